@@ -1,0 +1,172 @@
+//! The options that commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use encoding_rs::Encoding;
+
+use super::{Console, Failure, typed};
+use crate::io::{Packing, Shard};
+use crate::notation::Language;
+use crate::query::{Material, Players, Ranges, Sample, Selection};
+use crate::rules::Position;
+
+#[derive(Debug, Args)]
+pub(super) struct GameArgs {
+    /// PGN files or folders, plain or compressed [default: standard input]
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub selection: SelectionArgs,
+
+    #[command(flatten)]
+    pub text: TextArgs,
+}
+
+#[derive(Debug, Clone, Copy, Args)]
+#[command(next_help_heading = "Reading")]
+pub(super) struct TextArgs {
+    /// The language of the piece letters
+    #[arg(long, value_name = "CODE", default_value = "en", value_parser = language_parser(), ignore_case = true)]
+    pub lang: &'static Language,
+
+    /// The input's encoding, such as windows-1252 or windows-1251 [default: UTF-8]
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
+    pub encoding: Option<&'static Encoding>,
+}
+
+pub(super) fn language_parser() -> impl TypedValueParser<Value = &'static Language> {
+    let codes = PossibleValuesParser::new(Language::ALL.iter().map(|language| language.code));
+    codes.try_map(|code| Language::from_code(&code).ok_or("no such language"))
+}
+
+fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("try windows-1252, windows-1251, iso-8859-2, utf-16le or another WHATWG label")
+}
+
+#[derive(Debug, Default, Args)]
+#[command(next_help_heading = "Selection")]
+pub(super) struct SelectionArgs {
+    /// Games whose fields meet a condition: 'WhiteElo >= 2500 and ending = checkmate'
+    #[arg(long = "where", value_name = "CONDITION")]
+    condition: Vec<String>,
+
+    /// One player's games; repeat it for each of their names
+    #[arg(long, value_name = "NAME")]
+    pub player: Vec<String>,
+
+    /// Games that reach this placement and side to move
+    #[arg(long, value_name = "FEN")]
+    position: Option<String>,
+
+    /// Games that reach this material, either way round: 'KRP*vKRP*'
+    #[arg(long, value_name = "PIECES")]
+    material: Option<Material>,
+
+    /// Games that open with these moves: "e4 c5"
+    #[arg(long, value_name = "MOVES")]
+    starts: Option<String>,
+
+    /// Take in variations too, not just the main line
+    #[arg(long)]
+    pub variations: bool,
+
+    /// Games by their number in each file: 5,10-20
+    #[arg(long, value_name = "NUMBERS", value_parser = parse_game_numbers)]
+    games: Option<Ranges>,
+
+    /// Stop after this many selected games
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u64>,
+
+    /// A reproducible random share of the games: 0.01
+    #[arg(long, value_name = "SHARE", value_parser = parse_share)]
+    sample: Option<f64>,
+
+    /// Another seed draws another sample
+    #[arg(long, value_name = "N", requires = "sample")]
+    seed: Option<u64>,
+
+    /// The Kth of N parts, which together hold every game once
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+}
+
+fn parse_share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("give a share from 0 to 1, such as 0.01")
+}
+
+fn parse_game_numbers(text: &str) -> Result<Ranges, String> {
+    text.parse()
+        .and_then(|games: Ranges| if games.contains(0) { Err("games count from 1".to_owned()) } else { Ok(games) })
+}
+
+impl SelectionArgs {
+    pub fn resolve(&self, language: &'static Language, console: &Console) -> Result<Selection, Failure> {
+        let paint = console.paint_aside();
+        let conditions =
+            self.condition.iter().map(|text| typed::condition(text, paint)).collect::<Result<Vec<_>, _>>()?;
+        let position = self.position.as_deref().map(|fen| typed::fen("--position", fen, paint)).transpose();
+        let starts = self
+            .starts
+            .as_deref()
+            .map(|moves| typed::moves("--starts", moves, Position::new(), language, paint))
+            .transpose();
+        Ok(Selection {
+            condition: crate::query::Condition::all(conditions),
+            players: Players::new(&self.player),
+            position: position.map_err(Failure::into_usage_error)?.map(|fen| (fen.setup.board, fen.setup.turn)),
+            material: self.material,
+            starts: starts.map_err(Failure::into_usage_error)?.map(|history| history.moves().collect()),
+            in_variations: self.variations,
+            games: self.games.clone(),
+            limit: self.limit,
+            sample: self.sample.map(|share| Sample { share, seed: self.seed.unwrap_or(0) }),
+        })
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct OutputArgs {
+    /// Write here, whole or not at all; the extension implies the format, and .zst or .gz compresses
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl OutputArgs {
+    /// `None` is standard output.
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != Path::new("-"))
+    }
+
+    /// The extension in lower case, before any that compresses.
+    pub fn extension(&self) -> Option<String> {
+        let path = self.path()?;
+        let unpacked = if Packing::of_name(path) == Packing::Plain { path } else { Path::new(path.file_stem()?) };
+        Some(unpacked.extension()?.to_str()?.to_ascii_lowercase())
+    }
+
+    /// The format that was asked for, else the one that the extension implies.
+    pub fn format<F: ValueEnum>(&self, asked: Option<F>) -> Option<F> {
+        let named = |name: &str| F::from_str(name, true).ok();
+        asked.or_else(|| match self.extension()?.as_str() {
+            "json" | "jsonl" | "ndjson" => named("json").or_else(|| named("jsonl")),
+            "htm" => named("html"),
+            extension => named(extension),
+        })
+    }
+}
+
+#[derive(Debug, Default, Args)]
+pub(super) struct SkipArgs {
+    /// Exit with 0 although games were skipped
+    #[arg(long)]
+    pub skip_invalid: bool,
+
+    /// Keep the skipped games here, as they were
+    #[arg(long, value_name = "FILE")]
+    pub rejects: Option<PathBuf>,
+}

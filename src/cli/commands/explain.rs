@@ -1,0 +1,62 @@
+use super::examples;
+use crate::cli::console::Paint;
+use crate::cli::{Console, Exit, Outcome};
+use crate::finding::Code;
+use crate::query::nearest;
+
+/// Describe a finding's code, or list them all
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&["explain", "explain ambiguous-move"]))]
+pub(crate) struct Arguments {
+    /// A code, as `validate` prints it
+    #[arg(value_parser = parse_code)]
+    code: Option<Code>,
+}
+
+pub(super) fn parse_code(name: &str) -> Result<Code, String> {
+    Code::from_name(name).ok_or_else(|| match nearest(name, Code::ALL.iter().map(|code| code.name())) {
+        Some(near) => format!("did you mean {near}?"),
+        None => "`chesstool explain` lists the codes".to_owned(),
+    })
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+    let paint = console.paint(None);
+    console.deliver(None, arguments.code.map_or_else(|| list(paint), |code| describe(code, paint)))?;
+    Ok(Exit::Success)
+}
+
+fn list(paint: Paint) -> String {
+    let row = |code: &Code| {
+        let severity = paint.severity(code.severity(), format_args!("{:7}", code.severity()));
+        format!("{severity}  {:20} {}\n", code.name(), wrapped(code.explanation().meaning, 30))
+    };
+    Code::ALL.iter().map(row).collect()
+}
+
+fn describe(code: Code, paint: Paint) -> String {
+    let explanation = code.explanation();
+    let example: String =
+        explanation.example.lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect();
+    format!(
+        "{}\n  {}\n\n{}\n{example}\n{}\n  {}\n",
+        paint.severity(code.severity(), format_args!("{}[{}]", code.severity(), code.name())),
+        wrapped(explanation.meaning, 2),
+        paint.bold("Example"),
+        paint.bold("What to do"),
+        wrapped(explanation.remedy, 2),
+    )
+}
+
+/// Text that starts `indent` columns in, folded to 80.
+fn wrapped(text: &str, indent: usize) -> String {
+    let mut lines = vec![String::new()];
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() => line.push_str(word),
+            Some(line) if indent + line.len() + word.len() < 80 => *line += &format!(" {word}"),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines.join(&format!("\n{:indent$}", ""))
+}

@@ -1,0 +1,36 @@
+//! One file for each command: its options, and how it joins the layers below.
+
+mod explain;
+mod perft;
+mod validate;
+
+use clap::Subcommand;
+
+use super::{Console, Outcome};
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Command {
+    Validate(validate::Arguments),
+    Perft(perft::Arguments),
+    Explain(explain::Arguments),
+}
+
+impl Command {
+    pub fn run(self, console: &Console) -> Outcome {
+        match self {
+            Self::Validate(arguments) => validate::run(&arguments, console),
+            Self::Perft(arguments) => perft::run(&arguments, console),
+            Self::Explain(arguments) => explain::run(&arguments, console),
+        }
+    }
+}
+
+/// The end of a command's help.
+pub(super) fn examples(lines: &[&str]) -> String {
+    let heading = anstyle::Style::new().bold().underline();
+    let commands: Vec<String> = lines
+        .iter()
+        .map(|line| if line.contains("chesstool ") { format!("  {line}") } else { format!("  chesstool {line}") })
+        .collect();
+    format!("{heading}Examples:{heading:#}\n{}", commands.join("\n"))
+}

@@ -1,0 +1,49 @@
+use std::io::Write;
+
+use super::examples;
+use crate::cli::arguments::OutputArgs;
+use crate::cli::{Console, Exit, Outcome, typed};
+use crate::io::InOrder;
+use crate::rules::perft;
+
+/// Count the legal move sequences of a given length, to test a move generator
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&["perft 5", "perft 3 \"4k3/8/8/8/8/8/8/4K2R w K\" --divide"]))]
+pub(crate) struct Arguments {
+    /// The length in plies
+    #[arg(value_parser = clap::value_parser!(u32).range(..=32))]
+    depth: u32,
+
+    /// The position [default: the usual start]
+    fen: Vec<String>,
+
+    /// First give the count for each legal move
+    #[arg(long)]
+    divide: bool,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+    let position = typed::position("FEN", Some(&arguments.fen.join(" ")), console.paint_aside())?;
+    let mut out = console.output(arguments.output.path())?;
+    let mut total = u64::from(arguments.depth == 0);
+    if let Some(depth) = arguments.depth.checked_sub(1) {
+        let mut moves = position.legal_moves();
+        moves.sort_by_key(|&played| position.uci(played));
+        let mut counting = InOrder::new(moves.len());
+        for &played in &moves {
+            counting.push(move || perft(&position.after(played), depth));
+        }
+        for (&played, count) in moves.iter().zip(std::iter::from_fn(|| counting.pop())) {
+            total += count;
+            if arguments.divide {
+                writeln!(out, "{}: {count}", position.uci(played))?;
+            }
+        }
+    }
+    writeln!(out, "{total}")?;
+    out.commit()?;
+    Ok(Exit::Success)
+}

@@ -1,0 +1,126 @@
+//! What the workers keep of each game.
+
+use super::Format;
+use crate::cli::findings::Diagnostic;
+use crate::finding::{Code, Location, excerpt};
+use crate::game::{Depth, Verdict};
+use crate::io::{Job, Needs, Seen};
+use crate::pgn::Outcome;
+use crate::rules::{Color, Ending};
+
+pub(super) struct Validate {
+    pub format: Format,
+    /// For each code.
+    pub most_shown: u64,
+    pub each: bool,
+    pub allowed: Vec<Code>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Tally {
+    pub plies: u64,
+    /// The findings that `fix` would mend.
+    pub mendable: u64,
+    by_code: [u64; Code::ALL.len()],
+    by_ending: [u64; Ending::ALL.len()],
+}
+
+impl Tally {
+    pub fn merge(&mut self, other: &Self) {
+        self.plies += other.plies;
+        self.mendable += other.mendable;
+        let ours = self.by_code.iter_mut().chain(&mut self.by_ending);
+        ours.zip(other.by_code.iter().chain(&other.by_ending)).for_each(|(ours, theirs)| *ours += theirs);
+    }
+
+    /// The codes that occurred, with their counts.
+    pub fn codes(&self) -> impl Iterator<Item = (Code, u64)> {
+        Code::ALL.iter().copied().zip(self.by_code).filter(|(_, count)| *count > 0)
+    }
+
+    pub fn endings(&self) -> impl Iterator<Item = (Ending, u64)> {
+        Ending::ALL.into_iter().zip(self.by_ending).filter(|(_, count)| *count > 0)
+    }
+}
+
+pub(super) struct Entry {
+    /// The game's number within the chunk, unless the entry is about no game.
+    pub number: Option<u64>,
+    /// "A - B", for text.
+    pub players: Option<String>,
+    pub item: Item,
+}
+
+pub(super) enum Item {
+    Finding(Diagnostic),
+    Game { location: Location, verdict: Verdict, plies: usize, outcome: Outcome },
+}
+
+#[derive(Default)]
+pub(super) struct Batch {
+    pub entries: Vec<Entry>,
+    pub tally: Tally,
+}
+
+impl Validate {
+    fn players(&self, seen: &Seen<'_>) -> Option<String> {
+        let names = Color::ALL.map(|color| seen.subject.name(color).filter(|_| self.format != Format::Json));
+        let shown = |name: &Option<std::borrow::Cow<'_, [u8]>>| {
+            name.as_ref().map_or("?".to_owned(), |name| excerpt(seen.subject.text(name).as_bytes()))
+        };
+        names.iter().any(Option::is_some).then(|| format!("{} - {}", shown(&names[0]), shown(&names[1])))
+    }
+
+    #[cold]
+    fn take_findings(&self, batch: &mut Batch, seen: &Seen<'_>) {
+        let game = &seen.subject.game;
+        let is_repairable = game.is_repairable();
+        for fault in game.faults.iter().filter(|fault| !self.allowed.contains(&fault.code)) {
+            let count = &mut batch.tally.by_code[fault.code as usize];
+            *count += 1;
+            batch.tally.mendable += u64::from(is_repairable && !fault.edits.is_empty());
+            if *count <= self.most_shown {
+                let location = seen.locate(fault.span.start);
+                let (diagnostic, players) = match self.format {
+                    Format::Text => (Diagnostic::new(fault, game.text, game.span, location), self.players(seen)),
+                    Format::Short | Format::Json => (Diagnostic::brief(fault, location), None),
+                };
+                // Text between games is no part of either.
+                let is_outside = self.format == Format::Text && fault.span.start < game.start();
+                batch.entries.push(Entry {
+                    number: (!is_outside).then_some(seen.number),
+                    players,
+                    item: Item::Finding(diagnostic),
+                });
+            }
+        }
+    }
+}
+
+impl Job for Validate {
+    type Batch = Batch;
+
+    fn needs(&self) -> Needs {
+        Needs::new(Depth::Replay)
+    }
+
+    fn game(&self, batch: &mut Batch, seen: &Seen<'_>) {
+        let game = &seen.subject.game;
+        let location = self.each.then(|| seen.locate(game.start()));
+        if !game.faults.is_empty() {
+            self.take_findings(batch, seen);
+        }
+        batch.tally.plies += game.history.len() as u64;
+        if let Some(ending) = game.ending() {
+            batch.tally.by_ending[ending as usize] += 1;
+        }
+        if let (Some(location), Some(&verdict)) = (location, game.verdict) {
+            let item = Item::Game { location, verdict, plies: game.history.len(), outcome: game.outcome() };
+            batch.entries.push(Entry { number: Some(seen.number), players: self.players(seen), item });
+        }
+    }
+
+    fn trailing_text(&self, batch: &mut Batch, seen: &Seen<'_>) {
+        self.take_findings(batch, seen);
+    }
+}

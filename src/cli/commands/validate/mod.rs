@@ -1,0 +1,77 @@
+mod job;
+mod printer;
+
+use clap::ValueEnum;
+
+use super::examples;
+use super::explain::parse_code;
+use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::session::{Session, Writes};
+use crate::cli::{Console, Exit, Outcome};
+use crate::finding::{Code, Severity};
+use job::Validate;
+use printer::Printer;
+
+/// Replay every move, say how each game ended, and explain each fault
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&[
+    "validate games.pgn",
+    "validate --format short --allow missing-result archive/",
+    "validate --format json --each lichess_db.pgn.zst",
+]))]
+pub(crate) struct Arguments {
+    /// How to show findings [default: text]
+    #[arg(long)]
+    format: Option<Format>,
+
+    /// Report on every game, with its result and ending
+    #[arg(long)]
+    each: bool,
+
+    /// In text, show every finding, not just the first few of each code
+    #[arg(long)]
+    all: bool,
+
+    /// Also check the standard's export format, and fail on any finding
+    #[arg(long)]
+    strict: bool,
+
+    /// Silence a code; `chesstool explain` lists them
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = parse_code)]
+    allow: Vec<Code>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    games: GameArgs,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Short,
+    Json,
+}
+
+/// How many findings of one code text shows.
+const FIRST_FEW: u64 = 5;
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+    let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
+    let most_shown = if format == Format::Text && !arguments.all { FIRST_FEW } else { u64::MAX };
+    let mut session = Session::open("validate", &arguments.games, console)?;
+    session.shows_findings();
+    session.plan.options.least = if arguments.strict { Severity::Note } else { Severity::Warning };
+    session.plan.options.advise = format != Format::Short;
+    let mut out = session.output(arguments.output.path(), Writes::Other)?;
+
+    let mut printer = Printer::new(format, most_shown, console.paint(arguments.output.path()), session.plan.shard);
+    let job = Validate { format, most_shown, each: arguments.each, allowed: arguments.allow.clone() };
+    let totals = session.run(job, |delivery| printer.print(&mut out, delivery))?;
+    printer.summarise(&mut out, &totals, console)?;
+
+    let least_fatal = if arguments.strict { Severity::Note } else { Severity::Error };
+    let has_failed = printer.tally.codes().any(|(code, _)| code.severity() >= least_fatal);
+    session.finish([out], Exit::errors_if(has_failed))
+}

@@ -1,0 +1,219 @@
+//! Writing findings, games and the summary in each format.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::{Map, json};
+
+use super::Format;
+use super::job::{Batch, Entry, Item, Tally};
+use crate::cli::Console;
+use crate::cli::console::{Paint, counted, grouped};
+use crate::cli::findings::{Diagnostic, FindingJson, write_json_line};
+use crate::finding::{Code, Severity, printable};
+use crate::game::Status;
+use crate::io::{Delivery, Shard, Totals};
+use crate::notation::move_label;
+use crate::rules::Ending;
+
+pub(super) struct Printer {
+    format: Format,
+    most_shown: u64,
+    paint: Paint,
+    shard: Option<u64>,
+    pub tally: Tally,
+    shown: [u64; Code::ALL.len()],
+}
+
+#[derive(Serialize)]
+struct Record<'a, T> {
+    r#type: &'static str,
+    file: &'a str,
+    game: Option<u64>,
+    #[serde(flatten)]
+    rest: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct GameJson {
+    line: u64,
+    offset: u64,
+    status: &'static str,
+    legal: bool,
+    plies: usize,
+    result: &'static str,
+    ending: Option<&'static str>,
+    fen: Option<String>,
+}
+
+impl Printer {
+    pub fn new(format: Format, most_shown: u64, paint: Paint, shard: Option<Shard>) -> Self {
+        Self {
+            format,
+            most_shown,
+            paint,
+            shard: shard.map(|shard| shard.index),
+            tally: Tally::default(),
+            shown: [0; Code::ALL.len()],
+        }
+    }
+
+    pub fn print(&mut self, out: &mut impl Write, delivery: Delivery<'_, Batch>) -> io::Result<()> {
+        let Delivery { batch, file, number_base, origin, .. } = delivery;
+        self.tally.merge(&batch.tally);
+        let (mut text, shown_file) = (Vec::new(), printable(file));
+        for Entry { number, players, item } in batch.entries {
+            let game = number.map(|number| number_base + number).filter(|&game| game > 0);
+            let title = || {
+                game.map(|game| {
+                    players.iter().fold(format!("game {game}"), |title, players| format!("{title}, {players}"))
+                })
+            };
+            match item {
+                Item::Finding(mut diagnostic) => {
+                    diagnostic.finding.location = origin.plus(diagnostic.finding.location);
+                    match self.format {
+                        Format::Text => self.write_finding(&mut text, diagnostic, file, title()),
+                        Format::Short => diagnostic.write_short(&mut text, &shown_file)?,
+                        Format::Json => write_json_line(
+                            &mut text,
+                            &Record::<FindingJson<'_>> {
+                                r#type: "finding",
+                                file,
+                                game,
+                                rest: diagnostic.json(),
+                                shard: self.shard,
+                            },
+                        )?,
+                    }
+                }
+                Item::Game { location, verdict, plies, outcome } if self.format == Format::Json => {
+                    let (location, fen) = (origin.plus(location), verdict.last.map(|last| last.fen()));
+                    let (status, result, ending) =
+                        (verdict.status.name(), outcome.name(), verdict.ending.map(Ending::name));
+                    let rest = GameJson {
+                        line: location.line,
+                        offset: location.offset,
+                        status,
+                        legal: verdict.is_legal,
+                        plies,
+                        result,
+                        ending,
+                        fen,
+                    };
+                    write_json_line(&mut text, &Record { r#type: "game", file, game, rest, shard: self.shard })?;
+                }
+                Item::Game { location, verdict, plies, outcome } => {
+                    let status = if verdict.status == Status::Invalid {
+                        self.paint.severity(Severity::Error, "invalid")
+                    } else {
+                        verdict.status.name().to_owned()
+                    };
+                    let (line, title, length) =
+                        (origin.plus(location).line, title().unwrap_or_default(), counted(plies as u64, "ply"));
+                    let ending = verdict.ending.map_or(String::new(), |ending| format!(", {}", ending.name()));
+                    writeln!(text, "{shown_file}:{line}: {title}: {status}, {length}, {outcome}{ending}")?;
+                }
+            }
+        }
+        out.write_all(&text)
+    }
+
+    fn write_finding(&mut self, text: &mut Vec<u8>, mut diagnostic: Diagnostic, file: &str, title: Option<String>) {
+        let shown = &mut self.shown[diagnostic.finding.code as usize];
+        if *shown < self.most_shown {
+            *shown += 1;
+            let at_move = diagnostic
+                .at_move
+                .map(|(_, position)| format!(", move {}", move_label(&position).trim_end_matches('.')));
+            diagnostic.context = title.map(|title| title + &at_move.unwrap_or_default());
+            text.extend(diagnostic.render(file, self.paint).bytes().chain(*b"\n"));
+        }
+    }
+
+    fn count(&self, severity: Severity) -> u64 {
+        self.tally.codes().filter(|(code, _)| code.severity() == severity).map(|(_, count)| count).sum()
+    }
+
+    pub fn summarise(&self, out: &mut impl Write, totals: &Totals, console: &Console) -> io::Result<()> {
+        match self.format {
+            Format::Json => write_json_line(out, &self.json_summary(totals)),
+            _ if console.is_quiet => Ok(()),
+            Format::Text => out.write_all(self.text_summary(totals, self.paint).as_bytes()),
+            Format::Short => {
+                out.flush().map(|()| console.print_aside(self.text_summary(totals, console.paint_aside()).trim_end()))
+            }
+        }
+    }
+
+    fn json_summary(&self, totals: &Totals) -> serde_json::Value {
+        let mut summary = json!({
+            "type": "summary",
+            "games": totals.selected,
+            "valid": totals.valid(),
+            "invalid": totals.invalid,
+            "unsupported": totals.unsupported,
+            "plies": self.tally.plies,
+            "errors": self.count(Severity::Error),
+            "warnings": self.count(Severity::Warning),
+            "notes": self.count(Severity::Note),
+            "fixable": self.tally.mendable,
+            "codes": Map::from_iter(self.tally.codes().map(|(code, count)| (code.name().to_owned(), count.into()))),
+            "endings": Map::from_iter(self.tally.endings().map(|(ending, count)| (ending.name().to_owned(), count.into()))),
+        });
+        if let Some(shard) = self.shard {
+            summary["shard"] = shard.into();
+        }
+        summary
+    }
+
+    fn text_summary(&self, totals: &Totals, paint: Paint) -> String {
+        let statuses = [
+            (totals.valid(), "valid"),
+            (totals.invalid, "invalid"),
+            (totals.unsupported, "unsupported (other variants)"),
+        ];
+        let statuses: Vec<String> = statuses
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, name)| format!("{} {name}", grouped(*count)))
+            .collect();
+        let statuses = if statuses.is_empty() { String::new() } else { format!(": {}", statuses.join(", ")) };
+        let mut text = paint.bold(format_args!(
+            "{}, {}{statuses}",
+            counted(totals.selected, "game"),
+            counted(self.tally.plies, "ply")
+        )) + "\n";
+
+        let width = grouped(
+            self.tally
+                .codes()
+                .map(|(_, count)| count)
+                .chain(self.tally.endings().map(|(_, count)| count))
+                .max()
+                .unwrap_or(0),
+        )
+        .len();
+        for (code, count) in self.tally.codes() {
+            let severity = paint.severity(code.severity(), format_args!("{:7}", code.severity()));
+            text += &format!("  {severity}  {:>width$}  {}\n", grouped(count), code.name());
+        }
+        for (ending, count) in self.tally.endings() {
+            text += &format!("  ending   {:>width$}  {}\n", grouped(count), ending.name());
+        }
+        let hidden: u64 = self.tally.codes().map(|(_, count)| count.saturating_sub(self.most_shown)).sum();
+        if hidden > 0 {
+            text += &format!(
+                "Not shown: {}, past the first {} of each code. Pass --all or --format short.\n",
+                counted(hidden, "finding"),
+                self.most_shown
+            );
+        }
+        if self.tally.mendable > 0 {
+            text += &format!("`chesstool fix` would mend {}.\n", counted(self.tally.mendable, "finding"));
+        }
+        text
+    }
+}

@@ -1,0 +1,166 @@
+//! Standard output and standard error, with their colours and the progress bar that shares them.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::finding::{Severity, printable};
+use crate::io::Output;
+
+/// A job that is done sooner shows no bar at all.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+/// Whether a stream takes colour.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Paint(pub bool);
+
+impl Paint {
+    pub fn with(self, style: Style, text: impl Display) -> String {
+        if self.0 { format!("{style}{text}{style:#}") } else { text.to_string() }
+    }
+
+    pub fn bold(self, text: impl Display) -> String {
+        self.with(Style::new().bold(), text)
+    }
+
+    pub fn severity(self, severity: Severity, text: impl Display) -> String {
+        let color = match severity {
+            Severity::Error => AnsiColor::BrightRed,
+            Severity::Warning => AnsiColor::Yellow,
+            Severity::Note => AnsiColor::BrightGreen,
+        };
+        self.with(color.on_default().bold(), text)
+    }
+}
+
+pub(super) struct Console {
+    pub is_quiet: bool,
+    progress: ProgressBar,
+}
+
+impl Console {
+    pub fn new(color: clap::ColorChoice, is_quiet: bool) -> Self {
+        match color {
+            clap::ColorChoice::Auto => ColorChoice::Auto,
+            clap::ColorChoice::Always => ColorChoice::Always,
+            clap::ColorChoice::Never => ColorChoice::Never,
+        }
+        .write_global();
+        Self { is_quiet, progress: ProgressBar::hidden() }
+    }
+
+    /// For data that goes to `path`, or else to standard output.
+    pub fn paint(&self, path: Option<&Path>) -> Paint {
+        Paint(if path.is_some() {
+            ColorChoice::global() == ColorChoice::Always
+        } else {
+            AutoStream::choice(&io::stdout()) != ColorChoice::Never
+        })
+    }
+
+    pub fn paint_aside(&self) -> Paint {
+        Paint(AutoStream::choice(&io::stderr()) != ColorChoice::Never)
+    }
+
+    /// The file at `path`, or else standard output.
+    pub fn output(&self, path: Option<&Path>) -> io::Result<Output> {
+        match path {
+            Some(path) => Output::file(path),
+            None if io::stdout().is_terminal() => Ok(Output::stream(Terminal(self.progress.clone()))),
+            None => Ok(Output::stream(BufWriter::with_capacity(1 << 16, io::stdout()))),
+        }
+    }
+
+    /// Writes all of a command's data at once.
+    pub fn deliver(&self, path: Option<&Path>, data: impl AsRef<[u8]>) -> io::Result<()> {
+        let mut output = self.output(path)?;
+        output.write_all(data.as_ref())?;
+        output.commit()
+    }
+
+    /// A line on standard error. If that is closed, there is nobody left to tell.
+    pub fn print_aside(&self, line: &str) {
+        self.progress.suspend(|| _ = anstream::stderr().write_all(format!("{line}\n").as_bytes()));
+    }
+
+    pub fn error(&self, message: &str) {
+        self.complain(Severity::Error, message);
+    }
+
+    pub fn warning(&self, message: &str) {
+        self.complain(Severity::Warning, message);
+    }
+
+    fn complain(&self, severity: Severity, message: &str) {
+        self.print_aside(&format!("{}: {}", self.paint_aside().severity(severity, severity), printable(message)));
+    }
+
+    /// A count or a summary, which `--quiet` hides.
+    pub fn tell(&self, message: &str) {
+        if !self.is_quiet {
+            self.print_aside(&printable(message));
+        }
+    }
+
+    pub fn start_progress(&self, total_bytes: Option<u64>) {
+        let template = match total_bytes {
+            Some(_) => "{wide_bar} {percent:>3}%  {msg}  {decimal_bytes_per_sec}  {eta} left",
+            None => "{spinner} {msg}  {decimal_bytes}  {decimal_bytes_per_sec}",
+        };
+        self.progress.reset();
+        self.progress
+            .set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+        self.progress.set_length(total_bytes.unwrap_or(0));
+    }
+
+    pub fn show_progress(&self, bytes: u64, games: u64) {
+        if self.is_quiet || self.progress.elapsed() < PATIENCE {
+            return;
+        }
+        if self.progress.is_hidden() {
+            // This target draws nothing unless it is a terminal.
+            self.progress.set_draw_target(ProgressDrawTarget::stderr_with_hz(10));
+        }
+        self.progress.set_message(counted(games, "game"));
+        self.progress.set_position(bytes);
+    }
+
+    pub fn hide_progress(&self) {
+        self.progress.finish_and_clear();
+        self.progress.set_draw_target(ProgressDrawTarget::hidden());
+    }
+}
+
+/// Standard output on a terminal, from which the bar must step aside.
+struct Terminal(ProgressBar);
+
+impl Write for Terminal {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // A Windows console refuses bytes that are not UTF-8, and no terminal shows them.
+        let text = String::from_utf8_lossy(bytes);
+        self.0.suspend(|| AutoStream::always(io::stdout()).write_all(text.as_bytes())).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
+/// `1,234`
+pub(super) fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// `1 game`, `1,234 games`, `2 plies`
+pub(super) fn counted(number: u64, noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        _ if number == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{} {stem}ies", grouped(number)),
+        None => format!("{} {noun}s", grouped(number)),
+    }
+}

@@ -1,0 +1,173 @@
+//! Showing a finding: as a compiler would, on one line, or as JSON.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use serde::Serialize;
+
+use super::console::Paint;
+use crate::diagram::{Diagram, Glyphs, draw_text};
+use crate::finding::{Code, Finding, Location, Severity, Span, printable};
+use crate::game::Fault;
+use crate::pgn::{BYTE_ORDER_MARK, Locator, line_around};
+use crate::rules::Position;
+
+/// The characters of a long line that are shown before and after the fault, and of the fault itself.
+const BEFORE: usize = 48;
+const AFTER: usize = 24;
+const WITHIN: usize = 72;
+
+/// A finding with all that it takes to show it, once its text is gone.
+#[derive(Debug, Clone)]
+pub(super) struct Diagnostic {
+    pub finding: Finding,
+    pub at_move: Option<(usize, Position)>,
+    /// The line, trimmed, and the fault within it. Only text output needs it.
+    line: Option<(String, Range<usize>)>,
+    /// Which game this is.
+    pub context: Option<String>,
+}
+
+impl Diagnostic {
+    /// With its line, as far as that lies within `bounds`.
+    pub fn new(fault: &Fault, text: &[u8], bounds: Span, location: Location) -> Self {
+        Self { line: Some(trimmed_line(text, bounds, fault.span)), ..Self::brief(fault, location) }
+    }
+
+    pub fn brief(fault: &Fault, location: Location) -> Self {
+        Self { finding: fault.finding(location), at_move: fault.at_move, line: None, context: None }
+    }
+
+    pub fn render(&self, file: &str, paint: Paint) -> String {
+        let Finding { code, message, help, location } = &self.finding;
+        let mut report =
+            snippet(level(code.severity()).primary_title(message).id(code.name()), file, *location, self.line.as_ref());
+        if let Some(context) = &self.context {
+            report = report.element(Level::NOTE.message(context));
+        }
+        if let (Code::IllegalMove | Code::AmbiguousMove, Some((_, position))) = (code, &self.at_move) {
+            let board = draw_text(&Diagram::of(position), Glyphs::Letters, false);
+            report = report.element(Level::NOTE.with_name("position").message(format!(
+                "{}\n{}",
+                position.fen(),
+                board.trim_end()
+            )));
+        }
+        finish(report.elements(help.iter().map(|help| Level::HELP.message(help))), paint)
+    }
+
+    pub fn write_short(&self, out: &mut impl Write, file: &str) -> io::Result<()> {
+        writeln!(out, "{file}:{}", self.finding)
+    }
+
+    pub fn json(&self) -> FindingJson<'_> {
+        let Finding { code, message, help, location } = &self.finding;
+        FindingJson {
+            line: location.line,
+            column: location.column,
+            offset: location.offset,
+            severity: code.severity().name(),
+            code: code.name(),
+            message,
+            help: help.as_deref(),
+            ply: self.at_move.map(|(ply, _)| ply),
+            fen: self.at_move.map(|(_, position)| position.fen()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct FindingJson<'a> {
+    line: u64,
+    column: u64,
+    offset: u64,
+    severity: &'static str,
+    code: &'static str,
+    message: &'a str,
+    help: Option<&'a str>,
+    ply: Option<usize>,
+    fen: Option<String>,
+}
+
+pub(super) fn write_json_line(out: &mut impl Write, record: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, record)?;
+    out.write_all(b"\n")
+}
+
+/// An error with a caret under part of an option's value.
+pub(super) fn render_usage_error(option: &str, value: &str, span: Span, message: &str, paint: Paint) -> String {
+    let text = value.as_bytes();
+    let line = trimmed_line(text, Span::new(0, text.len()), span);
+    finish(
+        snippet(Level::ERROR.primary_title(message), option, Locator::new(text).locate(span.start), Some(&line)),
+        paint,
+    )
+}
+
+fn level(severity: Severity) -> Level<'static> {
+    match severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    }
+}
+
+fn snippet<'a>(
+    title: annotate_snippets::Title<'a>,
+    file: &str,
+    location: Location,
+    line: Option<&'a (String, Range<usize>)>,
+) -> Group<'a> {
+    let origin = Origin::path(printable(file)).line(location.line as usize).char_column(location.column as usize);
+    let source = line.map(|(text, range)| {
+        Snippet::source(text).line_start(location.line as usize).annotation(AnnotationKind::Primary.span(range.clone()))
+    });
+    title.element(origin).elements(source)
+}
+
+fn finish(report: Group<'_>, paint: Paint) -> String {
+    let renderer = if paint.0 { Renderer::styled() } else { Renderer::plain() };
+    renderer.term_width(4 * (BEFORE + WITHIN + AFTER)).render(&[report]) + "\n"
+}
+
+fn trimmed_line(text: &[u8], bounds: Span, fault: Span) -> (String, Range<usize>) {
+    // Four bytes a character at most, and one more character to show that there is more.
+    let near = Span::new(
+        bounds.start.max(fault.start.saturating_sub(4 * BEFORE + 4)),
+        bounds.end.min(fault.start + 4 * (WITHIN + AFTER) + 8),
+    );
+    let line = line_around(text, near, fault.start);
+    let end = fault.end.min(line.end);
+    let characters = |from: usize, to: usize| {
+        let bytes = &text[from..to];
+        printable(&String::from_utf8_lossy(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes)))
+            .chars()
+            .collect::<Vec<char>>()
+    };
+    let (before, within, after) =
+        (characters(line.start, fault.start), characters(fault.start, end), characters(end, line.end));
+    let fits = before.len() + within.len() + after.len() <= BEFORE + AFTER + 12;
+    let mut shown = String::new();
+    if !fits && before.len() > BEFORE {
+        shown.push_str("...");
+        shown.extend(&before[before.len() - BEFORE..]);
+    } else {
+        shown.extend(&before);
+    }
+    let start = shown.len();
+    shown.extend(within.iter().take(WITHIN));
+    let range = start..shown.len();
+    let room = if fits {
+        after.len()
+    } else if within.len() > WITHIN {
+        0
+    } else {
+        AFTER
+    };
+    shown.extend(after.iter().take(room));
+    if after.len() > room || within.len() > WITHIN {
+        shown.push_str("...");
+    }
+    (shown, range)
+}

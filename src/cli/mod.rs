@@ -1,0 +1,67 @@
+//! The command line: the only layer that prints, or chooses an exit status.
+
+mod arguments;
+mod commands;
+mod console;
+mod exit;
+mod findings;
+mod listener;
+mod session;
+mod typed;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::Command;
+use console::Console;
+use exit::{Exit, Failure};
+
+/// Validate, convert, search, summarise and repair chess games in PGN, and positions in FEN
+#[derive(Debug, Parser)]
+#[command(name = "chesstool", version, max_term_width = 100, after_help = commands::examples(&[
+    "validate games.pgn",
+    "board \"r1bqkb1r/pppp1Qpp/2n2n2/4p3/2B1P3/8/PPPP1PPP/RNB1K1NR b\"",
+    "convert --to uci --moves \"e4 e5 Nf3\"",
+    "stats lichess_db.pgn.zst",
+]))]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Worker threads [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N", global = true, help_heading = "General", display_order = 900)]
+    threads: Option<NonZeroUsize>,
+
+    /// When to use colour; auto respects NO_COLOR
+    #[arg(
+        long,
+        value_name = "WHEN",
+        default_value = "auto",
+        global = true,
+        help_heading = "General",
+        display_order = 901
+    )]
+    color: clap::ColorChoice,
+
+    /// Show no progress, summary or counts
+    #[arg(short, long, global = true, help_heading = "General", display_order = 902)]
+    quiet: bool,
+}
+
+/// More threads than this could only waste memory.
+const MOST_THREADS: usize = 1024;
+
+/// Runs the command that the process's arguments give.
+pub fn run_command_line() -> ExitCode {
+    let Cli { command, threads, color, quiet } = Cli::parse();
+    let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    crate::io::set_threads(threads.min(MOST_THREADS));
+    let console = Console::new(color, quiet);
+    let outcome = command.run(&console);
+    console.hide_progress();
+    outcome.unwrap_or_else(|failure: Failure| failure.report(&console)).into()
+}
+
+type Outcome = Result<Exit, Failure>;

@@ -1,0 +1,211 @@
+//! One run of a command over its games: the inputs, the output, and the status that results.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use clap::CommandFactory;
+
+use super::arguments::{GameArgs, SkipArgs};
+use super::console::counted;
+use super::listener::{GameWriter, Messenger};
+use super::{Cli, Console, Exit, Failure, Outcome};
+use crate::finding::{Severity, listed};
+use crate::game::Options;
+use crate::io::{Delivery, Framing, Input, Inputs, Job, Output, Packing, Plan, Totals};
+use crate::query::{Field, nearest};
+
+/// What a command writes, which decides whether it may replace its input.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Writes {
+    Games,
+    Other,
+}
+
+pub(super) struct Session<'a> {
+    pub plan: Plan,
+    inputs: Inputs,
+    messenger: Messenger<'a>,
+    forgives_skips: bool,
+    is_in_place: bool,
+    totals: Totals,
+}
+
+/// Fails with the command's usage if it would otherwise wait for someone to type a file.
+pub(super) fn require_input(command: &str, files: &[std::path::PathBuf]) -> Result<(), Failure> {
+    if !files.is_empty() || !io::stdin().is_terminal() {
+        return Ok(());
+    }
+    let mut cli = Cli::command();
+    cli.build();
+    let help = cli.find_subcommand_mut(command).map(|command| command.render_help().ansi().to_string());
+    Err(Failure::Rendered(help.unwrap_or_default(), Exit::JobNotDone))
+}
+
+impl<'a> Session<'a> {
+    pub fn open(command: &str, games: &GameArgs, console: &'a Console) -> Result<Self, Failure> {
+        let session = Self::over(Inputs::find(&games.files), games, console)?;
+        require_input(command, &games.files).map(|()| session)
+    }
+
+    /// Over other inputs than the files of `games`.
+    pub fn over(inputs: Inputs, games: &GameArgs, console: &'a Console) -> Result<Self, Failure> {
+        let plan = Plan {
+            options: Options { language: games.text.lang, ..Options::new(Severity::Error) },
+            framing: Framing::Pgn,
+            encoding: games.text.encoding,
+            selection: games.selection.resolve(games.text.lang, console)?,
+            shard: games.selection.shard,
+            keeps_rejects: false,
+        };
+        let messenger = Messenger { console, rejects: None, shows_findings: false };
+        Ok(Self { plan, inputs, messenger, forgives_skips: false, is_in_place: false, totals: Totals::default() })
+    }
+
+    pub fn inputs(&self) -> &[Input] {
+        &self.inputs.0
+    }
+
+    pub fn shows_findings(&mut self) {
+        self.messenger.shows_findings = true;
+    }
+
+    pub fn allow_skips(&mut self, skips: &SkipArgs, output: Option<&Path>) -> Result<(), Failure> {
+        self.messenger.rejects = self.side_output("--rejects", skips.rejects.as_deref(), output)?;
+        (self.forgives_skips, self.plan.keeps_rejects) = (skips.skip_invalid, skips.rejects.is_some());
+        // Advice is worth its time only where someone will read it.
+        self.plan.options.advise = !skips.skip_invalid;
+        Ok(())
+    }
+
+    /// A second file of games, which may be neither an input nor the output.
+    pub fn side_output(
+        &self,
+        option: &str,
+        path: Option<&Path>,
+        output: Option<&Path>,
+    ) -> Result<Option<GameWriter>, Failure> {
+        let Some(path) = path else { return Ok(None) };
+        let is_output = |output| {
+            std::path::absolute(output).ok() == std::path::absolute(path).ok()
+                || same_file::is_same_file(output, path).unwrap_or(false)
+        };
+        if self.inputs.include(path) || output.is_some_and(is_output) {
+            return Err(Failure::new(format!(
+                "{option} needs a file of its own, and {} is already read or written",
+                path.display()
+            )));
+        }
+        Ok(Some(GameWriter::new(Output::file(path)?)))
+    }
+
+    /// The file at `path`, or else standard output.
+    pub fn output(&mut self, path: Option<&Path>, writes: Writes) -> Result<Output, Failure> {
+        if let Some(path) = path.filter(|path| self.inputs.include(path)) {
+            let objection = match () {
+                () if writes != Writes::Games => Some("the output is not PGN"),
+                () if self.plan.shard.is_some() => Some("--shard would keep only a part of it"),
+                () if self.plan.encoding.is_some() => Some("a wrong --encoding would garble it for good"),
+                () if Packing::of_file(path)? != Packing::of_name(path) => Some("its compression would change"),
+                () => None,
+            };
+            if let Some(objection) = objection {
+                return Err(Failure::new(format!(
+                    "{} is an input, and will not be replaced: {objection}",
+                    path.display()
+                )));
+            }
+            self.is_in_place = true;
+        }
+        Ok(self.messenger.console.output(path)?)
+    }
+
+    pub fn is_in_place(&self) -> bool {
+        self.is_in_place
+    }
+
+    pub fn run<J: Job>(
+        &mut self,
+        job: J,
+        mut sink: impl FnMut(Delivery<'_, J::Batch>) -> io::Result<()>,
+    ) -> Result<Totals, Failure> {
+        let (console, needs) = (self.messenger.console, job.needs());
+        let mut fields = needs.fields.iter().chain(self.plan.selection.fields());
+        if let Some(field) = fields.find(|field| field.needs_player() && self.plan.selection.players.is_empty()) {
+            return Err(Failure::new(format!(
+                "the field {field} is seen from one player's side, so it needs --player"
+            )));
+        }
+        console.start_progress(self.inputs.stored_bytes());
+        let totals = crate::io::run(&self.inputs, self.plan.clone(), job, &mut self.messenger, &mut sink);
+        console.hide_progress();
+        self.totals = totals?;
+        self.explain_totals();
+        Ok(self.totals.clone())
+    }
+
+    fn explain_totals(&mut self) {
+        let (console, totals, selection) = (self.messenger.console, &mut self.totals, &self.plan.selection);
+        if totals.games == 0 {
+            totals.unseen_fields.clear();
+        }
+        let mut named = Vec::new();
+        for name in totals.unseen_fields.iter().map(Field::name) {
+            let is_known = crate::pgn::KnownTag::from_name(name.as_bytes()).is_some();
+            let near = nearest(name, Field::known_names())
+                .filter(|near| !is_known || near.eq_ignore_ascii_case(name) && near.starts_with(char::is_lowercase));
+            if !named.contains(&name) {
+                console.warning(&format!(
+                    "no game has a {name} tag{}",
+                    near.map_or(String::new(), |near| format!("; did you mean {near}?"))
+                ));
+                named.push(name);
+            }
+        }
+        if !selection.players.is_empty() && totals.player_games == 0 && totals.games > 0 {
+            let near = listed(totals.near_names.names().map(|name| format!("\"{name}\"")), "or");
+            console.warning(&format!(
+                "no game has that player{}",
+                if near.is_empty() { near } else { format!("; did you mean {near}?") }
+            ));
+        } else if selection.is_partial() && totals.selected == 0 {
+            console.tell(&format!("No game was selected, of {} read.", counted(totals.games, "game")));
+        }
+        if totals.skipped > 0 {
+            console.tell(&format!(
+                "Skipped {} of {}.",
+                counted(totals.skipped, "game"),
+                super::console::grouped(totals.selected)
+            ));
+        }
+    }
+
+    /// For a report: says that some games were invalid, and gives the status for that.
+    pub fn report_invalid(&self) -> Exit {
+        if self.totals.invalid > 0 {
+            self.messenger.console.tell(&format!(
+                "Found errors in {}; `chesstool validate` explains them.",
+                counted(self.totals.invalid, "game")
+            ));
+        }
+        Exit::errors_if(self.totals.invalid > 0)
+    }
+
+    /// Makes the outputs appear, unless one would replace an input and might have lost something.
+    pub fn finish(self, outputs: impl IntoIterator<Item = Output>, exit: Exit) -> Outcome {
+        let totals = &self.totals;
+        let loss = match () {
+            () if totals.unreadable_files + totals.not_pgn_files > 0 => Some("not all of the input could be read"),
+            () if totals.skipped > 0 => Some("games were skipped"),
+            () if !totals.unseen_fields.is_empty() => Some("a field is unknown"),
+            () if totals.selected == 0 => Some("no game was selected"),
+            () => None,
+        };
+        if let Some(loss) = loss.filter(|_| self.is_in_place) {
+            return Err(Failure::new(format!("the input is left as it was, because {loss}")));
+        }
+        self.messenger.rejects.map(|rejects| rejects.output).into_iter().chain(outputs).try_for_each(Output::commit)?;
+        let has_errors =
+            totals.skipped > 0 && !self.forgives_skips || totals.not_pgn_files > 0 && !self.messenger.shows_findings;
+        Ok(if totals.unreadable_files > 0 { Exit::JobNotDone } else { exit.max(Exit::errors_if(has_errors)) })
+    }
+}

@@ -1,0 +1,135 @@
+//! What the writer of a bad move probably meant, judged by the moves that follow it.
+
+use crate::finding::{Edit, Span, listed};
+use crate::notation::{Action, Language, Refusal, resolve, san, whole_move};
+use crate::pgn::{Kind, Lexer};
+use crate::rules::{Move, Position};
+
+/// A suggestion that fits this many later moves is as good as one that fits them all.
+const ENOUGH_PLIES: usize = 400;
+
+/// The moves left in the current line, without its variations, up to any unreadable one.
+fn rest_of_line(lexer: &Lexer<'_>, most: usize) -> Vec<Action> {
+    let (mut ahead, mut actions) = (lexer.clone(), Vec::new());
+    while actions.len() < most && ahead.depth >= lexer.depth {
+        match ahead.next().kind {
+            Kind::End => break,
+            _ if ahead.depth != lexer.depth => {}
+            Kind::Move(written) => actions.push(written.action),
+            Kind::Unreadable => break,
+            _ => {}
+        }
+    }
+    actions
+}
+
+/// How many of `actions` can be played in turn, trying each reading of an ambiguous one.
+/// `None` if there are too many readings to try.
+fn playable(start: Position, actions: &[Action]) -> Option<usize> {
+    let (mut untried, mut furthest) = (vec![(start, 0)], 0);
+    let mut budget = 16 * actions.len() + 2000;
+    while let Some((position, ply)) = untried.pop() {
+        furthest = furthest.max(ply);
+        let Some(&action) = actions.get(ply) else { break };
+        budget = budget.checked_sub(1)?;
+        match resolve(&position, action) {
+            Ok(played) => untried.push((position.after(played), ply + 1)),
+            Err(Refusal::Ambiguous(readings)) => {
+                untried.extend(readings.iter().map(|&played| (position.after(played), ply + 1)))
+            }
+            Err(_) => {}
+        }
+    }
+    Some(furthest)
+}
+
+/// Advice, and the repair if just one candidate lets the rest of the line replay.
+pub(super) fn for_ambiguous(
+    position: &Position,
+    candidates: &[Move],
+    span: Span,
+    lexer: &Lexer<'_>,
+) -> (Option<String>, Option<Edit>) {
+    let rest = rest_of_line(lexer, usize::MAX);
+    let reach: Option<Vec<usize>> =
+        candidates.iter().map(|&candidate| playable(position.after(candidate), &rest)).collect();
+    let Some(reach) = reach else { return (None, None) };
+    let fitting: Vec<String> = candidates
+        .iter()
+        .zip(reach)
+        .filter(|(_, reach)| *reach == rest.len())
+        .map(|(&played, _)| san(position, played))
+        .collect();
+    match &fitting[..] {
+        [] => (None, None),
+        [only] => (
+            Some(format!("only {only} fits the moves that follow; `chesstool fix` writes it")),
+            Some(Edit::replace(span, only.as_bytes())),
+        ),
+        _ => (Some("the moves that follow do not settle it".to_owned()), None),
+    }
+}
+
+pub(super) fn for_illegal(position: &Position, span: Span, lexer: &Lexer<'_>) -> Option<String> {
+    suggest(position, span.of(lexer.cursor.text), &rest_of_line(lexer, ENOUGH_PLIES))
+}
+
+pub(super) fn for_unreadable(position: &Position, span: Span, lexer: &Lexer<'_>) -> String {
+    let word = span.of(lexer.cursor.text);
+    other_language(position, span, lexer)
+        .or_else(|| word.iter().any(u8::is_ascii_digit).then(|| for_illegal(position, span, lexer)).flatten())
+        .unwrap_or_else(|| "write moves like Nf3, exd5 or O-O, and put remarks in {braces}".to_owned())
+}
+
+/// The legal moves that look most like `written`, when no moves follow it.
+pub(crate) fn near_move(position: &Position, written: &[u8]) -> Option<String> {
+    suggest(position, written, &[])
+}
+
+fn other_language(position: &Position, span: Span, lexer: &Lexer<'_>) -> Option<String> {
+    let word = span.of(lexer.cursor.text);
+    let bare = &word[..word.iter().rposition(|byte| !b"!?,.".contains(byte))? + 1];
+    let scored = Language::ALL.iter().filter(|language| whole_move(bare, language).is_some()).map(|language| {
+        let mut again = lexer.clone();
+        (again.language, again.cursor.at) = (language, span.start);
+        (playable(*position, &rest_of_line(&again, ENOUGH_PLIES)).unwrap_or(0), language)
+    });
+    let scored: Vec<_> = scored.collect();
+    let best = scored.iter().map(|(plies, _)| *plies).max()?;
+    let options = scored
+        .iter()
+        .filter(|(plies, _)| *plies == best)
+        .take(2)
+        .map(|(_, language)| format!("--lang {} for {}", language.code, language.name));
+    Some(format!("if the piece letters are another language's, pass {}", listed(options, "or")))
+}
+
+/// Prefers a move with which all of `rest` replays, then one that is spelt nearly alike.
+fn suggest(position: &Position, written: &[u8], rest: &[Action]) -> Option<String> {
+    let significant =
+        |text: &[u8]| -> Vec<u8> { text.iter().filter(|byte| !b"x+#=!?".contains(byte)).take(12).copied().collect() };
+    let written = significant(written);
+    let mut scored = Vec::new();
+    for played in position.legal_moves() {
+        let spelt = san(position, played);
+        let spellings = [significant(spelt.as_bytes()), position.uci(played).into_bytes()];
+        let distance =
+            spellings.iter().map(|spelling| strsim::generic_damerau_levenshtein(spelling, &written)).min()?;
+        // An unlike move is worth naming only if a long run of later moves bears it out.
+        if distance <= 1 || rest.len() >= 6 {
+            let reach = playable(position.after(played), rest).unwrap_or(0);
+            if distance <= 1 || reach == rest.len() {
+                scored.push(((reach == rest.len(), std::cmp::Reverse(distance), reach), spelt));
+            }
+        }
+    }
+    let best @ (fits, std::cmp::Reverse(distance), _) = scored.iter().map(|(score, _)| *score).max()?;
+    let mut names: Vec<String> =
+        scored.into_iter().filter(|(score, _)| *score == best).map(|(_, spelt)| spelt).collect();
+    names.sort();
+    if distance > 1 && names.len() > 2 {
+        return None;
+    }
+    let because = if fits && !rest.is_empty() { " The moves that follow then replay." } else { "" };
+    Some(format!("did you mean {}?{because}", listed(names.iter().take(4), "or")))
+}

@@ -1,0 +1,28 @@
+//! Games: the one replay loop, its checks, and what it leaves for the commands to use.
+
+mod advice;
+mod fault;
+mod hurry;
+mod layout_checks;
+mod move_checks;
+mod owned;
+mod reader;
+mod record;
+mod replay;
+mod result_checks;
+mod start;
+mod tag_checks;
+mod text_checks;
+mod tree;
+mod view;
+
+pub(crate) use advice::near_move;
+pub(crate) use fault::Fault;
+pub use owned::Game;
+pub use reader::Reader;
+pub(crate) use record::{Depth, Opened, Options, Parser};
+pub(crate) use start::{Variant, starts_as_chess960};
+pub(crate) use text_checks::{hidden_lines, line_ending};
+pub(crate) use tree::{Node, Tree, Visit};
+pub use view::Status;
+pub(crate) use view::{GameView, Verdict};

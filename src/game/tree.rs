@@ -1,0 +1,93 @@
+//! A game with its annotations, flat and in the order of the text, so that depth never recurses.
+
+use super::replay::Visitor;
+use crate::finding::Span;
+use crate::rules::{Move, Position};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Node {
+    Move(Move),
+    Comment(Span),
+    Nag(u8),
+    /// A variation, which replaces the move before it unless its line has had none.
+    Open {
+        replaces_move: bool,
+    },
+    Close,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Tree {
+    nodes: Vec<Node>,
+}
+
+/// A node, and where in the game it stands.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Visit {
+    pub node: Node,
+    /// The position before a move; at a bracket, that of the line entered; else the current one.
+    pub position: Position,
+    /// The plies from the start of the game to `position`.
+    pub ply: usize,
+    /// How many variations are open, counting one that this node opens and not one that it closes.
+    pub depth: usize,
+}
+
+impl Tree {
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+    }
+
+    pub fn push(&mut self, node: Node) {
+        self.nodes.push(node);
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    pub fn walk(&self, start: &Position) -> impl Iterator<Item = Visit> {
+        // The positions before and after the last move, and the ply of the second.
+        let mut line = (*start, *start, 0_usize);
+        let mut outer = Vec::new();
+        self.nodes.iter().map(move |&node| {
+            match node {
+                Node::Move(played) => {
+                    line = (line.1, line.1.after(played), line.2 + 1);
+                    return Visit { node, position: line.0, ply: line.2 - 1, depth: outer.len() };
+                }
+                Node::Open { replaces_move } => {
+                    outer.push(line);
+                    if replaces_move {
+                        line = (line.0, line.0, line.2 - 1);
+                    }
+                }
+                Node::Close => line = outer.pop().unwrap_or(line),
+                Node::Comment(_) | Node::Nag(_) => {}
+            }
+            Visit { node, position: line.1, ply: line.2, depth: outer.len() }
+        })
+    }
+
+    /// The comments of the main line, each with the number of plies before it.
+    pub fn main_comments(&self) -> impl Iterator<Item = (usize, Span)> {
+        let (mut depth, mut ply) = (0_usize, 0);
+        self.nodes.iter().filter_map(move |&node| {
+            match node {
+                Node::Open { .. } => depth += 1,
+                Node::Close => depth -= 1,
+                Node::Move(_) if depth == 0 => ply += 1,
+                Node::Comment(span) if depth == 0 => return Some((ply, span)),
+                _ => {}
+            }
+            None
+        })
+    }
+}
+
+impl Visitor for Tree {
+    #[inline(always)]
+    fn visit(&mut self, node: Node) {
+        self.push(node);
+    }
+}

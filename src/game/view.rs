@@ -1,0 +1,108 @@
+//! A game that has been read, borrowed from its text and its parser.
+
+use std::borrow::Cow;
+
+use super::{Fault, Tree};
+use crate::finding::Span;
+use crate::pgn::{Closing, Header, KnownTag, Outcome, Preface};
+use crate::rules::{Ending, History, Position};
+
+/// What replaying a [`Game`](crate::Game) showed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// It has no error, though it may have warnings.
+    Valid,
+    /// It has an error.
+    Invalid,
+    /// It is a game of another variant, and was not judged.
+    Unsupported,
+}
+
+impl Status {
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Self::Valid => "valid",
+            Self::Invalid => "invalid",
+            Self::Unsupported => "unsupported",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Verdict {
+    pub status: Status,
+    /// Every move replays; the result may yet be wrong.
+    pub is_legal: bool,
+    /// After the last legal move of the main line, if the game has a start.
+    pub last: Option<Position>,
+    pub ending: Option<Ending>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct GameView<'a> {
+    /// All spans point into this.
+    pub text: &'a [u8],
+    /// The game with the text before it and the blank lines after it.
+    pub span: Span,
+    pub preface: Preface,
+    pub header: &'a Header,
+    pub closing: Closing,
+    /// `None` if the moves were passed over.
+    pub verdict: Option<&'a Verdict>,
+    /// The main line, as far as it is legal.
+    pub history: &'a History,
+    pub faults: &'a [Fault],
+    /// Empty unless it was asked for.
+    pub tree: &'a Tree,
+}
+
+impl<'a> GameView<'a> {
+    /// Whether this is a game, rather than text with no game after it.
+    pub fn is_game(&self) -> bool {
+        self.preface.leads_to_game
+    }
+
+    /// The offset of the first tag or move.
+    pub fn start(&self) -> usize {
+        self.preface.span.end
+    }
+
+    #[inline]
+    pub fn tag(&self, known: KnownTag) -> Option<Cow<'a, [u8]>> {
+        self.header.value(self.text, known)
+    }
+
+    /// The Result tag, else the closing marker, else `*`.
+    #[inline]
+    pub fn outcome(&self) -> Outcome {
+        self.header.outcome(self.text).or(self.closing.outcome()).unwrap_or(Outcome::Unknown)
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        self.verdict.map(|verdict| verdict.status)
+    }
+
+    pub fn is_legal(&self) -> bool {
+        self.verdict.is_some_and(|verdict| verdict.is_legal)
+    }
+
+    pub fn last(&self) -> Option<&'a Position> {
+        self.verdict?.last.as_ref()
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        self.verdict?.ending
+    }
+
+    /// The starting position, unless it is the usual one.
+    pub fn custom_start(&self) -> Option<&'a Position> {
+        let start = self.history.start();
+        self.last().and((self.header.get(KnownTag::Fen).is_some() || !start.is_usual_start()).then_some(start))
+    }
+
+    /// Whether `fix` can mend what is wrong: it leaves a game alone if any error would remain.
+    pub fn is_repairable(&self) -> bool {
+        self.faults.iter().all(|fault| !fault.is_error() || !fault.edits.is_empty())
+    }
+}

@@ -1,0 +1,163 @@
+//! Cutting a source into chunks at likely game starts. A wrong cut costs time, never correctness.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use super::Framing;
+use super::decode::Stream;
+use super::source::{Content, FilePart};
+use crate::pgn::{BYTE_ORDER_MARK, LOOKAHEAD, likely_cut, line_cut};
+
+/// Small enough to stay in a core's cache between being read and being replayed.
+pub(super) const CHUNK_BYTES: usize = 256 << 10;
+
+/// How far past the usual size to look for a cut, at first and at most.
+const PROBES: [usize; 3] = [8 << 10, 48 << 10, CHUNK_BYTES];
+
+/// What all chunks of a source share.
+#[derive(Debug)]
+pub(super) struct Label {
+    pub id: usize,
+    pub name: String,
+    pub is_shard: bool,
+    pub has_byte_order_mark: bool,
+}
+
+#[derive(Debug)]
+pub(super) enum Bytes {
+    Stored(FilePart),
+    /// A buffer, and how much of it is filled.
+    Held(Vec<u8>, usize),
+}
+
+#[derive(Debug)]
+pub(super) struct Chunk {
+    pub label: Arc<Label>,
+    /// The chunk's own text, and then the start of the next one's.
+    pub bytes: Bytes,
+    pub own_len: usize,
+    pub offset: u64,
+    pub is_last: bool,
+    /// No likely cut was found before it, so it is not worth reading by itself.
+    pub starts_anywhere: bool,
+}
+
+impl Chunk {
+    pub fn load<'a>(&'a self, scratch: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+        match &self.bytes {
+            Bytes::Held(buffer, len) => Ok(&buffer[..*len]),
+            Bytes::Stored(part) => load(part.clone(), scratch),
+        }
+    }
+}
+
+fn load(mut part: FilePart, scratch: &mut Vec<u8>) -> io::Result<&[u8]> {
+    let len = part.len() as usize;
+    scratch.resize(len.max(scratch.len()), 0);
+    part.read_exact(&mut scratch[..len])?;
+    Ok(&scratch[..len])
+}
+
+pub(super) struct Cutter<'a> {
+    content: Content<'a>,
+    find_cut: fn(&[u8]) -> Option<usize>,
+    /// Of a stream, what has been read past the last cut; of a file, room for a probe.
+    ahead: Vec<u8>,
+    offset: u64,
+    starts_anywhere: bool,
+    /// Why the text stopped short, if it did.
+    pub failure: Option<io::Error>,
+}
+
+impl<'a> Cutter<'a> {
+    pub fn new(content: Content<'a>, framing: Framing) -> Self {
+        let offset = if let Content::Part(part) = &content { part.range.start } else { 0 };
+        let find_cut = if framing == Framing::Pgn { likely_cut } else { line_cut };
+        Self { content, find_cut, ahead: Vec::new(), offset, starts_anywhere: false, failure: None }
+    }
+
+    pub fn starts_with_byte_order_mark(&mut self) -> bool {
+        let mut start = [0; BYTE_ORDER_MARK.len()];
+        match &mut self.content {
+            Content::Part(part) => _ = part.part(0..part.range.end).read(&mut start),
+            Content::Stream(stream) => {
+                let len = fill(stream, &mut start, &mut self.failure);
+                self.ahead.extend_from_slice(&start[..len]);
+            }
+        }
+        start == BYTE_ORDER_MARK
+    }
+
+    /// `spare` is a buffer to reuse.
+    pub fn next(&mut self, label: &Arc<Label>, spare: impl FnOnce() -> Vec<u8>) -> Chunk {
+        let (bytes, cut) = match &mut self.content {
+            Content::Part(part) => {
+                let (start, end) = (self.offset, part.range.end);
+                let mut probe = |len: usize| {
+                    let range = end.min(start + CHUNK_BYTES as u64)..end.min(start + (CHUNK_BYTES + len) as u64);
+                    // If this fails, so will reading the chunk, which is then reported.
+                    load(part.part(range), &mut self.ahead).ok().filter(|text| text.len() == len).map(self.find_cut)
+                };
+                let cut = choose_cut(&mut probe);
+                (Bytes::Stored(part.part(start..cut.map_or(end, |(len, _)| start + (len + LOOKAHEAD) as u64))), cut)
+            }
+            Content::Stream(stream) => {
+                let (mut buffer, mut filled) = (spare(), self.ahead.len());
+                buffer.resize(CHUNK_BYTES + PROBES[PROBES.len() - 1], 0);
+                buffer[..filled].copy_from_slice(&self.ahead);
+                let cut = choose_cut(&mut |len| {
+                    let end = CHUNK_BYTES + len;
+                    filled += fill(stream, &mut buffer[filled.min(end)..end], &mut self.failure);
+                    (filled >= end).then(|| (self.find_cut)(&buffer[CHUNK_BYTES..end]))
+                });
+                self.ahead.clear();
+                self.ahead.extend_from_slice(&buffer[cut.map_or(filled, |(len, _)| len)..filled]);
+                (Bytes::Held(buffer, cut.map_or(filled, |(len, _)| len + LOOKAHEAD)), cut)
+            }
+        };
+        let whole_len = match &bytes {
+            Bytes::Stored(part) => part.len() as usize,
+            Bytes::Held(_, len) => *len,
+        };
+        let (own_len, is_likely) = cut.unwrap_or((whole_len, true));
+        let chunk = Chunk {
+            label: label.clone(),
+            bytes,
+            own_len,
+            offset: self.offset,
+            is_last: cut.is_none(),
+            starts_anywhere: self.starts_anywhere,
+        };
+        (self.offset, self.starts_anywhere) = (self.offset + own_len as u64, !is_likely);
+        chunk
+    }
+}
+
+/// The chunk's length and whether it ends at a likely cut, or `None` if it takes all that is left.
+/// `probe` looks for a cut within so many bytes past the usual size, or finds that there are fewer.
+fn choose_cut(probe: &mut dyn FnMut(usize) -> Option<Option<usize>>) -> Option<(usize, bool)> {
+    for len in PROBES {
+        if let Some(cut) = probe(len)? {
+            return Some((CHUNK_BYTES + cut, true));
+        }
+    }
+    Some((CHUNK_BYTES + PROBES[PROBES.len() - 1] - LOOKAHEAD, false))
+}
+
+/// Reads until the buffer is full, the stream ends, or it has failed.
+fn fill(stream: &mut Stream<'_>, buffer: &mut [u8], failure: &mut Option<io::Error>) -> usize {
+    let mut filled = 0;
+    while filled < buffer.len() && failure.is_none() {
+        match stream.read(&mut buffer[filled..]) {
+            Ok(0) => {
+                // A terminal would wait for a second end of input.
+                *stream = Box::new(io::empty());
+                break;
+            }
+            Ok(read) => filled += read,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => *failure = Some(error),
+        }
+    }
+    filled
+}

@@ -1,0 +1,106 @@
+//! Files written by pzstd, as Lichess's dumps are: independent frames, each after a header that
+//! gives its length, so that they can be decoded in parallel and found without decoding.
+
+use std::io::{self, Cursor, Read};
+
+use super::InOrder;
+use super::decode::{Stream, peek};
+use super::in_order::threads;
+
+pub(super) const HEADER_BYTES: usize = 12;
+
+/// A skippable frame's magic number, and the length of its content.
+const HEADER_START: [u8; 8] = [0x50, 0x2a, 0x4d, 0x18, 4, 0, 0, 0];
+
+/// What `pzstd -19` puts in a frame. Larger frames are decoded in a stream instead.
+const FRAME_BYTES: usize = 32 << 20;
+
+pub(super) fn header(frame_len: u32) -> Vec<u8> {
+    [&HEADER_START[..], &frame_len.to_le_bytes()].concat()
+}
+
+/// The packed length of the frame that `header` announces.
+pub(super) fn frame_len(header: &[u8]) -> Option<u32> {
+    Some(u32::from_le_bytes(*header.strip_prefix(&HEADER_START)?.first_chunk()?))
+}
+
+pub(super) fn serial_decoder<'a>(packed: impl Read + 'a) -> io::Result<Stream<'a>> {
+    let mut decoder = zstd::Decoder::new(packed)?;
+    // Files packed with --long need this. The memory is taken only if they do.
+    decoder.window_log_max(if cfg!(target_pointer_width = "64") { 31 } else { 30 })?;
+    Ok(Box::new(decoder))
+}
+
+/// A frame's content, or the frame itself if it is too large or damaged to decode at one go.
+type Decoded = Result<Vec<u8>, Vec<u8>>;
+
+pub(super) struct FrameReader<'a> {
+    /// `None` once no more frames can be handed out.
+    packed: Option<Stream<'a>>,
+    ahead: InOrder<Decoded>,
+    current: Cursor<Vec<u8>>,
+    /// What is being decoded serially.
+    streamed: Option<Stream<'a>>,
+    /// Whatever follows the last frame that had a header.
+    remainder: Option<io::Result<Stream<'a>>>,
+}
+
+impl<'a> FrameReader<'a> {
+    pub fn new(packed: Stream<'a>) -> Self {
+        // With one thread nothing is gained, and a stream needs less memory.
+        let (packed, remainder) =
+            if threads() == 1 { (None, Some(serial_decoder(packed))) } else { (Some(packed), None) };
+        Self { packed, ahead: InOrder::new(1), current: Cursor::default(), streamed: None, remainder }
+    }
+
+    fn hand_out(&mut self, mut spare: Vec<u8>) -> io::Result<()> {
+        while !self.ahead.is_full() {
+            let Some(mut packed) = self.packed.take() else { break };
+            let header = peek(&mut packed)?;
+            let Some(len) = frame_len(&header).filter(|&len| len as usize <= FRAME_BYTES) else {
+                self.remainder = (!header.is_empty()).then(|| serial_decoder(Cursor::new(header).chain(packed)));
+                break;
+            };
+            let mut frame = Vec::with_capacity(len as usize);
+            packed.by_ref().take(len.into()).read_to_end(&mut frame)?;
+            self.packed = Some(packed);
+            let mut content = std::mem::take(&mut spare);
+            self.ahead.push(move || {
+                content.clear();
+                content.reserve_exact(FRAME_BYTES);
+                let decoded = zstd::bulk::Decompressor::new()
+                    .and_then(|mut decoder| decoder.decompress_to_buffer(&frame, &mut content));
+                if decoded.is_ok() && !frame.is_empty() { Ok(content) } else { Err(frame) }
+            });
+        }
+        Ok(())
+    }
+}
+
+impl Read for FrameReader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let read = match &mut self.streamed {
+                Some(stream) => stream.read(buffer)?,
+                None => self.current.read(buffer)?,
+            };
+            if read > 0 || buffer.is_empty() {
+                return Ok(read);
+            }
+            self.streamed = None;
+            let spare = std::mem::take(&mut self.current).into_inner();
+            // An error waits its turn behind the frames that were read before it.
+            if let Err(error) = self.hand_out(spare) {
+                self.remainder = Some(Err(error));
+            }
+            match self.ahead.pop() {
+                Some(Ok(content)) => self.current = Cursor::new(content),
+                Some(Err(frame)) => self.streamed = Some(serial_decoder(Cursor::new(frame))?),
+                None => match self.remainder.take() {
+                    Some(remainder) => self.streamed = Some(remainder?),
+                    None => return Ok(0),
+                },
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Work done on rayon's threads, and taken back in the order in which it was given.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::{LazyLock, OnceLock};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+static THREADS: OnceLock<usize> = OnceLock::new();
+
+/// Started on first use, so that a command with nothing to share out starts no thread.
+static POOL: LazyLock<Option<ThreadPool>> =
+    LazyLock::new(|| (threads() > 1).then(|| ThreadPoolBuilder::new().num_threads(threads()).build().ok())?);
+
+/// Sets the number of workers, once. With one, the caller does all the work.
+pub(crate) fn set_threads(count: usize) {
+    THREADS.get_or_init(|| count);
+}
+
+pub(super) fn threads() -> usize {
+    THREADS.get().copied().unwrap_or(1)
+}
+
+pub(crate) struct InOrder<T> {
+    pending: VecDeque<Receiver<T>>,
+    window: usize,
+}
+
+impl<T: Send + 'static> InOrder<T> {
+    /// Room for `per_thread` tasks a worker, which bounds the memory that results can take.
+    pub fn new(per_thread: usize) -> Self {
+        Self { pending: VecDeque::new(), window: if threads() == 1 { 1 } else { per_thread * threads() } }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.pending.len() >= self.window
+    }
+
+    pub fn push(&mut self, task: impl FnOnce() -> T + Send + 'static) {
+        let (sender, receiver) = sync_channel(1);
+        // Sending fails only if the result is no longer wanted.
+        let task = move || drop(sender.send(task()));
+        match &*POOL {
+            Some(pool) => pool.spawn_fifo(task),
+            None => task(),
+        }
+        self.pending.push_back(receiver);
+    }
+
+    /// Waits for the oldest task.
+    pub fn pop(&mut self) -> Option<T> {
+        self.pending.pop_front()?.recv().ok()
+    }
+
+    /// Adds a task, and takes back the oldest once the window is full.
+    pub fn exchange(&mut self, task: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+        self.push(task);
+        if self.is_full() { self.pop() } else { None }
+    }
+}

@@ -1,0 +1,87 @@
+//! The files that the arguments name.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+#[derive(Debug)]
+pub(crate) enum Input {
+    Stdin,
+    File(PathBuf),
+    /// Text from the command line, under the name of its option.
+    Argument {
+        name: &'static str,
+        text: String,
+    },
+    Unreadable(PathBuf, io::Error),
+}
+
+#[derive(Debug)]
+pub(crate) struct Inputs(pub Vec<Input>);
+
+/// `games.pgn`, `GAMES.PGN`, `games.pgn.zst` and the like.
+pub(super) fn is_pgn_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let unpacked = [".zst", ".gz", ".bz2", ".xz", ".zip"].iter().find_map(|suffix| name.strip_suffix(suffix));
+    // macOS leaves a `._` file of its own beside each one that it copies.
+    unpacked.unwrap_or(&name).ends_with(".pgn")
+        && !name.rsplit(['/', '\\']).next().is_some_and(|file| file.starts_with("._"))
+}
+
+impl Inputs {
+    /// Folders give their PGN files in sorted order; `-` or no argument is standard input.
+    pub fn find(arguments: &[PathBuf]) -> Self {
+        if arguments.is_empty() {
+            return Self(vec![Input::Stdin]);
+        }
+        let expand = |path: &PathBuf| match path.to_str() {
+            Some("-") => vec![Input::Stdin],
+            _ if path.is_dir() => in_folder(path),
+            _ => vec![Input::File(path.clone())],
+        };
+        Self(arguments.iter().flat_map(expand).collect())
+    }
+
+    /// The size of all the input as it is stored, if that is known.
+    pub fn stored_bytes(&self) -> Option<u64> {
+        let size = |input: &Input| match input {
+            Input::Stdin => None,
+            Input::File(path) => {
+                path.metadata().map_or(Some(0), |metadata| metadata.is_file().then_some(metadata.len()))
+            }
+            Input::Argument { .. } | Input::Unreadable(..) => Some(0),
+        };
+        self.0.iter().map(size).sum()
+    }
+
+    /// Whether writing to `output` would replace an input.
+    pub fn include(&self, output: &Path) -> bool {
+        let Some(output) = output.is_file().then(|| same_file::Handle::from_path(output).ok()).flatten() else {
+            return false;
+        };
+        self.0.iter().any(|input| match input {
+            Input::File(path) => {
+                path.is_file() && same_file::Handle::from_path(path).is_ok_and(|handle| handle == output)
+            }
+            Input::Stdin => same_file::Handle::stdin().is_ok_and(|handle| handle == output),
+            Input::Argument { .. } | Input::Unreadable(..) => false,
+        })
+    }
+}
+
+fn in_folder(folder: &Path) -> Vec<Input> {
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let found: Vec<Input> = entries
+        .filter_map(|entry| match entry {
+            Ok(entry) => (entry.file_type().is_file() && is_pgn_name(&entry.file_name().to_string_lossy()))
+                .then(|| Input::File(entry.into_path())),
+            Err(error) => Some(Input::Unreadable(error.path().unwrap_or(folder).to_owned(), error.into())),
+        })
+        .collect();
+    if found.is_empty() {
+        vec![Input::Unreadable(folder.to_owned(), io::Error::other("this folder holds no .pgn file"))]
+    } else {
+        found
+    }
+}

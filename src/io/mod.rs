@@ -1,0 +1,23 @@
+//! Sources, decompression, the ordered parallel pipeline, and output that appears whole.
+
+mod chunk;
+mod compress;
+mod decode;
+mod frames;
+mod in_order;
+mod inputs;
+mod job;
+mod output;
+mod pipeline;
+mod sequencer;
+mod shard;
+mod source;
+mod worker;
+
+pub(crate) use decode::Packing;
+pub(crate) use in_order::{InOrder, set_threads};
+pub(crate) use inputs::{Input, Inputs};
+pub(crate) use job::{Copies, Delivery, Framing, Job, Listener, Needs, Notice, Plan, Seen, Totals};
+pub(crate) use output::Output;
+pub(crate) use pipeline::run;
+pub(crate) use shard::Shard;

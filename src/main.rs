@@ -1,0 +1,5 @@
+//! The `chesstool` command.
+
+fn main() -> std::process::ExitCode {
+    chesstool::run_command_line()
+}

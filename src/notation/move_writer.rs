@@ -1,0 +1,84 @@
+//! Writing a move in SAN, long algebraic notation and UCI.
+
+use super::{Language, text_of};
+use crate::rules::{Bitboard, Intent, Move, MoveKind, Position, Role, Wing};
+
+pub(crate) fn san(position: &Position, played: Move) -> String {
+    text_of(|out| write_san(out, position, played, &Language::ENGLISH))
+}
+
+/// `12.` or `12...`, for the move to be played in `position`.
+pub(crate) fn move_label(position: &Position) -> String {
+    format!("{}{}", position.move_number(), position.turn().pick(".", "..."))
+}
+
+pub(crate) fn write_san(out: &mut Vec<u8>, position: &Position, played: Move, language: &Language) {
+    write_algebraic(out, position, played, language, |out, captures| {
+        let [file, rank] = played.from.name();
+        if played.role == Role::Pawn {
+            out.extend(captures.then_some(file));
+        } else {
+            let others =
+                Intent { role: played.role, origins: !Bitboard::of(played.from), to: played.to, promotion: None };
+            let rivals = position.candidates(others).fold(Bitboard::EMPTY, |all, rival| all | Bitboard::of(rival.from));
+            let shares_file = (rivals & Bitboard::file(played.from.file())).any();
+            let shares_rank = (rivals & Bitboard::rank(played.from.rank())).any();
+            out.extend((rivals.any() && (!shares_file || shares_rank)).then_some(file));
+            out.extend(shares_file.then_some(rank));
+        }
+        out.extend(captures.then_some(b'x'));
+    });
+}
+
+pub(crate) fn write_lan(out: &mut Vec<u8>, position: &Position, played: Move, language: &Language) {
+    write_algebraic(out, position, played, language, |out, captures| {
+        out.extend(played.from.name());
+        out.push(if captures { b'x' } else { b'-' });
+    });
+}
+
+/// `origin` writes what stands between the piece's letter and the target, given whether the move captures.
+fn write_algebraic(
+    out: &mut Vec<u8>,
+    position: &Position,
+    played: Move,
+    language: &Language,
+    origin: impl FnOnce(&mut Vec<u8>, bool),
+) {
+    match played.wing() {
+        Some(Wing::King) => out.extend(b"O-O"),
+        Some(Wing::Queen) => out.extend(b"O-O-O"),
+        None if played.is_null() => out.extend(b"--"),
+        None => {
+            out.extend(language.letter(played.role).bytes());
+            origin(out, position.is_capture(played));
+            out.extend(played.to.name());
+            if let Some(role) = played.promotion() {
+                out.push(b'=');
+                out.extend(language.letter(role).bytes());
+            }
+        }
+    }
+    let after = position.after(played);
+    if after.is_check() {
+        out.push(if after.is_checkmate() { b'#' } else { b'+' });
+    }
+}
+
+/// In Chess960, castling is written as the king taking its rook.
+#[inline(always)]
+pub(crate) fn write_uci(out: &mut Vec<u8>, played: Move, chess960: bool) {
+    let squares = |to| {
+        let ([a, b], [c, d]) = (played.from.name(), crate::rules::Square::name(to));
+        [a, b, c, d]
+    };
+    match played.kind {
+        MoveKind::Null => out.extend_from_slice(b"0000"),
+        MoveKind::Castling if !chess960 => out.extend_from_slice(&squares(played.to())),
+        MoveKind::Promotion(role) => {
+            out.extend_from_slice(&squares(played.to));
+            out.push(role.letter().to_ascii_lowercase());
+        }
+        _ => out.extend_from_slice(&squares(played.to)),
+    }
+}

@@ -1,0 +1,147 @@
+//! What programs put inside comments: clocks, evaluations, arrows and marked squares.
+
+use memchr::{memchr, memmem};
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::tag;
+use nom::character::complete::{digit1, one_of};
+use nom::combinator::{opt, recognize};
+use nom::multi::separated_list1;
+use nom::sequence::{preceded, terminated};
+
+use crate::finding::Span;
+use crate::notation::{Parsed, counter};
+use crate::rules::{Color, Square};
+
+/// `[%name operands]`
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Command<'a> {
+    pub name: &'a [u8],
+    pub operands: &'a [u8],
+    /// Within the comment.
+    pub span: Span,
+}
+
+pub(crate) fn commands(comment: &[u8]) -> impl Iterator<Item = Command<'_>> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let start =
+            from + memchr::memchr_iter(b'[', &comment[from..]).find(|at| comment.get(from + at + 1) == Some(&b'%'))?;
+        from = start + memchr(b']', &comment[start..])? + 1;
+        let inside = &comment[start + 2..from - 1];
+        let (name, operands) = inside.split_at(inside.iter().position(u8::is_ascii_whitespace).unwrap_or(inside.len()));
+        Some(Command { name, operands: operands.trim_ascii(), span: Span::new(start, from) })
+    })
+}
+
+fn operands<'a>(comment: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
+    commands(comment).find(|command| command.name == name).map(|command| command.operands)
+}
+
+/// The seconds left, from `%clk`.
+pub(crate) fn clock(comment: &[u8]) -> Option<f64> {
+    let (_, parts) = separated_list1(tag(":"), decimal).parse(operands(comment, b"clk")?).ok()?;
+    let seconds = parts.iter().fold(0.0, |sum, part| sum * 60.0 + part);
+    Some((seconds * 1000.0).round() / 1000.0).filter(|seconds| seconds.is_finite())
+}
+
+/// From White's side.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Evaluation {
+    Centipawns(i32),
+    /// In moves.
+    Mate(i32),
+}
+
+impl Evaluation {
+    fn negated_if(self, is_negative: bool) -> Self {
+        match self {
+            Self::Centipawns(score) if is_negative => Self::Centipawns(-score),
+            Self::Mate(moves) if is_negative => Self::Mate(-moves),
+            _ => self,
+        }
+    }
+}
+
+/// The evaluation in the comment on a move by `mover`: `%eval`, TCEC's `wv=` or cutechess's `+0.98/18`.
+pub(crate) fn evaluation(comment: &[u8], mover: Color) -> Option<Evaluation> {
+    if let Some(operands) = operands(comment, b"eval") {
+        let mate = preceded(tag("#"), signed(counter.map(|moves| Evaluation::Mate(moves as i32))));
+        return alt((mate, signed(pawns))).parse(operands).ok().map(|(_, found)| found);
+    }
+    // Both count a mate in plies from before the move, which is one of them.
+    let mate = || preceded(tag("M"), counter).map(|plies| Evaluation::Mate(plies as i32 / 2));
+    if let Some(at) = memmem::find(comment, b"wv=") {
+        return signed(alt((mate(), pawns))).parse(&comment[at + 3..]).ok().map(|(_, found)| found);
+    }
+    let score = comment.trim_ascii_start();
+    let (_, found) = terminated(signed(alt((mate(), pawns))), (tag("/"), digit1)).parse(score).ok()?;
+    // A result or a fraction, such as 1/2, has neither a point nor an M.
+    score
+        .iter()
+        .take_while(|&&byte| byte != b'/')
+        .any(|byte| b".M".contains(byte))
+        .then(|| found.negated_if(mover == Color::Black))
+}
+
+fn signed<'a>(
+    size: impl Parser<&'a [u8], Output = Evaluation, Error = ()>,
+) -> impl Parser<&'a [u8], Output = Evaluation, Error = ()> {
+    (opt(one_of("+-")), size).map(|(sign, size)| size.negated_if(sign == Some('-')))
+}
+
+fn pawns(input: &[u8]) -> Parsed<'_, Evaluation> {
+    decimal.map(|pawns| Evaluation::Centipawns((pawns * 100.0).round() as i32)).parse(input)
+}
+
+fn decimal(input: &[u8]) -> Parsed<'_, f64> {
+    recognize((digit1, opt((tag("."), digit1))))
+        .map_opt(|digits| str::from_utf8(digits).ok()?.parse().ok())
+        .parse(input)
+}
+
+/// An arrow from `%cal`, or with no target a square from `%csl`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Marking {
+    /// `R`, `G`, `Y` or `B`.
+    pub color: u8,
+    pub from: Square,
+    pub to: Option<Square>,
+}
+
+pub(crate) fn markings(comment: &[u8]) -> impl Iterator<Item = Marking> {
+    let drawings = commands(comment).filter(|command| matches!(command.name, b"cal" | b"csl"));
+    drawings.flat_map(|command| command.operands.split(|&byte| byte == b',')).filter_map(|item| {
+        let (&color, squares) = item.trim_ascii().split_first()?;
+        Some(Marking { color, from: Square::from_name(squares.get(..2)?)?, to: Square::from_name(&squares[2..]) })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Evaluation::{Centipawns, Mate};
+    use super::*;
+
+    #[test]
+    fn evaluations_are_from_whites_side() {
+        for (comment, mover, expected) in [
+            ("[%clk 0:01:00] [%eval -1.25,20]", Color::Black, Some(Centipawns(-125))),
+            ("[%eval #-4]", Color::White, Some(Mate(-4))),
+            ("+0.98/18 0.17s", Color::Black, Some(Centipawns(-98))),
+            ("+M5/30 0.1s", Color::White, Some(Mate(2))),
+            ("-M4/30 0.1s", Color::Black, Some(Mate(2))),
+            ("d=30, wv=-0.31, R50=47", Color::Black, Some(Centipawns(-31))),
+            ("d=30, wv=M4, R50=47", Color::Black, Some(Mate(2))),
+            ("1/2-1/2", Color::White, None),
+            ("book", Color::White, None),
+        ] {
+            assert_eq!(evaluation(comment.as_bytes(), mover), expected, "{comment}");
+        }
+    }
+
+    #[test]
+    fn clocks_are_seconds() {
+        assert_eq!(clock(b" [%clk 1:02:03.4] "), Some(3723.4));
+        assert_eq!(clock(b"[%emt 0:00:05]"), None);
+    }
+}

@@ -1,0 +1,146 @@
+//! Dates in tags: `1992.11.04`, with `?` for what is unknown, and the ways people write them instead.
+
+use std::fmt;
+
+/// Unknown parts sort first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Date {
+    pub year: Option<u16>,
+    pub month: Option<u16>,
+    pub day: Option<u16>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum DateReading {
+    Standard(Date),
+    /// In another form that can be read only one way.
+    Loose(Date),
+    /// Day and month could be either way round; the date has just the year.
+    Ambiguous(Date),
+    /// There is no such day.
+    Impossible,
+    Unreadable,
+}
+
+impl DateReading {
+    pub fn date(self) -> Option<Date> {
+        match self {
+            Self::Standard(date) | Self::Loose(date) | Self::Ambiguous(date) => Some(date),
+            Self::Impossible | Self::Unreadable => None,
+        }
+    }
+}
+
+impl Date {
+    #[inline]
+    fn exists(self) -> bool {
+        let is_leap = |year: u16| year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+        let days = match self.month {
+            Some(2) if self.year.is_none_or(is_leap) => 29,
+            Some(2) => 28,
+            Some(4 | 6 | 9 | 11) => 30,
+            None | Some(1..=12) => 31,
+            Some(_) => return false,
+        };
+        self.day.is_none_or(|day| (1..=days).contains(&day))
+    }
+
+    pub fn parts(self) -> [Option<u16>; 3] {
+        [self.year, self.month, self.day]
+    }
+}
+
+impl fmt::Display for Date {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let part = |value: Option<u16>, width: usize| {
+            value.map_or_else(|| "?".repeat(width), |value| format!("{value:0width$}"))
+        };
+        write!(f, "{}.{}.{}", part(self.year, 4), part(self.month, 2), part(self.day, 2))
+    }
+}
+
+/// Digits, or question marks for `None`.
+#[inline(always)]
+fn part(text: &[u8]) -> Option<Option<u16>> {
+    if text.len() <= 4 && text.iter().all(u8::is_ascii_digit) && !text.is_empty() {
+        return Some(Some(text.iter().fold(0, |sum, digit| sum * 10 + u16::from(digit - b'0'))));
+    }
+    text.iter().all(|&byte| byte == b'?').then_some(None)
+}
+
+#[inline]
+pub(crate) fn read_date(text: &[u8]) -> DateReading {
+    if let [_, _, _, _, b'.', _, _, b'.', _, _] = text
+        && let (Some(year), Some(month), Some(day)) = (part(&text[..4]), part(&text[5..7]), part(&text[8..]))
+    {
+        let date = Date { year, month, day };
+        return if date.exists() { DateReading::Standard(date) } else { DateReading::Impossible };
+    }
+    read_loose_date(text.trim_ascii()).unwrap_or(DateReading::Unreadable)
+}
+
+#[cold]
+fn read_loose_date(text: &[u8]) -> Option<DateReading> {
+    const MONTHS: [&[u8]; 12] =
+        [b"jan", b"feb", b"mar", b"apr", b"may", b"jun", b"jul", b"aug", b"sep", b"oct", b"nov", b"dec"];
+    const WEEKDAYS: [&[u8]; 7] = [b"mon", b"tue", b"wed", b"thu", b"fri", b"sat", b"sun"];
+    let place_in = |names: &[&[u8]], word: &[u8]| {
+        names.iter().position(|name| word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(name)))
+    };
+    let month_named = |word| place_in(&MONTHS, word).map(|index| Some(index as u16 + 1));
+    let words = text
+        .split(|byte| b"./-, ".contains(byte))
+        .filter(|word| !word.is_empty() && place_in(&WEEKDAYS, word).is_none());
+    let (year, month, day) = match words.take(4).collect::<Vec<_>>()[..] {
+        [] => (None, None, None),
+        [year] if year.len() == 4 || part(year) == Some(None) => (part(year)?, None, None),
+        [year, month] | [month, year] if year.len() == 4 && part(year).is_some() => {
+            (part(year)?, month_named(month).or(part(month))?, None)
+        }
+        [year, month, day] if year.len() == 4 && part(year).is_some() => {
+            (part(year)?, month_named(month).or(part(month))?, part(day)?)
+        }
+        [month, day, year] | [day, month, year] if year.len() == 4 && month_named(month).is_some() => {
+            (part(year)?, month_named(month)?, part(day)?)
+        }
+        [first, second, year] if year.len() == 4 => match (part(first)?, part(second)?) {
+            (day @ Some(13..), month) | (month, day @ Some(13..)) => (part(year)?, month, day),
+            (month, day) if month == day => (part(year)?, month, day),
+            _ => return Some(DateReading::Ambiguous(Date { year: part(year)?, ..Date::default() })),
+        },
+        _ => return None,
+    };
+    let date = Date { year, month, day };
+    Some(if date.exists() { DateReading::Loose(date) } else { DateReading::Impossible })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dates_are_read_only_one_way() {
+        let read = |text: &str| match read_date(text.as_bytes()) {
+            DateReading::Standard(date) => format!("standard {date}"),
+            DateReading::Loose(date) => format!("loose {date}"),
+            DateReading::Ambiguous(date) => format!("ambiguous {date}"),
+            other => format!("{other:?}"),
+        };
+        for (text, expected) in [
+            ("2024.02.29", "standard 2024.02.29"),
+            ("1997.??.??", "standard 1997.??.??"),
+            ("2023.02.29", "Impossible"),
+            ("1840", "loose 1840.??.??"),
+            ("?", "loose ????.??.??"),
+            ("2020-3-7", "loose 2020.03.07"),
+            ("25/12/2020", "loose 2020.12.25"),
+            ("12/25/2020", "loose 2020.12.25"),
+            ("Wed Jan 13 2021", "loose 2021.01.13"),
+            ("4 July 1976", "loose 1976.07.04"),
+            ("01/02/2024", "ambiguous 2024.??.??"),
+            ("last year", "Unreadable"),
+        ] {
+            assert_eq!(read(text), expected, "{text}");
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The tag names that most files use, each with a slot of its own.
+
+macro_rules! known_tags {
+    ($($variant:ident $(= $name:literal)?),* $(,)?) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub(crate) enum KnownTag { $($variant),* }
+
+        impl KnownTag {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => [$($name,)? stringify!($variant)][0]),* }
+            }
+        }
+    };
+}
+
+known_tags! {
+    Event, Site, Date, Round, White, Black, Result,
+    Fen = "FEN", SetUp, Variant, WhiteElo, BlackElo, Eco = "ECO", Opening, Variation, TimeControl, Termination,
+    UtcDate = "UTCDate", UtcTime = "UTCTime", Time, StartTime, EndTime, EndDate, EventDate, EventType, EventRounds, EventCountry,
+    WhiteRatingDiff, BlackRatingDiff, WhiteTitle, BlackTitle, WhiteFideId, BlackFideId, WhiteTeam, BlackTeam, WhiteType, BlackType,
+    PlyCount, Annotator, Source, SourceDate, Board, Link, GameId, GameUrl = "GameURL", GameDuration, GameStartTime, GameEndTime,
+    CurrentPosition, Timezone, EcoUrl = "ECOUrl",
+}
+
+/// A name of up to 16 bytes as one number, first byte lowest.
+const fn packed(name: &[u8]) -> u128 {
+    let (mut word, mut index) = (0, 0);
+    while index < name.len() {
+        word |= (name[index] as u128) << (8 * index);
+        index += 1;
+    }
+    word
+}
+
+const fn slot(name: u128, multiplier: u64) -> usize {
+    (((name as u64) ^ ((name >> 64) as u64).rotate_left(7)).wrapping_mul(multiplier) >> 56) as usize
+}
+
+/// The first multiplier that gives each name its own slot, and the table that it makes.
+const HASH: (u64, [KnownTag; 256]) = {
+    let mut multiplier = 0x9e37_79b9_7f4a_7c15_u64;
+    loop {
+        let (mut table, mut taken, mut index) = ([KnownTag::Event; 256], [false; 256], 0);
+        while index < KnownTag::ALL.len() && !taken[slot(NAMES[index], multiplier)] {
+            taken[slot(NAMES[index], multiplier)] = true;
+            table[slot(NAMES[index], multiplier)] = KnownTag::ALL[index];
+            index += 1;
+        }
+        if index == KnownTag::ALL.len() {
+            break (multiplier, table);
+        }
+        multiplier = multiplier.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(2);
+    }
+};
+
+static SLOTS: [KnownTag; 256] = HASH.1;
+
+static NAMES: [u128; KnownTag::COUNT] = {
+    let (mut names, mut index) = ([0; KnownTag::COUNT], 0);
+    while index < KnownTag::COUNT {
+        names[index] = packed(KnownTag::ALL[index].name().as_bytes());
+        index += 1;
+    }
+    names
+};
+
+impl KnownTag {
+    pub const COUNT: usize = Self::ALL.len();
+
+    /// The seven tags that the standard requires, in its order.
+    pub const ROSTER: [Self; 7] =
+        [Self::Event, Self::Site, Self::Date, Self::Round, Self::White, Self::Black, Self::Result];
+
+    /// By exact name, given as a little-endian number.
+    #[inline(always)]
+    pub(super) fn from_packed(name: u128) -> Option<Self> {
+        let tag = SLOTS[slot(name, HASH.0)];
+        (NAMES[tag as usize] == name).then_some(tag)
+    }
+
+    /// By name in any letter case.
+    pub fn from_name(name: &[u8]) -> Option<Self> {
+        Self::ALL.iter().copied().find(|tag| tag.name().as_bytes().eq_ignore_ascii_case(name))
+    }
+
+    #[inline(always)]
+    pub(super) const fn bit(self) -> u64 {
+        const { assert!(Self::COUNT <= 64) };
+        1 << self as u32
+    }
+}

@@ -1,0 +1,196 @@
+//! The tokens of one game's movetext, and where that game ends.
+
+use super::comment::{CommentEnd, comment_end, common_comment};
+use super::cursor::{Cursor, is_line_end, padding};
+use super::outcome::outcome;
+use super::preface::starts_movetext;
+use super::tag::{Context, is_tag};
+use super::token::{parenthesised, word};
+use super::{Kind, Outcome, Token};
+use crate::finding::Span;
+use crate::notation::{Action, Language};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Lexer<'a> {
+    pub cursor: Cursor<'a>,
+    pub language: &'a Language,
+    /// How many variations are open.
+    pub depth: usize,
+    pub closing: Closing,
+    /// The Result tag says `0-0`, so a last `0-0` is no castling.
+    both_lose: bool,
+    pub(super) ended: bool,
+}
+
+/// How the movetext stops.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Closing {
+    /// Not yet, or with no result.
+    Missing,
+    Marker(Outcome, Span),
+    /// The file ends within the result.
+    CutOff(Span),
+    /// In the comment that opens at this offset.
+    UnclosedComment(usize),
+}
+
+impl Closing {
+    pub fn outcome(self) -> Option<Outcome> {
+        if let Self::Marker(outcome, _) = self { Some(outcome) } else { None }
+    }
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(cursor: Cursor<'a>, language: &'a Language, tagged_result: Option<Outcome>) -> Self {
+        Self {
+            cursor,
+            language,
+            depth: 0,
+            closing: Closing::Missing,
+            both_lose: tagged_result == Some(Outcome::BothLose),
+            ended: false,
+        }
+    }
+
+    /// The next token. After [`Kind::End`] the cursor is where the next game's text starts.
+    pub fn next(&mut self) -> Token {
+        let (start, kind) = match self.closing {
+            _ if self.ended => (self.cursor.at, Kind::End),
+            Closing::Missing => {
+                self.cursor.skip_spaces();
+                (self.cursor.at, self.among_moves())
+            }
+            _ => {
+                while matches!(self.cursor.peek(), Some(b' ' | b'\t')) {
+                    self.cursor.at += 1;
+                }
+                (self.cursor.at, self.after_result())
+            }
+        };
+        if kind != Kind::End {
+            return Token { kind, span: Span::new(start, self.cursor.at) };
+        }
+        if !self.ended {
+            self.end_here();
+        }
+        Token { kind, span: Span::empty(self.cursor.at) }
+    }
+
+    /// Whether a move could come next.
+    #[inline]
+    pub fn is_among_moves(&self) -> bool {
+        !self.ended && matches!(self.closing, Closing::Missing)
+    }
+
+    /// Ends the game, which keeps the blank lines after it.
+    pub fn end_here(&mut self) {
+        self.ended = true;
+        self.cursor.at -= self.cursor.gap().len();
+        self.cursor.skip_blank_lines();
+    }
+
+    fn among_moves(&mut self) -> Kind {
+        let (input, start) = (self.cursor.rest(), self.cursor.at);
+        let (rest, kind) = match input {
+            [] => return Kind::End,
+            [b'{', ..] => return self.brace_comment(),
+            [b';', ..] => return self.line_comment(),
+            [b'%', ..] if self.cursor.starts_line() => {
+                self.cursor.at = self.cursor.line_end();
+                return Kind::Escape;
+            }
+            [b'[', ..] if is_tag(&self.cursor, Context::Elsewhere) => return Kind::End,
+            [b'(', rest @ ..] => parenthesised(input).unwrap_or((rest, Kind::Open)),
+            [b')', rest @ ..] if self.depth > 0 => (rest, Kind::Close),
+            [b')' | b'}', rest @ ..] => (rest, Kind::Stray),
+            _ => word(input, self.language),
+        };
+        if kind == Kind::Unreadable && is_tag(&self.cursor, Context::Elsewhere) {
+            return Kind::End;
+        }
+        self.cursor.at = self.cursor.offset_of(rest);
+        let span = Span::new(start, self.cursor.at);
+        match kind {
+            Kind::Open => self.depth += 1,
+            Kind::Close => self.depth -= 1,
+            Kind::Result(_) if self.depth > 0 => return Kind::Remark,
+            Kind::Result(found) => self.closing = Closing::Marker(found, span),
+            Kind::Move(written)
+                if self.both_lose
+                    && matches!(written.action, Action::Castle(_))
+                    && self.is_final_double_loss(input) =>
+            {
+                self.closing = Closing::Marker(Outcome::BothLose, span);
+                return Kind::Result(Outcome::BothLose);
+            }
+            Kind::Unreadable if self.depth == 0 && is_stump_of_result(input) => {
+                (self.closing, self.cursor.at) = (Closing::CutOff(span), self.cursor.text.len());
+                return Kind::End;
+            }
+            _ => {}
+        }
+        kind
+    }
+
+    /// What follows the result on its line belongs to this game, unless it starts the next.
+    fn after_result(&mut self) -> Kind {
+        match self.cursor.peek() {
+            None | Some(b'\n' | b'\r') => Kind::End,
+            Some(b'{') => self.brace_comment(),
+            Some(b';') => self.line_comment(),
+            Some(_)
+                if padding(self.cursor.rest()) > 0
+                    || is_tag(&self.cursor, Context::Elsewhere)
+                    || starts_movetext(&self.cursor, self.language) =>
+            {
+                Kind::End
+            }
+            Some(_) => {
+                let rest = self.cursor.rest();
+                let stop = rest[1..].iter().position(|&byte| is_line_end(byte) || b" {[".contains(&byte));
+                self.cursor.at += stop.map_or(rest.len(), |distance| distance + 1);
+                Kind::Stray
+            }
+        }
+    }
+
+    fn brace_comment(&mut self) -> Kind {
+        let start = self.cursor.at;
+        match common_comment(self.cursor.text, start).map_or_else(|| comment_end(&mut self.cursor), CommentEnd::Closed)
+        {
+            CommentEnd::Closed(end) => {
+                self.cursor.at = end;
+                Kind::Comment(Span::new(start + 1, end - 1))
+            }
+            CommentEnd::Unclosed(resume) => {
+                (self.closing, self.cursor.at) = (Closing::UnclosedComment(start), resume);
+                Kind::End
+            }
+        }
+    }
+
+    fn line_comment(&mut self) -> Kind {
+        let start = self.cursor.at;
+        self.cursor.at = self.cursor.line_end();
+        Kind::Comment(Span::new(start + 1, self.cursor.at))
+    }
+
+    /// Whether the castling just read from `input` is spelt `0-0` and has only comments after it.
+    #[cold]
+    fn is_final_double_loss(&mut self, input: &[u8]) -> bool {
+        if self.depth > 0 || outcome(input).is_err() {
+            return false;
+        }
+        let mut ahead = Self { both_lose: false, ..self.clone() };
+        let next =
+            std::iter::repeat_with(|| ahead.next().kind).find(|kind| !matches!(kind, Kind::Comment(_) | Kind::Filler));
+        self.cursor.starved |= ahead.cursor.starved;
+        next == Some(Kind::End)
+    }
+}
+
+/// Whether all that is left of the file is the start of a result.
+fn is_stump_of_result(input: &[u8]) -> bool {
+    input.len() < 12
+        && ["1-0", "0-1", "1/2-1/2"].iter().any(|whole| whole.as_bytes().starts_with(input.trim_ascii_end()))
+}

@@ -1,0 +1,65 @@
+//! Lines and columns, worked out from byte offsets only when they are wanted.
+
+use memchr::{memchr_iter, memchr2, memchr2_iter, memrchr2};
+
+use super::BYTE_ORDER_MARK;
+use crate::finding::{Location, Span};
+
+/// Turns offsets into locations. It is fastest when they come in rising order.
+#[derive(Debug, Clone)]
+pub(crate) struct Locator<'a> {
+    text: &'a [u8],
+    reached: Location,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { text, reached: Location::START }
+    }
+
+    pub fn locate(&mut self, offset: usize) -> Location {
+        let mut from = self.reached.offset as usize;
+        if offset < from {
+            // Back to the start of the line, which is near when a game is looked at twice.
+            let line_start = memrchr2(b'\n', b'\r', &self.text[..offset]).map_or(0, |end| end + 1);
+            self.reached.line -= self.line_ends(line_start, from);
+            (self.reached.column, from) = (1, line_start);
+        }
+        self.reached.line += self.line_ends(from, offset);
+        if let Some(end) = memrchr2(b'\n', b'\r', &self.text[from..offset]) {
+            (self.reached.column, from) = (1, from + end + 1);
+        }
+        self.reached.column += characters(&self.text[from..offset]);
+        self.reached.offset = offset as u64;
+        self.reached
+    }
+
+    /// LF, CRLF and a lone CR each end one line.
+    fn line_ends(&self, from: usize, to: usize) -> u64 {
+        let part = &self.text[from..to];
+        let lone_returns = memchr_iter(b'\r', part).filter(|at| self.text.get(from + at + 1) != Some(&b'\n'));
+        (memchr_iter(b'\n', part).count() + lone_returns.count()) as u64
+    }
+}
+
+/// As an editor counts them: a byte that is not UTF-8 is one, and a byte-order mark is none.
+fn characters(bytes: &[u8]) -> u64 {
+    let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+    if bytes.is_ascii() {
+        return bytes.len() as u64;
+    }
+    bytes.utf8_chunks().map(|chunk| chunk.valid().chars().count() + chunk.invalid().len()).sum::<usize>() as u64
+}
+
+/// The line that holds `offset`, as far as it lies within `bounds`.
+pub(crate) fn line_around(text: &[u8], bounds: Span, offset: usize) -> Span {
+    let start = memrchr2(b'\n', b'\r', &text[bounds.start..offset]).map_or(bounds.start, |end| bounds.start + end + 1);
+    Span::new(start, memchr2(b'\n', b'\r', &text[offset..bounds.end]).map_or(bounds.end, |end| offset + end))
+}
+
+/// The lines of `span` that are not empty, without their ends.
+pub(crate) fn lines(text: &[u8], span: Span) -> impl Iterator<Item = Span> {
+    let mut start = span.start;
+    let ends = memchr2_iter(b'\n', b'\r', span.of(text)).map(move |end| span.start + end).chain([span.end]);
+    ends.map(move |end| Span::new(std::mem::replace(&mut start, end + 1), end)).filter(|line| !line.is_empty())
+}

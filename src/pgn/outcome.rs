@@ -1,0 +1,99 @@
+//! A game's result, in the Result tag and after the moves.
+
+use std::fmt;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::tag;
+use nom::combinator::{all_consuming, opt, value};
+
+use crate::notation::{NO_MATCH, Parsed, dash, spelling};
+use crate::rules::Color;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Outcome {
+    Win(Color),
+    Draw,
+    Unknown,
+    /// `0-0`: neither player came. The standard has no such result, but arbiters do.
+    BothLose,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 5] =
+        [Self::Win(Color::White), Self::Draw, Self::Win(Color::Black), Self::Unknown, Self::BothLose];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Win(color) => color.pick("1-0", "0-1"),
+            Self::Draw => "1/2-1/2",
+            Self::Unknown => "*",
+            Self::BothLose => "0-0",
+        }
+    }
+
+    /// What ends the moves. Other programs would read `0-0` as castling.
+    pub const fn marker(self) -> &'static str {
+        if matches!(self, Self::BothLose) { "*" } else { self.name() }
+    }
+
+    /// The half points that `color` scores, if there is a result.
+    pub fn half_points(self, color: Color) -> Option<u8> {
+        match self {
+            Self::Win(winner) if winner == color => Some(2),
+            Self::Win(_) | Self::BothLose => Some(0),
+            Self::Draw => Some(1),
+            Self::Unknown => None,
+        }
+    }
+
+    /// The meaning of a Result tag's value.
+    #[inline]
+    pub fn from_tag(text: &[u8]) -> Option<Self> {
+        match text {
+            b"1-0" => Some(Self::Win(Color::White)),
+            b"0-1" => Some(Self::Win(Color::Black)),
+            b"1/2-1/2" => Some(Self::Draw),
+            _ => all_consuming(outcome)
+                .parse(text.trim_ascii())
+                .ok()
+                .map(|(_, found)| found)
+                .or_else(|| Self::from_forfeit(text)),
+        }
+    }
+
+    /// The results that pairing programs give to games that were not played.
+    pub fn from_forfeit(text: &[u8]) -> Option<Self> {
+        match text.trim_ascii() {
+            b"+/-" | b"+:-" | b"+--" | b"+-" | b"1-0F" | b"1F-0F" => Some(Self::Win(Color::White)),
+            b"-/+" | b"-:+" | b"--+" | b"-+" | b"0-1F" | b"0F-1F" => Some(Self::Win(Color::Black)),
+            b"-/-" | b"-:-" | b"---" | b"0F-0F" => Some(Self::BothLose),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A result in any spelling, `0-0` too.
+pub(super) fn outcome(input: &[u8]) -> Parsed<'_, Outcome> {
+    if let Some(rest) = input.strip_prefix(b"*") {
+        return Ok((rest, Outcome::Unknown));
+    }
+    let half_points = |input| spelling(input, &[("1/2", 1), ("½", 1), ("0.5", 1), ("1", 2), ("0", 0)]);
+    let link = (opt(tag(" ")), alt((dash, value((), tag(":")))), opt(tag(" ")));
+    let (rest, (white, _, black)) = (half_points, link, half_points).parse(input)?;
+    let found = match (white, black) {
+        _ if rest.first().is_some_and(u8::is_ascii_alphanumeric) || dash(rest).is_ok() => return Err(NO_MATCH),
+        (2, 0) => Outcome::Win(Color::White),
+        (0, 2) => Outcome::Win(Color::Black),
+        (1, 1) => Outcome::Draw,
+        (0, 0) => Outcome::BothLose,
+        _ => return Err(NO_MATCH),
+    };
+    Ok((rest, found))
+}

@@ -1,0 +1,219 @@
+//! The grammar of one tag pair, whole or damaged.
+
+use std::borrow::Cow;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till1, take_while};
+use nom::character::complete::space0;
+use nom::combinator::{recognize, verify};
+use nom::multi::many0_count;
+use nom::sequence::delimited;
+
+use super::cursor::{Cursor, is_line_end, padding};
+use super::{KnownTag, scan};
+use crate::finding::Span;
+use crate::notation::{Parsed, byte};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Tag {
+    /// From bracket to bracket.
+    pub span: Span,
+    pub name: Span,
+    /// Inside the quotes.
+    pub value: Span,
+    pub known: Option<KnownTag>,
+    pub damage: Option<Damage>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Damage {
+    OpeningBracket,
+    ClosingBracket,
+    ClosingQuote,
+    NoQuotes,
+    InnerQuote,
+    FinalBackslash,
+}
+
+impl Damage {
+    pub const fn describe(self) -> &'static str {
+        match self {
+            Self::OpeningBracket => "has lost its opening [",
+            Self::ClosingBracket => "does not end with \"]",
+            Self::ClosingQuote => "has lost its closing quote",
+            Self::NoQuotes => "does not have its value in straight double quotes",
+            Self::InnerQuote => "has a quote in its value that is not written \\\"",
+            Self::FinalBackslash => "has a backslash before its closing quote that is not written \\\\",
+        }
+    }
+}
+
+impl Tag {
+    /// The value, with `\"` and `\\` undone. Any other backslash stands for itself.
+    #[inline]
+    pub fn unescaped<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+        let mut rest = self.value.of(text);
+        if !rest.contains(&b'\\') || self.damage == Some(Damage::FinalBackslash) {
+            return Cow::Borrowed(rest);
+        }
+        let mut value = Vec::with_capacity(rest.len());
+        while let [b'\\', byte @ (b'"' | b'\\'), after @ ..] | [byte, after @ ..] = rest {
+            value.push(*byte);
+            rest = after;
+        }
+        Cow::Owned(value)
+    }
+}
+
+/// `[Name "value"]`, without a line end.
+pub(crate) fn write_tag(out: &mut Vec<u8>, name: &[u8], value: &[u8]) {
+    out.push(b'[');
+    out.extend_from_slice(name);
+    out.extend_from_slice(b" \"");
+    for &byte in value {
+        out.extend(matches!(byte, b'"' | b'\\').then_some(b'\\'));
+        out.push(byte);
+    }
+    out.extend_from_slice(b"\"]");
+}
+
+/// A tag with a known name, written as the export format has it and with nothing escaped.
+#[inline(always)]
+pub(super) fn common_tag(text: &[u8], at: usize) -> Option<Tag> {
+    let stops_in = |block| scan::matches(block, b'"', b'\\', b' ');
+    let block = scan::block(text, at)?;
+    let mut stops = stops_in(block);
+    let quote = stops.trailing_zeros() as usize;
+    if !(3..=18).contains(&quote) || [block[0], block[quote - 1], block[quote]] != *b"[ \"" {
+        return None;
+    }
+    let name = u128::from_le_bytes(*block[1..].first_chunk()?) & u128::MAX >> (8 * (18 - quote));
+    let known = KnownTag::from_packed(name)?;
+    let mut base = at;
+    stops &= stops - 1;
+    while stops == 0 {
+        base += scan::BLOCK;
+        stops = stops_in(scan::block(text, base)?);
+    }
+    let end = base + stops.trailing_zeros() as usize;
+    (text.get(end..end + 2)? == b"\"]").then_some(Tag {
+        span: Span::new(at, end + 2),
+        name: Span::new(at + 1, at + quote - 1),
+        value: Span::new(at + quote + 1, end),
+        known: Some(known),
+        damage: None,
+    })
+}
+
+/// How much evidence makes a tag.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Context {
+    /// Next to other tags, where little else can stand.
+    Header,
+    /// Among moves or between games, where a title in brackets must not start a game.
+    Elsewhere,
+}
+
+/// Whether a tag starts at the cursor. This looks no more than a few hundred bytes ahead.
+pub(super) fn is_tag(cursor: &Cursor<'_>, context: Context) -> bool {
+    let ahead = &cursor.rest()[..cursor.rest().len().min(300)];
+    let has_bracket = ahead.first() == Some(&b'[');
+    let Ok((after_name, name)) = delimited(gap, name, gap).parse(&ahead[usize::from(has_bracket)..]) else {
+        return false;
+    };
+    let is_quoted = after_name.first() == Some(&b'"');
+    if is_quoted && has_bracket {
+        return true;
+    }
+    let line = after_name.split(|&byte| is_line_end(byte)).next().unwrap_or_default().trim_ascii_end();
+    let is_known = || KnownTag::from_name(name).is_some();
+    match (has_bracket, context) {
+        (true, Context::Header) => {
+            is_known()
+                || line.len() > 1 && line.ends_with(b"]") && name.len() > 2 && name.iter().all(u8::is_ascii_alphabetic)
+        }
+        (true, Context::Elsewhere) => line.ends_with(b"]") && is_known() && cursor.starts_line(),
+        (false, _) if !is_quoted || !cursor.starts_line() => false,
+        (false, Context::Header) => line.ends_with(b"\"]") || is_known(),
+        (false, Context::Elsewhere) => line.ends_with(b"\"]"),
+    }
+}
+
+/// Reads the tag that [`is_tag`] saw. It never reads past the line.
+pub(super) fn read_tag(cursor: &mut Cursor<'_>) -> Tag {
+    let start = cursor.at;
+    let has_bracket = cursor.peek() == Some(b'[');
+    let inside = &cursor.rest()[usize::from(has_bracket)..];
+    let at_name = gap(inside).map_or(inside, |(rest, ())| rest);
+    let after_name = name(at_name).map_or(at_name, |(rest, _)| rest);
+    let name = Span::new(cursor.offset_of(at_name), cursor.offset_of(after_name));
+    let at_value = gap(after_name).map_or(after_name, |(rest, ())| rest);
+    cursor.at = cursor.offset_of(at_value);
+
+    let (value, end, damage) = match quoted_value(at_value) {
+        Ok((rest, value)) => (Span::new(cursor.at + 1, cursor.at + 1 + value.len()), cursor.offset_of(rest), None),
+        Err(_) => damaged_value(cursor),
+    };
+    cursor.at = end;
+    let damage = damage.or((!has_bracket).then_some(Damage::OpeningBracket));
+    Tag { span: Span::new(start, end), name, value, known: KnownTag::from_name(name.of(cursor.text)), damage }
+}
+
+/// Spaces within a line, of any kind but NUL.
+fn gap(mut input: &[u8]) -> Parsed<'_, ()> {
+    loop {
+        input = space0(input)?.0;
+        match padding(input) {
+            0 | 1 => return Ok((input, ())),
+            len => input = &input[len..],
+        }
+    }
+}
+
+fn name(input: &[u8]) -> Parsed<'_, &[u8]> {
+    let symbol = take_while(|byte: u8| byte.is_ascii_alphanumeric() || b"_+#=:-".contains(&byte));
+    verify(symbol, |name: &[u8]| name.first().is_some_and(u8::is_ascii_alphanumeric)).parse(input)
+}
+
+/// From the opening quote to the closing bracket.
+fn quoted_value(input: &[u8]) -> Parsed<'_, &[u8]> {
+    let plain = take_till1(|byte| matches!(byte, b'"' | b'\\') || is_line_end(byte));
+    let escape = recognize((tag("\\"), |input| byte(input, |byte| (!is_line_end(byte)).then_some(()))));
+    delimited(tag("\""), recognize(many0_count(alt((plain, escape)))), (tag("\""), space0, tag("]"))).parse(input)
+}
+
+/// The value at the cursor, the end of its tag, and what is wrong.
+#[cold]
+fn damaged_value(cursor: &mut Cursor<'_>) -> (Span, usize, Option<Damage>) {
+    let start = cursor.at;
+    // The tag ends at a bracket that follows a quote or precedes another tag, or else with its line.
+    let rest = cursor.rest();
+    let closes = |at: usize| {
+        rest[..at].trim_ascii_end().ends_with(b"\"") && at > 1
+            || rest[at + 1..].iter().find(|&&byte| byte != b' ') == Some(&b'[')
+    };
+    let stop = memchr::memchr3_iter(b']', b'\n', b'\r', rest).find(|&at| rest[at] != b']' || closes(at));
+    cursor.starved |= stop.is_none();
+    let whole = rest[..stop.map_or(rest.len(), |at| at + usize::from(rest[at] == b']'))].trim_ascii_end();
+    let (inner, has_bracket) = whole.strip_suffix(b"]").map_or((whole, false), |inner| (inner.trim_ascii_end(), true));
+
+    let (from, to, damage) = match inner {
+        [b'"', value @ ..] => match value.iter().rposition(|&byte| byte == b'"') {
+            None => (1, inner.len(), Damage::ClosingQuote),
+            Some(last) if last + 1 < value.len() && value[last + 1..].iter().any(u8::is_ascii_alphanumeric) => {
+                (1, inner.len(), Damage::ClosingQuote)
+            }
+            Some(last) if !has_bracket || last + 1 < value.len() => (1, last + 1, Damage::ClosingBracket),
+            Some(last) if value[..last].ends_with(b"\\") => (1, last + 1, Damage::FinalBackslash),
+            Some(last) => (1, last + 1, Damage::InnerQuote),
+        },
+        _ => {
+            let marks = ["\"", "“", "”", "„", "'"].map(str::as_bytes);
+            let opening = marks.iter().find(|mark| inner.starts_with(mark)).map_or(0, |mark| mark.len());
+            let closing = marks.iter().find(|mark| inner[opening..].ends_with(mark)).map_or(0, |mark| mark.len());
+            (opening, inner.len() - closing, Damage::NoQuotes)
+        }
+    };
+    (Span::new(start + from, start + to), start + whole.len(), Some(damage))
+}

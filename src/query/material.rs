@@ -1,0 +1,43 @@
+//! Patterns of material, such as `KRP*vKRP*`.
+
+use std::str::FromStr;
+
+use crate::rules::{Board, Color, Role};
+
+/// For each side and role: the least number, and whether there may be more.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Material([[(u32, bool); 6]; 2]);
+
+impl Material {
+    /// Either way round.
+    pub fn matches(&self, board: &Board) -> bool {
+        let fits = |side: usize, color| {
+            Role::ALL.iter().zip(self.0[side]).all(|(&role, (least, is_open))| {
+                let count = board.pieces(color, role).len();
+                count == least || is_open && count > least
+            })
+        };
+        Color::ALL.iter().any(|&color| fits(0, color) && fits(1, !color))
+    }
+}
+
+impl FromStr for Material {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let side = |letters: &str| {
+            let (mut counts, mut rest) = ([(0, false); 6], letters.trim().as_bytes());
+            while let [letter, after @ ..] = rest {
+                let (least, is_open) = &mut counts[Role::from_letter(*letter)? as usize];
+                rest = after.strip_prefix(b"*").unwrap_or(after);
+                if rest.len() < after.len() { *is_open = true } else { *least += 1 }
+            }
+            counts[Role::King as usize] = (1, false);
+            Some(counts)
+        };
+        let sides = text.split_once(['v', 'V']).and_then(|(first, second)| Some(Self([side(first)?, side(second)?])));
+        sides.ok_or_else(|| {
+            "write each side's pieces around a v, with * after a letter for any number: KRP*vKRP*".to_owned()
+        })
+    }
+}

@@ -1,0 +1,193 @@
+//! A game as something that has fields.
+
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+
+use super::openings::{self, Opening};
+use super::{Computed, Field, FieldType, Players, Value, integer, natural_key, speed, termination};
+use crate::game::{GameView, Status, Variant};
+use crate::pgn::{self, Date, KnownTag, read_date};
+use crate::rules::{Color, Ending};
+
+pub(crate) struct Subject<'a> {
+    pub game: GameView<'a>,
+    players: &'a Players,
+    opening: OnceCell<Option<Opening>>,
+    was_lossy: Cell<bool>,
+}
+
+/// Without the spaces around it, and `None` if nothing is left.
+#[inline]
+fn trimmed(value: Cow<'_, [u8]>) -> Option<Cow<'_, [u8]>> {
+    let value = match value {
+        Cow::Borrowed(bytes) => Cow::Borrowed(bytes.trim_ascii()),
+        Cow::Owned(bytes) => Cow::Owned(bytes.trim_ascii().to_vec()),
+    };
+    (!value.is_empty()).then_some(value)
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(game: GameView<'a>, players: &'a Players) -> Self {
+        Self { game, players, opening: OnceCell::new(), was_lossy: Cell::new(false) }
+    }
+
+    /// Bytes of this game as text, remembering if any were not UTF-8.
+    pub fn text<'b>(&self, bytes: &'b [u8]) -> Cow<'b, str> {
+        let text = String::from_utf8_lossy(bytes);
+        self.was_lossy.set(self.was_lossy.get() || matches!(text, Cow::Owned(_)));
+        text
+    }
+
+    pub fn was_lossy(&self) -> bool {
+        self.was_lossy.get()
+    }
+
+    #[inline]
+    pub fn tag(&self, known: KnownTag) -> Option<Cow<'a, [u8]>> {
+        trimmed(self.game.tag(known)?)
+    }
+
+    pub fn name(&self, color: Color) -> Option<Cow<'a, [u8]>> {
+        self.tag(color.pick(KnownTag::White, KnownTag::Black))
+    }
+
+    /// Some programs write 0 for a player without one.
+    pub fn rating(&self, color: Color) -> Option<i64> {
+        integer(&self.tag(color.pick(KnownTag::WhiteElo, KnownTag::BlackElo))?)
+            .filter(|rating| (1..10_000).contains(rating))
+    }
+
+    /// From Date, else UTCDate; at least its year is known.
+    pub fn date(&self) -> Option<Date> {
+        let read = |known| {
+            read_date(self.game.header.get(known)?.value.of(self.game.text)).date().filter(|date| date.year.is_some())
+        };
+        read(KnownTag::Date).or_else(|| read(KnownTag::UtcDate))
+    }
+
+    /// The side that `--player` had.
+    pub fn side(&self) -> Option<Color> {
+        if self.players.is_empty() {
+            return None;
+        }
+        Color::ALL.into_iter().find(|&color| self.name(color).is_some_and(|name| self.players.contains(&name)))
+    }
+
+    /// An index into [`SPEEDS`](super::SPEEDS).
+    pub fn speed(&self) -> Option<usize> {
+        speed::classify(&self.tag(KnownTag::TimeControl)?, || self.tag(KnownTag::Site), || self.tag(KnownTag::Event))
+    }
+
+    pub fn termination(&self) -> Option<&'static str> {
+        self.game
+            .ending()
+            .map(Ending::name)
+            .or_else(|| Some(termination::classify(&self.tag(KnownTag::Termination)?, self.game.outcome())))
+    }
+
+    fn opening(&self) -> Option<Opening> {
+        *self.opening.get_or_init(|| openings::classify(self.game.history, self.game.last()?))
+    }
+
+    /// The opening's name up to its colon.
+    pub fn family(&self) -> Option<&'static str> {
+        self.opening()?.name.split(':').next()
+    }
+
+    /// Whether the game has the tag that a field names. A computed field is always there.
+    pub fn has(&self, field: &Field) -> bool {
+        matches!(field, Field::Computed(_)) || self.raw_tag(field).is_some()
+    }
+
+    #[inline]
+    fn raw_tag(&self, field: &Field) -> Option<&'a pgn::Tag> {
+        match field {
+            Field::Tag { known: Some(known), .. } => self.game.header.get(*known),
+            _ => self.game.header.find(self.game.text, field.name().as_bytes()),
+        }
+    }
+
+    #[inline]
+    pub fn value(&self, field: &Field) -> Value<'a> {
+        match field {
+            Field::Computed(computed) => self.computed(*computed),
+            Field::Tag { kind, .. } => match self.raw_tag(field).and_then(|tag| trimmed(tag.unescaped(self.game.text)))
+            {
+                Some(text) if *kind == FieldType::Integer => integer(&text).map(Value::Integer).into(),
+                text => text.map(Value::Text).into(),
+            },
+        }
+    }
+
+    fn computed(&self, field: Computed) -> Value<'a> {
+        let game = &self.game;
+        let comments = || game.tree.main_comments().map(|(_, span)| span.of(game.text));
+        match field {
+            Computed::Plies => Value::count(game.history.len()),
+            Computed::Result => game.outcome().name().into(),
+            Computed::Ending => game.ending().map(Ending::name).into(),
+            Computed::Status => game.status().map(Status::name).into(),
+            Computed::Elo => self
+                .rating(Color::White)
+                .zip(self.rating(Color::Black))
+                .map(|(white, black)| Value::number((white + black) as f64 / 2.0))
+                .into(),
+            Computed::Year => self.date().and_then(|date| date.year).map(|year| Value::Integer(year.into())).into(),
+            Computed::Player => {
+                Value::List(Color::ALL.into_iter().filter_map(|color| self.name(color)).map(Value::Text).collect())
+            }
+            Computed::Eco => self.opening().map(|opening| opening.eco).into(),
+            Computed::Opening => self.opening().map(|opening| opening.name).into(),
+            Computed::Family => self.family().into(),
+            Computed::Speed => self.speed().map(|index| super::SPEEDS[index]).into(),
+            Computed::Termination => self.termination().into(),
+            Computed::Variant => self.variant(),
+            Computed::HasEval => {
+                Value::Bool(comments().any(|comment| pgn::evaluation(comment, Color::White).is_some()))
+            }
+            Computed::HasClock => Value::Bool(comments().any(|comment| pgn::clock(comment).is_some())),
+            Computed::Color => self.side().map(Color::key).into(),
+            Computed::Opponent => self.side().and_then(|side| self.name(!side)).map(Value::Text).into(),
+            Computed::Outcome => self
+                .side()
+                .and_then(|side| game.outcome().half_points(side))
+                .map(|score| ["loss", "draw", "win"][usize::from(score)])
+                .into(),
+        }
+    }
+
+    fn variant(&self) -> Value<'a> {
+        let tag = self.tag(KnownTag::Variant).unwrap_or_default();
+        match Variant::named(&tag) {
+            Variant::Other => Value::bytes(tag.to_ascii_lowercase()),
+            Variant::Standard if !crate::game::starts_as_chess960(self.game.text, self.game.header) => {
+                "standard".into()
+            }
+            _ => "chess960".into(),
+        }
+    }
+
+    /// Appends bytes that sort as the field's values do, with missing values last either way.
+    pub fn write_sort_key(&self, out: &mut Vec<u8>, field: &Field, descending: bool) {
+        let value = self.value(field);
+        let date = (field.kind() == FieldType::Date)
+            .then(|| read_date(&value.to_bytes()).date().filter(|date| date.year.is_some()));
+        if value == Value::Missing || date == Some(None) {
+            return out.push(1);
+        }
+        out.push(0);
+        let start = out.len();
+        match (date.flatten(), value.as_number().filter(|_| field.is_numeric())) {
+            (Some(date), _) => out.extend(date.parts().into_iter().flat_map(|part| part.unwrap_or(0).to_be_bytes())),
+            // Halves are the finest that any field has.
+            (_, Some(number)) => out.extend((((number * 2.0) as i64).cast_unsigned() ^ 1 << 63).to_be_bytes()),
+            _ => {
+                natural_key(out, &value.to_bytes());
+                out.push(0);
+            }
+        }
+        if descending {
+            out[start..].iter_mut().for_each(|byte| *byte = !*byte);
+        }
+    }
+}

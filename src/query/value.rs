@@ -1,0 +1,100 @@
+//! The value of a field, and the orders in which values compare.
+
+use std::borrow::Cow;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Value<'a> {
+    Missing,
+    Bool(bool),
+    Integer(i64),
+    Decimal(f64),
+    /// Bytes from the input, which need not be UTF-8.
+    Text(Cow<'a, [u8]>),
+    List(Vec<Value<'a>>),
+    Record(Vec<(Cow<'a, [u8]>, Value<'a>)>),
+}
+
+impl<'a> Value<'a> {
+    pub fn text(text: &'a str) -> Self {
+        Self::Text(Cow::Borrowed(text.as_bytes()))
+    }
+
+    pub fn bytes(bytes: Vec<u8>) -> Self {
+        Self::Text(Cow::Owned(bytes))
+    }
+
+    pub fn count(count: usize) -> Self {
+        Self::Integer(count as i64)
+    }
+
+    /// A whole number as one, so that it prints without a fraction.
+    pub fn number(number: f64) -> Self {
+        if number.fract() == 0.0 && number.abs() < 1e15 { Self::Integer(number as i64) } else { Self::Decimal(number) }
+    }
+
+    pub fn record(entries: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
+        Self::Record(entries.into_iter().map(|(key, value)| (Cow::Borrowed(key.as_bytes()), value)).collect())
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        match self {
+            Self::Integer(number) => Some(*number as f64),
+            Self::Decimal(number) => Some(*number),
+            Self::Text(text) => str::from_utf8(text).ok()?.parse().ok().filter(|number: &f64| number.is_finite()),
+            _ => None,
+        }
+    }
+
+    /// As one piece of text; a list's items are separated by spaces.
+    pub fn to_bytes(&self) -> Cow<'_, [u8]> {
+        match self {
+            Self::Missing | Self::Record(_) => Cow::Borrowed(b""),
+            Self::Bool(truth) => Cow::Borrowed(if *truth { b"true" } else { b"false" }),
+            Self::Integer(number) => number.to_string().into_bytes().into(),
+            Self::Decimal(number) => number.to_string().into_bytes().into(),
+            Self::Text(text) => Cow::Borrowed(text),
+            Self::List(items) => items.iter().map(Self::to_bytes).collect::<Vec<_>>().join(&b' ').into(),
+        }
+    }
+}
+
+impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Missing, Into::into)
+    }
+}
+
+impl<'a> From<&'a str> for Value<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::text(text)
+    }
+}
+
+/// Digits with an optional sign. Lichess marks a provisional rating with a final `?`.
+#[inline]
+pub(crate) fn integer(text: &[u8]) -> Option<i64> {
+    let text = text.strip_suffix(b"?").unwrap_or(text);
+    let (sign, digits) = match text {
+        [b'-', digits @ ..] => (-1, digits),
+        [b'+', digits @ ..] | digits => (1, digits),
+    };
+    let is_number = (1..=18).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
+    is_number.then(|| sign * digits.iter().fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0')))
+}
+
+/// Appends bytes that sort as people sort: without regard to case, and `1.9` before `1.10`.
+/// No byte is 0, so a 0 can end the key.
+pub(crate) fn natural_key(out: &mut Vec<u8>, text: &[u8]) {
+    for run in text.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+            out.extend([b'0', 1 + digits.len().min(254) as u8]);
+            out.extend_from_slice(digits);
+        } else {
+            for chunk in run.utf8_chunks() {
+                out.extend(chunk.valid().to_lowercase().bytes().map(|byte| byte.max(1)));
+                out.extend_from_slice(chunk.invalid());
+            }
+        }
+    }
+}

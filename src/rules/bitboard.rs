@@ -1,0 +1,128 @@
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+
+use super::Square;
+
+/// A set of squares.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Bitboard(pub u64);
+
+impl Bitboard {
+    pub const EMPTY: Self = Self(0);
+    pub const FULL: Self = Self(!0);
+    pub const BACK_RANKS: Self = Self(0xff00_0000_0000_00ff);
+    pub const DARK: Self = Self(0xaa55_aa55_aa55_aa55);
+
+    #[inline(always)]
+    pub const fn of(square: Square) -> Self {
+        Self(1 << square.index())
+    }
+
+    pub const fn file(file: u8) -> Self {
+        Self(0x0101_0101_0101_0101 << file)
+    }
+
+    pub const fn rank(rank: u8) -> Self {
+        Self(0xff << (8 * rank))
+    }
+
+    #[inline(always)]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
+    pub const fn any(self) -> bool {
+        self.0 != 0
+    }
+
+    #[inline(always)]
+    pub const fn has_several(self) -> bool {
+        self.0 & self.0.wrapping_sub(1) != 0
+    }
+
+    #[inline(always)]
+    pub const fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    #[inline(always)]
+    pub const fn contains(self, square: Square) -> bool {
+        self.0 >> square.index() & 1 != 0
+    }
+
+    /// The lowest square of a set that is known not to be empty.
+    #[inline(always)]
+    pub const fn lowest(self) -> Square {
+        Square::from_index(self.0.trailing_zeros() as u8)
+    }
+
+    pub fn first(self) -> Option<Square> {
+        self.any().then(|| self.lowest())
+    }
+
+    pub fn last(self) -> Option<Square> {
+        self.0.checked_ilog2().map(|index| Square::from_index(index as u8))
+    }
+
+    /// Every square moved `step` indices on; those that leave the board's ends are lost.
+    #[inline(always)]
+    pub const fn shift(self, step: i8) -> Self {
+        Self(if step >= 0 { self.0 << step } else { self.0 >> -step })
+    }
+}
+
+pub(crate) struct Squares(Bitboard);
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        let square = self.0.first()?;
+        self.0.0 &= self.0.0 - 1;
+        Some(square)
+    }
+}
+
+impl IntoIterator for Bitboard {
+    type Item = Square;
+    type IntoIter = Squares;
+
+    #[inline(always)]
+    fn into_iter(self) -> Squares {
+        Squares(self)
+    }
+}
+
+impl Not for Bitboard {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+macro_rules! operator {
+    ($name:ident $method:ident $assign_name:ident $assign_method:ident) => {
+        impl $name for Bitboard {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0))
+            }
+        }
+
+        impl $assign_name for Bitboard {
+            #[inline(always)]
+            fn $assign_method(&mut self, other: Self) {
+                self.0.$assign_method(other.0);
+            }
+        }
+    };
+}
+
+operator!(BitAnd bitand BitAndAssign bitand_assign);
+operator!(BitOr bitor BitOrAssign bitor_assign);
+operator!(BitXor bitxor BitXorAssign bitxor_assign);

@@ -1,0 +1,129 @@
+use super::{Bitboard, Color, Piece, Role, Square, attacks};
+
+/// Where the pieces stand, legally or not.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[repr(C, align(16))]
+pub(crate) struct Board {
+    roles: [Bitboard; 6],
+    colors: [Bitboard; 2],
+}
+
+/// All ones in the lane of the role, so that a move can update every lane alike.
+static ROLE_LANES: [[Bitboard; 6]; 6] = {
+    let mut lanes = [[Bitboard::EMPTY; 6]; 6];
+    let mut role = 0;
+    while role < 6 {
+        lanes[role][role] = Bitboard::FULL;
+        role += 1;
+    }
+    lanes
+};
+
+impl Board {
+    pub const START: Self = Self {
+        roles: [
+            Bitboard(0x00ff_0000_0000_ff00),
+            Bitboard(0x4200_0000_0000_0042),
+            Bitboard(0x2400_0000_0000_0024),
+            Bitboard(0x8100_0000_0000_0081),
+            Bitboard(0x0800_0000_0000_0008),
+            Bitboard(0x1000_0000_0000_0010),
+        ],
+        colors: [Bitboard(0xffff), Bitboard(0xffff << 48)],
+    };
+
+    #[inline(always)]
+    pub fn role(&self, role: Role) -> Bitboard {
+        self.roles[role as usize]
+    }
+
+    #[inline(always)]
+    pub fn color(&self, color: Color) -> Bitboard {
+        self.colors[color as usize]
+    }
+
+    #[inline(always)]
+    pub fn pieces(&self, color: Color, role: Role) -> Bitboard {
+        self.color(color) & self.role(role)
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> Bitboard {
+        self.colors[0] | self.colors[1]
+    }
+
+    /// Only meaningful where the side has exactly one king.
+    #[inline(always)]
+    pub fn king(&self, color: Color) -> Square {
+        self.pieces(color, Role::King).lowest()
+    }
+
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        let color = Color::ALL.into_iter().find(|&color| self.color(color).contains(square))?;
+        let role = Role::ALL.into_iter().find(|&role| self.role(role).contains(square))?;
+        Some(Piece { color, role })
+    }
+
+    /// Puts a piece on an empty square.
+    pub fn put(&mut self, square: Square, piece: Piece) {
+        self.roles[piece.role as usize] |= Bitboard::of(square);
+        self.colors[piece.color as usize] |= Bitboard::of(square);
+    }
+
+    /// The board with the squares of `cleared` emptied, then a piece put on `to`, which is among
+    /// them. It has no branch, since whether a move captures cannot be predicted.
+    #[inline(always)]
+    pub(super) fn rearranged(&self, cleared: Bitboard, to: Square, piece: Piece) -> Self {
+        let (target, lanes) = (Bitboard::of(to), &ROLE_LANES[piece.role as usize]);
+        let side = |color| if color == piece.color { target } else { Bitboard::EMPTY };
+        Self {
+            roles: std::array::from_fn(|role| self.roles[role] & !cleared | lanes[role] & target),
+            colors: Color::ALL.map(|color| self.color(color) & !cleared | side(color)),
+        }
+    }
+
+    /// The pawns, knights and king of `by` that attack `square`.
+    #[inline(always)]
+    pub(super) fn leapers(&self, square: Square, by: Color) -> Bitboard {
+        let of = |role| attacks::reach(!by, role, square) & self.role(role);
+        (of(Role::Pawn) | of(Role::Knight) | of(Role::King)) & self.color(by)
+    }
+
+    /// The bishops, rooks and queens of `by` that would attack `square` on an empty board.
+    #[inline(always)]
+    pub(super) fn snipers(&self, square: Square, by: Color) -> Bitboard {
+        let of = |role| attacks::reach(Color::White, role, square) & (self.role(role) | self.role(Role::Queen));
+        (of(Role::Bishop) | of(Role::Rook)) & self.color(by)
+    }
+
+    /// The pieces of `by` that attack `square` if only `occupied` blocks them.
+    #[inline(always)]
+    pub(super) fn attackers_through(&self, square: Square, by: Color, occupied: Bitboard) -> Bitboard {
+        let mut attackers = self.leapers(square, by);
+        for sniper in self.snipers(square, by) {
+            let is_clear = (attacks::between(square, sniper) & occupied).is_empty();
+            attackers |= Bitboard(u64::from(is_clear) << sniper.index());
+        }
+        attackers
+    }
+
+    /// The pieces that attack the king of `color`.
+    #[inline(always)]
+    pub fn checkers(&self, color: Color) -> Bitboard {
+        self.attackers_through(self.king(color), !color, self.occupied())
+    }
+
+    /// The sliders of `by` on the ray from `king` through `vacated`: the only ones that a piece
+    /// leaving that square can uncover.
+    #[inline(always)]
+    pub(super) fn sliders_behind(&self, king: Square, vacated: Square, by: Color) -> Bitboard {
+        let (ray, slider) = attacks::ray(king, vacated);
+        ray & (self.role(slider) | self.role(Role::Queen)) & self.color(by)
+    }
+
+    /// The pieces that can mate unaided, or become one that can.
+    #[inline(always)]
+    pub(super) fn pawns_and_majors(&self) -> Bitboard {
+        self.role(Role::Pawn) | self.role(Role::Rook) | self.role(Role::Queen)
+    }
+}

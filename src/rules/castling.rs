@@ -1,0 +1,102 @@
+//! Castling, by the Chess960 rule, of which the orthodox one is a case.
+
+use super::{Bitboard, Color, Move, MoveKind, Position, Role, Square, attacks};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wing {
+    King,
+    Queen,
+}
+
+impl Wing {
+    pub const ALL: [Self; 2] = [Self::King, Self::Queen];
+
+    pub fn of(king: Square, rook: Square) -> Self {
+        if rook > king { Self::King } else { Self::Queen }
+    }
+
+    pub fn king_target(self, rank: u8) -> Square {
+        Square::at(if self == Self::King { 6 } else { 2 }, rank)
+    }
+
+    pub fn rook_target(self, rank: u8) -> Square {
+        Square::at(if self == Self::King { 5 } else { 3 }, rank)
+    }
+
+    /// The squares of the king's rank on this side of it.
+    pub fn beside(self, king: Square) -> Bitboard {
+        let below = Bitboard(Bitboard::of(king).0 - 1);
+        Bitboard::rank(king.rank()) & if self == Self::King { !(below | Bitboard::of(king)) } else { below }
+    }
+
+    /// The rook farthest from the king on this side.
+    pub fn outermost(self, king: Square, rooks: Bitboard) -> Option<Square> {
+        let rooks = rooks & self.beside(king);
+        if self == Self::King { rooks.last() } else { rooks.first() }
+    }
+}
+
+/// The condition of castling that fails.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CastlingFault {
+    KingMoved,
+    RookMoved,
+    /// Both have moved, or the game started without the right.
+    NoRight,
+    Blocked {
+        by: Square,
+    },
+    InCheck {
+        by: Square,
+    },
+    Attacked {
+        square: Square,
+        by: Square,
+    },
+}
+
+impl Position {
+    /// The rooks with which a side still has the right to castle.
+    #[inline(always)]
+    pub(crate) fn castling_rooks(&self, color: Color) -> Bitboard {
+        let unmoved = self.unmoved & self.board.color(color);
+        if (unmoved & self.board.role(Role::King)).any() {
+            unmoved & self.board.role(Role::Rook)
+        } else {
+            Bitboard::EMPTY
+        }
+    }
+
+    /// Castling for the side to move, or why it is not allowed.
+    pub(crate) fn castling(&self, wing: Wing) -> Result<Move, CastlingFault> {
+        let king = self.board.king(self.turn);
+        let unmoved = self.unmoved & self.board.color(self.turn);
+        match (unmoved.contains(king), (unmoved & wing.beside(king)).first()) {
+            (true, Some(rook)) => self.castling_with(king, rook),
+            (true, None) => Err(CastlingFault::RookMoved),
+            (false, _) if unmoved.any() => Err(CastlingFault::KingMoved),
+            (false, _) => Err(CastlingFault::NoRight),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn castling_with(&self, king: Square, rook: Square) -> Result<Move, CastlingFault> {
+        let wing = Wing::of(king, rook);
+        let path = |from, to| attacks::between(from, to) | Bitboard::of(to);
+        let king_path = path(king, wing.king_target(king.rank()));
+        let others = self.board.occupied() ^ Bitboard::of(king) ^ Bitboard::of(rook);
+        if let Some(by) = ((king_path | path(rook, wing.rook_target(king.rank()))) & others).first() {
+            return Err(CastlingFault::Blocked { by });
+        }
+        if self.check {
+            return Err(CastlingFault::InCheck { by: self.board.checkers(self.turn).lowest() });
+        }
+        // Without the rook: in Chess960 it may be all that shields the king's target.
+        for square in king_path {
+            if let Some(by) = self.board.attackers_through(square, !self.turn, others).first() {
+                return Err(CastlingFault::Attacked { square, by });
+            }
+        }
+        Ok(Move { from: king, to: rook, role: Role::King, kind: MoveKind::Castling })
+    }
+}

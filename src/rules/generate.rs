@@ -1,0 +1,159 @@
+//! Every legal move. Replay does not need this; endings, explanations and perft do.
+
+use super::{Bitboard, Move, MoveKind, Position, Role, Square, attacks};
+
+/// Takes legal moves in sets, so that counting them needs no list.
+pub(super) trait MoveSink {
+    fn piece(&mut self, role: Role, from: Square, targets: Bitboard);
+    /// Pawns that reach `targets` by moving `step` indices; those on the last rank promote.
+    fn pawns(&mut self, step: i8, targets: Bitboard);
+    fn special(&mut self, played: Move);
+}
+
+impl MoveSink for Vec<Move> {
+    #[inline(always)]
+    fn piece(&mut self, role: Role, from: Square, targets: Bitboard) {
+        for to in targets {
+            self.push(Move::plain(role, from, to));
+        }
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, step: i8, targets: Bitboard) {
+        let advance = |to: Square| Move::plain(Role::Pawn, to.offset(-step), to);
+        for to in targets & !Bitboard::BACK_RANKS {
+            self.push(advance(to));
+        }
+        for to in targets & Bitboard::BACK_RANKS {
+            self.extend(Role::PROMOTIONS.map(|role| Move { kind: MoveKind::Promotion(role), ..advance(to) }));
+        }
+    }
+
+    fn special(&mut self, played: Move) {
+        self.push(played);
+    }
+}
+
+struct MoveCount(u32);
+
+impl MoveSink for MoveCount {
+    #[inline(always)]
+    fn piece(&mut self, _: Role, _: Square, targets: Bitboard) {
+        self.0 += targets.len();
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, _: i8, targets: Bitboard) {
+        self.0 += targets.len() + 3 * (targets & Bitboard::BACK_RANKS).len();
+    }
+
+    #[inline(always)]
+    fn special(&mut self, _: Move) {
+        self.0 += 1;
+    }
+}
+
+impl Position {
+    /// Every legal move, in no promised order.
+    ///
+    /// ```
+    /// assert_eq!(chesstool::Position::new().legal_moves().len(), 20);
+    /// ```
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::with_capacity(64);
+        self.generate(&mut moves);
+        moves
+    }
+
+    #[inline(always)]
+    pub(super) fn count_legal_moves(&self) -> u32 {
+        let mut count = MoveCount(0);
+        self.generate(&mut count);
+        count.0
+    }
+
+    pub(crate) fn has_legal_move(&self) -> bool {
+        // Nearly always the king can step somewhere, which is quick to see.
+        let king = self.board.king(self.turn);
+        self.king_steps(king).into_iter().any(|to| self.is_safe_for_king(king, to)) || self.count_legal_moves() > 0
+    }
+
+    #[inline(always)]
+    fn king_steps(&self, king: Square) -> Bitboard {
+        attacks::reach(self.turn, Role::King, king) & !self.board.color(self.turn)
+    }
+
+    #[inline(always)]
+    fn is_safe_for_king(&self, king: Square, to: Square) -> bool {
+        self.board.attackers_through(to, !self.turn, self.board.occupied() ^ Bitboard::of(king)).is_empty()
+    }
+
+    /// Reads neither `check` nor the counters, unless castling is otherwise possible.
+    #[inline(always)]
+    pub(super) fn generate(&self, sink: &mut impl MoveSink) {
+        let (us, board) = (self.turn, &self.board);
+        let (king, occupied) = (board.king(us), board.occupied());
+        let mut safe_steps = Bitboard::EMPTY;
+        for to in self.king_steps(king) {
+            safe_steps |= Bitboard(u64::from(self.is_safe_for_king(king, to)) << to.index());
+        }
+        sink.piece(Role::King, king, safe_steps);
+
+        let (mut checkers, mut pinned) = (board.leapers(king, !us), Bitboard::EMPTY);
+        for sniper in board.snipers(king, !us) {
+            let blockers = attacks::between(king, sniper) & occupied;
+            if blockers.is_empty() {
+                checkers |= Bitboard::of(sniper);
+            } else if !blockers.has_several() {
+                pinned |= blockers & board.color(us);
+            }
+        }
+        let allowed = match checkers.first() {
+            Some(_) if checkers.has_several() => return,
+            Some(checker) => attacks::between(king, checker) | checkers,
+            None => {
+                for rook in self.castling_rooks(us) {
+                    if (attacks::between(king, rook) & occupied).is_empty()
+                        && let Ok(castling) = self.castling_with(king, rook)
+                    {
+                        sink.special(castling);
+                    }
+                }
+                !board.color(us)
+            }
+        };
+        self.generate_for(board.color(us) & !pinned, allowed, sink);
+        for from in pinned {
+            self.generate_for(Bitboard::of(from), allowed & attacks::ray(king, from).0, sink);
+        }
+        for capture in self.en_passant_moves() {
+            sink.special(capture);
+        }
+    }
+
+    /// The moves of `movers`, other than the king, that land within `allowed`.
+    #[inline(always)]
+    fn generate_for(&self, movers: Bitboard, allowed: Bitboard, sink: &mut impl MoveSink) {
+        let (us, board, occupied) = (self.turn, &self.board, self.board.occupied());
+        for from in movers & board.role(Role::Knight) {
+            sink.piece(Role::Knight, from, attacks::reach(us, Role::Knight, from) & allowed);
+        }
+        for from in movers & board.role(Role::Bishop) {
+            sink.piece(Role::Bishop, from, attacks::bishop(from, occupied) & allowed);
+        }
+        for from in movers & board.role(Role::Rook) {
+            sink.piece(Role::Rook, from, attacks::rook(from, occupied) & allowed);
+        }
+        for from in movers & board.role(Role::Queen) {
+            sink.piece(Role::Queen, from, (attacks::bishop(from, occupied) | attacks::rook(from, occupied)) & allowed);
+        }
+        // No pawn stands on a last rank, so rotating is shifting, for either colour without a branch.
+        let moved = |pawns: Bitboard, step: i8| Bitboard(pawns.0.rotate_left(step as u32 & 63));
+        let (pawns, ahead, prey) = (movers & board.role(Role::Pawn), us.forward(), board.color(!us) & allowed);
+        let pushed = moved(pawns, ahead) & !occupied;
+        sink.pawns(ahead, pushed & allowed);
+        sink.pawns(2 * ahead, moved(pushed & Bitboard::rank(us.own_rank(2)), ahead) & !occupied & allowed);
+        sink.pawns(ahead - 1, moved(pawns & !Bitboard::file(0), ahead - 1) & prey);
+        sink.pawns(ahead + 1, moved(pawns & !Bitboard::file(7), ahead + 1) & prey);
+    }
+}

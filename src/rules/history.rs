@@ -1,0 +1,121 @@
+//! The moves of a game, and the repetitions among its positions.
+
+use super::{Ending, Move, Position};
+
+/// A move, with a fingerprint of the position that it was played from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Step {
+    pub played: Move,
+    fingerprint: u32,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct History {
+    start: Position,
+    steps: Vec<Step>,
+    /// A position already passed and its ply, from which a suspected repetition is confirmed.
+    anchor: (usize, Position),
+}
+
+/// The fewest plies in which a position can occur five times.
+const FIVEFOLD_PLIES: u32 = 16;
+
+/// Cheaper than a Zobrist key and as good here: a match is only a reason to look closely.
+#[inline(always)]
+pub(crate) fn fingerprint(position: &Position) -> u32 {
+    (position.board.occupied().0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+}
+
+impl History {
+    pub fn restart(&mut self, start: Position) {
+        self.start = start;
+        self.steps.clear();
+        self.anchor = (0, start);
+    }
+
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + DoubleEndedIterator + Clone {
+        self.steps.iter().map(|step| step.played)
+    }
+
+    /// The [`fingerprint`] of the position before each move.
+    pub fn fingerprints(&self) -> impl ExactSizeIterator<Item = u32> + DoubleEndedIterator {
+        self.steps.iter().map(|step| step.fingerprint)
+    }
+
+    /// Each position from the start to the last, with the move played from it.
+    pub fn positions(&self) -> impl Iterator<Item = (Position, Option<Move>)> {
+        let mut position = self.start;
+        self.moves().map(Some).chain([None]).map(move |played| {
+            let before = position;
+            if let Some(played) = played {
+                position = before.after(played);
+            }
+            (before, played)
+        })
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, before: &Position, played: Move) {
+        self.steps.push(Step { played, fingerprint: fingerprint(before) });
+    }
+
+    /// Takes back the last move, to be put back with [`Self::restore`] or replaced.
+    pub fn pop(&mut self) -> Option<Step> {
+        self.steps.pop()
+    }
+
+    /// Returns to the first `plies` moves, followed by `step`.
+    pub fn restore(&mut self, plies: usize, step: Option<Step>) {
+        self.steps.truncate(plies);
+        self.steps.extend(step);
+    }
+
+    /// The ending in `current`, the position after the last move.
+    pub fn ending(&mut self, current: &Position) -> Option<Ending> {
+        current.ending_after(self.occurrences(current, 3))
+    }
+
+    /// A test cheap enough for every move: if it fails, so does [`Self::automatic_draw`].
+    #[inline(always)]
+    pub fn may_be_drawn(current: &Position) -> bool {
+        (current.halfmoves >= FIVEFOLD_PLIES) | current.board.pawns_and_majors().is_empty()
+    }
+
+    /// The draw that ends the game in `current` although moves are left.
+    pub fn automatic_draw(&mut self, current: &Position) -> Option<Ending> {
+        current.draw_after(self.occurrences(current, 5)).filter(|ending| !ending.must_be_claimed())
+    }
+
+    /// How often `current` has occurred; the count is exact if it is at least `wanted`.
+    #[inline]
+    fn occurrences(&mut self, current: &Position, wanted: usize) -> usize {
+        let first = self.len().saturating_sub(current.halfmoves as usize);
+        let sought = fingerprint(current);
+        let suspects = self.steps[first..].rchunks_exact(2).filter(|pair| pair[0].fingerprint == sought).count();
+        if suspects + 1 < wanted { 1 } else { self.count_exactly(current, first) }
+    }
+
+    #[cold]
+    fn count_exactly(&mut self, current: &Position, first: usize) -> usize {
+        let (ply, mut position) = if self.anchor.0 <= first { self.anchor } else { (0, self.start) };
+        for step in &self.steps[ply..first] {
+            position = position.after(step.played);
+        }
+        self.anchor = (first, position);
+        let (sought, mut count) = (current.identity(), 1);
+        for step in &self.steps[first..] {
+            count += usize::from(position.board == current.board && position.identity() == sought);
+            position = position.after(step.played);
+        }
+        count
+    }
+}

@@ -1,0 +1,200 @@
+use super::{Bitboard, Board, Color, Move, MoveKind, Piece, Role, Square, Wing, attacks};
+
+/// A position that can be played from, in standard chess or Chess960.
+///
+/// Two positions are equal when their FENs are, and both are Chess960 or neither is.
+///
+/// ```
+/// use chesstool::Position;
+///
+/// let start = Position::new();
+/// let after = start.play(start.parse_san("e4")?)?;
+/// assert_eq!(after.fen(), "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
+/// # Ok::<(), chesstool::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub(crate) board: Board,
+    /// Kings and castling rooks that have never moved. A right needs both of its pieces here.
+    pub(super) unmoved: Bitboard,
+    /// The square that a pawn has just passed over, whether or not it can be taken.
+    pub(super) passed: Bitboard,
+    pub(super) halfmoves: u32,
+    pub(super) fullmoves: u32,
+    pub(super) turn: Color,
+    pub(super) check: bool,
+    pub(crate) chess960: bool,
+}
+
+/// What makes two positions the same for repetition (FIDE Laws 9.2.3).
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Identity {
+    board: Board,
+    castling_rooks: Bitboard,
+    en_passant: Option<Square>,
+    turn: Color,
+}
+
+impl Position {
+    /// The usual starting position.
+    pub const fn new() -> Self {
+        Self {
+            board: Board::START,
+            unmoved: Bitboard(0x9100_0000_0000_0091),
+            passed: Bitboard::EMPTY,
+            halfmoves: 0,
+            fullmoves: 1,
+            turn: Color::White,
+            check: false,
+            chess960: false,
+        }
+    }
+
+    pub(crate) fn is_usual_start(&self) -> bool {
+        let usual = Self::new();
+        (self.board, self.unmoved, self.turn, self.halfmoves, self.fullmoves)
+            == (usual.board, usual.unmoved, usual.turn, 0, 1)
+    }
+
+    /// The side to move.
+    #[inline(always)]
+    pub const fn turn(&self) -> Color {
+        self.turn
+    }
+
+    /// Whether the side to move is in check.
+    #[inline(always)]
+    pub const fn is_check(&self) -> bool {
+        self.check
+    }
+
+    /// The number of plies since the last capture or pawn move.
+    #[inline(always)]
+    pub const fn halfmove_clock(&self) -> u32 {
+        self.halfmoves
+    }
+
+    /// The number of the next move, from 1.
+    #[inline(always)]
+    pub const fn move_number(&self) -> u32 {
+        self.fullmoves
+    }
+
+    /// What stands on a square.
+    pub fn piece_at(&self, square: Square) -> Option<(Color, Role)> {
+        self.board.piece_at(square).map(|piece| (piece.color, piece.role))
+    }
+
+    /// Whether a move of this position takes a piece.
+    pub fn is_capture(&self, played: Move) -> bool {
+        played.kind == MoveKind::EnPassant || self.board.color(!self.turn).contains(played.to)
+    }
+
+    /// The position after a move that is known to obey its piece's way of moving.
+    #[inline(always)]
+    pub(crate) fn after(&self, played: Move) -> Self {
+        let mut next = self.advanced(self.turn, played, self.board_after(played));
+        next.check = next.board.checkers(next.turn).any();
+        next
+    }
+
+    #[inline(always)]
+    pub(super) fn board_after(&self, played: Move) -> Board {
+        let Move { from, to, role, kind } = played;
+        let piece = |role| Piece { color: self.turn, role };
+        let touched = Bitboard::of(from) | Bitboard::of(to);
+        match kind {
+            MoveKind::Plain | MoveKind::Null => self.board.rearranged(touched, to, piece(role)),
+            MoveKind::Promotion(role) => self.board.rearranged(touched, to, piece(role)),
+            MoveKind::EnPassant => {
+                let taken = Bitboard::of(to.offset(-self.turn.forward()));
+                self.board.rearranged(touched | taken, to, piece(role))
+            }
+            MoveKind::Castling => {
+                let wing = Wing::of(from, to);
+                let mut board = self.board.rearranged(touched, wing.king_target(from.rank()), piece(role));
+                board.put(wing.rook_target(from.rank()), piece(Role::Rook));
+                board
+            }
+        }
+    }
+
+    /// The position with `board`, once `us` have played; the caller works out `check`.
+    #[inline(always)]
+    pub(super) fn advanced(&self, us: Color, played: Move, board: Board) -> Self {
+        let (from, to) = (Bitboard::of(played.from), Bitboard::of(played.to));
+        let pawn = from & self.board.role(Role::Pawn);
+        let is_quiet = (pawn | to & self.board.color(!us)).is_empty();
+        let touched = if played.is_null() { Bitboard::EMPTY } else { from | to };
+        Self {
+            board,
+            unmoved: self.unmoved & !touched,
+            passed: pawn.shift(us.forward()) & to.shift(-us.forward()),
+            halfmoves: self.halfmoves.wrapping_add(1) * u32::from(is_quiet),
+            fullmoves: self.fullmoves.wrapping_add(u32::from(us == Color::Black)),
+            turn: !us,
+            check: false,
+            chess960: self.chess960,
+        }
+    }
+
+    /// Whether a move that obeys its piece's way of moving leaves its own king safe.
+    #[inline(always)]
+    pub(super) fn is_safe(&self, played: Move) -> bool {
+        self.board_after(played).checkers(self.turn).is_empty()
+    }
+
+    /// Passing, which is allowed unless in check.
+    pub(crate) fn null_move(&self) -> Option<Move> {
+        let king = self.board.king(self.turn);
+        (!self.check).then_some(Move { from: king, to: king, role: Role::King, kind: MoveKind::Null })
+    }
+
+    #[inline(always)]
+    pub(super) fn en_passant_moves(&self) -> impl Iterator<Item = Move> {
+        let to = self.passed.lowest();
+        let pawns = self.board.pieces(self.turn, Role::Pawn);
+        let takers =
+            if self.passed.any() { attacks::reach(!self.turn, Role::Pawn, to) & pawns } else { Bitboard::EMPTY };
+        let capture = move |from| Move { from, to, role: Role::Pawn, kind: MoveKind::EnPassant };
+        takers.into_iter().map(capture).filter(|&capture| self.is_safe(capture))
+    }
+
+    /// The en passant square, if a capture there is legal.
+    pub(crate) fn en_passant(&self) -> Option<Square> {
+        self.en_passant_moves().next().map(|capture| capture.to)
+    }
+
+    pub(crate) fn identity(&self) -> Identity {
+        Identity {
+            board: self.board,
+            castling_rooks: self.castling_rooks(Color::White) | self.castling_rooks(Color::Black),
+            en_passant: self.en_passant(),
+            turn: self.turn,
+        }
+    }
+
+    fn comparable(&self) -> (Identity, u32, u32, bool) {
+        (self.identity(), self.halfmoves, self.fullmoves, self.chess960)
+    }
+}
+
+impl Default for Position {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.comparable() == other.comparable()
+    }
+}
+
+impl Eq for Position {}
+
+impl std::hash::Hash for Position {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.comparable().hash(state);
+    }
+}
