@@ -64,3 +64,8 @@ pub use rules::{Color, Ending, Move, Position, Role, Square};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
+
+/// What must hold for any input, for the targets in `fuzz/`.
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use game::invariants::check_reading;

@@ -1,5 +1,7 @@
 //! What the unit tests share.
 
+use proptest::prelude::{Strategy, any};
+use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run.
@@ -15,4 +17,70 @@ pub(crate) fn assert_generated(path: &str, fresh: &str) {
     }
     let stored = std::fs::read_to_string(&path).unwrap_or_default();
     assert!(stored.lines().eq(fresh.lines()), "{} is stale: run `REGENERATE=1 cargo test`", path.display());
+}
+
+/// A stretch of the samples, with pieces of PGN spliced in and bytes cut out.
+pub(crate) fn damaged_pgn() -> impl Strategy<Value = Vec<u8>> {
+    const SAMPLES: &str = concat!(
+        include_str!("../testdata/games.pgn"),
+        include_str!("../testdata/annotated.pgn"),
+        include_str!("../testdata/faults.pgn")
+    );
+    const PIECES: &[&str] = &[
+        "",
+        " ",
+        "\n",
+        "\n\n",
+        "\r\n",
+        "\r",
+        "{",
+        "}",
+        "(",
+        ")",
+        "[",
+        "]",
+        "\"",
+        "\\",
+        ";",
+        "\n%",
+        "*",
+        " 1-0 ",
+        "1/2 - 1/2",
+        "0-0",
+        "O-O-O",
+        "--",
+        "+",
+        "#",
+        "!?",
+        " +/- ",
+        "$",
+        "$7",
+        "e.p.",
+        "=Q",
+        "12.",
+        "...",
+        "…",
+        "–",
+        "\u{a0}",
+        "\u{feff}",
+        "\0",
+        "é",
+        "x",
+        "Nd2 ",
+        "\n\n[Event \"?\"]\n",
+        "Site \"?\"]\n",
+        "\n\nRound two\n\n",
+        "(=)",
+        ",",
+    ];
+    let splices = proptest::collection::vec((any::<Index>(), 0..6_usize, proptest::sample::select(PIECES)), 0..12);
+    (any::<Index>(), splices).prop_map(|(start, splices)| {
+        let starts: Vec<usize> = SAMPLES.match_indices("[Event ").map(|(at, _)| at).collect();
+        let mut text: Vec<u8> = SAMPLES.bytes().skip(*start.get(&starts)).take(2500).collect();
+        for (place, cut, piece) in splices {
+            let at = place.index(text.len());
+            text.splice(at..(at + cut.saturating_sub(3)).min(text.len()), piece.bytes());
+        }
+        text
+    })
 }

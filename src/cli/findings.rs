@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet, Title};
 use serde::Serialize;
 
 use super::console::Paint;
@@ -54,7 +54,7 @@ impl Diagnostic {
                 board.trim_end()
             )));
         }
-        finish(report.elements(help.iter().map(|help| Level::HELP.message(help))), paint)
+        finish(report.elements(help.iter().map(|help| Level::HELP.message(help))), *location, paint)
     }
 
     pub fn write_short(&self, out: &mut impl Write, file: &str) -> io::Result<()> {
@@ -99,10 +99,8 @@ pub(super) fn write_json_line(out: &mut impl Write, record: &impl Serialize) -> 
 pub(super) fn render_usage_error(option: &str, value: &str, span: Span, message: &str, paint: Paint) -> String {
     let text = value.as_bytes();
     let line = trimmed_line(text, Span::new(0, text.len()), span);
-    finish(
-        snippet(Level::ERROR.primary_title(message), option, Locator::new(text).locate(span.start), Some(&line)),
-        paint,
-    )
+    let location = Locator::new(text).locate(span.start);
+    finish(snippet(Level::ERROR.primary_title(message), option, location, Some(&line)), location, paint)
 }
 
 fn level(severity: Severity) -> Level<'static> {
@@ -114,21 +112,26 @@ fn level(severity: Severity) -> Level<'static> {
 }
 
 fn snippet<'a>(
-    title: annotate_snippets::Title<'a>,
+    title: Title<'a>,
     file: &str,
     location: Location,
     line: Option<&'a (String, Range<usize>)>,
 ) -> Group<'a> {
-    let origin = Origin::path(printable(file)).line(location.line as usize).char_column(location.column as usize);
-    let source = line.map(|(text, range)| {
-        Snippet::source(text).line_start(location.line as usize).annotation(AnnotationKind::Primary.span(range.clone()))
-    });
-    title.element(origin).elements(source)
+    title.elements(line.map(|(text, range)| {
+        let underline = AnnotationKind::Primary.span(range.clone());
+        Snippet::source(text).path(printable(file)).line_start(location.line as usize).annotation(underline)
+    }))
 }
 
-fn finish(report: Group<'_>, paint: Paint) -> String {
+fn finish(report: Group<'_>, location: Location, paint: Paint) -> String {
     let renderer = if paint.0 { Renderer::styled() } else { Renderer::plain() };
-    renderer.term_width(4 * (BEFORE + WITHIN + AFTER)).render(&[report]) + "\n"
+    let rendered = renderer.term_width(4 * (BEFORE + WITHIN + AFTER)).render(&[report]);
+    // The renderer saw only the trimmed line, so the column that ends its second line is off.
+    let correct = |(index, line): (usize, &str)| match line.rsplit_once(':') {
+        Some((place, _)) if index == 1 => format!("{place}:{}\n", location.column),
+        _ => format!("{line}\n"),
+    };
+    rendered.lines().enumerate().map(correct).collect()
 }
 
 fn trimmed_line(text: &[u8], bounds: Span, fault: Span) -> (String, Range<usize>) {

@@ -3,6 +3,8 @@
 mod advice;
 mod fault;
 mod hurry;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod invariants;
 mod layout_checks;
 mod move_checks;
 mod owned;

@@ -5,7 +5,7 @@ use super::replay::{Draw, Replay};
 use crate::finding::{Code, Edit, Severity, Span, excerpt};
 use crate::notation::{Action, Mark, Refusal, Written, move_label, san};
 use crate::pgn::{Kind, is_space};
-use crate::rules::{Color, Move, Position};
+use crate::rules::{Color, Ending, Move, Position};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Number {
@@ -49,7 +49,14 @@ impl Replay<'_, '_> {
         if let (Draw::Reached(ending), true) = (self.draw, self.in_main_line()) {
             self.draw = Draw::Reported;
             let message = format!("{} is played after the game was drawn by {ending}", self.quoted(span));
-            self.faults.report_with(Code::PlayedAfterEnd, span, || message, |fault| fault.at_move(ply, &before));
+            let help = (ending != Ending::InsufficientMaterial)
+                .then(|| "before July 2014, this draw had to be claimed".to_owned());
+            self.faults.report_with(
+                Code::PlayedAfterEnd,
+                span,
+                || message,
+                |fault| fault.at_move(ply, &before).help(help),
+            );
         }
 
         let says_capture = matches!(written.action, Action::Step { captures: true, .. });

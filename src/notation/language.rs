@@ -91,7 +91,13 @@ impl Language {
         }
         match input {
             [b'a'..=b'h', ..] => Err(NO_MATCH),
-            [letter @ (b'P' | b'n' | b'r' | b'q' | b'k'), rest @ ..] if self.is_english() => {
+            // Without the pawn's whole origin, P would silently misread a Dutch knight's move.
+            [b'P', b'a'..=b'h', b'1'..=b'8', b'a'..=b'h' | b'-' | b'x', b'a'..=b'h' | b'1'..=b'8', ..]
+                if self.is_english() =>
+            {
+                Ok((&input[1..], Role::Pawn))
+            }
+            [letter @ (b'n' | b'r' | b'q' | b'k'), rest @ ..] if self.is_english() => {
                 Ok((rest, Role::from_letter(*letter).ok_or(NO_MATCH)?))
             }
             _ => {

@@ -109,7 +109,9 @@ pub(super) fn starts_movetext(cursor: &Cursor<'_>, language: &Language) -> bool 
         let token = lexer.next();
         match token.kind {
             Kind::Move(Written { action, .. }) => {
-                return is_numbered || matches!(action, Action::Step { .. }) || token.span.of(ahead).starts_with(b"O-O");
+                return is_numbered
+                    || matches!(action, Action::Step { .. })
+                    || token.span.of(ahead).starts_with(b"O-O");
             }
             Kind::Number { value, dots } if !is_numbered && (dots > 0 || value == 1) => is_numbered = true,
             Kind::Open if token.span.start == 0 => {}

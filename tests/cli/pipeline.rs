@@ -1,0 +1,118 @@
+//! Sources, compression, chunks and threads.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::json;
+
+use crate::harness::{Folder, sample_text, validated};
+
+/// Games among which many places look like the start of a game and are not.
+fn treacherous(copies: usize) -> String {
+    let quoting =
+        format!("[Event \"A\"]\r\n\r\n1. e4 {{{}}} e5 *\r\n\r\n", "see\n\n[Event \"B\"]\n\n1. d4 1-0\n".repeat(40));
+    [&quoting, "A title\n\n1. e4 (1. d4 1-0\n\n1. c4) e5 0-1\n", &sample_text("faults.pgn")].concat().repeat(copies)
+}
+
+#[test]
+fn where_chunks_are_cut_never_shows() {
+    let text = treacherous(700);
+    let places = |game: chesstool::Game| {
+        Vec::from_iter(
+            game.findings()
+                .iter()
+                .map(|finding| json!([finding.code(), finding.line(), finding.column(), finding.offset()])),
+        )
+    };
+    let expected: Vec<_> = chesstool::Reader::new(text.as_bytes()).flat_map(|game| places(game.unwrap())).collect();
+    let folder = Folder::new();
+    // Blank space at the start moves every cut.
+    for (shift, threads) in [(0, "1"), (0, "3"), (211, "2"), (1499, "7")] {
+        folder.write("a.pgn", " ".repeat(shift) + &text);
+        for file in ["a.pgn", "-"] {
+            let found = folder.pipe(
+                &["validate", "--format", "json", "-j", threads, file],
+                if file == "-" { folder.read("a.pgn") } else { String::new() },
+            );
+            let unshifted = |finding: &serde_json::Value| {
+                json!([
+                    finding["code"],
+                    finding["line"],
+                    finding["column"],
+                    finding["offset"].as_u64().unwrap() - shift as u64
+                ])
+            };
+            assert!(
+                found.of_type("finding").iter().map(unshifted).eq(expected.iter().cloned()),
+                "{shift} {threads} {file}"
+            );
+            assert_eq!(found.of_type("summary")[0]["games"], 6 * 700);
+        }
+    }
+}
+
+fn gzip(text: &str) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish()).unwrap()
+}
+
+/// Frames of `frame_bytes`, each after a header, as pzstd writes them.
+pub fn pzstd(text: &str, frame_bytes: usize) -> Vec<u8> {
+    let frames = text.as_bytes().chunks(frame_bytes).map(|part| zstd::bulk::compress(part, 1).unwrap());
+    frames
+        .flat_map(|frame| {
+            [&[0x50, 0x2a, 0x4d, 0x18, 4, 0, 0, 0], &(frame.len() as u32).to_le_bytes()[..], &frame].concat()
+        })
+        .collect()
+}
+
+#[test]
+fn compression_is_known_by_content_and_a_cut_is_named() {
+    let text = sample_text("games.pgn").repeat(100);
+    let mut bzip2 = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    bzip2.write_all(text.as_bytes()).unwrap();
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in [("read me.txt", "no games"), ("in/a.PGN", &text)] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_bytes()).unwrap();
+    }
+    let zstd = zstd::bulk::compress(text.as_bytes(), 1).unwrap();
+    for packed in [gzip(&text), zstd, pzstd(&text, 50_000), bzip2.finish().unwrap(), zip.finish().unwrap().into_inner()]
+    {
+        for threads in ["1", "2"] {
+            assert_eq!(validated(&["-j", threads], &packed).exits(0).of_type("summary")[0]["valid"], 700);
+            validated(&["-j", threads], &packed[..packed.len() - 9]).exits(2).complains("<stdin>");
+        }
+    }
+}
+
+#[test]
+fn folders_are_searched_and_a_missing_file_stops_nothing() {
+    let folder = Folder::new();
+    folder
+        .write("games/b.pgn.gz", gzip("1. d4 *"))
+        .write("games/a/c.PGN", "1. e4 *")
+        .write("games/notes.txt", "1. e5 *");
+    let found =
+        folder.run(&["validate", "--format", "json", "--each", "absent.pgn", "games"]).exits(2).complains("absent.pgn");
+    let files: Vec<String> =
+        found.of_type("game").iter().map(|game| game["file"].as_str().unwrap().replace('\\', "/")).collect();
+    assert_eq!(files, ["games/a/c.PGN", "games/b.pgn.gz"]);
+}
+
+#[test]
+fn a_closed_pipe_is_quiet() {
+    let folder = Folder::new();
+    folder.write("a.pgn", "1. e5 *\n".repeat(50_000));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_chesstool"));
+    let mut child = command
+        .args(["validate", "--format", "short"])
+        .arg(folder.path("a.pgn"))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
