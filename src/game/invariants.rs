@@ -19,7 +19,7 @@ fn summary(game: &GameView<'_>) -> String {
 /// that is certain in a part of the text reads the same in all of it.
 pub fn check_reading(text: &[u8]) {
     let [mut fast, mut thorough, mut other] = [Severity::Warning, Severity::Note, Severity::Warning]
-        .map(|least| Parser::new(Options { advise: true, ..Options::new(least) }));
+        .map(|least| Parser::new(Options::new(least)));
     let mut at = 0;
     while at < text.len() {
         let game = fast.read(text, at, Depth::Tree);
