@@ -45,6 +45,8 @@ mod query;
 mod diagram;
 #[cfg(feature = "cli")]
 mod export;
+#[cfg(feature = "cli")]
+mod play;
 
 #[cfg(feature = "cli")]
 mod io;

@@ -12,7 +12,7 @@ use crate::notation::Language;
 use crate::query::{Material, Players, Ranges, Sample, Selection};
 use crate::rules::Position;
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub(super) struct GameArgs {
     /// PGN files or folders, plain or compressed [default: standard input]
     #[arg(value_name = "FILE")]
@@ -37,6 +37,12 @@ pub(super) struct TextArgs {
     pub encoding: Option<&'static Encoding>,
 }
 
+impl Default for TextArgs {
+    fn default() -> Self {
+        Self { lang: &Language::ENGLISH, encoding: None }
+    }
+}
+
 pub(super) fn language_parser() -> impl TypedValueParser<Value = &'static Language> {
     let codes = PossibleValuesParser::new(Language::ALL.iter().map(|language| language.code));
     codes.try_map(|code| Language::from_code(&code).ok_or("no such language"))
@@ -47,7 +53,7 @@ fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
         .ok_or("try windows-1252, windows-1251, iso-8859-2, utf-16le or another WHATWG label")
 }
 
-#[derive(Debug, Default, Args)]
+#[derive(Debug, Clone, Default, Args)]
 #[command(next_help_heading = "Selection")]
 pub(super) struct SelectionArgs {
     /// Games whose fields meet a condition: 'WhiteElo >= 2500 and ending = checkmate'
@@ -76,7 +82,7 @@ pub(super) struct SelectionArgs {
 
     /// Games by their number in each file: 5,10-20
     #[arg(long, value_name = "NUMBERS", value_parser = parse_game_numbers)]
-    games: Option<Ranges>,
+    pub games: Option<Ranges>,
 
     /// Stop after this many selected games
     #[arg(long, value_name = "N")]
@@ -99,7 +105,7 @@ fn parse_share(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("give a share from 0 to 1, such as 0.01")
 }
 
-fn parse_game_numbers(text: &str) -> Result<Ranges, String> {
+pub(super) fn parse_game_numbers(text: &str) -> Result<Ranges, String> {
     text.parse()
         .and_then(|games: Ranges| if games.contains(0) { Err("games count from 1".to_owned()) } else { Ok(games) })
 }

@@ -1,11 +1,13 @@
 //! The command line: the only layer that prints, or chooses an exit status.
 
 mod arguments;
+mod board_text;
 mod commands;
 mod console;
 mod exit;
 mod findings;
 mod listener;
+mod records;
 mod session;
 mod typed;
 

@@ -9,6 +9,7 @@ use super::arguments::{GameArgs, SkipArgs};
 use super::console::counted;
 use super::listener::{GameWriter, Messenger};
 use super::{Cli, Console, Exit, Failure, Outcome};
+use crate::export::Column;
 use crate::finding::{Severity, listed};
 use crate::game::Options;
 use crate::io::{Delivery, Framing, Input, Inputs, Job, Output, Packing, Plan, Totals};
@@ -151,7 +152,7 @@ impl<'a> Session<'a> {
         let mut named = Vec::new();
         for name in totals.unseen_fields.iter().map(Field::name) {
             let is_known = crate::pgn::KnownTag::from_name(name.as_bytes()).is_some();
-            let near = nearest(name, Field::known_names())
+            let near = nearest(name, Field::known_names().chain(Column::own_names()))
                 .filter(|near| !is_known || near.eq_ignore_ascii_case(name) && near.starts_with(char::is_lowercase));
             if !named.contains(&name) {
                 console.warning(&format!(

@@ -5,7 +5,7 @@ use super::findings::Diagnostic;
 use super::{Exit, Failure};
 use crate::finding::{Code, Severity, Span};
 use crate::game::{Depth, Fault, Options, Parser};
-use crate::notation::{Fen, FenFault, Language, read_epd};
+use crate::notation::{Fen, FenFault, Language, looks_like_fen, read_epd};
 use crate::pgn::Locator;
 use crate::query::{Condition, parse_condition};
 use crate::rules::{History, Position};
@@ -15,6 +15,13 @@ fn refusal(name: &str, text: &str, fault: &Fault, paint: Paint) -> Failure {
     let diagnostic =
         Diagnostic::new(fault, text, Span::new(0, text.len()), Locator::new(text).locate(fault.span.start));
     Failure::Rendered(diagnostic.render(name, paint), Exit::InputHasErrors)
+}
+
+/// The FEN that these arguments spell, quoted or not, unless they name a file.
+pub(super) fn as_fen(words: &[String]) -> Option<String> {
+    let first = words.first()?;
+    let is_fen = first == "startpos" || first.trim().is_empty() || looks_like_fen(first.as_bytes());
+    (is_fen && !std::path::Path::new(first).exists()).then(|| words.join(" "))
 }
 
 pub(super) fn bad_fen(FenFault { span, message }: FenFault) -> Fault {

@@ -1,7 +1,13 @@
 //! Drawing a board: as text, SVG or PNG.
 
+#[cfg(feature = "png")]
+mod png;
+mod svg;
 mod text;
 
+#[cfg(feature = "png")]
+pub(crate) use png::draw_png;
+pub(crate) use svg::draw_svg;
 pub(crate) use text::{Glyphs, draw_text};
 
 use crate::pgn::Marking;
@@ -31,6 +37,14 @@ impl Diagram {
             check: position.is_check().then(|| position.board.king(position.turn())),
             ..Self::of_board(position.board)
         }
+    }
+
+    /// Selects the piece on `square`, and returns its legal moves.
+    pub fn select(&mut self, position: &Position, square: Square) -> Vec<Move> {
+        let moves: Vec<Move> = position.legal_moves().into_iter().filter(|played| played.from() == square).collect();
+        self.selected =
+            Some((square, moves.iter().fold(Bitboard::EMPTY, |all, played| all | Bitboard::of(played.to()))));
+        moves
     }
 
     /// The square in a column and row, counted from the top left.

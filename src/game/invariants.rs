@@ -18,8 +18,8 @@ fn summary(game: &GameView<'_>) -> String {
 /// Panics unless the fast lane agrees with the grammar, skimming agrees with replaying, and a game
 /// that is certain in a part of the text reads the same in all of it.
 pub fn check_reading(text: &[u8]) {
-    let [mut fast, mut thorough, mut other] = [Severity::Warning, Severity::Note, Severity::Warning]
-        .map(|least| Parser::new(Options::new(least)));
+    let [mut fast, mut thorough, mut other] =
+        [Severity::Warning, Severity::Note, Severity::Warning].map(|least| Parser::new(Options::new(least)));
     let mut at = 0;
     while at < text.len() {
         let game = fast.read(text, at, Depth::Tree);

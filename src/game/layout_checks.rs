@@ -4,9 +4,10 @@
 use super::fault::Faults;
 use super::line_ending;
 use crate::finding::{Code, Edit, Span, listed};
-use crate::pgn::{Cursor, Header, KnownTag, Tag, has_blank_line, is_space, lines};
+use crate::pgn::{Cursor, Header, KnownTag, has_blank_line, is_space, lines};
 
-const LONGEST_LINE: usize = 79;
+/// In the export format.
+pub(crate) const LONGEST_LINE: usize = 79;
 
 /// `game` runs from the first tag or move to where the next game's text starts.
 pub(super) fn check(text: &[u8], game: Span, header: &Header, faults: &mut Faults) {
@@ -65,9 +66,9 @@ pub(super) fn check(text: &[u8], game: Span, header: &Header, faults: &mut Fault
 }
 
 /// The seven required tags come first, in their order, and the others follow in ASCII order.
-fn export_rank<'a>(text: &'a [u8], tag: &Tag) -> (usize, &'a [u8]) {
-    let place = KnownTag::ROSTER.iter().position(|&required| tag.known == Some(required));
-    (place.unwrap_or(KnownTag::ROSTER.len()), tag.name.of(text))
+pub(crate) fn export_rank(name: &[u8]) -> (usize, &[u8]) {
+    let place = KnownTag::ROSTER.iter().position(|required| required.name().as_bytes() == name);
+    (place.unwrap_or(KnownTag::ROSTER.len()), name)
 }
 
 fn check_roster(text: &[u8], game: Span, header: &Header, faults: &mut Faults) {
@@ -78,7 +79,9 @@ fn check_roster(text: &[u8], game: Span, header: &Header, faults: &mut Faults) {
             format!("the game has no {} tag", listed(missing, "or"))
         });
     }
-    if let Some(pair) = header.tags.windows(2).find(|pair| export_rank(text, &pair[0]) > export_rank(text, &pair[1])) {
+    if let Some(pair) =
+        header.tags.windows(2).find(|pair| export_rank(pair[0].name.of(text)) > export_rank(pair[1].name.of(text)))
+    {
         faults.report(Code::TagFormat, pair[1].name, || {
             "this tag is out of order: the seven required tags come first, then the rest in ASCII order".to_owned()
         });

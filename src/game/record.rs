@@ -40,16 +40,17 @@ pub(crate) enum Depth {
 pub(crate) struct Opened<'t> {
     pub preface: Preface,
     pub lexer: Lexer<'t>,
-    /// The lexer sees less than this when each line is a game.
     text: &'t [u8],
+    /// The game is one line of `text`, and the lexer sees nothing after it.
+    is_line: bool,
 }
 
 impl Opened<'_> {
     /// Where the next game's text starts, once this one has been read.
     pub fn end(&self) -> usize {
-        let at = self.lexer.cursor.at;
+        let at = self.lexer.cursor.text.len();
         match self.text[at..] {
-            _ if at < self.lexer.cursor.text.len() => at,
+            _ if !self.is_line => self.lexer.cursor.at,
             [b'\r', b'\n', ..] => at + 2,
             [_, ..] => at + 1,
             [] => at,
@@ -58,8 +59,7 @@ impl Opened<'_> {
 
     /// Whether more text after the text given could not have changed the reading.
     pub fn is_certain(&self) -> bool {
-        let is_one_line = self.lexer.cursor.text.len() < self.text.len();
-        (is_one_line || !self.lexer.cursor.starved) && self.text.len() - self.end() >= LOOKAHEAD
+        (self.is_line || !self.lexer.cursor.starved) && self.text.len() - self.end() >= LOOKAHEAD
     }
 }
 
@@ -110,7 +110,7 @@ impl Parser {
         if self.header.lacks_movetext {
             lexer.end_here();
         }
-        Opened { preface, lexer, text }
+        Opened { preface, lexer, text, is_line: false }
     }
 
     /// Takes the line at `at` as a game of its own: bare moves, perhaps after `fen <FEN> moves`.
@@ -120,7 +120,12 @@ impl Parser {
         let (fen, moves_at) = start::line_prefix(line, at);
         self.line_fen = fen;
         let preface = Preface { span: Span::empty(at), leads_to_game: true, ..Preface::default() };
-        Opened { preface, lexer: Lexer::new(Cursor::new(line, moves_at), self.options.language, None), text }
+        Opened {
+            preface,
+            lexer: Lexer::new(Cursor::new(line, moves_at), self.options.language, None),
+            text,
+            is_line: true,
+        }
     }
 
     fn clear(&mut self) {
@@ -180,6 +185,7 @@ impl Parser {
             history: &self.history,
             faults: &self.faults.list,
             tree: &self.tree,
+            is_sideline: false,
         }
     }
 
@@ -208,6 +214,10 @@ impl Parser {
         if let Closing::UnclosedComment(at) = lexer.closing {
             self.faults
                 .report(Code::UnclosedComment, Span::new(at, at + 1), || "this comment is never closed".to_owned());
+        }
+        if opened.is_line && !lexer.cursor.rest().is_empty() {
+            let rest = Span::new(lexer.cursor.at, text.len());
+            self.faults.report(Code::UnreadableMove, rest, || "a second game starts within this line".to_owned());
         }
         let is_legal = !self.faults.list.iter().any(super::Fault::is_error);
         let ending = last.and_then(|last| self.history.ending(&last));

@@ -2,7 +2,7 @@
 
 use super::fault::Faults;
 use crate::finding::{Code, Edit, Severity, Span, listed};
-use crate::notation::{Fen, FenFault, read_fen, text_of, write_castling};
+use crate::notation::{Fen, FenFault, read_epd, read_fen, text_of, write_castling};
 use crate::pgn::{Cursor, Header, KnownTag, Tag};
 use crate::rules::{Board, CastlingClaim, ClaimedRook, Color, Position};
 
@@ -74,9 +74,13 @@ pub(crate) fn starts_as_chess960(text: &[u8], header: &Header) -> bool {
     matches!(from_tags(text, header, None, &mut Faults::new(Severity::Error)), Start::At(position) if position.chess960)
 }
 
-/// The FEN in a line that starts like UCI's `position` command, and where the moves start.
+/// The FEN in a line that starts like UCI's `position` command or is just a FEN, and where the moves start.
 pub(super) fn line_prefix(line: &[u8], at: usize) -> (Option<Span>, usize) {
     let mut cursor = Cursor::new(line, at);
+    cursor.skip_spaces_and_padding();
+    if crate::notation::looks_like_fen(cursor.rest()) {
+        return (Some(Span::new(cursor.at, line.len())), line.len());
+    }
     let mut take = |word: &str| {
         cursor.skip_spaces_and_padding();
         let is_there = cursor.rest().starts_with(word.as_bytes());
@@ -96,12 +100,14 @@ pub(super) fn line_prefix(line: &[u8], at: usize) -> (Option<Span>, usize) {
 }
 
 pub(super) fn from_bare_fen(text: &[u8], fen: Span, faults: &mut Faults) -> Start {
-    read_fen(fen.of(text)).and_then(|fen| fen.position()).map(Start::At).unwrap_or_else(|FenFault { span, message }| {
-        faults.report(Code::BadFen, Span::new(fen.start + span.start, fen.start + span.end), || {
-            format!("the FEN is invalid: {message}")
-        });
-        Start::Unusable
-    })
+    read_epd(fen.of(text)).and_then(|epd| epd.fen.position()).map(Start::At).unwrap_or_else(
+        |FenFault { span, message }| {
+            faults.report(Code::BadFen, Span::new(fen.start + span.start, fen.start + span.end), || {
+                format!("the FEN is invalid: {message}")
+            });
+            Start::Unusable
+        },
+    )
 }
 
 fn within(tag: &Tag, span: Span) -> Span {

@@ -29,8 +29,6 @@ pub(crate) struct Visit {
     pub position: Position,
     /// The plies from the start of the game to `position`.
     pub ply: usize,
-    /// How many variations are open, counting one that this node opens and not one that it closes.
-    pub depth: usize,
 }
 
 impl Tree {
@@ -54,7 +52,7 @@ impl Tree {
             match node {
                 Node::Move(played) => {
                     line = (line.1, line.1.after(played), line.2 + 1);
-                    return Visit { node, position: line.0, ply: line.2 - 1, depth: outer.len() };
+                    return Visit { node, position: line.0, ply: line.2 - 1 };
                 }
                 Node::Open { replaces_move } => {
                     outer.push(line);
@@ -65,22 +63,27 @@ impl Tree {
                 Node::Close => line = outer.pop().unwrap_or(line),
                 Node::Comment(_) | Node::Nag(_) => {}
             }
-            Visit { node, position: line.1, ply: line.2, depth: outer.len() }
+            Visit { node, position: line.1, ply: line.2 }
+        })
+    }
+
+    /// The nodes outside all variations.
+    pub fn main_line(&self) -> impl Iterator<Item = Node> {
+        let mut depth = 0_usize;
+        self.nodes.iter().copied().filter(move |node| {
+            depth += usize::from(matches!(node, Node::Open { .. }));
+            let is_outside = depth == 0;
+            depth -= usize::from(*node == Node::Close);
+            is_outside
         })
     }
 
     /// The comments of the main line, each with the number of plies before it.
     pub fn main_comments(&self) -> impl Iterator<Item = (usize, Span)> {
-        let (mut depth, mut ply) = (0_usize, 0);
-        self.nodes.iter().filter_map(move |&node| {
-            match node {
-                Node::Open { .. } => depth += 1,
-                Node::Close => depth -= 1,
-                Node::Move(_) if depth == 0 => ply += 1,
-                Node::Comment(span) if depth == 0 => return Some((ply, span)),
-                _ => {}
-            }
-            None
+        let mut ply = 0;
+        self.main_line().filter_map(move |node| {
+            ply += usize::from(matches!(node, Node::Move(_)));
+            if let Node::Comment(span) = node { Some((ply, span)) } else { None }
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Fault, Tree};
-use crate::finding::Span;
+use crate::finding::{Span, excerpt};
 use crate::pgn::{Closing, Header, KnownTag, Outcome, Preface};
 use crate::rules::{Ending, History, Position};
 
@@ -55,6 +55,8 @@ pub(crate) struct GameView<'a> {
     pub faults: &'a [Fault],
     /// Empty unless it was asked for.
     pub tree: &'a Tree,
+    /// The moves are one of the game's variations, so its result is not theirs.
+    pub is_sideline: bool,
 }
 
 impl<'a> GameView<'a> {
@@ -76,7 +78,11 @@ impl<'a> GameView<'a> {
     /// The Result tag, else the closing marker, else `*`.
     #[inline]
     pub fn outcome(&self) -> Outcome {
-        self.header.outcome(self.text).or(self.closing.outcome()).unwrap_or(Outcome::Unknown)
+        self.header
+            .outcome(self.text)
+            .or(self.closing.outcome())
+            .filter(|_| !self.is_sideline)
+            .unwrap_or(Outcome::Unknown)
     }
 
     pub fn status(&self) -> Option<Status> {
@@ -99,6 +105,23 @@ impl<'a> GameView<'a> {
     pub fn custom_start(&self) -> Option<&'a Position> {
         let start = self.history.start();
         self.last().and((self.header.get(KnownTag::Fen).is_some() || !start.is_usual_start()).then_some(start))
+    }
+
+    /// Where and why a game that was replayed is not legal, in one line.
+    pub fn obstacle(&self) -> Option<(usize, String)> {
+        if self.is_legal() {
+            return None;
+        }
+        Some(match self.faults.iter().find(|fault| fault.is_error()) {
+            Some(fault) => (
+                fault.span.start,
+                fault.help.iter().fold(fault.message.clone(), |reason, help| format!("{reason} ({help})")),
+            ),
+            None => {
+                let variant = self.tag(KnownTag::Variant).map_or("with piece drops".into(), |name| excerpt(&name));
+                (self.start(), format!("its variant, {variant}, is not supported"))
+            }
+        })
     }
 
     /// Whether `fix` can mend what is wrong: it leaves a game alone if any error would remain.

@@ -1,9 +1,13 @@
 //! The files that the arguments name.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
+
+use crate::notation::looks_like_fen;
+use crate::pgn::BYTE_ORDER_MARK;
 
 #[derive(Debug)]
 pub(crate) enum Input {
@@ -43,6 +47,11 @@ impl Inputs {
         Self(arguments.iter().flat_map(expand).collect())
     }
 
+    /// One line of text that was given as an option's value.
+    pub fn argument(name: &'static str, text: &str) -> Self {
+        Self(vec![Input::Argument { name, text: format!("{text}\n") }])
+    }
+
     /// The size of all the input as it is stored, if that is known.
     pub fn stored_bytes(&self) -> Option<u64> {
         let size = |input: &Input| match input {
@@ -53,6 +62,18 @@ impl Inputs {
             Input::Argument { .. } | Input::Unreadable(..) => Some(0),
         };
         self.0.iter().map(size).sum()
+    }
+
+    /// Whether the first input starts with a FEN, which is seen without consuming standard input.
+    pub fn start_with_fen(&self) -> bool {
+        let start = match self.0.first() {
+            Some(Input::Stdin) => io::stdin().lock().fill_buf().map(<[u8]>::to_vec).ok(),
+            Some(Input::File(path)) if path.is_file() => {
+                File::open(path).and_then(|file| BufReader::new(file).fill_buf().map(<[u8]>::to_vec)).ok()
+            }
+            _ => None,
+        };
+        start.is_some_and(|start| looks_like_fen(start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start)))
     }
 
     /// Whether writing to `output` would replace an input.

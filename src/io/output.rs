@@ -74,6 +74,10 @@ impl Output {
         Ok(Self { destination, compressor: codec.map(Compressor::new), path: Some(path.to_owned()) })
     }
 
+    pub fn is_stdout(&self) -> bool {
+        self.path.is_none()
+    }
+
     pub fn commit(self) -> io::Result<()> {
         let Self { mut destination, compressor, path } = self;
         let finish = || {

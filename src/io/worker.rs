@@ -6,7 +6,6 @@ use super::{Copies, Framing, Job, Needs, Plan, Seen, Totals};
 use crate::export::Excerpts;
 use crate::finding::{Code, Location};
 use crate::game::{Depth, Opened, Parser};
-use crate::pgn::KnownTag;
 use crate::query::{Field, Subject};
 use crate::rules::Color;
 
@@ -204,8 +203,10 @@ impl<'a, J: Job> Pass<'a, J> {
         if let (Some(stray), None) = (game.preface.stray, self.made.first_stray) {
             self.made.first_stray = Some(seen.locate(stray.start));
         }
-        if needs.legal_games && !game.is_legal() {
-            return self.skip(seen);
+        if needs.legal_games
+            && let Some((at, reason)) = game.obstacle()
+        {
+            return self.skip(seen, at, reason);
         }
         job.game(&mut self.made.batch, seen);
         if seen.subject.was_lossy() && self.made.first_lossy.is_none() {
@@ -230,21 +231,7 @@ impl<'a, J: Job> Pass<'a, J> {
     }
 
     #[cold]
-    fn skip(&mut self, seen: &Seen<'_>) {
-        let game = &seen.subject.game;
-        let (at, reason) = match game.faults.iter().find(|fault| fault.is_error()) {
-            Some(fault) => (
-                fault.span.start,
-                fault.help.iter().fold(fault.message.clone(), |reason, help| format!("{reason} ({help})")),
-            ),
-            None => {
-                let variant = seen
-                    .subject
-                    .tag(KnownTag::Variant)
-                    .map_or("with piece drops".into(), |name| crate::finding::excerpt(&name));
-                (game.start(), format!("its variant, {variant}, is not supported"))
-            }
-        };
+    fn skip(&mut self, seen: &Seen<'_>, at: usize, reason: String) {
         self.made.totals.skipped += 1;
         self.made.skips.push(Skip { number: seen.number, location: seen.locate(at), reason });
         if self.worker.plan.keeps_rejects {

@@ -32,6 +32,17 @@ fn fault<T>(span: Span, message: impl Into<String>) -> Result<T, FenFault> {
     Err(FenFault { span, message: message.into() })
 }
 
+/// Whether the first word was meant as a FEN's, rather than as a move or the name of a file.
+pub(crate) fn looks_like_fen(text: &[u8]) -> bool {
+    let word = field(text, 0).map_or(text, |word| word.of(text));
+    let is_piece_or_count = |byte: &&u8| byte.is_ascii_digit() || Piece::from_letter(**byte).is_some();
+    let slashes = word.iter().filter(|&&byte| byte == b'/').count();
+    slashes >= 2
+        && !word.contains(&b'.')
+        && !word.contains(&b'-')
+        && 4 * word.iter().filter(is_piece_or_count).count() > 3 * (word.len() - slashes)
+}
+
 /// A FEN that is the whole of `text`. Trailing fields may be missing.
 pub(crate) fn read_fen(text: &[u8]) -> Result<Fen, FenFault> {
     let fen = read_leading_fen(text)?;

@@ -13,9 +13,9 @@ mod resolve;
 mod written;
 
 pub use api::{Error, ErrorKind};
-pub(crate) use common::{CommonMove, common_castling, common_move};
-pub(crate) use epd::{Epd, read_epd};
-pub(crate) use fen::{Fen, FenFault, read_fen};
+pub(crate) use common::{common_castling, common_move};
+pub(crate) use epd::{Operation, read_epd};
+pub(crate) use fen::{Fen, FenFault, looks_like_fen, read_fen};
 pub(crate) use fen_writer::{write_castling, write_epd, write_fen, write_placement};
 pub(crate) use language::Language;
 pub(crate) use move_writer::{move_label, san, write_lan, write_san, write_uci};

@@ -84,6 +84,17 @@ pub(crate) fn evaluation(comment: &[u8], mover: Color) -> Option<Evaluation> {
         .then(|| found.negated_if(mover == Color::Black))
 }
 
+/// The part of a comment that holds its [`evaluation`].
+pub(crate) fn evaluation_span(comment: &[u8]) -> Option<Span> {
+    evaluation(comment, Color::White)?;
+    let command = commands(comment).find(|command| command.name == b"eval");
+    command.map(|command| command.span).or_else(|| {
+        let start = memmem::find(comment, b"wv=").unwrap_or(comment.len() - comment.trim_ascii_start().len());
+        let len = comment[start..].iter().take_while(|byte| !byte.is_ascii_whitespace()).count();
+        Some(Span::new(start, start + len))
+    })
+}
+
 fn signed<'a>(
     size: impl Parser<&'a [u8], Output = Evaluation, Error = ()>,
 ) -> impl Parser<&'a [u8], Output = Evaluation, Error = ()> {

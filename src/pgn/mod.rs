@@ -19,7 +19,7 @@ mod tag;
 mod token;
 
 pub(crate) use boundary::{LOOKAHEAD, MAX_GAME_BYTES, certain_cut, likely_cut, line_cut, resume_point};
-pub(crate) use commands::{Command, Evaluation, Marking, clock, commands, evaluation, markings};
+pub(crate) use commands::{Evaluation, Marking, clock, commands, evaluation, evaluation_span, markings};
 pub(crate) use comment::LONGEST_DOUBTFUL_COMMENT;
 pub(crate) use cursor::{BYTE_ORDER_MARK, Cursor, has_blank_line, is_line_end, is_space};
 pub(crate) use date::{Date, DateReading, read_date};
@@ -30,5 +30,5 @@ pub(crate) use lexer::{Closing, Lexer};
 pub(crate) use lines::{Locator, line_around, lines};
 pub(crate) use outcome::Outcome;
 pub(crate) use preface::Preface;
-pub(crate) use tag::{Damage, Tag, write_tag};
+pub(crate) use tag::{Tag, write_tag};
 pub(crate) use token::{Kind, Token};

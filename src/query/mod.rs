@@ -15,7 +15,7 @@ mod value;
 
 pub(crate) use condition::Condition;
 pub(crate) use field::{Computed, Field, FieldType, nearest};
-pub(crate) use grammar::{SyntaxError, parse_condition};
+pub(crate) use grammar::parse_condition;
 pub(crate) use material::Material;
 pub(crate) use players::{NearNames, Players};
 pub(crate) use ranges::Ranges;

@@ -5,6 +5,7 @@ use std::cell::{Cell, OnceCell};
 
 use super::openings::{self, Opening};
 use super::{Computed, Field, FieldType, Players, Value, integer, natural_key, speed, termination};
+use crate::finding::excerpt;
 use crate::game::{GameView, Status, Variant};
 use crate::pgn::{self, Date, KnownTag, read_date};
 use crate::rules::{Color, Ending};
@@ -38,6 +39,13 @@ impl<'a> Subject<'a> {
         text
     }
 
+    /// Runs `work` on a game made from this one.
+    pub fn with_game(&self, game: GameView<'_>, work: impl FnOnce(&Subject<'_>)) {
+        let derived = Subject::new(game, self.players);
+        work(&derived);
+        self.was_lossy.set(self.was_lossy() || derived.was_lossy());
+    }
+
     pub fn was_lossy(&self) -> bool {
         self.was_lossy.get()
     }
@@ -49,6 +57,13 @@ impl<'a> Subject<'a> {
 
     pub fn name(&self, color: Color) -> Option<Cow<'a, [u8]>> {
         self.tag(color.pick(KnownTag::White, KnownTag::Black))
+    }
+
+    /// "White's name - Black's name", fit to show, if either is known.
+    pub fn pairing(&self) -> Option<String> {
+        let names = Color::ALL.map(|color| self.name(color).map(|name| excerpt(self.text(&name).as_bytes())));
+        let [white, black] = names.each_ref().map(|name| name.as_deref().unwrap_or("?"));
+        ([white, black] != ["?"; 2]).then(|| format!("{white} - {black}"))
     }
 
     /// Some programs write 0 for a player without one.

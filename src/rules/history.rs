@@ -26,6 +26,12 @@ pub(crate) fn fingerprint(position: &Position) -> u32 {
     (position.board.occupied().0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
 }
 
+impl From<Position> for History {
+    fn from(start: Position) -> Self {
+        Self { start, steps: Vec::new(), anchor: (0, start) }
+    }
+}
+
 impl History {
     pub fn restart(&mut self, start: Position) {
         self.start = start;
@@ -44,6 +50,11 @@ impl History {
 
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + DoubleEndedIterator + Clone {
         self.steps.iter().map(|step| step.played)
+    }
+
+    /// The position after the last move, found by playing them all.
+    pub fn last_position(&self) -> Position {
+        self.moves().fold(self.start, |position, played| position.after(played))
     }
 
     /// The [`fingerprint`] of the position before each move.

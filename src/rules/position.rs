@@ -35,6 +35,15 @@ pub(crate) struct Identity {
     turn: Color,
 }
 
+impl Identity {
+    /// All that it holds, for a hash wider than `Hash` gives.
+    pub fn words(&self) -> [u64; 9] {
+        let [a, b, c, d, e, f] = Role::ALL.map(|role| self.board.role(role).0);
+        let rest = self.en_passant.map_or(0, |square| square.index() as u64) << 1 | self.turn as u64;
+        [a, b, c, d, e, f, self.board.color(Color::White).0, self.castling_rooks.0, rest]
+    }
+}
+
 impl Position {
     /// The usual starting position.
     pub const fn new() -> Self {

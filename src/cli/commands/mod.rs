@@ -1,7 +1,12 @@
 //! One file for each command: its options, and how it joins the layers below.
 
+mod board;
+mod convert;
 mod explain;
+mod fen;
 mod perft;
+mod play;
+mod positions;
 mod validate;
 
 use clap::Subcommand;
@@ -11,6 +16,11 @@ use super::{Console, Outcome};
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
     Validate(validate::Arguments),
+    Board(board::Arguments),
+    Play(play::Arguments),
+    Fen(fen::Arguments),
+    Convert(convert::Arguments),
+    Positions(positions::Arguments),
     Perft(perft::Arguments),
     Explain(explain::Arguments),
 }
@@ -19,6 +29,11 @@ impl Command {
     pub fn run(self, console: &Console) -> Outcome {
         match self {
             Self::Validate(arguments) => validate::run(&arguments, console),
+            Self::Board(arguments) => board::run(&arguments, console),
+            Self::Play(arguments) => play::run(&arguments, console),
+            Self::Fen(arguments) => fen::run(&arguments, console),
+            Self::Convert(arguments) => convert::run(&arguments, console),
+            Self::Positions(arguments) => positions::run(&arguments, console),
             Self::Perft(arguments) => perft::run(&arguments, console),
             Self::Explain(arguments) => explain::run(&arguments, console),
         }

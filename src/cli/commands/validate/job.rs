@@ -2,11 +2,11 @@
 
 use super::Format;
 use crate::cli::findings::Diagnostic;
-use crate::finding::{Code, Location, excerpt};
+use crate::finding::{Code, Location};
 use crate::game::{Depth, Verdict};
 use crate::io::{Job, Needs, Seen};
 use crate::pgn::Outcome;
-use crate::rules::{Color, Ending};
+use crate::rules::Ending;
 
 pub(super) struct Validate {
     pub format: Format,
@@ -63,14 +63,6 @@ pub(super) struct Batch {
 }
 
 impl Validate {
-    fn players(&self, seen: &Seen<'_>) -> Option<String> {
-        let names = Color::ALL.map(|color| seen.subject.name(color).filter(|_| self.format != Format::Json));
-        let shown = |name: &Option<std::borrow::Cow<'_, [u8]>>| {
-            name.as_ref().map_or("?".to_owned(), |name| excerpt(seen.subject.text(name).as_bytes()))
-        };
-        names.iter().any(Option::is_some).then(|| format!("{} - {}", shown(&names[0]), shown(&names[1])))
-    }
-
     #[cold]
     fn take_findings(&self, batch: &mut Batch, seen: &Seen<'_>) {
         let game = &seen.subject.game;
@@ -82,7 +74,7 @@ impl Validate {
             if *count <= self.most_shown {
                 let location = seen.locate(fault.span.start);
                 let (diagnostic, players) = match self.format {
-                    Format::Text => (Diagnostic::new(fault, game.text, game.span, location), self.players(seen)),
+                    Format::Text => (Diagnostic::new(fault, game.text, game.span, location), seen.subject.pairing()),
                     Format::Short | Format::Json => (Diagnostic::brief(fault, location), None),
                 };
                 // Text between games is no part of either.
@@ -116,7 +108,11 @@ impl Job for Validate {
         }
         if let (Some(location), Some(&verdict)) = (location, game.verdict) {
             let item = Item::Game { location, verdict, plies: game.history.len(), outcome: game.outcome() };
-            batch.entries.push(Entry { number: Some(seen.number), players: self.players(seen), item });
+            batch.entries.push(Entry {
+                number: Some(seen.number),
+                players: (self.format != Format::Json).then(|| seen.subject.pairing()).flatten(),
+                item,
+            });
         }
     }
 

@@ -1,0 +1,234 @@
+mod scene;
+
+use std::collections::HashSet;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use super::examples;
+use crate::cli::arguments::{GameArgs, OutputArgs, SelectionArgs, TextArgs};
+use crate::cli::board_text::{piece_moves, situation};
+use crate::cli::console::counted;
+use crate::cli::session::{Session, Writes};
+use crate::cli::{Console, Exit, Failure, Outcome, typed};
+use crate::diagram::{Diagram, Glyphs, draw_svg, draw_text};
+use crate::io::{Framing, Inputs};
+use crate::rules::{Color, History, Square};
+use scene::{Moment, Scene, Snapshot};
+
+/// Draw a position, from a FEN or from a game
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&[
+    "board --moves \"e4 e5\" --square g1",
+    "board games.pgn --games 3 --ply 12b -o diagram.png",
+    "board puzzles.pgn --ply 0 -o diagrams/",
+]))]
+pub(crate) struct Arguments {
+    /// A FEN, quoted or not, or a file of games or positions [default: standard input, or the start]
+    #[arg(value_name = "FEN|FILE")]
+    source: Vec<String>,
+
+    /// After so many plies, or after a move: 12w, 12b [default: the end]
+    #[arg(long, value_name = "N")]
+    ply: Option<Moment>,
+
+    /// Then play these moves
+    #[arg(long, allow_hyphen_values = true)]
+    moves: Option<String>,
+
+    /// Mark where the piece on this square can go
+    #[arg(long, value_parser = |name: &str| name.to_lowercase().parse::<Square>())]
+    square: Option<Square>,
+
+    /// Put Black at the bottom
+    #[arg(long)]
+    flip: bool,
+
+    /// Draw figurines instead of letters
+    #[arg(long)]
+    unicode: bool,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    selection: SelectionArgs,
+
+    #[command(flatten)]
+    text: TextArgs,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Medium<'a> {
+    Text,
+    Svg,
+    Png,
+    Folder(&'a Path),
+}
+
+impl<'a> Medium<'a> {
+    fn of(output: &'a OutputArgs) -> Self {
+        match (output.path(), output.extension().as_deref()) {
+            (Some(path), _) if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => {
+                Self::Folder(path)
+            }
+            (_, Some("svg")) => Self::Svg,
+            (_, Some("png")) => Self::Png,
+            _ => Self::Text,
+        }
+    }
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+    let mut easel =
+        Easel { arguments, console, medium: Medium::of(&arguments.output), drawn: 0, file_names: HashSet::new() };
+    let is_unasked = arguments.source.is_empty() && io::stdin().is_terminal();
+    if let Some(fen) = typed::as_fen(&arguments.source).or(is_unasked.then(String::new)) {
+        let scene = Scene::typed(&fen, console)?;
+        let picture = easel.draw(scene, "board")?;
+        return easel.open(|path| Ok(console.output(path)?)).and_then(|mut out| {
+            out.write_all(&picture)?;
+            Ok(out.commit().map(|()| Exit::Success)?)
+        });
+    }
+
+    let games = GameArgs {
+        files: arguments.source.iter().map(PathBuf::from).collect(),
+        selection: arguments.selection.clone(),
+        text: arguments.text,
+    };
+    let inputs = Inputs::find(&games.files);
+    let framing = if inputs.start_with_fen() { Framing::Lines } else { Framing::Pgn };
+    let mut session = Session::over(inputs, &games, console)?;
+    (session.plan.framing, session.plan.options.advise) = (framing, true);
+    let mut out = easel.open(|path| session.output(path, Writes::Other))?;
+    let (mut exit, mut failure) = (Exit::Success, None);
+    let totals = session.run(Snapshot { moment: arguments.ply, framing }, |delivery| {
+        for shot in delivery.batch {
+            let number = delivery.number_base + shot.number;
+            if let Some(trouble) = shot.trouble {
+                console.warning(&format!(
+                    "{}:{}: game {number}: {trouble}",
+                    delivery.file,
+                    delivery.origin.plus(shot.location).line
+                ));
+                exit = Exit::InputHasErrors;
+            }
+            let Some(mut scene) = shot.scene else { continue };
+            scene.title = (framing == Framing::Pgn).then(|| {
+                scene.title.iter().fold(format!("Game {number}"), |title, players| format!("{title}: {players}"))
+            });
+            let stem = Path::new(delivery.file)
+                .file_stem()
+                .and_then(|stem| stem.to_str())
+                .filter(|stem| !stem.starts_with('<'))
+                .unwrap_or("game");
+            // A failure stops the pipeline as an error of output, and is then reported as itself.
+            out.write_all(
+                &easel
+                    .draw(scene, &format!("{stem}-{number:04}"))
+                    .map_err(|error| io::Error::other(format!("{:?}", failure.insert(error))))?,
+            )?;
+        }
+        Ok(())
+    });
+    let totals = failure.map_or(totals, Err)?;
+    if totals.games + totals.unreadable_files + totals.not_pgn_files == 0 {
+        out.write_all(&easel.draw(Scene::typed("", console)?, "board")?)?;
+    }
+    if let Medium::Folder(folder) = easel.medium {
+        console.tell(&format!("Wrote {} to {}.", counted(easel.drawn, "diagram"), folder.display()));
+    }
+    let is_blank_picture = easel.drawn == 0 && matches!(easel.medium, Medium::Svg | Medium::Png);
+    if is_blank_picture { Err(Failure::new("there is nothing to draw")) } else { session.finish([out], exit) }
+}
+
+struct Easel<'a> {
+    arguments: &'a Arguments,
+    console: &'a Console,
+    medium: Medium<'a>,
+    drawn: u64,
+    file_names: HashSet<String>,
+}
+
+impl Easel<'_> {
+    /// Pictures in a folder are files of their own, which leaves nothing for the output.
+    fn open<T>(&self, open: impl FnOnce(Option<&Path>) -> Result<T, Failure>) -> Result<T, Failure> {
+        open(self.arguments.output.path().filter(|_| !matches!(self.medium, Medium::Folder(_))))
+    }
+
+    /// The bytes for the output. In a folder, the picture is called `name`.
+    fn draw(&mut self, scene: Scene, name: &str) -> Result<Vec<u8>, Failure> {
+        let (diagram, caption) = self.compose(&scene)?;
+        let svg = || draw_svg(&diagram).map_err(|error| Failure::new(error.to_string()));
+        self.drawn += 1;
+        match self.medium {
+            Medium::Text => {
+                let paint = self.console.paint(self.arguments.output.path());
+                let board = draw_text(
+                    &diagram,
+                    if self.arguments.unicode { Glyphs::Figurines } else { Glyphs::Letters },
+                    paint.0,
+                );
+                let title = scene.title.map_or(String::new(), |title| paint.bold(title) + "\n");
+                Ok(format!("{}{title}{board}\n{caption}", if self.drawn > 1 { "\n" } else { "" }).into_bytes())
+            }
+            Medium::Folder(folder) => {
+                // Files of one name in different folders must not draw over each other.
+                let name = if self.file_names.insert(name.to_lowercase()) {
+                    format!("{name}.svg")
+                } else {
+                    format!("{name}-{}.svg", self.drawn)
+                };
+                std::fs::create_dir_all(folder)
+                    .map_err(|error| Failure::new(format!("cannot make {}: {error}", folder.display())))?;
+                Ok(self.console.deliver(Some(&folder.join(name)), svg()?).map(|()| Vec::new())?)
+            }
+            _ if self.drawn > 1 => Err(Failure::new(
+                "a picture holds one game: choose it with --games N, or draw them all with -o FOLDER/",
+            )),
+            Medium::Svg => Ok(svg()?.into_bytes()),
+            #[cfg(feature = "png")]
+            Medium::Png => crate::diagram::draw_png(&svg()?).map_err(|error| Failure::new(error.to_string())),
+            #[cfg(not(feature = "png"))]
+            Medium::Png => Err(Failure::new("this chesstool was built without the png feature")),
+        }
+    }
+
+    /// The diagram once the options have had their say, and the lines that go under it.
+    fn compose(&self, scene: &Scene) -> Result<(Diagram, String), Failure> {
+        let arguments = self.arguments;
+        let viewer = if arguments.flip { Color::Black } else { Color::White };
+        let mut history: History = match &scene.history {
+            Ok(history) => history.clone(),
+            Err(_) if arguments.moves.is_some() || arguments.square.is_some() => {
+                return Err(Failure::Rendered(
+                    "error: nothing can move in an impossible position".to_owned(),
+                    Exit::InputHasErrors,
+                ));
+            }
+            Err(setup) => {
+                return Ok((Diagram { viewer, ..Diagram::of_board(setup.board) }, format!("{} to move.\n", setup.turn)));
+            }
+        };
+        let mut position = history.last_position();
+        let mut markings = scene.markings.clone();
+        if let Some(moves) = &arguments.moves {
+            for played in
+                typed::moves("--moves", moves, position, arguments.text.lang, self.console.paint_aside())?.moves()
+            {
+                history.push(&position, played);
+                (position, markings) = (position.after(played), Vec::new());
+            }
+        }
+        let mut diagram =
+            Diagram { viewer, last_move: history.moves().next_back(), markings, ..Diagram::of(&position) };
+        let mut caption = situation(&position, history.ending(&position)) + "\n";
+        if let Some(square) = arguments.square {
+            let moves = diagram.select(&position, square);
+            caption += &(piece_moves(&position, square, &moves) + "\n");
+        } else if diagram.last_move.is_some() {
+            caption += &format!("FEN: {}\n", position.fen());
+        }
+        Ok((diagram, caption))
+    }
+}

@@ -1,0 +1,218 @@
+use clap::ValueEnum;
+
+use super::examples;
+use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs, language_parser};
+use crate::cli::records::{self, RecordSink};
+use crate::cli::session::{Session, Writes};
+use crate::cli::{Console, Exit, Failure, Outcome, typed};
+use crate::export::{Column, MoveList, Notation, PgnStyle, RowFormat, RowKind, RowWriter, Strip, write_hidden_text};
+use crate::game::{Depth, LineOfPlay};
+use crate::io::{Framing, Inputs, Job, Needs, Seen};
+use crate::notation::Language;
+use crate::query::Subject;
+
+/// Write each game in another notation or format
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&[
+    "echo \"e4 e5 Nf3\" | chesstool convert --to uci",
+    "convert games.pgn --to pgn --strip comments,variations",
+    "convert dump.pgn.zst --fields WhiteElo,result,eco,uci -o games.parquet",
+]))]
+pub(crate) struct Arguments {
+    /// The format to write, unless the extension of -o implies it
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Target>,
+
+    /// Convert these moves instead of a file
+    #[arg(long, conflicts_with_all = ["files", "lines"], allow_hyphen_values = true)]
+    moves: Option<String>,
+
+    /// The start of games that give none of their own
+    #[arg(long)]
+    fen: Option<String>,
+
+    /// Each line is a game: bare moves, perhaps after `fen <FEN> moves`
+    #[arg(long)]
+    lines: bool,
+
+    /// The columns of jsonl, csv and parquet: tags and computed fields
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    fields: Vec<String>,
+
+    /// Keep only the first plies of each game
+    #[arg(long, value_name = "N")]
+    max_plies: Option<usize>,
+
+    /// Write piece letters in this language (see --lang), or as figurines
+    #[arg(long, value_name = "CODE", value_parser = language_parser(), ignore_case = true, hide_possible_values = true)]
+    to_lang: Option<&'static Language>,
+
+    /// What to leave out of PGN
+    #[arg(long, value_name = "PARTS", value_delimiter = ',')]
+    strip: Vec<Part>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    skips: SkipArgs,
+
+    #[command(flatten)]
+    games: GameArgs,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Target {
+    Uci,
+    San,
+    Lan,
+    Pgn,
+    #[value(alias = "json")]
+    Jsonl,
+    Csv,
+    Parquet,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Part {
+    Comments,
+    Nags,
+    Variations,
+    Clocks,
+    Evals,
+    Tags,
+}
+
+const JSON_COLUMNS: &str = "game tags start san uci result ending fen | clocks evals mates comments nags variations";
+const TABLE_COLUMNS: &str =
+    "game Event Site Date Round White Black WhiteElo BlackElo TimeControl result ending plies eco start san";
+
+#[derive(Clone)]
+enum Form {
+    Moves(MoveList),
+    Pgn(PgnStyle),
+    Rows(RowWriter),
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+    let Some(target) = arguments.output.format(arguments.to) else {
+        return Err(Failure::new("say what to convert to: --to uci, san, lan, pgn, jsonl, csv or parquet"));
+    };
+    let start = typed::position("--fen", arguments.fen.as_deref(), console.paint_aside())?;
+    let mut session = match &arguments.moves {
+        Some(moves) => {
+            typed::moves("--moves", moves, start, arguments.games.text.lang, console.paint_aside())?;
+            Session::over(Inputs::argument("--moves", &moves.replace(['\n', '\r'], " ")), &arguments.games, console)?
+        }
+        None => Session::open("convert", &arguments.games, console)?,
+    };
+    session.plan.options.start = arguments.fen.as_ref().map(|_| start);
+    if arguments.lines || arguments.moves.is_some() {
+        session.plan.framing = Framing::Lines;
+    }
+    let job = Convert {
+        form: form(target, arguments, &session)?,
+        language: arguments.to_lang.unwrap_or(&Language::ENGLISH),
+        has_named_fields: !arguments.fields.is_empty(),
+        splits_variations: arguments.games.selection.variations,
+        max_plies: arguments.max_plies,
+        shard: session.plan.shard.map(|shard| shard.index),
+    };
+    let mut out =
+        session.output(arguments.output.path(), if target == Target::Pgn { Writes::Games } else { Writes::Other })?;
+    session.allow_skips(&arguments.skips, arguments.output.path())?;
+    let mut sink = RecordSink::new(&mut out, job.rows())?;
+    session.run(job, |delivery| sink.write(&delivery.batch))?;
+    sink.finish()?;
+    session.finish([out], Exit::Success)
+}
+
+fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<Form, Failure> {
+    let language = arguments.to_lang.unwrap_or(&Language::ENGLISH);
+    let moves = |notation| Form::Moves(MoveList { notation, language, given_start: session.plan.options.start });
+    let rows = |format, defaults| {
+        records::row_writer(format, RowKind::Game, &arguments.fields, defaults, &session.plan).map(Form::Rows)
+    };
+    let strip = |part: &Part| {
+        [Strip::Comments, Strip::Nags, Strip::Variations, Strip::Clocks, Strip::Evals, Strip::Tags][*part as usize]
+    };
+    let is_excerpt = arguments.max_plies.is_some() || arguments.games.selection.variations;
+    let form = match target {
+        Target::Uci => moves(Notation::Uci),
+        Target::San => moves(Notation::San),
+        Target::Lan => moves(Notation::Lan),
+        Target::Pgn => Form::Pgn(PgnStyle { language, strip: arguments.strip.iter().map(strip).collect(), is_excerpt }),
+        Target::Jsonl => rows(RowFormat::Jsonl, JSON_COLUMNS)?,
+        Target::Csv => rows(RowFormat::Csv, TABLE_COLUMNS)?,
+        Target::Parquet => rows(records::parquet_format()?, TABLE_COLUMNS)?,
+    };
+    match form {
+        Form::Moves(_) | Form::Pgn(_) if !arguments.fields.is_empty() => {
+            Err(Failure::new("--fields is for jsonl, csv and parquet"))
+        }
+        Form::Moves(_) | Form::Rows(_) if !arguments.strip.is_empty() => Err(Failure::new("--strip is for --to pgn")),
+        form => Ok(form),
+    }
+}
+
+struct Convert {
+    form: Form,
+    language: &'static Language,
+    has_named_fields: bool,
+    splits_variations: bool,
+    max_plies: Option<usize>,
+    shard: Option<u64>,
+}
+
+impl Convert {
+    fn rows(&self) -> Option<&RowWriter> {
+        if let Form::Rows(rows) = &self.form { Some(rows) } else { None }
+    }
+
+    fn write_shortened(&self, out: &mut Vec<u8>, seen: &Seen<'_>, subject: &Subject<'_>) {
+        match self.max_plies.map(|plies| LineOfPlay::first_plies(&subject.game, plies)) {
+            Some(line) => subject.with_game(line.view(&subject.game), |shortened| self.write(out, seen, shortened)),
+            None => self.write(out, seen, subject),
+        }
+    }
+
+    fn write(&self, out: &mut Vec<u8>, seen: &Seen<'_>, subject: &Subject<'_>) {
+        match &self.form {
+            Form::Moves(list) => list.write(out, &subject.game),
+            Form::Pgn(style) => style.write(out, &subject.game, &[]),
+            Form::Rows(rows) => rows.write(
+                out,
+                &Column::game_values(&rows.columns, subject, records::whereabouts(seen, self.shard), self.language),
+                subject,
+            ),
+        }
+    }
+}
+
+impl Job for Convert {
+    type Batch = Vec<u8>;
+
+    fn needs(&self) -> Needs {
+        let needs_tree = self.splits_variations || matches!(self.form, Form::Pgn(_));
+        records::needs(self.rows(), self.has_named_fields, if needs_tree { Depth::Tree } else { Depth::Replay })
+    }
+
+    fn game(&self, out: &mut Vec<u8>, seen: &Seen<'_>) {
+        let subject = &seen.subject;
+        self.trailing_text(out, seen);
+        if self.splits_variations {
+            LineOfPlay::each(&subject.game, |line| {
+                subject.with_game(line.view(&subject.game), |line| self.write_shortened(out, seen, line))
+            });
+        } else {
+            self.write_shortened(out, seen, subject);
+        }
+    }
+
+    fn trailing_text(&self, out: &mut Vec<u8>, seen: &Seen<'_>) {
+        let game = &seen.subject.game;
+        if game.preface.has_text && matches!(&self.form, Form::Pgn(style) if !style.strips(Strip::Comments)) {
+            write_hidden_text(out, game.text, game.preface.span);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+use clap::ValueEnum;
+use foldhash::HashSet;
+
+use super::examples;
+use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
+use crate::cli::records::{self, RecordSink};
+use crate::cli::session::{Session, Writes};
+use crate::cli::{Console, Exit, Failure, Outcome};
+use crate::export::{Column, RowFormat, RowKind, RowWriter, each_position};
+use crate::game::Depth;
+use crate::io::{Job, Needs, Seen};
+use crate::notation::{Language, write_epd, write_fen};
+use crate::query::Ranges;
+use crate::rules::Position;
+
+/// Write a record for each position of each game
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&[
+    "positions games.pgn",
+    "positions games.pgn --plies 8 --unique -o book.epd",
+    "positions dump.pgn.zst --where has_eval --fields fen,uci,eval,result -o train.parquet",
+]))]
+pub(crate) struct Arguments {
+    /// The format to write [default: fen, or jsonl with --fields]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Target>,
+
+    /// The columns of jsonl, csv and parquet: a position's fields, and its game's
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    fields: Vec<String>,
+
+    /// Only the positions after so many plies: 8 or 10-40
+    #[arg(long, value_name = "NUMBERS")]
+    plies: Option<Ranges>,
+
+    /// Keep only the first record of each position
+    #[arg(long)]
+    unique: bool,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    skips: SkipArgs,
+
+    #[command(flatten)]
+    games: GameArgs,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Target {
+    Fen,
+    Epd,
+    #[value(alias = "json")]
+    Jsonl,
+    Csv,
+    Parquet,
+}
+
+const COLUMNS: &str = "game ply turn fen check eval mate san uci capture clock result";
+
+enum Form {
+    Bare(fn(&mut Vec<u8>, &Position)),
+    Rows(RowWriter),
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+    let has_named_fields = !arguments.fields.is_empty();
+    let mut session = Session::open("positions", &arguments.games, console)?;
+    let rows = |format| {
+        records::row_writer(format, RowKind::Position, &arguments.fields, COLUMNS, &session.plan).map(Form::Rows)
+    };
+    let form = match arguments.output.format(arguments.to).unwrap_or(if has_named_fields {
+        Target::Jsonl
+    } else {
+        Target::Fen
+    }) {
+        Target::Fen | Target::Epd if has_named_fields => {
+            return Err(Failure::new("--fields is for jsonl, csv and parquet"));
+        }
+        Target::Fen => Form::Bare(write_fen),
+        Target::Epd => Form::Bare(write_epd),
+        Target::Jsonl => rows(RowFormat::Jsonl)?,
+        Target::Csv => rows(RowFormat::Csv)?,
+        Target::Parquet => rows(records::parquet_format()?)?,
+    };
+    let job = Positions {
+        form,
+        has_named_fields,
+        plies: arguments.plies.clone(),
+        is_unique: arguments.unique,
+        with_variations: arguments.games.selection.variations,
+        shard: session.plan.shard.map(|shard| shard.index),
+    };
+    let mut out = session.output(arguments.output.path(), Writes::Other)?;
+    session.allow_skips(&arguments.skips, arguments.output.path())?;
+    let mut sink = RecordSink::new(&mut out, job.rows())?;
+    let mut written = HashSet::default();
+    session.run(job, |delivery| {
+        sink.write(&if arguments.unique { delivery.batch.without(&mut written) } else { delivery.batch.records })
+    })?;
+    sink.finish()?;
+    session.finish([out], Exit::Success)
+}
+
+struct Positions {
+    form: Form,
+    has_named_fields: bool,
+    plies: Option<Ranges>,
+    is_unique: bool,
+    with_variations: bool,
+    shard: Option<u64>,
+}
+
+#[derive(Default)]
+struct Batch {
+    records: Vec<u8>,
+    /// With `--unique`: each record's position, and where the record ends.
+    keys: Vec<(u128, usize)>,
+}
+
+impl Batch {
+    /// The records whose positions are new to `written`, which then has them.
+    fn without(self, written: &mut HashSet<u128>) -> Vec<u8> {
+        let (mut fresh, mut start) = (Vec::new(), 0);
+        for (key, end) in self.keys {
+            if written.insert(key) {
+                fresh.extend_from_slice(&self.records[start..end]);
+            }
+            start = end;
+        }
+        fresh
+    }
+}
+
+/// With 128 bits, two of a trillion positions share a key in one run of 10^14.
+fn key(position: &Position) -> u128 {
+    xxhash_rust::xxh3::xxh3_128(position.identity().words().map(u64::to_le_bytes).as_flattened())
+}
+
+impl Positions {
+    fn rows(&self) -> Option<&RowWriter> {
+        if let Form::Rows(rows) = &self.form { Some(rows) } else { None }
+    }
+}
+
+impl Job for Positions {
+    type Batch = Batch;
+
+    fn needs(&self) -> Needs {
+        records::needs(
+            self.rows(),
+            self.has_named_fields,
+            if self.with_variations { Depth::Tree } else { Depth::Replay },
+        )
+    }
+
+    fn game(&self, batch: &mut Batch, seen: &Seen<'_>) {
+        let columns = self.rows().map_or(&[][..], |rows| &rows.columns);
+        let mut values =
+            Column::game_values(columns, &seen.subject, records::whereabouts(seen, self.shard), &Language::ENGLISH);
+        let shows_moves = columns.iter().any(Column::is_about_move);
+        each_position(&seen.subject.game, self.with_variations, |row| {
+            if row.is_branch && !shows_moves || self.plies.as_ref().is_some_and(|plies| !plies.contains(row.ply as u64))
+            {
+                return;
+            }
+            match &self.form {
+                Form::Bare(write) => {
+                    write(&mut batch.records, &row.position);
+                    batch.records.push(b'\n');
+                }
+                Form::Rows(rows) => {
+                    row.fill(columns, &mut values);
+                    rows.write(&mut batch.records, &values, &seen.subject);
+                }
+            }
+            if self.is_unique {
+                batch.keys.push((key(&row.position), batch.records.len()));
+            }
+        });
+    }
+}

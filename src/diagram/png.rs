@@ -1,0 +1,17 @@
+//! A board as PNG.
+
+use std::error::Error;
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{Options, Resolvers, Tree};
+
+/// 1,200 pixels a side, which prints at 10 cm.
+const SCALE: f32 = 3.0;
+
+pub(crate) fn draw_png(svg: &str) -> Result<Vec<u8>, Box<dyn Error>> {
+    let tree = Tree::from_str(svg, &Options::default(), &Resolvers::default())?;
+    let side = (tree.size().width() * SCALE) as u32;
+    let mut pixels = Pixmap::new(side, side).ok_or("the picture has no size")?;
+    resvg::render(&tree, Transform::from_scale(SCALE, SCALE), &mut pixels.as_mut());
+    Ok(pixels.encode_png()?)
+}

@@ -1,0 +1,57 @@
+//! A game as one line of bare moves.
+
+use crate::game::GameView;
+use crate::notation::{Language, write_fen, write_lan, write_san, write_uci};
+use crate::rules::{Move, Position};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Notation {
+    Uci,
+    San,
+    Lan,
+}
+
+impl Notation {
+    pub(super) fn write(self, out: &mut Vec<u8>, position: &Position, played: Move, language: &Language) {
+        match self {
+            Self::Uci => write_uci(out, played, position.chess960),
+            Self::San => write_san(out, position, played, language),
+            Self::Lan => write_lan(out, position, played, language),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct MoveList {
+    pub notation: Notation,
+    pub language: &'static Language,
+    /// The start that the reader already knows, if not the usual one.
+    pub given_start: Option<Position>,
+}
+
+impl MoveList {
+    pub fn write(&self, out: &mut Vec<u8>, game: &GameView<'_>) {
+        let (start, line_start) = (game.history.start(), out.len());
+        if self.given_start.map_or(game.custom_start().is_some(), |given| given != *start) {
+            out.extend(b"fen ");
+            write_fen(out, start);
+            out.extend(b" moves ");
+        }
+        if self.notation == Notation::Uci {
+            // UCI needs no positions, so the game is not played again.
+            for played in game.history.moves() {
+                write_uci(out, played, start.chess960);
+                out.push(b' ');
+            }
+        } else {
+            for (position, played) in
+                game.history.positions().filter_map(|(position, played)| Some((position, played?)))
+            {
+                self.notation.write(out, &position, played, self.language);
+                out.push(b' ');
+            }
+        }
+        out.truncate(line_start.max(out.len().saturating_sub(1)));
+        out.push(b'\n');
+    }
+}
