@@ -47,6 +47,8 @@ mod diagram;
 mod export;
 #[cfg(feature = "cli")]
 mod play;
+#[cfg(feature = "cli")]
+mod report;
 
 #[cfg(feature = "cli")]
 mod io;

@@ -1,7 +1,7 @@
 //! The words that go with a board.
 
-use super::console::counted;
 use crate::notation::san;
+use crate::report::counted;
 use crate::rules::{Ending, Move, Position, Square};
 
 /// Whose turn it is, check, and any ending.

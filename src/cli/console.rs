@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::finding::{Severity, printable};
 use crate::io::Output;
+use crate::report::counted;
 
 /// A job that is done sooner shows no bar at all.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -148,19 +149,5 @@ impl Write for Terminal {
 
     fn flush(&mut self) -> io::Result<()> {
         io::stdout().flush()
-    }
-}
-
-/// `1,234`
-pub(super) fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
-}
-
-/// `1 game`, `1,234 games`, `2 plies`
-pub(super) fn counted(number: u64, noun: &str) -> String {
-    match noun.strip_suffix('y') {
-        _ if number == 1 => format!("1 {noun}"),
-        Some(stem) => format!("{} {stem}ies", grouped(number)),
-        None => format!("{} {noun}s", grouped(number)),
     }
 }

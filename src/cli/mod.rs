@@ -7,7 +7,9 @@ mod console;
 mod exit;
 mod findings;
 mod listener;
+mod page_text;
 mod records;
+mod reports;
 mod session;
 mod typed;
 

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use clap::CommandFactory;
 
-use super::arguments::{GameArgs, SkipArgs};
-use super::console::counted;
+use super::arguments::{GameArgs, OutputArgs, SkipArgs};
 use super::listener::{GameWriter, Messenger};
 use super::{Cli, Console, Exit, Failure, Outcome};
 use crate::export::Column;
@@ -14,6 +13,7 @@ use crate::finding::{Severity, listed};
 use crate::game::Options;
 use crate::io::{Delivery, Framing, Input, Inputs, Job, Output, Packing, Plan, Totals};
 use crate::query::{Field, nearest};
+use crate::report::{counted, grouped};
 
 /// What a command writes, which decides whether it may replace its input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -120,6 +120,24 @@ impl<'a> Session<'a> {
         Ok(self.messenger.console.output(path)?)
     }
 
+    /// For a command that copies games, which an extension such as `.csv` cannot change.
+    pub fn game_output(&mut self, output: &OutputArgs) -> Result<GameWriter, Failure> {
+        match output.extension().as_deref() {
+            Some(other @ ("json" | "jsonl" | "csv" | "parquet" | "epd" | "html")) => Err(Failure::new(format!(
+                "this command writes PGN, not {other}; `chesstool convert` takes the same selection and writes other formats"
+            ))),
+            _ => self.output(output.path(), Writes::Games).map(GameWriter::new),
+        }
+    }
+
+    /// Runs a job whose batches are only merged.
+    pub fn gather<J: Job>(&mut self, job: J, mut merge: impl FnMut(J::Batch)) -> Result<Totals, Failure> {
+        self.run(job, |delivery| {
+            merge(delivery.batch);
+            Ok(())
+        })
+    }
+
     pub fn is_in_place(&self) -> bool {
         self.is_in_place
     }
@@ -172,11 +190,7 @@ impl<'a> Session<'a> {
             console.tell(&format!("No game was selected, of {} read.", counted(totals.games, "game")));
         }
         if totals.skipped > 0 {
-            console.tell(&format!(
-                "Skipped {} of {}.",
-                counted(totals.skipped, "game"),
-                super::console::grouped(totals.selected)
-            ));
+            console.tell(&format!("Skipped {} of {}.", counted(totals.skipped, "game"), grouped(totals.selected)));
         }
     }
 

@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs, TextArgs};
 use crate::cli::board_text::{move_names, situation};
-use crate::cli::console::counted;
 use crate::cli::findings::{Diagnostic, FindingJson};
 use crate::cli::session::{Session, Writes};
 use crate::cli::{Console, Exit, Outcome, typed};
@@ -15,6 +14,7 @@ use crate::finding::{Span, printable};
 use crate::game::{Depth, PositionLine};
 use crate::io::{Framing, Inputs, Job, Needs, Seen};
 use crate::notation::{Language, san};
+use crate::report::counted;
 use crate::rules::{Ending, Position};
 
 /// Check and normalise positions in FEN or EPD, and list their legal moves

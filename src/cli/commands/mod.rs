@@ -3,10 +3,14 @@
 mod board;
 mod convert;
 mod explain;
+mod explore;
 mod fen;
+mod filter;
 mod perft;
 mod play;
 mod positions;
+mod standings;
+mod stats;
 mod validate;
 
 use clap::Subcommand;
@@ -21,6 +25,10 @@ pub(super) enum Command {
     Fen(fen::Arguments),
     Convert(convert::Arguments),
     Positions(positions::Arguments),
+    Stats(stats::Arguments),
+    Standings(standings::Arguments),
+    Explore(explore::Arguments),
+    Filter(filter::Arguments),
     Perft(perft::Arguments),
     Explain(explain::Arguments),
 }
@@ -34,6 +42,10 @@ impl Command {
             Self::Fen(arguments) => fen::run(&arguments, console),
             Self::Convert(arguments) => convert::run(&arguments, console),
             Self::Positions(arguments) => positions::run(&arguments, console),
+            Self::Stats(arguments) => stats::run(&arguments, console),
+            Self::Standings(arguments) => standings::run(&arguments, console),
+            Self::Explore(arguments) => explore::run(&arguments, console),
+            Self::Filter(arguments) => filter::run(&arguments, console),
             Self::Perft(arguments) => perft::run(&arguments, console),
             Self::Explain(arguments) => explain::run(&arguments, console),
         }

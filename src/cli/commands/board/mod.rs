@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs, SelectionArgs, TextArgs};
 use crate::cli::board_text::{piece_moves, situation};
-use crate::cli::console::counted;
 use crate::cli::session::{Session, Writes};
 use crate::cli::{Console, Exit, Failure, Outcome, typed};
 use crate::diagram::{Diagram, Glyphs, draw_svg, draw_text};
 use crate::io::{Framing, Inputs};
+use crate::report::counted;
 use crate::rules::{Color, History, Square};
 use scene::{Moment, Scene, Snapshot};
 
@@ -207,7 +207,10 @@ impl Easel<'_> {
                 ));
             }
             Err(setup) => {
-                return Ok((Diagram { viewer, ..Diagram::of_board(setup.board) }, format!("{} to move.\n", setup.turn)));
+                return Ok((
+                    Diagram { viewer, ..Diagram::of_board(setup.board) },
+                    format!("{} to move.\n", setup.turn),
+                ));
             }
         };
         let mut position = history.last_position();

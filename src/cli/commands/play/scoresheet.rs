@@ -117,10 +117,7 @@ fn load(arguments: &Arguments, console: &Console) -> Result<(Vec<u8>, bool), Fai
         GameArgs { files: arguments.source.iter().map(PathBuf::from).collect(), selection, text: arguments.text };
     let (mut session, mut texts) = (Session::open("play", &games, console)?, Vec::new());
     session.plan.options.advise = true;
-    let totals = session.run(Load, |mut delivery| {
-        texts.append(&mut delivery.batch);
-        Ok(())
-    })?;
+    let totals = session.gather(Load, |batch| texts.extend(batch))?;
     let is_source = |path: &Path| games.files.iter().all(|file| same_file::is_same_file(file, path).unwrap_or(false));
     let may_replace = arguments.games.is_none()
         && arguments.text.encoding.is_none()

@@ -8,12 +8,13 @@ use serde_json::{Map, json};
 use super::Format;
 use super::job::{Batch, Entry, Item, Tally};
 use crate::cli::Console;
-use crate::cli::console::{Paint, counted, grouped};
+use crate::cli::console::Paint;
 use crate::cli::findings::{Diagnostic, FindingJson, write_json_line};
 use crate::finding::{Code, Severity, printable};
 use crate::game::Status;
 use crate::io::{Delivery, Shard, Totals};
 use crate::notation::move_label;
+use crate::report::{counted, grouped};
 use crate::rules::Ending;
 
 pub(super) struct Printer {

@@ -1,0 +1,108 @@
+use clap::ValueEnum;
+
+use super::examples;
+use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::session::{Session, Writes};
+use crate::cli::{Console, Failure, Outcome, reports, typed};
+use crate::game::Depth;
+use crate::io::{Job, Needs, Seen};
+use crate::report::{Explorer, OpeningTree, counted};
+
+/// Show what was played from a position, and how it went
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&[
+    "explore games.pgn --moves \"e4 c5\"",
+    "explore games.pgn --player NAME --where 'color = black' --depth 10 --min-games 3 -o tree.pgn",
+]))]
+pub(crate) struct Arguments {
+    /// Explore the position after these moves
+    #[arg(long, allow_hyphen_values = true)]
+    moves: Option<String>,
+
+    /// Start from this position [default: the usual start]
+    #[arg(long)]
+    fen: Option<String>,
+
+    /// How many plies to follow
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=100))]
+    depth: u8,
+
+    /// Leave out moves played in fewer games
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    min_games: u64,
+
+    /// The form of the report; pgn is the tree as variations [default: text]
+    #[arg(long)]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    games: GameArgs,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+    Html,
+    Pgn,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+    let (games, paint) = (&arguments.games, console.paint_aside());
+    let start = typed::position("--fen", arguments.fen.as_deref(), paint);
+    let approach = start.and_then(|start| {
+        typed::moves("--moves", arguments.moves.as_deref().unwrap_or_default(), start, games.text.lang, paint)
+    });
+    let approach = approach.map_err(Failure::into_usage_error)?;
+    let explorer = Explorer {
+        root: approach.last_position(),
+        approach,
+        depth: arguments.depth.into(),
+        min_games: arguments.min_games,
+        with_variations: games.selection.variations,
+        has_player: !games.selection.player.is_empty(),
+    };
+    let mut session = Session::open("explore", games, console)?;
+    let out = session.output(arguments.output.path(), Writes::Other)?;
+    let mut tree = OpeningTree::default();
+    let totals = session.gather(explorer.clone(), |batch| tree.merge(batch))?;
+    if totals.unsupported > 0 {
+        console.tell(&format!("Left out {} in other variants.", counted(totals.unsupported, "game")));
+    }
+
+    let (paint, shard) = (console.paint(arguments.output.path()), session.plan.shard);
+    let render = |format| {
+        reports::render(
+            format,
+            paint,
+            shard,
+            || explorer.json(&tree),
+            || explorer.table(&tree),
+            || explorer.page(&tree),
+        )
+    };
+    let rendered = match arguments.output.format(arguments.format).unwrap_or(Format::Text) {
+        Format::Text => render(reports::Format::Text)?,
+        Format::Json => render(reports::Format::Json)?,
+        Format::Csv => render(reports::Format::Csv)?,
+        Format::Html => render(reports::Format::Html)?,
+        Format::Pgn => explorer.pgn(&tree),
+    };
+    reports::finish(session, out, &rendered)
+}
+
+impl Job for Explorer {
+    type Batch = OpeningTree;
+
+    fn needs(&self) -> Needs {
+        Needs::new(if self.with_variations { Depth::Tree } else { Depth::Replay })
+    }
+
+    fn game(&self, tree: &mut OpeningTree, seen: &Seen<'_>) {
+        self.add(tree, &seen.subject);
+    }
+}

@@ -1,0 +1,93 @@
+use std::collections::BTreeMap;
+
+use super::examples;
+use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::reports::{self, Format, parse_field};
+use crate::cli::session::{Session, Writes};
+use crate::cli::{Console, Failure, Outcome};
+use crate::game::Depth;
+use crate::io::{Job, Needs, Seen};
+use crate::query::Field;
+use crate::report::{Encounter, GroupKey, StandingsReport, Tournament, counted};
+
+/// Rank the players of a tournament, or measure a match in Elo
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&[
+    "standings tournament.pgn --crosstable",
+    "standings season.pgn --by Event -o standings.html",
+    "standings match.pgn --format json",
+]))]
+pub(crate) struct Arguments {
+    /// Show each player's results against each other
+    #[arg(long)]
+    crosstable: bool,
+
+    /// One table for each value of these fields, such as Event
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = parse_field)]
+    by: Vec<Field>,
+
+    /// The form of the report [default: text]
+    #[arg(long)]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    games: GameArgs,
+}
+
+/// A crosstable grows with the square of this.
+const MOST_CROSSED: usize = 1000;
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+    let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
+    let mut session = Session::open("standings", &arguments.games, console)?;
+    let out = session.output(arguments.output.path(), Writes::Other)?;
+    let mut tournaments: BTreeMap<GroupKey, Tournament> = BTreeMap::new();
+    session.gather(Collect { by: arguments.by.clone() }, |batch| {
+        batch.into_iter().for_each(|(key, encounter)| tournaments.entry(key).or_default().add(&encounter));
+    })?;
+
+    if arguments.by.is_empty() && tournaments.values().any(|tournament| tournament.has_mixed_events) {
+        console.warning("these games are from several events; --by Event gives a table for each");
+    }
+    let nameless: u64 = tournaments.values().map(|tournament| tournament.nameless).sum();
+    if nameless > 0 {
+        console.warning(&format!(
+            "left out {} in which White and Black are not two named players",
+            counted(nameless, "game")
+        ));
+    }
+    if arguments.crosstable && tournaments.values().any(|tournament| tournament.players() > MOST_CROSSED) {
+        return Err(Failure::new(format!(
+            "a crosstable holds at most {MOST_CROSSED} players; try --by Event or --where"
+        )));
+    }
+    let report = StandingsReport { tournaments: &tournaments, by: &arguments.by, is_crosstable: arguments.crosstable };
+    let rendered = reports::render(
+        format,
+        console.paint(arguments.output.path()),
+        session.plan.shard,
+        || report.json(),
+        || report.table(),
+        || report.page(),
+    )?;
+    reports::finish(session, out, &rendered)
+}
+
+struct Collect {
+    by: Vec<Field>,
+}
+
+impl Job for Collect {
+    type Batch = Vec<(GroupKey, Encounter)>;
+
+    fn needs(&self) -> Needs {
+        Needs::new(Depth::Tree).with_fields(self.by.clone())
+    }
+
+    fn game(&self, batch: &mut Self::Batch, seen: &Seen<'_>) {
+        batch.extend(GroupKey::all_of(&self.by, &seen.subject).map(|(key, _)| (key, Encounter::of(&seen.subject))));
+    }
+}

@@ -1,0 +1,73 @@
+use super::examples;
+use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::reports::{self, Format, parse_field};
+use crate::cli::session::{Session, Writes};
+use crate::cli::{Console, Outcome};
+use crate::game::Depth;
+use crate::io::{Job, Needs, Seen};
+use crate::query::Field;
+use crate::report::{Stats, StatsBatch, StatsReport, Statuses};
+
+/// Summarise games: results, endings, lengths, ratings, speeds, openings and players
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&[
+    "stats games.pgn",
+    "stats games.pgn -o report.html",
+    "stats chesscom.pgn lichess.pgn --player NAME --player OTHER_NAME --by color,family",
+]))]
+pub(crate) struct Arguments {
+    /// Count games and results for each value of these fields
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = parse_field)]
+    by: Vec<Field>,
+
+    /// The form of the report [default: text]
+    #[arg(long)]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    games: GameArgs,
+}
+
+/// The rows of each part: what fits one screen, and what a page has room for.
+const TERMINAL_ROWS: usize = 5;
+const PAGE_ROWS: usize = 12;
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+    let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
+    let mut session = Session::open("stats", &arguments.games, console)?;
+    let out = session.output(arguments.output.path(), Writes::Other)?;
+    let mut stats = Stats::default();
+    let totals = session.gather(Count { by: arguments.by.clone() }, |batch| stats.merge(batch))?;
+
+    let statuses = Statuses { valid: totals.valid(), invalid: totals.invalid, unsupported: totals.unsupported };
+    let report = StatsReport { stats: &stats, statuses, by: &arguments.by, player: &arguments.games.selection.player };
+    let page = || if format == Format::Html { report.page(PAGE_ROWS, true) } else { report.page(TERMINAL_ROWS, false) };
+    let rendered = reports::render(
+        format,
+        console.paint(arguments.output.path()),
+        session.plan.shard,
+        || report.json(),
+        || report.table(),
+        page,
+    )?;
+    reports::finish(session, out, &rendered)
+}
+
+struct Count {
+    by: Vec<Field>,
+}
+
+impl Job for Count {
+    type Batch = StatsBatch;
+
+    fn needs(&self) -> Needs {
+        Needs::new(Depth::Replay).with_fields(self.by.clone())
+    }
+
+    fn game(&self, batch: &mut StatsBatch, seen: &Seen<'_>) {
+        batch.add(&seen.subject, &self.by);
+    }
+}

@@ -1,0 +1,20 @@
+//! Summaries of many games: statistics, tournament tables and the opening tree.
+
+mod explore;
+mod groups;
+mod html;
+mod match_elo;
+mod page;
+mod score;
+mod standings;
+mod standings_page;
+mod stats;
+mod stats_page;
+
+pub(crate) use explore::{Explorer, OpeningTree};
+pub(crate) use groups::{GroupKey, Groups};
+pub(crate) use page::{Cell, Chart, Page, Section, Table, counted, grouped};
+pub(crate) use standings::{Encounter, Tournament};
+pub(crate) use standings_page::StandingsReport;
+pub(crate) use stats::{Stats, StatsBatch};
+pub(crate) use stats_page::{StatsReport, Statuses};

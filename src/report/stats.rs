@@ -1,0 +1,141 @@
+//! Counting what people want to know about a database.
+
+use foldhash::HashMap;
+
+use super::Groups;
+use super::score::Score;
+use crate::pgn::{Date, Outcome};
+use crate::query::{Field, SPEEDS, Subject};
+use crate::rules::{Color, Ending};
+
+pub(super) const PLIES_PER_BAND: usize = 20;
+pub(super) const POINTS_PER_BAND: usize = 100;
+
+/// Counts in fixed bands, of which the last takes all that is beyond.
+#[derive(Debug, Clone)]
+pub(super) struct Bands<const N: usize>(pub [u64; N]);
+
+impl<const N: usize> Default for Bands<N> {
+    fn default() -> Self {
+        Self([0; N])
+    }
+}
+
+impl<const N: usize> Bands<N> {
+    fn add(&mut self, band: usize) {
+        self.0[band.min(N - 1)] += 1;
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(own, count)| *own += count);
+    }
+
+    pub fn total(&self) -> u64 {
+        self.0.iter().sum()
+    }
+}
+
+/// What stays the same size however many games there are.
+#[derive(Debug, Default)]
+pub(super) struct Counts {
+    pub plies: u64,
+    pub results: Bands<{ Outcome::ALL.len() }>,
+    pub endings: Bands<{ Ending::ALL.len() }>,
+    pub speeds: Bands<{ SPEEDS.len() }>,
+    /// Of games that could be replayed.
+    pub lengths: Bands<16>,
+    /// Of each side in each game.
+    pub ratings: Bands<40>,
+    pub rating_sum: u64,
+    pub dates: Option<(Date, Date)>,
+    /// `--player`'s games with each colour.
+    pub by_color: [Score; 2],
+    pub terminations: HashMap<&'static str, u64>,
+    pub families: HashMap<&'static str, Score>,
+}
+
+/// One worker's share.
+#[derive(Debug, Default)]
+pub(crate) struct StatsBatch {
+    counts: Counts,
+    /// Names end to end, each with where it ends and its game. Few recur within a chunk, so a map would not pay.
+    names: Vec<u8>,
+    appearances: Vec<(usize, Outcome, Color)>,
+    groups: Groups,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Stats {
+    pub(super) counts: Counts,
+    /// With `--player`, the opponents, scored from that player's side.
+    pub(super) players: HashMap<Box<[u8]>, Score>,
+    pub(super) groups: Groups,
+}
+
+impl Counts {
+    fn span_dates(&mut self, (first, last): (Date, Date)) {
+        self.dates = Some(self.dates.map_or((first, last), |own| (own.0.min(first), own.1.max(last))));
+    }
+}
+
+impl StatsBatch {
+    pub fn add(&mut self, subject: &Subject<'_>, by: &[Field]) {
+        let (counts, game) = (&mut self.counts, &subject.game);
+        let (outcome, side) = (game.outcome(), subject.side());
+        let score = Score::of(outcome, side);
+        counts.plies += game.history.len() as u64;
+        counts.results.add(Outcome::ALL.iter().position(|&known| known == outcome).unwrap_or(0));
+        if game.last().is_some() {
+            counts.lengths.add(game.history.len().saturating_sub(1) / PLIES_PER_BAND);
+        }
+        game.ending().inspect(|&ending| counts.endings.add(ending as usize));
+        subject.speed().inspect(|&speed| counts.speeds.add(speed));
+        subject.date().inspect(|&date| counts.span_dates((date, date)));
+        subject.termination().inspect(|how| *counts.terminations.entry(how).or_default() += 1);
+        subject.family().inspect(|family| *counts.families.entry(family).or_default() += score);
+        side.inspect(|&side| counts.by_color[side as usize] += score);
+        for color in Color::ALL {
+            if let Some(rating) = subject.rating(color) {
+                counts.ratings.add(rating as usize / POINTS_PER_BAND);
+                counts.rating_sum += rating as u64;
+            }
+            if let Some(name) = subject.name(color).filter(|name| **name != *b"?" && side != Some(color)) {
+                self.names.extend_from_slice(
+                    if name.is_ascii() { name } else { subject.text(&name).into_owned().into_bytes().into() }.as_ref(),
+                );
+                self.appearances.push((self.names.len(), outcome, side.unwrap_or(color)));
+            }
+        }
+        if !by.is_empty() {
+            self.groups.add(by, subject);
+        }
+    }
+}
+
+impl Stats {
+    pub fn merge(&mut self, batch: StatsBatch) {
+        let (own, other) = (&mut self.counts, batch.counts);
+        own.plies += other.plies;
+        own.rating_sum += other.rating_sum;
+        own.results.merge(&other.results);
+        own.endings.merge(&other.endings);
+        own.speeds.merge(&other.speeds);
+        own.lengths.merge(&other.lengths);
+        own.ratings.merge(&other.ratings);
+        other.dates.inspect(|&dates| own.span_dates(dates));
+        own.by_color.iter_mut().zip(other.by_color).for_each(|(own, score)| *own += score);
+        other.terminations.into_iter().for_each(|(how, count)| *own.terminations.entry(how).or_default() += count);
+        other.families.into_iter().for_each(|(family, score)| *own.families.entry(family).or_default() += score);
+        self.groups.merge(batch.groups);
+
+        let mut start = 0;
+        for (end, outcome, side) in batch.appearances {
+            let (name, score) = (&batch.names[start..end], Score::of(outcome, Some(side)));
+            match self.players.get_mut(name) {
+                Some(total) => *total += score,
+                None => _ = self.players.insert(name.into(), score),
+            }
+            start = end;
+        }
+    }
+}
