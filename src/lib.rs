@@ -48,6 +48,8 @@ mod export;
 #[cfg(feature = "cli")]
 mod play;
 #[cfg(feature = "cli")]
+mod repair;
+#[cfg(feature = "cli")]
 mod report;
 
 #[cfg(feature = "cli")]
@@ -73,3 +75,6 @@ pub use cli::run_command_line;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use game::invariants::check_reading;
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
+pub use repair::invariants::check_rewriting;

@@ -1,16 +1,16 @@
 //! Telling the user what the pipeline meets on its way.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read};
 
 use super::Console;
-use crate::export::{Excerpts, Joiner};
+use crate::export::{Excerpts, Joiner, Stamp};
 use crate::io::{Listener, Notice, Output};
 
 /// A file of games that are copied as they were.
 pub(super) struct GameWriter {
     pub output: Output,
-    pub joiner: Joiner,
+    joiner: Joiner,
 }
 
 impl GameWriter {
@@ -21,13 +21,19 @@ impl GameWriter {
     /// `overflow` is the rest of the last game.
     pub fn write(&mut self, games: &Excerpts, overflow: Option<File>) -> io::Result<()> {
         self.joiner.write_all(&mut self.output, games)?;
-        overflow.map_or(Ok(()), |rest| self.continue_with(rest))
+        self.continue_with(overflow)
     }
 
-    pub fn continue_with(&mut self, mut rest: File) -> io::Result<()> {
-        self.joiner.note_continuation();
-        io::copy(&mut rest, &mut self.output)?;
-        self.output.flush()
+    pub fn write_one(&mut self, text: &[u8], stamp: Stamp, overflow: Option<impl Read>) -> io::Result<()> {
+        self.joiner.write(&mut self.output, text, stamp)?;
+        self.continue_with(overflow)
+    }
+
+    fn continue_with(&mut self, overflow: Option<impl Read>) -> io::Result<()> {
+        if let Some(mut rest) = overflow {
+            self.joiner.note_continuation(io::copy(&mut rest, &mut self.output)?);
+        }
+        Ok(())
     }
 }
 

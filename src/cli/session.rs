@@ -11,7 +11,7 @@ use super::{Cli, Console, Exit, Failure, Outcome};
 use crate::export::Column;
 use crate::finding::{Severity, listed};
 use crate::game::Options;
-use crate::io::{Delivery, Framing, Input, Inputs, Job, Output, Packing, Plan, Totals};
+use crate::io::{Delivery, Framing, Inputs, Job, Output, Packing, Plan, Totals};
 use crate::query::{Field, nearest};
 use crate::report::{counted, grouped};
 
@@ -60,10 +60,6 @@ impl<'a> Session<'a> {
         };
         let messenger = Messenger { console, rejects: None, shows_findings: false };
         Ok(Self { plan, inputs, messenger, forgives_skips: false, is_in_place: false, totals: Totals::default() })
-    }
-
-    pub fn inputs(&self) -> &[Input] {
-        &self.inputs.0
     }
 
     pub fn shows_findings(&mut self) {
@@ -170,7 +166,8 @@ impl<'a> Session<'a> {
         let mut named = Vec::new();
         for name in totals.unseen_fields.iter().map(Field::name) {
             let is_known = crate::pgn::KnownTag::from_name(name.as_bytes()).is_some();
-            let near = nearest(name, Field::known_names().chain(Column::own_names()))
+            let near = nearest(name, Field::known_names())
+                .or_else(|| nearest(name, Column::own_names()))
                 .filter(|near| !is_known || near.eq_ignore_ascii_case(name) && near.starts_with(char::is_lowercase));
             if !named.contains(&name) {
                 console.warning(&format!(

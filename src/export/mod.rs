@@ -10,8 +10,8 @@ mod rows;
 mod verbatim;
 mod wrap;
 
-pub(crate) use columns::{Column, Own, PositionRow, RowKind, Whereabouts, each_position};
+pub(crate) use columns::{Column, Own, RowKind, Whereabouts, each_position};
 pub(crate) use move_list::{MoveList, Notation};
 pub(crate) use pgn::{PgnStyle, Strip, write_hidden_text};
 pub(crate) use rows::{RowFormat, RowWriter, csv_cell};
-pub(crate) use verbatim::{Excerpts, Finish, Joiner, Provenance};
+pub(crate) use verbatim::{Excerpts, Finish, Joiner, Stamp};

@@ -5,12 +5,30 @@ use std::io::{self, Write};
 use crate::game::{GameView, line_ending};
 use crate::pgn::{BYTE_ORDER_MARK, Closing, Cursor, has_blank_line, is_line_end};
 
-/// Where a game's text lay in the input.
+/// What must be known of a game, beside its text, to copy it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Provenance {
-    pub source: usize,
+pub(crate) struct Stamp {
+    pub source: u32,
     pub start: u64,
     pub end: u64,
+    pub finish: Finish,
+    /// Its source starts with a byte-order mark. Windows programs need the mark to know UTF-8, so
+    /// it goes to the start of the output, and only there.
+    pub is_marked: bool,
+}
+
+impl Stamp {
+    pub fn to_bytes(self) -> [u8; 24] {
+        let rest = u64::from(self.source) << 32 | (self.finish as u64) << 8 | u64::from(self.is_marked);
+        let words = [self.start, self.end, rest].map(u64::to_le_bytes);
+        std::array::from_fn(|index| words[index / 8][index % 8])
+    }
+
+    pub fn from_bytes(bytes: &[u8; 24]) -> Self {
+        let [start, end, rest] = std::array::from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index]));
+        let finish = [Finish::Closed, Finish::OpenMoves, Finish::OpenTags][(rest >> 8 & 3) as usize % 3];
+        Self { source: (rest >> 32) as u32, start, end, finish, is_marked: rest & 1 == 1 }
+    }
 }
 
 /// How firmly a game's text ends.
@@ -24,8 +42,6 @@ pub(crate) enum Finish {
 }
 
 impl Finish {
-    pub const ALL: [Self; 3] = [Self::Closed, Self::OpenMoves, Self::OpenTags];
-
     pub fn of(game: &GameView<'_>) -> Self {
         match game.header.tags.last() {
             _ if game.closing != Closing::Missing || !game.is_game() => Self::Closed,
@@ -41,8 +57,7 @@ pub(crate) struct Joiner(Option<Tail>);
 
 #[derive(Debug, Clone, Copy)]
 struct Tail {
-    provenance: Option<Provenance>,
-    finish: Finish,
+    stamp: Stamp,
     newline: &'static [u8],
     /// How many more make a blank line.
     newlines_lacking: usize,
@@ -58,58 +73,40 @@ fn opening(text: &[u8]) -> u64 {
 }
 
 impl Joiner {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_none()
-    }
-
     /// Writes one game, after whatever must part it from the last.
-    pub fn write(
-        &mut self,
-        out: &mut impl Write,
-        text: &[u8],
-        finish: Finish,
-        provenance: Option<Provenance>,
-    ) -> io::Result<()> {
-        self.separate(out, text, provenance)?;
+    pub fn write(&mut self, out: &mut impl Write, text: &[u8], stamp: Stamp) -> io::Result<()> {
+        let text = if stamp.start == 0 { text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text) } else { text };
+        self.separate(out, text, stamp)?;
         let gap = Cursor::new(text, text.len()).gap();
         let newlines_lacking =
             if has_blank_line(gap) { 0 } else { 2 - usize::from(gap.iter().any(|&byte| is_line_end(byte))) };
-        let newline = if newlines_lacking == 0 && finish == Finish::Closed { b"\n" } else { line_ending(text) };
-        self.0 = Some(Tail { provenance, finish, newline, newlines_lacking, opening: opening(text) });
+        let newline = if newlines_lacking == 0 && stamp.finish == Finish::Closed { b"\n" } else { line_ending(text) };
+        self.0 = Some(Tail { stamp, newline, newlines_lacking, opening: opening(text) });
         out.write_all(text)
     }
 
-    /// Writes the games of a batch. The first in a file brings its source's byte-order mark.
     pub fn write_all(&mut self, out: &mut impl Write, games: &Excerpts) -> io::Result<()> {
-        if games.joiner.is_empty() {
-            return Ok(());
-        }
-        if self.is_empty() && games.has_byte_order_mark {
-            out.write_all(BYTE_ORDER_MARK)?;
-        }
-        self.separate(out, &games.bytes, games.first)?;
+        let Some(first) = games.first else { return Ok(()) };
+        self.separate(out, &games.bytes, first)?;
         *self = games.joiner;
         out.write_all(&games.bytes)
     }
 
-    /// Says that the last game's text was continued by other means.
-    pub fn note_continuation(&mut self) {
+    /// Says that the last game's text was continued by so many bytes.
+    pub fn note_continuation(&mut self, bytes: u64) {
         if let Some(tail) = &mut self.0 {
-            (tail.finish, tail.newlines_lacking) = (Finish::Closed, 2);
+            tail.stamp.end += bytes;
+            (tail.stamp.finish, tail.newlines_lacking) = (Finish::Closed, 2);
         }
     }
 
-    fn separate(&self, out: &mut impl Write, next: &[u8], provenance: Option<Provenance>) -> io::Result<()> {
-        let Some(tail) = self.0 else { return Ok(()) };
-        if tail
-            .provenance
-            .zip(provenance)
-            .is_some_and(|(last, next)| (last.source, last.end) == (next.source, next.start))
-        {
+    fn separate(&self, out: &mut impl Write, next: &[u8], stamp: Stamp) -> io::Result<()> {
+        let Some(tail) = self.0 else { return out.write_all(if stamp.is_marked { BYTE_ORDER_MARK } else { b"" }) };
+        if (tail.stamp.source, tail.stamp.end) == (stamp.source, stamp.start) {
             return Ok(());
         }
         (0..tail.newlines_lacking).try_for_each(|_| out.write_all(tail.newline))?;
-        let would_continue = match tail.finish {
+        let would_continue = match tail.stamp.finish {
             Finish::Closed => false,
             Finish::OpenMoves => !next.starts_with(b"["),
             Finish::OpenTags => !next.starts_with(b"[") || opening(next) != tail.opening,
@@ -122,19 +119,14 @@ impl Joiner {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Excerpts {
     bytes: Vec<u8>,
-    first: Option<Provenance>,
+    first: Option<Stamp>,
     joiner: Joiner,
-    has_byte_order_mark: bool,
 }
 
 impl Excerpts {
-    /// `is_marked` says that the source starts with a byte-order mark. Windows programs need the
-    /// mark to know UTF-8, so it goes to the start of the output, and only there.
-    pub fn push(&mut self, text: &[u8], finish: Finish, provenance: Provenance, is_marked: bool) {
-        let text = if provenance.start == 0 { text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text) } else { text };
-        self.first.get_or_insert(provenance);
-        self.has_byte_order_mark |= is_marked;
-        // Writing to memory cannot fail.
-        let _ = self.joiner.write(&mut self.bytes, text, finish, Some(provenance));
+    pub fn push(&mut self, text: &[u8], stamp: Stamp) {
+        self.first.get_or_insert(stamp);
+        // Writing to memory cannot fail. Only the joiner of the whole output knows where that starts.
+        let _ = self.joiner.write(&mut self.bytes, text, Stamp { is_marked: false, ..stamp });
     }
 }

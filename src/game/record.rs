@@ -139,7 +139,7 @@ impl Parser {
     /// Reads the rest of the game.
     pub fn finish(&mut self, opened: &mut Opened<'_>, depth: Depth) {
         let text = opened.lexer.cursor.text;
-        if opened.preface.has_text {
+        if !opened.preface.span.is_empty() {
             text_checks::check_preface(text, &opened.preface, &mut self.faults);
         }
         match depth {

@@ -3,7 +3,7 @@
 use super::Node;
 use super::fault::Faults;
 use super::replay::{Replay, Visitor};
-use crate::finding::{Code, Edit, Span, excerpt};
+use crate::finding::{Code, Edit, Severity, Span, excerpt};
 use crate::pgn::{
     BYTE_ORDER_MARK, Cursor, Kind, Preface, Token, has_blank_line, is_line_end, is_space, line_around, lines,
 };
@@ -14,14 +14,15 @@ pub(crate) fn line_ending(text: &[u8]) -> &'static [u8] {
     if first.is_some_and(|at| text[at..].starts_with(b"\r\n")) { b"\r\n" } else { b"\n" }
 }
 
-/// The text of each line between games that other programs would try to read.
+/// The text of each line between games, without the padding before it.
 pub(crate) fn hidden_lines(text: &[u8], span: Span) -> impl Iterator<Item = Span> {
-    lines(text, span).filter_map(|line| {
-        let start = line.start + if line.of(text).starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-        let mut cursor = Cursor::new(&text[..line.end], start);
-        cursor.skip_spaces_and_padding();
-        cursor.peek().map(|_| Span::new(start, line.end))
-    })
+    lines(text, span).map(|line| Span::new(after_padding(text, line), line.end)).filter(|line| !line.is_empty())
+}
+
+fn after_padding(text: &[u8], line: Span) -> usize {
+    let mut cursor = Cursor::new(&text[..line.end], line.start);
+    cursor.skip_spaces_and_padding();
+    cursor.at
 }
 
 /// Deletes a token, without joining its neighbours or leaving two spaces.
@@ -50,6 +51,22 @@ fn is_wordless(text: &[u8]) -> bool {
 
 #[cold]
 pub(super) fn check_preface(text: &[u8], preface: &Preface, faults: &mut Faults) {
+    if faults.wants(Severity::Note) {
+        let is_odd =
+            |span: &Span| !span.of(text).strip_prefix(BYTE_ORDER_MARK).unwrap_or(span.of(text)).trim_ascii().is_empty();
+        let mut padding = lines(text, preface.span)
+            .map(|line| Span::new(line.start, after_padding(text, line)))
+            .filter(is_odd)
+            .peekable();
+        if let Some(&first) = padding.peek() {
+            faults.report_with(
+                Code::Layout,
+                first,
+                || "invisible padding stands between games".to_owned(),
+                |fault| fault.edits(padding.map(Edit::delete)),
+            );
+        }
+    }
     let mut exposed =
         hidden_lines(text, preface.span).filter(|line| !matches!(text[line.start], b'%' | b';')).peekable();
     let Some(&first) = exposed.peek() else { return };

@@ -1,5 +1,6 @@
 //! Cutting a source into chunks at likely game starts. A wrong cut costs time, never correctness.
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::sync::Arc;
 
@@ -17,7 +18,8 @@ const PROBES: [usize; 3] = [8 << 10, 48 << 10, CHUNK_BYTES];
 /// What all chunks of a source share.
 #[derive(Debug)]
 pub(super) struct Label {
-    pub id: usize,
+    pub id: u32,
+    pub plain_file: Option<Arc<File>>,
     pub name: String,
     pub is_shard: bool,
     pub has_byte_order_mark: bool,

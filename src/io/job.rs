@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 use std::fs::File;
 use std::io;
+use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
 use super::Shard;
 use super::chunk::Label;
-use crate::export::{Excerpts, Finish, Provenance};
+use crate::export::{Excerpts, Finish, Stamp};
 use crate::finding::Location;
 use crate::game::{Depth, Options, Status};
 use crate::pgn::Locator;
@@ -112,17 +113,19 @@ impl Seen<'_> {
         self.subject.game.span.of(self.subject.game.text)
     }
 
-    pub fn provenance(&self) -> Provenance {
-        let span = self.subject.game.span;
-        Provenance { source: self.label.id, start: self.absolute(span.start), end: self.absolute(span.end) }
+    pub fn stamp(&self) -> Stamp {
+        let game = &self.subject.game;
+        let (start, end) = (self.absolute(game.span.start), self.absolute(game.span.end));
+        Stamp { source: self.label.id, start, end, finish: Finish::of(game), is_marked: self.label.has_byte_order_mark }
     }
 
-    pub fn has_marked_source(&self) -> bool {
-        self.label.has_byte_order_mark
+    /// Whether the delivery will have a [file](Delivery::plain_file).
+    pub fn can_be_reread(&self) -> bool {
+        self.label.plain_file.is_some()
     }
 
     pub fn copy_to(&self, excerpts: &mut Excerpts) {
-        excerpts.push(self.bytes(), Finish::of(&self.subject.game), self.provenance(), self.has_marked_source());
+        excerpts.push(self.bytes(), self.stamp());
     }
 }
 
@@ -135,6 +138,8 @@ pub(super) fn locating(text: &[u8]) -> impl Fn(usize) -> Location {
 pub(crate) struct Delivery<'a, B> {
     pub batch: B,
     pub file: &'a str,
+    /// The source itself, if its offsets are those of an open file.
+    pub plain_file: Option<&'a Arc<File>>,
     /// What to add to a [`Seen::number`] to count from the start of the file.
     pub number_base: u64,
     pub origin: Location,

@@ -11,7 +11,9 @@ mod output;
 mod pipeline;
 mod sequencer;
 mod shard;
+mod sorter;
 mod source;
+mod store;
 mod worker;
 
 pub(crate) use decode::Packing;
@@ -21,3 +23,5 @@ pub(crate) use job::{Copies, Delivery, Framing, Job, Listener, Needs, Notice, Pl
 pub(crate) use output::Output;
 pub(crate) use pipeline::run;
 pub(crate) use shard::Shard;
+pub(crate) use sorter::{Keyed, Sorter};
+pub(crate) use store::Store;

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+use tempfile::NamedTempFile;
 
 use super::Packing;
 use super::compress::{Codec, Compressor};
@@ -15,6 +16,8 @@ enum Destination {
     /// Standard output, a pipe or a device, none of which can be replaced.
     Stream(Box<dyn Write + Send>),
     File(BufWriter<AtomicWriteFile>),
+    /// One of many files that replace nothing, and so need not wait for the disk.
+    New(BufWriter<NamedTempFile>),
 }
 
 /// Dropping it without [`Self::commit`] leaves any old file as it was.
@@ -51,6 +54,7 @@ impl Destination {
         match self {
             Self::Stream(stream) => stream,
             Self::File(file) => file,
+            Self::New(file) => file,
         }
     }
 }
@@ -74,6 +78,20 @@ impl Output {
         Ok(Self { destination, compressor: codec.map(Compressor::new), path: Some(path.to_owned()) })
     }
 
+    /// A file that must not exist yet, in a folder that is made if need be.
+    pub fn new_file(path: &Path) -> io::Result<Self> {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        let create = |path: &Path| File::options().write(true).create_new(true).open(path);
+        let file = fs::create_dir_all(folder)
+            .and_then(|()| tempfile::Builder::new().make_in(folder, create))
+            .map_err(|error| about(Some(path), error))?;
+        Ok(Self {
+            destination: Destination::New(BufWriter::with_capacity(BUFFER_BYTES, file)),
+            compressor: None,
+            path: Some(path.to_owned()),
+        })
+    }
+
     pub fn is_stdout(&self) -> bool {
         self.path.is_none()
     }
@@ -84,6 +102,12 @@ impl Output {
             compressor.map(|compressor| compressor.finish(destination.writer())).transpose()?;
             match destination {
                 Destination::Stream(mut stream) => stream.flush(),
+                Destination::New(file) => {
+                    let file = file.into_inner().map_err(io::IntoInnerError::into_error)?;
+                    file.persist_noclobber(path.as_deref().unwrap_or(Path::new("")))
+                        .map(drop)
+                        .map_err(|failure| failure.error)
+                }
                 Destination::File(file) => file.into_inner().map_err(io::IntoInnerError::into_error)?.commit(),
             }
         };

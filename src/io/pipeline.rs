@@ -9,12 +9,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::chunk::{Bytes, Chunk, Cutter, Label};
 use super::sequencer::{Halt, Sequencer};
-use super::source::{Opener, Source};
+use super::source::{Content, Opener, Source};
 use super::worker::{Premise, Stretch, Worker, Yield};
 use super::{Delivery, InOrder, Inputs, Job, Listener, Plan, Totals};
 
 /// Enough chunks in flight that a slow one leaves no worker idle.
 const CHUNKS_PER_THREAD: usize = 8;
+
+/// Well within the usual limit on open files.
+const MOST_FILES_KEPT_OPEN: u32 = 128;
 
 thread_local! {
     static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
@@ -63,18 +66,23 @@ struct Feeder<'a, J: Job> {
     sequencer: Sequencer<'a, J>,
     in_flight: InOrder<Done<J::Batch>>,
     /// For each task in flight: its source, and its games if they have been counted.
-    counts: VecDeque<(usize, u64)>,
+    counts: VecDeque<(u32, u64)>,
     spare_buffers: Vec<Vec<u8>>,
-    sources: usize,
+    sources: u32,
     meter: &'a AtomicU64,
 }
 
 impl<J: Job> Feeder<'_, J> {
     fn feed(&mut self, Source { name, content, is_shard }: Source<'_>) -> Result<(), Halt> {
+        let plain_file = match &content {
+            Content::Part(part) if self.sources < MOST_FILES_KEPT_OPEN => Some(part.file.clone()),
+            _ => None,
+        };
         let mut cutter = Cutter::new(content, self.worker.plan.framing);
         self.sources += 1;
         let label = Arc::new(Label {
             id: self.sources,
+            plain_file,
             name,
             is_shard,
             has_byte_order_mark: cutter.starts_with_byte_order_mark(),
@@ -115,7 +123,7 @@ impl<J: Job> Feeder<'_, J> {
 
     fn submit(
         &mut self,
-        count: (usize, u64),
+        count: (u32, u64),
         task: impl FnOnce() -> Done<J::Batch> + Send + 'static,
     ) -> Result<(), Halt> {
         self.counts.push_back(count);

@@ -27,7 +27,7 @@ impl From<io::Error> for Halt {
 
 /// How far the current source has been accepted.
 struct Progress {
-    source: usize,
+    source: u32,
     origin: Location,
     games: u64,
     /// Text after `origin` that holds no whole game yet.
@@ -56,7 +56,7 @@ pub(super) struct Sequencer<'a, J: Job> {
 }
 
 impl Progress {
-    fn new(source: usize, offset: u64) -> Self {
+    fn new(source: u32, offset: u64) -> Self {
         Self {
             source,
             origin: Location { offset, ..Location::START },
@@ -94,7 +94,7 @@ impl<'a, J: Job> Sequencer<'a, J> {
     }
 
     /// What is true of the input accepted so far.
-    pub fn premise(&self, source: usize) -> Premise {
+    pub fn premise(&self, source: u32) -> Premise {
         let selection = &self.worker.plan.selection;
         Premise {
             games_before: Some(if source == self.at.source { self.at.games } else { 0 }),
@@ -264,6 +264,7 @@ impl<'a, J: Job> Sequencer<'a, J> {
         (self.sink)(Delivery {
             batch: made.batch,
             file,
+            plain_file: label.plain_file.as_ref(),
             number_base,
             origin,
             overflow: overflow.filter(|_| is_copied),

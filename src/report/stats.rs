@@ -9,6 +9,8 @@ use crate::query::{Field, SPEEDS, Subject};
 use crate::rules::{Color, Ending};
 
 pub(super) const PLIES_PER_BAND: usize = 20;
+/// No recorded game is older.
+pub(super) const FIRST_YEAR: usize = 1400;
 pub(super) const POINTS_PER_BAND: usize = 100;
 
 /// Counts in fixed bands, of which the last takes all that is beyond.
@@ -47,6 +49,8 @@ pub(super) struct Counts {
     /// Of each side in each game.
     pub ratings: Bands<40>,
     pub rating_sum: u64,
+    /// From [`FIRST_YEAR`].
+    pub years: Bands<720>,
     pub dates: Option<(Date, Date)>,
     /// `--player`'s games with each colour.
     pub by_color: [Score; 2],
@@ -90,7 +94,10 @@ impl StatsBatch {
         }
         game.ending().inspect(|&ending| counts.endings.add(ending as usize));
         subject.speed().inspect(|&speed| counts.speeds.add(speed));
-        subject.date().inspect(|&date| counts.span_dates((date, date)));
+        if let Some(date) = subject.date() {
+            counts.span_dates((date, date));
+            counts.years.add(usize::from(date.year.unwrap_or(0)).saturating_sub(FIRST_YEAR));
+        }
         subject.termination().inspect(|how| *counts.terminations.entry(how).or_default() += 1);
         subject.family().inspect(|family| *counts.families.entry(family).or_default() += score);
         side.inspect(|&side| counts.by_color[side as usize] += score);
@@ -121,6 +128,7 @@ impl Stats {
         own.endings.merge(&other.endings);
         own.speeds.merge(&other.speeds);
         own.lengths.merge(&other.lengths);
+        own.years.merge(&other.years);
         own.ratings.merge(&other.ratings);
         other.dates.inspect(|&dates| own.span_dates(dates));
         own.by_color.iter_mut().zip(other.by_color).for_each(|(own, score)| *own += score);

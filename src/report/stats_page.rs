@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde_json::{Map, Value, json};
 
 use super::score::{Score, Viewpoint};
-use super::stats::{PLIES_PER_BAND, POINTS_PER_BAND};
+use super::stats::{FIRST_YEAR, PLIES_PER_BAND, POINTS_PER_BAND};
 use super::{Cell, Chart, Page, Section, Stats, Table, counted, grouped};
 use crate::pgn::{Date, Outcome};
 use crate::query::{Computed, Field, SPEEDS};
@@ -57,7 +57,8 @@ fn joined(bands: &[u64], most: usize) -> Vec<(usize, usize, u64)> {
     else {
         return Vec::new();
     };
-    let width = (1..).find(|width| last / width - first / width < most).unwrap_or(1);
+    let round_widths = [1, 2, 5, 10, 20, 25, 50, 100].into_iter().chain(200..);
+    let width = round_widths.into_iter().find(|width| last / width - first / width < most).unwrap_or(1);
     let sum = |start: usize| bands[start..bands.len().min(start + width)].iter().sum();
     (first / width..=last / width).map(|index| (index * width, (index + 1) * width, sum(index * width))).collect()
 }
@@ -223,6 +224,16 @@ impl StatsReport<'_> {
             )
         };
         let rating = |(from, to, count)| (format!("{}-{}", from * POINTS_PER_BAND, to * POINTS_PER_BAND - 1), count);
+        let years = |(from, to, count)| {
+            (
+                if to == from + 1 {
+                    format!("{}", FIRST_YEAR + from)
+                } else {
+                    format!("{}-{}", FIRST_YEAR + from, FIRST_YEAR + to - 1)
+                },
+                count,
+            )
+        };
         let mut terminations = self.terminations();
         if terminations.len() > most {
             let rest = terminations.drain(most - 1..).map(|(_, count)| count).sum();
@@ -238,6 +249,7 @@ impl StatsReport<'_> {
             ),
             ("Ratings", joined(&counts.ratings.0, most).into_iter().map(rating).collect(), counts.ratings.total()),
             ("Speeds", named(SPEEDS, &counts.speeds.0), self.games()),
+            ("Years", joined(&counts.years.0, most.min(12)).into_iter().map(years).collect(), self.games()),
         ];
         charts.into_iter().filter(|(_, bars, _)| !bars.is_empty()).map(|(title, bars, total)| Chart {
             title: title.to_owned(),

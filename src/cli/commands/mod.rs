@@ -2,13 +2,17 @@
 
 mod board;
 mod convert;
+mod dedupe;
 mod explain;
 mod explore;
 mod fen;
 mod filter;
+mod fix;
 mod perft;
 mod play;
 mod positions;
+mod sort;
+mod split;
 mod standings;
 mod stats;
 mod validate;
@@ -29,6 +33,10 @@ pub(super) enum Command {
     Standings(standings::Arguments),
     Explore(explore::Arguments),
     Filter(filter::Arguments),
+    Dedupe(dedupe::Arguments),
+    Sort(sort::Arguments),
+    Split(split::Arguments),
+    Fix(fix::Arguments),
     Perft(perft::Arguments),
     Explain(explain::Arguments),
 }
@@ -46,6 +54,10 @@ impl Command {
             Self::Standings(arguments) => standings::run(&arguments, console),
             Self::Explore(arguments) => explore::run(&arguments, console),
             Self::Filter(arguments) => filter::run(&arguments, console),
+            Self::Dedupe(arguments) => dedupe::run(&arguments, console),
+            Self::Sort(arguments) => sort::run(&arguments, console),
+            Self::Split(arguments) => split::run(&arguments, console),
+            Self::Fix(arguments) => fix::run(&arguments, console),
             Self::Perft(arguments) => perft::run(&arguments, console),
             Self::Explain(arguments) => explain::run(&arguments, console),
         }

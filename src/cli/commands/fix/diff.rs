@@ -1,0 +1,66 @@
+//! Changes as a unified diff without context.
+
+use std::fmt::Write;
+
+use anstyle::AnsiColor;
+use similar::{DiffTag, TextDiff};
+
+use crate::cli::console::Paint;
+use crate::finding::printable;
+
+pub(super) struct Hunk {
+    /// Within the chunk.
+    line: u64,
+    old: Vec<String>,
+    new: Vec<String>,
+}
+
+/// The lines that differ between two texts of a game that starts on `first_line`.
+pub(super) fn hunks(old: &[u8], new: &[u8], first_line: u64) -> Vec<Hunk> {
+    let diff = TextDiff::from_lines(old, new);
+    let shown = |line: Option<&[u8]>| {
+        printable(String::from_utf8_lossy(line.unwrap_or_default()).trim_end_matches(['\r', '\n']))
+    };
+    let changes = diff.ops().iter().filter(|change| change.tag() != DiffTag::Equal);
+    let hunk = |change: &similar::DiffOp| Hunk {
+        line: first_line + change.old_range().start as u64,
+        old: change.old_range().map(|index| shown(diff.old_slice(index))).collect(),
+        new: change.new_range().map(|index| shown(diff.new_slice(index))).collect(),
+    };
+    changes.map(hunk).collect()
+}
+
+pub(super) struct DiffWriter {
+    paint: Paint,
+    file: Option<String>,
+    /// The lines that this file has gained so far.
+    growth: i64,
+}
+
+impl DiffWriter {
+    pub fn new(paint: Paint) -> Self {
+        Self { paint, file: None, growth: 0 }
+    }
+
+    pub fn render(&mut self, file: &str, chunk_line: u64, hunks: Vec<Hunk>) -> String {
+        let mut text = String::new();
+        for Hunk { line, old, new } in hunks {
+            if self.file.as_deref() != Some(file) {
+                (self.file, self.growth) = (Some(file.to_owned()), 0);
+                let _ = writeln!(text, "{}", self.paint.bold(format_args!("--- {file}\n+++ {file}")));
+            }
+            // An empty range is named by the line before it.
+            let range =
+                |start: i64, lines: &[String]| format!("{},{}", start - i64::from(lines.is_empty()), lines.len());
+            let start = (chunk_line + line - 1) as i64;
+            let _ = writeln!(text, "@@ -{} +{} @@", range(start, &old), range(start + self.growth, &new));
+            for (sign, color, lines) in [('-', AnsiColor::Red, &old), ('+', AnsiColor::Green, &new)] {
+                text.extend(
+                    lines.iter().map(|line| self.paint.with(color.on_default(), format_args!("{sign}{line}")) + "\n"),
+                );
+            }
+            self.growth += new.len() as i64 - old.len() as i64;
+        }
+        text
+    }
+}

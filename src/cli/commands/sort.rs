@@ -1,0 +1,88 @@
+use super::examples;
+use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::reports::parse_field;
+use crate::cli::session::Session;
+use crate::cli::{Console, Exit, Failure, Outcome};
+use crate::game::Depth;
+use crate::io::{Copies, Job, Keyed, Needs, Seen, Sorter};
+use crate::query::{Computed, Field};
+
+/// Put games in order of their fields
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&["sort games.pgn --by Date,Round -o games.pgn", "sort games.pgn --by -elo"]))]
+pub(crate) struct Arguments {
+    /// The fields to sort by; a - before one reverses it. Ties keep their order
+    #[arg(long, required = true, value_name = "FIELDS", value_delimiter = ',', allow_hyphen_values = true, value_parser = parse_key)]
+    by: Vec<SortKey>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    games: GameArgs,
+}
+
+#[derive(Debug, Clone)]
+struct SortKey {
+    field: Field,
+    descending: bool,
+}
+
+/// A field of which a game has one value.
+pub(super) fn parse_single_field(name: &str) -> Result<Field, &'static str> {
+    let field = parse_field(name)?;
+    if field == Field::Computed(Computed::Player) {
+        Err("a game has two players; use White, Black or opponent")
+    } else {
+        Ok(field)
+    }
+}
+
+fn parse_key(text: &str) -> Result<SortKey, &'static str> {
+    let reversed = text.trim().strip_prefix('-');
+    Ok(SortKey { field: parse_single_field(reversed.unwrap_or(text))?, descending: reversed.is_some() })
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+    let mut session = Session::open("sort", &arguments.games, console)?;
+    let mut writer = session.game_output(&arguments.output)?;
+    let is_partial = session.plan.selection.is_partial();
+    if session.is_in_place() && is_partial {
+        return Err(Failure::new("sorting a selection in place would drop the other games; write to another file"));
+    }
+    let mut sorter = Sorter::new();
+    session.run(Order { by: arguments.by.clone(), keeps_trailing_text: !is_partial }, |mut delivery| {
+        delivery.batch.entries().try_for_each(|(key, entry)| sorter.add(key, entry, delivery.overflow.take()))
+    })?;
+    sorter.drain(|game| writer.write_one(game.text, game.stamp, game.overflow))?;
+    session.finish([writer.output], Exit::Success)
+}
+
+struct Order {
+    by: Vec<SortKey>,
+    keeps_trailing_text: bool,
+}
+
+impl Job for Order {
+    type Batch = Keyed;
+
+    fn needs(&self) -> Needs {
+        Needs {
+            copies: Copies::Selected,
+            ..Needs::new(Depth::Skim).with_fields(self.by.iter().map(|key| key.field.clone()))
+        }
+    }
+
+    fn game(&self, batch: &mut Keyed, seen: &Seen<'_>) {
+        batch.push(seen, |out| {
+            self.by.iter().for_each(|key| seen.subject.write_sort_key(out, &key.field, key.descending))
+        });
+    }
+
+    fn trailing_text(&self, batch: &mut Keyed, seen: &Seen<'_>) {
+        if self.keeps_trailing_text {
+            // After every game.
+            batch.push(seen, |out| out.push(u8::MAX));
+        }
+    }
+}

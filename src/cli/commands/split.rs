@@ -1,0 +1,177 @@
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+use super::examples;
+use super::sort::parse_single_field;
+use crate::cli::arguments::GameArgs;
+use crate::cli::listener::GameWriter;
+use crate::cli::session::Session;
+use crate::cli::{Console, Exit, Failure, Outcome};
+use crate::export::Stamp;
+use crate::game::Depth;
+use crate::io::{Copies, Job, Keyed, Needs, Output, Seen, Sorter};
+use crate::query::Field;
+use crate::report::counted;
+
+/// Share games out among the files of a folder
+#[derive(Debug, clap::Args)]
+#[command(
+    group = clap::ArgGroup::new("how").required(true).args(["by", "every"]),
+    after_help = examples(&["split games.pgn --by Event -o events/", "split dump.pgn.zst --every 100000 -o parts/"]),
+)]
+pub(crate) struct Arguments {
+    /// A file for each value of these fields
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = parse_single_field)]
+    by: Vec<Field>,
+
+    /// A file for every N games
+    #[arg(long, value_name = "N")]
+    every: Option<NonZeroU64>,
+
+    /// The folder to write into; no file in it is ever replaced
+    #[arg(short, long, value_name = "FOLDER")]
+    output: PathBuf,
+
+    #[command(flatten)]
+    games: GameArgs,
+}
+
+/// In characters, which keeps a name within the 255 bytes that file systems allow.
+const LONGEST_LABEL: usize = 56;
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+    let mut session = Session::open("split", &arguments.games, console)?;
+    let job = Label { by: arguments.by.clone(), keeps_trailing_text: !session.plan.selection.is_partial() };
+    let mut parts = Parts { folder: &arguments.output, current: None, count: 0 };
+    match arguments.every {
+        Some(every) => split_evenly(&mut session, job, every, &mut parts)?,
+        None => split_by_value(&mut session, job, &mut parts)?,
+    }
+    console.tell(&format!("Wrote {} to {}.", counted(parts.count, "file"), arguments.output.display()));
+    session.finish(parts.current.map(|writer| writer.output), Exit::Success)
+}
+
+fn split_evenly(
+    session: &mut Session<'_>,
+    job: Label,
+    every: NonZeroU64,
+    parts: &mut Parts<'_>,
+) -> Result<(), Failure> {
+    let mut games = 0;
+    let written = session.run(job, |mut delivery| {
+        for (key, entry) in delivery.batch.games.entries() {
+            if key != TRAILING_TEXT {
+                if games % every == 0 {
+                    // Past six digits, an x for each further one keeps the names in order.
+                    let number = format!("{:06}", parts.count + 1);
+                    parts.begin(&format!("{}{number}.pgn", "x".repeat(number.len() - 6)))?;
+                }
+                games += 1;
+            }
+            let (stamp, text) = Keyed::unpack(entry)?;
+            parts.write(text, stamp, delivery.overflow.take())?;
+        }
+        Ok(())
+    });
+    written.map(drop)
+}
+
+/// Sorting first means that one file is open at a time, however many values there are.
+fn split_by_value(session: &mut Session<'_>, job: Label, parts: &mut Parts<'_>) -> Result<(), Failure> {
+    let (mut sorter, mut labels, mut last_key) = (Sorter::new(), BTreeMap::new(), Vec::new());
+    session.run(job, |mut delivery| {
+        labels.extend(delivery.batch.labels);
+        delivery.batch.games.entries().try_for_each(|(key, entry)| {
+            if key != TRAILING_TEXT {
+                key.clone_into(&mut last_key);
+            }
+            sorter.add(&last_key, entry, delivery.overflow.take())
+        })
+    })?;
+    // The number keeps names in the order of their values, and apart where a file system ignores case.
+    let width = labels.len().to_string().len();
+    labels.values_mut().zip(1..).for_each(|(label, number)| *label = format!("{number:0width$}-{label}.pgn"));
+    labels.values().try_for_each(|name| parts.require_free(name))?;
+    Ok(sorter.drain(|game| {
+        labels.remove(game.key).map(|name| parts.begin(&name)).transpose()?;
+        parts.write(game.text, game.stamp, game.overflow)
+    })?)
+}
+
+struct Parts<'a> {
+    folder: &'a Path,
+    current: Option<GameWriter>,
+    count: u64,
+}
+
+impl Parts<'_> {
+    fn require_free(&self, name: &str) -> io::Result<()> {
+        let path = self.folder.join(name);
+        if path.symlink_metadata().is_ok() {
+            Err(io::Error::other(format!("{} already exists, and will not be replaced", path.display())))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn begin(&mut self, name: &str) -> io::Result<()> {
+        self.current.take().map(|writer| writer.output.commit()).transpose()?;
+        self.require_free(name)?;
+        (self.current, self.count) =
+            (Some(GameWriter::new(Output::new_file(&self.folder.join(name))?)), self.count + 1);
+        Ok(())
+    }
+
+    fn write(&mut self, text: &[u8], stamp: Stamp, overflow: Option<File>) -> io::Result<()> {
+        self.current.as_mut().map_or(Ok(()), |writer| writer.write_one(text, stamp, overflow))
+    }
+}
+
+/// The key of text after the last game, which stays with that game.
+const TRAILING_TEXT: &[u8] = &[u8::MAX];
+
+struct Label {
+    by: Vec<Field>,
+    keeps_trailing_text: bool,
+}
+
+#[derive(Default)]
+struct Batch {
+    games: Keyed,
+    /// What each key's file is to be called.
+    labels: BTreeMap<Vec<u8>, String>,
+}
+
+impl Job for Label {
+    type Batch = Batch;
+
+    fn needs(&self) -> Needs {
+        Needs { copies: Copies::Selected, ..Needs::new(Depth::Skim).with_fields(self.by.clone()) }
+    }
+
+    fn game(&self, batch: &mut Batch, seen: &Seen<'_>) {
+        let (subject, mut key) = (&seen.subject, Vec::new());
+        self.by.iter().for_each(|field| subject.write_sort_key(&mut key, field, false));
+        // Values that sort alike, such as two letter cases, still get files of their own.
+        let values: Vec<Vec<u8>> = self.by.iter().map(|field| subject.value(field).to_bytes().into_owned()).collect();
+        values.iter().for_each(|value| key.extend(value.escape_ascii().chain([0])));
+        batch.games.push(seen, |out| out.extend_from_slice(&key));
+        batch.labels.entry(key).or_insert_with(|| {
+            let words: Vec<_> = values
+                .iter()
+                .map(|value| if value.is_empty() { "unknown".into() } else { subject.text(value) })
+                .collect();
+            let safe = |c: char| if c.is_alphanumeric() || "-+.,".contains(c) { c } else { '_' };
+            words.join("-").chars().take(LONGEST_LABEL).map(safe).collect()
+        });
+    }
+
+    fn trailing_text(&self, batch: &mut Batch, seen: &Seen<'_>) {
+        if self.keeps_trailing_text {
+            batch.games.push(seen, |out| out.extend(TRAILING_TEXT));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Putting games in order of a key, in bounded memory, by spilling to the temporary folder.
+
+use std::borrow::Cow;
+use std::convert::Infallible;
+use std::fs::File;
+use std::io;
+
+use grenad::MergeFunction;
+
+use super::Seen;
+use super::store::spool_error;
+use crate::export::Stamp;
+
+const MEMORY_BYTES: usize = 128 << 20;
+
+/// Games with their keys, as a worker collects them.
+#[derive(Default)]
+pub(crate) struct Keyed {
+    bytes: Vec<u8>,
+    /// Where each game's key ends, and where its stamp and text then end.
+    ends: Vec<(usize, usize)>,
+}
+
+impl Keyed {
+    /// No key may be the start of another.
+    pub fn push(&mut self, seen: &Seen<'_>, write_key: impl FnOnce(&mut Vec<u8>)) {
+        write_key(&mut self.bytes);
+        let key_end = self.bytes.len();
+        self.bytes.extend(seen.stamp().to_bytes());
+        self.bytes.extend_from_slice(seen.bytes());
+        self.ends.push((key_end, self.bytes.len()));
+    }
+
+    pub fn unpack(entry: &[u8]) -> io::Result<(Stamp, &[u8])> {
+        entry.split_first_chunk().map(|(stamp, text)| (Stamp::from_bytes(stamp), text)).ok_or_else(damaged)
+    }
+
+    /// Each key, with its stamp and text.
+    pub fn entries(&self) -> impl Iterator<Item = (&[u8], &[u8])> {
+        let mut start = 0;
+        self.ends.iter().map(move |&(key_end, end)| {
+            (&self.bytes[std::mem::replace(&mut start, end)..key_end], &self.bytes[key_end..end])
+        })
+    }
+}
+
+/// Keys end in a serial number, so no two are ever merged.
+struct Distinct;
+
+impl MergeFunction for Distinct {
+    type Error = Infallible;
+
+    fn merge<'a>(&self, _key: &[u8], values: &[Cow<'a, [u8]>]) -> Result<Cow<'a, [u8]>, Infallible> {
+        Ok(values[0].clone())
+    }
+}
+
+pub(crate) struct Sorter {
+    entries: grenad::Sorter<Distinct>,
+    count: u64,
+    /// The rest of each game that is too large, by its serial number.
+    overflows: Vec<(u64, File)>,
+}
+
+pub(crate) struct Sorted<'a> {
+    pub key: &'a [u8],
+    pub stamp: Stamp,
+    pub text: &'a [u8],
+    pub overflow: Option<File>,
+}
+
+fn damaged() -> io::Error {
+    spool_error("a file in it was damaged")
+}
+
+impl Sorter {
+    pub fn new() -> Self {
+        let mut builder = grenad::Sorter::builder(Distinct);
+        // Fewer merges on the way mean less writing; each run costs an open file.
+        builder.dump_threshold(MEMORY_BYTES).max_nb_chunks(200);
+        Self { entries: builder.build(), count: 0, overflows: Vec::new() }
+    }
+
+    /// `entry` is one of [`Keyed::entries`]. Games with one key keep their order.
+    pub fn add(&mut self, key: &[u8], entry: &[u8], overflow: Option<File>) -> io::Result<()> {
+        self.count += 1;
+        self.overflows.extend(overflow.map(|rest| (self.count, rest)));
+        self.entries.insert([key, &self.count.to_be_bytes()].concat(), entry).map_err(spool_error)
+    }
+
+    pub fn drain(mut self, mut take: impl FnMut(Sorted<'_>) -> io::Result<()>) -> io::Result<()> {
+        let mut merged = self.entries.into_stream_merger_iter().map_err(spool_error)?;
+        while let Some((key, entry)) = merged.next().map_err(spool_error)? {
+            let ((key, serial), (stamp, text)) = (key.split_last_chunk().ok_or_else(damaged)?, Keyed::unpack(entry)?);
+            let overflow = self
+                .overflows
+                .iter()
+                .position(|(own, _)| *own == u64::from_be_bytes(*serial))
+                .map(|at| self.overflows.swap_remove(at).1);
+            take(Sorted { key, stamp, text, overflow })?;
+        }
+        Ok(())
+    }
+}

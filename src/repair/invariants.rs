@@ -1,0 +1,79 @@
+//! What must hold of rewriting any text at all. The property tests and the fuzzer share it.
+
+use super::Mender;
+use crate::export::PgnStyle;
+use crate::game::{Depth, GameView, Node, Parser};
+use crate::notation::Language;
+
+fn each_game(text: &[u8], mut take: impl FnMut(&GameView<'_>)) {
+    let (mut parser, mut at) = (Parser::new(Mender::options(&Language::ENGLISH)), 0);
+    while at < text.len() {
+        let game = parser.read(text, at, Depth::Tree);
+        take(&game);
+        at = game.span.end;
+    }
+}
+
+fn fixed(text: &[u8]) -> Vec<u8> {
+    let mut out = Vec::new();
+    each_game(text, |game| match Mender::new(&Language::ENGLISH).mend(game) {
+        Ok(Some(mended)) => out.extend(mended.text),
+        _ => out.extend(game.span.of(text)),
+    });
+    out
+}
+
+fn exported(text: &[u8]) -> Vec<u8> {
+    let (mut out, style) =
+        (Vec::new(), PgnStyle { language: &Language::ENGLISH, strip: Vec::new(), is_excerpt: false });
+    each_game(text, |game| game.is_legal().then(|| style.write(&mut out, game, &[])).unwrap_or_default());
+    out
+}
+
+/// For each game: its moves, those of variations too, if it is legal; and whether it has an error.
+fn games(text: &[u8]) -> Vec<(Option<Vec<Node>>, bool)> {
+    let mut games = Vec::new();
+    each_game(text, |game| {
+        let moves = game.tree.nodes().iter().copied().filter(|node| matches!(node, Node::Move(_)));
+        games.extend(
+            game.is_game()
+                .then(|| (game.is_legal().then(|| moves.collect()), game.faults.iter().any(|fault| fault.is_error()))),
+        );
+    });
+    games
+}
+
+/// Panics unless `fix` converges in one pass, adds no error and changes no legal game's moves; and
+/// unless the export format keeps those moves and is a fixed point.
+pub fn check_rewriting(text: &[u8]) {
+    let shown = |text: &[u8]| text.escape_ascii().to_string();
+    let (before, once) = (games(text), fixed(text));
+    assert_eq!(shown(&fixed(&once)), shown(&once));
+    let after = games(&once);
+    assert_eq!(after.len(), before.len(), "{}", shown(&once));
+    for ((moves, had_error), (kept, has_error)) in before.iter().zip(&after) {
+        assert!((moves.is_none() || moves == kept) && (*had_error || !has_error), "{}", shown(&once));
+    }
+
+    let once = exported(text);
+    assert_eq!(shown(&exported(&once)), shown(&once));
+    assert!(
+        games(&once).into_iter().map(|game| game.0).eq(before.into_iter().map(|game| game.0).filter(Option::is_some)),
+        "{}",
+        shown(&once)
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{damaged_pgn, seeded};
+
+    proptest::proptest! {
+        #![proptest_config(seeded(400))]
+
+        #[test]
+        fn rewriting_is_safe_and_converges(text in damaged_pgn()) {
+            super::check_rewriting(&text);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! `dedupe`, `sort` and `split`.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::harness::{Folder, pipe, sample_text};
+
+const MOVES: &str =
+    "1. d4 Nf6 2. c4 e6 3. Nc3 Bb4 4. e3 O-O 5. Bd3 d5 6. Nf3 c5 7. O-O Nc6 8. a3 Bxc3 9. bxc3 dxc4 10. Bxc4 Qc7";
+
+fn record(tags: &str, more: &str) -> String {
+    format!("[White \"Alpha, A\"]\n[Black \"Bravo, B\"]\n{tags}\n\n{MOVES} {more} *\n\n")
+}
+
+#[test]
+fn dedupe_drops_copies_and_nothing_else() {
+    let (day, other_day) = ("[Date \"2020.01.01\"]", "[Date \"2020.01.02\"]");
+    let respelt = record("", "").replace("Alpha, A", "Ann Alpha").replace("O-O", "0-0");
+    for (games, kept) in [
+        (vec![record("", ""), respelt], &[0][..]),
+        (vec![record(day, ""), record("[Date \"2020.??.??\"]", "{noted}")], &[1]),
+        (vec![record(day, "{one}"), record(day, "{another}"), record(day, "{ one }")], &[0, 1]),
+        (vec![record(day, ""), record(day, "11. Qe2")], &[1]),
+        (vec![record("", ""), record("", "11. Qe2")], &[0, 1]),
+        (vec![record(day, "(10... a6)"), record(day, "11. Qe2")], &[0, 1]),
+        (vec![record("", "{best}"), record(day, ""), record(other_day, "")], &[0, 2]),
+        (vec![record("[Round \"4\"]", ""), record("[Round \"4.1\"]", ""), record("[Round \"5\"]", "")], &[0, 2]),
+        (vec![record("[Site \"https://lichess.org/a\"]", ""), record("[Site \"https://lichess.org/A\"]", "")], &[0, 1]),
+        (vec![record("", "11. Ke3"), record("", "11. Ke3")], &[0, 1]),
+    ] {
+        assert_eq!(
+            pipe(&["dedupe"], games.concat()).exits(0).out,
+            kept.iter().map(|&index| games[index].as_str()).collect::<String>()
+        );
+    }
+}
+
+#[test]
+fn dedupe_rereads_a_plain_file_in_place() {
+    let (folder, games) = (Folder::new(), sample_text("games.pgn"));
+    folder
+        .write("a.pgn", games.repeat(200))
+        .run(&["dedupe", "a.pgn", "-o", "a.pgn"])
+        .exits(0)
+        .complains("Dropped 1,393 duplicates and kept 7");
+    assert_eq!(folder.read("a.pgn"), games);
+}
+
+#[test]
+fn sort_knows_each_type_and_puts_missing_values_last() {
+    for (key, tag, sorted) in [
+        ("Round", "Round", ["1.9", "1.10", "10", ""]),
+        ("-WhiteElo", "WhiteElo", ["2100", "1500", "900", "?"]),
+        ("date", "Date", ["1999", "25.12.1999", "2000.1.2", "????.??.??"]),
+        ("-White", "White", ["Émile", "b", "Ab", "a"]),
+    ] {
+        let game = |index: usize| format!("[{tag} \"{}\"]\n\n1. e4 *\n\n", sorted[index]);
+        assert_eq!(pipe(&["sort", "--by", key], [3, 1, 0, 2].map(game).concat()).out, [0, 1, 2, 3].map(game).concat());
+    }
+}
+
+#[test]
+fn split_keeps_values_apart_and_replaces_nothing() {
+    let folder = Folder::new();
+    let games = ["open", "../Open", "Open", "open"].map(|event| format!("[Event \"{event}\"]\n\n1. e4 *\n\n")).concat();
+    folder.pipe(&["split", "--by", "Event", "-o", "events"], &games).exits(0);
+    assert_eq!(folder.list("events"), ["1-.._Open.pgn", "2-Open.pgn", "3-open.pgn"]);
+    assert_eq!(folder.read("events/3-open.pgn").matches("[Event").count(), 2);
+    folder.pipe(&["split", "--by", "Event", "-o", "events"], &games).exits(2).complains("already exists");
+    folder.pipe(&["split", "--every", "3", "-o", "parts"], &games).exits(0);
+    assert_eq!(folder.list("parts"), ["000001.pgn", "000002.pgn"]);
+}
+
+#[test]
+fn a_game_that_is_too_large_is_streamed_through() {
+    let huge = format!("[Round \"2\"]\n\n1. e4 {{{}}} *\n\n", "x".repeat(65 << 20));
+    let (folder, [first, last]) =
+        (Folder::new(), ["1", "3"].map(|round| format!("[Round \"{round}\"]\n\n1. d4 *\n\n")));
+    let games = [&*first, &huge, &last].concat();
+    folder.write("a.pgn", &games);
+    for command in [&["filter"][..], &["dedupe"], &["fix"], &["sort", "--by", "Round"]] {
+        assert!(folder.run(&[command, &["a.pgn"]].concat()).out == games, "{command:?}");
+    }
+}
+
+/// Records that are awkward to move: without tags, result or moves; invalid; foreign; after a title.
+fn collection() -> impl Strategy<Value = String> {
+    let tags = select(
+        &[
+            "[Event \"a\"]\n\n",
+            "[Event \"A\"]\n[Round \"2\"]\n\n",
+            "[Round \"1\"]\n\n",
+            "[Event \"b\"]\r\n[Variant \"Atomic\"]\r\n\r\n",
+            "Title\n\n[Event \"c\"]\n",
+            "",
+        ][..],
+    );
+    let moves = select(&["1. e4 *\n", "1. e4 {x} 1-0 {y}\n\n", "1. d4 d5\n\n", "1. e5 *\n\n", ""][..]);
+    prop::collection::vec((tags, moves), 1..12)
+        .prop_map(|games| games.iter().map(|(tags, moves)| format!("{tags}{moves}")).collect())
+}
+
+/// Each game's tags, moves and status, in no order.
+fn contents(texts: &[String]) -> Vec<String> {
+    let games = texts.iter().flat_map(|text| chesstool::Reader::new(text.as_bytes())).map(Result::unwrap);
+    let mut all: Vec<String> =
+        games.map(|game| format!("{:?}", (game.tags().collect::<Vec<_>>(), game.moves(), game.status()))).collect();
+    all.sort();
+    all
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn every_game_is_kept_once(games in collection()) {
+        let (folder, expected) = (Folder::new(), contents(std::slice::from_ref(&games)));
+        prop_assert_eq!(&contents(&[folder.pipe(&["sort", "--by", "-Event,Round"], &games).out]), &expected);
+        let kept = folder.pipe(&["dedupe", "--duplicates", "dropped.pgn"], &games).out;
+        prop_assert_eq!(&contents(&[kept, folder.read("dropped.pgn")]), &expected);
+        folder.write("parts/none", "").pipe(&["split", "--by", "Event", "-o", "parts"], &games);
+        prop_assert_eq!(&contents(&Vec::from_iter(folder.list("parts").iter().map(|name| folder.read(&format!("parts/{name}"))))), &expected);
+    }
+}

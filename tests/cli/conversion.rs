@@ -1,0 +1,178 @@
+//! `convert`, `positions` and `-o`.
+
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use serde_json::json;
+
+use crate::harness::{Folder, pipe, run, sample, sample_text};
+
+fn converted(options: &[&str], input: &str) -> String {
+    pipe(&[&["convert"], options].concat(), input).exits(0).out
+}
+
+#[test]
+fn moves_convert_between_notations() {
+    assert_eq!(converted(&["--to", "uci"], "e4 e5 Nf3\n"), "e2e4 e7e5 g1f3\n");
+    assert_eq!(
+        converted(&["--to", "lan", "--to-lang", "de", "--moves", "e4 d5 exd5 Qxd5"], ""),
+        "e2-e4 d7-d5 e4xd5 Dd8xd5\n"
+    );
+    assert_eq!(converted(&["--to", "uci", "--fen", "4k3/8/8/8/8/8/8/4K2R w K", "--moves", "O-O"], ""), "e1g1\n");
+    let games = sample_text("annotated.pgn");
+    let uci = converted(&["--to", "uci"], &games);
+    assert!(uci.contains("0 1 moves f1g1 f8b8 "));
+    assert_eq!(converted(&["--to", "san", "--lines"], &uci), converted(&["--to", "san"], &games));
+    pipe(&["convert", "--to", "san", "--lines"], "position startpos moves e2e4\ne2e4 * d2d4\n")
+        .exits(1)
+        .prints("e4\n")
+        .complains("game 2");
+}
+
+#[test]
+fn the_export_format_is_strict_and_a_fixed_point() {
+    assert_eq!(converted(&["--to", "pgn"], &sample_text("games.pgn")), sample_text("games.pgn"));
+    let once = converted(&["--to", "pgn"], &sample_text("annotated.pgn"));
+    assert_eq!(converted(&["--to", "pgn"], &once), once);
+    pipe(&["validate", "--strict"], &once).exits(0);
+    let fields = ["--to", "jsonl", "--fields", "uci,clocks,evals,nags"];
+    assert_eq!(converted(&fields, &once), converted(&fields, &sample_text("annotated.pgn")));
+}
+
+#[test]
+fn stripping_and_shortening_take_only_what_is_asked() {
+    let game = "1. e4! {[%clk 0:01:00] [%eval 0.2] best} (1. d4 d5 2. c4) e5 {[%clk 0:00:59]} 2. Nf3 ; a } brace\n*";
+    for (options, movetext) in [
+        (&["--strip", "clocks,nags"][..], "1. e4 {[%eval 0.2] best} (1. d4 d5 2. c4) 1... e5 2. Nf3 ;a } brace\n*"),
+        (&["--strip", "comments,variations"], "1. e4 $1 e5 2. Nf3 *"),
+        (&["--strip", "evals,clocks", "--max-plies", "1"], "1. e4 $1 {best} (1. d4) *"),
+    ] {
+        assert_eq!(converted(&[&["--to", "pgn"], options].concat(), game).split("\n\n").nth(1), Some(movetext));
+    }
+    assert_eq!(
+        converted(&["--to", "san", "--variations"], "1. e4 e5 (1... c5 2. Nf3 (2. c3)) 2. Nf3 *"),
+        "e4 e5 Nf3\ne4 c5 c3\ne4 c5 Nf3\n"
+    );
+}
+
+#[test]
+fn json_has_numbers_and_annotations() {
+    let game = &run(&["convert", "--to", "jsonl", &sample("annotated.pgn")]).records()[0];
+    assert_eq!(
+        json!([game["clocks"], game["evals"], game["mates"]]),
+        json!([[180, 179.5, 177, 178], [-60, -55, null, null], [null, null, -1, null]])
+    );
+    assert_eq!(
+        json!([game["nags"], game["variations"][0]["san"], game["tags"]["WhiteElo"]]),
+        json!([[{ "ply": 3, "nag": 4 }], ["Kf2", "d5"], "1500"])
+    );
+}
+
+#[test]
+fn csv_holds_no_formula() {
+    let game = "[White \"=1+1\"]\n[Black \"@B, \\\"b\\\"\"]\n[Note \"+7\"]\n[Round \"-\"]\n\n1. e4 e5 *";
+    assert_eq!(
+        converted(&["--to", "csv", "--fields", "White,Black,Note,Round,san"], game),
+        "White,Black,Note,Round,san\n'=1+1,\"'@B, \"\"b\"\"\",+7,-,e4 e5\n"
+    );
+}
+
+#[test]
+fn parquet_is_typed() {
+    let folder = Folder::new();
+    folder
+        .run(&[
+            "convert",
+            &sample("annotated.pgn"),
+            "--max-plies",
+            "2",
+            "--fields",
+            "WhiteElo,has_clock,uci,clocks",
+            "-o",
+            "a.parquet",
+        ])
+        .exits(0);
+    let reader = SerializedFileReader::new(std::fs::File::open(folder.path("a.parquet")).unwrap()).unwrap();
+    let rows: Vec<String> = reader.get_row_iter(None).unwrap().take(2).map(|row| row.unwrap().to_string()).collect();
+    assert_eq!(
+        rows,
+        [
+            r#"{WhiteElo: 1500, has_clock: true, uci: ["f2f3", "e7e5"], clocks: [180.0, 179.5]}"#,
+            r#"{WhiteElo: null, has_clock: false, uci: ["e2e4", "e7e5"], clocks: null}"#,
+        ]
+    );
+}
+
+#[test]
+fn other_bytes_are_kept_in_pgn_and_named_elsewhere() {
+    let game = b"\n[White \"Zo\xeb\"]\n\n1. e4 *";
+    assert!(pipe(&["convert", "--to", "pgn"], game).bytes.windows(3).any(|bytes| bytes == b"Zo\xeb"));
+    pipe(&["convert", "--to", "jsonl"], game).exits(0).complains("<stdin>:2:").complains("--encoding");
+    pipe(&["convert", "--to", "jsonl", "--encoding", "windows-1252"], game).prints("Zoë");
+}
+
+#[test]
+fn a_skipped_game_is_named_counted_and_kept() {
+    let (folder, games) = (Folder::new(), "1. d4 *\n\n1. e5 *\n\n[Variant \"Atomic\"]\n\n1. e4 *\n");
+    folder
+        .pipe(&["convert", "--to", "uci", "--rejects", "r.pgn"], games)
+        .exits(1)
+        .complains("game 2 is skipped")
+        .complains("Skipped 2 games of 3");
+    assert_eq!(folder.read("r.pgn"), games[9..]);
+    assert_eq!(pipe(&["convert", "--to", "uci", "--skip-invalid"], games).exits(0).out, "d2d4\n");
+}
+
+#[test]
+fn positions_have_the_moves_played_from_them() {
+    let rows = pipe(
+        &["positions", "--fields", "ply,uci,eval,clock"],
+        "1. e4 {[%eval 0.25] [%clk 0:01:00]} (1. d4) e5 {-0.20/17 0.1s} *",
+    )
+    .records();
+    let values: Vec<_> = rows.iter().map(|row| json!([row["ply"], row["uci"], row["eval"], row["clock"]])).collect();
+    assert_eq!(values, [json!([0, "e2e4", null, 60]), json!([1, "e7e5", 25, null]), json!([2, null, 20, null])]);
+    assert_eq!(pipe(&["positions", "--variations"], "1. e4 (1. d4 d5) e5 *").out.lines().count(), 5);
+    let book =
+        pipe(&["positions", "--to", "epd", "--plies", "3", "--unique"], "1. d4 Nf6 2. c4 *\n1. c4 Nf6 2. d4 *\n").out;
+    assert_eq!(book, "rnbqkb1r/pppppppp/5n2/8/2PP4/8/PP2PPPP/RNBQKBNR b KQkq -\n");
+}
+
+#[test]
+fn an_input_is_replaced_only_if_nothing_can_be_lost() {
+    let (folder, games) = (Folder::new(), "[White \"A\"]\n\n1. e4 *\n\n[White \"B\"]\n\n1. e5 *\n");
+    folder.write("a.pgn", games);
+    for command in [
+        &["convert", "--to", "pgn"][..],
+        &["validate"],
+        &["filter", "--where", "Whit = A"],
+        &["filter", "--where", "White = C"],
+        &["filter", "absent.pgn"],
+        &["filter", "--shard", "1/2"],
+        &["fix", "--encoding", "latin1"],
+        &["sort", "--by", "White", "--limit", "1"],
+    ] {
+        folder.run(&[command, &["a.pgn", "-o", "./a.pgn"]].concat()).exits(2);
+        assert_eq!((folder.read("a.pgn").as_str(), folder.list("").len()), (games, 1), "{command:?}");
+    }
+    folder.run(&["filter", "--limit", "1", "a.pgn", "-o", "a.pgn"]).exits(0);
+    assert_eq!(folder.read("a.pgn"), games[..22]);
+}
+
+#[test]
+fn compressed_output_reads_back() {
+    let (folder, games) = (Folder::new(), sample_text("games.pgn").repeat(2000));
+    for name in ["a.pgn.zst", "a.pgn.gz"] {
+        folder.pipe(&["filter", "-o", name], &games).exits(0);
+        assert!(folder.run(&["filter", name]).out == games, "{name}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_the_old_file() {
+    let (folder, games) = (Folder::new(), sample_text("games.pgn").repeat(100));
+    folder.write("a.pgn", &games);
+    let script =
+        format!("trap '' XFSZ; ulimit -f 50; exec '{}' sort --by Date a.pgn -o a.pgn", env!("CARGO_BIN_EXE_chesstool"));
+    let output = std::process::Command::new("sh").args(["-c", &script]).current_dir(folder.path("")).output().unwrap();
+    assert_eq!((output.status.code(), folder.read("a.pgn") == games, folder.list("").len()), (Some(2), true, 1));
+}

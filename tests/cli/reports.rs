@@ -1,0 +1,104 @@
+//! `stats`, `standings` and `explore`.
+
+use serde_json::{Value, json};
+
+use crate::harness::{pipe, run, sample};
+
+fn game(white: &str, black: &str, result: &str, more: &str, moves: &str) -> String {
+    format!("[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n{more}\n\n{moves} {result}\n\n")
+}
+
+#[test]
+fn stats_count_and_group() {
+    let report = run(&["stats", "--format", "json", "--by", "result", &sample("games.pgn")]).exits(0).json();
+    assert_eq!(json!([report["games"], report["plies"], report["first_date"]]), json!([7, 285, "1851.06.21"]));
+    assert_eq!(report["endings"], json!({ "checkmate": 5, "stalemate": 1 }));
+    assert_eq!(report["groups"][0], json!({ "key": "1-0", "games": 4, "white": 4, "draws": 0, "black": 0 }));
+    assert_eq!(report["top_players"][0]["name"], "Anderssen, Adolf");
+    let own =
+        run(&["stats", "--format", "csv", "--player", "side a", "--by", "color,outcome", &sample("annotated.pgn")]).out;
+    assert_eq!(
+        own,
+        "color,outcome,Games,Wins,Draws,Losses,Score\nblack,,1,0,0,0,\nwhite,draw,1,0,1,0,50.0%\nwhite,loss,1,0,0,1,0.0%\n"
+    );
+    run(&["stats", &sample("faults.pgn")]).exits(1).prints("3 invalid");
+}
+
+#[test]
+fn every_report_copes_with_nothing_and_with_markup() {
+    let hostile = game("<b>=A</b>", "=1+1\x1b", "1-0", "[Event \"<i>\"]", "1. e4");
+    for command in [&["stats", "--by", "Black"][..], &["stats"], &["standings", "--crosstable"], &["explore"]] {
+        for format in ["text", "json", "csv", "html"] {
+            let arguments = [command, &["--format", format]].concat();
+            assert!(!run(&arguments).exits(0).out.contains("NaN"));
+            let report = pipe(&arguments, &hostile).exits(0).out;
+            assert!(
+                !report.contains('\x1b') && (format != "html" || !report.contains("<b>") && !report.contains("<i>"))
+            );
+            assert!(format != "csv" || !report.contains(",=") && !report.contains("\n="));
+        }
+    }
+}
+
+#[test]
+fn standings_have_tie_breaks_and_performance() {
+    let rated = |white, black| format!("[WhiteElo \"{white}\"]\n[BlackElo \"{black}\"]");
+    let games = [
+        game("A", "B", "1-0", &rated(2000, 1900), "1. e4"),
+        game("C", "A", "1/2-1/2", &rated(1800, 2000), "1. e4"),
+        game("B", "C", "1-0", &rated(1900, 1800), ""),
+        game("D", "A", "*", "", "1. e4"),
+    ];
+    let players = pipe(&["standings", "--format", "json"], games.concat()).json()["players"].clone();
+    let row = |player: &Value| {
+        json!(["name", "games", "points", "sonneborn_berger", "buchholz", "performance"].map(|key| &player[key]))
+    };
+    let rows: Vec<Value> = players.as_array().unwrap().iter().map(row).collect();
+    // B's win by forfeit scores, but is in nobody's performance.
+    assert_eq!(
+        rows,
+        [
+            json!(["A", 2, 1.5, 1.25, 1.5, 2043]),
+            json!(["B", 2, 1, 0.5, 2, 1200]),
+            json!(["C", 2, 0.5, 0.75, 2.5, 2000])
+        ]
+    );
+    pipe(&["standings", "--crosstable"], games.concat()).prints("1.5 × 1 ½");
+}
+
+#[test]
+fn a_match_is_paired_by_its_book_moves() {
+    let played = [
+        ("e4", "B", "0-1"),
+        ("d4", "A", "1/2-1/2"),
+        ("c4", "A", "1-0"),
+        ("e4", "A", "1-0"),
+        ("c4", "B", "1-0"),
+        ("d4", "B", "0-1"),
+    ];
+    let games = played.map(|(book, white, result)| {
+        game(white, if white == "A" { "B" } else { "A" }, result, "", &format!("1. {book} {{book}} Nf6"))
+    });
+    let found = &pipe(&["standings", "--format", "json"], games.concat()).json()["match"];
+    assert_eq!(json!([found["pentanomial"], found["unpaired"]]), json!([[0, 0, 1, 1, 1], 0]));
+    // The pairs score 0.5, 0.75 and 1: a mean of 0.75, with a standard error of 0.11785.
+    for (key, expected) in [("elo", 190.85), ("error", 335.94), ("los", 0.983)] {
+        assert!((found[key].as_f64().unwrap() / expected - 1.0).abs() < 1e-3, "{key}: {found}");
+    }
+}
+
+#[test]
+fn explore_joins_transpositions_and_writes_a_repertoire() {
+    let games = "1. d4 Nf6 2. c4 e6 3. Nc3 1-0\n1. c4 Nf6 2. d4 e6 3. Nf3 0-1\n1. c4 Nf6 2. d4 g6 1/2-1/2\n1. Nf3 Nf6 2. Ng1 Ng8 3. e4 *\n";
+    let found = pipe(&["explore", "--moves", "d4 Nf6 c4", "--format", "json"], games).json();
+    assert_eq!(
+        found["moves"][0],
+        json!({ "san": "e6", "uci": "e7e6", "games": 2, "white": 1, "draws": 0, "black": 1 })
+    );
+    assert!(!pipe(&["explore"], games).out.contains("e4"));
+    let tree = pipe(&["explore", "--moves", "d4 Nf6 c4", "--depth", "2", "--format", "pgn"], games).out;
+    assert_eq!(
+        pipe(&["convert", "--to", "san", "--variations"], tree).out,
+        "d4 Nf6 c4 e6 Nc3\nd4 Nf6 c4 g6\nd4 Nf6 c4 e6 Nf3\n"
+    );
+}
