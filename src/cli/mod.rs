@@ -69,3 +69,27 @@ pub fn run_command_line() -> ExitCode {
 }
 
 type Outcome = Result<Exit, Failure>;
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::Cli;
+
+    #[test]
+    fn the_manual_pages_are_those_of_the_options() {
+        let mut cli = Cli::command().disable_help_subcommand(true);
+        cli.build();
+        for command in [&cli].into_iter().chain(cli.get_subcommands()) {
+            let manual = clap_mangen::Man::new(command.clone()).source("chesstool").manual("chesstool manual");
+            let mut page = Vec::new();
+            manual.render(&mut page).unwrap();
+            // clap_mangen files the end of the help under EXTRA, as one paragraph.
+            let page = String::from_utf8(page)
+                .unwrap()
+                .replace(".SH EXTRA\nExamples:\n", ".SH EXAMPLES\n.nf\n")
+                .replace("\n.SH VERSION", "\n.fi\n.SH VERSION");
+            crate::testing::assert_generated(&format!("man/{}", manual.get_filename()), &page);
+        }
+    }
+}

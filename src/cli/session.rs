@@ -11,14 +11,17 @@ use super::{Cli, Console, Exit, Failure, Outcome};
 use crate::export::Column;
 use crate::finding::{Severity, listed};
 use crate::game::Options;
-use crate::io::{Delivery, Framing, Inputs, Job, Output, Packing, Plan, Totals};
+use crate::io::{Copies, Delivery, Framing, Inputs, Job, Output, Packing, Plan, Totals};
 use crate::query::{Field, nearest};
 use crate::report::{counted, grouped};
 
 /// What a command writes, which decides whether it may replace its input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Writes {
+    /// The games that it read.
     Games,
+    /// PGN that is something else.
+    NewGames,
     Other,
 }
 
@@ -99,7 +102,7 @@ impl<'a> Session<'a> {
     pub fn output(&mut self, path: Option<&Path>, writes: Writes) -> Result<Output, Failure> {
         if let Some(path) = path.filter(|path| self.inputs.include(path)) {
             let objection = match () {
-                () if writes != Writes::Games => Some("the output is not PGN"),
+                () if writes != Writes::Games => Some("the output is not its games"),
                 () if self.plan.shard.is_some() => Some("--shard would keep only a part of it"),
                 () if self.plan.encoding.is_some() => Some("a wrong --encoding would garble it for good"),
                 () if Packing::of_file(path)? != Packing::of_name(path) => Some("its compression would change"),
@@ -112,6 +115,11 @@ impl<'a> Session<'a> {
                 )));
             }
             self.is_in_place = true;
+        }
+        if let Some(path) = path.filter(|path| {
+            writes == Writes::Other && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"))
+        }) {
+            return Err(Failure::new(format!("this output is not PGN, so it is not written to {}", path.display())));
         }
         Ok(self.messenger.console.output(path)?)
     }
@@ -155,6 +163,16 @@ impl<'a> Session<'a> {
         console.hide_progress();
         self.totals = totals?;
         self.explain_totals();
+        if self.is_in_place
+            && needs.copies != Copies::Everything
+            && self.plan.selection.is_partial()
+            && self.totals.selected > 0
+        {
+            console.tell(&format!(
+                "The input is replaced by its selection alone: {}.",
+                counted(self.totals.selected, "game")
+            ));
+        }
         Ok(self.totals.clone())
     }
 
@@ -215,7 +233,11 @@ impl<'a> Session<'a> {
         if let Some(loss) = loss.filter(|_| self.is_in_place) {
             return Err(Failure::new(format!("the input is left as it was, because {loss}")));
         }
-        self.messenger.rejects.map(|rejects| rejects.output).into_iter().chain(outputs).try_for_each(Output::commit)?;
+        // A mistyped name for the input must not cost the old output.
+        let has_read_nothing = totals.games == 0
+            && (totals.unreadable_files > 0 || totals.not_pgn_files > 0 && !self.messenger.shows_findings);
+        let outputs = self.messenger.rejects.map(|rejects| rejects.output).into_iter().chain(outputs);
+        outputs.filter(|output| output.is_stdout() || !has_read_nothing).try_for_each(Output::commit)?;
         let has_errors =
             totals.skipped > 0 && !self.forgives_skips || totals.not_pgn_files > 0 && !self.messenger.shows_findings;
         Ok(if totals.unreadable_files > 0 { Exit::JobNotDone } else { exit.max(Exit::errors_if(has_errors)) })

@@ -29,9 +29,13 @@ pub(crate) struct PgnStyle {
 
 type Pair<'a> = (&'a [u8], Cow<'a, [u8]>);
 
-/// Text between games, as lines that every program passes over.
-pub(crate) fn write_hidden_text(out: &mut Vec<u8>, text: &[u8], span: Span) {
-    for line in hidden_lines(text, span).map(|line| line.of(text).trim_ascii_end()) {
+/// What the export format has no place for, as lines that every program passes over: the text before
+/// the game, lines among its tags that are none, and tags that a later one replaces.
+pub(crate) fn write_hidden_text(out: &mut Vec<u8>, game: &GameView<'_>) {
+    let (text, header) = (game.text, game.header);
+    let replaced = header.repeats.iter().map(|&(earlier, _)| header.tags[earlier].span);
+    let spans = [game.preface.span].into_iter().chain(header.stray.iter().copied()).chain(replaced);
+    for line in spans.flat_map(|span| hidden_lines(text, span)).map(|line| line.of(text).trim_ascii_end()) {
         out.extend(if line.starts_with(b"%") { &b""[..] } else { b"% " });
         out.extend(line.iter().chain(b"\n"));
     }

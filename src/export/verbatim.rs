@@ -26,7 +26,7 @@ impl Stamp {
 
     pub fn from_bytes(bytes: &[u8; 24]) -> Self {
         let [start, end, rest] = std::array::from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index]));
-        let finish = [Finish::Closed, Finish::OpenMoves, Finish::OpenTags][(rest >> 8 & 3) as usize % 3];
+        let finish = [Finish::Closed, Finish::OpenMoves, Finish::OpenTags, Finish::Unclosed][(rest >> 8 & 3) as usize];
         Self { source: (rest >> 32) as u32, start, end, finish, is_marked: rest & 1 == 1 }
     }
 }
@@ -39,12 +39,15 @@ pub(crate) enum Finish {
     OpenMoves,
     /// It has only tags, so even a tag would continue it, unless its name is a repeat.
     OpenTags,
+    /// It ends inside a comment or a variation, which only a tag can close.
+    Unclosed,
 }
 
 impl Finish {
     pub fn of(game: &GameView<'_>) -> Self {
         match game.header.tags.last() {
-            _ if game.closing != Closing::Missing || !game.is_game() => Self::Closed,
+            _ if matches!(game.closing, Closing::UnclosedComment(_) | Closing::UnclosedVariation) => Self::Unclosed,
+            _ if matches!(game.closing, Closing::Marker(..)) || !game.is_game() => Self::Closed,
             Some(last) if game.text[last.span.end..game.span.end].trim_ascii_start().is_empty() => Self::OpenTags,
             _ => Self::OpenMoves,
         }
@@ -106,12 +109,14 @@ impl Joiner {
             return Ok(());
         }
         (0..tail.newlines_lacking).try_for_each(|_| out.write_all(tail.newline))?;
-        let would_continue = match tail.stamp.finish {
-            Finish::Closed => false,
-            Finish::OpenMoves => !next.starts_with(b"["),
-            Finish::OpenTags => !next.starts_with(b"[") || opening(next) != tail.opening,
+        let is_tagged = next.trim_ascii_start().starts_with(b"[");
+        let parting: &[u8] = match tail.stamp.finish {
+            Finish::Unclosed if !is_tagged => b"[Event \"?\"]",
+            Finish::OpenMoves if !is_tagged => b"*",
+            Finish::OpenTags if !is_tagged || opening(next) != tail.opening => b"*",
+            _ => return Ok(()),
         };
-        if would_continue { out.write_all(&[b"*", tail.newline, tail.newline].concat()) } else { Ok(()) }
+        out.write_all(&[parting, tail.newline, tail.newline].concat())
     }
 }
 

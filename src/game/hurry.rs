@@ -3,15 +3,23 @@
 
 use super::Node;
 use super::replay::{Draw, Replay, Visitor};
-use crate::notation::{common_castling, common_move};
+use crate::notation::{common_castling, common_move, questioned_move};
 use crate::pgn::FastLexer;
+use crate::rules::processor::at_best;
 use crate::rules::{Color, History, Move, Position};
 
 impl Replay<'_, '_> {
-    #[inline(never)]
     pub(super) fn hurry(&mut self, visitor: &mut impl Visitor) {
+        at_best(
+            #[inline(always)]
+            || self.run_lane(visitor),
+        );
+    }
+
+    #[inline(always)]
+    fn run_lane(&mut self, visitor: &mut impl Visitor) {
+        let Some(lexer) = FastLexer::new(self.text(), self.lexer.cursor.at) else { return };
         let is_watching = self.is_watching_for_draw();
-        let lexer = FastLexer { text: self.text(), at: self.lexer.cursor.at };
         let mut lane = Lane { lexer, history: self.history, is_watching, draw: &mut self.draw };
         let [white, black] = &mut self.line.positions;
         // Two copies of the body, so that each knows its colour.
@@ -24,7 +32,7 @@ impl Replay<'_, '_> {
                 break;
             }
         }
-        (self.lexer.cursor.at, self.line.turn) = (lane.lexer.at, turn);
+        (self.lexer.cursor.at, self.line.turn) = (lane.lexer.at(), turn);
     }
 }
 
@@ -57,9 +65,9 @@ impl Lane<'_> {
                 (position.play_plain(us, common.intent, next)?, common.says_check)
             }
             None => {
-                let common = common_castling(word)?;
-                ahead.skip_token(word, common.len)?;
-                (castle(position, common.intent, next)?, common.says_check)
+                let (played, says_check, after) = play_less_common(word, ahead, position, next)?;
+                ahead = after;
+                (played, says_check)
             }
         };
         if says_check != next.is_check() {
@@ -68,7 +76,7 @@ impl Lane<'_> {
         (self.lexer, *turn) = (ahead, !us);
         self.history.push(position, played);
         visitor.visit(Node::Move(played));
-        if History::may_be_drawn(next) && self.is_watching {
+        if History::may_be_drawn(position) && self.is_watching {
             *self.draw = self.history.automatic_draw(next).map_or(Draw::NotYet, Draw::Reached);
             return (*self.draw == Draw::NotYet).then_some(());
         }
@@ -76,9 +84,21 @@ impl Lane<'_> {
     }
 }
 
+/// Castling, or a move that is marked with `?`.
 #[inline(never)]
-fn castle(position: &Position, wing: crate::rules::Wing, next: &mut Position) -> Option<Move> {
-    let played = position.castling(wing).ok()?;
+fn play_less_common<'a>(
+    word: u64,
+    mut lexer: FastLexer<'a>,
+    position: &Position,
+    next: &mut Position,
+) -> Option<(Move, bool, FastLexer<'a>)> {
+    let Some(castling) = common_castling(word) else {
+        let common = questioned_move(word)?;
+        lexer.skip_token(word, common.len)?;
+        return Some((position.play_plain(position.turn(), common.intent, next)?, common.says_check, lexer));
+    };
+    lexer.skip_token(word, castling.len)?;
+    let played = position.castling(castling.intent).ok()?;
     *next = position.after(played);
-    Some(played)
+    Some((played, castling.says_check, lexer))
 }

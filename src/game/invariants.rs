@@ -48,20 +48,23 @@ mod tests {
     use crate::{Reader, Status};
 
     proptest! {
-        #![proptest_config(seeded(400))]
+            #![proptest_config(seeded(400))]
 
-        #[test]
-        fn every_way_of_reading_agrees(text in damaged_pgn()) {
-            check_reading(&text);
-        }
-
-        #[test]
-        fn damage_never_costs_the_next_game(text in damaged_pgn()) {
-            let next = b"\n\n[Event \"Next\"]\n[Site \"?\"]\n\n1. d4 d5 *\n";
-            let last = Reader::new(&[&text[..], next].concat()[..]).last().unwrap().unwrap();
-            prop_assert_eq!((last.tag("Event"), last.status(), last.moves().len()), (Some("Next"), Status::Valid, 2));
-        }
+            #[test]
+            fn every_way_of_reading_agrees(text in damaged_pgn()) {
+                for is_forced in [true, false] {
+    crate::rules::processor::IS_BASELINE_FORCED.set(is_forced);
+    check_reading(&text);
     }
+            }
+
+            #[test]
+            fn damage_never_costs_the_next_game(text in damaged_pgn()) {
+                let next = b"\n\n[Event \"Next\"]\n[Site \"?\"]\n\n1. d4 d5 *\n";
+                let last = Reader::new(&[&text[..], next].concat()[..]).last().unwrap().unwrap();
+                prop_assert_eq!((last.tag("Event"), last.status(), last.moves().len()), (Some("Next"), Status::Valid, 2));
+            }
+        }
 
     #[test]
     fn each_example_earns_its_code() {

@@ -114,7 +114,7 @@ impl<'r, 't> Replay<'r, 't> {
                 self.hurry(visitor);
             }
             let token = self.lexer.next();
-            if token.kind == Kind::End {
+            if matches!(token.kind, Kind::End) {
                 break;
             }
             if wants_notes {
@@ -218,7 +218,7 @@ impl<'r, 't> Replay<'r, 't> {
 
     fn close_variation(&mut self, visitor: &mut impl Visitor) {
         let Some(outer) = self.suspended.last() else { return };
-        if self.previous == Some(Kind::Open) {
+        if matches!(self.previous, Some(Kind::Open)) {
             let span = Span::new(outer.opening.start, self.lexer.cursor.at);
             self.faults.report_with(
                 Code::NonStandardSymbol,

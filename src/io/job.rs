@@ -38,6 +38,8 @@ pub(crate) struct Needs {
     pub legal_games: bool,
     /// [`Seen::number`] counts from the start of the file, which costs a serial pass.
     pub numbers: bool,
+    /// Lines are counted. A job that only copies never names one.
+    pub lines: bool,
     pub copies: Copies,
     /// The fields that the work reads, so that a misspelt one can be named.
     pub fields: Vec<Field>,
@@ -45,7 +47,7 @@ pub(crate) struct Needs {
 
 impl Needs {
     pub fn new(depth: Depth) -> Self {
-        Self { depth, legal_games: false, numbers: false, copies: Copies::Nothing, fields: Vec::new() }
+        Self { depth, legal_games: false, numbers: false, lines: true, copies: Copies::Nothing, fields: Vec::new() }
     }
 
     /// Deep enough for these fields too.

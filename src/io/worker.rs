@@ -117,7 +117,8 @@ impl<J: Job> Worker<J> {
                 pass.take_text(&mut parser, &opened, &locate);
             }
         }
-        Yield { end: Some(locate(at)), ..pass.made }
+        let end = if self.needs.lines { locate(at) } else { Location { offset: at as u64, ..Location::START } };
+        Yield { end: Some(end), ..pass.made }
     }
 
     /// Gives the job the start of a game that is too large to read.
@@ -251,6 +252,10 @@ impl<'a, J: Job> Pass<'a, J> {
             parser.refuse_as_not_pgn(opened);
             let fault = parser.view(opened).faults.iter().find(|fault| fault.code == Code::NotPgn);
             (self.made.not_pgn, self.made.totals.not_pgn_files) = (fault.map(|fault| fault.help.clone()), 1);
+            if self.worker.needs.copies != Copies::Nothing || self.worker.needs.legal_games {
+                // What is not PGN has no place in an output of games.
+                return;
+            }
         } else if let Some(stray) = opened.preface.stray {
             self.made.first_stray.get_or_insert_with(|| locate(stray.start));
         }

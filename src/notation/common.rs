@@ -8,7 +8,7 @@ pub(crate) struct CommonMove<T> {
     pub intent: T,
     pub says_check: bool,
     /// In bytes, with the check mark.
-    pub len: usize,
+    pub len: u32,
 }
 
 /// What stands before the target square: nothing, `ex`, `N`, `Nx`, `Nb`, `R1x`...
@@ -72,8 +72,14 @@ pub(crate) fn common_move(word: u64) -> Option<CommonMove<PlainIntent>> {
     let Prefix { origins, role, approach, captures, .. } = *prefix;
     let to = Square::from_index((square | square >> 5) as u8);
     let says_check = (word >> bits) as u8 == b'+';
-    let len = bits as usize / 8 + usize::from(says_check);
+    let len = bits / 8 + u32::from(says_check);
     Some(CommonMove { intent: PlainIntent { role, approach, origins, to, captures }, says_check, len })
+}
+
+/// Like [`common_move`], for one that a `?` follows: the only sign that sorts among the letters.
+#[inline(always)]
+pub(crate) fn questioned_move(word: u64) -> Option<CommonMove<PlainIntent>> {
+    common_move(u64::from_le_bytes(word.to_le_bytes().map(|byte| if byte == b'?' { b'!' } else { byte })))
 }
 
 #[inline(always)]
@@ -84,5 +90,5 @@ pub(crate) fn common_castling(word: u64) -> Option<CommonMove<Wing>> {
         _ => return None,
     };
     let says_check = next == b'+';
-    Some(CommonMove { intent, says_check, len: len + usize::from(says_check) })
+    Some(CommonMove { intent, says_check, len: len + u32::from(says_check) })
 }

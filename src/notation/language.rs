@@ -97,7 +97,9 @@ impl Language {
             {
                 Ok((&input[1..], Role::Pawn))
             }
-            [letter @ (b'n' | b'r' | b'q' | b'k'), rest @ ..] if self.is_english() => {
+            [letter @ (b'N' | b'B' | b'R' | b'Q' | b'K' | b'n' | b'r' | b'q' | b'k'), rest @ ..]
+                if self.is_english() =>
+            {
                 Ok((rest, Role::from_letter(*letter).ok_or(NO_MATCH)?))
             }
             _ => {

@@ -13,7 +13,7 @@ mod resolve;
 mod written;
 
 pub use api::{Error, ErrorKind};
-pub(crate) use common::{common_castling, common_move};
+pub(crate) use common::{common_castling, common_move, questioned_move};
 pub(crate) use epd::{Operation, read_epd};
 pub(crate) use fen::{Fen, FenFault, looks_like_fen, read_fen};
 pub(crate) use fen_writer::{write_castling, write_epd, write_fen, write_placement};

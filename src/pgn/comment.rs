@@ -9,6 +9,8 @@ use super::tag::{Context, is_tag};
 /// A comment that holds what looks like a new game must close within this many bytes.
 pub(crate) const LONGEST_DOUBTFUL_COMMENT: usize = 1 << 20;
 
+const LONGEST_COMMON_COMMENT: usize = 1 << 14;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum CommentEnd {
     /// Just after the `}`.
@@ -21,15 +23,15 @@ pub(super) enum CommentEnd {
 #[inline(always)]
 pub(super) fn common_comment(text: &[u8], at: usize) -> Option<usize> {
     let mut base = at + 1;
-    for _ in 0..16 {
-        let braces = scan::matches(scan::block(text, base)?, b'{', b'}', 0);
-        if braces != 0 {
-            let brace = base + braces.trailing_zeros() as usize;
-            return (text.get(brace) == Some(&b'}')).then_some(brace + 1);
-        }
+    let mut block = scan::block(text, base)?;
+    let mut braces = scan::matches(block, b'{', b'}', 0);
+    while braces == 0 {
         base += scan::BLOCK;
+        block = scan::block(text, base).filter(|_| base - at < LONGEST_COMMON_COMMENT)?;
+        braces = scan::matches(block, b'{', b'}', 0);
     }
-    None
+    let brace = braces.trailing_zeros() as usize;
+    (block[brace] == b'}').then_some(base + brace + 1)
 }
 
 /// The end of the comment that opens at the cursor.

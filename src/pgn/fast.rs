@@ -8,8 +8,9 @@ use crate::rules::Color;
 /// A copy of a lexer's place, small enough to live in registers.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct FastLexer<'a> {
-    pub text: &'a [u8],
-    pub at: usize,
+    text: &'a [u8],
+    /// Narrow, so that adding to it needs no test for overflow.
+    at: u32,
 }
 
 /// A move number as a little-endian word.
@@ -39,16 +40,43 @@ static LABELS: [[Label; LABELLED_MOVES]; 2] = {
     labels
 };
 
-#[inline(always)]
-fn is_plain_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\n' | b'\r')
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Byte {
+    Space,
+    /// It starts a token of its own, even straight after a move.
+    Sign,
+    Other,
 }
 
-impl FastLexer<'_> {
+/// A table, since a comparison with each kind of space would be a branch that cannot be predicted.
+static BYTES: [Byte; 256] = {
+    let mut bytes = [Byte::Other; 256];
+    (bytes[b' ' as usize], bytes[b'\n' as usize], bytes[b'\r' as usize]) = (Byte::Space, Byte::Space, Byte::Space);
+    (bytes[b')' as usize], bytes[b'!' as usize], bytes[b'?' as usize]) = (Byte::Sign, Byte::Sign, Byte::Sign);
+    bytes
+};
+
+#[inline(always)]
+fn class(word: u64) -> Byte {
+    BYTES[usize::from(word as u8)]
+}
+
+impl<'a> FastLexer<'a> {
+    /// `None` for a text too long to be a chunk or a game.
+    #[inline(always)]
+    pub fn new(text: &'a [u8], at: usize) -> Option<Self> {
+        (text.len() < 1 << 31).then_some(Self { text, at: at as u32 })
+    }
+
+    #[inline(always)]
+    pub fn at(&self) -> usize {
+        self.at as usize
+    }
+
     /// The next eight bytes, first byte lowest.
     #[inline(always)]
-    pub fn word(&self) -> Option<u64> {
-        Some(u64::from_le_bytes(*self.text.get(self.at..self.at.wrapping_add(8))?.first_chunk()?))
+    fn word(&self) -> Option<u64> {
+        Some(u64::from_le_bytes(*self.text.get(self.at()..self.at() + 8)?.first_chunk()?))
     }
 
     /// Passes white space and short comments, and returns the word after them.
@@ -57,13 +85,15 @@ impl FastLexer<'_> {
         loop {
             let word = self.word()?;
             if word as u8 == b'{' {
-                let end = common_comment(self.text, self.at)?;
-                comment(Span::new(self.at + 1, end - 1));
-                self.at = end + usize::from(self.text.get(end).is_some_and(|&byte| byte == b' ' || byte == b'\n'));
-            } else if word as u8 <= b' ' && is_plain_space(word as u8) {
+                let end = common_comment(self.text, self.at())?;
+                comment(Span::new(self.at() + 1, end - 1));
+                self.at = end as u32 + u32::from(BYTES[usize::from(*self.text.get(end)?)] == Byte::Space);
+            } else if word as u8 >= b'0' {
+                return Some(word);
+            } else if class(word) == Byte::Space {
                 self.at += 1;
             } else {
-                return Some(word);
+                return None;
             }
         }
     }
@@ -76,25 +106,25 @@ impl FastLexer<'_> {
             return Some(word);
         }
         let label = LABELS[side as usize].get(number as usize)?;
+        let window: &[u8; 16] = self.text.get(self.at()..self.at() + 16)?.first_chunk()?;
         if (word ^ label.bytes) << label.unused_bits != 0 {
             return None;
         }
-        let next = (word >> (8 * label.len)) as u8;
-        self.at += label.len as usize + usize::from((next == b' ') | (next == b'\n'));
-        self.word()
+        let len = (label.len & 7) + u32::from(BYTES[usize::from(window[label.len as usize & 7])] == Byte::Space);
+        self.at += len;
+        Some(u64::from_le_bytes(*window[len as usize..].first_chunk()?))
     }
 
     /// Passes a token that takes the first `len` bytes of `word`, if it really ends there.
     #[inline(always)]
-    pub fn skip_token(&mut self, word: u64, len: usize) -> Option<()> {
-        let next = (word >> (8 * len)) as u8;
-        if is_plain_space(next) {
+    pub fn skip_token(&mut self, word: u64, len: u32) -> Option<()> {
+        let next = class(word >> (8 * len));
+        if next == Byte::Space {
             self.at += len + 1;
-        } else if next == b')' {
-            self.at += len;
-        } else {
-            return None;
+            return Some(());
         }
-        Some(())
+        std::hint::cold_path();
+        self.at += len;
+        (next == Byte::Sign).then_some(())
     }
 }

@@ -11,6 +11,7 @@ use super::tag::{Context, common_tag, is_tag, read_tag};
 use super::{KnownTag, Outcome, Tag};
 use crate::finding::Span;
 use crate::notation::Language;
+use crate::rules::processor::at_best;
 
 /// Reused from game to game. Its spans point into the text that it last read.
 #[derive(Debug, Clone)]
@@ -84,7 +85,10 @@ impl Header {
         // The last blank line: the number of tags before it, and where they end.
         let mut paragraph: Option<(usize, usize)> = None;
         loop {
-            self.read_common_tags(cursor);
+            at_best(
+                #[inline(always)]
+                || self.read_common_tags(cursor),
+            );
             let (tags_end, aside) = (cursor.at, (self.comments.len(), self.stray.len()));
             if !self.skip_to_tag(cursor, language) {
                 self.comments.truncate(aside.0);

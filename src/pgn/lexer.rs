@@ -32,6 +32,7 @@ pub(crate) enum Closing {
     CutOff(Span),
     /// In the comment that opens at this offset.
     UnclosedComment(usize),
+    UnclosedVariation,
 }
 
 impl Closing {
@@ -67,7 +68,7 @@ impl<'a> Lexer<'a> {
                 (self.cursor.at, self.after_result())
             }
         };
-        if kind != Kind::End {
+        if !matches!(kind, Kind::End) {
             return Token { kind, span: Span::new(start, self.cursor.at) };
         }
         if !self.ended {
@@ -85,6 +86,9 @@ impl<'a> Lexer<'a> {
     /// Ends the game, which keeps the blank lines after it.
     pub fn end_here(&mut self) {
         self.ended = true;
+        if self.depth > 0 && self.closing == Closing::Missing {
+            self.closing = Closing::UnclosedVariation;
+        }
         self.cursor.at -= self.cursor.gap().len();
         self.cursor.skip_blank_lines();
     }
@@ -105,7 +109,7 @@ impl<'a> Lexer<'a> {
             [b')' | b'}', rest @ ..] => (rest, Kind::Stray),
             _ => word(input, self.language),
         };
-        if kind == Kind::Unreadable && is_tag(&self.cursor, Context::Elsewhere) {
+        if matches!(kind, Kind::Unreadable) && is_tag(&self.cursor, Context::Elsewhere) {
             return Kind::End;
         }
         self.cursor.at = self.cursor.offset_of(rest);

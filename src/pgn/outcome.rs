@@ -81,8 +81,11 @@ impl fmt::Display for Outcome {
 
 /// A result in any spelling, `0-0` too.
 pub(super) fn outcome(input: &[u8]) -> Parsed<'_, Outcome> {
-    if let Some(rest) = input.strip_prefix(b"*") {
-        return Ok((rest, Outcome::Unknown));
+    match input {
+        [b'*', rest @ ..] => return Ok((rest, Outcome::Unknown)),
+        [b'1', b'-', b'0', b'\n', ..] => return Ok((&input[3..], Outcome::Win(Color::White))),
+        [b'0', b'-', b'1', b'\n', ..] => return Ok((&input[3..], Outcome::Win(Color::Black))),
+        _ => {}
     }
     let half_points = |input| spelling(input, &[("1/2", 1), ("½", 1), ("0.5", 1), ("1", 2), ("0", 0)]);
     let link = (opt(tag(" ")), alt((dash, value((), tag(":")))), opt(tag(" ")));

@@ -47,7 +47,7 @@ const SURELY_CLOSED: usize = 1 << 16;
 
 fn skim(text: &[u8], from: usize) -> Skimmed {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") {
+    if crate::rules::processor::has_modern_instructions() {
         // SAFETY: the processor has the features that the function is compiled for.
         return unsafe { avx2::skim(text, from) };
     }

@@ -24,6 +24,7 @@ pub(crate) struct Tag {
     pub value: Span,
     pub known: Option<KnownTag>,
     pub damage: Option<Damage>,
+    has_escapes: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,7 +55,7 @@ impl Tag {
     #[inline]
     pub fn unescaped<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
         let mut rest = self.value.of(text);
-        if !rest.contains(&b'\\') || self.damage == Some(Damage::FinalBackslash) {
+        if !self.has_escapes {
             return Cow::Borrowed(rest);
         }
         let mut value = Vec::with_capacity(rest.len());
@@ -78,6 +79,16 @@ pub(crate) fn write_tag(out: &mut Vec<u8>, name: &[u8], value: &[u8]) {
     out.extend_from_slice(b"\"]");
 }
 
+/// By a name's length, from 1: ones in that many bytes.
+static NAME_MASKS: [u128; 16] = {
+    let (mut masks, mut index) = ([0; 16], 0);
+    while index < 16 {
+        masks[index] = u128::MAX >> (8 * (15 - index));
+        index += 1;
+    }
+    masks
+};
+
 /// A tag with a known name, written as the export format has it and with nothing escaped.
 #[inline(always)]
 pub(super) fn common_tag(text: &[u8], at: usize) -> Option<Tag> {
@@ -85,10 +96,10 @@ pub(super) fn common_tag(text: &[u8], at: usize) -> Option<Tag> {
     let block = scan::block(text, at)?;
     let mut stops = stops_in(block);
     let quote = stops.trailing_zeros() as usize;
-    if !(3..=18).contains(&quote) || [block[0], block[quote - 1], block[quote]] != *b"[ \"" {
+    if !(3..=18).contains(&quote) || block[0] != b'[' || block[quote - 1..=quote] != *b" \"" {
         return None;
     }
-    let name = u128::from_le_bytes(*block[1..].first_chunk()?) & u128::MAX >> (8 * (18 - quote));
+    let name = u128::from_le_bytes(*block[1..].first_chunk()?) & NAME_MASKS[quote - 3];
     let known = KnownTag::from_packed(name)?;
     let mut base = at;
     stops &= stops - 1;
@@ -103,6 +114,7 @@ pub(super) fn common_tag(text: &[u8], at: usize) -> Option<Tag> {
         value: Span::new(at + quote + 1, end),
         known: Some(known),
         damage: None,
+        has_escapes: false,
     })
 }
 
@@ -157,7 +169,15 @@ pub(super) fn read_tag(cursor: &mut Cursor<'_>) -> Tag {
     };
     cursor.at = end;
     let damage = damage.or((!has_bracket).then_some(Damage::OpeningBracket));
-    Tag { span: Span::new(start, end), name, value, known: KnownTag::from_name(name.of(cursor.text)), damage }
+    let has_escapes = value.of(cursor.text).contains(&b'\\') && damage != Some(Damage::FinalBackslash);
+    Tag {
+        span: Span::new(start, end),
+        name,
+        value,
+        known: KnownTag::from_name(name.of(cursor.text)),
+        damage,
+        has_escapes,
+    }
 }
 
 /// Spaces within a line, of any kind but NUL.

@@ -96,6 +96,7 @@ fn played<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Kind> {
     let single_check = |input| value(Mark::Check, (tag("+"), nom::combinator::peek(symbol))).parse(input);
     let (rest, mark) = match rest.first() {
         None | Some(b' ' | b'\n') => (rest, None),
+        Some(b'#') => (&rest[1..], Some(Mark::Mate)),
         _ if symbol(rest).is_ok() => (rest, None),
         _ => opt(alt((single_check, notation::mark))).parse(rest)?,
     };

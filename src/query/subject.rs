@@ -126,11 +126,14 @@ impl<'a> Subject<'a> {
     pub fn value(&self, field: &Field) -> Value<'a> {
         match field {
             Field::Computed(computed) => self.computed(*computed),
-            Field::Tag { kind, .. } => match self.raw_tag(field).and_then(|tag| trimmed(tag.unescaped(self.game.text)))
-            {
-                Some(text) if *kind == FieldType::Integer => integer(&text).map(Value::Integer).into(),
-                text => text.map(Value::Text).into(),
-            },
+            Field::Tag { kind: FieldType::Integer, .. } => self
+                .raw_tag(field)
+                .and_then(|tag| integer(tag.value.of(self.game.text).trim_ascii()))
+                .map(Value::Integer)
+                .into(),
+            Field::Tag { .. } => {
+                self.raw_tag(field).and_then(|tag| trimmed(tag.unescaped(self.game.text))).map(Value::Text).into()
+            }
         }
     }
 

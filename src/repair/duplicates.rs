@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
 use super::sameness::{Particulars, Record, SHORTEST_CUT_OFF};
-use crate::game::{GameView, Node};
+use crate::game::{GameView, Node, Status};
 use crate::pgn::commands;
 use crate::rules::Move;
 
@@ -30,12 +30,19 @@ pub(crate) struct Lead {
 }
 
 impl Lead {
-    pub fn of(game: &GameView<'_>, index: usize) -> Self {
+    /// `None` for a game that is never dropped: an invalid or foreign one, or a mere heading, with
+    /// no moves, position or players to tell it from another.
+    pub fn of(game: &GameView<'_>, index: usize) -> Option<Self> {
         let known = Particulars::of(game);
+        let is_heading =
+            game.history.len() == 0 && game.history.start().is_usual_start() && !known.names_both_players();
+        if is_heading || game.status() != Some(Status::Valid) {
+            return None;
+        }
         let compared_plies = if known.names_both_players() { SHORTEST_CUT_OFF } else { usize::MAX };
         let opening: Vec<Move> = game.history.moves().take(compared_plies).collect();
         let hint = |hashed: Option<u64>| hashed.map_or(0, |hashed| hashed as u32 | 1);
-        Self {
+        Some(Self {
             key: hash((
                 game.history.start().identity(),
                 opening,
@@ -50,7 +57,7 @@ impl Lead {
             plies: game.history.len() as u32,
             annotations: (game.tree.nodes().len() - game.history.len()).max(annotations(game).len()) as u32,
             index,
-        }
+        })
     }
 }
 

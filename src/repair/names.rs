@@ -9,11 +9,11 @@ pub(super) struct Name {
     family_words: usize,
 }
 
+/// A full stop parts initials, but not the parts of a version number.
 fn words(text: &str) -> Vec<String> {
-    text.split(|c: char| c.is_whitespace() || c == '.' || c == ',')
-        .filter(|word| !word.is_empty() && *word != "?")
-        .map(str::to_lowercase)
-        .collect()
+    let words = text.split(|c: char| c.is_whitespace() || c == ',');
+    let parts = words.flat_map(|word| word.split(|c| c == '.' && !word.contains(char::is_numeric)));
+    parts.filter(|word| !word.is_empty() && *word != "?").map(str::to_lowercase).collect()
 }
 
 impl Name {
@@ -70,6 +70,7 @@ mod tests {
             (b"Van Wely, Loek", b"Loek van Wely", true),
             (b"Lasker, Edward", b"Lasker, Emanuel", false),
             (b"Engine 15", b"Engine 16", false),
+            (b"Engine 1", b"Engine 1.1", false),
             (b"Lasker", b"?", false),
             (b"M\xfcller", b"M\xf6ller", false),
         ] {

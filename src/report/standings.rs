@@ -213,6 +213,8 @@ impl Tournament {
                     .performance(),
             })
             .collect();
+        // A bye gives its point, and is no player.
+        table.retain(|standing| !standing.name.eq_ignore_ascii_case("bye"));
         let merit = |standing: &Standing<'_>| {
             Reverse((half_points(standing.score), standing.sonneborn_berger_quarters, standing.buchholz_halves))
         };

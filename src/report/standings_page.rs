@@ -19,7 +19,7 @@ pub(crate) struct StandingsReport<'a> {
 }
 
 fn as_match(tournament: &Tournament, table: &[Standing<'_>]) -> Option<Match> {
-    let [leader, _] = table else { return None };
+    let ([leader, _], 2) = (table, tournament.players()) else { return None };
     Some(Match::new(leader.score, leader.index == 0, &tournament.pairings))
 }
 

@@ -129,7 +129,62 @@ const fn origin_table(with_promotions: bool) -> [[[u64; 64]; 7]; 2] {
 }
 
 static ORIGINS: [[[u64; 64]; 7]; 2] = origin_table(true);
-static PLAIN_ORIGINS: [[[u64; 64]; 7]; 2] = origin_table(false);
+
+/// All that the replay of a plain move asks about one square, side by side, so that one address serves.
+#[derive(Clone, Copy)]
+#[repr(C, align(256))]
+pub(super) struct Outlook {
+    between: [u64; 64],
+    beyond: [u64; 64],
+    plain_origins: [[u64; 8]; 2],
+    attackers: [[u64; 8]; 2],
+}
+
+static OUTLOOKS: [Outlook; 64] = {
+    let mut outlooks =
+        [Outlook { between: [0; 64], beyond: [0; 64], plain_origins: [[0; 8]; 2], attackers: [[0; 8]; 2] }; 64];
+    let plain_origins = origin_table(false);
+    each!(square < 64 => {
+        let outlook = &mut outlooks[square];
+        outlook.between = BETWEEN[square];
+        each!(other < 64 => { outlook.beyond[other] = RAYS[other][DIRECTIONS[square][other] as usize]; });
+        each!(color < 2 => {
+            each!(approach < 7 => { outlook.plain_origins[color][approach] = plain_origins[color][approach][square]; });
+            each!(role < 6 => { outlook.attackers[color][role] = REACH[1 - color][role][square]; });
+        });
+    });
+    outlooks
+};
+
+impl Outlook {
+    #[inline(always)]
+    pub fn from(square: Square) -> &'static Self {
+        &OUTLOOKS[square.index()]
+    }
+
+    #[inline(always)]
+    pub fn between(&self, other: Square) -> Bitboard {
+        Bitboard(self.between[other.index()])
+    }
+
+    /// The rest of the line through `other`, on its far side.
+    #[inline(always)]
+    pub fn beyond(&self, other: Square) -> Bitboard {
+        Bitboard(self.beyond[other.index()])
+    }
+
+    /// Like [`origins`], but empty for a pawn that would promote.
+    #[inline(always)]
+    pub fn plain_origins(&self, color: Color, approach: Approach) -> Bitboard {
+        Bitboard(self.plain_origins[color as usize][approach as usize])
+    }
+
+    /// Where such a piece would attack this square from, on an empty board.
+    #[inline(always)]
+    pub fn attackers(&self, color: Color, role: Role) -> Bitboard {
+        Bitboard(self.attackers[color as usize][role as usize])
+    }
+}
 
 /// By the six inner squares of a rank and a file: what a rook attacks along that rank.
 static RANK_ATTACKS: [[u8; 8]; 64] = {
@@ -165,25 +220,16 @@ pub(super) fn origins(color: Color, approach: Approach, to: Square) -> Bitboard 
     Bitboard(ORIGINS[color as usize][approach as usize][to.index()])
 }
 
-/// Like [`origins`], but empty for a pawn that would promote.
-#[inline(always)]
-pub(super) fn plain_origins(color: Color, approach: Approach, to: Square) -> Bitboard {
-    Bitboard(PLAIN_ORIGINS[color as usize][approach as usize][to.index()])
-}
-
 /// The squares strictly between two on one line; empty for any other pair.
 #[inline(always)]
 pub(super) fn between(a: Square, b: Square) -> Bitboard {
-    Bitboard(BETWEEN[a.index()][b.index()])
+    Outlook::from(a).between(b)
 }
 
-/// The ray from `origin` through `through` to the edge (empty if there is none), and the piece
-/// other than the queen that slides along it.
+/// The ray from `origin` through `through` to the edge; empty if there is none.
 #[inline(always)]
-pub(super) fn ray(origin: Square, through: Square) -> (Bitboard, Role) {
-    let direction = usize::from(DIRECTIONS[origin.index()][through.index()] & 15);
-    let slider = if direction % 2 == 0 { Role::Bishop } else { Role::Rook };
-    (Bitboard(RAYS[origin.index()][direction]), slider)
+pub(super) fn ray(origin: Square, through: Square) -> Bitboard {
+    Bitboard(RAYS[origin.index()][usize::from(DIRECTIONS[origin.index()][through.index()] & 15)])
 }
 
 /// Subtracting the slider's bit borrows up to the first blocker; swapping the ranks gives the other way.

@@ -17,6 +17,11 @@ impl Bitboard {
         Self(1 << square.index())
     }
 
+    #[inline(always)]
+    pub const fn all_if(condition: bool) -> Self {
+        Self((condition as u64).wrapping_neg())
+    }
+
     pub const fn file(file: u8) -> Self {
         Self(0x0101_0101_0101_0101 << file)
     }

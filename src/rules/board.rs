@@ -1,45 +1,45 @@
 use super::{Bitboard, Color, Piece, Role, Square, attacks};
 
-/// Where the pieces stand, legally or not.
+/// Where the pieces stand, legally or not: a set for each role, then one for each colour.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[repr(C, align(16))]
-pub(crate) struct Board {
-    roles: [Bitboard; 6],
-    colors: [Bitboard; 2],
-}
+#[repr(C, align(32))]
+pub(crate) struct Board([Bitboard; 8]);
 
-/// All ones in the lane of the role, so that a move can update every lane alike.
-static ROLE_LANES: [[Bitboard; 6]; 6] = {
-    let mut lanes = [[Bitboard::EMPTY; 6]; 6];
-    let mut role = 0;
-    while role < 6 {
-        lanes[role][role] = Bitboard::FULL;
-        role += 1;
+const FIRST_COLOR: usize = 6;
+
+/// By colour and role: all ones in that piece's two sets, so that a move can update every set alike.
+static LANES: [[Board; 6]; 2] = {
+    let mut lanes = [[Board([Bitboard::EMPTY; 8]); 6]; 2];
+    let mut piece = 0;
+    while piece < 12 {
+        let (color, role) = (piece / 6, piece % 6);
+        lanes[color][role].0[role] = Bitboard::FULL;
+        lanes[color][role].0[FIRST_COLOR + color] = Bitboard::FULL;
+        piece += 1;
     }
     lanes
 };
 
 impl Board {
-    pub const START: Self = Self {
-        roles: [
-            Bitboard(0x00ff_0000_0000_ff00),
-            Bitboard(0x4200_0000_0000_0042),
-            Bitboard(0x2400_0000_0000_0024),
-            Bitboard(0x8100_0000_0000_0081),
-            Bitboard(0x0800_0000_0000_0008),
-            Bitboard(0x1000_0000_0000_0010),
-        ],
-        colors: [Bitboard(0xffff), Bitboard(0xffff << 48)],
-    };
+    pub const START: Self = Self([
+        Bitboard(0x00ff_0000_0000_ff00),
+        Bitboard(0x4200_0000_0000_0042),
+        Bitboard(0x2400_0000_0000_0024),
+        Bitboard(0x8100_0000_0000_0081),
+        Bitboard(0x0800_0000_0000_0008),
+        Bitboard(0x1000_0000_0000_0010),
+        Bitboard(0xffff),
+        Bitboard(0xffff << 48),
+    ]);
 
     #[inline(always)]
     pub fn role(&self, role: Role) -> Bitboard {
-        self.roles[role as usize]
+        self.0[role as usize]
     }
 
     #[inline(always)]
     pub fn color(&self, color: Color) -> Bitboard {
-        self.colors[color as usize]
+        self.0[FIRST_COLOR + color as usize]
     }
 
     #[inline(always)]
@@ -49,7 +49,7 @@ impl Board {
 
     #[inline(always)]
     pub fn occupied(&self) -> Bitboard {
-        self.colors[0] | self.colors[1]
+        self.color(Color::White) | self.color(Color::Black)
     }
 
     /// Only meaningful where the side has exactly one king.
@@ -66,20 +66,16 @@ impl Board {
 
     /// Puts a piece on an empty square.
     pub fn put(&mut self, square: Square, piece: Piece) {
-        self.roles[piece.role as usize] |= Bitboard::of(square);
-        self.colors[piece.color as usize] |= Bitboard::of(square);
+        self.0[piece.role as usize] |= Bitboard::of(square);
+        self.0[FIRST_COLOR + piece.color as usize] |= Bitboard::of(square);
     }
 
     /// The board with the squares of `cleared` emptied, then a piece put on `to`, which is among
     /// them. It has no branch, since whether a move captures cannot be predicted.
     #[inline(always)]
     pub(super) fn rearranged(&self, cleared: Bitboard, to: Square, piece: Piece) -> Self {
-        let (target, lanes) = (Bitboard::of(to), &ROLE_LANES[piece.role as usize]);
-        let side = |color| if color == piece.color { target } else { Bitboard::EMPTY };
-        Self {
-            roles: std::array::from_fn(|role| self.roles[role] & !cleared | lanes[role] & target),
-            colors: Color::ALL.map(|color| self.color(color) & !cleared | side(color)),
-        }
+        let (target, lanes) = (Bitboard::of(to), &LANES[piece.color as usize][piece.role as usize].0);
+        Self(std::array::from_fn(|set| self.0[set] & !cleared | lanes[set] & target))
     }
 
     /// The pawns, knights and king of `by` that attack `square`.
@@ -111,14 +107,6 @@ impl Board {
     #[inline(always)]
     pub fn checkers(&self, color: Color) -> Bitboard {
         self.attackers_through(self.king(color), !color, self.occupied())
-    }
-
-    /// The sliders of `by` on the ray from `king` through `vacated`: the only ones that a piece
-    /// leaving that square can uncover.
-    #[inline(always)]
-    pub(super) fn sliders_behind(&self, king: Square, vacated: Square, by: Color) -> Bitboard {
-        let (ray, slider) = attacks::ray(king, vacated);
-        ray & (self.role(slider) | self.role(Role::Queen)) & self.color(by)
     }
 
     /// The pieces that can mate unaided, or become one that can.

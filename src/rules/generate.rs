@@ -73,8 +73,12 @@ impl Position {
     }
 
     pub(crate) fn has_legal_move(&self) -> bool {
-        // Nearly always the king can step somewhere, which is quick to see.
-        let king = self.board.king(self.turn);
+        // Nearly always a pawn that cannot be pinned can advance, or the king can step somewhere.
+        let (us, king) = (self.turn, self.board.king(self.turn));
+        let unpinnable = self.board.pieces(us, Role::Pawn) & !attacks::reach(us, Role::Queen, king);
+        if !self.check && (unpinnable.shift(us.forward()) & !self.board.occupied()).any() {
+            return true;
+        }
         self.king_steps(king).into_iter().any(|to| self.is_safe_for_king(king, to)) || self.count_legal_moves() > 0
     }
 
@@ -88,7 +92,6 @@ impl Position {
         self.board.attackers_through(to, !self.turn, self.board.occupied() ^ Bitboard::of(king)).is_empty()
     }
 
-    /// Reads neither `check` nor the counters, unless castling is otherwise possible.
     #[inline(always)]
     pub(super) fn generate(&self, sink: &mut impl MoveSink) {
         let (us, board) = (self.turn, &self.board);
@@ -124,7 +127,7 @@ impl Position {
         };
         self.generate_for(board.color(us) & !pinned, allowed, sink);
         for from in pinned {
-            self.generate_for(Bitboard::of(from), allowed & attacks::ray(king, from).0, sink);
+            self.generate_for(Bitboard::of(from), allowed & attacks::ray(king, from), sink);
         }
         for capture in self.en_passant_moves() {
             sink.special(capture);

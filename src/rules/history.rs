@@ -95,13 +95,15 @@ impl History {
         current.ending_after(self.occurrences(current, 3))
     }
 
-    /// A test cheap enough for every move: if it fails, so does [`Self::automatic_draw`].
+    /// A test cheap enough for every move: if it fails, there is no [`Self::automatic_draw`] in
+    /// this position, nor after any move from it but a promotion.
     #[inline(always)]
-    pub fn may_be_drawn(current: &Position) -> bool {
-        (current.halfmoves >= FIVEFOLD_PLIES) | current.board.pawns_and_majors().is_empty()
+    pub fn may_be_drawn(position: &Position) -> bool {
+        position.halfmoves + 1 >= FIVEFOLD_PLIES || !position.board.pawns_and_majors().has_several()
     }
 
     /// The draw that ends the game in `current` although moves are left.
+    #[inline(never)]
     pub fn automatic_draw(&mut self, current: &Position) -> Option<Ending> {
         current.draw_after(self.occurrences(current, 5)).filter(|ending| !ending.must_be_claimed())
     }
@@ -119,13 +121,13 @@ impl History {
     fn count_exactly(&mut self, current: &Position, first: usize) -> usize {
         let (ply, mut position) = if self.anchor.0 <= first { self.anchor } else { (0, self.start) };
         for step in &self.steps[ply..first] {
-            position = position.after(step.played);
+            position = position.after_unexamined(step.played);
         }
         self.anchor = (first, position);
         let (sought, mut count) = (current.identity(), 1);
         for step in &self.steps[first..] {
             count += usize::from(position.board == current.board && position.identity() == sought);
-            position = position.after(step.played);
+            position = position.after_unexamined(step.played);
         }
         count
     }

@@ -12,6 +12,7 @@ mod moves;
 mod perft;
 mod piece;
 mod position;
+pub(crate) mod processor;
 mod search;
 mod setup;
 mod square;

@@ -102,7 +102,7 @@ impl Position {
     /// The position after a move that is known to obey its piece's way of moving.
     #[inline(always)]
     pub(crate) fn after(&self, played: Move) -> Self {
-        let mut next = self.advanced(self.turn, played, self.board_after(played));
+        let mut next = self.after_unexamined(played);
         next.check = next.board.checkers(next.turn).any();
         next
     }
@@ -128,9 +128,10 @@ impl Position {
         }
     }
 
-    /// The position with `board`, once `us` have played; the caller works out `check`.
+    /// Like [`Self::after`], without working out `check`.
     #[inline(always)]
-    pub(super) fn advanced(&self, us: Color, played: Move, board: Board) -> Self {
+    pub(super) fn after_unexamined(&self, played: Move) -> Self {
+        let (us, board) = (self.turn, self.board_after(played));
         let (from, to) = (Bitboard::of(played.from), Bitboard::of(played.to));
         let pawn = from & self.board.role(Role::Pawn);
         let is_quiet = (pawn | to & self.board.color(!us)).is_empty();

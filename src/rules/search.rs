@@ -1,5 +1,6 @@
 //! Finding the move that a player means, backwards from its target square.
 
+use super::attacks::Outlook;
 use super::{Approach, Bitboard, Color, Move, MoveKind, Piece, Position, Role, Square, attacks};
 
 /// A move other than castling, as far as a player describes it.
@@ -95,37 +96,50 @@ impl Position {
     #[inline(always)]
     pub(crate) fn play_plain(&self, us: Color, intent: PlainIntent, next: &mut Self) -> Option<Move> {
         let PlainIntent { role, to, .. } = intent;
-        let (before, occupied) = (&self.board, self.board.occupied());
-        let mut movers = attacks::plain_origins(us, intent.approach, to) & before.pieces(us, role) & intent.origins;
-        if movers.has_several() {
-            for from in movers {
-                let is_blocked = (attacks::between(to, from) & occupied).any();
-                movers ^= Bitboard(u64::from(is_blocked) << from.index());
+        let (before, occupied, at_target) = (&self.board, self.board.occupied(), Outlook::from(to));
+        let mut mover = at_target.plain_origins(us, intent.approach) & before.pieces(us, role) & intent.origins;
+        if mover.has_several() {
+            for from in mover {
+                let is_blocked = (at_target.between(from) & occupied).any();
+                mover ^= Bitboard(u64::from(is_blocked) << from.index());
             }
-            if movers.has_several() {
+            if mover.has_several() {
                 return None;
             }
         }
-        let (from, target) = (movers.first()?, Bitboard::of(to));
-        let prey = Bitboard(target.0 * u64::from(intent.captures));
-        let obstacles = (attacks::between(to, from) | target) & occupied;
-        if (obstacles ^ prey | target & before.color(us)).any() {
+        let (from, target) = (mover.first()?, Bitboard::of(to));
+        let (path, captures) = (at_target.between(from), Bitboard::all_if(intent.captures));
+        if (path & occupied | target & (before.color(us) | before.color(!us) ^ captures)).any() {
             return None;
         }
 
-        let played = Move::plain(role, from, to);
-        *next = self.advanced(us, played, before.rearranged(movers | target, to, Piece { color: us, role }));
-        let (board, our_king, their_king) = (&next.board, before.king(us), before.king(!us));
-        let may_be_exposed = self.check | (role == Role::King) | before.sliders_behind(our_king, from, !us).any();
-        if may_be_exposed && board.checkers(us).any() {
-            return None;
-        }
-        next.check = if before.sliders_behind(their_king, from, us).any() {
-            board.checkers(!us).any()
-        } else {
-            let is_clear = (attacks::between(their_king, to) & board.occupied()).is_empty();
-            attacks::reach(!us, role, their_king).contains(to) & is_clear
-        };
-        Some(played)
+        // What `after` does, from what is already at hand.
+        let (touched, is_pawn) = (mover | target, Bitboard::all_if(role == Role::Pawn));
+        next.board = before.rearranged(touched, to, Piece { color: us, role });
+        next.unmoved = self.unmoved & !touched;
+        next.passed = path & is_pawn;
+        next.halfmoves = (self.halfmoves + 1) & !(is_pawn | captures).0 as u32;
+        next.fullmoves = self.fullmoves + u32::from(us == Color::Black);
+        (next.turn, next.chess960) = (!us, self.chess960);
+
+        // `next` is not read here, which leaves the compiler free to write it as vectors.
+        let at_their_king = Outlook::from(before.king(!us));
+        next.check = (at_their_king.attackers(us, role) & target).any()
+            & (at_their_king.between(to) & occupied & !mover).is_empty();
+        let behind = at_their_king.beyond(from) & before.color(us)
+            | Outlook::from(before.king(us)).beyond(from) & before.color(!us);
+        let sliders = before.role(Role::Bishop) | before.role(Role::Rook) | before.role(Role::Queen);
+        let needs_closer_look =
+            (behind & sliders | before.role(Role::King) & mover | Bitboard(self.check.into())).any();
+        (!needs_closer_look || next.settle_checks(us)).then_some(Move::plain(role, from, to))
+    }
+
+    /// Works out `check` in full after a move by `us`, and says whether their own king is safe.
+    #[inline(always)]
+    fn settle_checks(&mut self, us: Color) -> bool {
+        // Hides where `self` came from, so that it is not kept in registers for this rare branch.
+        let this = std::hint::black_box(self);
+        this.check = this.board.checkers(!us).any();
+        this.board.checkers(us).is_empty()
     }
 }

@@ -210,9 +210,8 @@ impl Job for Convert {
     }
 
     fn trailing_text(&self, out: &mut Vec<u8>, seen: &Seen<'_>) {
-        let game = &seen.subject.game;
-        if game.preface.has_text && matches!(&self.form, Form::Pgn(style) if !style.strips(Strip::Comments)) {
-            write_hidden_text(out, game.text, game.preface.span);
+        if matches!(&self.form, Form::Pgn(style) if !style.strips(Strip::Comments)) {
+            write_hidden_text(out, &seen.subject.game);
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::cli::arguments::{GameArgs, OutputArgs};
 use crate::cli::session::Session;
 use crate::cli::{Console, Exit, Failure, Outcome};
 use crate::export::Stamp;
-use crate::game::{Depth, Options, Parser, Status};
+use crate::game::{Depth, Options, Parser};
 use crate::io::{Copies, InOrder, Job, Needs, Seen, Store};
 use crate::repair::{Clusters, Lead, suspect_groups};
 use crate::report::{counted, grouped};
@@ -136,7 +136,7 @@ impl Job for Survey {
 
     fn game(&self, batch: &mut Batch, seen: &Seen<'_>) {
         let game = &seen.subject.game;
-        batch.leads.extend((game.status() == Some(Status::Valid)).then(|| Lead::of(game, batch.stamps.len())));
+        batch.leads.extend(Lead::of(game, batch.stamps.len()));
         self.passed_over(batch, seen);
     }
 

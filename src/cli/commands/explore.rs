@@ -67,7 +67,11 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
         has_player: !games.selection.player.is_empty(),
     };
     let mut session = Session::open("explore", games, console)?;
-    let out = session.output(arguments.output.path(), Writes::Other)?;
+    let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
+    let out = session.output(
+        arguments.output.path(),
+        if matches!(format, Format::Pgn) { Writes::NewGames } else { Writes::Other },
+    )?;
     let mut tree = OpeningTree::default();
     let totals = session.gather(explorer.clone(), |batch| tree.merge(batch))?;
     if totals.unsupported > 0 {
@@ -85,7 +89,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
             || explorer.page(&tree),
         )
     };
-    let rendered = match arguments.output.format(arguments.format).unwrap_or(Format::Text) {
+    let rendered = match format {
         Format::Text => render(reports::Format::Text)?,
         Format::Json => render(reports::Format::Json)?,
         Format::Csv => render(reports::Format::Csv)?,

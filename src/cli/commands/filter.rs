@@ -61,7 +61,7 @@ impl Job for Copy {
     type Batch = Excerpts;
 
     fn needs(&self) -> Needs {
-        Needs { copies: Copies::Selected, ..Needs::new(Depth::Skim) }
+        Needs { copies: Copies::Selected, lines: false, ..Needs::new(Depth::Skim) }
     }
 
     fn game(&self, games: &mut Excerpts, seen: &Seen<'_>) {

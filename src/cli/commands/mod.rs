@@ -1,6 +1,7 @@
 //! One file for each command: its options, and how it joins the layers below.
 
 mod board;
+mod completions;
 mod convert;
 mod dedupe;
 mod explain;
@@ -39,6 +40,7 @@ pub(super) enum Command {
     Fix(fix::Arguments),
     Perft(perft::Arguments),
     Explain(explain::Arguments),
+    Completions(completions::Arguments),
 }
 
 impl Command {
@@ -58,6 +60,7 @@ impl Command {
             Self::Sort(arguments) => sort::run(&arguments, console),
             Self::Split(arguments) => split::run(&arguments, console),
             Self::Fix(arguments) => fix::run(&arguments, console),
+            Self::Completions(arguments) => completions::run(&arguments, console),
             Self::Perft(arguments) => perft::run(&arguments, console),
             Self::Explain(arguments) => explain::run(&arguments, console),
         }

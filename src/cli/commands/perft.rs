@@ -14,7 +14,7 @@ pub(crate) struct Arguments {
     #[arg(value_parser = clap::value_parser!(u32).range(..=32))]
     depth: u32,
 
-    /// The position [default: the usual start]
+    /// The position, or - for standard input [default: the usual start]
     fen: Vec<String>,
 
     /// First give the count for each legal move
@@ -26,7 +26,8 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
-    let position = typed::position("FEN", Some(&arguments.fen.join(" ")), console.paint_aside())?;
+    let fen = if arguments.fen == ["-"] { std::io::read_to_string(std::io::stdin())? } else { arguments.fen.join(" ") };
+    let position = typed::position("FEN", Some(&fen), console.paint_aside())?;
     let mut out = console.output(arguments.output.path())?;
     let mut total = u64::from(arguments.depth == 0);
     if let Some(depth) = arguments.depth.checked_sub(1) {

@@ -69,6 +69,7 @@ impl Job for Order {
     fn needs(&self) -> Needs {
         Needs {
             copies: Copies::Selected,
+            lines: false,
             ..Needs::new(Depth::Skim).with_fields(self.by.iter().map(|key| key.field.clone()))
         }
     }

@@ -66,21 +66,24 @@ enum Medium<'a> {
 }
 
 impl<'a> Medium<'a> {
-    fn of(output: &'a OutputArgs) -> Self {
-        match (output.path(), output.extension().as_deref()) {
+    fn of(output: &'a OutputArgs) -> Result<Self, Failure> {
+        Ok(match (output.path(), output.extension().as_deref()) {
             (Some(path), _) if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => {
                 Self::Folder(path)
             }
             (_, Some("svg")) => Self::Svg,
             (_, Some("png")) => Self::Png,
+            (_, Some(other @ ("jpg" | "jpeg" | "gif" | "webp" | "pdf"))) => {
+                return Err(Failure::new(format!("pictures are svg or png, not {other}")));
+            }
             _ => Self::Text,
-        }
+        })
     }
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
     let mut easel =
-        Easel { arguments, console, medium: Medium::of(&arguments.output), drawn: 0, file_names: HashSet::new() };
+        Easel { arguments, console, medium: Medium::of(&arguments.output)?, drawn: 0, file_names: HashSet::new() };
     let is_unasked = arguments.source.is_empty() && io::stdin().is_terminal();
     if let Some(fen) = typed::as_fen(&arguments.source).or(is_unasked.then(String::new)) {
         let scene = Scene::typed(&fen, console)?;

@@ -51,7 +51,15 @@ impl Fix {
             let mut reader = Mender::new(language);
             if let Some(edited) = self.edits.apply(&reader.read(text.as_deref().unwrap_or(seen.bytes()))) {
                 // An edit may cure an error, or cause one.
-                let again = Mender::new(language).mend(&reader.read(&edited));
+                let reread = reader.read(&edited);
+                let again = Mender::new(language).mend(&reread);
+                if again.is_ok() {
+                    reread
+                        .faults
+                        .iter()
+                        .filter(|fault| !fault.edits.is_empty())
+                        .for_each(|fault| remark(game.start(), mended(fault)));
+                }
                 (text, obstacle) = match again {
                     Ok(repair) => (Some(repair.map_or(edited, |repair| repair.text)), None),
                     Err(reason) => (Some(edited), Some(reason)),

@@ -61,7 +61,11 @@ fn parse_tag_name(name: &str) -> Result<String, &'static str> {
 }
 
 fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
-    parse_pair(text).and_then(|(name, value)| Ok((parse_tag_name(name.trim())?, value)))
+    let (name, value) = parse_pair(text)?;
+    if name.trim().eq_ignore_ascii_case("Result") && crate::pgn::Outcome::from_tag(value.as_bytes()).is_none() {
+        return Err("a result is 1-0, 0-1, 1/2-1/2 or *");
+    }
+    Ok((parse_tag_name(name.trim())?, value))
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {

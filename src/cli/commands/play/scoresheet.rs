@@ -98,7 +98,7 @@ impl Scoresheet {
             .chain(termination.map(|how| (KnownTag::Termination, how)))
             .collect();
         let mut text = Vec::new();
-        write_hidden_text(&mut text, game.text, game.preface.span);
+        write_hidden_text(&mut text, &game);
         PgnStyle { language: &Language::ENGLISH, strip: Vec::new(), is_excerpt: true }.write(
             &mut text,
             &line.view(&game),
