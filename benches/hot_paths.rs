@@ -52,7 +52,9 @@ fn main() {
     let mut positions = criterion.benchmark_group("position");
     positions.throughput(Throughput::Elements(steps.len() as u64));
     let mut each = |name: &str, work: fn(&Position, &str) -> usize| {
-        positions.bench_function(name, |bencher| bencher.iter(|| steps.iter().map(|(position, san)| work(black_box(position), san)).sum::<usize>()));
+        positions.bench_function(name, |bencher| {
+            bencher.iter(|| steps.iter().map(|(position, san)| work(black_box(position), san)).sum::<usize>())
+        });
     };
     each("legal_moves", |position, _| position.legal_moves().len());
     each("parse_san", |position, san| usize::from(position.parse_san(san).is_ok()));

@@ -34,13 +34,19 @@ fn with_fresh_output(page: &str, root: &Path) -> String {
 fn the_examples_print_what_the_pages_show() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    for path in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")).chain([root.join("README.md")]) {
+    for path in
+        pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")).chain([root.join("README.md")])
+    {
         let page = fs::read_to_string(&path).unwrap();
         let fresh = with_fresh_output(&page, root);
         if env::var_os("REGENERATE").is_some() {
             fs::write(&path, &fresh).unwrap();
         } else {
-            assert!(page.lines().eq(fresh.lines()), "{} is stale; `REGENERATE=1 cargo test` would make it:\n{fresh}", path.display());
+            assert!(
+                page.lines().eq(fresh.lines()),
+                "{} is stale; `REGENERATE=1 cargo test` would make it:\n{fresh}",
+                path.display()
+            );
         }
     }
 }

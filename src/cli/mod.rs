@@ -23,6 +23,11 @@ use console::Console;
 use exit::{Exit, Failure};
 
 /// Validate, convert, search, summarise and repair chess games in PGN, and positions in FEN
+///
+/// Commands read files, folders or standard input, plain or compressed with zstd, gzip, bzip2, xz or
+/// zip. They use every core, and their output follows the order of the input.
+///
+/// The exit status is 0 if all is well, 1 if the input has errors, and 2 if the job could not be done.
 #[derive(Debug, Parser)]
 #[command(name = "chesstool", version, max_term_width = 100, after_help = commands::examples(&[
     "validate games.pgn",

@@ -62,19 +62,20 @@ impl Lane<'_> {
         let (played, says_check) = match common_move(word) {
             Some(common) => {
                 ahead.skip_token(word, common.len)?;
-                (position.play_plain(us, common.intent, next)?, common.says_check)
+                (position.play_plain(us, common.intent, next, self.history)?, common.says_check)
             }
             None => {
-                let (played, says_check, after) = play_less_common(word, ahead, position, next)?;
+                let (played, says_check, after) = play_less_common(word, ahead, position, next, self.history)?;
                 ahead = after;
                 (played, says_check)
             }
         };
         if says_check != next.is_check() {
+            self.history.pop();
             return None;
         }
         (self.lexer, *turn) = (ahead, !us);
-        self.history.push(position, played);
+
         visitor.visit(Node::Move(played));
         if History::may_be_drawn(position) && self.is_watching {
             *self.draw = self.history.automatic_draw(next).map_or(Draw::NotYet, Draw::Reached);
@@ -91,14 +92,16 @@ fn play_less_common<'a>(
     mut lexer: FastLexer<'a>,
     position: &Position,
     next: &mut Position,
+    history: &mut History,
 ) -> Option<(Move, bool, FastLexer<'a>)> {
     let Some(castling) = common_castling(word) else {
         let common = questioned_move(word)?;
         lexer.skip_token(word, common.len)?;
-        return Some((position.play_plain(position.turn(), common.intent, next)?, common.says_check, lexer));
+        return Some((position.play_plain(position.turn(), common.intent, next, history)?, common.says_check, lexer));
     };
     lexer.skip_token(word, castling.len)?;
     let played = position.castling(castling.intent).ok()?;
     *next = position.after(played);
+    history.push(position, played);
     Some((played, castling.says_check, lexer))
 }

@@ -66,6 +66,7 @@ impl<'a> GameView<'a> {
     }
 
     /// The offset of the first tag or move.
+    #[expect(clippy::misnamed_getters, reason = "the game starts where its preface ends")]
     pub fn start(&self) -> usize {
         self.preface.span.end
     }

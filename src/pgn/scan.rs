@@ -42,7 +42,7 @@ fn sse2_matches(block: &Block, a: u8, b: u8, floor: u8) -> u32 {
 #[inline(always)]
 fn word_matches(block: &Block, a: u8, b: u8, floor: u8) -> u32 {
     let every = |byte: u8| u64::from_le_bytes([byte; 8]);
-    let below = |word: u64, floor: u8| !((word & every(0x7f)) + every(128 - floor) | word) & every(0x80);
+    let below = |word: u64, floor: u8| !(((word & every(0x7f)) + every(128 - floor)) | word) & every(0x80);
     let (words, _) = block.as_chunks::<8>();
     words.iter().rev().fold(0, |bits, &bytes| {
         let word = u64::from_le_bytes(bytes);

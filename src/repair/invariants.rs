@@ -26,7 +26,11 @@ fn fixed(text: &[u8]) -> Vec<u8> {
 fn exported(text: &[u8]) -> Vec<u8> {
     let (mut out, style) =
         (Vec::new(), PgnStyle { language: &Language::ENGLISH, strip: Vec::new(), is_excerpt: false });
-    each_game(text, |game| game.is_legal().then(|| style.write(&mut out, game, &[])).unwrap_or_default());
+    each_game(text, |game| {
+        if game.is_legal() {
+            style.write(&mut out, game, &[]);
+        }
+    });
     out
 }
 

@@ -1,6 +1,6 @@
 //! The moves of a game, and the repetitions among its positions.
 
-use super::{Ending, Move, Position};
+use super::{Ending, Move, Position, Role};
 
 /// A move, with a fingerprint of the position that it was played from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -96,10 +96,10 @@ impl History {
     }
 
     /// A test cheap enough for every move: if it fails, there is no [`Self::automatic_draw`] in
-    /// this position, nor after any move from it but a promotion.
+    /// this position, nor after any move from it.
     #[inline(always)]
     pub fn may_be_drawn(position: &Position) -> bool {
-        position.halfmoves + 1 >= FIVEFOLD_PLIES || !position.board.pawns_and_majors().has_several()
+        position.halfmoves >= FIVEFOLD_PLIES - 1 || !position.board.role(Role::Pawn).has_several()
     }
 
     /// The draw that ends the game in `current` although moves are left.

@@ -1,7 +1,7 @@
 //! Finding the move that a player means, backwards from its target square.
 
 use super::attacks::Outlook;
-use super::{Approach, Bitboard, Color, Move, MoveKind, Piece, Position, Role, Square, attacks};
+use super::{Approach, Bitboard, Color, History, Move, MoveKind, Piece, Position, Role, Square, attacks};
 
 /// A move other than castling, as far as a player describes it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -88,13 +88,19 @@ impl Position {
         }
     }
 
-    /// Plays the move into `next`, if it is the usual kind: legal, with one piece that has a clear
+    /// Plays the move into `next` and `history`, if it is the usual kind: legal, with one piece that has a clear
     /// path, and capturing just if it says so. `None` leaves the matter to [`Self::find`].
     ///
     /// `us` is the side to move, passed in so that it is a constant. Nearly every move in a
     /// database goes through here, so the branches are few and rarely taken.
     #[inline(always)]
-    pub(crate) fn play_plain(&self, us: Color, intent: PlainIntent, next: &mut Self) -> Option<Move> {
+    pub(crate) fn play_plain(
+        &self,
+        us: Color,
+        intent: PlainIntent,
+        next: &mut Self,
+        history: &mut History,
+    ) -> Option<Move> {
         let PlainIntent { role, to, .. } = intent;
         let (before, occupied, at_target) = (&self.board, self.board.occupied(), Outlook::from(to));
         let mut mover = at_target.plain_origins(us, intent.approach) & before.pieces(us, role) & intent.origins;
@@ -122,6 +128,9 @@ impl Position {
         next.fullmoves = self.fullmoves + u32::from(us == Color::Black);
         (next.turn, next.chess960) = (!us, self.chess960);
 
+        let played = Move::plain(role, from, to);
+        history.push(self, played);
+
         // `next` is not read here, which leaves the compiler free to write it as vectors.
         let at_their_king = Outlook::from(before.king(!us));
         next.check = (at_their_king.attackers(us, role) & target).any()
@@ -131,7 +140,11 @@ impl Position {
         let sliders = before.role(Role::Bishop) | before.role(Role::Rook) | before.role(Role::Queen);
         let needs_closer_look =
             (behind & sliders | before.role(Role::King) & mover | Bitboard(self.check.into())).any();
-        (!needs_closer_look || next.settle_checks(us)).then_some(Move::plain(role, from, to))
+        if needs_closer_look && !next.settle_checks(us) {
+            history.pop();
+            return None;
+        }
+        Some(played)
     }
 
     /// Works out `check` in full after a move by `us`, and says whether their own king is safe.

@@ -212,7 +212,8 @@ impl Printer {
                 self.most_shown
             );
         }
-        if self.tally.mendable > 0 {
+        // The short format does not try the rest of a game, so it cannot tell.
+        if self.tally.mendable > 0 && self.format == Format::Text {
             text += &format!("`chesstool fix` would mend {}.\n", counted(self.tally.mendable, "finding"));
         }
         text
