@@ -1,7 +1,7 @@
 //! A game as one line of bare moves.
 
 use crate::game::GameView;
-use crate::notation::{Language, write_fen, write_lan, write_san, write_uci};
+use crate::notation::{Language, write_fen, write_lan, write_san, write_uci, write_uci_list};
 use crate::rules::{Move, Position};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,10 +39,7 @@ impl MoveList {
         }
         if self.notation == Notation::Uci {
             // UCI needs no positions, so the game is not played again.
-            for played in game.history.moves() {
-                write_uci(out, played, start.chess960);
-                out.push(b' ');
-            }
+            write_uci_list(out, game.history.moves(), start.chess960);
         } else {
             for (position, played) in
                 game.history.positions().filter_map(|(position, played)| Some((position, played?)))

@@ -19,6 +19,17 @@ pub(crate) enum Strip {
     Tags,
 }
 
+impl Strip {
+    pub const NAMED: [(&str, Self); 6] = [
+        ("comments", Self::Comments),
+        ("nags", Self::Nags),
+        ("variations", Self::Variations),
+        ("clocks", Self::Clocks),
+        ("evals", Self::Evals),
+        ("tags", Self::Tags),
+    ];
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct PgnStyle {
     pub language: &'static Language,

@@ -157,7 +157,7 @@ codes! {
         "1. e4, e5 += *"
         "`chesstool convert --to pgn` writes the export format.";
     MoveNumberFormat "move-number-format" Note
-        "A move number is missing, needless, or not written as `1. ` or `1... `."
+        "A move number is missing, or not written as `1. ` or `1... `."
         "1.e4 e5 *"
         "`chesstool convert --to pgn` writes the export format.";
     MissingTag "missing-tag" Note

@@ -41,8 +41,10 @@ pub(super) fn check(text: &[u8], game: Span, header: &Header, faults: &mut Fault
             fault.edit(Edit::replace(gap, newline.repeat(2)))
         });
     }
-    let mut lone_returns =
-        (game.start..game.end).filter(|&at| text[at] == b'\r' && !matches!(text.get(at + 1), Some(b'\n'))).peekable();
+    let mut lone_returns = memchr::memchr_iter(b'\r', game.of(text))
+        .map(|at| game.start + at)
+        .filter(|at| text.get(at + 1) != Some(&b'\n'))
+        .peekable();
     if let Some(&first) = lone_returns.peek() {
         // Before a CRLF, a CR is a leftover of converting twice, not a line of its own.
         let edits = lone_returns.map(|at| {
@@ -56,8 +58,8 @@ pub(super) fn check(text: &[u8], game: Span, header: &Header, faults: &mut Fault
         );
     }
     let movetext = Span::new(header.tags.last().map_or(game.start, |tag| tag.span.end), game.end);
-    if let Some(long) =
-        lines(text, movetext).find(|line| String::from_utf8_lossy(line.of(text)).chars().count() > LONGEST_LINE)
+    if let Some(long) = lines(text, movetext)
+        .find(|line| line.len() > LONGEST_LINE && String::from_utf8_lossy(line.of(text)).chars().count() > LONGEST_LINE)
     {
         faults.report(Code::Layout, Span::empty(long.start), || {
             format!("this line is longer than {LONGEST_LINE} characters")

@@ -3,7 +3,7 @@
 use super::advice;
 use super::replay::{Draw, Replay};
 use crate::finding::{Code, Edit, Severity, Span, excerpt};
-use crate::notation::{Action, Mark, Refusal, Written, move_label, san};
+use crate::notation::{Action, Language, Mark, Refusal, Written, move_label, san, write_san};
 use crate::pgn::{Kind, is_space};
 use crate::rules::{Color, Ending, Move, Position};
 
@@ -67,13 +67,19 @@ impl Replay<'_, '_> {
             }
             None if !self.faults.wants(Severity::Note) => return,
             None if played.is_null() => (Code::NullMove, "is a null move, which the standard lacks".to_owned()),
-            None if san(&before, played).as_bytes() == span.of(self.text()) => return,
+            None if self.is_standard(played, span) => return,
             None => (Code::NonStandardMove, format!("is {} in Standard Algebraic Notation", san(&before, played))),
         };
         let (standard, message) = (san(&before, played), format!("{} {complaint}", self.quoted(span)));
         let edit = (standard.as_bytes() != span.of(self.text())).then(|| Edit::replace(span, standard.as_bytes()));
         let help = (code.severity() > Severity::Note).then(|| format!("the move is {standard}"));
         self.faults.report_with(code, span, || message, |fault| fault.at_move(ply, &before).help(help).edits(edit));
+    }
+
+    fn is_standard(&mut self, played: Move, span: Span) -> bool {
+        self.scratch.clear();
+        write_san(&mut self.scratch, self.line.position(), played, &Language::ENGLISH);
+        self.scratch == span.of(self.text())
     }
 
     pub(super) fn check_detached_mark(&mut self, mark: Mark, span: Span) {
@@ -116,23 +122,30 @@ impl Replay<'_, '_> {
     }
 
     fn check_number_format(&mut self, move_span: Span) {
-        let (label, text) = (move_label(self.line.position()), self.text());
+        let (position, text) = (self.line.position(), self.lexer.cursor.text);
+        let label = || move_label(position);
+        let is_standard = |number: Number| {
+            number.dots == position.turn().pick(1, 3)
+                && !number.span.of(text).iter().any(|&byte| is_space(byte))
+                && text[number.span.start] != b'0'
+                && is_space(text[number.span.end])
+        };
         let follows_whites_move =
             self.line.turn == Color::Black && matches!(self.previous, Some(Kind::Move(_) | Kind::Nag(_)));
         match self.number {
             None if follows_whites_move => {}
             None => self.faults.report_once(Code::MoveNumberFormat, move_span, || {
-                format!("this move has no number, which would be `{label}`")
+                format!("this move has no number, which would be `{}`", label())
             }),
             Some(Number { span, .. }) if !span.of(text).is_ascii() => {
-                let describe = || format!("this number is `{label}` in the export format");
+                let describe = || format!("this number is `{}` in the export format", label());
                 self.faults.report_with(Code::MoveNumberFormat, span, describe, |fault| {
-                    fault.edit(Edit::replace(span, label.as_bytes()))
+                    fault.edit(Edit::replace(span, label()))
                 });
             }
-            Some(Number { span, .. }) if span.of(text) != label.as_bytes() || !is_space(text[span.end]) => {
+            Some(number @ Number { span, .. }) if !is_standard(number) => {
                 self.faults.report_once(Code::MoveNumberFormat, span, || {
-                    format!("this number is `{label}` and a space in the export format")
+                    format!("this number is `{}` and a space in the export format", label())
                 });
             }
             Some(_) => {}

@@ -79,6 +79,8 @@ pub(super) struct Replay<'r, 't> {
     pub number: Option<Number>,
     /// The token before the current one; kept only when notes are wanted.
     pub previous: Option<Kind>,
+    /// For spelling a move, when notes are wanted.
+    pub scratch: Vec<u8>,
 }
 
 impl<'r, 't> Replay<'r, 't> {
@@ -90,7 +92,18 @@ impl<'r, 't> Replay<'r, 't> {
         advise: bool,
     ) -> Self {
         let line = Line::new(*history.start(), 0);
-        Self { lexer, history, faults, suspended, advise, line, draw: Draw::NotYet, number: None, previous: None }
+        Self {
+            lexer,
+            history,
+            faults,
+            suspended,
+            advise,
+            line,
+            draw: Draw::NotYet,
+            number: None,
+            previous: None,
+            scratch: Vec::new(),
+        }
     }
 
     pub fn text(&self) -> &'t [u8] {

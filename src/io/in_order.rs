@@ -38,7 +38,7 @@ impl<T: Send + 'static> InOrder<T> {
 
     pub fn push(&mut self, task: impl FnOnce() -> T + Send + 'static) {
         let (sender, receiver) = sync_channel(1);
-        // Sending fails only if the result is no longer wanted.
+        // Sending fails only if nobody waits for the result.
         let task = move || drop(sender.send(task()));
         match &*POOL {
             Some(pool) => pool.spawn_fifo(task),

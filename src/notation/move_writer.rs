@@ -1,7 +1,7 @@
 //! Writing a move in SAN, long algebraic notation and UCI.
 
 use super::{Language, text_of};
-use crate::rules::{Bitboard, Intent, Move, MoveKind, Position, Role, Wing};
+use crate::rules::{Bitboard, Intent, Move, MoveKind, Position, Role, Square, Wing};
 
 pub(crate) fn san(position: &Position, played: Move) -> String {
     text_of(|out| write_san(out, position, played, &Language::ENGLISH))
@@ -65,20 +65,46 @@ fn write_algebraic(
     }
 }
 
-/// In Chess960, castling is written as the king taking its rook.
-#[inline(always)]
 pub(crate) fn write_uci(out: &mut Vec<u8>, played: Move, chess960: bool) {
-    let squares = |to| {
-        let ([a, b], [c, d]) = (played.from.name(), crate::rules::Square::name(to));
-        [a, b, c, d]
-    };
-    match played.kind {
-        MoveKind::Null => out.extend_from_slice(b"0000"),
-        MoveKind::Castling if !chess960 => out.extend_from_slice(&squares(played.to())),
-        MoveKind::Promotion(role) => {
-            out.extend_from_slice(&squares(played.to));
-            out.push(role.letter().to_ascii_lowercase());
+    let (word, len) = uci_word(played, chess960);
+    out.extend_from_slice(&word[..len]);
+}
+
+/// Each move in UCI, with a space after it.
+pub(crate) fn write_uci_list(out: &mut Vec<u8>, moves: impl ExactSizeIterator<Item = Move>, chess960: bool) {
+    let mut end = out.len();
+    out.resize(end + 8 * moves.len(), 0);
+    let room = &mut out[..];
+    for played in moves {
+        let (word, len) = uci_word(played, chess960);
+        room[end..end + 8].copy_from_slice(&word);
+        end += len + 1;
+    }
+    out.truncate(end);
+}
+
+/// The move padded with spaces, and its length. In Chess960, castling is written as the king taking its rook.
+#[inline(always)]
+fn uci_word(played: Move, chess960: bool) -> ([u8; 8], usize) {
+    static NAMES: [[u8; 2]; 64] = {
+        let (mut names, mut index) = ([[0; 2]; 64], 0);
+        while index < 64 {
+            names[index] = Square::from_index(index as u8).name();
+            index += 1;
         }
-        _ => out.extend_from_slice(&squares(played.to)),
+        names
+    };
+    let name = |square: Square| u64::from(u16::from_le_bytes(NAMES[square.index()]));
+    let word = |to: Square, fifth: u8| {
+        (name(played.from) | name(to) << 16 | u64::from(fifth) << 32 | u64::from(b' ') << 40).to_le_bytes()
+    };
+    if played.kind == MoveKind::Plain {
+        return (word(played.to, b' '), 4);
+    }
+    std::hint::cold_path();
+    match played.promotion() {
+        Some(role) => (word(played.to, role.letter().to_ascii_lowercase()), 5),
+        None if played.is_null() => (*b"0000    ", 4),
+        None => (word(if chess960 { played.to } else { played.to() }, b' '), 4),
     }
 }

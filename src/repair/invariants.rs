@@ -72,6 +72,13 @@ pub fn check_rewriting(text: &[u8]) {
 mod tests {
     use crate::testing::{damaged_pgn, seeded};
 
+    #[test]
+    fn inputs_that_the_fuzzer_found() {
+        for text in ["[White \"A\"]\r\r1. e4 *\r[White \"B\"]\r\r1. d4 *\r"] {
+            super::check_rewriting(text.as_bytes());
+        }
+    }
+
     proptest::proptest! {
         #![proptest_config(seeded(400))]
 

@@ -16,7 +16,7 @@ pub(crate) struct Mender {
 /// A game's new text.
 pub(crate) struct Mended {
     pub text: Vec<u8>,
-    /// What was mended after the first pass. The spans are of texts that no longer exist.
+    /// What was mended after the first pass. The spans are of texts that are gone.
     pub later_faults: Vec<Fault>,
 }
 
@@ -43,10 +43,13 @@ impl Mender {
         let Some(mut text) = edited(game)? else { return Ok(None) };
         // Moves are rewritten in English, which is all that other programs read.
         self.parser.options.language = &Language::ENGLISH;
+        // What follows a game decides whether a blank line must.
+        let sequel: &[u8] = if game.is_game() && game.span.end < game.text.len() { b"[Event \"?\"]" } else { b"" };
         let mut later_faults = Vec::new();
         for _ in 0..MOST_PASSES.min(MOST_BYTES_REREAD / text.len().max(1)) {
-            let again = self.parser.read(&text, 0, Depth::Replay);
-            if again.span.end < text.len()
+            let in_context = [&text, sequel].concat();
+            let again = self.parser.read(&in_context, 0, Depth::Replay);
+            if again.span.end != text.len()
                 || again.is_game() != game.is_game()
                 || !again.history.moves().take(game.history.len()).eq(game.history.moves())
             {

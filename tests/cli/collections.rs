@@ -123,3 +123,24 @@ proptest! {
         prop_assert_eq!(&contents(&Vec::from_iter(folder.list("parts").iter().map(|name| folder.read(&format!("parts/{name}"))))), &expected);
     }
 }
+
+#[test]
+fn joined_files_keep_their_games_and_nothing_else() {
+    let folder = Folder::new();
+    folder
+        .write("a.pgn", "[Event \"A\"]\n\n1. c4 {open")
+        .write("b.pgn", "1. e4 (1. d4")
+        .write("c.pgn", "1. d4 d5")
+        .write("d.pgn", "<html>");
+    let joined = folder.run(&["filter", "a.pgn", "b.pgn", "c.pgn", "c.pgn", "d.pgn"]).exits(1).out;
+    assert!(!joined.contains("html"));
+    assert_eq!(pipe(&["filter", "--count"], joined).out, "4\n");
+    folder.run(&["filter", "absent.pgn", "-o", "c.pgn"]).exits(2);
+    assert_eq!(folder.read("c.pgn"), "1. d4 d5");
+}
+
+#[test]
+fn headings_are_not_duplicates() {
+    let chapters = "[Event \"One\"]\n\n*\n\n[Event \"Two\"]\n\n*\n";
+    assert_eq!(pipe(&["dedupe"], chapters).out, chapters);
+}

@@ -1,4 +1,5 @@
 use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs, language_parser};
@@ -48,8 +49,8 @@ pub(crate) struct Arguments {
     to_lang: Option<&'static Language>,
 
     /// What to leave out of PGN
-    #[arg(long, value_name = "PARTS", value_delimiter = ',')]
-    strip: Vec<Part>,
+    #[arg(long, value_name = "PARTS", value_delimiter = ',', value_parser = strip_parser())]
+    strip: Vec<Strip>,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -73,14 +74,10 @@ enum Target {
     Parquet,
 }
 
-#[derive(Debug, Clone, Copy, ValueEnum)]
-enum Part {
-    Comments,
-    Nags,
-    Variations,
-    Clocks,
-    Evals,
-    Tags,
+fn strip_parser() -> impl TypedValueParser<Value = Strip> {
+    let named =
+        |name: String| Strip::NAMED.iter().find(|(own, _)| *own == name).map(|(_, part)| *part).ok_or("no such part");
+    PossibleValuesParser::new(Strip::NAMED.map(|(name, _)| name)).try_map(named)
 }
 
 const JSON_COLUMNS: &str = "game tags start san uci result ending fen | clocks evals mates comments nags variations";
@@ -133,15 +130,12 @@ fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<
     let rows = |format, defaults| {
         records::row_writer(format, RowKind::Game, &arguments.fields, defaults, &session.plan).map(Form::Rows)
     };
-    let strip = |part: &Part| {
-        [Strip::Comments, Strip::Nags, Strip::Variations, Strip::Clocks, Strip::Evals, Strip::Tags][*part as usize]
-    };
     let is_excerpt = arguments.max_plies.is_some() || arguments.games.selection.variations;
     let form = match target {
         Target::Uci => moves(Notation::Uci),
         Target::San => moves(Notation::San),
         Target::Lan => moves(Notation::Lan),
-        Target::Pgn => Form::Pgn(PgnStyle { language, strip: arguments.strip.iter().map(strip).collect(), is_excerpt }),
+        Target::Pgn => Form::Pgn(PgnStyle { language, strip: arguments.strip.clone(), is_excerpt }),
         Target::Jsonl => rows(RowFormat::Jsonl, JSON_COLUMNS)?,
         Target::Csv => rows(RowFormat::Csv, TABLE_COLUMNS)?,
         Target::Parquet => rows(records::parquet_format()?, TABLE_COLUMNS)?,
