@@ -58,12 +58,23 @@ pub(super) fn check_preface(text: &[u8], preface: &Preface, faults: &mut Faults)
             .map(|line| Span::new(line.start, after_padding(text, line)))
             .filter(is_odd)
             .peekable();
+        // Padding may be all that parts what follows it from the last game's result.
+        let edit = |span: Span| {
+            Edit::replace(
+                span,
+                if text.get(span.end).is_none_or(|&byte| is_line_end(byte)) {
+                    &[]
+                } else {
+                    line_ending(&text[span.end..])
+                },
+            )
+        };
         if let Some(&first) = padding.peek() {
             faults.report_with(
                 Code::Layout,
                 first,
                 || "invisible padding stands between games".to_owned(),
-                |fault| fault.edits(padding.map(Edit::delete)),
+                |fault| fault.edits(padding.map(edit)),
             );
         }
     }
