@@ -139,6 +139,10 @@ pub(super) fn is_tag(cursor: &Cursor<'_>, context: Context) -> bool {
         return true;
     }
     let line = after_name.split(|&byte| is_line_end(byte)).next().unwrap_or_default().trim_ascii_end();
+    // Of a line that runs past what is looked at, the end is not known.
+    let line =
+        if cursor.rest().len() > ahead.len() && !after_name.iter().any(|&byte| is_line_end(byte)) { &[] } else { line };
+    let is_closed = line.len() > 2 && line.ends_with(b"\"]");
     let is_known = || KnownTag::from_name(name).is_some();
     match (has_bracket, context) {
         (true, Context::Header) => {
@@ -147,8 +151,8 @@ pub(super) fn is_tag(cursor: &Cursor<'_>, context: Context) -> bool {
         }
         (true, Context::Elsewhere) => line.ends_with(b"]") && is_known() && cursor.starts_line(),
         (false, _) if !is_quoted || !cursor.starts_line() => false,
-        (false, Context::Header) => line.ends_with(b"\"]") || is_known(),
-        (false, Context::Elsewhere) => line.ends_with(b"\"]"),
+        (false, Context::Header) => is_closed || is_known(),
+        (false, Context::Elsewhere) => is_closed,
     }
 }
 

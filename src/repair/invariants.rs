@@ -74,7 +74,11 @@ mod tests {
 
     #[test]
     fn inputs_that_the_fuzzer_found() {
-        for text in ["[White \"A\"]\r\r1. e4 *\r[White \"B\"]\r\r1. d4 *\r", "1. e5 *\0text e6 *\n"] {
+        for text in [
+            "[White \"A\"]\r\r1. e4 *\r[White \"B\"]\r\r1. d4 *\r",
+            "1. e5 *\0text e6 *\n",
+            "1. d4 d5 *Nc6 \"]\n\n1. d4 *\n",
+        ] {
             super::check_rewriting(text.as_bytes());
         }
     }
