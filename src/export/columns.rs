@@ -115,6 +115,7 @@ impl Column {
         }
     }
 
+    #[cfg(feature = "parquet")]
     pub fn shape(&self) -> Shape {
         match self {
             Self::Field(Field::Computed(Computed::Player)) => Shape::Many(FieldType::Text),
