@@ -6,7 +6,7 @@ use super::Notation;
 use super::annotations::{Annotated, Reading, annotated_lines, if_any, readings, spelt};
 use crate::game::{Depth, GameView, LineOfPlay};
 use crate::notation::Language;
-use crate::query::{Computed, Field, FieldType, Subject, Value};
+use crate::query::{Field, FieldType, Subject, Value};
 use crate::rules::{Move, Position};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -118,7 +118,7 @@ impl Column {
     #[cfg(feature = "parquet")]
     pub fn shape(&self) -> Shape {
         match self {
-            Self::Field(Field::Computed(Computed::Player)) => Shape::Many(FieldType::Text),
+            Self::Field(Field::Computed(crate::query::Computed::Player)) => Shape::Many(FieldType::Text),
             Self::Field(field) => Shape::One(field.kind()),
             Self::Own(own) => own.facts().1,
         }
