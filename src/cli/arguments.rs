@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use encoding_rs::Encoding;
 
 use super::{Console, Failure, typed};
-use crate::io::{Packing, Shard};
+use crate::io::Shard;
 use crate::notation::Language;
 use crate::query::{Material, Players, Ranges, Sample, Selection};
 use crate::rules::Position;
@@ -150,9 +150,7 @@ impl OutputArgs {
 
     /// The extension in lower case, before any that compresses.
     pub fn extension(&self) -> Option<String> {
-        let path = self.path()?;
-        let unpacked = if Packing::of_name(path) == Packing::Plain { path } else { Path::new(path.file_stem()?) };
-        Some(unpacked.extension()?.to_str()?.to_ascii_lowercase())
+        super::file_names::extension(self.path()?)
     }
 
     /// The format that was asked for, else the one that the extension implies.

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::console::Paint;
 use crate::diagram::{Diagram, Glyphs, draw_text};
-use crate::finding::{Code, Finding, Location, Severity, Span, printable};
+use crate::finding::{Certainty, Code, Finding, Location, Severity, Span, printable};
 use crate::game::Fault;
 use crate::pgn::{BYTE_ORDER_MARK, Locator, line_around};
 use crate::rules::Position;
@@ -37,6 +37,18 @@ impl Diagnostic {
 
     pub fn brief(fault: &Fault, location: Location) -> Self {
         Self { finding: fault.finding(location), at_move: fault.at_move, line: None, context: None }
+    }
+
+    /// Adds the command that would follow the advice, given how certain a repair of its game must be.
+    pub fn name_remedy(&mut self, fault: &Fault, needed: Option<Certainty>) {
+        let command = match fault.certainty() {
+            Some(certainty) if needed.is_some_and(|needed| certainty >= needed) => "fix",
+            Some(Certainty::Likely) => "fix --guess",
+            _ => return,
+        };
+        if let Some(help) = &mut self.finding.help {
+            *help = format!("{}; `chesstool {command}` writes it", help.trim_end_matches('.'));
+        }
     }
 
     pub fn render(&self, file: &str, paint: Paint) -> String {

@@ -5,6 +5,7 @@ mod board_text;
 mod commands;
 mod console;
 mod exit;
+mod file_names;
 mod findings;
 mod listener;
 mod page_text;

@@ -1,7 +1,10 @@
 //! A report laid out for a terminal of 80 columns.
 
+use std::io::{self, Write};
+use std::iter::repeat_n;
+
 use anstyle::{Ansi256Color, AnsiColor};
-use comfy_table::{CellAlignment, presets};
+use unicode_width::UnicodeWidthStr;
 
 use super::console::Paint;
 use crate::finding::printable;
@@ -10,21 +13,26 @@ use crate::report::{Cell, Chart, Page, Section, Table, grouped};
 const CHART_WIDTH: usize = 38;
 const SPLIT_WIDTH: u64 = 12;
 
-pub(super) fn render(page: &Page, paint: Paint) -> String {
-    let mut blocks =
-        vec![[paint.bold(printable(&page.title))].into_iter().chain(page.facts.iter().cloned()).collect::<Vec<_>>()];
+pub(super) fn write(out: &mut impl Write, page: &Page<'_>, paint: Paint) -> io::Result<()> {
+    write_lines(out, [paint.bold(printable(&page.title))].into_iter().chain(page.facts.iter().cloned()))?;
     let mut sections = page.sections.iter().peekable();
     while let Some(section) = sections.next() {
-        blocks.push(match section {
-            Section::Table(table) => table_lines(table, paint),
+        writeln!(out)?;
+        match section {
+            Section::Table(table) => write_table(out, table, paint)?,
             Section::Chart(left) => match sections.next_if(|next| matches!(next, Section::Chart(_))) {
-                Some(Section::Chart(right)) => side_by_side(&chart_lines(left, paint), &chart_lines(right, paint)),
-                _ => chart_lines(left, paint),
+                Some(Section::Chart(right)) => {
+                    write_lines(out, side_by_side(&chart_lines(left, paint), &chart_lines(right, paint)))?
+                }
+                _ => write_lines(out, chart_lines(left, paint))?,
             },
-        });
+        }
     }
-    let block = |lines: &Vec<String>| lines.iter().map(|line| line.trim_end().to_owned() + "\n").collect::<String>();
-    blocks.iter().map(block).collect::<Vec<_>>().join("\n")
+    Ok(())
+}
+
+fn write_lines(out: &mut impl Write, lines: impl IntoIterator<Item = String>) -> io::Result<()> {
+    lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))
 }
 
 fn side_by_side(left: &[String], right: &[String]) -> Vec<String> {
@@ -57,24 +65,37 @@ fn chart_lines(chart: &Chart, paint: Paint) -> Vec<String> {
     [paint.bold(format_args!("{:CHART_WIDTH$}", chart.title))].into_iter().chain(chart.bars.iter().map(line)).collect()
 }
 
-fn table_lines(table: &Table, paint: Paint) -> Vec<String> {
-    let mut grid = comfy_table::Table::new();
-    grid.load_style(presets::NOTHING).set_header(table.headings.iter().map(|heading| printable(heading)));
-    grid.add_rows(table.rows.iter().map(|row| row.iter().map(Cell::shown)));
-    for (index, column) in grid.column_iter_mut().enumerate() {
-        // A crosstable's many narrow columns stand closer.
-        column.set_padding((u16::from(index > 0) * if table.headings[index].len() > 2 { 2 } else { 1 }, 0));
-        column.set_cell_alignment(if table.is_text_column(index) { CellAlignment::Left } else { CellAlignment::Right });
+/// Goes through the rows twice: to measure them, and to write them.
+fn write_table(out: &mut impl Write, table: &Table<'_>, paint: Paint) -> io::Result<()> {
+    let headings: Vec<String> = table.headings.iter().map(|heading| printable(heading)).collect();
+    let mut widths: Vec<usize> = headings.iter().map(|heading| heading.width()).collect();
+    for row in table.rows() {
+        widths.iter_mut().zip(&row.cells).for_each(|(width, cell)| *width = cell.shown().width().max(*width));
     }
-    let mut lines: Vec<String> = grid.lines().collect();
-    if let Some((heading, rows)) = lines.split_first_mut() {
-        *heading = paint.bold(&heading);
-        rows.iter_mut().zip(&table.splits).for_each(|(row, split)| *row += &format!("  {}", split_bar(*split, paint)));
-    }
+    let is_text = table.text_columns();
+    let aligned = |cells: &mut dyn Iterator<Item = String>| {
+        let mut line = String::new();
+        for (index, cell) in cells.enumerate() {
+            // A crosstable's many narrow columns stand closer.
+            let gap = usize::from(index > 0) * if headings[index].len() > 2 { 2 } else { 1 };
+            let spare = widths[index] - cell.width();
+            let (before, after) = if is_text[index] { (gap, spare) } else { (gap + spare, 0) };
+            line.extend(repeat_n(' ', before).chain(cell.chars()).chain(repeat_n(' ', after)));
+        }
+        line
+    };
     let title = (!table.title.is_empty()).then(|| paint.bold(printable(&table.title)));
+    let rows = table.rows().map(|row| {
+        aligned(&mut row.cells.iter().map(Cell::shown))
+            + "  "
+            + &row.split.map_or(String::new(), |split| split_bar(split, paint))
+    });
     let notes =
         table.notes.first().map(|_| String::new()).into_iter().chain(table.notes.iter().map(|note| printable(note)));
-    title.into_iter().chain(lines).chain(notes).collect()
+    write_lines(
+        out,
+        title.into_iter().chain([paint.bold(aligned(&mut headings.iter().cloned()))]).chain(rows).chain(notes),
+    )
 }
 
 /// Wins, draws and losses, from solid to faint.

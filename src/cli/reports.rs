@@ -3,13 +3,15 @@
 use std::io::Write;
 
 use clap::ValueEnum;
+use serde::Serialize;
 
 use super::console::Paint;
+use super::findings::write_json_line;
 use super::session::Session;
 use super::{Failure, Outcome, page_text};
 use crate::io::Output;
 use crate::query::Field;
-use crate::report::{Page, Table};
+use crate::report::{MOST_CELLS, Page, Table, grouped};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
@@ -23,29 +25,53 @@ pub(super) fn parse_field(name: &str) -> Result<Field, &'static str> {
     if name.trim().is_empty() { Err("a field needs a name") } else { Ok(Field::named(name.trim())) }
 }
 
-/// A report in one format. Only the form that the format needs is made.
-pub(super) fn render(
-    format: Format,
-    paint: Paint,
-    shard: Option<crate::io::Shard>,
-    json: impl FnOnce() -> serde_json::Value,
-    table: impl FnOnce() -> Table,
-    page: impl FnOnce() -> Page,
-) -> Result<Vec<u8>, Failure> {
-    Ok(match format {
-        Format::Text => page_text::render(&page(), paint).into_bytes(),
-        Format::Json => {
-            let mut report = json();
-            shard.inspect(|shard| report["shard"] = shard.index.into());
-            format!("{report}\n").into_bytes()
-        }
-        Format::Csv => table().with_shard(shard.map(|shard| shard.index)).to_csv()?,
-        Format::Html => page().to_html().map_err(|error| Failure::new(error.to_string()))?.into_bytes(),
-    })
+/// The forms of a report, of which only the one that is asked for is made.
+pub(super) trait Report {
+    /// What makes its page smaller.
+    const SHRINK_WITH: &'static str;
+
+    fn json(&self) -> impl Serialize;
+    fn table(&self) -> Table<'_>;
+    fn page(&self, format: Format) -> Page<'_>;
 }
 
-pub(super) fn finish(session: Session<'_>, mut out: Output, report: &[u8]) -> Outcome {
-    out.write_all(report).and_then(|()| out.flush())?;
+#[derive(Serialize)]
+struct Sharded<T> {
+    #[serde(flatten)]
+    report: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<u64>,
+}
+
+pub(super) fn write<R: Report>(
+    session: Session<'_>,
+    mut out: Output,
+    report: &R,
+    format: Format,
+    paint: Paint,
+) -> Outcome {
+    let shard = session.plan.shard.map(|shard| shard.index);
+    match format {
+        Format::Text => page_text::write(&mut out, &report.page(format), paint)?,
+        Format::Json => write_json_line(&mut out, &Sharded { report: report.json(), shard })?,
+        Format::Csv => report.table().write_csv(&mut out, shard)?,
+        Format::Html => {
+            let page = report.page(format);
+            if !page.fits_a_browser() {
+                return Err(Failure::new(format!(
+                    "the page would have over {} cells, too many for a browser; shrink it with {}, or use --format csv",
+                    grouped(MOST_CELLS as u64),
+                    R::SHRINK_WITH
+                )));
+            }
+            out.write_all(page.to_html()?.as_bytes())?;
+        }
+    }
+    finish(session, out)
+}
+
+pub(super) fn finish(session: Session<'_>, mut out: Output) -> Outcome {
+    out.flush()?;
     let exit = session.report_invalid();
     session.finish([out], exit)
 }

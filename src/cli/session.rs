@@ -6,23 +6,27 @@ use std::path::Path;
 use clap::CommandFactory;
 
 use super::arguments::{GameArgs, OutputArgs, SkipArgs};
+use super::file_names::check_extension;
 use super::listener::{GameWriter, Messenger};
 use super::{Cli, Console, Exit, Failure, Outcome};
 use crate::export::Column;
 use crate::finding::{Severity, listed};
 use crate::game::Options;
-use crate::io::{Copies, Delivery, Framing, Inputs, Job, Output, Packing, Plan, Totals};
+use crate::io::{
+    Copies, Delivery, FileState, Framing, Inputs, Job, Output, Packing, Plan, Totals, is_archive, is_replaceable,
+};
 use crate::query::{Field, nearest};
 use crate::report::{counted, grouped};
 
 /// What a command writes, which decides whether it may replace its input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Writes {
+pub(super) enum Writes<'a> {
     /// The games that it read.
     Games,
     /// PGN that is something else.
     NewGames,
-    Other,
+    /// The format of this name.
+    Other(&'a str),
 }
 
 pub(super) struct Session<'a> {
@@ -31,6 +35,7 @@ pub(super) struct Session<'a> {
     messenger: Messenger<'a>,
     forgives_skips: bool,
     is_in_place: bool,
+    has_side_output: bool,
     totals: Totals,
 }
 
@@ -62,7 +67,15 @@ impl<'a> Session<'a> {
             keeps_rejects: false,
         };
         let messenger = Messenger { console, rejects: None, shows_findings: false };
-        Ok(Self { plan, inputs, messenger, forgives_skips: false, is_in_place: false, totals: Totals::default() })
+        Ok(Self {
+            plan,
+            inputs,
+            messenger,
+            forgives_skips: false,
+            is_in_place: false,
+            has_side_output: false,
+            totals: Totals::default(),
+        })
     }
 
     pub fn shows_findings(&mut self) {
@@ -77,14 +90,15 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// A second file of games, which may be neither an input nor the output.
+    /// A second file of games, which may be neither an input nor the output. It is opened before that.
     pub fn side_output(
-        &self,
+        &mut self,
         option: &str,
         path: Option<&Path>,
         output: Option<&Path>,
     ) -> Result<Option<GameWriter>, Failure> {
         let Some(path) = path else { return Ok(None) };
+        self.leave_out(Some(path));
         let is_output = |output| {
             std::path::absolute(output).ok() == std::path::absolute(path).ok()
                 || same_file::is_same_file(output, path).unwrap_or(false)
@@ -95,33 +109,62 @@ impl<'a> Session<'a> {
                 path.display()
             )));
         }
-        Ok(Some(GameWriter::new(Output::file(path)?)))
+        check_extension(Some(path), "pgn", self.messenger.console);
+        let mut side = self.messenger.console.output(Some(path).filter(|path| *path != Path::new("-")))?;
+        side.outlive_reader();
+        self.has_side_output = true;
+        Ok(Some(GameWriter::new(side)))
+    }
+
+    /// Keeps the search of a folder from taking an output for an input.
+    fn leave_out(&mut self, output: Option<&Path>) {
+        if let Some(path) = self.inputs.leave_out(output).filter(|path| path.metadata().is_ok_and(|old| old.len() > 0))
+        {
+            self.messenger.console.warning(&format!(
+                "{} is the output, so its games are not read; to take them in, name it beside its folder",
+                path.display()
+            ));
+        }
+    }
+
+    /// Why an input may not be replaced by the output, if it may not.
+    fn objection_to_replacing(&self, path: &Path, writes: Writes<'_>) -> io::Result<Option<&'static str>> {
+        let objections = [
+            (writes != Writes::Games, "the output is not its games"),
+            (!is_replaceable(path), "it would be written to while it is read"),
+            (is_archive(path)?, "it is an archive, and the output is not"),
+            (self.plan.shard.is_some(), "--shard would keep only a part of it"),
+            (self.plan.encoding.is_some(), "a wrong --encoding would garble it for good"),
+            (Packing::of_file(path)? != Packing::of_name(path), "its compression would change"),
+        ];
+        Ok(objections.into_iter().find_map(|(holds, objection)| holds.then_some(objection)))
     }
 
     /// The file at `path`, or else standard output.
-    pub fn output(&mut self, path: Option<&Path>, writes: Writes) -> Result<Output, Failure> {
-        if let Some(path) = path.filter(|path| self.inputs.include(path)) {
-            let objection = match () {
-                () if writes != Writes::Games => Some("the output is not its games"),
-                () if self.plan.shard.is_some() => Some("--shard would keep only a part of it"),
-                () if self.plan.encoding.is_some() => Some("a wrong --encoding would garble it for good"),
-                () if Packing::of_file(path)? != Packing::of_name(path) => Some("its compression would change"),
-                () => None,
-            };
-            if let Some(objection) = objection {
-                return Err(Failure::new(format!(
-                    "{} is an input, and will not be replaced: {objection}",
-                    path.display()
-                )));
-            }
-            self.is_in_place = true;
+    pub fn output(&mut self, path: Option<&Path>, writes: Writes<'_>) -> Result<Output, Failure> {
+        self.leave_out(path);
+        let replaced = path.filter(|path| self.inputs.include(path));
+        if let Some(path) = replaced
+            && let Some(objection) = self.objection_to_replacing(path, writes)?
+        {
+            return Err(Failure::new(format!("{} is an input, and will not be replaced: {objection}", path.display())));
         }
-        if let Some(path) = path.filter(|path| {
-            writes == Writes::Other && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"))
-        }) {
+        let format = if let Writes::Other(format) = writes { format } else { "pgn" };
+        let is_named_as_pgn =
+            |path: &&Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
+        if let Some(path) = path.filter(|path| format != "pgn" && is_named_as_pgn(path)) {
             return Err(Failure::new(format!("this output is not PGN, so it is not written to {}", path.display())));
         }
-        Ok(self.messenger.console.output(path)?)
+        check_extension(path, format, self.messenger.console);
+        let mut output = self.messenger.console.output(path)?;
+        if let Some(path) = replaced {
+            output.require_unchanged(FileState::of(path)?);
+            self.is_in_place = true;
+        }
+        if self.has_side_output {
+            output.outlive_reader();
+        }
+        Ok(output)
     }
 
     /// For a command that copies games, which an extension such as `.csv` cannot change.

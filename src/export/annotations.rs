@@ -94,6 +94,7 @@ pub(super) fn annotated_lines<'a>(game: &GameView<'a>, language: &Language) -> V
     for visit in game.tree.walk(game.history.start()) {
         let (line, at) = (&mut lines[current], ("ply", Value::count(visit.ply)));
         match visit.node {
+            Node::Escape(_) => {}
             Node::Move(_) if current == 0 => {}
             Node::Move(played) => {
                 line.san.push(spelt(Notation::San, &visit.position, played, language));

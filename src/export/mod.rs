@@ -12,6 +12,6 @@ mod wrap;
 
 pub(crate) use columns::{Column, Own, RowKind, Whereabouts, each_position};
 pub(crate) use move_list::{MoveList, Notation};
-pub(crate) use pgn::{PgnStyle, Strip, write_hidden_text};
+pub(crate) use pgn::{PgnStyle, Strip, write_hidden_text, write_text_among_tags};
 pub(crate) use rows::{RowFormat, RowWriter, csv_cell};
 pub(crate) use verbatim::{Excerpts, Finish, Joiner, Stamp};

@@ -40,13 +40,23 @@ pub(crate) struct PgnStyle {
 
 type Pair<'a> = (&'a [u8], Cow<'a, [u8]>);
 
-/// What the export format has no place for, as lines that every program passes over: the text before
-/// the game, lines among its tags that are none, and tags that a later one replaces.
+/// What the export format has no place for, as lines that every program passes over.
 pub(crate) fn write_hidden_text(out: &mut Vec<u8>, game: &GameView<'_>) {
-    let (text, header) = (game.text, game.header);
-    let replaced = header.repeats.iter().map(|&(earlier, _)| header.tags[earlier].span);
-    let spans = [game.preface.span].into_iter().chain(header.stray.iter().copied()).chain(replaced);
-    for line in spans.flat_map(|span| hidden_lines(text, span)).map(|line| line.of(text).trim_ascii_end()) {
+    write_hidden(out, game.text, game.preface.span);
+    write_text_among_tags(out, game);
+}
+
+/// The lines among a game's tags that are none, and the tags that a later one replaces, behind `%`.
+pub(crate) fn write_text_among_tags(out: &mut Vec<u8>, game: &GameView<'_>) {
+    let header = game.header;
+    let mut spans = [&header.escapes[..], &header.stray[..]].concat();
+    spans.extend(header.repeats.iter().map(|&(earlier, _)| header.tags[earlier].span));
+    spans.sort_by_key(|span| span.start);
+    spans.into_iter().for_each(|span| write_hidden(out, game.text, span));
+}
+
+fn write_hidden(out: &mut Vec<u8>, text: &[u8], span: Span) {
+    for line in hidden_lines(text, span).map(|line| line.of(text).trim_ascii_end()) {
         out.extend(if line.starts_with(b"%") { &b""[..] } else { b"% " });
         out.extend(line.iter().chain(b"\n"));
     }
@@ -146,6 +156,8 @@ impl PgnStyle {
                         needs_number = true;
                     }
                 }
+                Node::Escape(_) if self.strips(Strip::Comments) => {}
+                Node::Escape(span) => lines.own_line(span.of(game.text).trim_ascii_end()),
                 Node::Open { .. } => {
                     lines.word().push(b'(');
                     needs_number = true;

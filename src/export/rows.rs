@@ -53,9 +53,13 @@ impl Json<'_> {
 /// Text that a spreadsheet shows as it is: never as a formula, though `-7` stays a number.
 pub(crate) fn csv_cell(text: Cow<'_, str>) -> Cow<'_, str> {
     let text = if text.contains(is_unprintable) { printable(&text).into() } else { text };
-    let is_number =
-        || text[1..].bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') && !text.starts_with(['=', '@']);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number() { format!("'{text}").into() } else { text }
+    let is_number = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    let start = text.trim_start();
+    if start.starts_with(['=', '@']) || start.strip_prefix(['+', '-']).is_some_and(|rest| !is_number(rest)) {
+        format!("'{text}").into()
+    } else {
+        text
+    }
 }
 
 fn write_csv<T: AsRef<[u8]>>(out: &mut Vec<u8>, cells: impl Iterator<Item = T>) {

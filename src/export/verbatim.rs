@@ -2,8 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::game::{GameView, line_ending};
-use crate::pgn::{BYTE_ORDER_MARK, Closing, Cursor, has_blank_line, is_line_end};
+use crate::finding::Span;
+use crate::game::{GameView, hidden_lines, line_ending};
+use crate::notation::Language;
+use crate::pgn::{BYTE_ORDER_MARK, Closing, Cursor, LONGEST_DOUBTFUL_COMMENT, Preface, has_blank_line, is_line_end};
 
 /// What must be known of a game, beside its text, to copy it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,6 +17,8 @@ pub(crate) struct Stamp {
     /// Its source starts with a byte-order mark. Windows programs need the mark to know UTF-8, so
     /// it goes to the start of the output, and only there.
     pub is_marked: bool,
+    /// Its text is not the source's.
+    pub is_rewritten: bool,
 }
 
 impl Stamp {
@@ -26,8 +30,8 @@ impl Stamp {
 
     pub fn from_bytes(bytes: &[u8; 24]) -> Self {
         let [start, end, rest] = std::array::from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index]));
-        let finish = [Finish::Closed, Finish::OpenMoves, Finish::OpenTags, Finish::Unclosed][(rest >> 8 & 3) as usize];
-        Self { source: (rest >> 32) as u32, start, end, finish, is_marked: rest & 1 == 1 }
+        let finish = Finish::ALL[(rest >> 8 & 0xff) as usize % Finish::ALL.len()];
+        Self { source: (rest >> 32) as u32, start, end, finish, is_marked: rest & 1 == 1, is_rewritten: false }
     }
 }
 
@@ -39,24 +43,47 @@ pub(crate) enum Finish {
     OpenMoves,
     /// It has only tags, so even a tag would continue it, unless its name is a repeat.
     OpenTags,
-    /// It ends inside a comment or a variation, which only a tag can close.
-    Unclosed,
+    /// It ends inside a variation, which only a tag can close.
+    OpenVariation,
+    /// It ends inside a comment, which a tag closes unless a `}` is the next brace.
+    OpenComment,
 }
 
 impl Finish {
+    const ALL: [Self; 5] = [Self::Closed, Self::OpenMoves, Self::OpenTags, Self::OpenVariation, Self::OpenComment];
+
     pub fn of(game: &GameView<'_>) -> Self {
-        match game.header.tags.last() {
-            _ if matches!(game.closing, Closing::UnclosedComment(_) | Closing::UnclosedVariation) => Self::Unclosed,
-            _ if matches!(game.closing, Closing::Marker(..)) || !game.is_game() => Self::Closed,
-            Some(last) if game.text[last.span.end..game.span.end].trim_ascii_start().is_empty() => Self::OpenTags,
-            _ => Self::OpenMoves,
+        let has_only_tags = || {
+            let movetext = game.header.tags.last().map(|last| Span::new(last.span.end, game.span.end));
+            movetext.is_some_and(|movetext| {
+                hidden_lines(game.text, movetext).all(|line| b"%;".contains(&game.text[line.start]))
+            })
+        };
+        match game.closing {
+            Closing::Marker(..) | Closing::CutOff(_) => Self::Closed,
+            Closing::UnclosedComment(_) => Self::OpenComment,
+            Closing::UnclosedVariation => Self::OpenVariation,
+            Closing::Missing if !game.is_game() && last_brace(game.span.of(game.text)) == Some(b'{') => {
+                Self::OpenComment
+            }
+            Closing::Missing if !game.is_game() => Self::Closed,
+            Closing::Missing if has_only_tags() => Self::OpenTags,
+            Closing::Missing => Self::OpenMoves,
         }
     }
 }
 
+fn last_brace(text: &[u8]) -> Option<u8> {
+    memchr::memrchr2(b'{', b'}', text).map(|at| text[at])
+}
+
 /// What was written last, as far as it bears on what may follow.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Joiner(Option<Tail>);
+pub(crate) struct Joiner {
+    tail: Option<Tail>,
+    /// For so many more bytes, a `}` as the next brace would close a comment that an earlier game left open.
+    open_comment_reach: usize,
+}
 
 #[derive(Debug, Clone, Copy)]
 struct Tail {
@@ -79,44 +106,90 @@ impl Joiner {
     /// Writes one game, after whatever must part it from the last.
     pub fn write(&mut self, out: &mut impl Write, text: &[u8], stamp: Stamp) -> io::Result<()> {
         let text = if stamp.start == 0 { text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text) } else { text };
-        self.separate(out, text, stamp)?;
         let gap = Cursor::new(text, text.len()).gap();
         let newlines_lacking =
             if has_blank_line(gap) { 0 } else { 2 - usize::from(gap.iter().any(|&byte| is_line_end(byte))) };
         let newline = if newlines_lacking == 0 && stamp.finish == Finish::Closed { b"\n" } else { line_ending(text) };
-        self.0 = Some(Tail { stamp, newline, newlines_lacking, opening: opening(text) });
-        out.write_all(text)
+        let after = Self {
+            tail: Some(Tail { stamp, newline, newlines_lacking, opening: opening(text) }),
+            open_comment_reach: if stamp.finish == Finish::OpenComment { LONGEST_DOUBTFUL_COMMENT } else { 0 },
+        };
+        // Whoever rewrote a game has seen the one before it, unless that came in another batch.
+        self.join(out, text, Stamp { is_rewritten: false, ..stamp }, after)
     }
 
     pub fn write_all(&mut self, out: &mut impl Write, games: &Excerpts) -> io::Result<()> {
-        let Some(first) = games.first else { return Ok(()) };
-        self.separate(out, &games.bytes, first)?;
-        *self = games.joiner;
-        out.write_all(&games.bytes)
+        games.first.map_or(Ok(()), |first| self.join(out, &games.bytes, first, games.joiner))
     }
 
     /// Says that the last game's text was continued by so many bytes.
     pub fn note_continuation(&mut self, bytes: u64) {
-        if let Some(tail) = &mut self.0 {
+        if let Some(tail) = &mut self.tail {
             tail.stamp.end += bytes;
             (tail.stamp.finish, tail.newlines_lacking) = (Finish::Closed, 2);
         }
     }
 
-    fn separate(&self, out: &mut impl Write, next: &[u8], stamp: Stamp) -> io::Result<()> {
-        let Some(tail) = self.0 else { return out.write_all(if stamp.is_marked { BYTE_ORDER_MARK } else { b"" }) };
-        if (tail.stamp.source, tail.stamp.end) == (stamp.source, stamp.start) {
-            return Ok(());
+    /// Writes text that starts with the game `first`, and by itself would leave a joiner as `after`.
+    fn join(&mut self, out: &mut impl Write, mut text: &[u8], first: Stamp, mut after: Self) -> io::Result<()> {
+        match self.tail {
+            None => out.write_all(if first.is_marked { BYTE_ORDER_MARK } else { b"" })?,
+            Some(tail) => {
+                let first_brace = memchr::memchr2(b'{', b'}', &text[..text.len().min(self.open_comment_reach)]);
+                let would_close = first_brace.is_some_and(|at| text[at] == b'}');
+                if would_close || !tail.runs_on_into(first) {
+                    (0..tail.newlines_lacking).try_for_each(|_| out.write_all(tail.newline))?;
+                    if would_close {
+                        out.write_all(&[b"% {", tail.newline, tail.newline].concat())?;
+                    }
+                    text = tail.close(out, text, &mut after)?;
+                }
+                if first_brace.is_none() {
+                    let left = self.open_comment_reach.saturating_sub(text.len());
+                    after.open_comment_reach = after.open_comment_reach.max(left);
+                }
+            }
         }
-        (0..tail.newlines_lacking).try_for_each(|_| out.write_all(tail.newline))?;
-        let is_tagged = next.trim_ascii_start().starts_with(b"[");
-        let parting: &[u8] = match tail.stamp.finish {
-            Finish::Unclosed if !is_tagged => b"[Event \"?\"]",
-            Finish::OpenMoves if !is_tagged => b"*",
-            Finish::OpenTags if !is_tagged || opening(next) != tail.opening => b"*",
-            _ => return Ok(()),
-        };
-        out.write_all(&[parting, tail.newline, tail.newline].concat())
+        *self = after;
+        out.write_all(text)
+    }
+}
+
+impl Tail {
+    /// Whether the two may stand together as they did in their source.
+    fn runs_on_into(self, next: Stamp) -> bool {
+        let is_firm = self.stamp.finish == Finish::Closed && self.newlines_lacking < 2;
+        (self.stamp.source, self.stamp.end) == (next.source, next.start) && (is_firm || !next.is_rewritten)
+    }
+
+    /// Writes what keeps `next` from being read as part of the last game. Returns the rest of `next`.
+    fn close<'t>(self, out: &mut impl Write, next: &'t [u8], after: &mut Joiner) -> io::Result<&'t [u8]> {
+        if self.stamp.finish == Finish::Closed {
+            return Ok(next);
+        }
+        let preface = Preface::read(&mut Cursor::new(next, 0), &Language::ENGLISH);
+        let (before, game) = next.split_at(preface.span.end);
+        let (is_tagged, is_bare) = (game.starts_with(b"["), before.trim_ascii().is_empty());
+        let line = |text: &[u8]| [text, self.newline].concat();
+        match self.stamp.finish {
+            Finish::OpenTags if is_tagged && is_bare && opening(next) == self.opening => Ok(next),
+            Finish::OpenTags => out.write_all(&line(&line(b"*"))).map(|()| next),
+            _ if is_tagged && is_bare => Ok(next),
+            Finish::Closed | Finish::OpenMoves => out.write_all(&line(&line(b"*"))).map(|()| next),
+            Finish::OpenVariation | Finish::OpenComment => {
+                // Only a tag will do, and text before it must not be taken for moves.
+                let stays_open = !preface.leads_to_game && !before.contains(&b'}');
+                if !stays_open && (!is_tagged || before.contains(&b'}')) {
+                    out.write_all(&line(b"[Event \"?\"]"))?;
+                }
+                hidden_lines(next, preface.span)
+                    .try_for_each(|hidden| out.write_all(&line(&[b"% ", hidden.of(next)].concat())))?;
+                if let (true, Some(tail)) = (stays_open, &mut after.tail) {
+                    (tail.stamp.finish, tail.newlines_lacking) = (self.stamp.finish, 0);
+                }
+                out.write_all(self.newline).map(|()| game)
+            }
+        }
     }
 }
 
@@ -129,6 +202,10 @@ pub(crate) struct Excerpts {
 }
 
 impl Excerpts {
+    pub fn is_empty(&self) -> bool {
+        self.first.is_none()
+    }
+
     pub fn push(&mut self, text: &[u8], stamp: Stamp) {
         self.first.get_or_insert(stamp);
         // Writing to memory cannot fail. Only the joiner of the whole output knows where that starts.

@@ -33,6 +33,16 @@ impl<'a> Wrapper<'a> {
         self.line_start = self.out.len();
     }
 
+    /// Writes `line` between the words before it and those after.
+    pub fn own_line(&mut self, line: &[u8]) {
+        self.place();
+        if self.out.len() > self.line_start {
+            self.end_line();
+        }
+        self.word.extend_from_slice(line);
+        self.end_line();
+    }
+
     pub fn place(&mut self) {
         let used = self.out.len() - self.line_start;
         if used > 0 && !self.word.is_empty() {

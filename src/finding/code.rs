@@ -67,7 +67,7 @@ codes! {
     IllegalMove "illegal-move" Error
         "The rules do not allow this move in this position."
         "1. d4 e6 2. Nc3 Bb4 3. Ne4 *"
-        "Compare it with the score sheet. The slip may be an earlier move that was legal but not the one played. The rest of the line is not checked.";
+        "Compare it with the score sheet. The slip may be an earlier move that was legal but not the one played. `chesstool fix --guess` mends a slip of one character. The rest of the line is not checked.";
     AmbiguousMove "ambiguous-move" Error
         "More than one piece can legally make this move."
         "1. d4 d5 2. Nf3 Nf6 3. Nd2 *"
@@ -107,15 +107,15 @@ codes! {
     WrongCheckMark "wrong-check-mark" Warning
         "A move is marked as check or mate, and is not."
         "1. e4+ e5 *"
-        "It may betray a wrong move nearby. If the moves are right, `chesstool fix` corrects the mark.";
+        "It is often the only trace of a wrong move, here or earlier, so `chesstool fix` keeps it. `chesstool fix --guess` looks for that move, and failing that strips the mark.";
     WrongCaptureMark "wrong-capture-mark" Warning
         "A move is marked as a capture, and takes nothing."
         "1. Nxf3 *"
-        "It may betray a wrong move nearby. If the moves are right, `chesstool fix` corrects the mark.";
+        "It is often the only trace of a wrong move, here or earlier, so `chesstool fix` keeps it. `chesstool fix --guess` looks for that move, and failing that strips the mark.";
     WrongMoveNumber "wrong-move-number" Warning
         "A move number is not the number of its move."
         "1. e4 e5 7. Nf3 *"
-        "Check that no moves are missing. If none are, `chesstool fix` renumbers them.";
+        "`chesstool fix` corrects one wrong number among right ones. Numbers that stay ahead mean that a move is missing; if none is, `chesstool fix --guess` renumbers them.";
     MissingResult "missing-result" Warning
         "The moves do not end with 1-0, 0-1, 1/2-1/2 or *."
         "1. e4 e5 2. Nf3"
@@ -175,6 +175,11 @@ codes! {
 }
 
 impl Code {
+    /// Whether it may be the only sign that a move is wrong or missing.
+    pub fn may_betray_a_move(self) -> bool {
+        matches!(self, Self::WrongCheckMark | Self::WrongCaptureMark | Self::WrongMoveNumber)
+    }
+
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|code| code.name().eq_ignore_ascii_case(name))
     }

@@ -30,16 +30,40 @@ impl Span {
     }
 }
 
+/// How sure it is that an edit restores what was meant. The surest is the greatest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Certainty {
+    /// A guess that makes the game consistent only by erasing the trace of what went wrong.
+    LastResort,
+    /// A guess that explains all that is wrong with its line of play.
+    Likely,
+    /// The board proves it, so it holds unless something shows a move to be wrong or missing.
+    IfMovesAreRight,
+    Proved,
+}
+
+impl Certainty {
+    pub fn is_guess(self) -> bool {
+        self < Self::IfMovesAreRight
+    }
+}
+
 /// A repair: put `replacement` where `span` is.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Edit {
     pub span: Span,
     pub replacement: Vec<u8>,
+    pub certainty: Certainty,
 }
 
 impl Edit {
     pub fn replace(span: Span, replacement: impl Into<Vec<u8>>) -> Self {
-        Self { span, replacement: replacement.into() }
+        Self { span, replacement: replacement.into(), certainty: Certainty::Proved }
+    }
+
+    #[must_use]
+    pub fn with_certainty(self, certainty: Certainty) -> Self {
+        Self { certainty, ..self }
     }
 
     pub fn insert(at: usize, text: impl Into<Vec<u8>>) -> Self {
@@ -51,18 +75,22 @@ impl Edit {
     }
 }
 
-/// The bytes of `whole` with the edits made. Of two that overlap, the later one is left out.
-pub(crate) fn apply_edits<'e>(text: &[u8], whole: Span, edits: impl IntoIterator<Item = &'e Edit>) -> Vec<u8> {
+/// The edits that can be made, in the order of the text. Of two that overlap, the later is left out.
+pub(crate) fn compatible_edits<'e>(edits: impl IntoIterator<Item = &'e Edit>) -> Vec<&'e Edit> {
     let mut edits: Vec<&Edit> = edits.into_iter().collect();
     edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+    edits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+    edits
+}
+
+/// The bytes of `whole` with the [compatible](compatible_edits) edits made.
+pub(crate) fn apply_edits<'e>(text: &[u8], whole: Span, edits: impl IntoIterator<Item = &'e Edit>) -> Vec<u8> {
     let mut edited = Vec::with_capacity(whole.len() + 16);
     let mut copied = whole.start;
-    for edit in edits {
-        if edit.span.start >= copied {
-            edited.extend_from_slice(&text[copied..edit.span.start]);
-            edited.extend_from_slice(&edit.replacement);
-            copied = edit.span.end;
-        }
+    for edit in compatible_edits(edits) {
+        edited.extend_from_slice(&text[copied..edit.span.start]);
+        edited.extend_from_slice(&edit.replacement);
+        copied = edit.span.end;
     }
     edited.extend_from_slice(&text[copied..whole.end]);
     edited

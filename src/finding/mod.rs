@@ -5,7 +5,7 @@ mod edit;
 
 pub(crate) use code::Code;
 pub use code::Severity;
-pub(crate) use edit::{Edit, Span, apply_edits};
+pub(crate) use edit::{Certainty, Edit, Span, apply_edits, compatible_edits};
 
 use std::fmt;
 

@@ -1,26 +1,18 @@
 //! What the writer of a bad move probably meant, judged by the moves that follow it.
 
-use crate::finding::{Edit, Span, listed};
-use crate::notation::{Action, Language, Refusal, resolve, san, whole_move};
-use crate::pgn::{Kind, Lexer};
+use super::written_line::{Effort, read_entries};
+use crate::finding::{Span, listed};
+use crate::notation::{Action, Language, Refusal, resolve, san, whole_move, without_signs};
+use crate::pgn::Lexer;
 use crate::rules::{Move, Position};
 
 /// A suggestion that fits this many later moves is as good as one that fits them all.
 const ENOUGH_PLIES: usize = 400;
 
 /// The moves left in the current line, without its variations, up to any unreadable one.
-fn rest_of_line(lexer: &Lexer<'_>, most: usize) -> Vec<Action> {
-    let (mut ahead, mut actions) = (lexer.clone(), Vec::new());
-    while actions.len() < most && ahead.depth >= lexer.depth {
-        match ahead.next().kind {
-            Kind::End => break,
-            _ if ahead.depth != lexer.depth => {}
-            Kind::Move(written) => actions.push(written.action),
-            Kind::Unreadable => break,
-            _ => {}
-        }
-    }
-    actions
+fn rest_of_line(lexer: &Lexer<'_>, most: usize, effort: &mut Effort) -> Option<Vec<Action>> {
+    let entries = read_entries(lexer, most, effort).ok()?;
+    Some(entries.iter().map_while(|entry| Some(entry.written?.action)).collect())
 }
 
 /// How many of `actions` can be played in turn, trying each reading of an ambiguous one.
@@ -43,42 +35,22 @@ fn playable(start: Position, actions: &[Action]) -> Option<usize> {
     Some(furthest)
 }
 
-/// Advice, and the repair if just one candidate lets the rest of the line replay.
-pub(super) fn for_ambiguous(
+/// The readings of an ambiguous move with which the rest of the line is legal, if they can all be tried.
+pub(super) fn fitting_readings(
     position: &Position,
     candidates: &[Move],
-    span: Span,
     lexer: &Lexer<'_>,
-) -> (Option<String>, Option<Edit>) {
-    let rest = rest_of_line(lexer, usize::MAX);
-    let reach: Option<Vec<usize>> =
-        candidates.iter().map(|&candidate| playable(position.after(candidate), &rest)).collect();
-    let Some(reach) = reach else { return (None, None) };
-    let fitting: Vec<String> = candidates
-        .iter()
-        .zip(reach)
-        .filter(|(_, reach)| *reach == rest.len())
-        .map(|(&played, _)| san(position, played))
-        .collect();
-    match &fitting[..] {
-        [] => (None, None),
-        [only] => (
-            Some(format!("only {only} fits the moves that follow; `chesstool fix` writes it")),
-            Some(Edit::replace(span, only.as_bytes())),
-        ),
-        _ => (Some("the moves that follow do not settle it".to_owned()), None),
+    effort: &mut Effort,
+) -> Option<Vec<Move>> {
+    let (rest, mut fitting) = (rest_of_line(lexer, usize::MAX, effort)?, Vec::new());
+    for &candidate in candidates {
+        fitting.extend((playable(position.after(candidate), &rest)? == rest.len()).then_some(candidate));
     }
+    Some(fitting)
 }
 
-pub(super) fn for_illegal(position: &Position, span: Span, lexer: &Lexer<'_>) -> Option<String> {
-    suggest(position, span.of(lexer.cursor.text), &rest_of_line(lexer, ENOUGH_PLIES))
-}
-
-pub(super) fn for_unreadable(position: &Position, span: Span, lexer: &Lexer<'_>) -> String {
-    let word = span.of(lexer.cursor.text);
-    other_language(position, span, lexer)
-        .or_else(|| word.iter().any(u8::is_ascii_digit).then(|| for_illegal(position, span, lexer)).flatten())
-        .unwrap_or_else(|| "write moves like Nf3, exd5 or O-O, and put remarks in {braces}".to_owned())
+pub(super) fn for_illegal(position: &Position, span: Span, lexer: &Lexer<'_>, effort: &mut Effort) -> Option<String> {
+    suggest(position, span.of(lexer.cursor.text), &rest_of_line(lexer, ENOUGH_PLIES, effort)?)
 }
 
 /// The legal moves that look most like `written`, when no moves follow it.
@@ -86,13 +58,17 @@ pub(crate) fn near_move(position: &Position, written: &[u8]) -> Option<String> {
     suggest(position, written, &[])
 }
 
-fn other_language(position: &Position, span: Span, lexer: &Lexer<'_>) -> Option<String> {
-    let word = span.of(lexer.cursor.text);
-    let bare = &word[..word.iter().rposition(|byte| !b"!?,.".contains(byte))? + 1];
+pub(super) fn other_language(
+    position: &Position,
+    span: Span,
+    lexer: &Lexer<'_>,
+    effort: &mut Effort,
+) -> Option<String> {
+    let bare = without_signs(span.of(lexer.cursor.text));
     let scored = Language::ALL.iter().filter(|language| whole_move(bare, language).is_some()).map(|language| {
         let mut again = lexer.clone();
         (again.language, again.cursor.at) = (language, span.start);
-        (playable(*position, &rest_of_line(&again, ENOUGH_PLIES)).unwrap_or(0), language)
+        (rest_of_line(&again, ENOUGH_PLIES, effort).and_then(|rest| playable(*position, &rest)).unwrap_or(0), language)
     });
     let scored: Vec<_> = scored.collect();
     let best = scored.iter().map(|(plies, _)| *plies).max()?;

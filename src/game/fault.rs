@@ -1,6 +1,6 @@
 //! Findings as replay makes them: placed by offset, and carrying their repairs.
 
-use crate::finding::{Code, Edit, Finding, Location, Severity, Span};
+use crate::finding::{Certainty, Code, Edit, Finding, Location, Severity, Span};
 use crate::rules::Position;
 
 #[derive(Debug, Clone)]
@@ -9,10 +9,30 @@ pub(crate) struct Fault {
     pub span: Span,
     pub message: String,
     pub help: Option<String>,
-    /// Empty unless the repair can be proved.
+    /// One repair, to be made whole or not at all.
     pub edits: Vec<Edit>,
     /// For a fault about a move: its ply, and the position in which it is played.
     pub at_move: Option<(usize, Position)>,
+}
+
+/// As much of a fault as it takes to count it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct FaultSummary {
+    pub code: Code,
+    /// Of its repair, if it has one.
+    pub certainty: Option<Certainty>,
+    start: u32,
+}
+
+impl FaultSummary {
+    pub fn is_error(self) -> bool {
+        self.code.severity() == Severity::Error
+    }
+
+    /// Whether it is a sign of a wrong or missing move, which no repair may erase without a guess.
+    pub fn is_trace(self) -> bool {
+        self.code.may_betray_a_move() && self.certainty.is_none_or(Certainty::is_guess)
+    }
 }
 
 impl Fault {
@@ -43,6 +63,20 @@ impl Fault {
         self.code.severity() == Severity::Error
     }
 
+    /// That of its least certain edit.
+    pub fn certainty(&self) -> Option<Certainty> {
+        self.edits.iter().map(|edit| edit.certainty).min()
+    }
+
+    pub fn summary(&self) -> FaultSummary {
+        FaultSummary { code: self.code, certainty: self.certainty(), start: self.span.start as u32 }
+    }
+
+    /// The message and the help, on one line.
+    pub fn explanation(&self) -> String {
+        self.help.iter().fold(self.message.clone(), |message, help| format!("{message} ({help})"))
+    }
+
     pub fn finding(&self, location: Location) -> Finding {
         Finding { code: self.code, message: self.message.clone(), help: self.help.clone(), location }
     }
@@ -52,19 +86,36 @@ impl Fault {
 #[derive(Debug, Clone)]
 pub(super) struct Faults {
     pub list: Vec<Fault>,
+    /// Those past the most that are kept of each code.
+    pub omitted: Vec<FaultSummary>,
     least: Severity,
+    most_per_code: usize,
+    /// By code: how many the list holds.
+    kept: [usize; Code::ALL.len()],
     /// A bit for each code that [`Self::report_once`] has reported.
     reported: u64,
 }
 
 impl Faults {
-    pub fn new(least: Severity) -> Self {
-        Self { list: Vec::new(), least, reported: 0 }
+    pub fn new(least: Severity, most_per_code: usize) -> Self {
+        Self { list: Vec::new(), omitted: Vec::new(), least, most_per_code, kept: [0; _], reported: 0 }
     }
 
+    #[inline]
     pub fn clear(&mut self) {
-        self.list.clear();
+        if !self.list.is_empty() {
+            self.forget_from(0);
+        }
         self.reported = 0;
+    }
+
+    /// Drops the faults that start at `offset` or later.
+    #[cold]
+    pub fn forget_from(&mut self, offset: usize) {
+        for fault in self.list.extract_if(.., |fault| fault.span.start >= offset) {
+            self.kept[fault.code as usize] -= 1;
+        }
+        self.omitted.retain(|fault| (fault.start as usize) < offset);
     }
 
     #[inline(always)]
@@ -81,13 +132,21 @@ impl Faults {
         describe: impl FnOnce() -> String,
         finish: impl FnOnce(Fault) -> Fault,
     ) {
-        #[cold]
-        #[inline(never)]
-        fn push(list: &mut Vec<Fault>, make: impl FnOnce() -> Fault) {
-            list.push(make());
-        }
         if self.wants(code.severity()) {
-            push(&mut self.list, || finish(Fault::new(code, span, describe())));
+            self.push(|| finish(Fault::new(code, span, describe())));
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn push(&mut self, make: impl FnOnce() -> Fault) {
+        let fault = make();
+        let kept = &mut self.kept[fault.code as usize];
+        if *kept < self.most_per_code {
+            *kept += 1;
+            self.list.push(fault);
+        } else {
+            self.omitted.push(fault.summary());
         }
     }
 

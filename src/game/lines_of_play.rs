@@ -43,7 +43,7 @@ impl LineOfPlay {
                 Node::Open { .. } => *kept_brackets.push_mut(is_inside && visit.ply < plies),
                 Node::Close => kept_brackets.pop() == Some(true),
                 Node::Move(_) => is_inside && visit.ply < plies,
-                Node::Comment(_) | Node::Nag(_) => is_inside && visit.ply <= plies,
+                Node::Comment(_) | Node::Nag(_) | Node::Escape(_) => is_inside && visit.ply <= plies,
             }
         });
         Self::of(game, kept.map(|visit| visit.node))

@@ -1,51 +1,35 @@
-//! What a move's text claims beyond the move: its marks and its number. And the faults of bad moves.
+//! What a legal move's text claims beyond the move: its marks, its spelling and the form of its number.
 
-use super::advice;
+use super::diagnosis::Suspects;
+use super::numbering::Number;
 use super::replay::{Draw, Replay};
-use crate::finding::{Code, Edit, Severity, Span, excerpt};
-use crate::notation::{Action, Language, Mark, Refusal, Written, move_label, san, write_san};
+use super::written_line::{false_mark, says_capture};
+use crate::finding::{Certainty, Code, Edit, Severity, Span, excerpt};
+use crate::notation::{Language, Mark, Written, move_label, san, whole_move, write_san};
 use crate::pgn::{Kind, is_space};
 use crate::rules::{Color, Ending, Move, Position};
 
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Number {
-    pub value: u32,
-    pub dots: usize,
-    /// With the dots.
-    pub span: Span,
-}
-
-impl Number {
-    /// One dot serves either side, but more say that Black moves.
-    fn fits(self, position: &Position) -> bool {
-        self.value == position.move_number() && (self.dots < 2 || position.turn() == Color::Black)
-    }
-}
-
-/// What is false about a mark on the move that led to `after`.
-fn false_mark(mark: Mark, after: &Position) -> Option<&'static str> {
-    match mark {
-        Mark::Check if !after.is_check() => Some("is marked as check, but gives none"),
-        Mark::Mate if !after.is_check() => Some("is marked as mate, but does not even give check"),
-        Mark::Mate if !after.is_checkmate() => Some("is marked as mate, but is only check"),
-        _ => None,
-    }
-}
-
 impl Replay<'_, '_> {
-    fn ply(&self) -> usize {
+    pub(super) fn ply(&self) -> usize {
         self.history.len() + 1
     }
 
-    /// `12...Nf6`, as it was written.
-    fn quoted(&self, span: Span) -> String {
-        move_label(self.line.position()) + self.line.turn.pick(" ", "") + &excerpt(span.of(self.text()))
+    /// `12. Nf3` or `12...Nf6`, numbered as the text counts.
+    pub(super) fn labelled(&self, position: &Position, word: &str) -> String {
+        self.label_as_written(position) + position.turn().pick(" ", "") + word
+    }
+
+    /// The move at `span`, as it was written.
+    pub(super) fn quoted(&self, span: Span) -> String {
+        self.labelled(self.line.position(), &excerpt(span.of(self.text())))
     }
 
     /// Checks a legal move before it joins the line.
     pub(super) fn check_move(&mut self, written: Written, span: Span, played: Move, after: &Position) {
         let (before, ply) = (*self.line.position(), self.ply());
-        self.check_number(span);
+        if self.faults.wants(Severity::Note) && self.number.is_none_or(|number| number.fits(&before)) {
+            self.check_number_format(span);
+        }
         if let (Draw::Reached(ending), true) = (self.draw, self.in_main_line()) {
             self.draw = Draw::Reported;
             let message = format!("{} is played after the game was drawn by {ending}", self.quoted(span));
@@ -58,11 +42,9 @@ impl Replay<'_, '_> {
                 |fault| fault.at_move(ply, &before).help(help),
             );
         }
-
-        let says_capture = matches!(written.action, Action::Step { captures: true, .. });
         let (code, complaint) = match false_mark(written.mark, after) {
             Some(complaint) => (Code::WrongCheckMark, complaint.to_owned()),
-            None if says_capture && !before.is_capture(played) => {
+            None if says_capture(written) && !before.is_capture(played) => {
                 (Code::WrongCaptureMark, format!("is marked as a capture, but {} is empty", played.to))
             }
             None if !self.faults.wants(Severity::Note) => return,
@@ -71,9 +53,25 @@ impl Replay<'_, '_> {
             None => (Code::NonStandardMove, format!("is {} in Standard Algebraic Notation", san(&before, played))),
         };
         let (standard, message) = (san(&before, played), format!("{} {complaint}", self.quoted(span)));
-        let edit = (standard.as_bytes() != span.of(self.text())).then(|| Edit::replace(span, standard.as_bytes()));
-        let help = (code.severity() > Severity::Note).then(|| format!("the move is {standard}"));
+        let respelling = Edit::replace(span, standard.as_bytes());
+        let (help, edit) = if code.may_betray_a_move() {
+            let (help, edit) = self.judge_false_mark(span, respelling);
+            (help.or_else(|| Some(format!("if the moves are right, it is {standard}"))), edit)
+        } else if standard.as_bytes() == span.of(self.text()) {
+            (None, None)
+        } else if whole_move(standard.as_bytes(), &Language::ENGLISH) == Some(written) {
+            (None, Some(respelling))
+        } else {
+            // An origin that is dropped, or a mark that is added, would hide what the writer saw.
+            (None, Some(respelling.with_certainty(Certainty::IfMovesAreRight)))
+        };
         self.faults.report_with(code, span, || message, |fault| fault.at_move(ply, &before).help(help).edits(edit));
+    }
+
+    /// The advice and the repair for a false mark, which `stripping` would merely erase.
+    fn judge_false_mark(&mut self, span: Span, stripping: Edit) -> (Option<String>, Option<Edit>) {
+        let suspects = if self.advise { self.suspects() } else { Suspects::Unknown };
+        (self.earlier_gap().or_else(|| self.name_suspects(&suspects, span)), suspects.edit(Some(stripping)))
     }
 
     fn is_standard(&mut self, played: Move, span: Span) -> bool {
@@ -84,40 +82,18 @@ impl Replay<'_, '_> {
 
     pub(super) fn check_detached_mark(&mut self, mark: Mark, span: Span) {
         let removal = super::text_checks::removal(self.text(), span);
-        let (code, message) = match false_mark(mark, self.line.position()) {
-            Some(complaint) => (Code::WrongCheckMark, format!("the move before this {complaint}")),
-            None => (Code::NonStandardSymbol, "this check mark stands apart from its move".to_owned()),
-        };
-        self.faults.report_with(code, span, || message, |fault| fault.edit(removal));
-    }
-
-    fn check_number(&mut self, move_span: Span) {
-        let (position, ply) = (*self.line.position(), self.ply());
-        match self.number {
-            Some(number) if !number.fits(&position) => {
-                let edit = Edit::replace(number.span, move_label(&position));
-                if let Some(earlier) = self.line.misnumbered {
-                    return self.faults.list[earlier].edits.push(edit);
-                }
-                self.line.misnumbered = Some(self.faults.list.len());
-                let (text, side, expected) = (self.text(), position.turn(), position.move_number());
-                let describe = || {
-                    format!(
-                        "{} is numbered `{}`, but is {side}'s move {expected}",
-                        excerpt(move_span.of(text)),
-                        excerpt(number.span.of(text))
-                    )
-                };
-                self.faults.report_with(Code::WrongMoveNumber, number.span, describe, |fault| {
-                    fault.at_move(ply, &position).edit(edit)
-                });
+        match false_mark(mark, self.line.position()) {
+            Some(complaint) if self.faults.wants(Severity::Warning) => {
+                let (help, edit) = self.judge_false_mark(span, removal);
+                let describe = || format!("the move before this {complaint}");
+                self.faults.report_with(Code::WrongCheckMark, span, describe, |fault| fault.help(help).edits(edit));
             }
-            number => {
-                self.line.misnumbered = self.line.misnumbered.filter(|_| number.is_none());
-                if self.faults.wants(Severity::Note) {
-                    self.check_number_format(move_span);
-                }
-            }
+            _ => self.faults.report_with(
+                Code::NonStandardSymbol,
+                span,
+                || "this check mark stands apart from its move".to_owned(),
+                |fault| fault.edit(removal.with_certainty(Certainty::IfMovesAreRight)),
+            ),
         }
     }
 
@@ -150,44 +126,5 @@ impl Replay<'_, '_> {
             }
             Some(_) => {}
         }
-    }
-
-    #[cold]
-    pub(super) fn report_refusal(&mut self, refusal: &Refusal, span: Span) {
-        let (position, ply) = (*self.line.position(), self.ply());
-        let message = refusal.describe(&position, &self.quoted(span));
-        let (code, (help, edit)) = match refusal {
-            Refusal::Ambiguous(_) if !self.advise => (Code::AmbiguousMove, (None, None)),
-            Refusal::Ambiguous(candidates) => {
-                (Code::AmbiguousMove, advice::for_ambiguous(&position, candidates, span, self.lexer))
-            }
-            _ if !self.advise => (Code::IllegalMove, (None, None)),
-            _ => (
-                Code::IllegalMove,
-                (self.missing_move_advice().or_else(|| advice::for_illegal(&position, span, self.lexer)), None),
-            ),
-        };
-        self.faults.report_with(code, span, || message, |fault| fault.at_move(ply, &position).help(help).edits(edit));
-    }
-
-    /// A bad move under a number that is too high most likely follows a gap.
-    fn missing_move_advice(&self) -> Option<String> {
-        let position = self.line.position();
-        let number = self.number.filter(|number| self.line.misnumbered.is_none() && !number.fits(position))?;
-        let (side, expected) = (position.turn(), position.move_number());
-        Some(format!(
-            "it is numbered `{}`, but {side}'s move {expected} is due: is a move missing, or written twice?",
-            excerpt(number.span.of(self.text()))
-        ))
-    }
-
-    #[cold]
-    pub(super) fn report_unreadable(&mut self, span: Span) {
-        let (position, ply, word) = (*self.line.position(), self.ply(), span.of(self.text()));
-        let help = self.advise.then(|| advice::for_unreadable(&position, span, self.lexer));
-        let describe = || {
-            format!("`{}` is not a move; {}'s move {} is due", excerpt(word), position.turn(), position.move_number())
-        };
-        self.faults.report_with(Code::UnreadableMove, span, describe, |fault| fault.at_move(ply, &position).help(help));
     }
 }

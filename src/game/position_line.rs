@@ -2,7 +2,9 @@
 
 use super::{Fault, near_move};
 use crate::finding::{Code, Span, excerpt};
-use crate::notation::{FenFault, Language, Operation, Refusal, read_epd, resolve, whole_move, write_epd, write_fen};
+use crate::notation::{
+    FenFault, Language, Operation, Refusal, read_epd, resolve, whole_move, without_signs, write_epd, write_fen,
+};
 use crate::pgn::Cursor;
 use crate::rules::Position;
 
@@ -78,7 +80,7 @@ impl PositionLine {
 
 fn check_move(text: &[u8], span: Span, position: &Position, language: &Language) -> Option<Fault> {
     let word = span.of(text);
-    let bare = &word[..word.iter().rposition(|byte| !b"!?,".contains(byte)).map_or(0, |last| last + 1)];
+    let bare = without_signs(word);
     let (code, message) = match whole_move(bare, language).map(|written| resolve(position, written.action)) {
         Some(Ok(_)) => return None,
         Some(Err(refusal @ Refusal::Ambiguous(_))) => (Code::AmbiguousMove, refusal.describe(position, &excerpt(word))),

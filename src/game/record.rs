@@ -6,8 +6,8 @@ use super::start::{self, Start};
 use super::{GameView, Status, Tree, Verdict, layout_checks, result_checks, tag_checks, text_checks};
 use crate::finding::{Code, Severity, Span};
 use crate::notation::Language;
-use crate::pgn::{Closing, Cursor, Header, LOOKAHEAD, Lexer, MAX_GAME_BYTES, Preface, line_around};
-use crate::rules::{History, Position};
+use crate::pgn::{Closing, Cursor, Header, KnownTag, LOOKAHEAD, Lexer, MAX_GAME_BYTES, Preface, line_around};
+use crate::rules::{Board, Color, History, Position};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Options {
@@ -16,13 +16,15 @@ pub(crate) struct Options {
     pub least: Severity,
     /// Whether to work out advice and repairs for bad moves, which means trying the rest of the game.
     pub advise: bool,
+    /// Of each code, a game keeps so many faults whole, and only counts the rest.
+    pub most_per_code: usize,
     /// Where games without a FEN tag start, if not from the usual position.
     pub start: Option<Position>,
 }
 
 impl Options {
     pub const fn new(least: Severity) -> Self {
-        Self { language: &Language::ENGLISH, least, advise: false, start: None }
+        Self { language: &Language::ENGLISH, least, advise: false, most_per_code: usize::MAX, start: None }
     }
 }
 
@@ -77,7 +79,7 @@ pub(crate) struct Parser {
 
 impl Parser {
     pub fn new(options: Options) -> Self {
-        let faults = Faults::new(options.least);
+        let faults = Faults::new(options.least, options.most_per_code);
         Self {
             options,
             header: Header::default(),
@@ -184,6 +186,7 @@ impl Parser {
             verdict: self.verdict.as_ref(),
             history: &self.history,
             faults: &self.faults.list,
+            omitted_faults: &self.faults.omitted,
             tree: &self.tree,
             is_sideline: false,
         }
@@ -191,7 +194,7 @@ impl Parser {
 
     fn judge(&mut self, opened: &mut Opened<'_>, depth: Depth) -> Verdict {
         let (text, lexer) = (opened.lexer.cursor.text, &mut opened.lexer);
-        let unrelated = self.faults.list.len();
+
         let start = match self.line_fen {
             Some(fen) => start::from_bare_fen(text, fen, &mut self.faults),
             None => start::from_tags(text, &self.header, self.options.start, &mut self.faults),
@@ -202,7 +205,7 @@ impl Parser {
         };
         lexer.skip_to_end();
         if last.is_none() && !matches!(start, Start::Unusable) {
-            self.faults.list.truncate(unrelated);
+            self.faults.forget_from(opened.preface.span.end);
             self.history.restore(0, None);
             self.tree.clear();
             return Verdict { status: Status::Unsupported, is_legal: false, last, ending: None };
@@ -240,8 +243,13 @@ impl Parser {
     fn replay(&mut self, lexer: &mut Lexer<'_>, start: Position, depth: Depth) -> Option<Position> {
         self.history.restart(start);
         self.suspended.clear();
+        let set_up = self
+            .header
+            .get(KnownTag::Fen)
+            .filter(|_| start.board != Board::START || start.turn() == Color::Black)
+            .map(|tag| tag.value);
         let mut replay =
-            Replay::new(lexer, &mut self.history, &mut self.faults, &mut self.suspended, self.options.advise);
+            Replay::new(lexer, &mut self.history, &mut self.faults, &mut self.suspended, self.options.advise, set_up);
         if depth == Depth::Tree {
             self.header.comments.iter().for_each(|&comment| self.tree.push(super::Node::Comment(comment)));
             replay.run(&mut self.tree)

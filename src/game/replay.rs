@@ -1,8 +1,10 @@
 //! The one replay loop.
 
 use super::Node;
+use super::diagnosis::Suspects;
 use super::fault::Faults;
-use super::move_checks::Number;
+use super::numbering::{Number, Run, Sequel};
+use super::written_line::Effort;
 use crate::finding::{Code, Edit, Severity, Span};
 use crate::notation::{Refusal, Written, resolve};
 use crate::pgn::{Closing, Kind, Lexer, Token};
@@ -27,14 +29,14 @@ pub(super) struct Line {
     pub positions: [Position; 2],
     pub turn: Color,
     /// The length of the history when the line began.
-    first_ply: usize,
-    /// The fault about the last move number, if that was wrong. Further wrong numbers join it.
-    pub misnumbered: Option<usize>,
+    pub first_ply: usize,
+    /// Where its text starts.
+    pub text_start: usize,
 }
 
 impl Line {
-    fn new(start: Position, first_ply: usize) -> Self {
-        Self { positions: [start; 2], turn: start.turn(), first_ply, misnumbered: None }
+    fn new(start: Position, first_ply: usize, text_start: usize) -> Self {
+        Self { positions: [start; 2], turn: start.turn(), first_ply, text_start }
     }
 
     #[inline(always)]
@@ -81,6 +83,13 @@ pub(super) struct Replay<'r, 't> {
     pub previous: Option<Kind>,
     /// For spelling a move, when notes are wanted.
     pub scratch: Vec<u8>,
+    /// The FEN tag's value, if the game starts from a position of its own.
+    pub set_up: Option<Span>,
+    /// The wrong numbers that the current line, and those around it, are in the midst of.
+    pub runs: Vec<Run>,
+    /// By where their text starts: the open lines that have been searched for slips.
+    pub searched: Vec<(usize, Suspects)>,
+    pub effort: Effort,
 }
 
 impl<'r, 't> Replay<'r, 't> {
@@ -90,8 +99,9 @@ impl<'r, 't> Replay<'r, 't> {
         faults: &'r mut Faults,
         suspended: &'r mut Vec<Suspended>,
         advise: bool,
+        set_up: Option<Span>,
     ) -> Self {
-        let line = Line::new(*history.start(), 0);
+        let line = Line::new(*history.start(), 0, lexer.cursor.at);
         Self {
             lexer,
             history,
@@ -103,6 +113,10 @@ impl<'r, 't> Replay<'r, 't> {
             number: None,
             previous: None,
             scratch: Vec::new(),
+            set_up,
+            runs: Vec::new(),
+            searched: Vec::new(),
+            effort: Effort::FOR_A_GAME,
         }
     }
 
@@ -114,6 +128,22 @@ impl<'r, 't> Replay<'r, 't> {
         self.suspended.is_empty()
     }
 
+    /// How many variations are open.
+    pub fn depth(&self) -> usize {
+        self.suspended.len()
+    }
+
+    /// The move that the current variation stands in for.
+    pub fn replaced_move(&self) -> Option<Move> {
+        Some(self.suspended.last()?.replaced?.played)
+    }
+
+    pub fn lexer_at_line_start(&self) -> Lexer<'t> {
+        let mut lexer = self.lexer.clone();
+        lexer.cursor.at = self.line.text_start;
+        lexer
+    }
+
     /// Replays until the game or its main line ends. Returns the main line's last legal position,
     /// unless the moves show that this is another variant.
     pub fn run(&mut self, visitor: &mut impl Visitor) -> Option<Position> {
@@ -121,8 +151,7 @@ impl<'r, 't> Replay<'r, 't> {
         let may_hurry = !wants_notes && self.lexer.language.is_english();
         self.watch_for_draw();
         loop {
-            let is_routine =
-                self.number.is_none() && self.line.misnumbered.is_none() && !matches!(self.draw, Draw::Reached(_));
+            let is_routine = self.number.is_none() && !self.is_misnumbered() && !matches!(self.draw, Draw::Reached(_));
             if may_hurry && is_routine && self.lexer.is_among_moves() {
                 self.hurry(visitor);
             }
@@ -144,6 +173,7 @@ impl<'r, 't> Replay<'r, 't> {
             }
         }
         self.unwind(visitor);
+        self.end_run(Sequel::NoRightNumber);
         Some(*self.line.position())
     }
 
@@ -151,12 +181,7 @@ impl<'r, 't> Replay<'r, 't> {
     fn step(&mut self, Token { kind, span }: Token, visitor: &mut impl Visitor) -> Result<(), Stop> {
         match kind {
             Kind::Move(written) => visitor.visit(Node::Move(self.play(written, span)?)),
-            Kind::Number { value, dots } => self.number = Some(Number { value, dots, span }),
-            Kind::Dots(count) => {
-                if let Some(number) = &mut self.number {
-                    (number.dots, number.span.end) = (number.dots + count, span.end);
-                }
-            }
+            Kind::Number { .. } | Kind::Dots(_) => Number::note(&mut self.number, Token { kind, span }),
             Kind::Mark(mark) => self.check_detached_mark(mark, span),
             Kind::Nag(nag) => visitor.visit(Node::Nag(nag)),
             Kind::Comment(text) => visitor.visit(Node::Comment(text)),
@@ -169,7 +194,8 @@ impl<'r, 't> Replay<'r, 't> {
                 self.report_unreadable(span);
                 return Err(Stop::Error);
             }
-            Kind::Filler | Kind::Escape | Kind::Result(_) | Kind::End => {}
+            Kind::Escape => visitor.visit(Node::Escape(span)),
+            Kind::Filler | Kind::Result(_) | Kind::End => {}
         }
         Ok(())
     }
@@ -184,6 +210,9 @@ impl<'r, 't> Replay<'r, 't> {
             }
         })?;
         let after = before.after(played);
+        if let Some(number) = self.number {
+            self.check_number(number, span);
+        }
         if self.faults.wants(Severity::Warning) {
             self.check_move(written, span, played, &after);
         }
@@ -220,7 +249,7 @@ impl<'r, 't> Replay<'r, 't> {
             (*self.line.position(), None)
         };
         self.suspended.push(Suspended { line: self.line, replaced, opening });
-        (self.line, self.number) = (Line::new(start, self.history.len()), None);
+        (self.line, self.number) = (Line::new(start, self.history.len(), opening.end), None);
         visitor.visit(Node::Open { replaces_move });
         if self.suspended.len() > MAX_DEPTH {
             self.faults.report(Code::TooDeep, opening, || format!("variations are nested more than {MAX_DEPTH} deep"));
@@ -230,6 +259,8 @@ impl<'r, 't> Replay<'r, 't> {
     }
 
     fn close_variation(&mut self, visitor: &mut impl Visitor) {
+        self.end_run(Sequel::NoRightNumber);
+        self.searched.pop_if(|(start, _)| *start == self.line.text_start);
         let Some(outer) = self.suspended.last() else { return };
         if matches!(self.previous, Some(Kind::Open)) {
             let span = Span::new(outer.opening.start, self.lexer.cursor.at);
@@ -263,7 +294,8 @@ impl<'r, 't> Replay<'r, 't> {
         let Some(opening) = self.suspended.first().map(|outermost| outermost.opening) else { return };
         if self.suspended.len() <= MAX_DEPTH && !matches!(self.lexer.closing, Closing::UnclosedComment(_)) {
             // What went wrong after the bracket is most likely the main line, read as part of the variation.
-            self.faults.list.retain(|fault| fault.span.start < opening.start);
+            self.faults.forget_from(opening.start);
+            self.runs.retain(|run| run.depth == 0);
             self.faults.report(Code::UnclosedVariation, opening, || "this variation is never closed".to_owned());
         }
         self.previous = None;

@@ -2,7 +2,7 @@
 
 use super::Verdict;
 use super::fault::Faults;
-use crate::finding::{Code, Edit, Span, excerpt};
+use crate::finding::{Certainty, Code, Edit, Span, excerpt};
 use crate::pgn::{Closing, Cursor, Header, KnownTag, Lexer, Outcome, line_around};
 use crate::rules::{Ending, Position};
 
@@ -25,14 +25,14 @@ pub(super) fn check(lexer: &Lexer<'_>, header: &Header, verdict: &Verdict, fault
             .into_iter()
             .flatten()
             .filter(move |said| said.0 != truth)
-            .map(move |said| Edit::replace(said.1, truth.name()))
+            .map(move |said| Edit::replace(said.1, truth.name()).with_certainty(Certainty::IfMovesAreRight))
     };
 
     if let (Some((claimed, span)), Some(truth), Some(ending)) = (claim, proved, verdict.ending)
         && claimed != truth
     {
         let span = marked.filter(|marked| marked.0 == claimed).map_or(span, |marked| marked.1);
-        let help = || format!("the board proves {truth}; `chesstool fix` writes it");
+        let help = || format!("the board proves {truth}");
         faults.report_with(
             Code::WrongResult,
             span,
@@ -73,7 +73,7 @@ fn report_missing(lexer: &Lexer<'_>, tagged: Option<Outcome>, faults: &mut Fault
     let marker = tagged.unwrap_or(Outcome::Unknown).marker();
     if let Closing::CutOff(span) = lexer.closing {
         let edit = marker.as_bytes().starts_with(span.of(text)).then(|| Edit::replace(span, marker));
-        let describe = || format!("the file ends within the result, at `{}`", excerpt(span.of(text)));
+        let describe = || format!("the game breaks off within the result, at `{}`", excerpt(span.of(text)));
         return faults.report_with(Code::MissingResult, span, describe, |fault| fault.edits(edit));
     }
     let end = lexer.cursor.at - Cursor::new(text, lexer.cursor.at).gap().len();

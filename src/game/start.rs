@@ -71,7 +71,7 @@ pub(super) fn from_tags(text: &[u8], header: &Header, default: Option<Position>,
 
 /// Whether the castling rights in the FEN tag make this a game of Chess960.
 pub(crate) fn starts_as_chess960(text: &[u8], header: &Header) -> bool {
-    matches!(from_tags(text, header, None, &mut Faults::new(Severity::Error)), Start::At(position) if position.chess960)
+    matches!(from_tags(text, header, None, &mut Faults::new(Severity::Error, 1)), Start::At(position) if position.chess960)
 }
 
 /// The FEN in a line that starts like UCI's `position` command or is just a FEN, and where the moves start.

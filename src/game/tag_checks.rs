@@ -1,7 +1,7 @@
 //! Tags that are damaged or repeated, or whose values cannot be right.
 
 use super::fault::Faults;
-use super::text_checks::removal;
+use super::text_checks::{check_escape, removal};
 use crate::finding::{Code, Edit, Span, excerpt};
 use crate::pgn::{DateReading, Header, KnownTag, Outcome, Tag, read_date, write_tag};
 
@@ -121,6 +121,7 @@ fn check_form(text: &[u8], header: &Header, faults: &mut Faults) {
         };
         faults.report_with(Code::BadTag, later.span, describe, |fault| fault.edits(edit));
     }
+    header.escapes.iter().for_each(|&escape| check_escape(text, escape, faults));
     for &line in &header.stray {
         let describe = || format!("`{}` stands among the tags, and is not one", excerpt(line.of(text)));
         faults.report_with(Code::StrayText, line, describe, |fault| {

@@ -51,46 +51,36 @@ fn is_wordless(text: &[u8]) -> bool {
 
 #[cold]
 pub(super) fn check_preface(text: &[u8], preface: &Preface, faults: &mut Faults) {
+    // Each line as what stands before its text, and that text.
+    let parts = || {
+        lines(text, preface.span).map(|line| {
+            let mark = if line.start == 0 && text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+            let start = after_padding(text, line);
+            (Span::new(line.start + mark, start), Span::new(start, line.end))
+        })
+    };
+    let is_padded = |margin: &Span| !margin.of(text).trim_ascii().is_empty();
+    let is_exposed = |line: &Span| !matches!(line.of(text), [] | [b'%' | b';', ..]);
     if faults.wants(Severity::Note) {
-        let is_odd =
-            |span: &Span| !span.of(text).strip_prefix(BYTE_ORDER_MARK).unwrap_or(span.of(text)).trim_ascii().is_empty();
-        let mut padding = lines(text, preface.span)
-            .map(|line| Span::new(line.start, after_padding(text, line)))
-            .filter(is_odd)
-            .peekable();
-        // Padding may be all that parts what follows it from the last game's result.
-        let edit = |span: Span| {
-            Edit::replace(
-                span,
-                if text.get(span.end).is_none_or(|&byte| is_line_end(byte)) {
-                    &[]
-                } else {
-                    line_ending(&text[span.end..])
-                },
-            )
+        let untidy = |&(margin, line): &(Span, Span)| {
+            !is_exposed(&line) && (is_padded(&margin) || !margin.is_empty() && line.of(text).starts_with(b"%"))
         };
-        if let Some(&first) = padding.peek() {
-            faults.report_with(
-                Code::Layout,
-                first,
-                || "invisible padding stands between games".to_owned(),
-                |fault| fault.edits(padding.map(edit)),
-            );
+        let mut margins = parts().filter(untidy).map(|(margin, _)| margin).peekable();
+        if let Some(&first) = margins.peek() {
+            let message = if is_padded(&first) { "invisible padding stands between games" } else { INDENTED_ESCAPE };
+            let edits = margins.map(|margin| Edit::replace(margin, break_before(text, margin)));
+            faults.report_with(Code::Layout, first, || message.to_owned(), |fault| fault.edits(edits));
         }
     }
-    let mut exposed =
-        hidden_lines(text, preface.span).filter(|line| !matches!(text[line.start], b'%' | b';')).peekable();
-    let Some(&first) = exposed.peek() else { return };
-    // A game that starts on the last of these lines must get a line of its own.
-    let shares_line = |line: &Span| preface.leads_to_game && line.end == preface.span.end;
-    let edits = exposed
-        .flat_map(|line| {
-            [
-                Some(Edit::insert(line.start, "% ")),
-                shares_line(&line).then(|| Edit::insert(line.end, line_ending(&text[line.end..]))),
-            ]
-        })
-        .flatten();
+    let mut exposed = parts().filter(|(_, line)| is_exposed(line)).peekable();
+    let Some(&(_, first)) = exposed.peek() else { return };
+    let edits = exposed.flat_map(|(margin, line)| {
+        let indent = if is_padded(&margin) { &[] } else { margin.of(text) };
+        let escape = Edit::replace(margin, [break_before(text, margin), b"% ", indent].concat());
+        // A game that starts on the last of these lines must get a line of its own.
+        let shares_line = preface.leads_to_game && line.end == preface.span.end;
+        [escape].into_iter().chain(shares_line.then(|| Edit::insert(line.end, line_ending(&text[line.end..]))))
+    });
     match preface.stray {
         Some(stray) => {
             let describe =
@@ -103,6 +93,26 @@ pub(super) fn check_preface(text: &[u8], preface: &Preface, faults: &mut Faults)
             || "this comment stands between games".to_owned(),
             |fault| fault.edits(edits),
         ),
+    }
+}
+
+const INDENTED_ESCAPE: &str = "% hides a line from other programs only in the first column";
+
+/// A line end, if `margin` is all that parts the text after it from the text before.
+fn break_before(text: &[u8], margin: Span) -> &'static [u8] {
+    let before = &text[..margin.start];
+    let starts_line = before == BYTE_ORDER_MARK || before.last().is_none_or(|&byte| is_line_end(byte));
+    let ends_line = text.get(margin.end).is_none_or(|&byte| is_line_end(byte));
+    if starts_line || ends_line { b"" } else { line_ending(&text[margin.end..]) }
+}
+
+/// Notes a `%` line that is indented.
+pub(super) fn check_escape(text: &[u8], escape: Span, faults: &mut Faults) {
+    let indent = text[..escape.start].iter().rev().take_while(|&&byte| matches!(byte, b' ' | b'\t')).count();
+    let margin = Span::new(escape.start - indent, escape.start);
+    if indent > 0 {
+        let edit = Edit::replace(margin, break_before(text, margin));
+        faults.report_with(Code::Layout, escape, || INDENTED_ESCAPE.to_owned(), |fault| fault.edit(edit));
     }
 }
 
@@ -209,6 +219,7 @@ impl Replay<'_, '_> {
                 )
             }
             Kind::Remark => ("belongs in a comment".to_owned(), Edit::replace(span, [b"{", spelt, b"}"].concat())),
+            Kind::Escape => return check_escape(text, span, self.faults),
             Kind::Dots(_) if self.number.is_some() => return,
             Kind::Filler | Kind::Dots(_) => ("has no place in the export format".to_owned(), removal(text, span)),
             _ => return,

@@ -9,6 +9,8 @@ pub(crate) enum Node {
     Move(Move),
     Comment(Span),
     Nag(u8),
+    /// A line that `%` hides, with the `%`.
+    Escape(Span),
     /// A variation, which replaces the move before it unless its line has had none.
     Open {
         replaces_move: bool,
@@ -61,7 +63,7 @@ impl Tree {
                     }
                 }
                 Node::Close => line = outer.pop().unwrap_or(line),
-                Node::Comment(_) | Node::Nag(_) => {}
+                Node::Comment(_) | Node::Nag(_) | Node::Escape(_) => {}
             }
             Visit { node, position: line.1, ply: line.2 }
         })

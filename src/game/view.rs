@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Fault, Tree};
-use crate::finding::{Span, excerpt};
-use crate::pgn::{Closing, Header, KnownTag, Outcome, Preface};
+use super::{Fault, FaultSummary, Tree};
+use crate::finding::{Certainty, Span, excerpt};
+use crate::notation::Language;
+use crate::pgn::{Closing, Cursor, Header, KnownTag, Lexer, Outcome, Preface};
 use crate::rules::{Ending, History, Position};
 
 /// What replaying a [`Game`](crate::Game) showed.
@@ -53,6 +54,8 @@ pub(crate) struct GameView<'a> {
     /// The main line, as far as it is legal.
     pub history: &'a History,
     pub faults: &'a [Fault],
+    /// The faults past [the most](super::Options::most_per_code) that are kept whole.
+    pub omitted_faults: &'a [FaultSummary],
     /// Empty unless it was asked for.
     pub tree: &'a Tree,
     /// The moves are one of the game's variations, so its result is not theirs.
@@ -114,10 +117,7 @@ impl<'a> GameView<'a> {
             return None;
         }
         Some(match self.faults.iter().find(|fault| fault.is_error()) {
-            Some(fault) => (
-                fault.span.start,
-                fault.help.iter().fold(fault.message.clone(), |reason, help| format!("{reason} ({help})")),
-            ),
+            Some(fault) => (fault.span.start, fault.explanation()),
             None => {
                 let variant = self.tag(KnownTag::Variant).map_or("with piece drops".into(), |name| excerpt(&name));
                 (self.start(), format!("its variant, {variant}, is not supported"))
@@ -125,8 +125,20 @@ impl<'a> GameView<'a> {
         })
     }
 
-    /// Whether `fix` can mend what is wrong: it leaves a game alone if any error would remain.
-    pub fn is_repairable(&self) -> bool {
-        self.faults.iter().all(|fault| !fault.is_error() || !fault.edits.is_empty())
+    pub fn fault_summaries(&self) -> impl Iterator<Item = FaultSummary> {
+        self.faults.iter().map(Fault::summary).chain(self.omitted_faults.iter().copied())
+    }
+
+    /// How certain a repair must be to be made without guessing; `None` if an error would remain.
+    pub fn certainty_needed(&self) -> Option<Certainty> {
+        let has_trace = self.fault_summaries().any(FaultSummary::is_trace);
+        let needed = if has_trace { Certainty::Proved } else { Certainty::IfMovesAreRight };
+        self.fault_summaries().all(|fault| !fault.is_error() || fault.certainty >= Some(needed)).then_some(needed)
+    }
+
+    /// A lexer at the start of the movetext.
+    pub fn movetext(&self, language: &'a Language) -> Lexer<'a> {
+        let start = self.header.tags.last().map_or(self.start(), |tag| tag.span.end);
+        Lexer::new(Cursor::new(&self.text[..self.span.end], start), language, self.header.outcome(self.text))
     }
 }

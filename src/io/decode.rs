@@ -86,6 +86,26 @@ pub(super) fn to_utf8<'a>(bytes: Stream<'a>, encoding: Option<&'static Encoding>
     )
 }
 
+/// A small file of text, in UTF-8 unless a byte-order mark says otherwise.
+pub(crate) fn read_text(path: &Path) -> io::Result<String> {
+    io::read_to_string(DecodeReaderBytesBuilder::new().strip_bom(true).build(File::open(path)?))
+}
+
+/// Whether a file is an archive of other files, compressed or not.
+pub(crate) fn is_archive(path: &Path) -> io::Result<bool> {
+    /// Where a tar header says so.
+    const TAR_MAGIC: (usize, &[u8]) = (257, b"ustar");
+    let mut file = File::open(path)?;
+    let start = peek(&mut file)?;
+    if Packing::recognise(&start) == Packing::Zip {
+        return Ok(true);
+    }
+    let mut header = Vec::new();
+    // Damage is for the reading of the games to report.
+    _ = unpack(start, file)?.take(512).read_to_end(&mut header);
+    Ok(header.get(TAR_MAGIC.0..).is_some_and(|rest| rest.starts_with(TAR_MAGIC.1)) && header.contains(&0))
+}
+
 /// Whether [`to_utf8`] would leave a file that starts so as it is.
 pub(super) fn passes_through(start: &[u8], encoding: Option<&'static Encoding>) -> bool {
     [Encoding::for_bom(start).map(|(marked, _)| marked), encoding]

@@ -63,6 +63,11 @@ impl<'a> FrameReader<'a> {
             };
             let mut frame = Vec::with_capacity(len as usize);
             packed.by_ref().take(len.into()).read_to_end(&mut frame)?;
+            // Another program's skippable frame may look like a header, and say anything.
+            if zstd::zstd_safe::find_frame_compressed_size(&frame) != Ok(len as usize) {
+                self.remainder = Some(serial_decoder(Cursor::new([header, frame].concat()).chain(packed)));
+                break;
+            }
             self.packed = Some(packed);
             let mut content = std::mem::take(&mut spare);
             self.ahead.push(move || {
@@ -70,7 +75,7 @@ impl<'a> FrameReader<'a> {
                 content.reserve_exact(FRAME_BYTES);
                 let decoded = zstd::bulk::Decompressor::new()
                     .and_then(|mut decoder| decoder.decompress_to_buffer(&frame, &mut content));
-                if decoded.is_ok() && !frame.is_empty() { Ok(content) } else { Err(frame) }
+                if decoded.is_ok() { Ok(content) } else { Err(frame) }
             });
         }
         Ok(())

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use walkdir::WalkDir;
 
 use crate::notation::looks_like_fen;
@@ -13,6 +14,8 @@ use crate::pgn::BYTE_ORDER_MARK;
 pub(crate) enum Input {
     Stdin,
     File(PathBuf),
+    /// A file that the search of a folder found.
+    InFolder(PathBuf),
     /// Text from the command line, under the name of its option.
     Argument {
         name: &'static str,
@@ -56,7 +59,7 @@ impl Inputs {
     pub fn stored_bytes(&self) -> Option<u64> {
         let size = |input: &Input| match input {
             Input::Stdin => None,
-            Input::File(path) => {
+            Input::File(path) | Input::InFolder(path) => {
                 path.metadata().map_or(Some(0), |metadata| metadata.is_file().then_some(metadata.len()))
             }
             Input::Argument { .. } | Input::Unreadable(..) => Some(0),
@@ -68,7 +71,7 @@ impl Inputs {
     pub fn start_with_fen(&self) -> bool {
         let start = match self.0.first() {
             Some(Input::Stdin) => io::stdin().lock().fill_buf().map(<[u8]>::to_vec).ok(),
-            Some(Input::File(path)) if path.is_file() => {
+            Some(Input::File(path) | Input::InFolder(path)) if path.is_file() => {
                 File::open(path).and_then(|file| BufReader::new(file).fill_buf().map(<[u8]>::to_vec)).ok()
             }
             _ => None,
@@ -78,17 +81,36 @@ impl Inputs {
 
     /// Whether writing to `output` would replace an input.
     pub fn include(&self, output: &Path) -> bool {
-        let Some(output) = output.is_file().then(|| same_file::Handle::from_path(output).ok()).flatten() else {
-            return false;
-        };
-        self.0.iter().any(|input| match input {
-            Input::File(path) => {
-                path.is_file() && same_file::Handle::from_path(path).is_ok_and(|handle| handle == output)
-            }
-            Input::Stdin => same_file::Handle::stdin().is_ok_and(|handle| handle == output),
-            Input::Argument { .. } | Input::Unreadable(..) => false,
-        })
+        handle_of(output).is_some_and(|output| self.0.iter().any(|input| input.is(&output)))
     }
+
+    /// Takes an output, or with `None` standard output, out of what folders gave. Returns its name there.
+    pub fn leave_out(&mut self, output: Option<&Path>) -> Option<PathBuf> {
+        let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file());
+        let output = output.map_or_else(|| Handle::stdout().ok().filter(is_file), handle_of)?;
+        let found = self.0.extract_if(.., |input| matches!(input, Input::InFolder(_)) && input.is(&output));
+        let Some(Input::InFolder(path)) = found.last() else { return None };
+        if self.0.is_empty() {
+            let folder = path.parent().unwrap_or(&path).to_owned();
+            self.0.push(Input::Unreadable(folder, io::Error::other("this folder holds no .pgn file but the output")));
+        }
+        Some(path)
+    }
+}
+
+impl Input {
+    fn is(&self, file: &Handle) -> bool {
+        match self {
+            Self::File(path) | Self::InFolder(path) => handle_of(path).as_ref() == Some(file),
+            Self::Stdin => Handle::stdin().is_ok_and(|handle| handle == *file),
+            Self::Argument { .. } | Self::Unreadable(..) => false,
+        }
+    }
+}
+
+/// Only of a regular file, since to open a pipe would wait for its other end.
+fn handle_of(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
 fn in_folder(folder: &Path) -> Vec<Input> {
@@ -96,7 +118,7 @@ fn in_folder(folder: &Path) -> Vec<Input> {
     let found: Vec<Input> = entries
         .filter_map(|entry| match entry {
             Ok(entry) => (entry.file_type().is_file() && is_pgn_name(&entry.file_name().to_string_lossy()))
-                .then(|| Input::File(entry.into_path())),
+                .then(|| Input::InFolder(entry.into_path())),
             Err(error) => Some(Input::Unreadable(error.path().unwrap_or(folder).to_owned(), error.into())),
         })
         .collect();

@@ -118,7 +118,14 @@ impl Seen<'_> {
     pub fn stamp(&self) -> Stamp {
         let game = &self.subject.game;
         let (start, end) = (self.absolute(game.span.start), self.absolute(game.span.end));
-        Stamp { source: self.label.id, start, end, finish: Finish::of(game), is_marked: self.label.has_byte_order_mark }
+        Stamp {
+            source: self.label.id,
+            start,
+            end,
+            finish: Finish::of(game),
+            is_marked: self.label.has_byte_order_mark,
+            is_rewritten: false,
+        }
     }
 
     /// Whether the delivery will have a [file](Delivery::plain_file).

@@ -14,9 +14,10 @@ mod shard;
 mod sorter;
 mod source;
 mod store;
+mod target;
 mod worker;
 
-pub(crate) use decode::Packing;
+pub(crate) use decode::{Packing, is_archive, read_text};
 pub(crate) use in_order::{InOrder, set_threads};
 pub(crate) use inputs::{Input, Inputs};
 pub(crate) use job::{Copies, Delivery, Framing, Job, Listener, Needs, Notice, Plan, Seen, Totals};
@@ -25,3 +26,4 @@ pub(crate) use pipeline::run;
 pub(crate) use shard::Shard;
 pub(crate) use sorter::{Keyed, Sorter};
 pub(crate) use store::Store;
+pub(crate) use target::{FileState, is_replaceable};

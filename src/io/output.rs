@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use tempfile::NamedTempFile;
 
-use super::Packing;
 use super::compress::{Codec, Compressor};
+use super::target::Target;
+use super::{FileState, Packing};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -25,6 +26,10 @@ pub(crate) struct Output {
     destination: Destination,
     compressor: Option<Compressor>,
     path: Option<PathBuf>,
+    /// The state in which the old file must still be, if the output is made from it.
+    made_from: Option<FileState>,
+    /// Other outputs are being written too, so a reader that leaves must not end the job.
+    outlives_reader: bool,
 }
 
 /// Puts the file's name into an error.
@@ -35,19 +40,20 @@ fn about(path: Option<&Path>, error: io::Error) -> io::Error {
 
 impl Destination {
     fn open(path: &Path) -> io::Result<Self> {
-        match fs::metadata(path) {
-            Ok(metadata) if !metadata.is_file() => {
-                Ok(Self::Stream(Box::new(BufWriter::new(File::options().write(true).open(path)?))))
-            }
-            Ok(metadata) if metadata.permissions().readonly() => {
-                Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"))
-            }
-            // Through a link, the file is replaced and the link is kept.
-            _ => Ok(Self::File(BufWriter::with_capacity(
-                BUFFER_BYTES,
-                AtomicWriteFile::open(fs::canonicalize(path).as_deref().unwrap_or(path))?,
-            ))),
+        fn stream(stream: impl Write + Send + 'static) -> Destination {
+            Destination::Stream(Box::new(BufWriter::with_capacity(BUFFER_BYTES, stream)))
         }
+        Ok(match Target::of(path)? {
+            Target::Descriptor(Some(1)) => stream(io::stdout()),
+            Target::Descriptor(Some(2)) => stream(io::stderr()),
+            // Opened anew, it would be written from its start.
+            Target::Descriptor(_) => stream(File::options().append(true).open(path)?),
+            Target::Special => stream(File::options().write(true).open(path)?),
+            Target::File(file) if file.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) => {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+            }
+            Target::File(file) => Self::File(BufWriter::with_capacity(BUFFER_BYTES, AtomicWriteFile::open(file)?)),
+        })
     }
 
     fn writer(&mut self) -> &mut dyn Write {
@@ -60,8 +66,12 @@ impl Destination {
 }
 
 impl Output {
+    fn new(destination: Destination, path: Option<&Path>) -> Self {
+        Self { destination, compressor: None, path: path.map(Path::to_owned), made_from: None, outlives_reader: false }
+    }
+
     pub fn stream(stream: impl Write + Send + 'static) -> Self {
-        Self { destination: Destination::Stream(Box::new(stream)), compressor: None, path: None }
+        Self::new(Destination::Stream(Box::new(stream)), None)
     }
 
     /// It is compressed if its name ends in `.zst` or `.gz`.
@@ -75,7 +85,7 @@ impl Output {
             }
         };
         let destination = Destination::open(path).map_err(|error| about(Some(path), error))?;
-        Ok(Self { destination, compressor: codec.map(Compressor::new), path: Some(path.to_owned()) })
+        Ok(Self { compressor: codec.map(Compressor::new), ..Self::new(destination, Some(path)) })
     }
 
     /// A file that must not exist yet, in a folder that is made if need be.
@@ -85,33 +95,58 @@ impl Output {
         let file = fs::create_dir_all(folder)
             .and_then(|()| tempfile::Builder::new().make_in(folder, create))
             .map_err(|error| about(Some(path), error))?;
-        Ok(Self {
-            destination: Destination::New(BufWriter::with_capacity(BUFFER_BYTES, file)),
-            compressor: None,
-            path: Some(path.to_owned()),
-        })
+        Ok(Self::new(Destination::New(BufWriter::with_capacity(BUFFER_BYTES, file)), Some(path)))
+    }
+
+    /// Makes the commit fail if the file that it would replace has left this state.
+    pub fn require_unchanged(&mut self, state: FileState) {
+        self.made_from = Some(state);
+    }
+
+    /// If the reader of a pipe leaves, the rest is thrown away instead of ending the job.
+    pub fn outlive_reader(&mut self) {
+        self.outlives_reader = true;
     }
 
     pub fn is_stdout(&self) -> bool {
         self.path.is_none()
     }
 
-    pub fn commit(self) -> io::Result<()> {
-        let Self { mut destination, compressor, path } = self;
-        let finish = || {
-            compressor.map(|compressor| compressor.finish(destination.writer())).transpose()?;
-            match destination {
-                Destination::Stream(mut stream) => stream.flush(),
-                Destination::New(file) => {
-                    let file = file.into_inner().map_err(io::IntoInnerError::into_error)?;
-                    file.persist_noclobber(path.as_deref().unwrap_or(Path::new("")))
-                        .map(drop)
-                        .map_err(|failure| failure.error)
+    pub fn commit(mut self) -> io::Result<()> {
+        if let Some(compressor) = self.compressor.take() {
+            let finished = compressor.finish(self.destination.writer());
+            self.checked(finished, ())?;
+        }
+        self.flush()?;
+        let path = self.path.unwrap_or_default();
+        let finish = || match self.destination {
+            Destination::Stream(_) => Ok(()),
+            Destination::New(file) => {
+                let file = file.into_inner().map_err(io::IntoInnerError::into_error)?;
+                file.persist_noclobber(&path).map(drop).map_err(|failure| failure.error)
+            }
+            Destination::File(file) => {
+                let file = file.into_inner().map_err(io::IntoInnerError::into_error)?;
+                // The wait for the disk comes first, so that the old file is looked at as late as can be.
+                file.sync_all()?;
+                if self.made_from.is_some_and(|state| FileState::of(&path).ok() != Some(state)) {
+                    return Err(io::Error::other("it changed while it was being read, and is left as it is now"));
                 }
-                Destination::File(file) => file.into_inner().map_err(io::IntoInnerError::into_error)?.commit(),
+                file.commit()
             }
         };
-        finish().map_err(|error| about(path.as_deref(), error))
+        finish().map_err(|error| about(Some(&path), error))
+    }
+
+    /// Names the output in an error; or if its reader has left and need not stay, gives `instead`.
+    fn checked<T>(&mut self, done: io::Result<T>, instead: T) -> io::Result<T> {
+        match done {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe && self.outlives_reader => {
+                (self.destination, self.compressor) = (Destination::Stream(Box::new(io::sink())), None);
+                Ok(instead)
+            }
+            done => done.map_err(|error| about(self.path.as_deref(), error)),
+        }
     }
 }
 
@@ -121,10 +156,11 @@ impl Write for Output {
             Some(compressor) => compressor.write(bytes, self.destination.writer()),
             None => self.destination.writer().write(bytes),
         };
-        written.map_err(|error| about(self.path.as_deref(), error))
+        self.checked(written, bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.destination.writer().flush().map_err(|error| about(self.path.as_deref(), error))
+        let flushed = self.destination.writer().flush();
+        self.checked(flushed, ())
     }
 }

@@ -8,7 +8,10 @@ use std::sync::atomic::AtomicU64;
 use super::decode::{Stream, peek};
 use super::frames::{self, FrameReader};
 use super::source::{FilePart, Metered};
-use crate::pgn::{LONGEST_DOUBTFUL_COMMENT, LOOKAHEAD, certain_cut};
+use crate::finding::Severity;
+use crate::game::{Depth, Options, Parser};
+use crate::notation::Language;
+use crate::pgn::{LONGEST_DOUBTFUL_COMMENT, LOOKAHEAD, MAX_GAME_BYTES, certain_tag, resume_point};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Shard {
@@ -48,21 +51,34 @@ impl Shard {
             .map(|parts| (u128::from(total) * u128::from(parts) / u128::from(self.count)) as u64)
     }
 
-    pub(super) fn of_plain(self, whole: &FilePart) -> io::Result<FilePart> {
-        let snap =
-            |at: u64| io::Result::Ok(if at == 0 { 0 } else { at + distance_to_game(whole.part(at..whole.range.end))? });
+    /// This shard's part of a plain file, if its games can be found from the middle.
+    pub(super) fn of_plain(self, whole: &FilePart, language: &'static Language) -> io::Result<Option<FilePart>> {
+        if !has_landmarks(whole.clone()) {
+            return Ok(None);
+        }
+        let snap = |at: u64| {
+            io::Result::Ok(if at == 0 { 0 } else { at + distance_to_game(whole.part(at..whole.range.end), language)? })
+        };
         let [start, end] = self.bounds(whole.len());
         let (start, end) = (snap(start)?, snap(end)?);
-        Ok(whole.part(start..end.max(start)))
+        Ok(Some(whole.part(start..end.max(start))))
     }
 
-    /// The text of this shard's frames, if the file consists of pzstd's.
-    pub(super) fn of_frames<'a>(self, whole: &FilePart, meter: &'a AtomicU64) -> io::Result<Option<Stream<'a>>> {
+    /// The text of this shard's frames, if the file consists of pzstd's and its games can be found from the middle.
+    pub(super) fn of_frames<'a>(
+        self,
+        whole: &FilePart,
+        language: &'static Language,
+        meter: &'a AtomicU64,
+    ) -> io::Result<Option<Stream<'a>>> {
         let file_end = whole.range.end;
         let mut starts = vec![0];
         while let Some(&at) = starts.last().filter(|&&at| at < file_end) {
             let Some(len) = frames::frame_len(&peek(&mut whole.part(at..file_end))?) else { return Ok(None) };
             starts.push(file_end.min(at + frames::HEADER_BYTES as u64 + u64::from(len)));
+        }
+        if !has_landmarks(frames::serial_decoder(whole.clone())?) {
+            return Ok(None);
         }
         let [start, end] = self.bounds(starts.len() as u64 - 1).map(|frame| starts[frame as usize]);
         if start == end {
@@ -76,25 +92,45 @@ impl Shard {
                 Ok(Box::new(io::empty()) as Stream<'_>)
             }
         };
-        let skipped = if start == 0 { 0 } else { distance_to_game(from(start)?)? };
+        let skipped = if start == 0 { 0 } else { distance_to_game(from(start)?, language)? };
         let own = FrameReader::new(Box::new(Metered(whole.part(start..end), meter)));
-        let mut text = own.chain(from(end)?.take(distance_to_game(from(end)?)?));
+        let mut text = own.chain(from(end)?.take(distance_to_game(from(end)?, language)?));
         io::copy(&mut text.by_ref().take(skipped), &mut io::sink())?;
         Ok(Some(Box::new(text)))
     }
 }
 
-/// The bytes before the first certain start of a game, or all of them if there is none.
-fn distance_to_game(mut text: impl Read) -> io::Result<u64> {
+/// Whether the text's start has a tag after a blank line, which is all that shows from the middle
+/// of a file where a game is. A result does not, since comments and variations hold those too.
+fn has_landmarks(text: impl Read) -> bool {
+    let mut start = Vec::new();
+    // Damage is for the reading of the games to report.
+    _ = text.take(LONGEST_DOUBTFUL_COMMENT as u64).read_to_end(&mut start);
+    resume_point(&start).is_some()
+}
+
+/// The bytes before a place where one game surely ends, or all of them if there is none. A tag may
+/// stand in the middle of its game's tags, so it is the end of that game which is sure.
+fn distance_to_game(mut text: impl Read, language: &'static Language) -> io::Result<u64> {
+    let mut parser = Parser::new(Options { language, ..Options::new(Severity::Error) });
     let (mut window, mut passed) = (Vec::new(), 0);
-    let mut wanted = 1 << 16;
     loop {
+        let wanted = window.len().max(1 << 16);
         let is_whole = text.by_ref().take(wanted as u64).read_to_end(&mut window)? < wanted;
-        if let Some(cut) = certain_cut(&window, is_whole).or(is_whole.then_some(window.len())) {
-            return Ok(passed + cut as u64);
+        let tag = certain_tag(&window, is_whole);
+        let end = tag.and_then(|tag| {
+            let mut opened = parser.open(&window, tag);
+            parser.finish(&mut opened, Depth::Skim);
+            (is_whole || opened.is_certain()).then(|| opened.end())
+        });
+        if let Some(end) = end.or(is_whole.then_some(window.len())) {
+            return Ok(passed + end as u64);
         }
-        let settled = window.len().saturating_sub(LONGEST_DOUBTFUL_COMMENT + 2 * LOOKAHEAD);
+        let settled = match tag {
+            Some(tag) if window.len() - tag > MAX_GAME_BYTES => tag + 1,
+            Some(_) => 0,
+            None => window.len().saturating_sub(LONGEST_DOUBTFUL_COMMENT + 2 * LOOKAHEAD),
+        };
         passed += window.drain(..settled).len() as u64;
-        wanted = LONGEST_DOUBTFUL_COMMENT;
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::convert::Infallible;
 use std::fs::File;
-use std::io;
+use std::io::{self, Seek};
 
 use grenad::MergeFunction;
 
@@ -75,9 +75,13 @@ fn damaged() -> io::Error {
 
 impl Sorter {
     pub fn new() -> Self {
+        Self::holding(MEMORY_BYTES)
+    }
+
+    fn holding(bytes: usize) -> Self {
         let mut builder = grenad::Sorter::builder(Distinct);
         // Fewer merges on the way mean less writing; each run costs an open file.
-        builder.dump_threshold(MEMORY_BYTES).max_nb_chunks(200);
+        builder.dump_threshold(bytes).max_nb_chunks(200);
         Self { entries: builder.build(), count: 0, overflows: Vec::new() }
     }
 
@@ -97,8 +101,44 @@ impl Sorter {
                 .iter()
                 .position(|(own, _)| *own == u64::from_be_bytes(*serial))
                 .map(|at| self.overflows.swap_remove(at).1);
+            // Two entries may share one file.
+            overflow.as_ref().map(|mut rest| rest.rewind()).transpose()?;
             take(Sorted { key, stamp, text, overflow })?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::export::Finish;
+
+    #[test]
+    fn a_sort_that_spills_is_stable_and_loses_nothing() {
+        // grenad holds 10 MiB however little it is given, and this is three times as much.
+        let (mut sorter, text) = (Sorter::holding(0), [b'x'; 10_000]);
+        let key = |start: u64| [(start * 7 % 13) as u8];
+        for start in 0..3000 {
+            let stamp = Stamp {
+                source: 1,
+                start,
+                end: start + 1,
+                finish: Finish::Closed,
+                is_marked: false,
+                is_rewritten: false,
+            };
+            sorter.add(&key(start), &[&stamp.to_bytes()[..], &text].concat(), None).unwrap();
+        }
+        let mut starts = Vec::new();
+        let take = |game: Sorted<'_>| {
+            assert!(game.key == key(game.stamp.start) && game.text == text);
+            starts.push(game.stamp.start);
+            Ok(())
+        };
+        sorter.drain(take).unwrap();
+        let mut expected = Vec::from_iter(0..3000);
+        expected.sort_by_key(|&start| key(start));
+        assert_eq!(starts, expected);
     }
 }

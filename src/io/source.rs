@@ -78,7 +78,9 @@ impl Opener<'_> {
     pub fn open<E>(&self, input: &Input, take: &mut dyn FnMut(Opened<'_>) -> Result<(), E>) -> Result<(), E> {
         let (name, opened) = match input {
             Input::Stdin => ("<stdin>".to_owned(), self.open_stream(io::stdin().lock())),
-            Input::File(path) => (path.display().to_string(), File::open(path).and_then(|file| self.open_file(file))),
+            Input::File(path) | Input::InFolder(path) => {
+                (path.display().to_string(), File::open(path).and_then(|file| self.open_file(file)))
+            }
             Input::Argument { name, text } => {
                 ((*name).to_owned(), Ok(Stored::Text(Content::Stream(Box::new(text.as_bytes())), false)))
             }
@@ -107,10 +109,11 @@ impl Opener<'_> {
         let whole = FilePart { file: Arc::new(file), range: 0..metadata.len() };
         let is_raw = packing == Packing::Plain && decode::passes_through(&start, self.plan.encoding);
         if let Some(shard) = self.plan.shard.filter(|_| self.plan.framing == super::Framing::Pgn) {
-            if is_raw {
-                return Ok(Stored::Text(Content::Part(shard.of_plain(&whole)?), true));
+            let language = self.plan.options.language;
+            if is_raw && let Some(part) = shard.of_plain(&whole, language)? {
+                return Ok(Stored::Text(Content::Part(part), true));
             }
-            if let Some(stream) = shard.of_frames(&whole, self.meter)? {
+            if let Some(stream) = shard.of_frames(&whole, language, self.meter)? {
                 return Ok(Stored::Text(Content::Stream(decode::to_utf8(stream, self.plan.encoding)), true));
             }
         }

@@ -83,7 +83,7 @@ impl Language {
     }
 
     /// A piece's capital or figurine. English letters are no fallback: R is a king in French.
-    pub(super) fn role<'a>(&self, input: &'a [u8]) -> Parsed<'a, Role> {
+    pub fn role<'a>(&self, input: &'a [u8]) -> Parsed<'a, Role> {
         if self.is_russian()
             && let Ok(found) = spelling(input, &RUSSIAN_LOOKALIKES)
         {

@@ -18,9 +18,9 @@ pub(crate) use epd::{Operation, read_epd};
 pub(crate) use fen::{Fen, FenFault, looks_like_fen, read_fen};
 pub(crate) use fen_writer::{write_castling, write_epd, write_fen, write_placement};
 pub(crate) use language::Language;
-pub(crate) use move_writer::{move_label, san, write_lan, write_san, write_uci, write_uci_list};
-pub(crate) use resolve::{Refusal, resolve};
-pub(crate) use written::{Action, Mark, Written, action, dash, mark, whole_move};
+pub(crate) use move_writer::{move_label, san, write_as_written, write_lan, write_san, write_uci, write_uci_list};
+pub(crate) use resolve::{Refusal, legal_move, resolve};
+pub(crate) use written::{Action, Mark, Written, action, dash, mark, whole_move, without_signs};
 
 use nom::Parser;
 

@@ -1,6 +1,6 @@
 //! Writing a move in SAN, long algebraic notation and UCI.
 
-use super::{Language, text_of};
+use super::{Action, Language, Mark, Written, text_of};
 use crate::rules::{Bitboard, Intent, Move, MoveKind, Position, Role, Square, Wing};
 
 pub(crate) fn san(position: &Position, played: Move) -> String {
@@ -62,6 +62,25 @@ fn write_algebraic(
     let after = position.after(played);
     if after.is_check() {
         out.push(if after.is_checkmate() { b'#' } else { b'+' });
+    }
+}
+
+/// All that a move says and no more, in English.
+pub(crate) fn write_as_written(out: &mut Vec<u8>, Written { action, mark }: Written) {
+    match action {
+        Action::Step { role, file, rank, captures, to, promotion } => {
+            out.extend(role.filter(|&role| role != Role::Pawn).map(Role::letter));
+            out.extend(file.map(|file| b'a' + file).into_iter().chain(rank.map(|rank| b'1' + rank)));
+            out.extend(captures.then_some(b'x').into_iter().chain(to.name()));
+            out.extend(promotion.into_iter().flat_map(|role| [b'=', role.letter()]));
+        }
+        Action::Castle(wing) => out.extend(if wing == Wing::King { "O-O" } else { "O-O-O" }.bytes()),
+        Action::Pass | Action::Drop => out.extend(b"--"),
+    }
+    match mark {
+        Mark::None => {}
+        Mark::Check => out.push(b'+'),
+        Mark::Mate => out.push(b'#'),
     }
 }
 

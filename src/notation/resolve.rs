@@ -20,14 +20,46 @@ pub(crate) fn resolve(position: &Position, action: Action) -> Result<Move, Refus
     })
 }
 
+/// Like [`resolve`], without the cost of working out why a move is refused.
+pub(crate) fn legal_move(position: &Position, action: Action) -> Option<Move> {
+    match describe(position, action).ok()? {
+        Described::Whole(played) => Some(played),
+        Described::Partly(intent) => match position.find(intent) {
+            Found::One(played) => Some(played),
+            Found::None | Found::Several => None,
+        },
+    }
+}
+
 fn resolve_in_play(position: &Position, action: Action) -> Result<Move, Refusal> {
-    let castle = |wing| position.castling(wing).map_err(|fault| Refusal::Illegal(Illegal::Castling(wing, fault)));
+    let intent = match describe(position, action)? {
+        Described::Whole(played) => return Ok(played),
+        Described::Partly(intent) => intent,
+    };
+    match position.find(intent) {
+        Found::One(played) => Ok(played),
+        Found::Several => Err(Refusal::Ambiguous(position.candidates(intent).collect())),
+        Found::None => Err(Refusal::Illegal(position.why_illegal(intent))),
+    }
+}
+
+/// How far a written move says what is to be played.
+enum Described {
+    Whole(Move),
+    Partly(Intent),
+}
+
+#[inline]
+fn describe(position: &Position, action: Action) -> Result<Described, Refusal> {
+    let castle = |wing| {
+        position.castling(wing).map(Described::Whole).map_err(|fault| Refusal::Illegal(Illegal::Castling(wing, fault)))
+    };
     let intent = match action {
         Action::Drop => return Err(Refusal::Drop),
         Action::Castle(wing) => return castle(wing),
         Action::Pass => {
             let in_check = || Refusal::Illegal(Illegal::StaysInCheck { by: position.board.checkers(position.turn()) });
-            return position.null_move().ok_or_else(in_check);
+            return position.null_move().map(Described::Whole).ok_or_else(in_check);
         }
         Action::Step { role: None, file: Some(file), rank: Some(rank), to, promotion, .. } => {
             let from = Square::at(file, rank);
@@ -49,11 +81,7 @@ fn resolve_in_play(position: &Position, action: Action) -> Result<Move, Refusal>
             Intent { role, origins: files & rank.map_or(Bitboard::FULL, Bitboard::rank), to, promotion }
         }
     };
-    match position.find(intent) {
-        Found::One(played) => Ok(played),
-        Found::Several => Err(Refusal::Ambiguous(position.candidates(intent).collect())),
-        Found::None => Err(Refusal::Illegal(position.why_illegal(intent))),
-    }
+    Ok(Described::Partly(intent))
 }
 
 /// UCI has the king move two squares from the e-file, or take its own castling rook.

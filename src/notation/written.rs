@@ -47,6 +47,11 @@ pub(crate) fn whole_move(text: &[u8], language: &Language) -> Option<Written> {
     Some(Written { action, mark: mark.unwrap_or(Mark::None) })
 }
 
+/// A word without the `!`, `?` and punctuation that may follow a move.
+pub(crate) fn without_signs(word: &[u8]) -> &[u8] {
+    &word[..word.iter().rposition(|byte| !b"!?,.".contains(byte)).map_or(0, |last| last + 1)]
+}
+
 pub(crate) fn action<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
     step(input, language).or_else(|_| alt((castle, pass, drop)).parse(input))
 }

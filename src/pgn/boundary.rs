@@ -56,16 +56,17 @@ pub(crate) fn line_cut(text: &[u8]) -> Option<usize> {
     memchr::memchr(b'\n', text).map(|end| end + 1).filter(|cut| cut + LOOKAHEAD <= text.len())
 }
 
-/// The first likely cut that no comment covers. `None` asks for more text, unless there is none.
-pub(crate) fn certain_cut(text: &[u8], is_whole: bool) -> Option<usize> {
+/// The first tag that is surely read as one, whatever came before the text: it follows a blank line,
+/// and no comment covers it. `None` asks for more text, unless there is none.
+pub(crate) fn certain_tag(text: &[u8], is_whole: bool) -> Option<usize> {
     let mut from = 0;
     loop {
-        let cut = from + likely_cut(&text[from..])?;
-        let ahead = &text[cut..text.len().min(cut + LONGEST_DOUBTFUL_COMMENT)];
+        let tag = from + resume_point(&text[from..])?;
+        let ahead = &text[tag..text.len().min(tag + LONGEST_DOUBTFUL_COMMENT)];
         match memchr2(b'{', b'}', ahead) {
-            Some(brace) if ahead[brace] == b'}' => from = cut + brace,
+            Some(brace) if ahead[brace] == b'}' => from = tag + brace,
             None if ahead.len() < LONGEST_DOUBTFUL_COMMENT && !is_whole => return None,
-            _ => return Some(cut),
+            _ => return Some(tag),
         }
     }
 }

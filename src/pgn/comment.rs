@@ -62,3 +62,22 @@ fn doubtful_comment_end(cursor: &mut Cursor<'_>) -> CommentEnd {
     cursor.starved = true;
     CommentEnd::Unclosed(text.len())
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn the_shortcut_agrees_with_the_rule(inside in "([a-z ]{0,40}(\n\n\\[Event \"\"\\]|\\{|\\}|é)?){0,4}") {
+            let text = format!("{{{inside}}}{}", " ".repeat(64));
+            let quick = common_comment(text.as_bytes(), 0).map(CommentEnd::Closed);
+            prop_assert!(quick.is_some() || inside.contains('{'), "it declined");
+            prop_assert!(quick.is_none_or(|quick| quick == comment_end(&mut Cursor::new(text.as_bytes(), 0))));
+        }
+    }
+}

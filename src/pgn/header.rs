@@ -22,6 +22,8 @@ pub(crate) struct Header {
     pub repeats: Vec<(usize, usize)>,
     /// The text of comments between the tags.
     pub comments: Vec<Span>,
+    /// Lines between the tags that `%` hides.
+    pub escapes: Vec<Span>,
     /// Lines between the tags that are no tags.
     pub stray: Vec<Span>,
     /// Whether every tag took the fast path, and so is undamaged and spelt in the right case.
@@ -40,6 +42,7 @@ impl Default for Header {
             tags: Vec::new(),
             repeats: Vec::new(),
             comments: Vec::new(),
+            escapes: Vec::new(),
             stray: Vec::new(),
             is_regular: true,
             lacks_movetext: false,
@@ -89,10 +92,9 @@ impl Header {
                 #[inline(always)]
                 || self.read_common_tags(cursor),
             );
-            let (tags_end, aside) = (cursor.at, (self.comments.len(), self.stray.len()));
+            let tags_end = cursor.at;
             if !self.skip_to_tag(cursor, language) {
-                self.comments.truncate(aside.0);
-                self.stray.truncate(aside.1);
+                self.forget_text_from(tags_end);
                 cursor.at = tags_end;
                 break;
             }
@@ -116,6 +118,7 @@ impl Header {
         self.tags.clear();
         self.repeats.clear();
         self.comments.clear();
+        self.escapes.clear();
         self.stray.clear();
         if !self.others.is_empty() {
             self.others = HashMap::new();
@@ -161,7 +164,10 @@ impl Header {
                     return true;
                 }
                 Some(_) if self.tags.is_empty() || passed_stray => return false,
-                Some(b'%') => cursor.at = cursor.line_end(),
+                Some(b'%') => {
+                    cursor.at = cursor.line_end();
+                    self.escapes.push(Span::new(start, cursor.at));
+                }
                 Some(b';') => {
                     cursor.at = cursor.line_end();
                     self.comments.push(Span::new(start + 1, cursor.at));
@@ -217,13 +223,22 @@ impl Header {
     /// Drops the tags from `count` on, which turn out to be the next game's.
     #[cold]
     fn keep_first(&mut self, text: &[u8], count: usize, end: usize) {
-        let (tags, comments, stray) = (self.tags[..count].to_vec(), self.comments.clone(), self.stray.clone());
+        let tags = self.tags[..count].to_vec();
+        let aside = [&mut self.comments, &mut self.escapes, &mut self.stray].map(std::mem::take);
         self.clear();
         for tag in tags {
             self.add(text, tag);
         }
-        self.comments.extend(comments.into_iter().filter(|span| span.start < end));
-        self.stray.extend(stray.into_iter().filter(|span| span.start < end));
+        [self.comments, self.escapes, self.stray] = aside;
+        self.forget_text_from(end);
         self.lacks_movetext = true;
+    }
+
+    /// Drops the text that was passed in search of a tag, and is not among this game's tags after all.
+    #[inline]
+    fn forget_text_from(&mut self, offset: usize) {
+        for spans in [&mut self.comments, &mut self.escapes, &mut self.stray] {
+            while spans.pop_if(|span| span.start >= offset).is_some() {}
+        }
     }
 }

@@ -28,7 +28,7 @@ pub(crate) enum Closing {
     /// Not yet, or with no result.
     Missing,
     Marker(Outcome, Span),
-    /// The file ends within the result.
+    /// The text breaks off within the result.
     CutOff(Span),
     /// In the comment that opens at this offset.
     UnclosedComment(usize),
@@ -127,8 +127,8 @@ impl<'a> Lexer<'a> {
                 self.closing = Closing::Marker(Outcome::BothLose, span);
                 return Kind::Result(Outcome::BothLose);
             }
-            Kind::Unreadable if self.depth == 0 && is_stump_of_result(input) => {
-                (self.closing, self.cursor.at) = (Closing::CutOff(span), self.cursor.text.len());
+            Kind::Unreadable if self.depth == 0 && self.is_stump_of_result(span) => {
+                self.closing = Closing::CutOff(span);
                 return Kind::End;
             }
             _ => {}
@@ -191,10 +191,16 @@ impl<'a> Lexer<'a> {
         self.cursor.starved |= ahead.cursor.starved;
         next == Some(Kind::End)
     }
-}
 
-/// Whether all that is left of the file is the start of a result.
-fn is_stump_of_result(input: &[u8]) -> bool {
-    input.len() < 12
-        && ["1-0", "0-1", "1/2-1/2"].iter().any(|whole| whole.as_bytes().starts_with(input.trim_ascii_end()))
+    /// Whether the word just read is the start of a result, with the end of the file or a blank line after it.
+    #[cold]
+    fn is_stump_of_result(&mut self, word: Span) -> bool {
+        if !["1-0", "0-1", "1/2-1/2"].iter().any(|whole| whole.as_bytes().starts_with(word.of(self.cursor.text))) {
+            return false;
+        }
+        let mut ahead = self.cursor;
+        ahead.skip_spaces();
+        self.cursor.starved |= ahead.peek().is_none();
+        ahead.peek().is_none() || ahead.follows_blank_line()
+    }
 }

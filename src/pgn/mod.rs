@@ -18,7 +18,7 @@ mod skim;
 mod tag;
 mod token;
 
-pub(crate) use boundary::{LOOKAHEAD, MAX_GAME_BYTES, certain_cut, likely_cut, line_cut, resume_point};
+pub(crate) use boundary::{LOOKAHEAD, MAX_GAME_BYTES, certain_tag, likely_cut, line_cut, resume_point};
 pub(crate) use commands::{Evaluation, Marking, clock, commands, evaluation, evaluation_span, markings};
 pub(crate) use comment::LONGEST_DOUBTFUL_COMMENT;
 pub(crate) use cursor::{BYTE_ORDER_MARK, Cursor, has_blank_line, is_line_end, is_space};

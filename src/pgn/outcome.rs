@@ -53,7 +53,7 @@ impl Outcome {
         match text {
             b"1-0" => Some(Self::Win(Color::White)),
             b"0-1" => Some(Self::Win(Color::Black)),
-            b"1/2-1/2" => Some(Self::Draw),
+            b"1/2-1/2" | b"1/2" | b"\xc2\xbd" => Some(Self::Draw),
             _ => all_consuming(outcome)
                 .parse(text.trim_ascii())
                 .ok()

@@ -241,3 +241,34 @@ fn damaged_value(cursor: &mut Cursor<'_>) -> (Span, usize, Option<Damage>) {
     };
     (Span::new(start + from, start + to), start + whole.len(), Some(damage))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(3000))]
+
+        #[test]
+        fn the_shortcut_agrees_with_the_grammar(
+            known in proptest::sample::select(KnownTag::ALL),
+            value in "[a-z \\]é]{0,70}",
+            flaw in proptest::option::of((any::<prop::sample::Index>(), "[\\[\\]\"\\\\ \nxE]?")),
+        ) {
+            let mut text = format!("[{} \"{value}\"]", known.name()).into_bytes();
+            if let Some((place, flaw)) = &flaw {
+                let at = place.index(text.len());
+                text.splice(at..=at, flaw.bytes());
+            }
+            text.extend([b'\n'; 64]);
+            let (quick, mut cursor) = (common_tag(&text, 0), Cursor::new(&text, 0));
+            prop_assert!(quick.is_some() || flaw.is_some());
+            if let Some(quick) = quick {
+                prop_assert!(is_tag(&cursor, Context::Elsewhere));
+                prop_assert_eq!(quick, read_tag(&mut cursor));
+            }
+        }
+    }
+}

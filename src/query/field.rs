@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::{SPEEDS, termination};
+use super::{SPEEDS, Value, natural_key, termination};
 use crate::game::Depth;
-use crate::pgn::{KnownTag, Outcome};
+use crate::pgn::{KnownTag, Outcome, read_date};
 use crate::rules::Ending;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -128,6 +128,34 @@ impl Field {
     /// Whether the field has a value only from the side of `--player`.
     pub fn needs_player(&self) -> bool {
         matches!(self, Self::Computed(Computed::Color | Computed::Opponent | Computed::Outcome))
+    }
+
+    /// Appends bytes that sort as the field's values do, with missing values last either way.
+    pub fn write_sort_key(&self, out: &mut Vec<u8>, value: &Value<'_>, descending: bool) {
+        let date = (self.kind() == FieldType::Date)
+            .then(|| read_date(&value.to_bytes()).date().filter(|date| date.year.is_some()));
+        if *value == Value::Missing || date == Some(None) {
+            return out.push(1);
+        }
+        out.push(0);
+        let start = out.len();
+        match (date.flatten(), value.as_number().filter(|_| self.is_numeric())) {
+            (Some(date), _) => out.extend(date.parts().into_iter().flat_map(|part| part.unwrap_or(0).to_be_bytes())),
+            // Halves are the finest that any field has.
+            (_, Some(number)) => out.extend((((number * 2.0) as i64).cast_unsigned() ^ 1 << 63).to_be_bytes()),
+            _ => {
+                natural_key(out, &value.to_bytes());
+                out.push(0);
+            }
+        }
+        if descending {
+            out[start..].iter_mut().for_each(|byte| *byte = !*byte);
+        }
+    }
+
+    /// Whether it is `player`, of which a game has two.
+    pub fn is_player(&self) -> bool {
+        *self == Self::Computed(Computed::Player)
     }
 
     /// The well-known names that this one may be a misspelling of.

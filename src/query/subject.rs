@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 
 use super::openings::{self, Opening};
-use super::{Computed, Field, FieldType, Players, Value, integer, natural_key, speed, termination};
+use super::{Computed, Field, FieldType, Players, Value, integer, speed, termination};
 use crate::finding::excerpt;
 use crate::game::{GameView, Status, Variant};
 use crate::pgn::{self, Date, KnownTag, read_date};
@@ -40,10 +40,11 @@ impl<'a> Subject<'a> {
     }
 
     /// Runs `work` on a game made from this one.
-    pub fn with_game(&self, game: GameView<'_>, work: impl FnOnce(&Subject<'_>)) {
+    pub fn with_game<T>(&self, game: GameView<'_>, work: impl FnOnce(&Subject<'_>) -> T) -> T {
         let derived = Subject::new(game, self.players);
-        work(&derived);
+        let made = work(&derived);
         self.was_lossy.set(self.was_lossy() || derived.was_lossy());
+        made
     }
 
     pub fn was_lossy(&self) -> bool {
@@ -137,6 +138,11 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// Like [`Self::value`], but `player` is one side's name.
+    pub fn value_for_side(&self, field: &Field, side: Color) -> Value<'a> {
+        if field.is_player() { self.name(side).map(Value::Text).into() } else { self.value(field) }
+    }
+
     fn computed(&self, field: Computed) -> Value<'a> {
         let game = &self.game;
         let comments = || game.tree.main_comments().map(|(_, span)| span.of(game.text));
@@ -182,30 +188,6 @@ impl<'a> Subject<'a> {
                 "standard".into()
             }
             _ => "chess960".into(),
-        }
-    }
-
-    /// Appends bytes that sort as the field's values do, with missing values last either way.
-    pub fn write_sort_key(&self, out: &mut Vec<u8>, field: &Field, descending: bool) {
-        let value = self.value(field);
-        let date = (field.kind() == FieldType::Date)
-            .then(|| read_date(&value.to_bytes()).date().filter(|date| date.year.is_some()));
-        if value == Value::Missing || date == Some(None) {
-            return out.push(1);
-        }
-        out.push(0);
-        let start = out.len();
-        match (date.flatten(), value.as_number().filter(|_| field.is_numeric())) {
-            (Some(date), _) => out.extend(date.parts().into_iter().flat_map(|part| part.unwrap_or(0).to_be_bytes())),
-            // Halves are the finest that any field has.
-            (_, Some(number)) => out.extend((((number * 2.0) as i64).cast_unsigned() ^ 1 << 63).to_be_bytes()),
-            _ => {
-                natural_key(out, &value.to_bytes());
-                out.push(0);
-            }
-        }
-        if descending {
-            out[start..].iter_mut().for_each(|byte| *byte = !*byte);
         }
     }
 }

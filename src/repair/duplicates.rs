@@ -4,15 +4,16 @@
 use std::cmp::Reverse;
 use std::hash::{BuildHasher, Hash};
 
-use foldhash::HashSet;
 use foldhash::quality::FixedState;
+use xxhash_rust::xxh3::xxh3_128;
 
-use super::sameness::{Particulars, Record, SHORTEST_CUT_OFF};
+use super::sameness::{Particulars, SHORTEST_CUT_OFF};
 use crate::game::{GameView, Node, Status};
-use crate::pgn::commands;
+use crate::notation::Language;
+use crate::pgn::{Kind, KnownTag, commands, lines};
 use crate::rules::Move;
 
-fn hash(value: impl Hash) -> u64 {
+pub(super) fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
 }
 
@@ -21,8 +22,8 @@ fn hash(value: impl Hash) -> u64 {
 pub(crate) struct Lead {
     /// The same for any two copies of one game.
     key: u64,
-    /// Hashes of the address, date, round and start time; 0 where one is unknown.
-    hints: [u32; 4],
+    /// Hashes of the address, the date, the round's first two parts and the start time; 0 where one is unknown.
+    hints: [u32; 5],
     plies: u32,
     annotations: u32,
     /// The caller's number for the game.
@@ -30,35 +31,46 @@ pub(crate) struct Lead {
 }
 
 impl Lead {
-    /// `None` for a game that is never dropped: an invalid or foreign one, or a mere heading, with
-    /// no moves, position or players to tell it from another.
+    /// `None` for a mere heading, which is never dropped: it has no moves, position or players to tell
+    /// it from another.
     pub fn of(game: &GameView<'_>, index: usize) -> Option<Self> {
         let known = Particulars::of(game);
-        let is_heading =
-            game.history.len() == 0 && game.history.start().is_usual_start() && !known.names_both_players();
-        if is_heading || game.status() != Some(Status::Valid) {
+        let has_moves = || {
+            let mut lexer = game.movetext(&Language::ENGLISH);
+            let mut kinds = std::iter::repeat_with(|| lexer.next().kind).take_while(|kind| *kind != Kind::End);
+            kinds.any(|kind| matches!(kind, Kind::Move(_) | Kind::Unreadable))
+        };
+        let is_set_up =
+            || game.header.get(KnownTag::Fen).is_some() && game.last().is_none_or(|last| !last.is_usual_start());
+        if game.history.len() == 0 && !known.names_both_players() && !is_set_up() && !has_moves() {
             return None;
+        }
+        let annotations = (game.tree.nodes().len() - game.history.len()).max(annotations(game).len()) as u32;
+        let lead = Self { key: 0, hints: [0; _], plies: game.history.len() as u32, annotations, index };
+        if game.status() != Some(Status::Valid) {
+            return Some(Self { key: hash(own_text(game)), ..lead });
         }
         let compared_plies = if known.names_both_players() { SHORTEST_CUT_OFF } else { usize::MAX };
         let opening: Vec<Move> = game.history.moves().take(compared_plies).collect();
-        let hint = |hashed: Option<u64>| hashed.map_or(0, |hashed| hashed as u32 | 1);
+        let round = |part: usize| known.round.0.get(part).and_then(Option::as_ref).map(hash);
+        let hints = [
+            known.url.as_ref().map(hash),
+            known.date.is_complete(3).then(|| hash(&known.date)),
+            round(0),
+            round(1),
+            known.times[0].is_complete(3).then(|| hash(&known.times[0])),
+        ];
         Some(Self {
-            key: hash((
-                game.history.start().identity(),
-                opening,
-                known.players.each_ref().map(|name| name.last_word()),
-            )),
-            hints: [
-                hint(known.url.as_ref().map(hash)),
-                hint(known.date.is_complete(3).then(|| hash(&known.date))),
-                hint(known.round.0.first().and_then(Option::as_ref).map(hash)),
-                hint(known.times[0].is_complete(3).then(|| hash(&known.times[0]))),
-            ],
-            plies: game.history.len() as u32,
-            annotations: (game.tree.nodes().len() - game.history.len()).max(annotations(game).len()) as u32,
-            index,
+            key: hash((game.history.start().identity(), opening)),
+            hints: hints.map(|hint| hint.map_or(0, |hashed| hashed as u32 | 1)),
+            ..lead
         })
     }
+}
+
+/// The game's bytes, without the text before it or the space after it.
+pub(super) fn own_text<'a>(game: &GameView<'a>) -> &'a [u8] {
+    game.text[game.start()..game.span.end].trim_ascii_end()
 }
 
 /// The groups of leads within which there may be duplicates. In each, the longest game comes
@@ -67,7 +79,7 @@ pub(crate) fn suspect_groups(leads: &mut [Lead]) -> impl Iterator<Item = &[Lead]
     leads.sort_unstable_by_key(|lead| lead.key);
     // A match may hold one opening thousands of times. What all of them know parts them for certain.
     for group in leads.chunk_by_mut(|a, b| a.key == b.key).filter(|group| group.len() > 1) {
-        let is_shared: [bool; 4] = std::array::from_fn(|hint| group.iter().all(|lead| lead.hints[hint] != 0));
+        let is_shared: [bool; 5] = std::array::from_fn(|hint| group.iter().all(|lead| lead.hints[hint] != 0));
         for lead in group.iter_mut() {
             lead.hints = std::array::from_fn(|hint| if is_shared[hint] { lead.hints[hint] } else { 0 });
         }
@@ -76,22 +88,32 @@ pub(crate) fn suspect_groups(leads: &mut [Lead]) -> impl Iterator<Item = &[Lead]
     leads.chunk_by(|a, b| (a.key, a.hints) == (b.key, b.hints)).filter(|group| group.len() > 1)
 }
 
-/// Each move of a variation, and each command and remark in a comment, with where it stands.
-fn annotations(game: &GameView<'_>) -> Vec<Vec<u8>> {
-    let (mut found, mut depth) = (Vec::new(), 0);
+/// A hash of each move of a variation, each NAG, each command and remark in a comment, and each line of
+/// text before the game, with where it stands.
+pub(super) fn annotations(game: &GameView<'_>) -> Vec<u128> {
+    let mut found = Vec::new();
+    let mut add = |place: u64, what: &[u8]| {
+        let words = what.iter().copied().filter(|byte| !byte.is_ascii_whitespace());
+        let text: Vec<u8> = place.to_le_bytes().into_iter().chain(words).collect();
+        found.extend((text.len() > 8).then(|| xxh3_128(&text)));
+    };
+    if game.preface.has_text {
+        lines(game.text, game.preface.span).for_each(|line| add(0, line.of(game.text)));
+    }
+    game.header.escapes.iter().chain(&game.header.stray).for_each(|line| add(0, line.of(game.text)));
     if game.tree.nodes().len() == game.history.len() {
         return found;
     }
+    let mut depth = 0;
     for visit in game.tree.walk(game.history.start()) {
-        let mut add = |what: &[u8]| {
-            let words = what.split(u8::is_ascii_whitespace).flatten().copied();
-            let place = hash((visit.position.identity(), visit.ply)).to_le_bytes();
-            found.extend(words.clone().next().map(|_| place.into_iter().chain(words).collect()));
-        };
+        let mut add = |what: &[u8]| add(hash((visit.position.identity(), visit.ply)), what);
         match visit.node {
             Node::Open { .. } => depth += 1,
             Node::Close => depth -= 1,
             Node::Move(played) if depth > 0 => add(format!("({})", visit.position.uci(played)).as_bytes()),
+            Node::Move(_) => {}
+            Node::Nag(nag) => add(format!("${nag}").as_bytes()),
+            Node::Escape(line) => add(line.of(game.text)),
             Node::Comment(span) => {
                 let (comment, mut from) = (span.of(game.text), 0);
                 for command in commands(comment) {
@@ -101,46 +123,7 @@ fn annotations(game: &GameView<'_>) -> Vec<Vec<u8>> {
                 }
                 add(&comment[from..]);
             }
-            Node::Move(_) | Node::Nag(_) => {}
         }
     }
     found
-}
-
-/// The copies of one game.
-struct Cluster {
-    best: Record,
-    /// What the other copies say. A newcomer must agree with all, or a copy without a date could
-    /// make one game of two that were played on different days.
-    others: Vec<Particulars>,
-    /// Those of the copies that are kept.
-    annotations: HashSet<Vec<u8>>,
-}
-
-/// The distinct games of one suspect group, as far as it has been seen.
-#[derive(Default)]
-pub(crate) struct Clusters(Vec<Cluster>);
-
-impl Clusters {
-    /// Takes the group's next game, and says whether nothing is lost by dropping it.
-    pub fn is_redundant(&mut self, game: &GameView<'_>) -> bool {
-        let (record, notes) = (Record::of(game), annotations(game));
-        let fits = |cluster: &&mut Cluster| {
-            record.is_copy_of(&cluster.best)
-                && [&cluster.best.particulars]
-                    .into_iter()
-                    .chain(&cluster.others)
-                    .all(|known| known.agrees_with(&record.particulars))
-        };
-        let Some(cluster) = self.0.iter_mut().find(fits) else {
-            self.0.push(Cluster { best: record, others: Vec::new(), annotations: notes.into_iter().collect() });
-            return false;
-        };
-        if !cluster.others.contains(&record.particulars) {
-            cluster.others.push(record.particulars);
-        }
-        let known = cluster.annotations.len();
-        cluster.annotations.extend(notes);
-        cluster.annotations.len() == known
-    }
 }

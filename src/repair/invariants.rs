@@ -1,12 +1,13 @@
 //! What must hold of rewriting any text at all. The property tests and the fuzzer share it.
 
-use super::Mender;
+use super::{FixSettings, Fixer, Repairs, TagEdits, reading_for_repair};
 use crate::export::PgnStyle;
 use crate::game::{Depth, GameView, Node, Parser};
 use crate::notation::Language;
+use crate::query::{Players, Subject};
 
 fn each_game(text: &[u8], mut take: impl FnMut(&GameView<'_>)) {
-    let (mut parser, mut at) = (Parser::new(Mender::options(&Language::ENGLISH)), 0);
+    let (mut parser, mut at) = (Parser::new(reading_for_repair(&Language::ENGLISH)), 0);
     while at < text.len() {
         let game = parser.read(text, at, Depth::Tree);
         take(&game);
@@ -14,11 +15,12 @@ fn each_game(text: &[u8], mut take: impl FnMut(&GameView<'_>)) {
     }
 }
 
-fn fixed(text: &[u8]) -> Vec<u8> {
-    let mut out = Vec::new();
-    each_game(text, |game| match Mender::new(&Language::ENGLISH).mend(game) {
-        Ok(Some(mended)) => out.extend(mended.text),
-        _ => out.extend(game.span.of(text)),
+fn fixed(text: &[u8], repairs: Repairs) -> Vec<u8> {
+    let settings = FixSettings { language: &Language::ENGLISH, repairs, tag_edits: TagEdits::default() };
+    let (mut out, mut fixer, players) = (Vec::new(), Fixer::default(), Players::default());
+    each_game(text, |game| match fixer.fix(&settings, &Subject::new(*game, &players)).rewritten {
+        Some((mended, _)) => out.extend(mended),
+        None => out.extend(game.span.of(text)),
     });
     out
 }
@@ -47,18 +49,21 @@ fn games(text: &[u8]) -> Vec<(Option<Vec<Node>>, bool)> {
     games
 }
 
-/// Panics unless `fix` converges in one pass, adds no error and changes no legal game's moves; and
-/// unless the export format keeps those moves and is a fixed point.
+/// Panics unless `fix` converges in one pass, adds no error, and changes a legal game's moves only by a
+/// guess; and unless the export format keeps those moves and is a fixed point.
 pub fn check_rewriting(text: &[u8]) {
     let shown = |text: &[u8]| text.escape_ascii().to_string();
-    let (before, once) = (games(text), fixed(text));
-    assert_eq!(shown(&fixed(&once)), shown(&once));
-    let after = games(&once);
-    assert_eq!(after.len(), before.len(), "{}", shown(&once));
-    for ((moves, had_error), (kept, has_error)) in before.iter().zip(&after) {
-        assert!((moves.is_none() || moves == kept) && (*had_error || !has_error), "{}", shown(&once));
+    let before = games(text);
+    for repairs in [Repairs::Proved, Repairs::ProvedAndGuessed] {
+        let once = fixed(text, repairs);
+        assert_eq!(shown(&fixed(&once, repairs)), shown(&once));
+        let after = games(&once);
+        assert_eq!(after.len(), before.len(), "{}", shown(&once));
+        for ((moves, had_error), (kept, has_error)) in before.iter().zip(&after) {
+            let keeps_moves = moves.is_none() || moves == kept || repairs == Repairs::ProvedAndGuessed;
+            assert!(keeps_moves && (*had_error || !has_error), "{}", shown(&once));
+        }
     }
-
     let once = exported(text);
     assert_eq!(shown(&exported(&once)), shown(&once));
     assert!(

@@ -1,75 +1,162 @@
-//! Applying the edits that findings carry, until none is left.
+//! Applying the edits that findings carry, pass after pass, until none is left.
 
-use crate::finding::{Severity, apply_edits};
+use super::draft::Draft;
+use super::guesses::{self, Guess};
+use crate::finding::{Certainty, Code, Edit, Severity};
 use crate::game::{Depth, Fault, GameView, Options, Parser};
 use crate::notation::Language;
+use crate::rules::Move;
 
 /// Each pass reads as far as the next ambiguous move, so a game may need many. This many bytes
-/// are read at most, which is two passes over the largest game.
+/// are read at most, which is three passes over the largest game.
 const MOST_BYTES_REREAD: usize = 192 << 20;
 const MOST_PASSES: usize = 1000;
+/// Each pass that guesses has searched the game anew.
+const MOST_GUESSING_PASSES: usize = 8;
 
-pub(crate) struct Mender {
+/// Whether repairs that cannot be proved are made too.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Repairs {
+    Proved,
+    ProvedAndGuessed,
+}
+
+/// What the user is told of a game.
+#[derive(Debug, Clone)]
+pub(crate) struct Remark {
+    /// In the original text.
+    pub offset: usize,
+    pub kind: RemarkKind,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RemarkKind {
+    Fixed(Code),
+    Guessed(Code),
+    /// The game keeps the sign of a wrong or missing move.
+    TraceKept,
+    /// The game is left as it was.
+    Unrepaired,
+}
+
+/// A game after mending.
+#[derive(Debug, Clone)]
+pub(super) struct Mended {
+    pub draft: Draft,
+    pub repairs: Vec<Remark>,
+    /// What is still wrong.
+    pub leftover: Option<Remark>,
+}
+
+pub(super) struct Mender {
     parser: Parser,
+    /// A draft, and what stands in for the text after it.
+    in_context: Vec<u8>,
 }
 
-/// A game's new text.
-pub(crate) struct Mended {
-    pub text: Vec<u8>,
-    /// What was mended after the first pass. The spans are of texts that are gone.
-    pub later_faults: Vec<Fault>,
+/// How games must have been read to be mended.
+pub(crate) fn reading_for_repair(language: &'static Language) -> Options {
+    Options { language, advise: true, ..Options::new(Severity::Note) }
 }
 
-/// Why a game is left as it was.
-#[derive(Debug)]
-pub(crate) struct Unmendable(pub String);
+impl Default for Mender {
+    fn default() -> Self {
+        // Drafts are in English, which is all that other programs read.
+        Self { parser: Parser::new(reading_for_repair(&Language::ENGLISH)), in_context: Vec::new() }
+    }
+}
 
 impl Mender {
-    /// How games must have been read to be mended.
-    pub fn options(language: &'static Language) -> Options {
-        Options { language, advise: true, ..Options::new(Severity::Note) }
-    }
-
-    pub fn new(language: &'static Language) -> Self {
-        Self { parser: Parser::new(Self::options(language)) }
-    }
-
-    pub fn read<'a>(&'a mut self, text: &'a [u8]) -> GameView<'a> {
-        self.parser.read(text, 0, Depth::Replay)
-    }
-
-    /// `None` if there is nothing to mend.
-    pub fn mend(&mut self, game: &GameView<'_>) -> Result<Option<Mended>, Unmendable> {
-        let Some(mut text) = edited(game)? else { return Ok(None) };
-        // Moves are rewritten in English, which is all that other programs read.
-        self.parser.options.language = &Language::ENGLISH;
+    /// Reads a draft of `original`. With no changes, that is the game itself.
+    pub fn read<'a>(&'a mut self, original: &GameView<'a>, draft: &Draft, depth: Depth) -> GameView<'a> {
+        let Some(text) = &draft.text else { return *original };
         // What follows a game decides whether a blank line must.
-        let sequel: &[u8] = if game.is_game() && game.span.end < game.text.len() { b"[Event \"?\"]" } else { b"" };
-        let mut later_faults = Vec::new();
-        for _ in 0..MOST_PASSES.min(MOST_BYTES_REREAD / text.len().max(1)) {
-            let in_context = [&text, sequel].concat();
-            let again = self.parser.read(&in_context, 0, Depth::Replay);
-            if again.span.end != text.len()
-                || again.is_game() != game.is_game()
-                || !again.history.moves().take(game.history.len()).eq(game.history.moves())
-            {
+        let is_followed = original.is_game() && original.span.end < original.text.len();
+        self.in_context.clear();
+        self.in_context.extend(text.iter().chain(if is_followed { &b"[Event \"?\"]"[..] } else { b"" }));
+        self.parser.read(&self.in_context, 0, depth)
+    }
+
+    /// Mends a draft of `original`. If an error would remain, the draft stays as it is.
+    pub fn mend(&mut self, original: &GameView<'_>, draft: &Draft, repairs: Repairs) -> Mended {
+        let proved = self.attempt(original, draft.clone(), Repairs::Proved);
+        let is_whole = proved.as_ref().is_ok_and(|mended| mended.leftover.is_none());
+        let guessed = (repairs == Repairs::ProvedAndGuessed && !is_whole)
+            .then(|| self.attempt(original, draft.clone(), repairs).ok())
+            .flatten();
+        guessed.map_or(proved, Ok).unwrap_or_else(|obstacle| Mended {
+            draft: draft.clone(),
+            repairs: Vec::new(),
+            leftover: Some(obstacle),
+        })
+    }
+
+    fn attempt(&mut self, original: &GameView<'_>, mut draft: Draft, repairs: Repairs) -> Result<Mended, Remark> {
+        let (mut remarks, mut guessing_passes) = (Vec::new(), 0);
+        // The moves that no pass may change, and the first error that was mended by trusting them.
+        let (mut moves, mut settled): (Vec<Move>, Option<Remark>) = Default::default();
+        for _ in 0..MOST_PASSES.min(MOST_BYTES_REREAD / original.span.len().max(1)) {
+            let game = self.read(original, &draft, Depth::Replay);
+            let is_same_game = draft.text.as_ref().is_none_or(|text| game.span.end == text.len())
+                && game.is_game() == original.is_game()
+                && game.history.moves().take(moves.len()).eq(moves.iter().copied());
+            if !is_same_game || guessing_passes > MOST_GUESSING_PASSES {
                 break;
             }
-            later_faults.extend(again.faults.iter().filter(|fault| !fault.edits.is_empty()).cloned());
-            match edited(&again)? {
-                Some(next) => text = next,
-                None => return Ok(Some(Mended { text, later_faults })),
+            let remark = |offset, kind, text| Remark { offset: draft.original_offset(offset), kind, text };
+            let about = |fault: &Fault, kind| remark(fault.span.start, kind, fault.explanation());
+            let guesses = if repairs == Repairs::Proved { Vec::new() } else { guesses::next_guesses(&game) };
+            let mut edits: Vec<Edit> = Vec::new();
+            if guesses.is_empty() {
+                let trace = game.faults.iter().find(|fault| fault.summary().is_trace());
+                let needed =
+                    certainty_needed(&game, settled.as_ref(), trace, |fault| about(fault, RemarkKind::Unrepaired))?;
+                for fault in game.faults.iter().filter(|fault| fault.certainty() >= Some(needed)) {
+                    settled = settled.or(fault.is_error().then(|| about(fault, RemarkKind::Unrepaired)));
+                    remarks.push(remark(fault.span.start, RemarkKind::Fixed(fault.code), fault.message.clone()));
+                    edits.extend_from_slice(&fault.edits);
+                }
+                if edits.is_empty() {
+                    let leftover = trace.map(|trace| about(trace, RemarkKind::TraceKept));
+                    return match leftover {
+                        // Either every trace is explained, or no guess stands.
+                        Some(leftover) if guessing_passes > 0 => Err(leftover),
+                        _ => Ok(Mended { draft, repairs: remarks, leftover }),
+                    };
+                }
+                moves = game.history.moves().collect();
+            } else {
+                for Guess { code, offset, description, edits: own } in guesses {
+                    remarks.push(remark(offset, RemarkKind::Guessed(code), description));
+                    edits.extend(own);
+                }
+                (moves, guessing_passes) = (Vec::new(), guessing_passes + 1);
             }
+            draft.apply(game.text, game.span, &edits);
         }
-        Err(Unmendable("its repairs do not settle into the same game".to_owned()))
+        let text = "its repairs do not settle into the same game".to_owned();
+        Err(Remark { offset: original.start(), kind: RemarkKind::Unrepaired, text })
     }
 }
 
-/// The text after one pass, if that changes anything.
-fn edited(game: &GameView<'_>) -> Result<Option<Vec<u8>>, Unmendable> {
-    if let Some(fault) = game.faults.iter().find(|fault| fault.is_error() && fault.edits.is_empty()) {
-        return Err(Unmendable(fault.message.clone()));
+/// How certain an edit must be to be made, or else why the game must be left alone. `settled` is an
+/// error that an earlier pass mended, before the rest of the game could be read.
+fn certainty_needed(
+    game: &GameView<'_>,
+    settled: Option<&Remark>,
+    trace: Option<&Fault>,
+    as_obstacle: impl Fn(&Fault) -> Remark,
+) -> Result<Certainty, Remark> {
+    let errors = || game.faults.iter().filter(|fault| fault.is_error());
+    if let Some(hopeless) = errors().find(|error| error.certainty().is_none_or(Certainty::is_guess)) {
+        return Err(as_obstacle(hopeless));
     }
-    let mut edits = game.faults.iter().flat_map(|fault| &fault.edits).peekable();
-    Ok(edits.peek().is_some().then(|| apply_edits(game.text, game.span, edits)))
+    match (trace, settled.cloned().or_else(|| errors().next().map(as_obstacle))) {
+        (None, _) => Ok(Certainty::IfMovesAreRight),
+        (Some(_), None) => Ok(Certainty::Proved),
+        (Some(trace), Some(doubted)) => {
+            Err(Remark { text: format!("{}; but a move may be wrong, as {}", doubted.text, trace.message), ..doubted })
+        }
+    }
 }

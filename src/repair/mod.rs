@@ -1,13 +1,21 @@
 //! Mending games, editing their tags, and telling when two are one.
 
+mod clusters;
+mod draft;
 mod duplicates;
+mod fixer;
+mod guesses;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod invariants;
 mod mend;
 mod names;
+mod neighbours;
 mod sameness;
 mod tag_edits;
+mod translation;
 
-pub(crate) use duplicates::{Clusters, Lead, suspect_groups};
-pub(crate) use mend::Mender;
-pub(crate) use tag_edits::TagEdits;
+pub(crate) use clusters::Clusters;
+pub(crate) use duplicates::{Lead, suspect_groups};
+pub(crate) use fixer::{FixSettings, Fixed, Fixer};
+pub(crate) use mend::{Remark, RemarkKind, Repairs, reading_for_repair};
+pub(crate) use tag_edits::{EditOption, TagEdits};

@@ -1,60 +1,103 @@
-//! Players' names, which sources spell in different orders and abbreviate.
+//! Players' names, which sources spell in different orders, with or without accents, and abbreviate.
 
-/// In lower case, with no punctuation.
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// In lower case, with no accent or punctuation.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Name {
-    /// Given names first. Empty if the player is unknown.
+    /// In the order written. Empty if the player is unknown.
     words: Vec<String>,
-    /// How many of the last words are known to be the family name.
-    family_words: usize,
+    /// How many of the first words a comma or initials show to be the family name.
+    family_words: Option<usize>,
+}
+
+/// The letters whose accents Unicode does not take apart.
+const STRUCK_LETTERS: [(char, &str); 7] =
+    [('ø', "o"), ('ł', "l"), ('đ', "d"), ('ð', "d"), ('ı', "i"), ('ß', "ss"), ('æ', "ae")];
+
+fn without_accents(word: &str) -> String {
+    let bare: String = word.to_lowercase().nfd().filter(|&c| !is_combining_mark(c)).collect();
+    if bare.is_ascii() {
+        bare
+    } else {
+        STRUCK_LETTERS.iter().fold(bare, |word, (letter, plain)| word.replace(*letter, plain))
+    }
 }
 
 /// A full stop parts initials, but not the parts of a version number.
 fn words(text: &str) -> Vec<String> {
     let words = text.split(|c: char| c.is_whitespace() || c == ',');
     let parts = words.flat_map(|word| word.split(|c| c == '.' && !word.contains(char::is_numeric)));
-    parts.filter(|word| !word.is_empty() && *word != "?").map(str::to_lowercase).collect()
+    parts.filter(|word| !word.is_empty() && *word != "?").map(without_accents).collect()
 }
 
 impl Name {
-    /// `Carlsen, Magnus`, `Carlsen,M`, `Carlsen M.` or `Magnus Carlsen`.
+    /// `Carlsen, Magnus`, `Carlsen,M`, `Carlsen M.`, `Carlsen Magnus` or `Magnus Carlsen`.
     pub fn read(bytes: &[u8]) -> Self {
         // Bytes that are not UTF-8 must stay apart, so each is spelt out.
         let text: String =
             bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect();
-        let (family, given) = match text.split_once(',') {
-            Some((family, given)) => (words(family), words(given)),
-            None => {
-                let mut first = words(&text);
-                let is_initial = |word: &&String| word.chars().count() == 1 && word.chars().all(char::is_alphabetic);
-                match first.iter().rev().take_while(is_initial).count() {
-                    initials @ 1.. if initials < first.len() => {
-                        let given = first.split_off(first.len() - initials);
-                        (first, given)
-                    }
-                    _ => (first.split_off(first.len().saturating_sub(1)), first),
-                }
-            }
+        let all = words(&text);
+        let is_initial = |word: &&String| word.chars().count() == 1 && word.chars().all(char::is_alphabetic);
+        let family_words = match text.split_once(',') {
+            Some((family, _)) => words(family).len(),
+            None => match all.iter().rev().take_while(is_initial).count() {
+                0 => 0,
+                initials => all.len() - initials,
+            },
         };
-        Self { family_words: family.len(), words: [given, family].concat() }
+        Self { words: all, family_words: (family_words > 0).then_some(family_words) }
     }
 
-    /// What all spellings of one name share, if there is a name.
-    pub fn last_word(&self) -> Option<&str> {
-        self.words.last().map(String::as_str)
+    pub fn is_known(&self) -> bool {
+        !self.words.is_empty()
+    }
+
+    /// Any two spellings of one name share one of these.
+    pub fn outer_words(&self) -> impl Iterator<Item = &String> {
+        let family_end = self.family_words.and_then(|count| self.words.get(count - 1));
+        self.words.first().into_iter().chain(self.words.last()).chain(family_end)
+    }
+
+    /// The ways to part it into a family name of so many words and given names.
+    fn readings(&self, family_words: usize) -> impl Iterator<Item = (&[String], &[String])> {
+        let is_open = self.family_words.is_none();
+        let family_first =
+            self.words.split_at_checked(family_words).filter(|_| is_open || self.family_words == Some(family_words));
+        let given_first =
+            self.words.len().checked_sub(family_words).filter(|_| is_open).map(|given| self.words.split_at(given));
+        family_first.into_iter().chain(given_first.map(|(given, family)| (family, given)))
     }
 
     /// The family names are the same, and each given name that both have starts alike.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        let family_words = self.family_words.max(other.family_words).max(1);
-        let split = |name: &Self| name.words.len().saturating_sub(family_words);
-        let ((own_given, own_family), (other_given, other_family)) =
-            (self.words.split_at(split(self)), other.words.split_at(split(other)));
         // A number is a version or a seat, not an abbreviation.
         let abbreviates =
             |short: &str, long: &str| short == long || long.starts_with(short) && !long.contains(char::is_numeric);
-        own_family == other_family
-            && own_given.iter().zip(other_given).all(|(own, other)| abbreviates(own, other) || abbreviates(other, own))
+        let fits = |(own_family, own_given): (&[String], &[String]),
+                    (other_family, other_given): (&[String], &[String])| {
+            own_family == other_family
+                && own_given
+                    .iter()
+                    .zip(other_given)
+                    .all(|(own, other)| abbreviates(own, other) || abbreviates(other, own))
+        };
+        match self.family_words.max(other.family_words) {
+            _ if self.words == other.words => true,
+            Some(family_words) => {
+                self.readings(family_words).any(|own| other.readings(family_words).any(|other| fits(own, other)))
+            }
+            // With nothing to show the order, the family name is the last word, or the same words stand reversed.
+            None => {
+                self.words.iter().eq(other.words.iter().rev())
+                    || self
+                        .readings(1)
+                        .last()
+                        .zip(other.readings(1).last())
+                        .is_some_and(|(own, other)| fits(own, other))
+            }
+        }
     }
 }
 
@@ -68,13 +111,21 @@ mod tests {
             (&b"Fischer, Robert James"[..], &b"FISCHER,R"[..], true),
             (b"Robert J. Fischer", b"Fischer R.", true),
             (b"Van Wely, Loek", b"Loek van Wely", true),
+            (b"Van Wely, L", b"Van Wely Loek", true),
+            ("Réti, Richard".as_bytes(), b"Reti Richard", true),
+            ("Bent Sørensen".as_bytes(), b"Sorensen Bent", true),
             (b"Lasker, Edward", b"Lasker, Emanuel", false),
+            (b"Edward Lasker", b"Edward Lask", false),
             (b"Engine 15", b"Engine 16", false),
+            (b"Engine 15", b"Engine", false),
             (b"Engine 1", b"Engine 1.1", false),
             (b"Lasker", b"?", false),
             (b"M\xfcller", b"M\xf6ller", false),
         ] {
-            assert_eq!(Name::read(a).agrees_with(&Name::read(b)), agree, "{}", a.escape_ascii());
+            for (a, b) in [(Name::read(a), Name::read(b)), (Name::read(b), Name::read(a))] {
+                assert_eq!(a.agrees_with(&b), agree, "{a:?} {b:?}");
+                assert!(!agree || a.outer_words().any(|word| b.outer_words().any(|other| word == other)));
+            }
         }
     }
 }

@@ -54,6 +54,10 @@ pub(super) struct Particulars {
     pub round: Parts,
     /// The game's own address.
     pub url: Option<Vec<u8>>,
+    /// These tell games apart unless a full date and round show them to be one.
+    pub end_time: Parts,
+    pub board: Parts,
+    event: Option<Vec<u8>>,
     site: Option<Vec<u8>>,
     outcome: Outcome,
 }
@@ -62,7 +66,10 @@ impl Particulars {
     pub fn of(game: &GameView<'_>) -> Self {
         let tag = |known| game.tag(known).unwrap_or(Cow::Borrowed(b""));
         let (date, utc_date) = (Parts::date(&tag(KnownTag::Date)), Parts::date(&tag(KnownTag::UtcDate)));
-        let site = tag(KnownTag::Site).trim_ascii().to_ascii_lowercase();
+        let words = |known| {
+            let value = tag(known).trim_ascii().to_ascii_lowercase();
+            (!matches!(&value[..], b"" | b"?" | b"-")).then_some(value)
+        };
         Self {
             players: Color::ALL.map(|color| Name::read(&tag(color.pick(KnownTag::White, KnownTag::Black)))),
             date: if date.0.iter().any(Option::is_some) { date } else { utc_date.clone() },
@@ -71,13 +78,20 @@ impl Particulars {
                 .map(|known| Parts::split(&tag(known), b':')),
             round: Parts::split(&tag(KnownTag::Round), b'.'),
             url: [KnownTag::GameUrl, KnownTag::Link, KnownTag::Site].into_iter().find_map(|known| address(&tag(known))),
-            site: (!matches!(&site[..], b"" | b"?" | b"-")).then_some(site),
+            end_time: Parts::split(&tag(KnownTag::EndTime), b':'),
+            board: Parts::split(&tag(KnownTag::Board), b'.'),
+            event: words(KnownTag::Event),
+            site: words(KnownTag::Site),
             outcome: game.outcome(),
         }
     }
 
     pub fn names_both_players(&self) -> bool {
-        self.players.iter().all(|name| name.last_word().is_some())
+        self.players.iter().all(Name::is_known)
+    }
+
+    pub fn has_full_date_and_round(&self) -> bool {
+        self.date.is_complete(3) && self.round.0.first().is_some_and(Option::is_some)
     }
 
     /// Whether nothing that both know differs.
@@ -85,15 +99,30 @@ impl Particulars {
         let parts = [(&self.date, &other.date), (&self.utc_date, &other.utc_date), (&self.round, &other.round)];
         !parts.into_iter().chain(self.times.iter().zip(&other.times)).any(|(own, other)| own.contradicts(other))
             && (self.outcome == other.outcome || [self.outcome, other.outcome].contains(&Outcome::Unknown))
-            && self.url.as_ref().zip(other.url.as_ref()).is_none_or(|(own, other)| own == other)
+            && !differ(&self.url, &other.url)
+            && (self.has_full_date_and_round() && other.has_full_date_and_round() || !self.is_from_elsewhere(other))
             && self.players.iter().zip(&other.players).all(|(own, other)| own.agrees_with(other))
     }
 
-    /// The further evidence that a cut-off copy needs.
-    fn shares_occasion_with(&self, other: &Self) -> bool {
-        self.names_both_players()
-            && (self.date.is_complete(3) && self.date == other.date || self.site.is_some() && self.site == other.site)
+    /// Sources spell an event or a site in many ways, so it takes both to differ.
+    fn is_from_elsewhere(&self, other: &Self) -> bool {
+        differ(&self.event, &other.event) && differ(&self.site, &other.site)
+            || self.end_time.contradicts(&other.end_time)
+            || self.board.contradicts(&other.board)
     }
+
+    /// The further evidence that a cut-off copy needs.
+    fn may_be_cut_from(&self, longer: &Self) -> bool {
+        let is_finished_elsewhere = self.outcome != Outcome::Unknown && differ(&self.event, &longer.event);
+        self.names_both_players()
+            && !is_finished_elsewhere
+            && (self.date.is_complete(3) && self.date == longer.date || self.site.is_some() && self.site == longer.site)
+    }
+}
+
+/// Whether both are known, and not the same.
+fn differ(own: &Option<Vec<u8>>, other: &Option<Vec<u8>>) -> bool {
+    own.is_some() && other.is_some() && own != other
 }
 
 /// An address with a path, without what links to one game may differ in.
@@ -112,7 +141,7 @@ fn address(text: &[u8]) -> Option<Vec<u8>> {
 #[derive(Debug)]
 pub(super) struct Record {
     start: Identity,
-    moves: Vec<Move>,
+    pub moves: Vec<Move>,
     pub particulars: Particulars,
 }
 
@@ -128,7 +157,7 @@ impl Record {
     /// Whether this is `longer` again, whole or cut off, as far as the moves and the occasion go.
     pub fn is_copy_of(&self, longer: &Self) -> bool {
         let may_be_cut_off =
-            || self.moves.len() >= SHORTEST_CUT_OFF && self.particulars.shares_occasion_with(&longer.particulars);
+            || self.moves.len() >= SHORTEST_CUT_OFF && self.particulars.may_be_cut_from(&longer.particulars);
         self.start == longer.start
             && longer.moves.starts_with(&self.moves)
             && (self.moves.len() == longer.moves.len() || may_be_cut_off())

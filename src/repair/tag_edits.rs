@@ -1,84 +1,118 @@
-//! `--set`, `--remove` and `--rename`.
+//! Setting, removing and deriving tags, and renaming players.
 
-use crate::finding::{Edit, Span, apply_edits};
-use crate::game::{GameView, line_ending};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+
+use crate::finding::{Edit, Span};
+use crate::game::{Depth, GameView, line_ending};
 use crate::pgn::{Closing, KnownTag, Outcome, Tag, is_space, write_tag};
+use crate::query::{Computed, Field, Subject, Value};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct TagEdits {
     pub set: Vec<(String, String)>,
     pub remove: Vec<String>,
-    /// Players' names: old, then new.
-    pub rename: Vec<(String, String)>,
+    /// By a player's old name: the new one.
+    pub rename: HashMap<Vec<u8>, String>,
+    pub derive: Vec<(String, Field)>,
 }
 
-fn tag_text(name: &[u8], value: &str) -> Vec<u8> {
-    let mut text = Vec::new();
-    write_tag(&mut text, name, value.as_bytes());
-    text
+/// An option that may find nothing to edit, by the name that it is about.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum EditOption {
+    Remove(String),
+    Rename(Vec<u8>),
+    Derive(String),
 }
 
 impl TagEdits {
     pub fn is_empty(&self) -> bool {
-        self.set.is_empty() && self.remove.is_empty() && self.rename.is_empty()
+        self.set.is_empty() && self.options().next().is_none()
     }
 
-    /// The game's new text, if anything changes.
-    pub fn apply(&self, game: &GameView<'_>) -> Option<Vec<u8>> {
-        let (text, tags) = (game.text, &game.header.tags);
-        let mut edits: Vec<Edit> = tags.iter().filter_map(|tag| self.edit_of(text, tag)).collect();
+    pub fn options(&self) -> impl Iterator<Item = EditOption> {
+        let removals = self.remove.iter().cloned().map(EditOption::Remove);
+        let derivations = self.derive.iter().map(|(tag, _)| EditOption::Derive(tag.clone()));
+        removals.chain(derivations).chain(self.rename.keys().cloned().map(EditOption::Rename))
+    }
 
-        let newline = line_ending(&text[game.start()..game.span.end]);
-        let is_last =
-            |index: usize, name: &str| self.set[index + 1..].iter().all(|(later, _)| !later.eq_ignore_ascii_case(name));
-        let absent =
-            self.set.iter().enumerate().filter(|(index, (name, _))| {
-                is_last(*index, name) && game.header.find(text, name.as_bytes()).is_none()
-            });
-        let proper =
-            |name: &str| KnownTag::from_name(name.as_bytes()).map_or(name.to_owned(), |known| known.name().to_owned());
-        let lines: Vec<Vec<u8>> = absent.map(|(_, (name, value))| tag_text(proper(name).as_bytes(), value)).collect();
-        if !lines.is_empty() {
-            edits.push(match tags.iter().rfind(|tag| !self.removes(tag.name.of(text))) {
-                Some(last) => Edit::insert(last.span.end, [newline, &lines.join(newline)].concat()),
-                None => Edit::insert(game.start(), [&lines.join(newline), newline, newline].concat()),
-            });
+    /// The edits that need no field: settings, removals and new names.
+    pub(super) fn literal(&self, game: &GameView<'_>, matched: &mut BTreeSet<EditOption>) -> Vec<Edit> {
+        let mut values: Vec<(&str, Vec<u8>)> = Vec::new();
+        for side in [KnownTag::White, KnownTag::Black] {
+            if let Some((old, new)) = game.tag(side).and_then(|name| self.rename.get_key_value(name.trim_ascii())) {
+                matched.insert(EditOption::Rename(old.clone()));
+                values.push((side.name(), new.clone().into_bytes()));
+            }
         }
-        // The marker follows the tag, or the two would disagree.
-        if let (Some(outcome), Closing::Marker(marked, span)) =
-            (self.value_for(b"Result").and_then(|value| Outcome::from_tag(value.as_bytes())), game.closing)
-        {
-            edits.extend((outcome.marker() != marked.marker()).then(|| Edit::replace(span, outcome.marker())));
-        }
-        (!edits.is_empty()).then(|| apply_edits(text, game.span, &edits))
+        values.extend(self.set.iter().map(|(name, value)| (name.as_str(), value.clone().into_bytes())));
+        let present = self.remove.iter().filter(|name| game.header.find(game.text, name.as_bytes()).is_some());
+        matched.extend(present.cloned().map(EditOption::Remove));
+        edit_tags(game, &values, &self.remove)
     }
 
-    fn removes(&self, name: &[u8]) -> bool {
-        self.remove.iter().any(|own| own.as_bytes().eq_ignore_ascii_case(name))
-    }
-
-    fn value_for(&self, name: &[u8]) -> Option<&str> {
-        self.set
-            .iter()
-            .rev()
-            .find(|(own, _)| own.as_bytes().eq_ignore_ascii_case(name))
-            .map(|(_, value)| value.as_str())
-    }
-
-    fn edit_of(&self, text: &[u8], tag: &Tag) -> Option<Edit> {
-        let (name, old) = (tag.name.of(text), tag.unescaped(text));
-        let is_player = matches!(tag.known, Some(KnownTag::White | KnownTag::Black));
-        let renamed = || {
-            self.rename
-                .iter()
-                .find(|(from, _)| is_player && from.trim().as_bytes() == old.trim_ascii())
-                .map(|(_, to)| to.as_str())
+    /// A tag stays as it is if its field has no value, or needs moves that do not replay.
+    pub(super) fn derived(&self, subject: &Subject<'_>, matched: &mut BTreeSet<EditOption>) -> Vec<Edit> {
+        let is_reliable = |field: &Field| {
+            field.depth() == Depth::Skim || subject.game.is_legal() || *field == Field::Computed(Computed::Status)
         };
-        match self.value_for(name).or_else(renamed) {
-            Some(value) => (value.as_bytes() != &*old).then(|| Edit::replace(tag.span, tag_text(name, value))),
-            None => self.removes(name).then(|| Edit::delete(with_line_end(text, tag.span))),
+        let mut values = Vec::new();
+        for (name, field) in self.derive.iter().filter(|(_, field)| is_reliable(field)) {
+            if let value @ (Value::Bool(_) | Value::Integer(_) | Value::Decimal(_) | Value::Text(_)) =
+                subject.value(field)
+            {
+                matched.insert(EditOption::Derive(name.clone()));
+                values.push((name.as_str(), value.to_bytes().into_owned()));
+            }
+        }
+        edit_tags(&subject.game, &values, &[])
+    }
+}
+
+/// Gives tags their values, of which the last of a name counts, and removes those that get none.
+fn edit_tags(game: &GameView<'_>, values: &[(&str, Vec<u8>)], removed: &[String]) -> Vec<Edit> {
+    let (text, tags) = (game.text, &game.header.tags);
+    let last_of = |name: &[u8]| values.iter().rposition(|(own, _)| own.as_bytes().eq_ignore_ascii_case(name));
+    let is_removed = |tag: &Tag| {
+        let name = tag.name.of(text);
+        last_of(name).is_none() && removed.iter().any(|own| own.as_bytes().eq_ignore_ascii_case(name))
+    };
+    let edit_of = |tag: &Tag| match last_of(tag.name.of(text)).map(|index| &values[index].1) {
+        Some(value) => {
+            (**value != *tag.unescaped(text)).then(|| Edit::replace(tag.span, tag_text(tag.name.of(text), value)))
+        }
+        None => is_removed(tag).then(|| Edit::delete(with_line_end(text, tag.span))),
+    };
+    let mut edits: Vec<Edit> = tags.iter().filter_map(edit_of).collect();
+
+    let mut added = Vec::new();
+    for (index, (name, value)) in values.iter().enumerate() {
+        if last_of(name.as_bytes()) == Some(index) && game.header.find(text, name.as_bytes()).is_none() {
+            let proper = KnownTag::from_name(name.as_bytes()).map_or(*name, |known| known.name());
+            added.push(tag_text(proper.as_bytes(), value));
         }
     }
+    if !added.is_empty() {
+        let newline = line_ending(&text[game.start()..game.span.end]);
+        edits.push(match tags.iter().rfind(|tag| !is_removed(tag)) {
+            Some(last) => Edit::insert(last.span.end, [newline, &added.join(newline)].concat()),
+            None => Edit::insert(game.start(), [&added.join(newline), newline, newline].concat()),
+        });
+    }
+
+    // The marker follows the tag, or the two would disagree.
+    let result = last_of(b"Result").and_then(|index| Outcome::from_tag(&values[index].1));
+    if let (Some(outcome), Closing::Marker(marked, span)) = (result, game.closing) {
+        edits.extend((outcome.marker() != marked.marker()).then(|| Edit::replace(span, outcome.marker())));
+    }
+    edits
+}
+
+fn tag_text(name: &[u8], value: &[u8]) -> Vec<u8> {
+    let mut text = Vec::new();
+    write_tag(&mut text, name, value);
+    text
 }
 
 /// A tag, with the spaces and the one line end after it.

@@ -1,193 +1,110 @@
-//! The opening tree: what was played from a position, and how it went.
+//! The opening tree as JSON, a table, a page and a game.
 
-use std::cmp::Reverse;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
-use foldhash::{HashMap, HashSet};
-use serde_json::Value;
-
+use super::json::Streamed;
+use super::opening_tree::Branch;
 use super::score::{Score, Viewpoint};
-use super::{Cell, Page, Section, Table, counted};
+use super::{Explorer, OpeningTree, Page, Section, Table, counted};
 use crate::export::PgnStyle;
 use crate::finding::{Severity, Span};
 use crate::game::{Depth, GameView, LineOfPlay, Node, Options, Parser};
 use crate::notation::{Language, move_label, san};
-use crate::query::Subject;
-use crate::rules::{History, Identity, Move, Position};
+use crate::rules::{History, Position};
 
-#[derive(Debug, Clone)]
-pub(crate) struct Explorer {
-    /// The moves that lead to the position explored.
-    pub approach: History,
-    pub root: Position,
-    /// In plies.
-    pub depth: usize,
-    pub min_games: u64,
-    pub with_variations: bool,
-    pub has_player: bool,
+pub(crate) struct ExploreReport<'a> {
+    explorer: Explorer,
+    tree: &'a OpeningTree,
+    branches: Vec<Branch>,
+    viewpoint: Viewpoint,
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct OpeningTree {
-    /// The games that reach the root.
-    reached: Score,
-    moves: HashMap<(Identity, Move), Score>,
+/// Each first branch, with those that continue it.
+fn subtrees(branches: &[Branch]) -> impl Iterator<Item = (Branch, &[Branch])> {
+    let depth = branches.first().map_or(0, |first| first.depth);
+    branches.chunk_by(move |_, next| next.depth > depth).map(|subtree| (subtree[0], &subtree[1..]))
 }
 
-struct Branch {
-    from: Position,
-    played: Move,
-    score: Score,
-    next: Vec<Branch>,
+/// The root or a move, with the moves after it.
+struct JsonNode<'a> {
+    report: &'a ExploreReport<'a>,
+    /// The position that the move is played in, or the root.
+    position: Position,
+    branch: Option<Branch>,
+    next: &'a [Branch],
 }
 
-impl OpeningTree {
-    pub fn merge(&mut self, other: Self) {
-        self.reached += other.reached;
-        other.moves.into_iter().for_each(|(key, score)| *self.moves.entry(key).or_default() += score);
-    }
-}
-
-impl Explorer {
-    /// Counts a game once for each move that it plays on its first visit to a position.
-    pub fn add(&self, tree: &mut OpeningTree, subject: &Subject<'_>) {
-        let (game, root) = (&subject.game, self.root.identity());
-        if game.last().is_none() {
-            return;
-        }
-        let (mut has_reached, mut steps) = (false, Vec::new());
-        let mut follow = |line: &GameView<'_>| {
-            let first = steps.len();
-            let from_root = line
-                .history
-                .positions()
-                .skip_while(|(position, _)| position.board != self.root.board || position.identity() != root);
-            for (position, played) in from_root.take(self.depth) {
-                has_reached = true;
-                let identity = position.identity();
-                if !steps[first..].iter().any(|(visited, _)| *visited == identity) {
-                    steps.extend(played.filter(|played| !played.is_null()).map(|played| (identity, played)));
-                }
+impl Serialize for JsonNode<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { report, position, branch, next } = *self;
+        let mut map = serializer.serialize_map(None)?;
+        let (score, position) = match branch {
+            None => {
+                map.serialize_entry("fen", &position.fen())?;
+                (report.tree.reached, position)
+            }
+            Some(branch) => {
+                map.serialize_entry("san", &san(&position, branch.played))?;
+                map.serialize_entry("uci", &position.uci(branch.played))?;
+                (report.tree.score_of(branch), position.after(branch.played))
             }
         };
-        if self.with_variations {
-            LineOfPlay::each(game, |line| follow(&line.view(game)));
-            let mut seen = HashSet::default();
-            steps.retain(|step| seen.insert(*step));
-        } else {
-            follow(game);
+        score.counts(report.viewpoint).try_for_each(|(key, count)| map.serialize_entry(key, &count))?;
+        if branch.is_none() || report.explorer.depth > 1 {
+            let moves = || subtrees(next).map(|(branch, next)| Self { report, position, branch: Some(branch), next });
+            map.serialize_entry("moves", &Streamed(moves))?;
         }
-        let score = Score::of(game.outcome(), subject.side());
-        if has_reached {
-            tree.reached += score;
-        }
-        steps.into_iter().for_each(|step| *tree.moves.entry(step).or_default() += score);
+        map.end()
+    }
+}
+
+impl<'a> ExploreReport<'a> {
+    pub fn new(explorer: Explorer, tree: &'a OpeningTree, has_player: bool) -> Self {
+        Self { explorer, tree, branches: explorer.branches(tree), viewpoint: Viewpoint::of(has_player) }
     }
 
-    fn viewpoint(&self) -> Viewpoint {
-        Viewpoint::of(self.has_player)
+    pub fn json(&self) -> impl Serialize {
+        JsonNode { report: self, position: self.explorer.root, branch: None, next: &self.branches }
     }
 
-    fn branches(&self, tree: &OpeningTree) -> Vec<Branch> {
-        self.grow(tree, &self.root, self.depth, &mut HashMap::default())
-    }
-
-    /// A position that several lines reach is continued under the first, unless a later has more depth left.
-    fn grow(
-        &self,
-        tree: &OpeningTree,
-        from: &Position,
-        depth: usize,
-        grown: &mut HashMap<Identity, usize>,
-    ) -> Vec<Branch> {
-        let identity = from.identity();
-        if grown.get(&identity).copied().unwrap_or(0) >= depth {
-            return Vec::new();
-        }
-        grown.insert(identity, depth);
-        let scored =
-            from.legal_moves().into_iter().filter_map(|played| Some((played, *tree.moves.get(&(identity, played))?)));
-        let mut moves: Vec<(Move, Score)> = scored.filter(|(_, score)| score.games >= self.min_games).collect();
-        moves.sort_by_cached_key(|&(played, score)| (Reverse(score.games), san(from, played)));
-        moves
-            .into_iter()
-            .map(|(played, score)| Branch {
-                from: *from,
-                played,
-                score,
-                next: self.grow(tree, &from.after(played), depth - 1, grown),
+    /// A row for each move. `name` spells it, given the moves from the root, its own the last.
+    fn rows(&self, name: fn(&[String]) -> String) -> Table<'_> {
+        let rows = move || {
+            let (mut positions, mut path) = (vec![self.explorer.root], Vec::new());
+            self.branches.iter().map(move |&branch| {
+                let depth = usize::from(branch.depth);
+                let from = positions[depth];
+                positions.splice(depth + 1.., [from.after(branch.played)]);
+                path.splice(depth.., [move_label(&from) + " " + &san(&from, branch.played)]);
+                self.tree.score_of(branch).row(self.viewpoint, [name(&path)])
             })
-            .collect()
-    }
-
-    pub fn json(&self, tree: &OpeningTree) -> Value {
-        let mut report = tree.reached.json(self.viewpoint(), [("fen", self.root.fen().into())]);
-        report["moves"] = self.branches_json(&self.branches(tree));
-        report
-    }
-
-    fn branches_json(&self, branches: &[Branch]) -> Value {
-        let one = |Branch { from, played, score, next }: &Branch| {
-            let mut entry =
-                score.json(self.viewpoint(), [("san", san(from, *played).into()), ("uci", from.uci(*played).into())]);
-            if self.depth > 1 {
-                entry["moves"] = self.branches_json(next);
-            }
-            entry
         };
-        branches.iter().map(one).collect()
-    }
-
-    /// A row for each move. `name` spells it, given the moves that lead to it.
-    fn rows(&self, tree: &OpeningTree, name: fn(&[String], String) -> String) -> Table {
-        let mut table = Table {
-            headings: ["Move"].into_iter().chain(Score::headings(self.viewpoint())).map(str::to_owned).collect(),
-            ..Table::default()
-        };
-        let branches = self.branches(tree);
-        let (mut pending, mut path): (Vec<(usize, &Branch)>, _) =
-            (branches.iter().rev().map(|branch| (0, branch)).collect(), Vec::new());
-        while let Some((depth, branch)) = pending.pop() {
-            let spelt = move_label(&branch.from) + " " + &san(&branch.from, branch.played);
-            path.truncate(depth);
-            table.rows.push(
-                [Cell::Text(name(&path, spelt.clone()))]
-                    .into_iter()
-                    .chain(branch.score.cells(self.viewpoint()))
-                    .collect(),
-            );
-            table.splits.push(branch.score.split(self.viewpoint()));
-            path.push(spelt);
-            pending.extend(branch.next.iter().rev().map(|next| (depth + 1, next)));
-        }
-        table
+        Table::new(["Move"].into_iter().chain(Score::headings(self.viewpoint)), rows)
     }
 
     /// Each row holds its whole line, so that the table can be sorted.
-    pub fn table(&self, tree: &OpeningTree) -> Table {
-        self.rows(tree, |path, last| [path, &[last]].concat().join(" "))
+    pub fn table(&self) -> Table<'_> {
+        self.rows(|path| path.join(" "))
     }
 
-    pub fn page(&self, tree: &OpeningTree) -> Page {
+    pub fn page(&self) -> Page<'_> {
         // A browser would collapse ordinary spaces.
-        let table = self.rows(tree, |path, last| "\u{a0}\u{a0}".repeat(path.len()) + &last);
-        let title = format!(
-            "{} {} this position",
-            counted(tree.reached.games, "game"),
-            if tree.reached.games == 1 { "reaches" } else { "reach" }
-        );
+        let table = self.rows(|path| "\u{a0}\u{a0}".repeat(path.len() - 1) + &path[path.len() - 1]);
+        let games = self.tree.reached.games;
         Page {
-            title,
-            facts: vec![self.root.fen()],
-            sections: (!table.rows.is_empty()).then_some(Section::Table(table)).into_iter().collect(),
+            title: format!("{} {} this position", counted(games, "game"), if games == 1 { "reaches" } else { "reach" }),
+            facts: vec![self.explorer.root.fen()],
+            sections: (!table.is_empty()).then_some(Section::Table(table)).into_iter().collect(),
         }
     }
 
     /// One game, with the most played moves as its main line and the counts as comments.
-    pub fn pgn(&self, tree: &OpeningTree) -> Vec<u8> {
+    pub fn pgn(&self, approach: &History) -> Vec<u8> {
         let mut text = b"[Event \"Opening tree\"]\n\n*\n\n".to_vec();
-        let (game_len, mut nodes) = (text.len(), self.approach.moves().map(Node::Move).collect());
-        self.add_nodes(&self.branches(tree), &mut nodes, &mut text);
-        let mut parser = Parser::new(Options { start: Some(*self.approach.start()), ..Options::new(Severity::Error) });
+        let (game_len, mut nodes) = (text.len(), approach.moves().map(Node::Move).collect());
+        self.add_nodes(&self.branches, &mut nodes, &mut text);
+        let mut parser = Parser::new(Options { start: Some(*approach.start()), ..Options::new(Severity::Error) });
         let game = GameView { text: &text, ..parser.read(&text[..game_len], 0, Depth::Replay) };
         let mut out = Vec::new();
         PgnStyle { language: &Language::ENGLISH, strip: Vec::new(), is_excerpt: true }.write(
@@ -200,20 +117,21 @@ impl Explorer {
 
     /// The comments' words go at the end of `text`.
     fn add_nodes(&self, branches: &[Branch], nodes: &mut Vec<Node>, text: &mut Vec<u8>) {
-        for (index, branch) in branches.iter().enumerate() {
-            let ([wins, draws, losses], start) = (branch.score.split(self.viewpoint()), text.len());
-            text.extend(format!("{}: +{wins} ={draws} -{losses}", counted(branch.score.games, "game")).bytes());
+        for (index, (branch, next)) in subtrees(branches).enumerate() {
+            let (score, start) = (self.tree.score_of(branch), text.len());
+            let [wins, draws, losses] = score.split(self.viewpoint);
+            text.extend(format!("{}: +{wins} ={draws} -{losses}", counted(score.games, "game")).bytes());
             let step = [Node::Move(branch.played), Node::Comment(Span::new(start, text.len()))];
             if index == 0 {
                 nodes.extend(step);
             } else {
                 nodes.extend([Node::Open { replaces_move: true }].into_iter().chain(step));
-                self.add_nodes(&branch.next, nodes, text);
+                self.add_nodes(next, nodes, text);
                 nodes.push(Node::Close);
             }
         }
-        if let Some(main) = branches.first() {
-            self.add_nodes(&main.next, nodes, text);
+        if let Some((_, main)) = subtrees(branches).next() {
+            self.add_nodes(main, nodes, text);
         }
     }
 }

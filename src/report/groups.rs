@@ -3,10 +3,13 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
+use serde::Serialize;
 
+use super::Table;
+use super::json::Streamed;
 use super::score::{Score, Viewpoint};
-use super::{Cell, Table};
-use crate::query::{Computed, Field, FieldType, Subject, Value, natural_key};
+use crate::finding::listed;
+use crate::query::{Field, FieldType, Subject, Value, natural_key};
 use crate::rules::Color;
 
 /// A value for each field.
@@ -25,13 +28,10 @@ enum Part {
 impl GroupKey {
     /// The groups that a game falls in: one, or by `player` one for each side, which comes with it.
     pub fn all_of(fields: &[Field], subject: &Subject<'_>) -> impl Iterator<Item = (Self, Option<Color>)> {
-        let by_player = fields.contains(&Field::Computed(Computed::Player));
+        let by_player = fields.iter().any(Field::is_player);
         let sides = if by_player { &[Some(Color::White), Some(Color::Black)][..] } else { &[None] };
         sides.iter().map(move |&side| {
-            let part = |field: &Field| match side
-                .filter(|_| *field == Field::Computed(Computed::Player))
-                .map_or_else(|| subject.value(field), |side| subject.name(side).map(Value::Text).into())
-            {
+            let part = |field: &Field| match subject.value_for_side(field, side.unwrap_or(Color::White)) {
                 Value::Bool(truth) => Part::Bool(truth),
                 Value::Integer(number) => Part::Halves(2 * number),
                 Value::Decimal(number) => Part::Halves((2.0 * number) as i64),
@@ -108,21 +108,17 @@ impl Groups {
         groups
     }
 
-    pub(super) fn json(&self, fields: &[Field], viewpoint: Viewpoint) -> serde_json::Value {
-        self.sorted(fields).into_iter().map(|(key, score)| score.json(viewpoint, [("key", key.json())])).collect()
+    pub(super) fn json(&self, fields: &[Field], viewpoint: Viewpoint) -> impl Serialize + use<'_> {
+        let groups = self.sorted(fields);
+        Streamed(move || {
+            groups.clone().into_iter().map(move |(key, score)| score.json(viewpoint, [("key", key.json())]))
+        })
     }
 
-    pub(super) fn table(&self, fields: &[Field], viewpoint: Viewpoint, missing: &str) -> Table {
+    pub(super) fn table<'a>(&'a self, fields: &[Field], viewpoint: Viewpoint, missing: &'a str) -> Table<'a> {
         let (groups, names) = (self.sorted(fields), || fields.iter().map(Field::name));
-        Table {
-            title: format!("By {}", crate::finding::listed(names(), "and")),
-            headings: names().chain(Score::headings(viewpoint)).map(str::to_owned).collect(),
-            rows: groups
-                .iter()
-                .map(|(key, score)| key.labels(missing).map(Cell::Text).chain(score.cells(viewpoint)).collect())
-                .collect(),
-            splits: groups.iter().map(|(_, score)| score.split(viewpoint)).collect(),
-            notes: Vec::new(),
-        }
+        let rows =
+            move || groups.clone().into_iter().map(move |(key, score)| score.row(viewpoint, key.labels(missing)));
+        Table::new(names().chain(Score::headings(viewpoint)), rows).titled(format!("By {}", listed(names(), "and")))
     }
 }

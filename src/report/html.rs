@@ -1,26 +1,62 @@
 //! A report as one self-contained web page.
 
+use std::io;
+
 use minijinja::value::Serde;
 use minijinja::{Environment, Value};
+use serde::Serialize;
 use serde_json::json;
 
+use super::json::Streamed;
 use super::page::percent;
-use super::{Cell, Chart, Page, Section, Table, grouped};
+use super::{Cell, Chart, Page, Row, Section, Table, grouped};
 use crate::finding::printable;
 
-impl Page {
-    pub fn to_html(&self) -> Result<String, minijinja::Error> {
-        let sections: Vec<_> = self
-            .sections
-            .iter()
-            .map(|section| match section {
-                Section::Chart(chart) => chart_data(chart),
+/// A page with more cells than this takes a browser minutes and gigabytes.
+pub(crate) const MOST_CELLS: usize = 500_000;
+
+#[derive(Serialize)]
+struct PageData<S> {
+    title: String,
+    facts: Vec<String>,
+    sections: S,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum SectionData<R> {
+    Chart(serde_json::Value),
+    Table { title: String, headings: Vec<String>, is_text: Vec<bool>, rows: R, has_splits: bool, notes: Vec<String> },
+}
+
+#[derive(Serialize)]
+struct RowData {
+    cells: Vec<String>,
+    /// The shares that are not lost, and that are won.
+    split: Option<[String; 2]>,
+}
+
+impl Page<'_> {
+    pub fn fits_a_browser(&self) -> bool {
+        let tables = self.sections.iter().filter_map(|section| match section {
+            Section::Table(table) => Some(table),
+            Section::Chart(_) => None,
+        });
+        tables.flat_map(Table::rows).flat_map(|row| row.cells).nth(MOST_CELLS).is_none()
+    }
+
+    pub fn to_html(&self) -> io::Result<String> {
+        let sections = || {
+            self.sections.iter().map(|section| match section {
+                Section::Chart(chart) => SectionData::Chart(chart_data(chart)),
                 Section::Table(table) => table_data(table),
             })
-            .collect();
-        let data = json!({ "title": printable(&self.title), "facts": self.facts, "sections": sections });
+        };
+        let data = PageData { title: printable(&self.title), facts: self.facts.clone(), sections: Streamed(sections) };
         // The name's extension is what turns escaping on.
-        Environment::new().render_named_str("page.html", include_str!("page.html"), Value::from(Serde(data)))
+        Environment::new()
+            .render_named_str("page.html", include_str!("page.html"), Value::from(Serde(data)))
+            .map_err(io::Error::other)
     }
 }
 
@@ -30,27 +66,21 @@ fn chart_data(chart: &Chart) -> serde_json::Value {
     json!({ "title": chart.title, "bars": chart.bars.iter().map(bar).collect::<Vec<_>>() })
 }
 
-fn table_data(table: &Table) -> serde_json::Value {
-    let headings = table
-        .headings
-        .iter()
-        .enumerate()
-        .map(|(index, heading)| json!({ "text": printable(heading), "is_text": table.is_text_column(index) }));
-    let row = |(index, cells): (usize, &Vec<Cell>)| {
-        let cells: Vec<_> = cells
-            .iter()
-            .map(|cell| json!({ "text": cell.shown(), "is_text": matches!(cell, Cell::Text(_)) }))
-            .collect();
-        let split = table.splits.get(index).filter(|split| **split != [0; 3]);
-        let split =
-            split.map(|&[wins, draws, losses]| [wins + draws, wins].map(|part| percent(part, wins + draws + losses)));
-        json!({ "cells": cells, "split": split })
+fn table_data(table: &Table<'_>) -> SectionData<impl Serialize> {
+    let row = |Row { cells, split }| {
+        let shares =
+            |[wins, draws, losses]: [u64; 3]| [wins + draws, wins].map(|part| percent(part, wins + draws + losses));
+        RowData {
+            cells: cells.iter().map(Cell::shown).collect(),
+            split: split.filter(|split| *split != [0; 3]).map(shares),
+        }
     };
-    json!({
-        "title": printable(&table.title),
-        "headings": headings.collect::<Vec<_>>(),
-        "rows": table.rows.iter().enumerate().map(row).collect::<Vec<_>>(),
-        "has_splits": !table.splits.is_empty(),
-        "notes": table.notes.iter().map(|note| printable(note)).collect::<Vec<_>>(),
-    })
+    SectionData::Table {
+        title: printable(&table.title),
+        headings: table.headings.iter().map(|heading| printable(heading)).collect(),
+        is_text: table.text_columns(),
+        rows: Streamed(move || table.rows().map(row)),
+        has_splits: table.rows().next().is_some_and(|row| row.split.is_some()),
+        notes: table.notes.iter().map(|note| printable(note)).collect(),
+    }
 }

@@ -3,7 +3,9 @@
 mod explore;
 mod groups;
 mod html;
+mod json;
 mod match_elo;
+mod opening_tree;
 mod page;
 mod score;
 mod standings;
@@ -11,9 +13,11 @@ mod standings_page;
 mod stats;
 mod stats_page;
 
-pub(crate) use explore::{Explorer, OpeningTree};
+pub(crate) use explore::ExploreReport;
 pub(crate) use groups::{GroupKey, Groups};
-pub(crate) use page::{Cell, Chart, Page, Section, Table, counted, grouped};
+pub(crate) use html::MOST_CELLS;
+pub(crate) use opening_tree::{Explorer, OpeningTree};
+pub(crate) use page::{Cell, Chart, Page, Row, Section, Table, counted, grouped};
 pub(crate) use standings::{Encounter, Tournament};
 pub(crate) use standings_page::StandingsReport;
 pub(crate) use stats::{Stats, StatsBatch};

@@ -4,18 +4,16 @@ use std::io;
 
 use crate::export::csv_cell;
 
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Page {
+pub(crate) struct Page<'a> {
     pub title: String,
     /// Lines under the title.
     pub facts: Vec<String>,
-    pub sections: Vec<Section>,
+    pub sections: Vec<Section<'a>>,
 }
 
-#[derive(Debug, Clone)]
-pub(crate) enum Section {
+pub(crate) enum Section<'a> {
     Chart(Chart),
-    Table(Table),
+    Table(Table<'a>),
 }
 
 /// Labelled bars.
@@ -27,15 +25,26 @@ pub(crate) struct Chart {
     pub total: u64,
 }
 
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Table {
+pub(crate) struct Table<'a> {
     pub title: String,
     pub headings: Vec<String>,
-    pub rows: Vec<Vec<Cell>>,
-    /// For each row, or for none: wins, draws and losses to draw as a bar.
-    pub splits: Vec<[u64; 3]>,
     /// Lines under the table.
     pub notes: Vec<String>,
+    /// Rows are made each time that they are gone through, since there may be millions.
+    rows: Box<dyn Fn() -> Box<dyn Iterator<Item = Row> + 'a> + 'a>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Row {
+    pub cells: Vec<Cell>,
+    /// Wins, draws and losses to draw as a bar.
+    pub split: Option<[u64; 3]>,
+}
+
+impl FromIterator<Cell> for Row {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+        Self { cells: cells.into_iter().collect(), split: None }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -56,29 +65,56 @@ impl Cell {
     }
 }
 
-impl Table {
-    pub fn is_text_column(&self, index: usize) -> bool {
-        self.rows.first().is_some_and(|row| matches!(row.get(index), Some(Cell::Text(_))))
+impl<'a> Table<'a> {
+    pub fn new<I: Iterator<Item = Row> + 'a>(
+        headings: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl Fn() -> I + 'a,
+    ) -> Self {
+        let headings = headings.into_iter().map(Into::into).collect();
+        Self { title: String::new(), headings, notes: Vec::new(), rows: Box::new(move || Box::new(rows())) }
     }
 
-    pub fn with_shard(mut self, shard: Option<u64>) -> Self {
-        if let Some(shard) = shard {
-            self.headings.push("shard".to_owned());
-            self.rows.iter_mut().for_each(|row| row.push(Cell::Count(shard)));
-        }
-        self
+    /// A table whose rows are few enough to hold.
+    pub fn of_rows(headings: impl IntoIterator<Item = impl Into<String>>, rows: impl IntoIterator<Item = Row>) -> Self {
+        let rows: Vec<Row> = rows.into_iter().collect();
+        Self::new(headings, move || rows.clone().into_iter())
     }
 
-    pub fn to_csv(&self) -> io::Result<Vec<u8>> {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(self.headings.iter().map(|heading| csv_cell(heading.into()).into_owned()))?;
-        for row in &self.rows {
-            writer.write_record(row.iter().map(|cell| match cell {
+    #[must_use]
+    pub fn titled(self, title: String) -> Self {
+        Self { title, ..self }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row> + use<'a> {
+        (self.rows)()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows().next().is_none()
+    }
+
+    /// For each column, whether it holds text rather than numbers.
+    pub fn text_columns(&self) -> Vec<bool> {
+        let first = self.rows().next().map_or(Vec::new(), |row| row.cells);
+        (0..self.headings.len()).map(|index| matches!(first.get(index), Some(Cell::Text(_)))).collect()
+    }
+
+    pub fn write_csv(&self, out: impl io::Write, shard: Option<u64>) -> io::Result<()> {
+        let mut writer = csv::Writer::from_writer(out);
+        let mut write = |cells: Vec<Cell>| {
+            let spelt = cells.into_iter().map(|cell| match cell {
                 Cell::Text(text) | Cell::Number(text) => csv_cell(text.into()).into_owned(),
                 Cell::Count(count) => count.to_string(),
-            }))?;
-        }
-        writer.into_inner().map_err(|error| error.into_error())
+            });
+            // A closed pipe must still be known as one.
+            writer.write_record(spelt).map_err(|error| match error.into_kind() {
+                csv::ErrorKind::Io(error) => error,
+                other => io::Error::other(format!("{other:?}")),
+            })
+        };
+        write(self.headings.iter().cloned().chain(shard.map(|_| "shard".to_owned())).map(Cell::Text).collect())?;
+        self.rows().try_for_each(|row| write(row.cells.into_iter().chain(shard.map(Cell::Count)).collect()))?;
+        writer.flush()
     }
 }
 
@@ -92,6 +128,7 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
     match noun.strip_suffix('y') {
         _ if number == 1 => format!("1 {noun}"),
         Some(stem) => format!("{} {stem}ies", grouped(number)),
+        None if noun.ends_with('s') => format!("{} {noun}es", grouped(number)),
         None => format!("{} {noun}s", grouped(number)),
     }
 }

@@ -1,7 +1,7 @@
 use serde_json::{Map, Value};
 
-use super::Cell;
 use super::page::percent;
+use super::{Cell, Row};
 use crate::pgn::Outcome;
 use crate::rules::Color;
 
@@ -55,31 +55,24 @@ impl Score {
         }
     }
 
-    pub(super) fn cells(self, viewpoint: Viewpoint) -> [Cell; 5] {
-        let [wins, draws, losses] = self.split(viewpoint);
-        [
-            Cell::Count(self.games),
-            Cell::Count(wins),
-            Cell::Count(draws),
-            Cell::Count(losses),
-            Cell::Number(percent(2 * wins + draws, 2 * (wins + draws + losses))),
-        ]
+    /// The cells that say whose games these are, and then those under [`Self::headings`].
+    pub(super) fn row(self, viewpoint: Viewpoint, names: impl IntoIterator<Item = String>) -> Row {
+        let split @ [wins, draws, losses] = self.split(viewpoint);
+        let score = Cell::Number(percent(2 * wins + draws, 2 * (wins + draws + losses)));
+        let counts = [self.games, wins, draws, losses].map(Cell::Count);
+        Row { cells: names.into_iter().map(Cell::Text).chain(counts).chain([score]).collect(), split: Some(split) }
+    }
+
+    /// The keys and values of the counts in JSON.
+    pub(super) fn counts(self, viewpoint: Viewpoint) -> impl Iterator<Item = (&'static str, u64)> {
+        let by_color = [("games", self.games), ("white", self.white), ("draws", self.draws), ("black", self.black)];
+        let by_player = [("wins", self.wins), ("losses", self.losses)];
+        by_color.into_iter().chain(by_player.into_iter().filter(move |_| viewpoint == Viewpoint::Player))
     }
 
     /// `entries`, and then the counts.
     pub(super) fn json<'a>(self, viewpoint: Viewpoint, entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
-        let counts = [
-            ("games", self.games),
-            ("white", self.white),
-            ("draws", self.draws),
-            ("black", self.black),
-            ("wins", self.wins),
-            ("losses", self.losses),
-        ];
-        let counts = counts
-            .into_iter()
-            .take(if viewpoint == Viewpoint::Player { 6 } else { 4 })
-            .map(|(key, count)| (key, count.into()));
+        let counts = self.counts(viewpoint).map(|(key, count)| (key, count.into()));
         Map::from_iter(entries.into_iter().chain(counts).map(|(key, value)| (key.to_owned(), value))).into()
     }
 }

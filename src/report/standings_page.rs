@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::groups::in_halves;
+use super::json::{Streamed, WithGroups};
 use super::match_elo::Match;
 use super::score::Score;
 use super::standings::{Standing, half_points};
-use super::{Cell, GroupKey, Page, Section, Table, Tournament};
+use super::{Cell, GroupKey, Page, Row, Section, Table, Tournament};
 use crate::query::Field;
 
 pub(crate) struct StandingsReport<'a> {
@@ -49,11 +51,18 @@ impl StandingsReport<'_> {
         all
     }
 
-    pub fn json(&self) -> Value {
-        if self.by.is_empty() {
-            return self.tournament_json(self.tournaments.values().next().unwrap_or(&Tournament::default()), json!({}));
-        }
-        json!({ "groups": self.sorted().into_iter().map(|(key, tournament)| self.tournament_json(tournament, json!({ "key": key.json() }))).collect::<Value>() })
+    pub fn json(&self) -> impl Serialize {
+        let none = Tournament::default();
+        let whole = self
+            .by
+            .is_empty()
+            .then(|| self.tournament_json(self.tournaments.values().next().unwrap_or(&none), json!({})));
+        let groups = || {
+            self.sorted()
+                .into_iter()
+                .map(|(key, tournament)| self.tournament_json(tournament, json!({ "key": key.json() })))
+        };
+        WithGroups { groups: whole.is_none().then_some(Streamed(groups)), whole }
     }
 
     fn tournament_json(&self, tournament: &Tournament, mut report: Value) -> Value {
@@ -88,53 +97,59 @@ impl StandingsReport<'_> {
     }
 
     /// All the tables as one, each row after its group's values. A crosstable is padded to the widest.
-    pub fn table(&self) -> Table {
+    pub fn table(&self) -> Table<'_> {
         let width = self.tournaments.values().map(Tournament::players).max().unwrap_or(0);
-        let mut all = self.one_table(&Tournament::default(), String::new(), width);
-        all.headings.splice(..0, self.by.iter().map(Field::to_string));
-        for (key, tournament) in self.sorted() {
-            let rows = self.one_table(tournament, String::new(), width).rows;
-            all.rows.extend(rows.into_iter().map(|row| key.labels("").map(Cell::Text).chain(row).collect::<Vec<_>>()));
-        }
-        all
-    }
-
-    pub fn page(&self) -> Page {
-        let event = self
-            .tournaments
-            .values()
-            .next()
-            .filter(|only| self.by.is_empty() && !only.has_mixed_events)
-            .and_then(|only| only.event.clone());
-        let tables = self.sorted().into_iter().map(|(key, tournament)| {
-            self.one_table(tournament, key.labels("(none)").collect::<Vec<_>>().join(", "), 0)
-        });
-        let sections: Vec<Section> = tables.filter(|table| !table.rows.is_empty()).map(Section::Table).collect();
-        let facts = sections.is_empty().then(|| "No game has a result and two named players.".to_owned());
-        Page { title: event.unwrap_or_else(|| "Standings".to_owned()), facts: facts.into_iter().collect(), sections }
-    }
-
-    fn one_table(&self, tournament: &Tournament, title: String, least_width: usize) -> Table {
-        let table = tournament.standings();
-        let width = table.len().max(least_width);
-        let detail: Vec<String> = if self.is_crosstable {
-            (1..=width).map(|place| place.to_string()).collect()
-        } else {
-            ["Games", "Wins", "Draws", "Losses"].map(str::to_owned).into()
+        let rows = move || {
+            self.sorted().into_iter().flat_map(move |(key, tournament)| {
+                self.rows(tournament, width).map(|row| key.labels("").map(Cell::Text).chain(row.cells).collect())
+            })
         };
-        let row = |(place, standing): (usize, &Standing<'_>)| {
+        Table::new(self.by.iter().map(Field::to_string).chain(self.headings(width)), rows)
+    }
+
+    pub fn page(&self) -> Page<'_> {
+        let only = self.tournaments.values().next().filter(|only| self.by.is_empty() && !only.has_mixed_events);
+        let mut sections = Vec::new();
+        for (key, tournament) in self.sorted() {
+            let standings = tournament.standings();
+            let Some(leader) = standings.first() else { continue };
+            let mut table = Table::new(self.headings(standings.len()), || self.rows(tournament, 0))
+                .titled(key.labels("(none)").collect::<Vec<_>>().join(", "));
+            table.notes = as_match(tournament, &standings).map_or(Vec::new(), |found| match_notes(&found, leader.name));
+            sections.push(Section::Table(table));
+        }
+        let facts = sections.is_empty().then(|| "No game has a result and two named players.".to_owned());
+        let title = only.and_then(|only| only.event.clone()).unwrap_or_else(|| "Standings".to_owned());
+        Page { title, facts: facts.into_iter().collect(), sections }
+    }
+
+    fn headings(&self, players: usize) -> Vec<String> {
+        let names = |names: &[&str]| names.iter().map(|name| (*name).to_owned()).collect::<Vec<_>>();
+        let detail = if self.is_crosstable {
+            (1..=players).map(|place| place.to_string()).collect()
+        } else {
+            names(&["Games", "Wins", "Draws", "Losses"])
+        };
+        [names(&["#", "Name", "Rating", "Points"]), detail, names(&["SB", "Buchholz", "Perf"])].concat()
+    }
+
+    fn rows<'t>(&self, tournament: &'t Tournament, least_width: usize) -> impl Iterator<Item = Row> + use<'t> {
+        let (table, is_crosstable) = (tournament.standings(), self.is_crosstable);
+        let width = table.len().max(least_width);
+        (0..table.len()).map(move |place| {
+            let standing = &table[place];
             let against = |column: usize| match table.get(column).and_then(|other| standing.against.get(&other.index)) {
                 _ if column == place => "×".to_owned(),
                 score => score.map_or(String::new(), |&score| meetings(score)),
             };
             let Score { games, wins, draws, losses, .. } = standing.score;
-            let detail: Vec<Cell> = if self.is_crosstable {
+            let detail: Vec<Cell> = if is_crosstable {
                 (0..width).map(against).map(Cell::Number).collect()
             } else {
                 [games, wins, draws, losses].map(Cell::Count).into()
             };
             // A crosstable's rows are numbered as its columns are.
-            let rank = Cell::Count(if self.is_crosstable { place + 1 } else { standing.rank } as u64);
+            let rank = Cell::Count(if is_crosstable { place + 1 } else { standing.rank } as u64);
             let first = [
                 rank,
                 Cell::Text(standing.name.to_owned()),
@@ -147,16 +162,7 @@ impl StandingsReport<'_> {
                 optional(standing.performance),
             ];
             first.into_iter().chain(detail).chain(last).collect()
-        };
-        let [first, last] = [&["#", "Name", "Rating", "Points"][..], &["SB", "Buchholz", "Perf"]]
-            .map(|names| names.iter().map(|name| (*name).to_owned()));
-        Table {
-            title,
-            headings: first.chain(detail).chain(last).collect(),
-            rows: table.iter().enumerate().map(row).collect(),
-            splits: Vec::new(),
-            notes: as_match(tournament, &table).map_or(Vec::new(), |found| match_notes(&found, table[0].name)),
-        }
+        })
     }
 }
 

@@ -2,13 +2,15 @@
 
 use std::cmp::Reverse;
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::json::WithGroups;
 use super::score::{Score, Viewpoint};
 use super::stats::{FIRST_YEAR, PLIES_PER_BAND, POINTS_PER_BAND};
-use super::{Cell, Chart, Page, Section, Stats, Table, counted, grouped};
+use super::{Cell, Chart, Page, Row, Section, Stats, Table, counted, grouped};
 use crate::pgn::{Date, Outcome};
-use crate::query::{Computed, Field, SPEEDS};
+use crate::query::{Field, SPEEDS};
 use crate::rules::{Color, Ending};
 
 #[derive(Debug, Clone, Copy)]
@@ -77,7 +79,7 @@ impl StatsReport<'_> {
     }
 
     fn group_viewpoint(&self) -> Viewpoint {
-        Viewpoint::of(!self.player.is_empty() || self.by.contains(&Field::Computed(Computed::Player)))
+        Viewpoint::of(!self.player.is_empty() || self.by.iter().any(Field::is_player))
     }
 
     fn results(&self) -> Vec<(String, u64)> {
@@ -104,7 +106,7 @@ impl StatsReport<'_> {
         (sum + count / 2).checked_div(count)
     }
 
-    pub fn json(&self) -> Value {
+    pub fn json(&self) -> impl Serialize {
         let counts = &self.stats.counts;
         let map =
             |pairs: Vec<(String, u64)>| Map::from_iter(pairs.into_iter().map(|(name, count)| (name, count.into())));
@@ -134,34 +136,27 @@ impl StatsReport<'_> {
         });
         report[if self.player.is_empty() { "top_players" } else { "top_opponents" }] =
             listed(self.players(JSON_LEADERS), Viewpoint::Player);
-        if !self.by.is_empty() {
-            report["groups"] = self.stats.groups.json(self.by, self.group_viewpoint());
-        }
-        report
+        let groups = (!self.by.is_empty()).then(|| self.stats.groups.json(self.by, self.group_viewpoint()));
+        WithGroups { whole: Some(report), groups }
     }
 
     /// The groups, or without any, every chart as one table.
-    pub fn table(&self) -> Table {
+    pub fn table(&self) -> Table<'_> {
         if !self.by.is_empty() {
             return self.stats.groups.table(self.by, self.group_viewpoint(), "");
         }
         let rows = |chart: Chart| {
-            chart
-                .bars
-                .into_iter()
-                .map(move |(label, count)| vec![Cell::Text(chart.title.clone()), Cell::Text(label), Cell::Count(count)])
+            chart.bars.into_iter().map(move |(label, count)| {
+                Row::from_iter([Cell::Text(chart.title.clone()), Cell::Text(label), Cell::Count(count)])
+            })
         };
-        Table {
-            headings: ["Chart", "Label", "Count"].map(str::to_owned).into(),
-            rows: self.charts(JSON_LEADERS).flat_map(rows).collect(),
-            ..Table::default()
-        }
+        Table::of_rows(["Chart", "Label", "Count"], self.charts(JSON_LEADERS).flat_map(rows))
     }
 
     /// With at most `most` rows in each part. Groups come first; the overview may be left out beside them.
-    pub fn page(&self, most: usize, has_overview: bool) -> Page {
+    pub fn page(&self, most: usize, has_overview: bool) -> Page<'_> {
         let groups = (!self.by.is_empty()).then(|| self.stats.groups.table(self.by, self.group_viewpoint(), "(none)"));
-        let mut sections: Vec<Section> = groups.into_iter().map(Section::Table).collect();
+        let mut sections: Vec<Section<'_>> = groups.into_iter().map(Section::Table).collect();
         if has_overview || self.by.is_empty() {
             let by_color =
                 Color::ALL.iter().map(|&color| (color.to_string(), self.stats.counts.by_color[color as usize]));
@@ -176,7 +171,7 @@ impl StatsReport<'_> {
             ];
             sections.extend(self.charts(most + 1).map(Section::Chart).chain(tables.into_iter().map(Section::Table)));
         }
-        sections.retain(|section| !matches!(section, Section::Table(table) if table.rows.is_empty()));
+        sections.retain(|section| !matches!(section, Section::Table(table) if table.is_empty()));
         let whose = if self.player.is_empty() {
             String::new()
         } else {
@@ -271,14 +266,7 @@ fn long_tail(bands: Vec<(usize, usize, u64)>, most: usize) -> Vec<(usize, usize,
 }
 
 /// The title stands over the first column.
-fn score_table(title: &str, scores: Vec<(String, Score)>, viewpoint: Viewpoint) -> Table {
-    Table {
-        headings: [title].into_iter().chain(Score::headings(viewpoint)).map(str::to_owned).collect(),
-        splits: scores.iter().map(|(_, score)| score.split(viewpoint)).collect(),
-        rows: scores
-            .into_iter()
-            .map(|(name, score)| [Cell::Text(name)].into_iter().chain(score.cells(viewpoint)).collect())
-            .collect(),
-        ..Table::default()
-    }
+fn score_table<'a>(title: &str, scores: Vec<(String, Score)>, viewpoint: Viewpoint) -> Table<'a> {
+    let rows = scores.into_iter().map(|(name, score)| score.row(viewpoint, [name]));
+    Table::of_rows([title].into_iter().chain(Score::headings(viewpoint)), rows)
 }

@@ -81,12 +81,22 @@ impl History {
 
     /// Takes back the last move, to be put back with [`Self::restore`] or replaced.
     pub fn pop(&mut self) -> Option<Step> {
-        self.steps.pop()
+        let step = self.steps.pop();
+        self.drop_stale_anchor();
+        step
+    }
+
+    /// An anchor past the last move is a position of moves that were taken back.
+    fn drop_stale_anchor(&mut self) {
+        if self.anchor.0 > self.len() {
+            self.anchor = (0, self.start);
+        }
     }
 
     /// Returns to the first `plies` moves, followed by `step`.
     pub fn restore(&mut self, plies: usize, step: Option<Step>) {
         self.steps.truncate(plies);
+        self.drop_stale_anchor();
         self.steps.extend(step);
     }
 

@@ -154,6 +154,11 @@ impl Position {
         self.board_after(played).checkers(self.turn).is_empty()
     }
 
+    /// The same pieces with the other side to move, unless the side to move is in check.
+    pub(crate) fn with_other_side_to_move(&self) -> Option<Self> {
+        Some(Self { fullmoves: self.fullmoves, halfmoves: self.halfmoves, ..self.after(self.null_move()?) })
+    }
+
     /// Passing, which is allowed unless in check.
     pub(crate) fn null_move(&self) -> Option<Move> {
         let king = self.board.king(self.turn);

@@ -16,6 +16,8 @@ fn record(tags: &str, more: &str) -> String {
 #[test]
 fn dedupe_drops_copies_and_nothing_else() {
     let (day, other_day) = ("[Date \"2020.01.01\"]", "[Date \"2020.01.02\"]");
+    let (north, south, round) =
+        ("[Event \"Open\"][Site \"North\"]", "[Event \"Cup\"][Site \"South\"]", "[Round \"1\"]");
     let respelt = record("", "").replace("Alpha, A", "Ann Alpha").replace("O-O", "0-0");
     for (games, kept) in [
         (vec![record("", ""), respelt], &[0][..]),
@@ -27,7 +29,16 @@ fn dedupe_drops_copies_and_nothing_else() {
         (vec![record("", "{best}"), record(day, ""), record(other_day, "")], &[0, 2]),
         (vec![record("[Round \"4\"]", ""), record("[Round \"4.1\"]", ""), record("[Round \"5\"]", "")], &[0, 2]),
         (vec![record("[Site \"https://lichess.org/a\"]", ""), record("[Site \"https://lichess.org/A\"]", "")], &[0, 1]),
-        (vec![record("", "11. Ke3"), record("", "11. Ke3")], &[0, 1]),
+        (vec![record("", "11. Ke3"), record("", "11. Ke3"), record(day, "11. Ke3")], &[0, 2]),
+        (vec![record("", "{a} {b}"), record("", "$1"), "Essay\n".to_owned() + &record("", "")], &[0, 1, 2]),
+        (vec![record("", ""), record("", "").replace("Alpha, A", "Álpha Ann")], &[0]),
+        (vec![record(north, ""), record(south, "")], &[0, 1]),
+        (vec![record(north, ""), record(&north.replace("Open", "op"), "")], &[0]),
+        (vec![record(&[north, day, round].concat(), ""), record(&[south, day, round].concat(), "")], &[0]),
+        (vec![record("[EndTime \"10:00:00\"]", ""), record("[EndTime \"10:20:00\"]", "")], &[0, 1]),
+        (vec![record("[Board \"1\"]", ""), record("[Board \"2\"]", "")], &[0, 1]),
+        (vec![record(north, "").replace('*', "1-0"), record(&north.replace("Open", "Cup"), "11. Qe2")], &[0, 1]),
+        (vec![record(north, ""), record(&north.replace("Open", "Cup"), "11. Qe2")], &[1]),
     ] {
         assert_eq!(
             pipe(&["dedupe"], games.concat()).exits(0).out,
@@ -96,7 +107,9 @@ fn collection() -> impl Strategy<Value = String> {
             "",
         ][..],
     );
-    let moves = select(&["1. e4 *\n", "1. e4 {x} 1-0 {y}\n\n", "1. d4 d5\n\n", "1. e5 *\n\n", ""][..]);
+    let moves = select(
+        &["1. e4 *\n", "1. e4 {x} 1-0 {y}\n\n", "1. d4 d5\n\n", "1. e5 *\n\n", "1. c4 1/2-\n\n", "%x\n\n", ""][..],
+    );
     prop::collection::vec((tags, moves), 1..12)
         .prop_map(|games| games.iter().map(|(tags, moves)| format!("{tags}{moves}")).collect())
 }
@@ -143,4 +156,38 @@ fn joined_files_keep_their_games_and_nothing_else() {
 fn headings_are_not_duplicates() {
     let chapters = "[Event \"One\"]\n\n*\n\n[Event \"Two\"]\n\n*\n";
     assert_eq!(pipe(&["dedupe"], chapters).out, chapters);
+}
+
+#[test]
+fn copies_are_found_among_thousands_of_one_opening() {
+    let rounds = |spelling: &str| {
+        String::from_iter((0..2000).map(|game| record(&format!("[Round \"1.1.{game}\"]"), "").replace("O-O", spelling)))
+    };
+    let games = [rounds("O-O"), record("", "{of no round}"), rounds("0-0")].concat();
+    pipe(&["dedupe"], games).complains("Dropped 2,001 duplicates and kept 2,000");
+}
+
+#[test]
+fn moving_a_game_changes_no_verdict() {
+    let game = |event: char, moves: &str| format!("[Event \"{event}\"]\n\n{moves}\n\n");
+    for games in [
+        game('b', "1. e4 } e5 *") + &game('a', "1. d4 {open"),
+        game('b', "1. e4 *") + &game('c', "1. e4 } *") + &game('a', "1. d4 {open"),
+        "A title (with :-)\n\n".to_owned() + &game('b', "1. e4 *") + &game('a', "1. d4 (1. c4"),
+        game('b', "1. e4 *") + game('a', "1. d4 d5 1/2-1/").trim_end(),
+    ] {
+        assert_eq!(contents(&[pipe(&["sort", "--by", "Event"], &games).out]), contents(&[games]));
+    }
+}
+
+#[test]
+fn a_game_goes_to_both_its_players() {
+    let folder = Folder::new();
+    let [first, second, alone] = [["A", "B"], ["C", "A"], ["C", "C"]]
+        .map(|[white, black]| format!("[White \"{white}\"]\n[Black \"{black}\"]\n\n1. e4 *\n\n"));
+    folder.pipe(&["split", "--by", "player", "-o", "."], [&*first, &second, &alone].concat()).exits(0);
+    assert_eq!(
+        ["1-A.pgn", "2-B.pgn", "3-C.pgn"].map(|name| folder.read(name)),
+        [first.clone() + &second, first, second + &alone]
+    );
 }

@@ -1,6 +1,7 @@
 //! `convert`, `positions` and `-o`.
 
 use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::record::RowAccessor;
 use serde_json::json;
 
 use crate::harness::{Folder, pipe, run, sample, sample_text};
@@ -175,4 +176,20 @@ fn a_full_disk_leaves_the_old_file() {
         format!("trap '' XFSZ; ulimit -f 50; exec '{}' sort --by Date a.pgn -o a.pgn", env!("CARGO_BIN_EXE_chesstool"));
     let output = std::process::Command::new("sh").args(["-c", &script]).current_dir(folder.path("")).output().unwrap();
     assert_eq!((output.status.code(), folder.read("a.pgn") == games, folder.list("").len()), (Some(2), true, 1));
+}
+
+#[test]
+fn parquet_keeps_its_rows_in_order_across_row_groups() {
+    let folder = Folder::new();
+    let games = String::from_iter((0..400).map(|_| format!("[Event \"{}\"]\n\n1. e4 *\n\n", "x".repeat(100_000))));
+    folder.pipe(&["convert", "--fields", "game,Event", "-o", "a.parquet"], games).exits(0);
+    let reader = SerializedFileReader::new(std::fs::File::open(folder.path("a.parquet")).unwrap()).unwrap();
+    assert!(reader.num_row_groups() > 2);
+    assert!(reader.get_row_iter(None).unwrap().map(|row| row.unwrap().get_long(0).unwrap()).eq(1..=400));
+}
+
+#[test]
+fn a_cell_may_start_with_any_space() {
+    let game = "[White \"\u{a0}-\"]\n[Black \"\u{a0}=1\"]\n\n1. e4 *";
+    assert_eq!(converted(&["--to", "csv", "--fields", "White,Black"], game), "White,Black\n\u{a0}-,'\u{a0}=1\n");
 }

@@ -10,3 +10,4 @@ mod repair;
 mod reports;
 mod selection;
 mod validate;
+mod writing;

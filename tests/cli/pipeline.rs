@@ -1,6 +1,6 @@
 //! Sources, compression, chunks and threads.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 
 use serde_json::json;
@@ -56,6 +56,11 @@ fn gzip(text: &str) -> Vec<u8> {
     encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish()).unwrap()
 }
 
+fn xz(text: &str) -> Vec<u8> {
+    let mut encoder = lzma_rust2::XzWriter::new(Vec::new(), lzma_rust2::XzOptions::with_preset(1)).unwrap();
+    encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish()).unwrap()
+}
+
 /// Frames of `frame_bytes`, each after a header, as pzstd writes them.
 pub fn pzstd(text: &str, frame_bytes: usize) -> Vec<u8> {
     let frames = text.as_bytes().chunks(frame_bytes).map(|part| zstd::bulk::compress(part, 1).unwrap());
@@ -77,8 +82,14 @@ fn compression_is_known_by_content_and_a_cut_is_named() {
         zip.write_all(content.as_bytes()).unwrap();
     }
     let zstd = zstd::bulk::compress(text.as_bytes(), 1).unwrap();
-    for packed in [gzip(&text), zstd, pzstd(&text, 50_000), bzip2.finish().unwrap(), zip.finish().unwrap().into_inner()]
-    {
+    for packed in [
+        gzip(&text),
+        xz(&text),
+        zstd,
+        pzstd(&text, 50_000),
+        bzip2.finish().unwrap(),
+        zip.finish().unwrap().into_inner(),
+    ] {
         for threads in ["1", "2"] {
             assert_eq!(validated(&["-j", threads], &packed).exits(0).of_type("summary")[0]["valid"], 700);
             validated(&["-j", threads], &packed[..packed.len() - 9]).exits(2).complains("<stdin>");
@@ -115,4 +126,55 @@ fn a_closed_pipe_is_quiet() {
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn another_programs_skippable_frame_is_skipped() {
+    let frame = zstd::bulk::compress(b"1. e4 *", 1).unwrap();
+    for claimed in [0, 5, 0xffff_u32] {
+        let packed = [&[0x50, 0x2a, 0x4d, 0x18, 4, 0, 0, 0], &claimed.to_le_bytes()[..], &frame].concat();
+        for threads in ["1", "2"] {
+            assert_eq!(validated(&["-j", threads], &packed).exits(0).of_type("summary")[0]["valid"], 1);
+        }
+    }
+}
+
+#[test]
+fn a_shard_never_starts_inside_a_game() {
+    let folder = Folder::new();
+    for game in [
+        "[Event \"A\"]\n\n1. e4 e5 (1... c5 2. Nf3 1-0\n\n{a game}) 2. Nf3 *\n\n",
+        "[Event \"A\"]\n\n1. e4 ; it ended 1-0\n\n1... e5 2. Nf3 *\n\n",
+        "[Event \"A\"]\n\n1. e4 {it ended 1-0\n[Event \"B\"]\n1. d4 {sic} 1... e5 2. Nf3 *\n\n",
+        "[Event \"A\"]\n\n1. e4 {it ended 1-0\n\n[Event \"B\"]\n\n1. d4} 1... e5 2. Nf3 *\n\n",
+        "[Event \"A\"]\n%1-0\n\n[FEN \"4k3/8/8/8/8/8/8/4K3 w\"]\n\n1. Ke2 Ke7 2. Ke1 *\n\n",
+        "1. e4 e5 (1... c5 2. Nf3 1-0\n\n2... d6) 2. Nf3 *\n\n",
+    ] {
+        let text = game.repeat(200);
+        folder.write("a.pgn", &text).write("a.pgn.zst", pzstd(&text, 997));
+        for file in ["a.pgn", "a.pgn.zst"] {
+            let shard =
+                |index| folder.run(&["convert", "--to", "uci", "--shard", &format!("{index}/7"), file]).exits(0).out;
+            let shards = Vec::from_iter((1..=7).map(shard));
+            assert!(shards.iter().all(|shard| !shard.is_empty()), "{file}: {game}");
+            assert_eq!(shards.concat(), folder.run(&["convert", "--to", "uci", file]).out, "{file}: {game}");
+        }
+    }
+}
+
+#[test]
+fn a_reader_gives_its_games_then_its_streams_error_and_ends() {
+    struct Broken;
+    impl Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
+            Err(std::io::Error::other("the disk is gone"))
+        }
+    }
+    let text = "1. e4 *\n\n".repeat(20_000);
+    let mut reader = chesstool::Reader::new(text.as_bytes().chain(Broken));
+    let games: Vec<_> = reader.by_ref().collect();
+    let (last, before) = games.split_last().unwrap();
+    assert_eq!(last.as_ref().unwrap_err().to_string(), "the disk is gone");
+    assert!(before.len() > 10_000 && before.iter().all(|game| game.as_ref().is_ok_and(|game| game.moves().len() == 1)));
+    assert!(reader.next().is_none());
 }

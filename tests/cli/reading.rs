@@ -5,11 +5,9 @@ use serde_json::{Value, json};
 use crate::harness::{codes, json_lines, run, sample, sample_text, validated};
 
 fn readings(options: &[&str], input: impl AsRef<[u8]>) -> Vec<Value> {
-    validated(options, input)
-        .of_type("game")
-        .iter()
-        .map(|game| json!([game["status"], game["plies"], game["result"], game["fen"]]))
-        .collect()
+    let games = validated(options, input).of_type("game");
+    assert!(games.iter().any(|game| game["plies"] != 0), "no move was read");
+    games.iter().map(|game| json!([game["status"], game["plies"], game["result"], game["fen"]])).collect()
 }
 
 #[test]
@@ -35,6 +33,7 @@ fn each_case_reads_as_it_should() {
 fn the_way_a_file_is_saved_changes_nothing() {
     for name in ["games.pgn", "annotated.pgn", "faults.pgn"] {
         let clean = sample_text(name);
+        assert_eq!(readings(&[], &clean).len(), clean.matches("[Event ").count(), "{name}");
         let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(readings(&[], utf16), readings(&[], &clean), "{name} in UTF-16");
         for saved in [
@@ -56,6 +55,10 @@ fn the_way_a_file_is_saved_changes_nothing() {
 #[test]
 fn typists_dialects_read_as_the_clean_game() {
     let clean = readings(&[], "1. e4 d5 2. exd5 Qxd5 3. Nc3 Qe5+ 4. Be2 Bg4 5. Nf3 Nc6 6. O-O O-O-O 1/2-1/2");
+    assert_eq!(
+        clean,
+        [json!(["valid", 12, "1/2-1/2", "2kr1bnr/ppp1pppp/2n5/4q3/6b1/2N2N2/PPPPBPPP/R1BQ1RK1 w - - 8 7"])]
+    );
     for typed in [
         "1 e4 d5 2 e:d5 Q×d5. 3 Nc3??? Qe5 + 4 Be2+= Bg4 5Nf3 Nc6 6 OO 0–0–0 1/2 - 1/2",
         "1.Pe2-e4 1…d5 2.ed5 qd5 3.b1c3 ♛e5+!? 4.Bf1–e2 Bg4 5.nf3 Nb8c6 6.e1g1 e8a8 ½\n",

@@ -102,3 +102,11 @@ fn explore_joins_transpositions_and_writes_a_repertoire() {
         "d4 Nf6 c4 e6 Nc3\nd4 Nf6 c4 g6\nd4 Nf6 c4 e6 Nf3\n"
     );
 }
+
+#[test]
+fn a_page_too_large_for_a_browser_is_refused() {
+    let games =
+        String::from_iter((0..400).map(|pair| format!("[White \"a{pair}\"]\n[Black \"b{pair}\"]\n\n1. e4 1-0\n\n")));
+    assert_eq!(pipe(&["standings", "--crosstable", "--format", "html"], &games).exits(2).complains("--where").out, "");
+    pipe(&["standings", "--format", "html"], &games).exits(0).prints("b399");
+}

@@ -47,8 +47,38 @@ fn each_illegal_move_names_its_cause() {
 #[test]
 fn the_suggestion_is_the_move_that_fits_the_rest() {
     pipe(&["validate"], "1. e4 e5 2. Nf3 Nc6 3. Bb6 a6 4. Ba4 *").prints("did you mean Bb5?");
-    pipe(&["validate"], "1. e4 e5 2. Nf3 3. Bb5 a6 *").prints("is a move missing");
+    pipe(&["validate"], "1. e4 e5 2. Nf3 3. Bb5 a6 *").prints("a move is missing before it");
     pipe(&["validate"], "1. e4 e5 2. Cf3 Cc6 3. Fb5 *").prints("--lang fr");
+}
+
+#[test]
+fn a_damaged_line_is_told_what_happened_to_it() {
+    for (text, said) in [
+        ("1. e4 e5 3. Nf3 Nc6 4. Bb5", "the numbers stay ahead, so a move is missing before it"),
+        (
+            "1. e4 e5 3. Bb5 a6 4. Nxe5",
+            "4. Nxe5 is illegal: White's knights, on b1 and g1, cannot reach e5; a move is missing before 3. Bb5",
+        ),
+        ("1. e4 e5 2. Nc6 3. Bb5", "`3.` comes too soon after it, so a move is missing"),
+        ("1. e4 e5 {Open. 2. Nf3 Nc6 {Usual.} 3. Bc4 Bc5", "a lost } may have swallowed the moves"),
+        ("1. e4 e5 2. Nf3 {or} 2. Bc4 Nf6", "White's move 2 is given twice, as Nf3 and as Bc4"),
+        ("1. e4 e5 e5 2. Nf3", "Black's move 1 is given twice"),
+        ("1. e4 e5 2. Nf3 Nc6 2. Nf3 Nc6 3. Bb5", "move 2 is given twice"),
+        ("1. d4 d5 2. c4 e6 3. Nc3 (2. Nf3 Nf6)", "placed late; it belongs straight after 2. c4"),
+        ("1. d4 d5 2. c4 e6 (2. Nf3 Nf6)", "placed late; it belongs straight after 2. c4"),
+        ("1. d4 d5 2. c4 (2... c6 3. Nf3) e6", "placed early"),
+        ("[FEN \"4k3/8/8/8/8/8/8/3QK3 b\"] 1. Qh5+ Kd7", "the game replays with White to move"),
+        ("1. e4 b6 2. a4 bxa4 3. Rxa4", "did you mean 1...b5 for b6?"),
+    ] {
+        pipe(&["validate"], format!("{text} *")).prints(said);
+    }
+}
+
+#[test]
+fn findings_that_are_not_shown_are_still_counted() {
+    let text = format!("{}*", "Nf3+ Nf6 Ng1 Ng8 ".repeat(3) + "e4+ e5+ d4+ d5+ c4+ c5+ ");
+    let shown = pipe(&["validate"], text).prints("9  wrong-check-mark").prints("Not shown: 4 findings");
+    assert_eq!(shown.out.matches("warning[wrong-check-mark]").count(), 5);
 }
 
 #[test]
@@ -90,8 +120,14 @@ fn control_characters_stay_off_the_terminal() {
 
 #[test]
 fn explain_knows_every_code_that_it_lists() {
-    run(&["explain"]).prints("unwinnable");
-    run(&["explain", "unwinnable"]).exits(0).prints("What to do");
+    let listing = run(&["explain"]).exits(0).out;
+    let rows: Vec<Vec<&str>> =
+        listing.lines().filter(|line| !line.starts_with(' ')).map(|line| line.split_whitespace().collect()).collect();
+    assert!(rows.len() >= 27, "{listing}");
+    for row in rows {
+        let page = run(&["explain", row[1]]).exits(0).prints(&format!("{}[{}]\n  {}", row[0], row[1], row[2])).out;
+        assert!(page.split_once("What to do\n").is_some_and(|(_, remedy)| remedy.trim().len() > 20), "{page}");
+    }
 }
 
 #[test]

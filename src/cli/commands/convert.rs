@@ -3,6 +3,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs, language_parser};
+use crate::cli::file_names::format_name;
 use crate::cli::records::{self, RecordSink};
 use crate::cli::session::{Session, Writes};
 use crate::cli::{Console, Exit, Failure, Outcome, typed};
@@ -115,9 +116,10 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
         max_plies: arguments.max_plies,
         shard: session.plan.shard.map(|shard| shard.index),
     };
-    let mut out =
-        session.output(arguments.output.path(), if target == Target::Pgn { Writes::Games } else { Writes::Other })?;
     session.allow_skips(&arguments.skips, arguments.output.path())?;
+    let format = format_name(&target);
+    let mut out = session
+        .output(arguments.output.path(), if target == Target::Pgn { Writes::Games } else { Writes::Other(&format) })?;
     let mut sink = RecordSink::new(&mut out, job.rows())?;
     session.run(job, |delivery| sink.write(&delivery.batch))?;
     sink.finish()?;

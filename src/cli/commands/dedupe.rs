@@ -37,8 +37,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
         return Err(Failure::new("dedupe takes no --shard, since two copies of a game may lie in different shards"));
     }
     let mut session = Session::open("dedupe", &arguments.games, console)?;
-    let mut kept = session.game_output(&arguments.output)?;
     let mut dropped = session.side_output("--duplicates", arguments.duplicates.as_deref(), arguments.output.path())?;
+    let mut kept = session.game_output(&arguments.output)?;
 
     let (mut store, mut stamps, mut leads) = (Store::default(), Vec::new(), Vec::new());
     let totals = session.run(Survey, |delivery| {
@@ -136,7 +136,7 @@ impl Job for Survey {
 
     fn game(&self, batch: &mut Batch, seen: &Seen<'_>) {
         let game = &seen.subject.game;
-        batch.leads.extend(Lead::of(game, batch.stamps.len()));
+        batch.leads.extend(Lead::of(game, batch.stamps.len()).filter(|_| !seen.is_truncated));
         self.passed_over(batch, seen);
     }
 

@@ -1,12 +1,17 @@
+use std::io::Write;
+
 use clap::ValueEnum;
+use serde::Serialize;
 
 use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::file_names::format_name;
+use crate::cli::reports::Report;
 use crate::cli::session::{Session, Writes};
 use crate::cli::{Console, Failure, Outcome, reports, typed};
 use crate::game::Depth;
 use crate::io::{Job, Needs, Seen};
-use crate::report::{Explorer, OpeningTree, counted};
+use crate::report::{ExploreReport, Explorer, OpeningTree, Page, Table, counted};
 
 /// Show what was played from a position, and how it went
 #[derive(Debug, clap::Args)]
@@ -60,43 +65,51 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
     let approach = approach.map_err(Failure::into_usage_error)?;
     let explorer = Explorer {
         root: approach.last_position(),
-        approach,
-        depth: arguments.depth.into(),
+        depth: arguments.depth,
         min_games: arguments.min_games,
         with_variations: games.selection.variations,
-        has_player: !games.selection.player.is_empty(),
     };
     let mut session = Session::open("explore", games, console)?;
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
-    let out = session.output(
+    let name = format_name(&format);
+    let mut out = session.output(
         arguments.output.path(),
-        if matches!(format, Format::Pgn) { Writes::NewGames } else { Writes::Other },
+        if matches!(format, Format::Pgn) { Writes::NewGames } else { Writes::Other(&name) },
     )?;
     let mut tree = OpeningTree::default();
-    let totals = session.gather(explorer.clone(), |batch| tree.merge(batch))?;
+    let totals = session.gather(explorer, |batch| tree.merge(batch))?;
     if totals.unsupported > 0 {
         console.tell(&format!("Left out {} in other variants.", counted(totals.unsupported, "game")));
     }
 
-    let (paint, shard) = (console.paint(arguments.output.path()), session.plan.shard);
-    let render = |format| {
-        reports::render(
-            format,
-            paint,
-            shard,
-            || explorer.json(&tree),
-            || explorer.table(&tree),
-            || explorer.page(&tree),
-        )
+    let report = ExploreReport::new(explorer, &tree, !games.selection.player.is_empty());
+    let format = match format {
+        Format::Text => reports::Format::Text,
+        Format::Json => reports::Format::Json,
+        Format::Csv => reports::Format::Csv,
+        Format::Html => reports::Format::Html,
+        Format::Pgn => {
+            out.write_all(&report.pgn(&approach))?;
+            return reports::finish(session, out);
+        }
     };
-    let rendered = match format {
-        Format::Text => render(reports::Format::Text)?,
-        Format::Json => render(reports::Format::Json)?,
-        Format::Csv => render(reports::Format::Csv)?,
-        Format::Html => render(reports::Format::Html)?,
-        Format::Pgn => explorer.pgn(&tree),
-    };
-    reports::finish(session, out, &rendered)
+    reports::write(session, out, &report, format, console.paint(arguments.output.path()))
+}
+
+impl Report for ExploreReport<'_> {
+    const SHRINK_WITH: &'static str = "--min-games or a smaller --depth";
+
+    fn json(&self) -> impl Serialize {
+        self.json()
+    }
+
+    fn table(&self) -> Table<'_> {
+        self.table()
+    }
+
+    fn page(&self, _: reports::Format) -> Page<'_> {
+        self.page()
+    }
 }
 
 impl Job for Explorer {

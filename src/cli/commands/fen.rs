@@ -61,7 +61,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
         Session::open("fen", &games, console)?
     };
     session.plan.framing = Framing::Lines;
-    let mut out = session.output(arguments.output.path(), Writes::Other)?;
+    let mut out =
+        session.output(arguments.output.path(), Writes::Other(if format == Format::Json { "json" } else { "fen" }))?;
 
     let (mut lines, mut invalid) = (0, 0);
     session.run(Describe { format, language: arguments.text.lang }, |delivery| {

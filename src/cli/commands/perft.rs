@@ -2,6 +2,7 @@ use std::io::Write;
 
 use super::examples;
 use crate::cli::arguments::OutputArgs;
+use crate::cli::file_names::check_extension;
 use crate::cli::{Console, Exit, Outcome, typed};
 use crate::io::InOrder;
 use crate::rules::perft;
@@ -28,6 +29,7 @@ pub(crate) struct Arguments {
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
     let fen = if arguments.fen == ["-"] { std::io::read_to_string(std::io::stdin())? } else { arguments.fen.join(" ") };
     let position = typed::position("FEN", Some(&fen), console.paint_aside())?;
+    check_extension(arguments.output.path(), "text", console);
     let mut out = console.output(arguments.output.path())?;
     let mut total = u64::from(arguments.depth == 0);
     if let Some(depth) = arguments.depth.checked_sub(1) {

@@ -3,6 +3,7 @@ use foldhash::HashSet;
 
 use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
+use crate::cli::file_names::format_name;
 use crate::cli::records::{self, RecordSink};
 use crate::cli::session::{Session, Writes};
 use crate::cli::{Console, Exit, Failure, Outcome};
@@ -70,11 +71,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
     let rows = |format| {
         records::row_writer(format, RowKind::Position, &arguments.fields, COLUMNS, &session.plan).map(Form::Rows)
     };
-    let form = match arguments.output.format(arguments.to).unwrap_or(if has_named_fields {
-        Target::Jsonl
-    } else {
-        Target::Fen
-    }) {
+    let target =
+        arguments.output.format(arguments.to).unwrap_or(if has_named_fields { Target::Jsonl } else { Target::Fen });
+    let form = match target {
         Target::Fen | Target::Epd if has_named_fields => {
             return Err(Failure::new("--fields is for jsonl, csv and parquet"));
         }
@@ -92,8 +91,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
         with_variations: arguments.games.selection.variations,
         shard: session.plan.shard.map(|shard| shard.index),
     };
-    let mut out = session.output(arguments.output.path(), Writes::Other)?;
     session.allow_skips(&arguments.skips, arguments.output.path())?;
+    let mut out = session.output(arguments.output.path(), Writes::Other(&format_name(&target)))?;
     let mut sink = RecordSink::new(&mut out, job.rows())?;
     let mut written = HashSet::default();
     session.run(job, |delivery| {

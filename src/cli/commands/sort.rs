@@ -5,7 +5,7 @@ use crate::cli::session::Session;
 use crate::cli::{Console, Exit, Failure, Outcome};
 use crate::game::Depth;
 use crate::io::{Copies, Job, Keyed, Needs, Seen, Sorter};
-use crate::query::{Computed, Field};
+use crate::query::Field;
 
 /// Put games in order of their fields
 #[derive(Debug, clap::Args)]
@@ -31,11 +31,7 @@ struct SortKey {
 /// A field of which a game has one value.
 pub(super) fn parse_single_field(name: &str) -> Result<Field, &'static str> {
     let field = parse_field(name)?;
-    if field == Field::Computed(Computed::Player) {
-        Err("a game has two players; use White, Black or opponent")
-    } else {
-        Ok(field)
-    }
+    if field.is_player() { Err("a game has two players; use White, Black or opponent") } else { Ok(field) }
 }
 
 fn parse_key(text: &str) -> Result<SortKey, &'static str> {
@@ -76,7 +72,9 @@ impl Job for Order {
 
     fn game(&self, batch: &mut Keyed, seen: &Seen<'_>) {
         batch.push(seen, |out| {
-            self.by.iter().for_each(|key| seen.subject.write_sort_key(out, &key.field, key.descending))
+            self.by
+                .iter()
+                .for_each(|key| key.field.write_sort_key(out, &seen.subject.value(&key.field), key.descending))
         });
     }
 

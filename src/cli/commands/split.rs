@@ -5,16 +5,18 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use super::examples;
-use super::sort::parse_single_field;
+
 use crate::cli::arguments::GameArgs;
 use crate::cli::listener::GameWriter;
+use crate::cli::reports::parse_field;
 use crate::cli::session::Session;
 use crate::cli::{Console, Exit, Failure, Outcome};
 use crate::export::Stamp;
 use crate::game::Depth;
 use crate::io::{Copies, Job, Keyed, Needs, Output, Seen, Sorter};
-use crate::query::Field;
+use crate::query::{Field, Value};
 use crate::report::counted;
+use crate::rules::Color;
 
 /// Share games out among the files of a folder
 #[derive(Debug, clap::Args)]
@@ -23,8 +25,8 @@ use crate::report::counted;
     after_help = examples(&["split games.pgn --by Event -o events/", "split dump.pgn.zst --every 100000 -o parts/"]),
 )]
 pub(crate) struct Arguments {
-    /// A file for each value of these fields
-    #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = parse_single_field)]
+    /// A file for each value of these fields; by player, a game goes to both
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = parse_field)]
     by: Vec<Field>,
 
     /// A file for every N games
@@ -82,13 +84,13 @@ fn split_evenly(
 /// Sorting first means that one file is open at a time, however many values there are.
 fn split_by_value(session: &mut Session<'_>, job: Label, parts: &mut Parts<'_>) -> Result<(), Failure> {
     let (mut sorter, mut labels, mut last_key) = (Sorter::new(), BTreeMap::new(), Vec::new());
-    session.run(job, |mut delivery| {
+    session.run(job, |delivery| {
         labels.extend(delivery.batch.labels);
         delivery.batch.games.entries().try_for_each(|(key, entry)| {
             if key != TRAILING_TEXT {
                 key.clone_into(&mut last_key);
             }
-            sorter.add(&last_key, entry, delivery.overflow.take())
+            sorter.add(&last_key, entry, delivery.overflow.as_ref().map(File::try_clone).transpose()?)
         })
     })?;
     // The number keeps names in the order of their values, and apart where a file system ignores case.
@@ -153,10 +155,26 @@ impl Job for Label {
     }
 
     fn game(&self, batch: &mut Batch, seen: &Seen<'_>) {
+        let names = Color::ALL.map(|color| seen.subject.name(color));
+        let has_two = self.by.iter().any(Field::is_player) && names[0] != names[1];
+        Color::ALL.into_iter().take(1 + usize::from(has_two)).for_each(|side| self.file(batch, seen, side));
+    }
+
+    fn trailing_text(&self, batch: &mut Batch, seen: &Seen<'_>) {
+        if self.keeps_trailing_text {
+            batch.games.push(seen, |out| out.extend(TRAILING_TEXT));
+        }
+    }
+}
+
+impl Label {
+    /// Adds the game under its values, with `side`'s name for `player`.
+    fn file(&self, batch: &mut Batch, seen: &Seen<'_>, side: Color) {
         let (subject, mut key) = (&seen.subject, Vec::new());
-        self.by.iter().for_each(|field| subject.write_sort_key(&mut key, field, false));
+        let values: Vec<Value<'_>> = self.by.iter().map(|field| subject.value_for_side(field, side)).collect();
+        self.by.iter().zip(&values).for_each(|(field, value)| field.write_sort_key(&mut key, value, false));
         // Values that sort alike, such as two letter cases, still get files of their own.
-        let values: Vec<Vec<u8>> = self.by.iter().map(|field| subject.value(field).to_bytes().into_owned()).collect();
+        let values: Vec<_> = values.iter().map(Value::to_bytes).collect();
         values.iter().for_each(|value| key.extend(value.escape_ascii().chain([0])));
         batch.games.push(seen, |out| out.extend_from_slice(&key));
         batch.labels.entry(key).or_insert_with(|| {
@@ -167,11 +185,5 @@ impl Job for Label {
             let safe = |c: char| if c.is_alphanumeric() || "-+.,".contains(c) { c } else { '_' };
             words.join("-").chars().take(LONGEST_LABEL).map(safe).collect()
         });
-    }
-
-    fn trailing_text(&self, batch: &mut Batch, seen: &Seen<'_>) {
-        if self.keeps_trailing_text {
-            batch.games.push(seen, |out| out.extend(TRAILING_TEXT));
-        }
     }
 }

@@ -1,14 +1,17 @@
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+
 use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs};
-use crate::cli::reports::{self, Format, parse_field};
+use crate::cli::file_names::format_name;
+use crate::cli::reports::{self, Format, Report, parse_field};
 use crate::cli::session::{Session, Writes};
 use crate::cli::{Console, Failure, Outcome};
 use crate::game::Depth;
 use crate::io::{Job, Needs, Seen};
 use crate::query::Field;
-use crate::report::{Encounter, GroupKey, StandingsReport, Tournament, counted};
+use crate::report::{Encounter, GroupKey, Page, StandingsReport, Table, Tournament, counted};
 
 /// Rank the players of a tournament, or measure a match in Elo
 #[derive(Debug, clap::Args)]
@@ -43,7 +46,7 @@ const MOST_CROSSED: usize = 1000;
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
     let mut session = Session::open("standings", &arguments.games, console)?;
-    let out = session.output(arguments.output.path(), Writes::Other)?;
+    let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
     let mut tournaments: BTreeMap<GroupKey, Tournament> = BTreeMap::new();
     session.gather(Collect { by: arguments.by.clone() }, |batch| {
         batch.into_iter().for_each(|(key, encounter)| tournaments.entry(key).or_default().add(&encounter));
@@ -65,15 +68,23 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
         )));
     }
     let report = StandingsReport { tournaments: &tournaments, by: &arguments.by, is_crosstable: arguments.crosstable };
-    let rendered = reports::render(
-        format,
-        console.paint(arguments.output.path()),
-        session.plan.shard,
-        || report.json(),
-        || report.table(),
-        || report.page(),
-    )?;
-    reports::finish(session, out, &rendered)
+    reports::write(session, out, &report, format, console.paint(arguments.output.path()))
+}
+
+impl Report for StandingsReport<'_> {
+    const SHRINK_WITH: &'static str = "--where";
+
+    fn json(&self) -> impl Serialize {
+        self.json()
+    }
+
+    fn table(&self) -> Table<'_> {
+        self.table()
+    }
+
+    fn page(&self, _: Format) -> Page<'_> {
+        self.page()
+    }
 }
 
 struct Collect {

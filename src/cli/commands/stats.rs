@@ -1,12 +1,15 @@
+use serde::Serialize;
+
 use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs};
-use crate::cli::reports::{self, Format, parse_field};
+use crate::cli::file_names::format_name;
+use crate::cli::reports::{self, Format, Report, parse_field};
 use crate::cli::session::{Session, Writes};
 use crate::cli::{Console, Outcome};
 use crate::game::Depth;
 use crate::io::{Job, Needs, Seen};
 use crate::query::Field;
-use crate::report::{Stats, StatsBatch, StatsReport, Statuses};
+use crate::report::{Page, Stats, StatsBatch, StatsReport, Statuses, Table};
 
 /// Summarise games: results, endings, lengths, ratings, speeds, openings and players
 #[derive(Debug, clap::Args)]
@@ -38,22 +41,29 @@ const PAGE_ROWS: usize = 12;
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
     let mut session = Session::open("stats", &arguments.games, console)?;
-    let out = session.output(arguments.output.path(), Writes::Other)?;
+    let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
     let mut stats = Stats::default();
     let totals = session.gather(Count { by: arguments.by.clone() }, |batch| stats.merge(batch))?;
 
     let statuses = Statuses { valid: totals.valid(), invalid: totals.invalid, unsupported: totals.unsupported };
     let report = StatsReport { stats: &stats, statuses, by: &arguments.by, player: &arguments.games.selection.player };
-    let page = || if format == Format::Html { report.page(PAGE_ROWS, true) } else { report.page(TERMINAL_ROWS, false) };
-    let rendered = reports::render(
-        format,
-        console.paint(arguments.output.path()),
-        session.plan.shard,
-        || report.json(),
-        || report.table(),
-        page,
-    )?;
-    reports::finish(session, out, &rendered)
+    reports::write(session, out, &report, format, console.paint(arguments.output.path()))
+}
+
+impl Report for StatsReport<'_> {
+    const SHRINK_WITH: &'static str = "fewer fields in --by, or --where";
+
+    fn json(&self) -> impl Serialize {
+        self.json()
+    }
+
+    fn table(&self) -> Table<'_> {
+        self.table()
+    }
+
+    fn page(&self, format: Format) -> Page<'_> {
+        if format == Format::Html { self.page(PAGE_ROWS, true) } else { self.page(TERMINAL_ROWS, false) }
+    }
 }
 
 struct Count {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs, SelectionArgs, TextArgs};
 use crate::cli::board_text::{piece_moves, situation};
+use crate::cli::file_names::check_extension;
 use crate::cli::session::{Session, Writes};
 use crate::cli::{Console, Exit, Failure, Outcome, typed};
 use crate::diagram::{Diagram, Glyphs, draw_svg, draw_text};
@@ -66,6 +67,14 @@ enum Medium<'a> {
 }
 
 impl<'a> Medium<'a> {
+    fn format(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Svg | Self::Folder(_) => "svg",
+            Self::Png => "png",
+        }
+    }
+
     fn of(output: &'a OutputArgs) -> Result<Self, Failure> {
         Ok(match (output.path(), output.extension().as_deref()) {
             (Some(path), _) if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => {
@@ -88,6 +97,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
     if let Some(fen) = typed::as_fen(&arguments.source).or(is_unasked.then(String::new)) {
         let scene = Scene::typed(&fen, console)?;
         let picture = easel.draw(scene, "board")?;
+        check_extension(arguments.output.path(), easel.medium.format(), console);
         return easel.open(|path| Ok(console.output(path)?)).and_then(|mut out| {
             out.write_all(&picture)?;
             Ok(out.commit().map(|()| Exit::Success)?)
@@ -103,7 +113,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
     let framing = if inputs.start_with_fen() { Framing::Lines } else { Framing::Pgn };
     let mut session = Session::over(inputs, &games, console)?;
     (session.plan.framing, session.plan.options.advise) = (framing, true);
-    let mut out = easel.open(|path| session.output(path, Writes::Other))?;
+    let mut out = easel.open(|path| session.output(path, Writes::Other(easel.medium.format())))?;
     let (mut exit, mut failure) = (Exit::Success, None);
     let totals = session.run(Snapshot { moment: arguments.ply, framing }, |delivery| {
         for shot in delivery.batch {

@@ -1,26 +1,20 @@
-//! Mending and editing each game.
+//! Fixing the games of one chunk.
 
 use super::diff::{Hunk, hunks};
-use crate::export::{Excerpts, Finish, Stamp};
-use crate::finding::{Code, Location};
-use crate::game::{Depth, Fault};
+use crate::export::{Excerpts, Stamp};
+use crate::finding::Location;
+use crate::game::Depth;
 use crate::io::{Copies, Job, Needs, Seen};
-use crate::notation::Language;
-use crate::repair::{Mender, TagEdits};
+use crate::repair::{FixSettings, Fixed, Fixer, Remark, RemarkKind};
 
 pub(super) struct Fix {
-    pub edits: TagEdits,
-    pub language: &'static Language,
+    pub settings: FixSettings,
     pub as_diff: bool,
-}
-
-pub(super) enum Remark {
-    Mended(Code, String),
-    Unmended(String),
 }
 
 #[derive(Default)]
 pub(super) struct Batch {
+    pub fixer: Fixer,
     pub games: Excerpts,
     pub hunks: Vec<Hunk>,
     /// Each with its place and its game's number.
@@ -29,50 +23,19 @@ pub(super) struct Batch {
 }
 
 impl Fix {
-    /// The game's new text, if it has one.
-    fn rewrite(&self, batch: &mut Batch, seen: &Seen<'_>) -> Option<Vec<u8>> {
+    fn take(&self, batch: &mut Batch, seen: &Seen<'_>, Fixed { rewritten, mut remarks }: Fixed) {
         let game = &seen.subject.game;
-        let mut remark = |at: usize, remark| batch.remarks.push((seen.locate(at), seen.number, remark));
-        let mended = |fault: &Fault| Remark::Mended(fault.code, fault.message.clone());
-        let (mut text, mut obstacle, mut language) = (None, None, self.language);
-        match Mender::new(self.language).mend(game) {
-            Ok(None) => {}
-            Ok(Some(repair)) => {
-                game.faults
-                    .iter()
-                    .filter(|fault| !fault.edits.is_empty())
-                    .for_each(|fault| remark(fault.span.start, mended(fault)));
-                repair.later_faults.iter().for_each(|fault| remark(game.start(), mended(fault)));
-                (text, language) = (Some(repair.text), &Language::ENGLISH);
+        remarks.sort_by_key(|remark| remark.offset);
+        batch.remarks.extend(remarks.into_iter().map(|remark| (seen.locate(remark.offset), seen.number, remark)));
+        batch.changed += u64::from(rewritten.is_some() && game.is_game());
+        match rewritten {
+            None if self.as_diff => {}
+            None => seen.copy_to(&mut batch.games),
+            Some((text, _)) if self.as_diff => {
+                batch.hunks.extend(hunks(seen.bytes(), &text, seen.locate(game.span.start).line))
             }
-            Err(reason) => obstacle = Some(reason),
+            Some((text, finish)) => batch.games.push(&text, Stamp { finish, is_rewritten: true, ..seen.stamp() }),
         }
-        if !self.edits.is_empty() && game.is_game() && !seen.is_truncated {
-            let mut reader = Mender::new(language);
-            if let Some(edited) = self.edits.apply(&reader.read(text.as_deref().unwrap_or(seen.bytes()))) {
-                // An edit may cure an error, or cause one.
-                let reread = reader.read(&edited);
-                let again = Mender::new(language).mend(&reread);
-                if again.is_ok() {
-                    reread
-                        .faults
-                        .iter()
-                        .filter(|fault| !fault.edits.is_empty())
-                        .for_each(|fault| remark(game.start(), mended(fault)));
-                }
-                (text, obstacle) = match again {
-                    Ok(repair) => (Some(repair.map_or(edited, |repair| repair.text)), None),
-                    Err(reason) => (Some(edited), Some(reason)),
-                };
-            }
-        }
-        if let Some(reason) = obstacle.filter(|_| game.is_game()) {
-            remark(
-                game.faults.iter().find(|fault| fault.is_error()).map_or(game.start(), |fault| fault.span.start),
-                Remark::Unmended(reason.0),
-            );
-        }
-        text.filter(|text| text != seen.bytes())
     }
 }
 
@@ -80,32 +43,32 @@ impl Job for Fix {
     type Batch = Batch;
 
     fn needs(&self) -> Needs {
-        Needs { copies: Copies::Everything, ..Needs::new(Depth::Replay) }
+        let derived = self.settings.tag_edits.derive.iter().map(|(_, field)| field.clone());
+        Needs { copies: Copies::Everything, ..Needs::new(Depth::Replay).with_fields(derived) }
     }
 
     fn game(&self, batch: &mut Batch, seen: &Seen<'_>) {
-        let Some(text) = self.rewrite(batch, seen) else { return self.passed_over(batch, seen) };
-        batch.changed += u64::from(seen.subject.game.is_game());
-        if self.as_diff {
-            batch.hunks.extend(hunks(seen.bytes(), &text, seen.locate(seen.subject.game.span.start).line));
+        let fixed = if seen.is_truncated {
+            Fixed::too_large(&seen.subject.game)
         } else {
-            let stamp = seen.stamp();
-            let finish = if stamp.finish == Finish::Closed {
-                Finish::Closed
-            } else {
-                Finish::of(&Mender::new(self.language).read(&text))
-            };
-            batch.games.push(&text, Stamp { finish, ..stamp });
-        }
+            batch.fixer.fix(&self.settings, &seen.subject)
+        };
+        self.take(batch, seen, fixed);
     }
 
     fn passed_over(&self, batch: &mut Batch, seen: &Seen<'_>) {
-        if !self.as_diff {
-            seen.copy_to(&mut batch.games);
-        }
+        let fixed = if seen.is_truncated {
+            Fixed::default()
+        } else {
+            batch.fixer.translate(self.settings.language, &seen.subject.game)
+        };
+        self.take(batch, seen, fixed);
     }
 
     fn trailing_text(&self, batch: &mut Batch, seen: &Seen<'_>) {
-        self.game(batch, seen);
+        let mut fixed = batch.fixer.fix(&self.settings, &seen.subject);
+        // It is no game, so none is left with an error.
+        fixed.remarks.retain(|remark| remark.kind != RemarkKind::Unrepaired);
+        self.take(batch, seen, fixed);
     }
 }

@@ -1,6 +1,8 @@
 mod diff;
+mod edit_options;
 mod job;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use super::examples;
@@ -8,93 +10,76 @@ use crate::cli::arguments::{GameArgs, OutputArgs};
 use crate::cli::listener::GameWriter;
 use crate::cli::session::{Session, Writes};
 use crate::cli::{Console, Exit, Outcome};
-use crate::finding::{is_unprintable, printable};
-use crate::repair::{Mender, TagEdits};
+use crate::finding::printable;
+use crate::repair::{FixSettings, Remark, RemarkKind, Repairs, reading_for_repair};
 use crate::report::counted;
 use diff::DiffWriter;
-use job::{Fix, Remark};
+use edit_options::{EditArgs, warn_of_unmatched};
+use job::Fix;
 
 /// Repair what can be proved, and edit tags, leaving every other byte alone
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&[
     "fix games.pgn --diff",
     "fix games.pgn -o games.pgn",
-    "fix games.pgn --rename 'Fischer,R=Fischer, Robert James' --remove Annotator",
+    "fix scoresheets.pgn --guess -o mended.pgn",
+    "fix games.pgn --rename 'Fischer,R=Fischer, Robert James' --derive ECO=eco --remove Annotator",
 ]))]
 pub(crate) struct Arguments {
     /// Show the changes as a diff, instead of writing the games
     #[arg(long)]
     diff: bool,
-
-    /// Set a tag in the selected games
-    #[arg(long, value_name = "TAG=VALUE", value_parser = parse_setting)]
-    set: Vec<(String, String)>,
-
-    /// Remove a tag from the selected games
-    #[arg(long, value_name = "TAG", value_delimiter = ',', value_parser = parse_tag_name)]
-    remove: Vec<String>,
-
-    /// Change a player's name in the selected games
-    #[arg(long, value_name = "OLD=NEW", value_parser = parse_pair)]
-    rename: Vec<(String, String)>,
-
+    /// Also make the likely repairs; each is listed, and leaves a comment
+    #[arg(long)]
+    guess: bool,
+    #[command(flatten)]
+    edits: EditArgs,
     #[command(flatten)]
     output: OutputArgs,
-
     #[command(flatten)]
     games: GameArgs,
 }
 
-fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
-    let (left, right) = text.split_once('=').ok_or("an = is missing")?;
-    if right.contains(is_unprintable) {
-        Err("a tag's value must be one line of text")
-    } else {
-        Ok((left.to_owned(), right.to_owned()))
-    }
-}
-
-fn parse_tag_name(name: &str) -> Result<String, &'static str> {
-    let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if is_name { Ok(name.to_owned()) } else { Err("a tag's name is letters, digits and _") }
-}
-
-fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = parse_pair(text)?;
-    if name.trim().eq_ignore_ascii_case("Result") && crate::pgn::Outcome::from_tag(value.as_bytes()).is_none() {
-        return Err("a result is 1-0, 0-1, 1/2-1/2 or *");
-    }
-    Ok((parse_tag_name(name.trim())?, value))
+#[derive(Debug, Default)]
+struct Counts {
+    changed: u64,
+    guesses: u64,
+    traces: u64,
+    errors: u64,
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+    let settings = FixSettings {
+        language: arguments.games.text.lang,
+        repairs: if arguments.guess { Repairs::ProvedAndGuessed } else { Repairs::Proved },
+        tag_edits: arguments.edits.resolve()?,
+    };
     let mut session = Session::open("fix", &arguments.games, console)?;
-    session.plan.options = Mender::options(arguments.games.text.lang);
+    session.plan.options = reading_for_repair(settings.language);
     let mut writer = if arguments.diff {
-        GameWriter::new(session.output(arguments.output.path(), Writes::Other)?)
+        GameWriter::new(session.output(arguments.output.path(), Writes::Other("diff"))?)
     } else {
         session.game_output(&arguments.output)?
     };
-    let edits =
-        TagEdits { set: arguments.set.clone(), remove: arguments.remove.clone(), rename: arguments.rename.clone() };
-    let mut diffs = DiffWriter::new(console.paint(arguments.output.path()));
 
-    let (mut changed, mut unmended) = (0, 0);
-    session.run(Fix { edits, language: arguments.games.text.lang, as_diff: arguments.diff }, |delivery| {
+    let mut diffs = DiffWriter::new(console.paint(arguments.output.path()));
+    let (mut counts, mut unmatched): (_, BTreeSet<_>) = (Counts::default(), settings.tag_edits.options().collect());
+    let lists_repairs = !console.is_quiet && !arguments.diff;
+    let totals = session.run(Fix { settings, as_diff: arguments.diff }, |delivery| {
         let (batch, file) = (delivery.batch, printable(delivery.file));
-        changed += batch.changed;
+        counts.changed += batch.changed;
+        batch.fixer.matched.iter().for_each(|option| _ = unmatched.remove(option));
         let mut lines = Vec::new();
         for (location, number, remark) in batch.remarks {
-            let at = delivery.origin.plus(location);
-            let place = format!("{file}:{}:{}", at.line, at.column);
-            match remark {
-                Remark::Mended(..) if console.is_quiet || arguments.diff => {}
-                Remark::Mended(code, message) => lines.push(format!("{place}: fixed[{}]: {message}", code.name())),
-                Remark::Unmended(reason) => {
-                    unmended += 1;
-                    lines.push(format!("{place}: game {} is not repaired: {reason}", delivery.number_base + number));
-                }
+            counts.add(remark.kind);
+            if lists_repairs || !matches!(remark.kind, RemarkKind::Fixed(_)) {
+                let at = delivery.origin.plus(location);
+                lines.push(format!(
+                    "{file}:{}:{}: {}",
+                    at.line,
+                    at.column,
+                    worded(&remark, delivery.number_base + number)
+                ));
             }
         }
         if !lines.is_empty() {
@@ -106,13 +91,47 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
             writer.write(&batch.games, delivery.overflow)
         }
     })?;
-    let remaining =
-        if unmended > 0 { format!("; errors remain in {}", counted(unmended, "game")) } else { String::new() };
+
     writer.output.flush()?;
-    console.tell(&format!(
-        "{} {}{remaining}.",
-        if arguments.diff { "Would change" } else { "Changed" },
-        counted(changed, "game")
-    ));
-    session.finish([writer.output], Exit::errors_if(unmended > 0))
+    if totals.selected > 0 {
+        warn_of_unmatched(&unmatched, console);
+    }
+    let exit = session.finish([writer.output], Exit::errors_if(counts.errors > 0))?;
+    console.tell(&counts.summary(arguments));
+    Ok(exit)
+}
+
+fn worded(Remark { kind, text, .. }: &Remark, game: u64) -> String {
+    match kind {
+        RemarkKind::Fixed(code) => format!("fixed[{}]: {text}", code.name()),
+        RemarkKind::Guessed(code) => format!("guessed[{}]: game {game}: {text}", code.name()),
+        RemarkKind::TraceKept => format!("game {game} may have a wrong or missing move: {text}"),
+        RemarkKind::Unrepaired => format!("game {game} is not repaired: {text}"),
+    }
+}
+
+impl Counts {
+    fn add(&mut self, kind: RemarkKind) {
+        match kind {
+            RemarkKind::Fixed(_) => {}
+            RemarkKind::Guessed(_) => self.guesses += 1,
+            RemarkKind::TraceKept => self.traces += 1,
+            RemarkKind::Unrepaired => self.errors += 1,
+        }
+    }
+
+    fn summary(&self, arguments: &Arguments) -> String {
+        let mut text =
+            format!("{} {}", if arguments.diff { "Would change" } else { "Changed" }, counted(self.changed, "game"));
+        if self.guesses > 0 {
+            text += &format!(", with {}", counted(self.guesses, "guess"));
+        }
+        for (count, what) in [(self.errors, "errors"), (self.traces, "false marks or numbers")] {
+            if count > 0 {
+                text += &format!("; {what} remain in {}", counted(count, "game"));
+            }
+        }
+        let may_guess = !arguments.guess && self.errors + self.traces > 0;
+        text + if may_guess { ". --guess also makes the likely repairs." } else { "." }
+    }
 }

@@ -3,7 +3,7 @@
 use super::Format;
 use crate::cli::findings::Diagnostic;
 use crate::finding::{Code, Location};
-use crate::game::{Depth, Verdict};
+use crate::game::{Depth, FaultSummary, Verdict};
 use crate::io::{Job, Needs, Seen};
 use crate::pgn::Outcome;
 use crate::rules::Ending;
@@ -66,17 +66,21 @@ impl Validate {
     #[cold]
     fn take_findings(&self, batch: &mut Batch, seen: &Seen<'_>) {
         let game = &seen.subject.game;
-        let is_repairable = game.is_repairable();
-        for fault in game.faults.iter().filter(|fault| !self.allowed.contains(&fault.code)) {
+        let needed = game.certainty_needed();
+        let is_reported = |code| !self.allowed.contains(&code);
+        let is_mended = |fault: &FaultSummary| is_reported(fault.code) && needed.is_some() && fault.certainty >= needed;
+        batch.tally.mendable += game.fault_summaries().filter(is_mended).count() as u64;
+        for fault in game.faults.iter().filter(|fault| is_reported(fault.code)) {
             let count = &mut batch.tally.by_code[fault.code as usize];
             *count += 1;
-            batch.tally.mendable += u64::from(is_repairable && !fault.edits.is_empty());
+
             if *count <= self.most_shown {
                 let location = seen.locate(fault.span.start);
-                let (diagnostic, players) = match self.format {
+                let (mut diagnostic, players) = match self.format {
                     Format::Text => (Diagnostic::new(fault, game.text, game.span, location), seen.subject.pairing()),
                     Format::Short | Format::Json => (Diagnostic::brief(fault, location), None),
                 };
+                diagnostic.name_remedy(fault, needed);
                 // Text between games is no part of either.
                 let is_outside = self.format == Format::Text && fault.span.start < game.start();
                 batch.entries.push(Entry {
@@ -85,6 +89,9 @@ impl Validate {
                     item: Item::Finding(diagnostic),
                 });
             }
+        }
+        for fault in game.omitted_faults.iter().filter(|fault| is_reported(fault.code)) {
+            batch.tally.by_code[fault.code as usize] += 1;
         }
     }
 }

@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use super::examples;
 use super::explain::parse_code;
 use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::file_names::format_name;
 use crate::cli::session::{Session, Writes};
 use crate::cli::{Console, Exit, Outcome};
 use crate::finding::{Code, Severity};
@@ -63,8 +64,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
     let mut session = Session::open("validate", &arguments.games, console)?;
     session.shows_findings();
     session.plan.options.least = if arguments.strict { Severity::Note } else { Severity::Warning };
+    session.plan.options.most_per_code = most_shown.try_into().unwrap_or(usize::MAX);
     session.plan.options.advise = format != Format::Short;
-    let mut out = session.output(arguments.output.path(), Writes::Other)?;
+    let mut out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
 
     let mut printer = Printer::new(format, most_shown, console.paint(arguments.output.path()), session.plan.shard);
     let job = Validate { format, most_shown, each: arguments.each, allowed: arguments.allow.clone() };

@@ -1,0 +1,43 @@
+//! What an output's name says about its format.
+
+use std::path::Path;
+
+use super::Console;
+use crate::io::Packing;
+
+/// Extensions that people and programs take to promise a format. Those in one group promise the same.
+const FORMATS: &[&[&str]] = &[
+    &["json", "jsonl", "ndjson"],
+    &["html", "htm"],
+    &["fen", "epd"],
+    &["diff", "patch"],
+    &["pgn"],
+    &["csv"],
+    &["parquet"],
+    &["svg"],
+    &["png"],
+];
+const NEVER_WRITTEN: &str = "7z arrow bin cbh cbv db doc docx feather gif jpeg jpg ods pdf rar si4 sqlite tar tbz2 tgz tsv txz webp xls xlsx xml yaml";
+
+/// The extension in lower case, before any that compresses.
+pub(super) fn extension(path: &Path) -> Option<String> {
+    let unpacked = if Packing::of_name(path) == Packing::Plain { path } else { Path::new(path.file_stem()?) };
+    Some(unpacked.extension()?.to_str()?.to_ascii_lowercase())
+}
+
+/// Warns if the file's name promises another format than the one that is `written`.
+pub(super) fn check_extension(path: Option<&Path>, written: &str, console: &Console) {
+    let Some((path, extension)) = path.zip(path.and_then(extension)) else { return };
+    let is_misleading = match FORMATS.iter().find(|group| group.contains(&extension.as_str())) {
+        Some(group) => !group.contains(&written),
+        None => NEVER_WRITTEN.split(' ').any(|format| format == extension),
+    };
+    if is_misleading {
+        console.warning(&format!("{} is named as {extension}, but what is written there is {written}", path.display()));
+    }
+}
+
+/// The name by which a format is asked for.
+pub(super) fn format_name(format: &impl clap::ValueEnum) -> String {
+    format.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}

@@ -1,0 +1,283 @@
+//! Move numbers that are wrong, and what a run of them means.
+
+use super::replay::Replay;
+use super::written_line::read_entries;
+use crate::finding::{Certainty, Code, Edit, Span, excerpt};
+use crate::notation::move_label;
+use crate::pgn::{Kind, Token, is_space};
+use crate::rules::{Color, Position};
+
+/// With so many numbers wrong by the same amount, a change in that amount is a new fault.
+const SETTLED_RUN: usize = 3;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Number {
+    pub value: u32,
+    pub dots: usize,
+    /// With the dots.
+    pub span: Span,
+}
+
+impl Number {
+    /// Takes a number, or dots that stand apart from theirs.
+    #[inline]
+    pub fn note(pending: &mut Option<Self>, Token { kind, span }: Token) {
+        match (kind, pending.as_mut()) {
+            (Kind::Number { value, dots }, _) => *pending = Some(Self { value, dots, span }),
+            (Kind::Dots(count), Some(number)) => (number.dots, number.span.end) = (number.dots + count, span.end),
+            _ => {}
+        }
+    }
+
+    /// One dot serves either side, but more say that Black moves.
+    pub fn fits_side(self, turn: Color) -> bool {
+        self.dots < 2 || turn == Color::Black
+    }
+
+    pub fn fits(self, position: &Position) -> bool {
+        self.lead(position) == 0 && self.fits_side(position.turn())
+    }
+
+    /// By how many moves it is ahead of the board.
+    fn lead(self, position: &Position) -> i64 {
+        i64::from(self.value) - i64::from(position.move_number())
+    }
+}
+
+/// Wrong numbers that follow each other in one line of play, which are one fault.
+#[derive(Debug, Clone)]
+pub(super) struct Run {
+    /// How many variations are open around it.
+    pub depth: usize,
+    first: Number,
+    first_move: Span,
+    ply: usize,
+    position: Position,
+    /// By how much the numbers before it were ahead already.
+    earlier_lead: i64,
+    /// The least and the most by which its numbers are ahead.
+    leads: (i64, i64),
+    has_wrong_side: bool,
+    len: usize,
+    /// The true number of the last move in it.
+    last_move_number: u32,
+    /// It starts the game, which is set up.
+    opens_set_up_game: bool,
+    /// Why its variation's numbers are right, and the variation's place is not.
+    misplacement: Option<String>,
+    edits: Vec<Edit>,
+}
+
+/// What comes after a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sequel {
+    RightNumber,
+    /// The end of the line, or numbers that are wrong by another amount.
+    NoRightNumber,
+}
+
+impl Run {
+    /// By how much its numbers are ahead, if that never changes.
+    fn steady_lead(&self) -> Option<i64> {
+        (self.leads.0 == self.leads.1 && !self.has_wrong_side).then_some(self.leads.0)
+    }
+
+    fn is_numbered_from_elsewhere(&self) -> bool {
+        self.opens_set_up_game && self.steady_lead().is_some()
+    }
+
+    fn shows_gap(&self) -> bool {
+        self.leads.0 > self.earlier_lead && self.misplacement.is_none() && !self.is_numbered_from_elsewhere()
+    }
+
+    /// `5. O-O`, as it is written.
+    fn quoted(&self, text: &[u8]) -> String {
+        format!("{} {}", excerpt(self.first.span.of(text)), excerpt(self.first_move.of(text)))
+    }
+
+    fn describe(&self, text: &[u8], sequel: Sequel) -> String {
+        let (side, due) = (self.position.turn(), i64::from(self.position.move_number()) + self.earlier_lead);
+        let (word, number) = (excerpt(self.first_move.of(text)), excerpt(self.first.span.of(text)));
+        let lost = self.leads.0 - self.earlier_lead;
+        let meaning = match &self.misplacement {
+            _ if sequel == Sequel::RightNumber => String::new(),
+            _ if self.is_numbered_from_elsewhere() => ", by the FEN tag's count".to_owned(),
+            Some(misplacement) => format!(": {misplacement}"),
+            None if self.shows_gap() && self.len == 1 => ": a move may be missing before it".to_owned(),
+            None if self.shows_gap() && lost == 1 => {
+                "; the numbers stay ahead, so a move is missing before it".to_owned()
+            }
+            None if self.shows_gap() => "; the numbers stay ahead, so moves are missing before it".to_owned(),
+            None if self.leads.1 < self.earlier_lead && self.len > 1 => {
+                "; the numbers stay behind, so a move or its number is given twice".to_owned()
+            }
+            None => String::new(),
+        };
+        format!("{word} is numbered `{number}`, but is {side}'s move {due}{meaning}")
+    }
+}
+
+impl Replay<'_, '_> {
+    fn own_run(&self) -> Option<&Run> {
+        self.runs.last().filter(|run| run.depth == self.depth())
+    }
+
+    /// By how much the numbers are steadily ahead, in this line or the one that it leaves.
+    fn lead_so_far(&self) -> i64 {
+        self.runs.last().and_then(Run::steady_lead).unwrap_or(0)
+    }
+
+    /// Whether any number since the line's last right one has been wrong.
+    pub(super) fn is_misnumbered(&self) -> bool {
+        self.own_run().is_some()
+    }
+
+    /// `12.` or `12...`, as the text counts.
+    pub(super) fn label_as_written(&self, position: &Position) -> String {
+        format!("{}{}", i64::from(position.move_number()) + self.lead_so_far(), position.turn().pick(".", "..."))
+    }
+
+    /// Checks the number of the move at `move_span`, which has not been played yet.
+    pub(super) fn check_number(&mut self, number: Number, move_span: Span) {
+        let position = *self.line.position();
+        if number.fits(&position) {
+            return self.end_run(Sequel::RightNumber);
+        }
+        let (lead, fits_side) = (number.lead(&position), number.fits_side(position.turn()));
+        let edit = Edit::replace(number.span, move_label(&position));
+        // A variation counts on from the line that it leaves.
+        let outer = self.runs.iter().rposition(|run| run.depth < self.depth());
+        if let Some(outer) = outer.filter(|&outer| fits_side && self.runs[outer].steady_lead() == Some(lead)) {
+            self.runs[outer].edits.push(edit);
+            return self.end_run(Sequel::RightNumber);
+        }
+        let earlier_lead = self.lead_so_far();
+        if self.own_run().is_some_and(|run| run.len >= SETTLED_RUN && run.steady_lead().is_some_and(|own| own != lead))
+        {
+            self.end_run(Sequel::NoRightNumber);
+        }
+        if self.own_run().is_none() {
+            let plies = self.history.len() - self.line.first_ply;
+            let run = Run {
+                depth: self.depth(),
+                first: number,
+                first_move: move_span,
+                ply: self.history.len() + 1,
+                position,
+                earlier_lead,
+                leads: (lead, lead),
+                has_wrong_side: false,
+                len: 0,
+                last_move_number: 0,
+                opens_set_up_game: self.in_main_line() && self.set_up.is_some() && self.is_first_number(number),
+                misplacement: (plies == 0 && !self.in_main_line()).then(|| self.misplacement()).flatten(),
+                edits: Vec::new(),
+            };
+            self.runs.push(run);
+        }
+        if let Some(run) = self.runs.last_mut() {
+            run.leads = (run.leads.0.min(lead), run.leads.1.max(lead));
+            run.has_wrong_side |= !fits_side;
+            (run.len, run.last_move_number) = (run.len + 1, position.move_number());
+            run.edits.push(edit);
+        }
+    }
+
+    /// Black's opening move may go without a number.
+    fn is_first_number(&mut self, number: Number) -> bool {
+        self.history.len() < 2
+            && read_entries(&self.lexer_at_line_start(), 2, &mut self.effort).is_ok_and(|entries| {
+                entries.iter().find_map(|entry| entry.number).is_some_and(|first| first.span == number.span)
+            })
+    }
+
+    /// Reports the current line's run of wrong numbers, if it has one.
+    #[inline]
+    pub(super) fn end_run(&mut self, sequel: Sequel) {
+        let depth = self.depth();
+        if let Some(run) = self.runs.pop_if(|run| run.depth == depth) {
+            self.report_run(run, sequel);
+        }
+    }
+
+    #[cold]
+    fn report_run(&mut self, run: Run, sequel: Sequel) {
+        let text = self.text();
+        let message = run.describe(text, sequel);
+        let help = (run.shows_gap() && sequel != Sequel::RightNumber && follows_nested_brace(text, run.first.span))
+            .then(|| "the comment before it holds a second {, so a lost } may have swallowed the moves".to_owned());
+        // In `4. 8f3`, the digit without a dot is more likely a mistyped letter.
+        let is_number = run.first.dots > 0 || text.get(run.first.span.end).is_some_and(|&byte| is_space(byte));
+        let is_lone_slip =
+            is_number && sequel == Sequel::RightNumber && run.last_move_number == run.position.move_number();
+        let edits = match self.set_up {
+            _ if is_lone_slip => run.edits,
+            Some(fen) if sequel != Sequel::RightNumber && run.is_numbered_from_elsewhere() => {
+                let first = i64::from(self.history.start().move_number()) + run.leads.0;
+                Vec::from_iter((first > 0).then(|| counter_edit(text, fen, first)))
+            }
+            _ if run.misplacement.is_some() || !is_number => Vec::new(),
+            _ => run.edits.into_iter().map(|edit| edit.with_certainty(Certainty::LastResort)).collect(),
+        };
+        self.faults.report_with(
+            Code::WrongMoveNumber,
+            run.first.span,
+            || message,
+            |fault| fault.at_move(run.ply, &run.position).help(help).edits(edits),
+        );
+    }
+
+    /// Where the numbers so far show that a move is missing.
+    pub(super) fn earlier_gap(&self) -> Option<String> {
+        let run = self.runs.iter().rfind(|run| run.shows_gap())?;
+        Some(format!("a move is missing before {}", run.quoted(self.text())))
+    }
+
+    /// Ends the numbering of a line that stops at a bad move. Says so if the numbers, the next one
+    /// among them, show that a move is missing.
+    #[cold]
+    pub(super) fn gap_at_bad_move(&mut self) -> Option<String> {
+        let position = *self.line.position();
+        let later = read_entries(self.lexer, 4, &mut self.effort).unwrap_or_default();
+        let next = later.iter().zip(1 + position.turn() as u32..).find_map(|(entry, plies)| {
+            let number = entry.number?;
+            Some((number, i64::from(number.value) - i64::from(position.move_number() + plies / 2)))
+        });
+        let own = self.number.map(|number| (number, number.lead(&position)));
+        if [own, next].into_iter().flatten().any(|(_, lead)| lead == 0) {
+            self.end_run(Sequel::RightNumber);
+        }
+        let (earlier, is_set_up) = (self.earlier_gap(), self.set_up.is_some() && self.history.len() == 0);
+        let usual_lead = own.filter(|_| is_set_up).map_or(self.lead_so_far(), |(_, lead)| lead);
+        let is_ahead = |&(_, lead): &(Number, i64)| lead > usual_lead;
+        let shown = |number: Number| excerpt(number.span.of(self.text()));
+        let here = match (own.filter(is_ahead), next) {
+            (_, Some(next)) if !is_ahead(&next) => None,
+            (Some((own, _)), _) => Some(format!("it is numbered `{}`, so a move is missing before it", shown(own))),
+            (None, next) => {
+                next.map(|(next, _)| format!("`{}` comes too soon after it, so a move is missing", shown(next)))
+            }
+        };
+        earlier.or(here)
+    }
+}
+
+/// Whether a comment with a `{` inside it stands just before `span`.
+fn follows_nested_brace(text: &[u8], span: Span) -> bool {
+    let near = &text[span.start.saturating_sub(4096)..span.start];
+    let braces = near.iter().rev().filter(|byte| b"{}".contains(byte));
+    near.trim_ascii_end().ends_with(b"}") && braces.take(3).eq(b"}{{")
+}
+
+/// Sets the move number in a FEN, which may lack its last fields.
+fn counter_edit(text: &[u8], fen: Span, number: i64) -> Edit {
+    let value = fen.of(text).trim_ascii_end();
+    let fields: Vec<&[u8]> =
+        value.split(|&byte| byte.is_ascii_whitespace() || byte == b'_').filter(|field| !field.is_empty()).collect();
+    let end = fen.start + value.len();
+    let edit = match fields.get(5) {
+        Some(old) => Edit::replace(Span::new(end - old.len(), end), number.to_string()),
+        None => Edit::insert(end, format!("{} {number}", ["", " w", " -", " -", " 0"][fields.len().min(5)..].concat())),
+    };
+    edit.with_certainty(Certainty::IfMovesAreRight)
+}

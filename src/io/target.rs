@@ -1,0 +1,59 @@
+//! What the name of an output leads to, through any links.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Target {
+    /// A file that a process holds open, as `/dev/stdout` is; with its number if that process is ours.
+    Descriptor(Option<u32>),
+    /// A device, a pipe or the like.
+    Special,
+    /// A regular file, or where one is to be made. It is no link.
+    File(PathBuf),
+}
+
+impl Target {
+    pub fn of(name: &Path) -> io::Result<Self> {
+        let mut path = std::path::absolute(name)?;
+        for _ in 0..MOST_LINKS {
+            let folder = fs::canonicalize(path.parent().unwrap_or(&path))?;
+            if folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd") {
+                let is_ours = folder.starts_with("/dev") || folder.starts_with(format!("/proc/{}", std::process::id()));
+                let number = path.file_name().and_then(|number| number.to_str()?.parse().ok());
+                return Ok(Self::Descriptor(number.filter(|_| is_ours)));
+            }
+            match fs::symlink_metadata(&path) {
+                Ok(metadata) if metadata.is_symlink() => path = folder.join(fs::read_link(&path)?),
+                Ok(metadata) if !metadata.is_file() => return Ok(Self::Special),
+                _ => return Ok(Self::File(path)),
+            }
+        }
+        Err(io::Error::other("its links lead round in a circle"))
+    }
+}
+
+/// Whether output to this name replaces a file whole, rather than being written through to something.
+pub(crate) fn is_replaceable(name: &Path) -> bool {
+    matches!(Target::of(name), Ok(Target::File(_)))
+}
+
+/// Enough of a file's state to notice that it has been written to or replaced.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct FileState {
+    len: u64,
+    modified: SystemTime,
+    created: Option<SystemTime>,
+}
+
+impl FileState {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let metadata = fs::metadata(path)?;
+        Ok(Self { len: metadata.len(), modified: metadata.modified()?, created: metadata.created().ok() })
+    }
+}

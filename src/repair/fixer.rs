@@ -1,0 +1,105 @@
+//! All that `fix` does to one game after another: translating, mending and editing tags.
+
+use std::collections::BTreeSet;
+
+use super::draft::Draft;
+use super::mend::{Mended, Mender};
+use super::neighbours::{Neighbours, ends_firmly};
+use super::{EditOption, Remark, RemarkKind, Repairs, TagEdits, translation};
+use crate::export::Finish;
+use crate::finding::Edit;
+use crate::game::{Depth, GameView};
+use crate::notation::Language;
+use crate::query::Subject;
+
+#[derive(Debug, Clone)]
+pub(crate) struct FixSettings {
+    pub language: &'static Language,
+    pub repairs: Repairs,
+    pub tag_edits: TagEdits,
+}
+
+/// Takes games that follow each other, read as [`reading_for_repair`](super::reading_for_repair) says.
+#[derive(Default)]
+pub(crate) struct Fixer {
+    mender: Mender,
+    neighbours: Neighbours,
+    /// The options that have found something to edit.
+    pub matched: BTreeSet<EditOption>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Fixed {
+    /// The new text and how it ends, if anything has changed.
+    pub rewritten: Option<(Vec<u8>, Finish)>,
+    pub remarks: Vec<Remark>,
+}
+
+impl Fixed {
+    /// For a game of which only the start has been read.
+    pub fn too_large(head: &GameView<'_>) -> Self {
+        let obstacle = head.obstacle().map(|(offset, text)| Remark { offset, kind: RemarkKind::Unrepaired, text });
+        Self { rewritten: None, remarks: Vec::from_iter(obstacle) }
+    }
+}
+
+impl Fixer {
+    pub fn fix(&mut self, settings: &FixSettings, subject: &Subject<'_>) -> Fixed {
+        let (game, edits) = (&subject.game, &settings.tag_edits);
+        let mut mended = self.mender.mend(game, &in_english(game, settings.language), settings.repairs);
+        if game.is_game() && !edits.is_empty() {
+            let current = self.mender.read(game, &mended.draft, Depth::Replay);
+            let changes = edits.literal(&current, &mut self.matched);
+            mended.draft.apply(current.text, current.span, &changes);
+            self.mend_again_if(!changes.is_empty(), game, &mut mended, settings.repairs);
+
+            let current = self.mender.read(game, &mended.draft, Depth::Tree);
+            let changes = subject.with_game(current, |current| edits.derived(current, &mut self.matched));
+            mended.draft.apply(current.text, current.span, &changes);
+            self.mend_again_if(!changes.is_empty(), game, &mut mended, settings.repairs);
+        }
+        self.conclude(game, mended)
+    }
+
+    /// For a game that is not selected, which must still not stay behind in another language.
+    pub fn translate(&mut self, language: &Language, game: &GameView<'_>) -> Fixed {
+        self.conclude(game, Mended { draft: in_english(game, language), repairs: Vec::new(), leftover: None })
+    }
+
+    /// An edit may cure an error, or cause one.
+    fn mend_again_if(&mut self, was_edited: bool, game: &GameView<'_>, mended: &mut Mended, repairs: Repairs) {
+        if was_edited {
+            let again = self.mender.mend(game, &mended.draft, repairs);
+            mended.repairs.extend(again.repairs);
+            (mended.draft, mended.leftover) = (again.draft, again.leftover);
+        }
+    }
+
+    fn conclude(&mut self, game: &GameView<'_>, Mended { draft, repairs, leftover }: Mended) -> Fixed {
+        let old = game.span.of(game.text);
+        let mut fixed = Fixed { rewritten: None, remarks: repairs.into_iter().chain(leftover).collect() };
+        if let Some(new) = draft.text.as_deref().filter(|&new| new != old) {
+            let reread = self.mender.read(game, &draft, Depth::Skim);
+            let (finish, is_firm) = (Finish::of(&reread), ends_firmly(&reread) && reread.span.end == new.len());
+            if let Some(text) = self.neighbours.admit(game, new, is_firm) {
+                self.neighbours.note_written(&text, is_firm);
+                return Fixed { rewritten: Some((text, finish)), ..fixed };
+            }
+            let text = "changing it would change how the game beside it is read".to_owned();
+            fixed.remarks = vec![Remark { offset: game.start(), kind: RemarkKind::Unrepaired, text }];
+        }
+        self.neighbours.note_written(old, ends_firmly(game));
+        fixed
+    }
+}
+
+fn in_english(game: &GameView<'_>, language: &Language) -> Draft {
+    let mut draft = Draft::default();
+    if !language.is_english() && game.is_game() {
+        // Even with no word to change, the game must be read again in English.
+        let mut edits = translation::into_english(game, language);
+        edits.push(Edit::insert(game.span.start, ""));
+        draft.apply(game.text, game.span, &edits);
+    }
+    draft
+}
