@@ -14,6 +14,7 @@ use crate::finding::{Severity, listed};
 use crate::game::Options;
 use crate::io::{
     Copies, Delivery, FileState, Framing, Inputs, Job, Output, Packing, Plan, Totals, is_archive, is_replaceable,
+    is_same_output,
 };
 use crate::query::{Field, nearest};
 use crate::report::{counted, grouped};
@@ -99,11 +100,7 @@ impl<'a> Session<'a> {
     ) -> Result<Option<GameWriter>, Failure> {
         let Some(path) = path else { return Ok(None) };
         self.leave_out(Some(path));
-        let is_output = |output| {
-            std::path::absolute(output).ok() == std::path::absolute(path).ok()
-                || same_file::is_same_file(output, path).unwrap_or(false)
-        };
-        if self.inputs.include(path) || output.is_some_and(is_output) {
+        if self.inputs.include(path) || output.is_some_and(|output| is_same_output(output, path)) {
             return Err(Failure::new(format!(
                 "{option} needs a file of its own, and {} is already read or written",
                 path.display()
@@ -121,7 +118,7 @@ impl<'a> Session<'a> {
         if let Some(path) = self.inputs.leave_out(output).filter(|path| path.metadata().is_ok_and(|old| old.len() > 0))
         {
             self.messenger.console.warning(&format!(
-                "{} is the output, so its games are not read; to take them in, name it beside its folder",
+                "{} is the output, so its games are not read, and are replaced; to take them in, name it beside its folder",
                 path.display()
             ));
         }

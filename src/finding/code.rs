@@ -177,7 +177,7 @@ codes! {
 impl Code {
     /// Whether it may be the only sign that a move is wrong or missing.
     pub fn may_betray_a_move(self) -> bool {
-        matches!(self, Self::WrongCheckMark | Self::WrongCaptureMark | Self::WrongMoveNumber)
+        matches!(self, Self::WrongCheckMark | Self::WrongCaptureMark | Self::WrongMoveNumber | Self::StrayText)
     }
 
     pub fn from_name(name: &str) -> Option<Self> {

@@ -37,7 +37,9 @@ impl Replay<'_, '_> {
         let (mut help, mut edit) = (None, None);
         if self.advise {
             // A word of any length that has no digit is more likely a remark than a move.
-            if !has_gap && (word.len() <= 4 || word.iter().any(u8::is_ascii_digit)) {
+            let is_like_move = word.len() <= 4 || word.iter().any(u8::is_ascii_digit);
+            let is_like_result = ["1-0", "0-1"].iter().any(|result| strsim::levenshtein(result, &excerpt(word)) <= 1);
+            if is_like_move && !is_like_result && !has_gap {
                 (help, edit) = self.remedy_for_slip(span);
             }
             help = advice::other_language(&position, span, self.lexer, &mut self.effort)

@@ -4,7 +4,7 @@ use super::replay::Replay;
 use super::written_line::read_entries;
 use crate::finding::{Certainty, Code, Edit, Span, excerpt};
 use crate::notation::move_label;
-use crate::pgn::{Kind, Token, is_space};
+use crate::pgn::{Kind, Token};
 use crate::rules::{Color, Position};
 
 /// With so many numbers wrong by the same amount, a change in that amount is a new fault.
@@ -16,6 +16,8 @@ pub(super) struct Number {
     pub dots: usize,
     /// With the dots.
     pub span: Span,
+    /// No move stands between it and the number before.
+    pub is_second: bool,
 }
 
 impl Number {
@@ -23,10 +25,17 @@ impl Number {
     #[inline]
     pub fn note(pending: &mut Option<Self>, Token { kind, span }: Token) {
         match (kind, pending.as_mut()) {
-            (Kind::Number { value, dots }, _) => *pending = Some(Self { value, dots, span }),
+            (Kind::Number { value, dots }, earlier) => {
+                *pending = Some(Self { value, dots, span, is_second: earlier.is_some() })
+            }
             (Kind::Dots(count), Some(number)) => (number.dots, number.span.end) = (number.dots + count, span.end),
             _ => {}
         }
+    }
+
+    /// Whether it stands where a piece's letter would, as in `8f4`: one digit, straight before a pawn's move.
+    pub fn may_be_a_letter(self, text: &[u8]) -> bool {
+        self.dots == 0 && self.span.len() == 1 && text.get(self.span.end).is_some_and(u8::is_ascii_lowercase)
     }
 
     /// One dot serves either side, but more say that Black moves.
@@ -36,6 +45,11 @@ impl Number {
 
     pub fn fits(self, position: &Position) -> bool {
         self.lead(position) == 0 && self.fits_side(position.turn())
+    }
+
+    /// Whether a number would be expected here, and this one.
+    pub fn is_due(self, position: &Position) -> bool {
+        self.fits(position) && !self.is_second && position.turn() == Color::White
     }
 
     /// By how many moves it is ahead of the board.
@@ -206,17 +220,14 @@ impl Replay<'_, '_> {
         let message = run.describe(text, sequel);
         let help = (run.shows_gap() && sequel != Sequel::RightNumber && follows_nested_brace(text, run.first.span))
             .then(|| "the comment before it holds a second {, so a lost } may have swallowed the moves".to_owned());
-        // In `4. 8f3`, the digit without a dot is more likely a mistyped letter.
-        let is_number = run.first.dots > 0 || text.get(run.first.span.end).is_some_and(|&byte| is_space(byte));
-        let is_lone_slip =
-            is_number && sequel == Sequel::RightNumber && run.last_move_number == run.position.move_number();
+        let is_lone_slip = sequel == Sequel::RightNumber && run.last_move_number == run.position.move_number();
         let edits = match self.set_up {
             _ if is_lone_slip => run.edits,
             Some(fen) if sequel != Sequel::RightNumber && run.is_numbered_from_elsewhere() => {
                 let first = i64::from(self.history.start().move_number()) + run.leads.0;
                 Vec::from_iter((first > 0).then(|| counter_edit(text, fen, first)))
             }
-            _ if run.misplacement.is_some() || !is_number => Vec::new(),
+            _ if run.misplacement.is_some() || help.is_some() => Vec::new(),
             _ => run.edits.into_iter().map(|edit| edit.with_certainty(Certainty::LastResort)).collect(),
         };
         self.faults.report_with(
@@ -253,7 +264,14 @@ impl Replay<'_, '_> {
         let shown = |number: Number| excerpt(number.span.of(self.text()));
         let here = match (own.filter(is_ahead), next) {
             (_, Some(next)) if !is_ahead(&next) => None,
-            (Some((own, _)), _) => Some(format!("it is numbered `{}`, so a move is missing before it", shown(own))),
+            (Some((own, _)), _) => {
+                let due = i64::from(position.move_number()) + usual_lead;
+                Some(format!(
+                    "it is numbered `{}`, so {}'s move {due} is missing before it",
+                    shown(own),
+                    position.turn()
+                ))
+            }
             (None, next) => {
                 next.map(|(next, _)| format!("`{}` comes too soon after it, so a move is missing", shown(next)))
             }
@@ -262,11 +280,11 @@ impl Replay<'_, '_> {
     }
 }
 
-/// Whether a comment with a `{` inside it stands just before `span`.
+/// Whether a comment with a `{` inside it stands before `span`, with no more than one move between.
 fn follows_nested_brace(text: &[u8], span: Span) -> bool {
     let near = &text[span.start.saturating_sub(4096)..span.start];
     let braces = near.iter().rev().filter(|byte| b"{}".contains(byte));
-    near.trim_ascii_end().ends_with(b"}") && braces.take(3).eq(b"}{{")
+    near.iter().rev().take(12).any(|&byte| byte == b'}') && braces.take(3).eq(b"}{{")
 }
 
 /// Sets the move number in a FEN, which may lack its last fields.

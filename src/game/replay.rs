@@ -180,7 +180,16 @@ impl<'r, 't> Replay<'r, 't> {
     #[inline(always)]
     fn step(&mut self, Token { kind, span }: Token, visitor: &mut impl Visitor) -> Result<(), Stop> {
         match kind {
-            Kind::Move(written) => visitor.visit(Node::Move(self.play(written, span)?)),
+            Kind::Move(written) => {
+                let (text, position) = (self.text(), *self.line.position());
+                if let Some(digit) =
+                    self.number.take_if(|number| number.may_be_a_letter(text) && !number.is_due(&position))
+                {
+                    self.report_unreadable(Span::new(digit.span.start, span.end));
+                    return Err(Stop::Error);
+                }
+                visitor.visit(Node::Move(self.play(written, span)?));
+            }
             Kind::Number { .. } | Kind::Dots(_) => Number::note(&mut self.number, Token { kind, span }),
             Kind::Mark(mark) => self.check_detached_mark(mark, span),
             Kind::Nag(nag) => visitor.visit(Node::Nag(nag)),

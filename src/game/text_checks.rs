@@ -184,7 +184,10 @@ impl Replay<'_, '_> {
             b"}" => "this `}` closes no comment; comments do not nest".to_owned(),
             words => format!("`{}` is neither a move nor a comment", excerpt(words)),
         };
-        self.faults.report_with(Code::StrayText, span, describe, |fault| fault.edit(containment(text, span)));
+        // What stands before a spare `}` may be the end of a comment, which has been read as moves.
+        let may_end_comment = span.of(text).starts_with(b"}") && !text[..span.start].trim_ascii_end().ends_with(b"}");
+        let edit = (!may_end_comment || !self.lexer.is_among_moves()).then(|| containment(text, span));
+        self.faults.report_with(Code::StrayText, span, describe, |fault| fault.edits(edit));
     }
 
     /// Notes on a token other than a move or its number.
@@ -214,7 +217,7 @@ impl Replay<'_, '_> {
                     || gap.is_empty() && matches!(self.previous, Some(Kind::Move(_))) =>
             {
                 (
-                    format!("is a space and {} in the export format", outcome.marker()),
+                    format!("is written {} in the export format, with a space before it", outcome.marker()),
                     Edit::replace(span, apart(outcome.marker().to_owned())),
                 )
             }

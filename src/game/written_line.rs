@@ -39,9 +39,11 @@ pub(super) struct Entry {
 pub(super) fn read_entries(lexer: &Lexer<'_>, most: usize, effort: &mut Effort) -> Result<Vec<Entry>, OutOfEffort> {
     let (mut ahead, text) = (lexer.clone(), lexer.cursor.text);
     let (mut entries, mut number): (Vec<Entry>, Option<Number>) = Default::default();
+    let mut has_dotted_numbers = false;
     while entries.len() < most && ahead.depth >= lexer.depth {
         effort.spend(1)?;
         let token = ahead.next();
+        has_dotted_numbers |= number.is_some_and(|number| number.dots > 0);
         let is_closing_prose = || {
             Cursor::new(text, token.span.start).follows_blank_line()
                 && !token.span.of(text).iter().any(u8::is_ascii_digit)
@@ -50,6 +52,10 @@ pub(super) fn read_entries(lexer: &Lexer<'_>, most: usize, effort: &mut Effort) 
             Kind::End | Kind::Result(_) => break,
             _ if ahead.depth != lexer.depth => {}
             Kind::Number { .. } | Kind::Dots(_) => Number::note(&mut number, token),
+            Kind::Move(_) if number.is_some_and(|digit| digit.may_be_a_letter(text)) && has_dotted_numbers => {
+                let start = number.take().map_or(token.span.start, |digit| digit.span.start);
+                entries.push(Entry { span: Span::new(start, token.span.end), number: None, written: None });
+            }
             Kind::Move(written) => {
                 entries.push(Entry { span: token.span, number: number.take(), written: Some(written) })
             }

@@ -26,4 +26,4 @@ pub(crate) use pipeline::run;
 pub(crate) use shard::Shard;
 pub(crate) use sorter::{Keyed, Sorter};
 pub(crate) use store::Store;
-pub(crate) use target::{FileState, is_replaceable};
+pub(crate) use target::{FileState, is_replaceable, is_same_output};

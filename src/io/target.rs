@@ -31,7 +31,10 @@ impl Target {
             match fs::symlink_metadata(&path) {
                 Ok(metadata) if metadata.is_symlink() => path = folder.join(fs::read_link(&path)?),
                 Ok(metadata) if !metadata.is_file() => return Ok(Self::Special),
-                _ => return Ok(Self::File(path)),
+                _ if path.to_string_lossy().ends_with(std::path::is_separator) => {
+                    return Err(io::Error::other("it is the name of a folder"));
+                }
+                _ => return Ok(Self::File(folder.join(path.file_name().unwrap_or_default()))),
             }
         }
         Err(io::Error::other("its links lead round in a circle"))
@@ -41,6 +44,13 @@ impl Target {
 /// Whether output to this name replaces a file whole, rather than being written through to something.
 pub(crate) fn is_replaceable(name: &Path) -> bool {
     matches!(Target::of(name), Ok(Target::File(_)))
+}
+
+/// Whether two names lead to one place, though no file may be there yet.
+pub(crate) fn is_same_output(one: &Path, other: &Path) -> bool {
+    let (target, other_target) = (Target::of(one).ok(), Target::of(other).ok());
+    matches!(target, Some(Target::File(_))) && target == other_target
+        || same_file::is_same_file(one, other).unwrap_or(false)
 }
 
 /// Enough of a file's state to notice that it has been written to or replaced.

@@ -25,7 +25,9 @@ pub(crate) struct Lead {
     /// Hashes of the address, the date, the round's first two parts and the start time; 0 where one is unknown.
     hints: [u32; 5],
     plies: u32,
-    annotations: u32,
+    annotations: u16,
+    /// Those that say something.
+    tags: u16,
     /// The caller's number for the game.
     pub index: usize,
 }
@@ -45,8 +47,15 @@ impl Lead {
         if game.history.len() == 0 && !known.names_both_players() && !is_set_up() && !has_moves() {
             return None;
         }
-        let annotations = (game.tree.nodes().len() - game.history.len()).max(annotations(game).len()) as u32;
-        let lead = Self { key: 0, hints: [0; _], plies: game.history.len() as u32, annotations, index };
+        let annotations = (game.tree.nodes().len() - game.history.len()).max(annotations(game).len());
+        let tags = game
+            .header
+            .tags
+            .iter()
+            .filter(|tag| tag.value.of(game.text).iter().any(|byte| !b"?.- ".contains(byte)))
+            .count();
+        let [annotations, tags] = [annotations, tags].map(|count| count.try_into().unwrap_or(u16::MAX));
+        let lead = Self { key: 0, hints: [0; _], plies: game.history.len() as u32, annotations, tags, index };
         if game.status() != Some(Status::Valid) {
             return Some(Self { key: hash(own_text(game)), ..lead });
         }
@@ -74,7 +83,7 @@ pub(super) fn own_text<'a>(game: &GameView<'a>) -> &'a [u8] {
 }
 
 /// The groups of leads within which there may be duplicates. In each, the longest game comes
-/// first, then the most annotated, then the earliest.
+/// first, then the most annotated, then the most tagged, then the earliest.
 pub(crate) fn suspect_groups(leads: &mut [Lead]) -> impl Iterator<Item = &[Lead]> {
     leads.sort_unstable_by_key(|lead| lead.key);
     // A match may hold one opening thousands of times. What all of them know parts them for certain.
@@ -83,7 +92,7 @@ pub(crate) fn suspect_groups(leads: &mut [Lead]) -> impl Iterator<Item = &[Lead]
         for lead in group.iter_mut() {
             lead.hints = std::array::from_fn(|hint| if is_shared[hint] { lead.hints[hint] } else { 0 });
         }
-        group.sort_unstable_by_key(|lead| (lead.hints, Reverse((lead.plies, lead.annotations)), lead.index));
+        group.sort_unstable_by_key(|lead| (lead.hints, Reverse((lead.plies, lead.annotations, lead.tags)), lead.index));
     }
     leads.chunk_by(|a, b| (a.key, a.hints) == (b.key, b.hints)).filter(|group| group.len() > 1)
 }

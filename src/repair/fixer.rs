@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::draft::Draft;
 use super::mend::{Mended, Mender};
 use super::neighbours::{Neighbours, ends_firmly};
-use super::{EditOption, Remark, RemarkKind, Repairs, TagEdits, translation};
+use super::translation::{self, Translation};
+use super::{EditOption, Remark, RemarkKind, Repairs, TagEdits};
 use crate::export::Finish;
 use crate::finding::Edit;
 use crate::game::{Depth, GameView};
@@ -46,7 +47,8 @@ impl Fixed {
 impl Fixer {
     pub fn fix(&mut self, settings: &FixSettings, subject: &Subject<'_>) -> Fixed {
         let (game, edits) = (&subject.game, &settings.tag_edits);
-        let mut mended = self.mender.mend(game, &in_english(game, settings.language), settings.repairs);
+        let draft = self.in_english(game, settings.language);
+        let mut mended = self.mender.mend(game, &draft, settings.repairs);
         if game.is_game() && !edits.is_empty() {
             let current = self.mender.read(game, &mended.draft, Depth::Replay);
             let changes = edits.literal(&current, &mut self.matched);
@@ -63,7 +65,25 @@ impl Fixer {
 
     /// For a game that is not selected, which must still not stay behind in another language.
     pub fn translate(&mut self, language: &Language, game: &GameView<'_>) -> Fixed {
-        self.conclude(game, Mended { draft: in_english(game, language), repairs: Vec::new(), leftover: None })
+        let draft = self.in_english(game, language);
+        self.conclude(game, Mended { draft, repairs: Vec::new(), leftover: None })
+    }
+
+    /// A game that is rather in English, or in a third language, keeps its words.
+    fn in_english(&mut self, game: &GameView<'_>, language: &Language) -> Draft {
+        let (mut as_written, mut translated) = (Draft::default(), Draft::default());
+        if language.is_english() || !game.is_game() {
+            return as_written;
+        }
+        // Even with no word to change, the game must be read again in English.
+        as_written.apply(game.text, game.span, &[Edit::insert(game.span.start, "")]);
+        let Translation { edits, foreign_moves, other_moves } = translation::into_english(game, language);
+        if edits.is_empty() || other_moves > foreign_moves {
+            return as_written;
+        }
+        translated.apply(game.text, game.span, &edits);
+        let mut is_legal = |draft| self.mender.read(game, draft, Depth::Replay).is_legal();
+        if foreign_moves == 0 && !is_legal(&translated) && is_legal(&as_written) { as_written } else { translated }
     }
 
     /// An edit may cure an error, or cause one.
@@ -91,15 +111,4 @@ impl Fixer {
         self.neighbours.note_written(old, ends_firmly(game));
         fixed
     }
-}
-
-fn in_english(game: &GameView<'_>, language: &Language) -> Draft {
-    let mut draft = Draft::default();
-    if !language.is_english() && game.is_game() {
-        // Even with no word to change, the game must be read again in English.
-        let mut edits = translation::into_english(game, language);
-        edits.push(Edit::insert(game.span.start, ""));
-        draft.apply(game.text, game.span, &edits);
-    }
-    draft
 }

@@ -80,16 +80,19 @@ impl Mender {
 
     /// Mends a draft of `original`. If an error would remain, the draft stays as it is.
     pub fn mend(&mut self, original: &GameView<'_>, draft: &Draft, repairs: Repairs) -> Mended {
-        let proved = self.attempt(original, draft.clone(), Repairs::Proved);
-        let is_whole = proved.as_ref().is_ok_and(|mended| mended.leftover.is_none());
-        let guessed = (repairs == Repairs::ProvedAndGuessed && !is_whole)
-            .then(|| self.attempt(original, draft.clone(), repairs).ok())
-            .flatten();
-        guessed.map_or(proved, Ok).unwrap_or_else(|obstacle| Mended {
+        let proved = self.attempt(original, draft.clone(), Repairs::Proved).unwrap_or_else(|obstacle| Mended {
             draft: draft.clone(),
             repairs: Vec::new(),
             leftover: Some(obstacle),
-        })
+        });
+        if repairs == Repairs::Proved || proved.leftover.is_none() {
+            return proved;
+        }
+        // Guessing starts from what is proved, as it would in a second run.
+        match self.attempt(original, proved.draft.clone(), repairs) {
+            Ok(guessed) => Mended { repairs: [proved.repairs, guessed.repairs].concat(), ..guessed },
+            Err(_) => proved,
+        }
     }
 
     fn attempt(&mut self, original: &GameView<'_>, mut draft: Draft, repairs: Repairs) -> Result<Mended, Remark> {

@@ -59,11 +59,15 @@ impl TagEdits {
         };
         let mut values = Vec::new();
         for (name, field) in self.derive.iter().filter(|(_, field)| is_reliable(field)) {
-            if let value @ (Value::Bool(_) | Value::Integer(_) | Value::Decimal(_) | Value::Text(_)) =
-                subject.value(field)
-            {
-                matched.insert(EditOption::Derive(name.clone()));
-                values.push((name.as_str(), value.to_bytes().into_owned()));
+            let value = subject.value(field);
+            let (text, game) = (value.to_bytes(), &subject.game);
+            if value == Value::Missing || name.eq_ignore_ascii_case("Result") && Outcome::from_tag(&text).is_none() {
+                continue;
+            }
+            matched.insert(EditOption::Derive(name.clone()));
+            // A Result tag that merely stays must not overrule its marker.
+            if game.header.find(game.text, name.as_bytes()).is_none_or(|tag| tag.unescaped(game.text) != text) {
+                values.push((name.as_str(), text.into_owned()));
             }
         }
         edit_tags(&subject.game, &values, &[])

@@ -5,10 +5,18 @@ use crate::game::GameView;
 use crate::notation::{Action, Language, Written, whole_move, without_signs, write_as_written};
 use crate::pgn::{Kind, Token};
 
-/// The edits that translate a game from `language`. There are none if it is in English already.
-pub(super) fn into_english(game: &GameView<'_>, language: &Language) -> Vec<Edit> {
+/// What a game's words show of its language.
+pub(super) struct Translation {
+    pub edits: Vec<Edit>,
+    /// The moves that English has no reading of.
+    pub foreign_moves: usize,
+    /// The words like moves that the language has no reading of.
+    pub other_moves: usize,
+}
+
+pub(super) fn into_english(game: &GameView<'_>, language: &Language) -> Translation {
     let (mut lexer, mut edits) = (game.movetext(language), Vec::new());
-    let (mut has_english_letters, mut has_foreign_letters) = (false, false);
+    let (mut foreign_moves, mut other_moves) = (0, 0);
     loop {
         let Token { kind, span } = lexer.next();
         let word = span.of(game.text);
@@ -18,19 +26,19 @@ pub(super) fn into_english(game: &GameView<'_>, language: &Language) -> Vec<Edit
             // A drop keeps its word, which the grammar takes only with English letters or none.
             Kind::Move(Written { action: Action::Drop, .. }) => {}
             Kind::Move(written) if in_english() != Some(written) => {
-                has_foreign_letters |= in_english().is_none();
+                foreign_moves += usize::from(in_english().is_none());
                 let mut spelt = Vec::new();
                 write_as_written(&mut spelt, written);
                 edits.push(Edit::replace(span, spelt));
             }
-            Kind::Unreadable if whole_move(without_signs(word), &Language::ENGLISH).is_some() => {
-                has_english_letters = true
-            }
-            Kind::Unreadable => edits.extend(mistyped_move(word, language).map(|spelt| Edit::replace(span, spelt))),
+            Kind::Unreadable => match mistyped_move(word, language) {
+                Some(spelt) => edits.push(Edit::replace(span, spelt)),
+                None => other_moves += usize::from(word[0].is_ascii_uppercase() && word.iter().any(u8::is_ascii_digit)),
+            },
             _ => {}
         }
     }
-    if has_english_letters && !has_foreign_letters { Vec::new() } else { edits }
+    Translation { edits, foreign_moves, other_moves }
 }
 
 /// A word that is no move but starts like a piece's, with the English letter.

@@ -32,6 +32,7 @@ fn dedupe_drops_copies_and_nothing_else() {
         (vec![record("", "11. Ke3"), record("", "11. Ke3"), record(day, "11. Ke3")], &[0, 2]),
         (vec![record("", "{a} {b}"), record("", "$1"), "Essay\n".to_owned() + &record("", "")], &[0, 1, 2]),
         (vec![record("", ""), record("", "").replace("Alpha, A", "Álpha Ann")], &[0]),
+        (vec![record("", ""), record(north, "")], &[1]),
         (vec![record(north, ""), record(south, "")], &[0, 1]),
         (vec![record(north, ""), record(&north.replace("Open", "op"), "")], &[0]),
         (vec![record(&[north, day, round].concat(), ""), record(&[south, day, round].concat(), "")], &[0]),

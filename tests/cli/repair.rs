@@ -31,7 +31,7 @@ fn only_what_can_be_proved_changes() {
 
 #[test]
 fn a_game_that_cannot_be_mended_is_copied_and_named() {
-    for game in ["1. d4+ d5 2. Nf3 Nf6 3. Nd2 e6 *\n", "1. e4+ e5 2. Ke3 *\n"] {
+    for game in ["1. d4+ d5 2. Nf3 Nf6 3. Nd2 e6 *\n", "1. e4+ e5 2. Ke3 *\n", "1. e4 e5 2. 8f3 Nc6 3. d3 *\n"] {
         assert_eq!(pipe(&["fix"], game).exits(1).complains("game 1 is not repaired").out, game);
     }
     let foreign = "[Variant \"Atomic\"]\n\n1. e4+ Ke3";
@@ -92,7 +92,7 @@ fn the_trace_of_a_wrong_move_is_kept_and_named() {
         "1. e4 e5 2. Nf3 Nc6 3. Nxd4",
         "1. e4 e5 2. Bb5 + c6",
         "1. e4 f5 2. Qh5#",
-        "1. e4 e5 2. 8f3 Nc6 3. d3",
+        "1. e4 e5 2. Nf3 {in view of {the strong} Nc6 3. Bb5}",
         "1. d4 d5 2. c4 e6 3. Nc3 (2. Nf3 Nf6) 3... Be7",
         // The origin shows that the other knight's move is the one that was lost.
         "1. d4 d5 3. Nbd2 e6 4. e3",
@@ -122,6 +122,8 @@ fn a_guess_is_listed_and_leaves_a_comment() {
         ("1. e4 e5 2. Nf9 d6 3. Nxe5", "1. e4 e5 2. Nf3 {was Nf9} d6 3. Nxe5"),
         ("1. c4 b5 2. Nf3 Bxc4 3. e4", "1. c4 b5 2. Nf3 bxc4 {was Bxc4} 3. e4"),
         ("1. e4 (1. d4 d5 2. Bg6 h6 3. Bh4) e5", "1. e4 (1. d4 d5 2. Bg5 {was Bg6} h6 3. Bh4) e5"),
+        ("1. e4 e5 2. 8c4 d6 3. Bxf7+", "1. e4 e5 2. Bc4 {was 8c4} d6 3. Bxf7+"),
+        ("1. e4 e5 2. 2c4 d6 3. Bxf7+", "1. e4 e5 2. Bc4 {was 2c4} d6 3. Bxf7+"),
         ("1. e4+ e5", "1. e4 {was e4+} e5"),
         ("1. e4 e5 3. Nf3 Nc6 4. Bb5", "1. e4 e5 2. Nf3 {was 3. Nf3} Nc6 3. Bb5"),
     ] {
@@ -135,9 +137,11 @@ fn a_guess_is_listed_and_leaves_a_comment() {
 fn no_guess_is_made_between_several_or_across_a_gap() {
     for (moves, status) in [
         ("1. e4 e5 2. Bb6 h6", 1),
-        ("1. e4 c5 2. Nf3 d6 3. Nxe5", 0),
+        ("1. e4 c5 2. Nf3 d5 3. Nxe5", 0),
         ("1. e4 e5 3. Nf3 Nc6 4. Bb6 a6 5. Ba4", 1),
         ("1. d4 d5 2. c4 e6 3. Nc3 (2. Nf3 Nf6)", 0),
+        ("1. e4 e5 2. Nf3 {Usual Nc6 3. Bb5 {Spanish} Nf6 4. d3 d6 5. c3", 0),
+        ("1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 O-1", 1),
     ] {
         let game = format!("{moves} *\n");
         assert_eq!(pipe(&["fix", "--guess"], &game).exits(status).out, game);
@@ -149,8 +153,9 @@ fn a_file_ends_up_in_one_language() {
     let french = "1. e4 e5 2. Re2 Cxf6 *\n\n1. e4 Cf6 2. Dh8 Cg9 3. Fc4+ *\n\n1. d4 d5 2. Cf3 Cf6 3. Cd2 Ff5 4. Ce5 *\n\n1. Cf3 *\n";
     let english = "1. e4 e5 2. Ke2 Nxf6 *\n\n1. e4 Nf6 2. Qh8 Ng9 3. Bc4+ *\n\n1. d4 d5 2. Nf3 Nf6 3. Nbd2 Bf5 4. Ne5 *\n\n1. Nf3 *\n";
     assert_eq!(pipe(&["fix", "--lang", "fr", "--games", "1-3"], french).exits(1).out, english);
-    let already = "1. Nf3 Nf6 2. Rg1 *\n";
-    assert_eq!(pipe(&["fix", "--lang", "fr"], already).exits(0).out, already);
+    for already in ["1. Nf3 Nf6 2. Rg1 *\n", "1. Nf3 Nf6 2. Rg1 Dh8 *\n", "1. a4 a5 2. Ra3 *\n"] {
+        assert_eq!(pipe(&["fix", "--lang", "fr"], already).out, already);
+    }
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn each_illegal_move_names_its_cause() {
 #[test]
 fn the_suggestion_is_the_move_that_fits_the_rest() {
     pipe(&["validate"], "1. e4 e5 2. Nf3 Nc6 3. Bb6 a6 4. Ba4 *").prints("did you mean Bb5?");
-    pipe(&["validate"], "1. e4 e5 2. Nf3 3. Bb5 a6 *").prints("a move is missing before it");
+    pipe(&["validate"], "1. e4 e5 2. Nf3 3. Bb5 a6 *").prints("Black's move 2 is missing before it");
     pipe(&["validate"], "1. e4 e5 2. Cf3 Cc6 3. Fb5 *").prints("--lang fr");
 }
 

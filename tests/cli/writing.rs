@@ -30,6 +30,8 @@ fn a_link_is_written_through_and_never_replaced() {
     assert_eq!([copy_through_link("log"), copy_through_link("a.pgn")], [Some(0), Some(2)]);
     assert_eq!([folder.read("log"), folder.read("a.pgn")], [format!("kept\n{GAME}"), GAME.to_owned()]);
 
+    folder.run(&["filter", "a.pgn", "-o", "chain.pgn", "--rest", "new.pgn"]).exits(2).complains("a file of its own");
+    folder.run(&["filter", "a.pgn", "-o", "absent/"]).exits(2).complains("folder");
     folder.run(&["filter", "a.pgn", "-o", "chain.pgn"]).exits(0);
     assert_eq!(folder.read("new.pgn"), GAME);
     folder.run(&["filter", "a.pgn", "-o", "loop"]).exits(2).complains("circle");

@@ -12,6 +12,7 @@ use crate::game::{Depth, LineOfPlay};
 use crate::io::{Framing, Inputs, Job, Needs, Seen};
 use crate::notation::Language;
 use crate::query::Subject;
+use crate::report::counted;
 
 /// Write each game in another notation or format
 #[derive(Debug, clap::Args)]
@@ -123,7 +124,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
     let mut sink = RecordSink::new(&mut out, job.rows())?;
     session.run(job, |delivery| sink.write(&delivery.batch))?;
     sink.finish()?;
-    session.finish([out], Exit::Success)
+    let shortened = arguments.max_plies.filter(|_| session.is_in_place());
+    let exit = session.finish([out], Exit::Success)?;
+    shortened.inspect(|&plies| {
+        console.tell(&format!("The input now holds only the first {} of each game.", counted(plies as u64, "ply")))
+    });
+    Ok(exit)
 }
 
 fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<Form, Failure> {

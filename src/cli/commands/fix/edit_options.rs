@@ -42,7 +42,8 @@ fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
 }
 
 fn parse_renaming(text: &str) -> Result<(String, String), &'static str> {
-    parse_pair(text.trim()).map(|(old, new)| (old, new.trim().to_owned()))
+    let (old, new) = parse_pair(text.trim())?;
+    if new.is_empty() { Err("the new name is missing; an unknown one is ?") } else { Ok((old, new.trim().to_owned())) }
 }
 
 fn parse_tag_name(name: &str) -> Result<String, &'static str> {
