@@ -19,6 +19,8 @@ pub(crate) struct Preface {
     /// Whether it holds any text, even a comment.
     pub has_text: bool,
     pub leads_to_game: bool,
+    /// It has a `{` that a `}` anywhere before this offset would have closed.
+    pub unclosed_until: usize,
 }
 
 impl Preface {
@@ -36,7 +38,7 @@ impl Preface {
         let mut preface = Self::default();
         // The brace comments just read, which open the game if it has no tags.
         let mut comments_from = None;
-        let mut unclosed_until = 0;
+
         loop {
             let limit = text.len().min(start + LONGEST_PREFACE);
             cursor.text = &text[..limit.max(cursor.at)];
@@ -46,13 +48,13 @@ impl Preface {
             match cursor.peek() {
                 _ if cursor.at >= limit => break,
                 Some(b'%' | b';') => cursor.at = cursor.line_end(),
-                Some(b'{') if cursor.at >= unclosed_until => match comment_end(cursor) {
+                Some(b'{') if cursor.at >= preface.unclosed_until => match comment_end(cursor) {
                     CommentEnd::Closed(end) => {
                         comments_from.get_or_insert((cursor.at, preface.has_text));
                         cursor.at = end;
                     }
                     CommentEnd::Unclosed(resume) => {
-                        unclosed_until = resume;
+                        preface.unclosed_until = resume;
                         continue;
                     }
                 },

@@ -108,7 +108,7 @@ impl Fixer {
             let text = "changing it would change how the game beside it is read".to_owned();
             fixed.remarks = vec![Remark { offset: game.start(), kind: RemarkKind::Unrepaired, text }];
         }
-        self.neighbours.note_written(old, ends_firmly(game));
+        self.neighbours.note_unchanged(game);
         fixed
     }
 }

@@ -82,6 +82,7 @@ mod tests {
         for text in [
             "[White \"A\"]\r\r1. e4 *\r[White \"B\"]\r\r1. d4 *\r",
             "1. e5 *\0text e6 *\n",
+            "{open\n4. Ke4 *\n1. Kd3 *\n",
             "[White \"B\"]\n#[Site \"?\"]\n\nx\n",
             "1. d4 d5 *Nc6 \"]\n\n1. d4 *\n",
         ] {

@@ -8,11 +8,13 @@ use crate::pgn::{Closing, LOOKAHEAD, is_line_end};
 pub(super) struct Neighbours {
     parser: Parser,
     games: Vec<Vec<u8>>,
+    /// Before this offset, a new `}` would close a `{` that was left among the stray text.
+    unclosed_until: usize,
 }
 
 impl Default for Neighbours {
     fn default() -> Self {
-        Self { parser: Parser::new(Options::new(Severity::Error)), games: Vec::new() }
+        Self { parser: Parser::new(Options::new(Severity::Error)), games: Vec::new(), unclosed_until: 0 }
     }
 }
 
@@ -25,6 +27,11 @@ pub(super) fn ends_firmly(game: &GameView<'_>) -> bool {
 type Reading = (usize, Option<Status>, usize);
 
 impl Neighbours {
+    pub fn note_unchanged(&mut self, game: &GameView<'_>) {
+        self.unclosed_until = self.unclosed_until.max(game.preface.unclosed_until);
+        self.note_written(game.span.of(game.text), ends_firmly(game));
+    }
+
     pub fn note_written(&mut self, text: &[u8], is_firm: bool) {
         if is_firm {
             return self.games.clear();
@@ -37,6 +44,9 @@ impl Neighbours {
 
     /// The new text of a game, on a line of its own if need be; `None` if a boundary would move.
     pub fn admit(&mut self, original: &GameView<'_>, new: &[u8], is_firm: bool) -> Option<Vec<u8>> {
+        if original.span.start < self.unclosed_until && new.contains(&b'}') {
+            return None;
+        }
         if self.games.is_empty() && is_firm {
             return Some(new.to_vec());
         }
