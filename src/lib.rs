@@ -16,6 +16,20 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
+//! A [`Game`] is a tree of [`Node`]s, with their comments, NAGs, clocks and evaluations. It can be edited,
+//! merged with another, and written:
+//!
+//! ```
+//! let pgn = "1. e4 {[%clk 0:02:59]} e5 (1... c5) *";
+//! let mut game = chesstool::Reader::new(pgn.as_bytes()).next().unwrap()?;
+//! let sicilian = game.nodes().find(|node| node.san().as_deref() == Some("c5")).unwrap().id();
+//! game.promote(sicilian)?;
+//! assert!(game.to_pgn()?.contains("1... c5 (1... e5) *"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! For a large file, see [`Reader::filter_tags`] and [`Reader::map_in_parallel`].
+//!
 //! [`Position`] knows the rules, and converts between notations:
 //!
 //! ```
@@ -24,10 +38,9 @@
 //! # Ok::<(), chesstool::Error>(())
 //! ```
 
-// Much of the core is there for the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 // Each layer imports only from those above it.
+mod processor;
+
 mod finding;
 
 mod rules;
@@ -35,6 +48,10 @@ mod rules;
 mod notation;
 
 mod pgn;
+
+mod checks;
+
+mod replay;
 
 mod game;
 
@@ -56,25 +73,30 @@ mod report;
 mod io;
 
 #[cfg(feature = "cli")]
+mod pipeline;
+
+#[cfg(feature = "cli")]
 mod cli;
 
 #[cfg(test)]
 mod testing;
 
 pub use finding::{Finding, Severity};
-pub use game::{Game, Reader, Status};
-pub use notation::{Error, ErrorKind};
-pub use rules::{Color, Ending, Move, Position, Role, Square};
+pub use game::{Game, Node, NodeId, Opening, ParallelMap, Place, Reader, Tags};
+pub use notation::{Error, ErrorKind, Language, PositionBuilder};
+pub use pgn::Evaluation;
+pub use replay::Status;
+pub use rules::{Color, Ending, Move, Position, Role, Square, Wing};
 
 /// The entry point of the `chesstool` binary, and no part of the library's interface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
 
-/// What must hold for any input, for the targets in `fuzz/`.
-#[cfg(fuzzing)]
-#[doc(hidden)]
-pub use game::invariants::check_reading;
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
 pub use repair::invariants::check_rewriting;
+/// What must hold for any input, for the targets in `fuzz/`.
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use replay::invariants::check_reading;

@@ -6,6 +6,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use shakmaty::fen::Fen;
 use shakmaty::san::{San, SanError, SanPlus};
+use shakmaty::zobrist::Zobrist64;
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _};
 
 const STARTS: &[(&str, CastlingMode)] = &[
@@ -71,6 +72,21 @@ proptest! {
             for (san, uci) in found {
                 prop_assert_eq!(ours.parse_san(&san).unwrap(), ours.parse_uci(&uci).unwrap());
             }
+        }
+    }
+
+    #[test]
+    fn keys_and_attackers_agree((start, mode) in select(STARTS), choices in prop::collection::vec(any::<Index>(), 99)) {
+        for (theirs, played) in random_game(start, mode, &choices).0 {
+            // With the en passant square of every double step, which the key looks at even where a pin forbids it.
+            let ours: Position = Fen::from_position(&theirs, EnPassantMode::Always).to_string().parse().unwrap();
+            if mode == CastlingMode::Standard {
+                prop_assert_eq!(ours.key(), theirs.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0);
+            }
+            let expected = theirs.board().attacks_to(played.to(), theirs.turn(), theirs.board().occupied());
+            let found = ours.attackers(played.to().to_string().parse().unwrap(), ours.turn());
+            let names = expected.into_iter().map(|square| square.to_string());
+            prop_assert!(found.map(|square| square.to_string()).eq(names), "{}", ours);
         }
     }
 

@@ -6,10 +6,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use encoding_rs::Encoding;
 
-use super::{Console, Failure, typed};
+use super::console::Console;
+use super::exit::Failure;
+use super::option_values;
 use crate::io::Shard;
 use crate::notation::Language;
-use crate::query::{Material, Players, Ranges, Sample, Selection};
+use crate::query::{Condition, Lines, Material, Players, Ranges, Sample, Selection, Sought};
 use crate::rules::Position;
 
 #[derive(Debug, Default, Args)]
@@ -111,23 +113,30 @@ pub(super) fn parse_game_numbers(text: &str) -> Result<Ranges, String> {
 }
 
 impl SelectionArgs {
+    pub fn lines(&self) -> Lines {
+        if self.variations { Lines::All } else { Lines::Main }
+    }
+
     pub fn resolve(&self, language: &'static Language, console: &Console) -> Result<Selection, Failure> {
         let paint = console.paint_aside();
-        let conditions =
-            self.condition.iter().map(|text| typed::condition(text, paint)).collect::<Result<Vec<_>, _>>()?;
-        let position = self.position.as_deref().map(|fen| typed::fen("--position", fen, paint)).transpose();
+        let mut conditions =
+            self.condition.iter().map(|text| option_values::condition(text, paint)).collect::<Result<Vec<_>, _>>()?;
+        let position = self.position.as_deref().map(|fen| option_values::fen("--position", fen, paint)).transpose();
         let starts = self
             .starts
             .as_deref()
-            .map(|moves| typed::moves("--starts", moves, Position::new(), language, paint))
+            .map(|moves| option_values::moves("--starts", moves, Position::new(), language, paint))
             .transpose();
+        if let Some(history) = starts.map_err(Failure::into_usage_error)? {
+            conditions.push(Condition::Starts(history.moves().collect()));
+        }
+        let placement =
+            position.map_err(Failure::into_usage_error)?.map(|fen| Sought::Placement(fen.setup.board, fen.setup.turn));
+        let sought = placement.into_iter().chain(self.material.map(Sought::Material));
+        conditions.extend(sought.map(|sought| Condition::Reaches(sought, self.lines())));
         Ok(Selection {
-            condition: crate::query::Condition::all(conditions),
+            condition: Condition::all(conditions),
             players: Players::new(&self.player),
-            position: position.map_err(Failure::into_usage_error)?.map(|fen| (fen.setup.board, fen.setup.turn)),
-            material: self.material,
-            starts: starts.map_err(Failure::into_usage_error)?.map(|history| history.moves().collect()),
-            in_variations: self.variations,
             games: self.games.clone(),
             limit: self.limit,
             sample: self.sample.map(|share| Sample { share, seed: self.seed.unwrap_or(0) }),

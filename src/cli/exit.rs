@@ -3,7 +3,8 @@
 use std::io;
 use std::process::ExitCode;
 
-use super::Console;
+use super::console::Console;
+use crate::notation::Error;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
@@ -24,6 +25,8 @@ impl From<Exit> for ExitCode {
     }
 }
 
+pub(super) type CommandResult = Result<Exit, Failure>;
+
 #[derive(Debug)]
 pub(super) enum Failure {
     /// The job cannot be done, for this reason.
@@ -32,6 +35,8 @@ pub(super) enum Failure {
     Rendered(String, Exit),
     /// Whoever read our output has all that they want.
     ClosedPipe,
+    /// This command would wait for someone to type its input.
+    NoInput(&'static str),
 }
 
 impl Failure {
@@ -47,8 +52,10 @@ impl Failure {
         }
     }
 
-    pub fn report(self, console: &Console) -> Exit {
+    /// `usage` gives a command's help.
+    pub fn report(self, console: &Console, usage: fn(&str) -> String) -> Exit {
         match self {
+            Self::NoInput(command) => Self::Rendered(usage(command), Exit::JobNotDone).report(console, usage),
             Self::Message(message) => {
                 console.error(&message);
                 Exit::JobNotDone
@@ -59,6 +66,12 @@ impl Failure {
             }
             Self::ClosedPipe => Exit::Success,
         }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Message(error.to_string())
     }
 }
 

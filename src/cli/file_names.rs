@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Console;
+use super::console::Console;
 use crate::io::Packing;
 
 /// Extensions that people and programs take to promise a format. Those in one group promise the same.
@@ -17,7 +17,8 @@ const FORMATS: &[&[&str]] = &[
     &["svg"],
     &["png"],
 ];
-const NEVER_WRITTEN: &str = "7z arrow bin cbh cbv db doc docx feather gif jpeg jpg ods pdf rar si4 sqlite tar tbz2 tgz tsv txz webp xls xlsx xml yaml";
+const NEVER_WRITTEN: &str = "7z arrow bin cbh cbv db doc docx feather gif jpeg jpg ods pdf \
+                             rar si4 sqlite tar tbz2 tgz tsv txz webp xls xlsx xml yaml";
 
 /// The extension in lower case, before any that compresses.
 pub(super) fn extension(path: &Path) -> Option<String> {

@@ -7,9 +7,9 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet, Title};
 use serde::Serialize;
 
 use super::console::Paint;
+use crate::checks::Fault;
 use crate::diagram::{Diagram, Glyphs, draw_text};
 use crate::finding::{Certainty, Code, Finding, Location, Severity, Span, printable};
-use crate::game::Fault;
 use crate::pgn::{BYTE_ORDER_MARK, Locator, line_around};
 use crate::rules::Position;
 

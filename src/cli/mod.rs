@@ -7,21 +7,25 @@ mod console;
 mod exit;
 mod file_names;
 mod findings;
+mod help;
+mod hints;
 mod listener;
+mod option_values;
+mod outputs;
 mod page_text;
+mod plan;
 mod records;
 mod reports;
 mod session;
-mod typed;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use commands::Command;
 use console::Console;
-use exit::{Exit, Failure};
+use exit::Failure;
 
 /// Validate, convert, search, summarise and repair chess games in PGN, and positions in FEN
 ///
@@ -30,7 +34,7 @@ use exit::{Exit, Failure};
 ///
 /// The exit status is 0 if all is well, 1 if the input has errors, and 2 if the job could not be done.
 #[derive(Debug, Parser)]
-#[command(name = "chesstool", version, max_term_width = 100, after_help = commands::examples(&[
+#[command(name = "chesstool", version, max_term_width = 100, after_help = help::examples(&[
     "validate games.pgn",
     "board \"r1bqkb1r/pppp1Qpp/2n2n2/4p3/2B1P3/8/PPPP1PPP/RNB1K1NR b\"",
     "convert --to uci --moves \"e4 e5 Nf3\"",
@@ -69,12 +73,16 @@ pub fn run_command_line() -> ExitCode {
     let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     crate::io::set_threads(threads.min(MOST_THREADS));
     let console = Console::new(color, quiet);
-    let outcome = command.run(&console);
+    let outcome = command.run(&console, Cli::command);
     console.hide_progress();
-    outcome.unwrap_or_else(|failure: Failure| failure.report(&console)).into()
+    outcome.unwrap_or_else(|failure: Failure| failure.report(&console, usage)).into()
 }
 
-type Outcome = Result<Exit, Failure>;
+fn usage(command: &str) -> String {
+    let mut cli = Cli::command();
+    cli.build();
+    cli.find_subcommand_mut(command).map(|command| command.render_help().ansi().to_string()).unwrap_or_default()
+}
 
 #[cfg(test)]
 mod tests {

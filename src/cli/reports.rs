@@ -6,9 +6,10 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::console::Paint;
+use super::exit::{CommandResult, Failure};
 use super::findings::write_json_line;
+use super::page_text;
 use super::session::Session;
-use super::{Failure, Outcome, page_text};
 use crate::io::Output;
 use crate::query::Field;
 use crate::report::{MOST_CELLS, Page, Table, grouped};
@@ -49,8 +50,8 @@ pub(super) fn write<R: Report>(
     report: &R,
     format: Format,
     paint: Paint,
-) -> Outcome {
-    let shard = session.plan.shard.map(|shard| shard.index);
+) -> CommandResult {
+    let shard = session.plan().shard_index();
     match format {
         Format::Text => page_text::write(&mut out, &report.page(format), paint)?,
         Format::Json => write_json_line(&mut out, &Sharded { report: report.json(), shard })?,
@@ -70,7 +71,7 @@ pub(super) fn write<R: Report>(
     finish(session, out)
 }
 
-pub(super) fn finish(session: Session<'_>, mut out: Output) -> Outcome {
+pub(super) fn finish(session: Session<'_>, mut out: Output) -> CommandResult {
     out.flush()?;
     let exit = session.report_invalid();
     session.finish([out], exit)

@@ -54,18 +54,13 @@ pub(crate) fn draw_svg(diagram: &Diagram) -> Result<String, chess_diagram::FenEr
     };
     let board = chess_diagram::render_svg(&text_of(|out| write_placement(out, &diagram.board)), &options)?;
 
-    let mut svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WHOLE}" height="{WHOLE}" viewBox="0 0 {WHOLE} {WHOLE}" role="img">"#
-    );
-    let _ = write!(
-        svg,
-        r##"<!-- {CREDIT} --><rect width="{WHOLE}" height="{WHOLE}" fill="#fff"/><g transform="translate({MARGIN} {MARGIN})">{board}"##
-    );
-    let _ = write!(
-        svg,
-        r##"<g fill="none" stroke="#4a3728" stroke-width="1.2" stroke-linecap="round" stroke-linejoin="round"><rect width="{0}" height="{0}"/>"##,
-        8.0 * SQUARE
-    );
+    let (size, side) = (format!(r#"width="{WHOLE}" height="{WHOLE}""#), 8.0 * SQUARE);
+    let mut svg =
+        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WHOLE} {WHOLE}" role="img">"#);
+    svg += &format!(r##"<!-- {CREDIT} --><rect {size} fill="#fff"/>"##);
+    svg += &format!(r#"<g transform="translate({MARGIN} {MARGIN})">{board}"#);
+    svg += r##"<g fill="none" stroke="#4a3728" stroke-width="1.2" stroke-linecap="round" stroke-linejoin="round">"##;
+    svg += &format!(r#"<rect width="{side}" height="{side}"/>"#);
     let middle = |index: u8| (f32::from(index) + 0.5) * SQUARE;
     for index in 0..8 {
         let square = diagram.square_at(index, index);

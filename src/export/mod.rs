@@ -1,17 +1,18 @@
 //! Games and positions in other notations and formats.
 
-mod annotations;
-mod columns;
+mod derived_game;
+mod json;
 mod move_list;
 #[cfg(feature = "parquet")]
-pub(crate) mod parquet;
+mod parquet;
 mod pgn;
 mod rows;
 mod verbatim;
-mod wrap;
 
-pub(crate) use columns::{Column, Own, RowKind, Whereabouts, each_position};
-pub(crate) use move_list::{MoveList, Notation};
+pub(crate) use derived_game::DerivedGame;
+pub(crate) use move_list::MoveList;
+#[cfg(feature = "parquet")]
+pub(crate) use parquet::{GROUP_BYTES, Group, Layout, ParquetFile};
 pub(crate) use pgn::{PgnStyle, Strip, write_hidden_text, write_text_among_tags};
 pub(crate) use rows::{RowFormat, RowWriter, csv_cell};
-pub(crate) use verbatim::{Excerpts, Finish, Joiner, Stamp};
+pub(crate) use verbatim::{Excerpts, Finish, Joiner, Provenance};

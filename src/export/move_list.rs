@@ -1,25 +1,8 @@
 //! A game as one line of bare moves.
 
-use crate::game::GameView;
-use crate::notation::{Language, write_fen, write_lan, write_san, write_uci, write_uci_list};
-use crate::rules::{Move, Position};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Notation {
-    Uci,
-    San,
-    Lan,
-}
-
-impl Notation {
-    pub(super) fn write(self, out: &mut Vec<u8>, position: &Position, played: Move, language: &Language) {
-        match self {
-            Self::Uci => write_uci(out, played, position.chess960),
-            Self::San => write_san(out, position, played, language),
-            Self::Lan => write_lan(out, position, played, language),
-        }
-    }
-}
+use crate::notation::{Language, Notation, write_fen, write_uci_list};
+use crate::replay::GameView;
+use crate::rules::Position;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct MoveList {

@@ -8,15 +8,13 @@ use bytes::{Buf, Bytes};
 use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical, ZstdLevel};
 use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer};
 use parquet::data_type::ByteArray;
-pub(crate) use parquet::errors::ParquetError;
+use parquet::errors::ParquetError;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::{SchemaDescriptor, Type};
 
-use super::Column;
-use super::columns::Shape;
-use super::rows::Json;
-use crate::query::{FieldType, Subject, Value};
+use super::json::Json;
+use crate::query::{Field, FieldType, GameFacts, Shape, Value};
 
 type Result<T> = std::result::Result<T, ParquetError>;
 
@@ -25,7 +23,7 @@ pub(crate) const GROUP_BYTES: usize = 16 << 20;
 const ROWS_AT_ONCE: usize = 1024;
 
 /// Appends a byte for whether there is a value, then the value; a list is its length and its items.
-pub(super) fn pack(out: &mut Vec<u8>, shape: Shape, value: &Value<'_>, subject: &Subject<'_>) {
+pub(super) fn pack(out: &mut Vec<u8>, shape: Shape, value: &Value<'_>, facts: &GameFacts<'_>) {
     out.push(u8::from(*value != Value::Missing));
     let mut pack_text = |text: &str| {
         out.extend((text.len() as u32).to_be_bytes());
@@ -35,13 +33,13 @@ pub(super) fn pack(out: &mut Vec<u8>, shape: Shape, value: &Value<'_>, subject: 
         (_, Value::Missing) => {}
         (Shape::Many(kind), Value::List(items)) => {
             out.extend((items.len() as u32).to_be_bytes());
-            items.iter().for_each(|item| pack(out, Shape::One(kind), item, subject));
+            items.iter().for_each(|item| pack(out, Shape::One(kind), item, facts));
         }
         (Shape::One(FieldType::Integer), Value::Integer(number)) => out.extend(number.to_be_bytes()),
         (Shape::One(FieldType::Decimal), _) => out.extend(value.as_number().unwrap_or(f64::NAN).to_be_bytes()),
         (Shape::One(FieldType::Bool), _) => out.push(u8::from(*value == Value::Bool(true))),
-        (Shape::Json, _) => pack_text(&Json(value, subject).to_text()),
-        _ => pack_text(&subject.text(&value.to_bytes())),
+        (Shape::Json, _) => pack_text(&Json(value, facts).to_text()),
+        _ => pack_text(&facts.text(&value.to_bytes())),
     }
 }
 
@@ -56,10 +54,10 @@ pub(crate) struct Layout {
 pub(crate) struct Group(Vec<(Bytes, ColumnCloseResult)>);
 
 impl Layout {
-    pub fn new(columns: &[Column]) -> Result<Self> {
+    pub fn new(columns: &[Field]) -> Result<Self> {
         let fields = columns.iter().map(|column| field(column.name(), column.shape())).collect::<Result<_>>()?;
         Ok(Self {
-            shapes: columns.iter().map(Column::shape).collect(),
+            shapes: columns.iter().map(Field::shape).collect(),
             schema: Arc::new(SchemaDescriptor::new(Arc::new(
                 Type::group_type_builder("schema").with_fields(fields).build()?,
             ))),
@@ -200,9 +198,9 @@ impl<'a> Pending<'a> {
     }
 }
 
-pub(crate) struct File<W: Write + Send>(SerializedFileWriter<W>);
+pub(crate) struct ParquetFile<W: Write + Send>(SerializedFileWriter<W>);
 
-impl<W: Write + Send> File<W> {
+impl<W: Write + Send> ParquetFile<W> {
     pub fn new(out: W, layout: &Layout) -> Result<Self> {
         SerializedFileWriter::new(out, layout.schema.root_schema_ptr(), layout.properties.clone()).map(Self)
     }

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use serde::{Serialize, Serializer};
+use serde::Serializer;
 
-use super::columns::{Column, Own};
+use super::json::Json;
 use crate::finding::{is_unprintable, printable};
-use crate::query::{Subject, Value};
+use crate::query::{Computed, Field, GameFacts, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RowFormat {
@@ -19,35 +19,9 @@ pub(crate) enum RowFormat {
 #[derive(Debug, Clone)]
 pub(crate) struct RowWriter {
     pub format: RowFormat,
-    pub columns: Vec<Column>,
+    pub columns: Vec<Field>,
     /// In JSON, the columns from this index on are left out of rows that have no value for them.
     pub optional_from: usize,
-}
-
-/// A value whose text is taken from a game, which notes any that is not UTF-8.
-pub(super) struct Json<'a>(pub &'a Value<'a>, pub &'a Subject<'a>);
-
-impl Serialize for Json<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let subject = self.1;
-        match self.0 {
-            Value::Missing => serializer.serialize_none(),
-            Value::Bool(truth) => serializer.serialize_bool(*truth),
-            Value::Integer(number) => serializer.serialize_i64(*number),
-            Value::Decimal(number) => serializer.serialize_f64(*number),
-            Value::Text(text) => serializer.serialize_str(&subject.text(text)),
-            Value::List(items) => serializer.collect_seq(items.iter().map(|item| Json(item, subject))),
-            Value::Record(entries) => {
-                serializer.collect_map(entries.iter().map(|(key, value)| (subject.text(key), Json(value, subject))))
-            }
-        }
-    }
-}
-
-impl Json<'_> {
-    pub(super) fn to_text(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default()
-    }
 }
 
 /// Text that a spreadsheet shows as it is: never as a formula, though `-7` stays a number.
@@ -77,30 +51,30 @@ impl RowWriter {
         out
     }
 
-    pub fn write(&self, out: &mut Vec<u8>, values: &[Value<'_>], subject: &Subject<'_>) {
+    pub fn write(&self, out: &mut Vec<u8>, values: &[Value<'_>], facts: &GameFacts<'_>) {
         let cells = self.columns.iter().zip(values);
         match self.format {
             RowFormat::Jsonl => {
                 let present = cells
                     .enumerate()
                     .filter(|(index, (_, value))| *index < self.optional_from || **value != Value::Missing);
-                let entries = present.map(|(_, (column, value))| (column.name(), Json(value, subject)));
+                let entries = present.map(|(_, (column, value))| (column.name(), Json(value, facts)));
                 let _ = serde_json::Serializer::new(&mut *out).collect_map(entries);
                 out.push(b'\n');
             }
-            RowFormat::Csv => write_csv(&mut *out, cells.map(|(column, value)| cell(column, value, subject))),
+            RowFormat::Csv => write_csv(&mut *out, cells.map(|(column, value)| cell(column, value, facts))),
             #[cfg(feature = "parquet")]
             RowFormat::Parquet => {
-                cells.for_each(|(column, value)| super::parquet::pack(&mut *out, column.shape(), value, subject))
+                cells.for_each(|(column, value)| super::parquet::pack(&mut *out, column.shape(), value, facts))
             }
         }
     }
 }
 
 /// Moves are separated by spaces; any other list is JSON.
-fn cell(column: &Column, value: &Value<'_>, subject: &Subject<'_>) -> String {
+fn cell(column: &Field, value: &Value<'_>, facts: &GameFacts<'_>) -> String {
     let is_nested = matches!(value, Value::List(_) | Value::Record(_))
-        && !matches!(column, Column::Own(Own::SanList | Own::UciList));
-    let text = if is_nested { Json(value, subject).to_text().into_bytes().into() } else { value.to_bytes() };
-    csv_cell(subject.text(&text)).into_owned()
+        && !matches!(column, Field::Computed(Computed::SanList | Computed::UciList));
+    let text = if is_nested { Json(value, facts).to_text().into_bytes().into() } else { value.to_bytes() };
+    csv_cell(facts.text(&text)).into_owned()
 }

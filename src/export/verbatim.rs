@@ -3,13 +3,16 @@
 use std::io::{self, Write};
 
 use crate::finding::Span;
-use crate::game::{GameView, hidden_lines, line_ending};
 use crate::notation::Language;
-use crate::pgn::{BYTE_ORDER_MARK, Closing, Cursor, LONGEST_DOUBTFUL_COMMENT, Preface, has_blank_line, is_line_end};
+use crate::pgn::{
+    BYTE_ORDER_MARK, Closing, Cursor, LONGEST_DOUBTFUL_COMMENT, LeadingText, has_blank_line, hidden_lines, is_line_end,
+    line_ending,
+};
+use crate::replay::GameView;
 
 /// What must be known of a game, beside its text, to copy it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Stamp {
+pub(crate) struct Provenance {
     pub source: u32,
     pub start: u64,
     pub end: u64,
@@ -21,7 +24,7 @@ pub(crate) struct Stamp {
     pub is_rewritten: bool,
 }
 
-impl Stamp {
+impl Provenance {
     pub fn to_bytes(self) -> [u8; 24] {
         let rest = u64::from(self.source) << 32 | (self.finish as u64) << 8 | u64::from(self.is_marked);
         let words = [self.start, self.end, rest].map(u64::to_le_bytes);
@@ -80,14 +83,14 @@ fn last_brace(text: &[u8]) -> Option<u8> {
 /// What was written last, as far as it bears on what may follow.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Joiner {
-    tail: Option<Tail>,
+    tail: Option<LastWritten>,
     /// For so many more bytes, a `}` as the next brace would close a comment that an earlier game left open.
     open_comment_reach: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
-struct Tail {
-    stamp: Stamp,
+struct LastWritten {
+    provenance: Provenance,
     newline: &'static [u8],
     /// How many more make a blank line.
     newlines_lacking: usize,
@@ -104,18 +107,19 @@ fn opening(text: &[u8]) -> u64 {
 
 impl Joiner {
     /// Writes one game, after whatever must part it from the last.
-    pub fn write(&mut self, out: &mut impl Write, text: &[u8], stamp: Stamp) -> io::Result<()> {
-        let text = if stamp.start == 0 { text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text) } else { text };
+    pub fn write(&mut self, out: &mut impl Write, text: &[u8], provenance: Provenance) -> io::Result<()> {
+        let text = if provenance.start == 0 { text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text) } else { text };
         let gap = Cursor::new(text, text.len()).gap();
         let newlines_lacking =
             if has_blank_line(gap) { 0 } else { 2 - usize::from(gap.iter().any(|&byte| is_line_end(byte))) };
-        let newline = if newlines_lacking == 0 && stamp.finish == Finish::Closed { b"\n" } else { line_ending(text) };
+        let newline =
+            if newlines_lacking == 0 && provenance.finish == Finish::Closed { b"\n" } else { line_ending(text) };
         let after = Self {
-            tail: Some(Tail { stamp, newline, newlines_lacking, opening: opening(text) }),
-            open_comment_reach: if stamp.finish == Finish::OpenComment { LONGEST_DOUBTFUL_COMMENT } else { 0 },
+            tail: Some(LastWritten { provenance, newline, newlines_lacking, opening: opening(text) }),
+            open_comment_reach: if provenance.finish == Finish::OpenComment { LONGEST_DOUBTFUL_COMMENT } else { 0 },
         };
         // Whoever rewrote a game has seen the one before it, unless that came in another batch.
-        self.join(out, text, Stamp { is_rewritten: false, ..stamp }, after)
+        self.join(out, text, Provenance { is_rewritten: false, ..provenance }, after)
     }
 
     pub fn write_all(&mut self, out: &mut impl Write, games: &Excerpts) -> io::Result<()> {
@@ -125,13 +129,13 @@ impl Joiner {
     /// Says that the last game's text was continued by so many bytes.
     pub fn note_continuation(&mut self, bytes: u64) {
         if let Some(tail) = &mut self.tail {
-            tail.stamp.end += bytes;
-            (tail.stamp.finish, tail.newlines_lacking) = (Finish::Closed, 2);
+            tail.provenance.end += bytes;
+            (tail.provenance.finish, tail.newlines_lacking) = (Finish::Closed, 2);
         }
     }
 
     /// Writes text that starts with the game `first`, and by itself would leave a joiner as `after`.
-    fn join(&mut self, out: &mut impl Write, mut text: &[u8], first: Stamp, mut after: Self) -> io::Result<()> {
+    fn join(&mut self, out: &mut impl Write, mut text: &[u8], first: Provenance, mut after: Self) -> io::Result<()> {
         match self.tail {
             None => out.write_all(if first.is_marked { BYTE_ORDER_MARK } else { b"" })?,
             Some(tail) => {
@@ -155,37 +159,37 @@ impl Joiner {
     }
 }
 
-impl Tail {
+impl LastWritten {
     /// Whether the two may stand together as they did in their source.
-    fn runs_on_into(self, next: Stamp) -> bool {
-        let is_firm = self.stamp.finish == Finish::Closed && self.newlines_lacking < 2;
-        (self.stamp.source, self.stamp.end) == (next.source, next.start) && (is_firm || !next.is_rewritten)
+    fn runs_on_into(self, next: Provenance) -> bool {
+        let is_firm = self.provenance.finish == Finish::Closed && self.newlines_lacking < 2;
+        (self.provenance.source, self.provenance.end) == (next.source, next.start) && (is_firm || !next.is_rewritten)
     }
 
     /// Writes what keeps `next` from being read as part of the last game. Returns the rest of `next`.
     fn close<'t>(self, out: &mut impl Write, next: &'t [u8], after: &mut Joiner) -> io::Result<&'t [u8]> {
-        if self.stamp.finish == Finish::Closed {
+        if self.provenance.finish == Finish::Closed {
             return Ok(next);
         }
-        let preface = Preface::read(&mut Cursor::new(next, 0), &Language::ENGLISH);
-        let (before, game) = next.split_at(preface.span.end);
+        let leading_text = LeadingText::read(&mut Cursor::new(next, 0), &Language::ENGLISH);
+        let (before, game) = next.split_at(leading_text.span.end);
         let (is_tagged, is_bare) = (game.starts_with(b"["), before.trim_ascii().is_empty());
         let line = |text: &[u8]| [text, self.newline].concat();
-        match self.stamp.finish {
+        match self.provenance.finish {
             Finish::OpenTags if is_tagged && is_bare && opening(next) == self.opening => Ok(next),
             Finish::OpenTags => out.write_all(&line(&line(b"*"))).map(|()| next),
             _ if is_tagged && is_bare => Ok(next),
             Finish::Closed | Finish::OpenMoves => out.write_all(&line(&line(b"*"))).map(|()| next),
             Finish::OpenVariation | Finish::OpenComment => {
                 // Only a tag will do, and text before it must not be taken for moves.
-                let stays_open = !preface.leads_to_game && !before.contains(&b'}');
+                let stays_open = !leading_text.leads_to_game && !before.contains(&b'}');
                 if !stays_open && (!is_tagged || before.contains(&b'}')) {
                     out.write_all(&line(b"[Event \"?\"]"))?;
                 }
-                hidden_lines(next, preface.span)
+                hidden_lines(next, leading_text.span)
                     .try_for_each(|hidden| out.write_all(&line(&[b"% ", hidden.of(next)].concat())))?;
                 if let (true, Some(tail)) = (stays_open, &mut after.tail) {
-                    (tail.stamp.finish, tail.newlines_lacking) = (self.stamp.finish, 0);
+                    (tail.provenance.finish, tail.newlines_lacking) = (self.provenance.finish, 0);
                 }
                 out.write_all(self.newline).map(|()| game)
             }
@@ -197,7 +201,7 @@ impl Tail {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Excerpts {
     bytes: Vec<u8>,
-    first: Option<Stamp>,
+    first: Option<Provenance>,
     joiner: Joiner,
 }
 
@@ -206,9 +210,9 @@ impl Excerpts {
         self.first.is_none()
     }
 
-    pub fn push(&mut self, text: &[u8], stamp: Stamp) {
-        self.first.get_or_insert(stamp);
+    pub fn push(&mut self, text: &[u8], provenance: Provenance) {
+        self.first.get_or_insert(provenance);
         // Writing to memory cannot fail. Only the joiner of the whole output knows where that starts.
-        let _ = self.joiner.write(&mut self.bytes, text, Stamp { is_marked: false, ..stamp });
+        let _ = self.joiner.write(&mut self.bytes, text, Provenance { is_marked: false, ..provenance });
     }
 }

@@ -42,6 +42,7 @@ pub(crate) enum Certainty {
     Proved,
 }
 
+#[cfg(feature = "cli")]
 impl Certainty {
     pub fn is_guess(self) -> bool {
         self < Self::IfMovesAreRight
@@ -73,25 +74,4 @@ impl Edit {
     pub fn delete(span: Span) -> Self {
         Self::replace(span, Vec::new())
     }
-}
-
-/// The edits that can be made, in the order of the text. Of two that overlap, the later is left out.
-pub(crate) fn compatible_edits<'e>(edits: impl IntoIterator<Item = &'e Edit>) -> Vec<&'e Edit> {
-    let mut edits: Vec<&Edit> = edits.into_iter().collect();
-    edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
-    edits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
-    edits
-}
-
-/// The bytes of `whole` with the [compatible](compatible_edits) edits made.
-pub(crate) fn apply_edits<'e>(text: &[u8], whole: Span, edits: impl IntoIterator<Item = &'e Edit>) -> Vec<u8> {
-    let mut edited = Vec::with_capacity(whole.len() + 16);
-    let mut copied = whole.start;
-    for edit in compatible_edits(edits) {
-        edited.extend_from_slice(&text[copied..edit.span.start]);
-        edited.extend_from_slice(&edit.replacement);
-        copied = edit.span.end;
-    }
-    edited.extend_from_slice(&text[copied..whole.end]);
-    edited
 }

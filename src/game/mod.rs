@@ -1,40 +1,27 @@
-//! Games: the one replay loop, its checks, and what it leaves for the commands to use.
+//! The library's games: owned trees that can be read, walked, edited and written.
 
-mod advice;
-mod bad_moves;
-mod diagnosis;
-mod fault;
-mod hurry;
-#[cfg(any(test, fuzzing))]
-pub(crate) mod invariants;
-mod layout_checks;
-mod lines_of_play;
-mod move_checks;
-mod numbering;
+mod comment_words;
+mod editing;
+mod node;
+mod openings;
 mod owned;
-mod position_line;
+mod parallel;
 mod reader;
-mod record;
-mod replay;
-mod result_checks;
-mod slips;
-mod start;
-mod tag_checks;
-mod text_checks;
+mod source;
+mod tags;
 mod tree;
-mod view;
-mod written_line;
+mod tree_text;
+mod wrap;
+mod writer;
 
-pub(crate) use advice::near_move;
-pub(crate) use fault::{Fault, FaultSummary};
-pub(crate) use layout_checks::{LONGEST_LINE, export_rank};
-pub(crate) use lines_of_play::LineOfPlay;
-pub use owned::Game;
-pub(crate) use position_line::PositionLine;
+pub use node::Node;
+pub use openings::Opening;
+#[cfg(feature = "cli")]
+pub(crate) use openings::opening_of;
+pub use owned::{Game, Place};
+pub use parallel::ParallelMap;
 pub use reader::Reader;
-pub(crate) use record::{Depth, Opened, Options, Parser};
-pub(crate) use start::{Variant, starts_as_chess960};
-pub(crate) use text_checks::{hidden_lines, line_ending};
-pub(crate) use tree::{Node, Tree};
-pub use view::Status;
-pub(crate) use view::{GameView, Verdict};
+pub use tags::Tags;
+pub use tree::NodeId;
+#[cfg(feature = "cli")]
+pub(crate) use writer::{Heading, MovetextWriter, essential_tag};

@@ -1,13 +1,19 @@
 //! The library's game, which owns what it holds.
 
-use super::{GameView, Status};
-use crate::finding::{Finding, Location};
-use crate::pgn::{Locator, Outcome};
-use crate::rules::{Ending, Move, Position};
+use std::sync::OnceLock;
 
-/// A game that has been replayed: its tags, its main line, and what is wrong with it.
+use super::openings::opening_of;
+use super::tree::Tree;
+use super::{Node, NodeId, Opening, Tags};
+use crate::finding::{Finding, Location};
+use crate::pgn::{GameResult, KnownTag, Locator, Measures};
+use crate::replay::{GameView, Status};
+use crate::rules::{Ending, History, Move, Position};
+
+/// A game: its tags, a tree of legal moves with their comments, and what was wrong with its text.
 ///
-/// Variations are checked, but they and the comments are not kept.
+/// It comes from a [`Reader`](crate::Reader) or from [`Self::new`], and can be walked, edited and
+/// [written](Self::write_pgn). Each line holds the moves before its first error.
 ///
 /// ```
 /// use chesstool::{Ending, Reader, Status};
@@ -21,82 +27,232 @@ use crate::rules::{Ending, Move, Position};
 /// ```
 #[derive(Debug, Clone)]
 pub struct Game {
-    tags: Vec<(String, String)>,
-    /// The first and the last position.
-    ends: Option<(Position, Position)>,
-    moves: Vec<Move>,
-    outcome: Outcome,
-    ending: Option<Ending>,
+    pub(super) tags: Tags,
+    pub(super) tree: Tree,
+    pub(super) extent: Extent,
+    /// The result after the moves, which may differ from the tag's.
+    pub(super) marker: Option<GameResult>,
+    /// Of the main line as it was read, which is what a PlyCount tag counts.
+    pub(super) plies_as_read: usize,
+    pub(super) measures: OnceLock<Vec<Measures>>,
+    /// Known from the reading, or worked out when it is first asked for after an edit.
+    pub(super) ending: OnceLock<Option<Ending>>,
     status: Status,
     pub(super) findings: Vec<Finding>,
+    place: Option<Place>,
+}
+
+/// How much of a game's text its tree holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    Whole,
+    /// Each line up to an error.
+    Part,
+    /// It has no start that can be played from.
+    Nothing,
+}
+
+/// Where a [`Game`] stands in the stream that it was read from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Place {
+    number: u64,
+    line: u64,
+    offset: u64,
+}
+
+impl Place {
+    /// The game's number, from 1. Games that were skipped count too.
+    pub const fn number(self) -> u64 {
+        self.number
+    }
+
+    /// The line of its first tag or move, from 1.
+    pub const fn line(self) -> u64 {
+        self.line
+    }
+
+    /// The number of bytes before its first tag or move.
+    pub const fn offset(self) -> u64 {
+        self.offset
+    }
 }
 
 impl Game {
-    /// `origin` is where the view's own span starts.
-    pub(super) fn new(view: &GameView<'_>, origin: Location) -> Self {
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let mut locator = Locator::new(view.span.of(view.text));
+    /// A game from the usual start, with no tags and no moves.
+    pub fn new() -> Self {
+        Self::from(Position::new())
+    }
+
+    /// From a game read with its annotations. It has no findings or place.
+    pub(crate) fn of(view: &GameView<'_>) -> Self {
+        let (tree, extent) = match view.last() {
+            Some(&last) => (Tree::of(view, last), if view.is_legal() { Extent::Whole } else { Extent::Part }),
+            None => (Tree::new(Position::new()), Extent::Nothing),
+        };
         Self {
-            tags: view
-                .header
-                .effective()
-                .map(|tag| (text(tag.name.of(view.text)), text(&tag.unescaped(view.text))))
-                .collect(),
-            ends: view.last().map(|last| (*view.history.start(), *last)),
-            moves: view.history.moves().collect(),
-            outcome: view.outcome(),
-            ending: view.ending(),
+            tags: Tags::of(view.header, view.text),
+            tree,
+            extent,
+            marker: view.closing.outcome(),
+            plies_as_read: view.history.len(),
+            measures: OnceLock::new(),
+            ending: view.ending().into(),
             status: view.status().unwrap_or(Status::Invalid),
-            findings: view
-                .faults
-                .iter()
-                .map(|fault| fault.finding(origin.plus(locator.locate(fault.span.start - view.span.start))))
-                .collect(),
+            findings: Vec::new(),
+            place: None,
         }
+    }
+
+    /// With its findings and its place. `origin` is where the view's own span starts.
+    pub(super) fn placed(view: &GameView<'_>, number: u64, origin: Location) -> Self {
+        let mut game = Self::of(view);
+        let start = match view.leading_text.span.len() {
+            0 => origin,
+            len => origin.plus(Locator::new(view.span.of(view.text)).locate(len)),
+        };
+        game.findings = view.findings(origin);
+        game.place = Some(Place { number, line: start.line, offset: start.offset });
+        game
     }
 
     /// The value of a tag, named in any letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        self.tags.get(name)
     }
 
     /// Names and values, in the order of the file. Of tags with one name, only the last is here.
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+        self.tags.iter()
     }
 
     /// The starting position, unless the game is unsupported or its FEN is invalid.
     pub fn start(&self) -> Option<Position> {
-        self.ends.map(|(start, _)| start)
+        (self.extent != Extent::Nothing).then_some(self.tree.start)
     }
 
     /// The position after [`Self::moves`], if there is a [start](Self::start).
     pub fn final_position(&self) -> Option<Position> {
-        self.ends.map(|(_, last)| last)
+        self.start().map(|_| self.tree.tip.1)
     }
 
     /// The main line, as far as it is legal.
     pub fn moves(&self) -> &[Move] {
-        &self.moves
+        &self.tree.main_line
+    }
+
+    /// Each move of the main line, with the position that it is played in.
+    ///
+    /// ```
+    /// let game = chesstool::Reader::new("1. e4 d5 2. exd5 Qxd5 *".as_bytes()).next().unwrap()?;
+    /// assert_eq!(game.plies().filter(|(position, played)| position.is_capture(*played)).count(), 2);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    #[inline]
+    pub fn plies(&self) -> impl ExactSizeIterator<Item = (Position, Move)> {
+        let mut position = self.tree.start;
+        self.moves().iter().map(move |&played| {
+            let before = position;
+            position = before.after(played);
+            (before, played)
+        })
+    }
+
+    /// The positions of the main line, from the start to the final one.
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        self.plies().map(|(position, _)| position).chain(self.final_position())
+    }
+
+    /// The start of the tree. Of a game with no [start](Self::start), it is the usual position, alone.
+    pub fn root(&self) -> Node<'_> {
+        self.node_at(NodeId::ROOT)
+    }
+
+    /// A node, unless it has been removed.
+    pub fn node(&self, id: NodeId) -> Option<Node<'_>> {
+        self.tree.contains(id).then(|| self.node_at(id))
+    }
+
+    /// The moves of the main line, with their comments.
+    pub fn main_line(&self) -> impl Iterator<Item = Node<'_>> {
+        std::iter::successors(self.root().next(), |node| node.next())
+    }
+
+    /// The root and every move of every line. Each comes before those that follow from it, and a
+    /// line's own continuation before its variations.
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.tree.descendants(NodeId::ROOT).map(|id| self.node_at(id))
+    }
+
+    fn node_at(&self, id: NodeId) -> Node<'_> {
+        Node { tree: &self.tree, measures: &self.measures, id }
     }
 
     /// The Result tag, else the closing marker: `1-0`, `0-1`, `1/2-1/2`, `*`, or `0-0` if both lost.
     pub fn result(&self) -> &str {
-        self.outcome.name()
+        self.outcome().name()
+    }
+
+    pub(crate) fn outcome(&self) -> GameResult {
+        let tagged = self.tag(KnownTag::Result.name()).and_then(|value| GameResult::from_tag(value.as_bytes()));
+        tagged.or(self.marker).unwrap_or(GameResult::Unknown)
     }
 
     /// What the final position shows, repetitions included.
     pub fn ending(&self) -> Option<Ending> {
-        self.ending
+        *self.ending.get_or_init(|| {
+            let (mut history, last) = History::of(self.start()?, self.moves().iter().copied());
+            history.ending(&last)
+        })
     }
 
-    /// Whether the game is valid.
+    /// The last position of the main line, within its first 40 plies, that has a name.
+    ///
+    /// ```
+    /// let game = chesstool::Reader::new("1. e4 c5 2. h3 *".as_bytes()).next().unwrap()?;
+    /// assert_eq!(game.opening().unwrap().to_string(), "B20 Sicilian Defense");
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn opening(&self) -> Option<Opening> {
+        let (history, last) = History::of(self.start()?, self.moves().iter().copied());
+        opening_of(&history, &last)
+    }
+
+    /// Whether the game was valid when it was read. One that was built is.
     pub fn status(&self) -> Status {
         self.status
     }
 
-    /// Its errors and warnings, and those of the text before it, in the order of the file.
+    /// The errors and warnings of its text, and of the text before it, in the order of the file.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
+    }
+
+    /// Where it was read, unless it was built.
+    pub fn place(&self) -> Option<Place> {
+        self.place
+    }
+}
+
+impl Default for Game {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl From<Position> for Game {
+    /// A game from this start, with no tags and no moves.
+    fn from(start: Position) -> Self {
+        Self {
+            tags: Tags::default(),
+            tree: Tree::new(start),
+            extent: Extent::Whole,
+            marker: None,
+            plies_as_read: 0,
+            measures: OnceLock::new(),
+            ending: OnceLock::new(),
+            status: Status::Valid,
+            findings: Vec::new(),
+            place: None,
+        }
     }
 }

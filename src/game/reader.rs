@@ -1,12 +1,15 @@
 //! The library's reader of games.
 
+use std::fmt;
 use std::io::{self, Read};
+use std::num::NonZeroUsize;
+use std::panic::AssertUnwindSafe;
 
-use super::{Depth, Game, Options, Parser};
-use crate::finding::{Finding, Location, Severity};
-use crate::pgn::{LOOKAHEAD, Locator, MAX_GAME_BYTES, resume_point};
-
-const READ_BYTES: usize = 1 << 16;
+use super::source::GameSource;
+use super::{Game, ParallelMap, Tags};
+use crate::finding::Severity;
+use crate::notation::Language;
+use crate::replay::{Depth, Options, Parser};
 
 /// Reads [`Game`]s from a stream of PGN in UTF-8, in memory that grows only with the largest game.
 ///
@@ -23,86 +26,71 @@ const READ_BYTES: usize = 1 << 16;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub struct Reader<R> {
-    input: R,
-    buffer: Vec<u8>,
-    /// Where the unread part of the buffer starts, in the buffer and in the stream.
-    at: usize,
-    origin: Location,
-    is_exhausted: bool,
-    has_seen_game: bool,
-    /// Findings in text that came in a piece of its own, kept for the game after it.
-    carried: Vec<Finding>,
-    parser: Box<Parser>,
+    source: GameSource<R>,
 }
 
 impl<R: Read> Reader<R> {
     /// A reader of `input`, which need not be buffered.
     pub fn new(input: R) -> Self {
-        let parser = Box::new(Parser::new(Options { advise: true, ..Options::new(Severity::Warning) }));
-        Self {
-            input,
-            buffer: Vec::new(),
-            at: 0,
-            origin: Location::START,
-            is_exhausted: false,
-            has_seen_game: false,
-            carried: Vec::new(),
-            parser,
-        }
+        Self { source: GameSource::new(input) }
     }
 
-    fn read_game(&mut self) -> io::Result<Option<Game>> {
-        while self.at < self.buffer.len() || !self.is_exhausted {
-            let mut opened = self.parser.open(&self.buffer, self.at);
-            self.parser.finish(&mut opened, Depth::Replay);
-            if !self.is_exhausted && !opened.is_certain() {
-                let unread = self.buffer.len() - self.at;
-                if unread > MAX_GAME_BYTES {
-                    return self.pass_large_game().map(Some);
-                }
-                self.fill(unread.clamp(READ_BYTES, READ_BYTES.max(MAX_GAME_BYTES + LOOKAHEAD - unread)))?;
-                continue;
-            }
-            let view = self.parser.view(&opened);
-            let (mut game, is_game, has_text) = (Game::new(&view, self.origin), view.is_game(), view.preface.has_text);
-            self.advance(opened.end());
-            self.carried.append(&mut game.findings);
-            if is_game {
-                (game.findings, self.has_seen_game) = (std::mem::take(&mut self.carried), true);
-                return Ok(Some(game));
-            }
-            if has_text && !self.has_seen_game && self.is_exhausted && self.at == self.buffer.len() {
-                return Err(io::Error::new(io::ErrorKind::InvalidData, "the input holds no PGN game"));
-            }
-        }
-        Ok(None)
+    /// Reads the piece letters of this language instead of English's.
+    ///
+    /// ```
+    /// use chesstool::{Language, Reader};
+    ///
+    /// let german = Language::from_code("de").unwrap();
+    /// let game = Reader::new("1. Sf3 *".as_bytes()).language(german).next().unwrap()?;
+    /// assert!(game.to_pgn()?.contains("1. Nf3 *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn language(mut self, language: &'static Language) -> Self {
+        self.source.parser.options.language = language;
+        self
     }
 
-    #[cold]
-    fn pass_large_game(&mut self) -> io::Result<Game> {
-        let mut opened = self.parser.open(&self.buffer[..self.at + READ_BYTES], self.at);
-        self.parser.refuse_as_too_large(&mut opened);
-        let game = Game::new(&self.parser.view(&opened), self.origin);
-        self.has_seen_game = true;
-        loop {
-            self.advance(self.buffer.len().saturating_sub(LOOKAHEAD).max(self.at));
-            self.fill(READ_BYTES)?;
-            if let Some(resume) = resume_point(&self.buffer).or(self.is_exhausted.then_some(self.buffer.len())) {
-                self.advance(resume);
-                return Ok(game);
-            }
-        }
+    /// Looks for findings down to this severity, instead of for warnings and errors. With
+    /// [`Severity::Note`], each departure from the export format is one, and reading is much slower.
+    #[must_use]
+    pub fn least_severity(mut self, least: Severity) -> Self {
+        *self.source.parser = Parser::new(Options { least, ..self.source.parser.options });
+        self
     }
 
-    fn advance(&mut self, to: usize) {
-        self.origin = self.origin.plus(Locator::new(&self.buffer[self.at..]).locate(to - self.at));
-        self.at = to;
+    /// Gives only the games whose tags pass. The others are not replayed, which is several times
+    /// faster. The test may be asked twice about one game. Each call adds a test.
+    ///
+    /// ```
+    /// let pgn = "[White \"A\"] 1. e4 *  [White \"B\"] 1. d4 *";
+    /// let mut games = chesstool::Reader::new(pgn.as_bytes()).filter_tags(|tags| tags.get("White") == Some("B"));
+    /// assert_eq!(games.next().unwrap()?.place().unwrap().number(), 2);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    #[must_use]
+    pub fn filter_tags(mut self, test: impl Fn(&Tags) -> bool + Send + Sync + 'static) -> Self {
+        let earlier = self.source.filter.take();
+        let both = move |tags: &Tags| earlier.as_ref().is_none_or(|earlier| earlier.0(tags)) && test(tags);
+        self.source.filter = Some(AssertUnwindSafe(Box::new(both)));
+        self
     }
 
-    fn fill(&mut self, wanted: usize) -> io::Result<()> {
-        self.buffer.drain(..std::mem::take(&mut self.at));
-        self.is_exhausted = self.input.by_ref().take(wanted as u64).read_to_end(&mut self.buffer)? < wanted;
-        Ok(())
+    /// Replays the games and runs `work` on each, on every core. The results come in the order of the
+    /// games. `work` runs once for each game, some way ahead of the results that have been taken.
+    ///
+    /// ```
+    /// let pgn = "1. e4 e5 *\n\n".repeat(1000);
+    /// let plies = chesstool::Reader::new(pgn.as_bytes()).map_in_parallel(|game| game.moves().len());
+    /// assert_eq!(plies.sum::<std::io::Result<usize>>()?, 2000);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn map_in_parallel<T: Send + 'static>(
+        self,
+        work: impl Fn(Game) -> T + Send + Sync + 'static,
+    ) -> ParallelMap<R, T> {
+        let threads = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        ParallelMap::new(self.source, work).threads(threads)
     }
 }
 
@@ -110,12 +98,12 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = io::Result<Game>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read_game().inspect_err(|_| (self.at, self.is_exhausted) = (self.buffer.len(), true)).transpose()
+        self.source.next(Depth::Annotations, |arrival| arrival.label.game(&arrival.view)).transpose()
     }
 }
 
-impl<R> std::fmt::Debug for Reader<R> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Reader").field("line", &self.origin.line).finish_non_exhaustive()
+impl<R> fmt::Debug for Reader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").finish_non_exhaustive()
     }
 }

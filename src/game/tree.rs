@@ -1,98 +1,248 @@
-//! A game with its annotations, flat and in the order of the text, so that depth never recurses.
+//! The moves of a game with their notes, in one flat arena. Nothing here recurses.
 
-use super::replay::Visitor;
+use std::num::NonZeroU32;
+
+use super::comment_words::comment_words;
 use crate::finding::Span;
+use crate::replay::Item;
 use crate::rules::{Move, Position};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Node {
-    Move(Move),
+/// Names a [`Node`](crate::Node) of one game, and goes on naming it through edits until it is removed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(NonZeroU32);
+
+impl NodeId {
+    /// The start of any game, before its first move.
+    pub const ROOT: Self = Self(NonZeroU32::MIN);
+
+    pub(super) fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+
+    fn at(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Slot {
+    /// The node before, and the move from there. The root has none, and nor has a node that was removed.
+    pub link: Option<(NodeId, Move)>,
+    pub first_child: Option<NodeId>,
+    last_child: Option<NodeId>,
+    pub next_sibling: Option<NodeId>,
+    pub ply: u32,
+    /// From 1, an index into the tree's notes.
+    notes: Option<NonZeroU32>,
+}
+
+/// What is said of a move.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Notes {
+    /// Only the first move of a variation has these.
+    pub before: Vec<Note>,
+    pub after: Vec<Note>,
+}
+
+/// Spans point into the tree's text.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Note {
     Comment(Span),
     Nag(u8),
-    /// A line that `%` hides, with the `%`.
     Escape(Span),
-    /// A variation, which replaces the move before it unless its line has had none.
-    Open {
-        replaces_move: bool,
-    },
-    Close,
 }
 
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Tree {
-    nodes: Vec<Node>,
+#[derive(Debug, Clone)]
+pub(super) struct Tree {
+    pub start: Position,
+    slots: Vec<Slot>,
+    notes: Vec<Notes>,
+    pub text: Vec<u8>,
+    pub main_line: Vec<Move>,
+    /// The last node of the main line, and its position.
+    pub tip: (NodeId, Position),
+    /// The node last added, and its position, so that a line is built in linear time.
+    latest: (NodeId, Position),
 }
 
-/// A node, and where in the game it stands.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Visit {
-    pub node: Node,
-    /// The position before a move; at a bracket, that of the line entered; else the current one.
-    pub position: Position,
-    /// The plies from the start of the game to `position`.
-    pub ply: usize,
-}
+static NO_NOTES: Notes = Notes { before: Vec::new(), after: Vec::new() };
 
 impl Tree {
-    pub fn clear(&mut self) {
-        self.nodes.clear();
+    pub fn new(start: Position) -> Self {
+        Self::of_main_line(start, Vec::new(), start)
     }
 
-    pub fn push(&mut self, node: Node) {
-        self.nodes.push(node);
+    /// With no notes or variations. `last` is the position that the moves reach.
+    pub fn of_main_line(start: Position, main_line: Vec<Move>, last: Position) -> Self {
+        let plies = main_line.len();
+        let slot = |ply: usize| {
+            let child = (ply < plies).then(|| NodeId::at(ply + 1));
+            let link = ply.checked_sub(1).map(|before| (NodeId::at(before), main_line[before]));
+            Slot { link, first_child: child, last_child: child, next_sibling: None, ply: ply as u32, notes: None }
+        };
+        let (slots, tip) = ((0..=plies).map(slot).collect(), (NodeId::at(plies), last));
+        Self { start, slots, notes: Vec::new(), text: Vec::new(), main_line, tip, latest: tip }
     }
 
-    pub fn nodes(&self) -> &[Node] {
-        &self.nodes
+    /// The node after so many plies of the main line that the tree was made with.
+    pub fn original_main_node(ply: usize) -> NodeId {
+        NodeId::at(ply)
     }
 
-    pub fn walk(&self, start: &Position) -> impl Iterator<Item = Visit> {
-        // The positions before and after the last move, and the ply of the second.
-        let mut line = (*start, *start, 0_usize);
-        let mut outer = Vec::new();
-        self.nodes.iter().map(move |&node| {
-            match node {
-                Node::Move(played) => {
-                    line = (line.1, line.1.after(played), line.2 + 1);
-                    return Visit { node, position: line.0, ply: line.2 - 1 };
+    /// The number of nodes that there have ever been.
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn contains(&self, id: NodeId) -> bool {
+        id == NodeId::ROOT || self.slots.get(id.index()).is_some_and(|slot| slot.link.is_some())
+    }
+
+    pub fn slot(&self, id: NodeId) -> &Slot {
+        &self.slots[id.index()]
+    }
+
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        self.slot(id).link.map(|(parent, _)| parent)
+    }
+
+    pub fn played(&self, id: NodeId) -> Option<Move> {
+        self.slot(id).link.map(|(_, played)| played)
+    }
+
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self.slot(id).first_child, |&child| self.slot(child).next_sibling)
+    }
+
+    /// A node and all that follow from it, each before its children.
+    pub fn descendants(&self, top: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(top), move |&id| {
+            let ancestors = || std::iter::successors(Some(id), |&id| self.parent(id)).take_while(|&id| id != top);
+            self.slot(id).first_child.or_else(|| ancestors().find_map(|id| self.slot(id).next_sibling))
+        })
+    }
+
+    pub fn position(&self, mut id: NodeId) -> Position {
+        let mut moves = Vec::new();
+        let known = loop {
+            match (self.slot(id).link, [self.tip, self.latest].into_iter().find(|known| known.0 == id)) {
+                (_, Some((_, position))) => break position,
+                (None, None) => break self.start,
+                (Some((parent, played)), None) => {
+                    moves.push(played);
+                    id = parent;
                 }
-                Node::Open { replaces_move } => {
-                    outer.push(line);
-                    if replaces_move {
-                        line = (line.0, line.0, line.2 - 1);
-                    }
-                }
-                Node::Close => line = outer.pop().unwrap_or(line),
-                Node::Comment(_) | Node::Nag(_) | Node::Escape(_) => {}
             }
-            Visit { node, position: line.1, ply: line.2 }
-        })
+        };
+        moves.into_iter().rev().fold(known, |position, played| position.after(played))
     }
 
-    /// The nodes outside all variations.
-    pub fn main_line(&self) -> impl Iterator<Item = Node> {
-        let mut depth = 0_usize;
-        self.nodes.iter().copied().filter(move |node| {
-            depth += usize::from(matches!(node, Node::Open { .. }));
-            let is_outside = depth == 0;
-            depth -= usize::from(*node == Node::Close);
-            is_outside
-        })
+    pub fn notes(&self, id: NodeId) -> &Notes {
+        self.slot(id).notes.map_or(&NO_NOTES, |index| &self.notes[index.get() as usize - 1])
     }
 
-    /// The comments of the main line, each with the number of plies before it.
-    pub fn main_comments(&self) -> impl Iterator<Item = (usize, Span)> {
-        let mut ply = 0;
-        self.main_line().filter_map(move |node| {
-            ply += usize::from(matches!(node, Node::Move(_)));
-            if let Node::Comment(span) = node { Some((ply, span)) } else { None }
-        })
+    pub fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
+        let index = *self.slots[id.index()].notes.get_or_insert_with(|| {
+            self.notes.push(Notes::default());
+            NonZeroU32::MIN.saturating_add(self.notes.len() as u32 - 1)
+        });
+        &mut self.notes[index.get() as usize - 1]
     }
-}
 
-impl Visitor for Tree {
-    #[inline(always)]
-    fn visit(&mut self, node: Node) {
-        self.push(node);
+    /// Adds a last child, which is not yet counted as part of the main line.
+    pub fn attach(&mut self, parent: NodeId, played: Move) -> NodeId {
+        let id = NodeId::at(self.slots.len());
+        self.slots.push(Slot { link: Some((parent, played)), ply: self.slot(parent).ply + 1, ..Slot::default() });
+        match self.slots[parent.index()].last_child.replace(id) {
+            Some(elder) => self.slots[elder.index()].next_sibling = Some(id),
+            None => self.slots[parent.index()].first_child = Some(id),
+        }
+        id
+    }
+
+    /// The child that a legal move leads to, which is added if need be. `position` is the parent's.
+    pub fn child(&mut self, parent: NodeId, position: &Position, played: Move) -> NodeId {
+        let known = self.children(parent).find(|&child| self.played(child) == Some(played));
+        self.latest = (known.unwrap_or_else(|| self.attach(parent, played)), position.after(played));
+        if parent == self.tip.0 {
+            self.main_line.push(played);
+            self.tip = self.latest;
+        }
+        self.latest.0
+    }
+
+    /// Makes these the children of a node, in this order, and removes its others with all that follows them.
+    pub fn set_children(&mut self, parent: NodeId, children: &[NodeId]) {
+        let old: Vec<NodeId> = self.children(parent).collect();
+        let mut kept = children.to_vec();
+        kept.sort_unstable();
+        for &dropped in old.iter().filter(|child| kept.binary_search(child).is_err()) {
+            for id in Vec::from_iter(self.descendants(dropped)) {
+                self.slots[id.index()] = Slot::default();
+            }
+        }
+        let slot = &mut self.slots[parent.index()];
+        (slot.first_child, slot.last_child) = (children.first().copied(), children.last().copied());
+        for (index, child) in children.iter().enumerate() {
+            self.slots[child.index()].next_sibling = children.get(index + 1).copied();
+        }
+        self.settle_first_child(parent);
+        self.retrace_main_line();
+    }
+
+    /// In PGN, what stands before a move that starts no variation belongs to the move before.
+    pub fn settle_first_child(&mut self, parent: NodeId) {
+        let Some(first) = self.slot(parent).first_child.filter(|&first| !self.notes(first).before.is_empty()) else {
+            return;
+        };
+        for note in std::mem::take(&mut self.notes_mut(first).before) {
+            self.notes_mut(if matches!(note, Note::Nag(_)) { first } else { parent }).after.push(note);
+        }
+    }
+
+    fn retrace_main_line(&mut self) {
+        self.main_line.clear();
+        self.tip = (NodeId::ROOT, self.start);
+        while let Some(next) = self.slot(self.tip.0).first_child
+            && let Some(played) = self.played(next)
+        {
+            self.main_line.push(played);
+            self.tip = (next, self.tip.1.after(played));
+        }
+        self.latest = self.tip;
+    }
+
+    /// Keeps a comment's words, spaced as the writer would space them.
+    pub fn comment(&mut self, comment: &[u8]) -> Note {
+        let start = self.text.len();
+        for (gap, word) in comment_words(comment) {
+            self.text.extend_from_slice(gap.spelling());
+            self.text.extend_from_slice(word);
+        }
+        Note::Comment(Span::new(start, self.text.len()))
+    }
+
+    pub fn escape(&mut self, line: &[u8]) -> Note {
+        let start = self.text.len();
+        self.text.extend_from_slice(line.trim_ascii_end());
+        Note::Escape(Span::new(start, self.text.len()))
+    }
+
+    /// The note that an item is, if it is no move or bracket.
+    pub fn note(&mut self, item: Item<&[u8]>) -> Option<Note> {
+        match item {
+            Item::Comment(comment) => Some(self.comment(comment)),
+            Item::Escape(line) => Some(self.escape(line)),
+            Item::Nag(nag) => Some(Note::Nag(nag)),
+            Item::Move(_) | Item::Open { .. } | Item::Close => None,
+        }
+    }
+
+    pub fn item(&self, note: Note) -> Item<&[u8]> {
+        match note {
+            Note::Comment(span) => Item::Comment(span.of(&self.text)),
+            Note::Escape(span) => Item::Escape(span.of(&self.text)),
+            Note::Nag(nag) => Item::Nag(nag),
+        }
     }
 }

@@ -4,9 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::Framing;
-use super::decode::Stream;
-use super::source::{Content, FilePart};
+use super::Content;
+use super::content::{FilePart, Stream};
 use crate::pgn::{BYTE_ORDER_MARK, LOOKAHEAD, likely_cut, line_cut};
 
 /// Small enough to stay in a core's cache between being read and being replayed.
@@ -15,9 +14,16 @@ pub(super) const CHUNK_BYTES: usize = 256 << 10;
 /// How far past the usual size to look for a cut, at first and at most.
 const PROBES: [usize; 3] = [8 << 10, 48 << 10, CHUNK_BYTES];
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Framing {
+    Pgn,
+    /// Each line is a game.
+    Lines,
+}
+
 /// What all chunks of a source share.
 #[derive(Debug)]
-pub(super) struct Label {
+pub(crate) struct SourceInfo {
     pub id: u32,
     pub plain_file: Option<Arc<File>>,
     pub name: String,
@@ -26,15 +32,15 @@ pub(super) struct Label {
 }
 
 #[derive(Debug)]
-pub(super) enum Bytes {
+pub(crate) enum Bytes {
     Stored(FilePart),
     /// A buffer, and how much of it is filled.
     Held(Vec<u8>, usize),
 }
 
 #[derive(Debug)]
-pub(super) struct Chunk {
-    pub label: Arc<Label>,
+pub(crate) struct Chunk {
+    pub source_info: Arc<SourceInfo>,
     /// The chunk's own text, and then the start of the next one's.
     pub bytes: Bytes,
     pub own_len: usize,
@@ -60,7 +66,7 @@ fn load(mut part: FilePart, scratch: &mut Vec<u8>) -> io::Result<&[u8]> {
     Ok(&scratch[..len])
 }
 
-pub(super) struct Cutter<'a> {
+pub(crate) struct Cutter<'a> {
     content: Content<'a>,
     find_cut: fn(&[u8]) -> Option<usize>,
     /// Of a stream, what has been read past the last cut; of a file, room for a probe.
@@ -91,14 +97,17 @@ impl<'a> Cutter<'a> {
     }
 
     /// `spare` is a buffer to reuse.
-    pub fn next(&mut self, label: &Arc<Label>, spare: impl FnOnce() -> Vec<u8>) -> Chunk {
+    pub fn next(&mut self, source_info: &Arc<SourceInfo>, spare: impl FnOnce() -> Vec<u8>) -> Chunk {
         let (bytes, cut) = match &mut self.content {
             Content::Part(part) => {
                 let (start, end) = (self.offset, part.range.end);
                 let mut probe = |len: usize| {
                     let range = end.min(start + CHUNK_BYTES as u64)..end.min(start + (CHUNK_BYTES + len) as u64);
                     // If this fails, so will reading the chunk, which is then reported.
-                    load(part.part(range), &mut self.ahead).ok().filter(|text| text.len() == len).map(self.find_cut)
+                    match load(part.part(range), &mut self.ahead) {
+                        Ok(text) if text.len() == len => Probe::of(text, self.find_cut),
+                        _ => Probe::NearEnd,
+                    }
                 };
                 let cut = choose_cut(&mut probe);
                 (Bytes::Stored(part.part(start..cut.map_or(end, |(len, _)| start + (len + LOOKAHEAD) as u64))), cut)
@@ -110,7 +119,7 @@ impl<'a> Cutter<'a> {
                 let cut = choose_cut(&mut |len| {
                     let end = CHUNK_BYTES + len;
                     filled += fill(stream, &mut buffer[filled.min(end)..end], &mut self.failure);
-                    (filled >= end).then(|| (self.find_cut)(&buffer[CHUNK_BYTES..end]))
+                    if filled < end { Probe::NearEnd } else { Probe::of(&buffer[CHUNK_BYTES..end], self.find_cut) }
                 });
                 self.ahead.clear();
                 self.ahead.extend_from_slice(&buffer[cut.map_or(filled, |(len, _)| len)..filled]);
@@ -123,7 +132,7 @@ impl<'a> Cutter<'a> {
         };
         let (own_len, is_likely) = cut.unwrap_or((whole_len, true));
         let chunk = Chunk {
-            label: label.clone(),
+            source_info: source_info.clone(),
             bytes,
             own_len,
             offset: self.offset,
@@ -135,12 +144,27 @@ impl<'a> Cutter<'a> {
     }
 }
 
+/// What a look at so many bytes past a chunk's usual size finds.
+enum Probe {
+    Cut(usize),
+    NoCut,
+    /// There are fewer bytes than that.
+    NearEnd,
+}
+
+impl Probe {
+    fn of(text: &[u8], find_cut: fn(&[u8]) -> Option<usize>) -> Self {
+        find_cut(text).map_or(Self::NoCut, Self::Cut)
+    }
+}
+
 /// The chunk's length and whether it ends at a likely cut, or `None` if it takes all that is left.
-/// `probe` looks for a cut within so many bytes past the usual size, or finds that there are fewer.
-fn choose_cut(probe: &mut dyn FnMut(usize) -> Option<Option<usize>>) -> Option<(usize, bool)> {
+fn choose_cut(probe: &mut dyn FnMut(usize) -> Probe) -> Option<(usize, bool)> {
     for len in PROBES {
-        if let Some(cut) = probe(len)? {
-            return Some((CHUNK_BYTES + cut, true));
+        match probe(len) {
+            Probe::Cut(cut) => return Some((CHUNK_BYTES + cut, true)),
+            Probe::NoCut => {}
+            Probe::NearEnd => return None,
         }
     }
     Some((CHUNK_BYTES + PROBES[PROBES.len() - 1] - LOOKAHEAD, false))

@@ -7,9 +7,8 @@ use std::path::Path;
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::content::{Stream, peek};
 use super::frames::{self, FrameReader};
-
-pub(super) type Stream<'a> = Box<dyn Read + 'a>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Packing {
@@ -49,13 +48,6 @@ impl Packing {
             _ => Self::Plain,
         }
     }
-}
-
-/// Takes the first few bytes, which are enough to tell the packing.
-pub(super) fn peek(input: &mut impl Read) -> io::Result<Vec<u8>> {
-    let mut start = Vec::new();
-    input.take(frames::HEADER_BYTES as u64).read_to_end(&mut start)?;
-    Ok(start)
 }
 
 /// The content of a stream of which `start` has been taken.

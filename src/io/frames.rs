@@ -4,10 +4,10 @@
 use std::io::{self, Cursor, Read};
 
 use super::InOrder;
-use super::decode::{Stream, peek};
+use super::content::{PEEKED_BYTES, Stream, peek};
 use super::in_order::threads;
 
-pub(super) const HEADER_BYTES: usize = 12;
+pub(super) const HEADER_BYTES: usize = PEEKED_BYTES;
 
 /// A skippable frame's magic number, and the length of its content.
 const HEADER_START: [u8; 8] = [0x50, 0x2a, 0x4d, 0x18, 4, 0, 0, 0];

@@ -1,29 +1,33 @@
-//! Sources, decompression, the ordered parallel pipeline, and output that appears whole.
+//! Bytes in and out: sources, compression, chunks, spools, and output that appears whole.
 
 mod chunk;
 mod compress;
+mod content;
 mod decode;
 mod frames;
+mod game_writer;
 mod in_order;
 mod inputs;
-mod job;
 mod output;
-mod pipeline;
-mod sequencer;
+#[cfg(feature = "parquet")]
+mod parquet_writer;
+mod record_writer;
 mod shard;
 mod sorter;
 mod source;
 mod store;
 mod target;
-mod worker;
 
+pub(crate) use chunk::{Bytes, Chunk, Cutter, Framing, SourceInfo};
+pub(crate) use content::Content;
 pub(crate) use decode::{Packing, is_archive, read_text};
+pub(crate) use game_writer::GameWriter;
 pub(crate) use in_order::{InOrder, set_threads};
-pub(crate) use inputs::{Input, Inputs};
-pub(crate) use job::{Copies, Delivery, Framing, Job, Listener, Needs, Notice, Plan, Seen, Totals};
+pub(crate) use inputs::Inputs;
 pub(crate) use output::Output;
-pub(crate) use pipeline::run;
+pub(crate) use record_writer::RecordWriter;
 pub(crate) use shard::Shard;
 pub(crate) use sorter::{Keyed, Sorter};
+pub(crate) use source::{Opener, Source, SourceOptions};
 pub(crate) use store::Store;
 pub(crate) use target::{FileState, is_replaceable, is_same_output};

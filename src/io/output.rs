@@ -46,7 +46,7 @@ impl Destination {
         Ok(match Target::of(path)? {
             Target::Descriptor(Some(1)) => stream(io::stdout()),
             Target::Descriptor(Some(2)) => stream(io::stderr()),
-            // Opened anew, it would be written from its start.
+            // OpenGame anew, it would be written from its start.
             Target::Descriptor(_) => stream(File::options().append(true).open(path)?),
             Target::Special => stream(File::options().write(true).open(path)?),
             Target::File(file) if file.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) => {

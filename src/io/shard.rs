@@ -5,13 +5,12 @@ use std::io::{self, Read};
 use std::str::FromStr;
 use std::sync::atomic::AtomicU64;
 
-use super::decode::{Stream, peek};
+use super::content::{FilePart, Metered, Stream, peek};
 use super::frames::{self, FrameReader};
-use super::source::{FilePart, Metered};
 use crate::finding::Severity;
-use crate::game::{Depth, Options, Parser};
 use crate::notation::Language;
 use crate::pgn::{LONGEST_DOUBTFUL_COMMENT, LOOKAHEAD, MAX_GAME_BYTES, certain_tag, resume_point};
+use crate::replay::{Depth, Options, Parser};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Shard {
@@ -41,7 +40,7 @@ impl fmt::Display for Shard {
 
 impl Shard {
     /// For input that must be read from its start: whether the game at this offset is ours.
-    pub(super) fn deals(self, offset: u64) -> bool {
+    pub fn deals(self, offset: u64) -> bool {
         xxhash_rust::xxh3::xxh3_64(&offset.to_le_bytes()) % self.count == self.index - 1
     }
 

@@ -7,9 +7,8 @@ use std::io::{self, Seek};
 
 use grenad::MergeFunction;
 
-use super::Seen;
 use super::store::spool_error;
-use crate::export::Stamp;
+use crate::export::Provenance;
 
 const MEMORY_BYTES: usize = 128 << 20;
 
@@ -17,25 +16,28 @@ const MEMORY_BYTES: usize = 128 << 20;
 #[derive(Default)]
 pub(crate) struct Keyed {
     bytes: Vec<u8>,
-    /// Where each game's key ends, and where its stamp and text then end.
+    /// Where each game's key ends, and where its provenance and text then end.
     ends: Vec<(usize, usize)>,
 }
 
 impl Keyed {
     /// No key may be the start of another.
-    pub fn push(&mut self, seen: &Seen<'_>, write_key: impl FnOnce(&mut Vec<u8>)) {
+    pub fn push(&mut self, text: &[u8], provenance: Provenance, write_key: impl FnOnce(&mut Vec<u8>)) {
         write_key(&mut self.bytes);
         let key_end = self.bytes.len();
-        self.bytes.extend(seen.stamp().to_bytes());
-        self.bytes.extend_from_slice(seen.bytes());
+        self.bytes.extend(provenance.to_bytes());
+        self.bytes.extend_from_slice(text);
         self.ends.push((key_end, self.bytes.len()));
     }
 
-    pub fn unpack(entry: &[u8]) -> io::Result<(Stamp, &[u8])> {
-        entry.split_first_chunk().map(|(stamp, text)| (Stamp::from_bytes(stamp), text)).ok_or_else(damaged)
+    pub fn unpack(entry: &[u8]) -> io::Result<(Provenance, &[u8])> {
+        entry
+            .split_first_chunk()
+            .map(|(provenance, text)| (Provenance::from_bytes(provenance), text))
+            .ok_or_else(damaged)
     }
 
-    /// Each key, with its stamp and text.
+    /// Each key, with its provenance and text.
     pub fn entries(&self) -> impl Iterator<Item = (&[u8], &[u8])> {
         let mut start = 0;
         self.ends.iter().map(move |&(key_end, end)| {
@@ -64,7 +66,7 @@ pub(crate) struct Sorter {
 
 pub(crate) struct Sorted<'a> {
     pub key: &'a [u8],
-    pub stamp: Stamp,
+    pub provenance: Provenance,
     pub text: &'a [u8],
     pub overflow: Option<File>,
 }
@@ -95,7 +97,8 @@ impl Sorter {
     pub fn drain(mut self, mut take: impl FnMut(Sorted<'_>) -> io::Result<()>) -> io::Result<()> {
         let mut merged = self.entries.into_stream_merger_iter().map_err(spool_error)?;
         while let Some((key, entry)) = merged.next().map_err(spool_error)? {
-            let ((key, serial), (stamp, text)) = (key.split_last_chunk().ok_or_else(damaged)?, Keyed::unpack(entry)?);
+            let ((key, serial), (provenance, text)) =
+                (key.split_last_chunk().ok_or_else(damaged)?, Keyed::unpack(entry)?);
             let overflow = self
                 .overflows
                 .iter()
@@ -103,7 +106,7 @@ impl Sorter {
                 .map(|at| self.overflows.swap_remove(at).1);
             // Two entries may share one file.
             overflow.as_ref().map(|mut rest| rest.rewind()).transpose()?;
-            take(Sorted { key, stamp, text, overflow })?;
+            take(Sorted { key, provenance, text, overflow })?;
         }
         Ok(())
     }
@@ -120,7 +123,7 @@ mod tests {
         let (mut sorter, text) = (Sorter::holding(0), [b'x'; 10_000]);
         let key = |start: u64| [(start * 7 % 13) as u8];
         for start in 0..3000 {
-            let stamp = Stamp {
+            let provenance = Provenance {
                 source: 1,
                 start,
                 end: start + 1,
@@ -128,12 +131,12 @@ mod tests {
                 is_marked: false,
                 is_rewritten: false,
             };
-            sorter.add(&key(start), &[&stamp.to_bytes()[..], &text].concat(), None).unwrap();
+            sorter.add(&key(start), &[&provenance.to_bytes()[..], &text].concat(), None).unwrap();
         }
         let mut starts = Vec::new();
         let take = |game: Sorted<'_>| {
-            assert!(game.key == key(game.stamp.start) && game.text == text);
-            starts.push(game.stamp.start);
+            assert!(game.key == key(game.provenance.start) && game.text == text);
+            starts.push(game.provenance.start);
             Ok(())
         };
         sorter.drain(take).unwrap();

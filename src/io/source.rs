@@ -2,80 +2,45 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
-use std::ops::Range;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use encoding_rs::Encoding;
+
 use super::chunk::CHUNK_BYTES;
-use super::decode::{self, Stream};
-use super::inputs::is_pgn_name;
-use super::{Input, Packing, Plan};
+use super::content::{FilePart, Metered, peek};
+use super::inputs::{Input, is_pgn_name};
+use super::{Content, Framing, Packing, Shard, decode};
+use crate::notation::Language;
 
-/// A stretch of an open file, which any thread can read without disturbing another.
-#[derive(Debug, Clone)]
-pub(super) struct FilePart {
-    pub file: Arc<File>,
-    pub range: Range<u64>,
-}
-
-impl FilePart {
-    pub fn part(&self, range: Range<u64>) -> Self {
-        Self { file: self.file.clone(), range }
-    }
-
-    pub fn len(&self) -> u64 {
-        self.range.end - self.range.start
-    }
-}
-
-impl Read for FilePart {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let wanted = self.len().min(buffer.len() as u64) as usize;
-        if wanted == 0 {
-            return Ok(0);
-        }
-        #[cfg(unix)]
-        let read = std::os::unix::fs::FileExt::read_at(&*self.file, &mut buffer[..wanted], self.range.start)?;
-        #[cfg(windows)]
-        let read = std::os::windows::fs::FileExt::seek_read(&*self.file, &mut buffer[..wanted], self.range.start)?;
-        self.range.start += read as u64;
-        if read == 0 { Err(io::Error::other("the file shrank while it was being read")) } else { Ok(read) }
-    }
-}
-
-pub(super) enum Content<'a> {
-    /// Plain text, of which each worker reads its own chunks.
-    Part(FilePart),
-    Stream(Stream<'a>),
-}
-
-pub(super) struct Source<'a> {
+pub(crate) struct Source<'a> {
     pub name: String,
     pub content: Content<'a>,
     /// It is only the shard's part of its file.
     pub is_shard: bool,
 }
 
-/// Counts the stored bytes that pass, for the progress bar.
-pub(super) struct Metered<'a, R>(pub R, pub &'a AtomicU64);
+/// Either a source, or the name of what could not be opened and why.
+pub(super) type OpenedSource<'a> = Result<Source<'a>, (String, io::Error)>;
 
-impl<R: Read> Read for Metered<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&read| _ = self.1.fetch_add(read as u64, Ordering::Relaxed))
-    }
+/// How the bytes of the input become the text of games.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct SourceOptions {
+    pub framing: Framing,
+    pub encoding: Option<&'static Encoding>,
+    pub language: &'static Language,
+    pub shard: Option<Shard>,
 }
 
-/// Either a source, or the name of what could not be opened and why.
-pub(super) type Opened<'a> = Result<Source<'a>, (String, io::Error)>;
-
-pub(super) struct Opener<'a> {
-    pub plan: &'a Plan,
+pub(crate) struct Opener<'a> {
+    pub options: SourceOptions,
     pub meter: &'a AtomicU64,
 }
 
 impl Opener<'_> {
     /// Calls `take` for each source in `input`: several for a zip archive, else one.
-    pub fn open<E>(&self, input: &Input, take: &mut dyn FnMut(Opened<'_>) -> Result<(), E>) -> Result<(), E> {
+    pub fn open<E>(&self, input: &Input, take: &mut dyn FnMut(OpenedSource<'_>) -> Result<(), E>) -> Result<(), E> {
         let (name, opened) = match input {
             Input::Stdin => ("<stdin>".to_owned(), self.open_stream(io::stdin().lock())),
             Input::File(path) | Input::InFolder(path) => {
@@ -100,21 +65,21 @@ impl Opener<'_> {
         if !metadata.is_file() || metadata.len() == 0 {
             return self.open_stream(file);
         }
-        let start = decode::peek(&mut file)?;
+        let start = peek(&mut file)?;
         file.rewind()?;
         let packing = Packing::recognise(&start);
         if packing == Packing::Zip {
             return Ok(Stored::Archive(file));
         }
         let whole = FilePart { file: Arc::new(file), range: 0..metadata.len() };
-        let is_raw = packing == Packing::Plain && decode::passes_through(&start, self.plan.encoding);
-        if let Some(shard) = self.plan.shard.filter(|_| self.plan.framing == super::Framing::Pgn) {
-            let language = self.plan.options.language;
+        let is_raw = packing == Packing::Plain && decode::passes_through(&start, self.options.encoding);
+        if let Some(shard) = self.options.shard.filter(|_| self.options.framing == Framing::Pgn) {
+            let language = self.options.language;
             if is_raw && let Some(part) = shard.of_plain(&whole, language)? {
                 return Ok(Stored::Text(Content::Part(part), true));
             }
             if let Some(stream) = shard.of_frames(&whole, language, self.meter)? {
-                return Ok(Stored::Text(Content::Stream(decode::to_utf8(stream, self.plan.encoding)), true));
+                return Ok(Stored::Text(Content::Stream(decode::to_utf8(stream, self.options.encoding)), true));
             }
         }
         if is_raw && whole.len() > CHUNK_BYTES as u64 {
@@ -126,7 +91,7 @@ impl Opener<'_> {
 
     fn open_stream<'s>(&'s self, stored: impl Read + 's) -> io::Result<Stored<'s>> {
         let mut stored = Metered(stored, self.meter);
-        let start = decode::peek(&mut stored)?;
+        let start = peek(&mut stored)?;
         if Packing::recognise(&start) == Packing::Zip {
             // A zip archive's table of contents is at its end.
             let mut spool = tempfile::tempfile()?;
@@ -137,7 +102,7 @@ impl Opener<'_> {
     }
 
     fn decoded<'s>(&self, start: Vec<u8>, rest: impl Read + 's) -> io::Result<Content<'s>> {
-        Ok(Content::Stream(decode::to_utf8(decode::unpack(start, rest)?, self.plan.encoding)))
+        Ok(Content::Stream(decode::to_utf8(decode::unpack(start, rest)?, self.options.encoding)))
     }
 
     /// The members named as PGN, in sorted order; or the only member, whatever its name.
@@ -145,7 +110,7 @@ impl Opener<'_> {
         &self,
         name: &str,
         file: File,
-        take: &mut dyn FnMut(Opened<'_>) -> Result<(), E>,
+        take: &mut dyn FnMut(OpenedSource<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut archive = match zip::ZipArchive::new(io::BufReader::new(file)) {
             Ok(archive) => archive,
@@ -164,7 +129,7 @@ impl Opener<'_> {
             let (name, mut stored_bytes) = (format!("{name}/{member}"), 0);
             let content = archive.by_index(index).map_err(io::Error::from).and_then(|mut entry| {
                 stored_bytes = entry.compressed_size();
-                self.decoded(decode::peek(&mut entry)?, entry)
+                self.decoded(peek(&mut entry)?, entry)
             });
             take(match content {
                 Ok(content) => Ok(Source { name, content, is_shard: false }),

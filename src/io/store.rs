@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
-use super::source::FilePart;
-use crate::export::Stamp;
+use super::content::FilePart;
+use crate::export::Provenance;
 
 #[derive(Default)]
 pub(crate) struct Store {
@@ -39,16 +39,16 @@ impl Store {
         Ok(())
     }
 
-    fn open(&self, stamp: Stamp) -> io::Result<impl Read + use<>> {
-        let found = self.sources.binary_search_by_key(&stamp.source, |source| source.0);
+    fn open(&self, provenance: Provenance) -> io::Result<impl Read + use<>> {
+        let found = self.sources.binary_search_by_key(&provenance.source, |source| source.0);
         let (_, file, base) = &self.sources[found.map_err(|_| io::Error::other("a source was never stored"))?];
-        Ok(FilePart { file: file.clone(), range: base + stamp.start..base + stamp.end })
+        Ok(FilePart { file: file.clone(), range: base + provenance.start..base + provenance.end })
     }
 
     /// Replaces `text` with the game's, or with its first `most` bytes, and returns the rest.
-    pub fn load(&self, stamp: Stamp, most: u64, text: &mut Vec<u8>) -> io::Result<impl Read + use<>> {
-        let mut game = self.open(stamp)?;
-        text.resize((stamp.end - stamp.start).min(most) as usize, 0);
+    pub fn load(&self, provenance: Provenance, most: u64, text: &mut Vec<u8>) -> io::Result<impl Read + use<>> {
+        let mut game = self.open(provenance)?;
+        text.resize((provenance.end - provenance.start).min(most) as usize, 0);
         game.read_exact(text).map(|()| game)
     }
 }

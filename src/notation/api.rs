@@ -3,42 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Action, Language, Refusal, read_fen, resolve, san, text_of, whole_move, write_fen, write_uci};
-use crate::finding::excerpt;
+use super::fen_writer::write_fen;
+use super::move_writer::write_uci;
+use super::{Action, Error, ErrorKind, Language, Refusal, read_fen, resolve, san, text_of, whole_move};
 use crate::rules::{Move, Position, Square};
-
-/// Why a FEN, a square or a move was refused. It prints as an explanation.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct Error {
-    kind: ErrorKind,
-    message: String,
-}
-
-/// The kinds of [`Error`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ErrorKind {
-    /// The text is not well formed.
-    Syntax,
-    /// The FEN is well formed, but its position cannot be played from.
-    ImpossiblePosition,
-    /// The rules do not allow the move.
-    IllegalMove,
-    /// More than one legal move fits.
-    AmbiguousMove,
-}
-
-impl Error {
-    /// What kind of refusal this is.
-    pub fn kind(&self) -> ErrorKind {
-        self.kind
-    }
-
-    fn syntax(text: &str, expected: &str) -> Self {
-        Self { kind: ErrorKind::Syntax, message: format!("`{}` is not {expected}", excerpt(text.as_bytes())) }
-    }
-}
 
 impl Position {
     /// Reads FEN, X-FEN or Shredder-FEN. Trailing fields may be missing. The position is Chess960
@@ -47,9 +15,8 @@ impl Position {
     /// # Errors
     /// If the FEN is malformed or its position impossible.
     pub fn from_fen(fen: &str) -> Result<Self, Error> {
-        let fen =
-            read_fen(fen.as_bytes()).map_err(|fault| Error { kind: ErrorKind::Syntax, message: fault.message })?;
-        fen.position().map_err(|fault| Error { kind: ErrorKind::ImpossiblePosition, message: fault.message })
+        let fen = read_fen(fen.as_bytes()).map_err(|fault| Error::new(ErrorKind::Syntax, fault.message))?;
+        fen.position().map_err(|fault| Error::new(ErrorKind::ImpossiblePosition, fault.message))
     }
 
     /// The same position in a game of Chess960, where UCI castles by taking the rook.
@@ -119,24 +86,23 @@ impl Position {
         self.require_legal(played).map(|()| self.after(played))
     }
 
-    fn require_legal(&self, played: Move) -> Result<(), Error> {
+    pub(crate) fn require_legal(&self, played: Move) -> Result<(), Error> {
         if self.is_legal(played) {
             return Ok(());
         }
-        Err(Error {
-            kind: ErrorKind::IllegalMove,
-            message: format!("{} is not a move of this position", self.uci(played)),
-        })
+        Err(Error::new(ErrorKind::IllegalMove, format!("{} is not a move of this position", self.uci(played))))
     }
 
     fn resolved(&self, action: Action, text: &str) -> Result<Move, Error> {
-        resolve(self, action).map_err(|refusal| Error {
-            kind: if matches!(refusal, Refusal::Ambiguous(_)) {
-                ErrorKind::AmbiguousMove
-            } else {
-                ErrorKind::IllegalMove
-            },
-            message: refusal.describe(self, text),
+        resolve(self, action).map_err(|refusal| {
+            Error::new(
+                if matches!(refusal, Refusal::Ambiguous(_)) {
+                    ErrorKind::AmbiguousMove
+                } else {
+                    ErrorKind::IllegalMove
+                },
+                refusal.describe(self, text),
+            )
         })
     }
 }
@@ -144,6 +110,22 @@ impl Position {
 impl fmt::Debug for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Position").field(&self.fen()).finish()
+    }
+}
+
+impl fmt::Display for Position {
+    /// Its [FEN](Self::fen).
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.fen())
+    }
+}
+
+impl FromStr for Position {
+    type Err = Error;
+
+    /// From [FEN](Self::from_fen).
+    fn from_str(fen: &str) -> Result<Self, Error> {
+        Self::from_fen(fen)
     }
 }
 

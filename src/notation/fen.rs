@@ -33,6 +33,7 @@ fn fault<T>(span: Span, message: impl Into<String>) -> Result<T, FenFault> {
 }
 
 /// Whether the first word was meant as a FEN's, rather than as a move or the name of a file.
+#[cfg(feature = "cli")]
 pub(crate) fn looks_like_fen(text: &[u8]) -> bool {
     let word = field(text, 0).map_or(text, |word| word.of(text));
     let is_piece_or_count = |byte: &&u8| byte.is_ascii_digit() || Piece::from_letter(**byte).is_some();
@@ -182,25 +183,33 @@ fn read_placement(text: &[u8], placement: Span) -> Result<Board, FenFault> {
 
 impl Fen {
     pub fn position(&self) -> Result<Position, FenFault> {
-        self.setup.position().or_else(|reason| match reason {
-            SetupFault::Kings { color, count: 0 } => fault(self.placement, format!("{color} has no king")),
-            SetupFault::Kings { color, count } => fault(self.placement, format!("{color} has {count} kings")),
-            SetupFault::PawnOnBackRank(square) => fault(self.placement, format!("a pawn cannot stand on {square}")),
-            SetupFault::IdleInCheck { color, by } => {
-                fault(self.placement, format!("{color}'s king is in check from {by}, but {} is to move", !color))
-            }
-            SetupFault::Castling(claim) => fault(
-                self.castling,
-                format!("{} is impossible: the king and that rook are not where they could castle", claim.describe()),
-            ),
-            SetupFault::EnPassant(square) => fault(
-                self.en_passant,
-                format!(
-                    "en passant on {square} is impossible: no pawn of {}'s can just have passed that square",
-                    !self.setup.turn
-                ),
-            ),
+        self.setup.position().map_err(|reason| {
+            let span = match reason {
+                SetupFault::Castling(_) => self.castling,
+                SetupFault::EnPassant(_) => self.en_passant,
+                SetupFault::Kings { .. } | SetupFault::PawnOnBackRank(_) | SetupFault::IdleInCheck { .. } => {
+                    self.placement
+                }
+            };
+            FenFault { span, message: reason.describe(self.setup.turn) }
         })
+    }
+}
+
+impl SetupFault {
+    pub fn describe(self, turn: Color) -> String {
+        match self {
+            Self::Kings { color, count: 0 } => format!("{color} has no king"),
+            Self::Kings { color, count } => format!("{color} has {count} kings"),
+            Self::PawnOnBackRank(square) => format!("a pawn cannot stand on {square}"),
+            Self::IdleInCheck { color, by } => format!("{color}'s king is in check from {by}, but {turn} is to move"),
+            Self::Castling(claim) => {
+                format!("{} is impossible: the king and that rook are not where they could castle", claim.describe())
+            }
+            Self::EnPassant(square) => {
+                format!("en passant on {square} is impossible: no pawn of {}'s can just have passed that square", !turn)
+            }
+        }
     }
 }
 

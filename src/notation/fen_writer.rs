@@ -45,7 +45,7 @@ pub(crate) fn write_castling(out: &mut Vec<u8>, position: &Position) {
     for color in Color::ALL {
         let king = position.board.king(color);
         for wing in Wing::ALL {
-            if let Some(rook) = (position.castling_rooks(color) & wing.beside(king)).first() {
+            if let Some(rook) = position.castling_rook(color, wing) {
                 let is_outermost = wing.outermost(king, position.board.pieces(color, Role::Rook)) == Some(rook);
                 let letter = if !is_outermost {
                     rook.name()[0]

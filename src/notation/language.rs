@@ -3,10 +3,11 @@
 use super::{NO_MATCH, Parsed, spelling};
 use crate::rules::Role;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Language {
-    pub code: &'static str,
-    pub name: &'static str,
+/// A set of letters for the pieces, such as German's `S`, `L`, `T`, `D` and `K`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Language {
+    pub(crate) code: &'static str,
+    pub(crate) name: &'static str,
     /// Knight, bishop, rook, queen, king.
     letters: [&'static str; 5],
 }
@@ -42,10 +43,11 @@ const RUSSIAN_LOOKALIKES: [(&str, Role); 6] = [
 ];
 
 impl Language {
+    /// The letters of the PGN standard.
     pub const ENGLISH: Self = language("en", "English", ["N", "B", "R", "Q", "K"]);
     const RUSSIAN: Self = language("ru", "Russian", ["К", "С", "Л", "Ф", "Кр"]);
 
-    pub const ALL: &[Self] = &[
+    pub(crate) const ALL: &[Self] = &[
         Self::ENGLISH,
         language("de", "German", ["S", "L", "T", "D", "K"]),
         language("fr", "French", ["C", "F", "T", "D", "R"]),
@@ -63,12 +65,13 @@ impl Language {
         language("figurine", "figurine", ["♘", "♗", "♖", "♕", "♔"]),
     ];
 
+    /// By its code: `en`, `de`, `fr`, `es`, `it`, `nl`, `pt`, `pl`, `cs`, `ru`, `sv`, `da`, `no`, `hu` or `figurine`.
     pub fn from_code(code: &str) -> Option<&'static Self> {
         Self::ALL.iter().find(|language| language.code.eq_ignore_ascii_case(code))
     }
 
     #[inline]
-    pub fn is_english(&self) -> bool {
+    pub(crate) fn is_english(&self) -> bool {
         self.code == Self::ENGLISH.code
     }
 
@@ -83,7 +86,7 @@ impl Language {
     }
 
     /// A piece's capital or figurine. English letters are no fallback: R is a king in French.
-    pub fn role<'a>(&self, input: &'a [u8]) -> Parsed<'a, Role> {
+    pub(crate) fn role<'a>(&self, input: &'a [u8]) -> Parsed<'a, Role> {
         if self.is_russian()
             && let Ok(found) = spelling(input, &RUSSIAN_LOOKALIKES)
         {

@@ -1,6 +1,12 @@
 //! Writing a move in SAN, long algebraic notation and UCI.
 
-use super::{Action, Language, Mark, Written, text_of};
+use super::{Language, text_of};
+#[cfg(feature = "cli")]
+use crate::notation::written::Action;
+#[cfg(feature = "cli")]
+use crate::notation::written::Mark;
+#[cfg(feature = "cli")]
+use crate::notation::written::Written;
 use crate::rules::{Bitboard, Intent, Move, MoveKind, Position, Role, Square, Wing};
 
 pub(crate) fn san(position: &Position, played: Move) -> String {
@@ -66,6 +72,7 @@ fn write_algebraic(
 }
 
 /// All that a move says and no more, in English.
+#[cfg(feature = "cli")]
 pub(crate) fn write_as_written(out: &mut Vec<u8>, Written { action, mark }: Written) {
     match action {
         Action::Step { role, file, rank, captures, to, promotion } => {
@@ -90,6 +97,7 @@ pub(crate) fn write_uci(out: &mut Vec<u8>, played: Move, chess960: bool) {
 }
 
 /// Each move in UCI, with a space after it.
+#[cfg(feature = "cli")]
 pub(crate) fn write_uci_list(out: &mut Vec<u8>, moves: impl ExactSizeIterator<Item = Move>, chess960: bool) {
     let mut end = out.len();
     out.resize(end + 8 * moves.len(), 0);

@@ -33,6 +33,7 @@ impl fmt::Debug for Square {
 
 impl Color {
     /// The name in data, as opposed to in sentences.
+    #[cfg(feature = "cli")]
     pub(crate) const fn key(self) -> &'static str {
         self.pick("white", "black")
     }

@@ -43,7 +43,7 @@ pub(crate) enum Mark {
 
 /// A move that is the whole of `text`.
 pub(crate) fn whole_move(text: &[u8], language: &Language) -> Option<Written> {
-    let (_, (action, mark)) = all_consuming((|input| action(input, language), opt(mark))).parse(text).ok()?;
+    let (_, (action, mark)) = all_consuming((|input| move_action(input, language), opt(move_mark))).parse(text).ok()?;
     Some(Written { action, mark: mark.unwrap_or(Mark::None) })
 }
 
@@ -52,11 +52,11 @@ pub(crate) fn without_signs(word: &[u8]) -> &[u8] {
     &word[..word.iter().rposition(|byte| !b"!?,.".contains(byte)).map_or(0, |last| last + 1)]
 }
 
-pub(crate) fn action<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
+pub(crate) fn move_action<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
     step(input, language).or_else(|_| alt((castle, pass, drop)).parse(input))
 }
 
-pub(crate) fn mark(input: &[u8]) -> Parsed<'_, Mark> {
+pub(crate) fn move_mark(input: &[u8]) -> Parsed<'_, Mark> {
     spelling(
         input,
         &[("++", Mark::Check), ("+", Mark::Check), ("#", Mark::Mate), ("†", Mark::Check), ("‡", Mark::Mate)],

@@ -1,4 +1,4 @@
-//! What programs put inside comments: clocks, evaluations, arrows and marked squares.
+//! What programs put inside comments: commands, clocks and evaluations.
 
 use memchr::{memchr, memmem};
 use nom::Parser;
@@ -11,7 +11,7 @@ use nom::sequence::{preceded, terminated};
 
 use crate::finding::Span;
 use crate::notation::{Parsed, counter};
-use crate::rules::{Color, Square};
+use crate::rules::Color;
 
 /// `[%name operands]`
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,18 +38,59 @@ fn operands<'a>(comment: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
     commands(comment).find(|command| command.name == name).map(|command| command.operands)
 }
 
+/// What the comments on one move say in numbers.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Measures {
+    /// The mover's seconds left.
+    pub clock: Option<f64>,
+    pub evaluation: Option<Evaluation>,
+}
+
+#[cfg(feature = "cli")]
+impl Measures {
+    /// With what it lacks taken from `other`.
+    pub fn or(self, other: Self) -> Self {
+        Self { clock: self.clock.or(other.clock), evaluation: self.evaluation.or(other.evaluation) }
+    }
+
+    pub fn centipawns(self) -> Option<i32> {
+        if let Some(Evaluation::Centipawns(score)) = self.evaluation { Some(score) } else { None }
+    }
+
+    pub fn mate(self) -> Option<i32> {
+        if let Some(Evaluation::Mate(moves)) = self.evaluation { Some(moves) } else { None }
+    }
+}
+
+/// The measures of a game with `count` moves or other places. Each comment comes with its place, and
+/// the side that has just moved there.
+pub(crate) fn read_measures<'a>(
+    count: usize,
+    comments: impl Iterator<Item = (usize, Color, &'a [u8])>,
+) -> Vec<Measures> {
+    let mut all = vec![Measures::default(); count];
+    for (place, mover, comment) in comments {
+        let measures = &mut all[place];
+        measures.clock = measures.clock.or_else(|| clock(comment));
+        measures.evaluation = measures.evaluation.or_else(|| evaluation(comment, mover));
+    }
+    all
+}
+
 /// The seconds left, from `%clk`.
-pub(crate) fn clock(comment: &[u8]) -> Option<f64> {
+fn clock(comment: &[u8]) -> Option<f64> {
     let (_, parts) = separated_list1(tag(":"), decimal).parse(operands(comment, b"clk")?).ok()?;
     let seconds = parts.iter().fold(0.0, |sum, part| sum * 60.0 + part);
     Some((seconds * 1000.0).round() / 1000.0).filter(|seconds| seconds.is_finite())
 }
 
-/// From White's side.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Evaluation {
+/// An engine's verdict on a position, from White's side.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Evaluation {
+    /// Hundredths of a pawn.
     Centipawns(i32),
-    /// In moves.
+    /// Mate in so many moves: by White if it is positive, and by Black if negative.
     Mate(i32),
 }
 
@@ -64,7 +105,7 @@ impl Evaluation {
 }
 
 /// The evaluation in the comment on a move by `mover`: `%eval`, TCEC's `wv=` or cutechess's `+0.98/18`.
-pub(crate) fn evaluation(comment: &[u8], mover: Color) -> Option<Evaluation> {
+fn evaluation(comment: &[u8], mover: Color) -> Option<Evaluation> {
     if let Some(operands) = operands(comment, b"eval") {
         let mate = preceded(tag("#"), signed(counter.map(|moves| Evaluation::Mate(moves as i32))));
         return alt((mate, signed(pawns))).parse(operands).ok().map(|(_, found)| found);
@@ -85,6 +126,7 @@ pub(crate) fn evaluation(comment: &[u8], mover: Color) -> Option<Evaluation> {
 }
 
 /// The part of a comment that holds its [`evaluation`].
+#[cfg(feature = "cli")]
 pub(crate) fn evaluation_span(comment: &[u8]) -> Option<Span> {
     evaluation(comment, Color::White)?;
     let command = commands(comment).find(|command| command.name == b"eval");
@@ -109,23 +151,6 @@ fn decimal(input: &[u8]) -> Parsed<'_, f64> {
     recognize((digit1, opt((tag("."), digit1))))
         .map_opt(|digits| str::from_utf8(digits).ok()?.parse().ok())
         .parse(input)
-}
-
-/// An arrow from `%cal`, or with no target a square from `%csl`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Marking {
-    /// `R`, `G`, `Y` or `B`.
-    pub color: u8,
-    pub from: Square,
-    pub to: Option<Square>,
-}
-
-pub(crate) fn markings(comment: &[u8]) -> impl Iterator<Item = Marking> {
-    let drawings = commands(comment).filter(|command| matches!(command.name, b"cal" | b"csl"));
-    drawings.flat_map(|command| command.operands.split(|&byte| byte == b',')).filter_map(|item| {
-        let (&color, squares) = item.trim_ascii().split_first()?;
-        Some(Marking { color, from: Square::from_name(squares.get(..2)?)?, to: Square::from_name(&squares[2..]) })
-    })
 }
 
 #[cfg(test)]

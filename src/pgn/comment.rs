@@ -2,9 +2,8 @@
 
 use memchr::{memchr2, memchr2_iter};
 
-use super::cursor::Cursor;
-use super::scan;
 use super::tag::{Context, is_tag};
+use super::{Cursor, scan};
 
 /// A comment that holds what looks like a new game must close within this many bytes.
 pub(crate) const LONGEST_DOUBTFUL_COMMENT: usize = 1 << 20;

@@ -22,6 +22,7 @@ pub(crate) enum DateReading {
     Unreadable,
 }
 
+#[cfg(feature = "cli")]
 impl DateReading {
     pub fn date(self) -> Option<Date> {
         match self {
@@ -45,6 +46,7 @@ impl Date {
         self.day.is_none_or(|day| (1..=days).contains(&day))
     }
 
+    #[cfg(feature = "cli")]
     pub fn parts(self) -> [Option<u16>; 3] {
         [self.year, self.month, self.day]
     }
@@ -59,19 +61,22 @@ impl fmt::Display for Date {
     }
 }
 
+/// The text is neither a short number nor question marks.
+struct NoPart;
+
 /// Digits, or question marks for `None`.
 #[inline(always)]
-fn part(text: &[u8]) -> Option<Option<u16>> {
+fn part(text: &[u8]) -> Result<Option<u16>, NoPart> {
     if text.len() <= 4 && text.iter().all(u8::is_ascii_digit) && !text.is_empty() {
-        return Some(Some(text.iter().fold(0, |sum, digit| sum * 10 + u16::from(digit - b'0'))));
+        return Ok(Some(text.iter().fold(0, |sum, digit| sum * 10 + u16::from(digit - b'0'))));
     }
-    text.iter().all(|&byte| byte == b'?').then_some(None)
+    if text.iter().all(|&byte| byte == b'?') { Ok(None) } else { Err(NoPart) }
 }
 
 #[inline]
 pub(crate) fn read_date(text: &[u8]) -> DateReading {
     if let [_, _, _, _, b'.', _, _, b'.', _, _] = text
-        && let (Some(year), Some(month), Some(day)) = (part(&text[..4]), part(&text[5..7]), part(&text[8..]))
+        && let (Ok(year), Ok(month), Ok(day)) = (part(&text[..4]), part(&text[5..7]), part(&text[8..]))
     {
         let date = Date { year, month, day };
         return if date.exists() { DateReading::Standard(date) } else { DateReading::Impossible };
@@ -80,38 +85,38 @@ pub(crate) fn read_date(text: &[u8]) -> DateReading {
 }
 
 #[cold]
-fn read_loose_date(text: &[u8]) -> Option<DateReading> {
+fn read_loose_date(text: &[u8]) -> Result<DateReading, NoPart> {
     const MONTHS: [&[u8]; 12] =
         [b"jan", b"feb", b"mar", b"apr", b"may", b"jun", b"jul", b"aug", b"sep", b"oct", b"nov", b"dec"];
     const WEEKDAYS: [&[u8]; 7] = [b"mon", b"tue", b"wed", b"thu", b"fri", b"sat", b"sun"];
     let place_in = |names: &[&[u8]], word: &[u8]| {
         names.iter().position(|name| word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(name)))
     };
-    let month_named = |word| place_in(&MONTHS, word).map(|index| Some(index as u16 + 1));
+    let month_named = |word| place_in(&MONTHS, word).map(|index| Some(index as u16 + 1)).ok_or(NoPart);
     let words = text
         .split(|byte| b"./-, ".contains(byte))
         .filter(|word| !word.is_empty() && place_in(&WEEKDAYS, word).is_none());
     let (year, month, day) = match words.take(4).collect::<Vec<_>>()[..] {
         [] => (None, None, None),
-        [year] if year.len() == 4 || part(year) == Some(None) => (part(year)?, None, None),
-        [year, month] | [month, year] if year.len() == 4 && part(year).is_some() => {
+        [year] if year.len() == 4 || matches!(part(year), Ok(None)) => (part(year)?, None, None),
+        [year, month] | [month, year] if year.len() == 4 && part(year).is_ok() => {
             (part(year)?, month_named(month).or(part(month))?, None)
         }
-        [year, month, day] if year.len() == 4 && part(year).is_some() => {
+        [year, month, day] if year.len() == 4 && part(year).is_ok() => {
             (part(year)?, month_named(month).or(part(month))?, part(day)?)
         }
-        [month, day, year] | [day, month, year] if year.len() == 4 && month_named(month).is_some() => {
+        [month, day, year] | [day, month, year] if year.len() == 4 && month_named(month).is_ok() => {
             (part(year)?, month_named(month)?, part(day)?)
         }
         [first, second, year] if year.len() == 4 => match (part(first)?, part(second)?) {
             (day @ Some(13..), month) | (month, day @ Some(13..)) => (part(year)?, month, day),
             (month, day) if month == day => (part(year)?, month, day),
-            _ => return Some(DateReading::Ambiguous(Date { year: part(year)?, ..Date::default() })),
+            _ => return Ok(DateReading::Ambiguous(Date { year: part(year)?, ..Date::default() })),
         },
-        _ => return None,
+        _ => return Err(NoPart),
     };
     let date = Date { year, month, day };
-    Some(if date.exists() { DateReading::Loose(date) } else { DateReading::Impossible })
+    Ok(if date.exists() { DateReading::Loose(date) } else { DateReading::Impossible })
 }
 
 #[cfg(test)]

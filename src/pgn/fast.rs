@@ -2,6 +2,7 @@
 //! have done, or declines.
 
 use super::comment::common_comment;
+use super::delimiters::COMMON_AFTER_A_MOVE;
 use crate::finding::Span;
 use crate::rules::Color;
 
@@ -15,29 +16,29 @@ pub(crate) struct FastLexer<'a> {
 
 /// A move number as a little-endian word.
 #[derive(Clone, Copy)]
-struct Label {
+struct NumberWord {
     bytes: u64,
     unused_bits: u32,
     len: u32,
 }
 
-const LABELLED_MOVES: usize = 512;
+const TABLED_MOVES: usize = 512;
 
 /// `12.` for White and `12...` for Black.
-static LABELS: [[Label; LABELLED_MOVES]; 2] = {
-    let mut labels = [[Label { bytes: 0, unused_bits: 0, len: 0 }; LABELLED_MOVES]; 2];
+static NUMBER_WORDS: [[NumberWord; TABLED_MOVES]; 2] = {
+    let mut words = [[NumberWord { bytes: 0, unused_bits: 0, len: 0 }; TABLED_MOVES]; 2];
     let mut index = 0;
-    while index < 2 * LABELLED_MOVES {
-        let (side, number) = (index / LABELLED_MOVES, index % LABELLED_MOVES);
+    while index < 2 * TABLED_MOVES {
+        let (side, number) = (index / TABLED_MOVES, index % TABLED_MOVES);
         let (mut bytes, mut len) = if side == 0 { (0x2e, 1) } else { (0x2e_2e2e, 3) };
         let mut digits = number as u64;
         while digits > 0 {
             (bytes, len, digits) = (bytes << 8 | (b'0' as u64 + digits % 10), len + 1, digits / 10);
         }
-        labels[side][number] = Label { bytes, unused_bits: 64 - 8 * len, len };
+        words[side][number] = NumberWord { bytes, unused_bits: 64 - 8 * len, len };
         index += 1;
     }
-    labels
+    words
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +53,11 @@ enum Byte {
 static BYTES: [Byte; 256] = {
     let mut bytes = [Byte::Other; 256];
     (bytes[b' ' as usize], bytes[b'\n' as usize], bytes[b'\r' as usize]) = (Byte::Space, Byte::Space, Byte::Space);
-    (bytes[b')' as usize], bytes[b'!' as usize], bytes[b'?' as usize]) = (Byte::Sign, Byte::Sign, Byte::Sign);
+    let mut sign = 0;
+    while sign < COMMON_AFTER_A_MOVE.len() {
+        bytes[COMMON_AFTER_A_MOVE[sign] as usize] = Byte::Sign;
+        sign += 1;
+    }
     bytes
 };
 
@@ -105,12 +110,12 @@ impl<'a> FastLexer<'a> {
         if word as u8 > b'9' {
             return Some(word);
         }
-        let label = LABELS[side as usize].get(number as usize)?;
+        let written = NUMBER_WORDS[side as usize].get(number as usize)?;
         let window: &[u8; 16] = self.text.get(self.at()..self.at() + 16)?.first_chunk()?;
-        if (word ^ label.bytes) << label.unused_bits != 0 {
+        if (word ^ written.bytes) << written.unused_bits != 0 {
             return None;
         }
-        let len = (label.len & 7) + u32::from(BYTES[usize::from(window[label.len as usize & 7])] == Byte::Space);
+        let len = (written.len & 7) + u32::from(BYTES[usize::from(window[written.len as usize & 7])] == Byte::Space);
         self.at += len;
         Some(u64::from_le_bytes(*window[len as usize..].first_chunk()?))
     }

@@ -1,17 +1,17 @@
 //! A game's tags, and where they stop.
 
+#[cfg(feature = "cli")]
 use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::comment::{CommentEnd, comment_end};
-use super::cursor::{Cursor, has_blank_line};
-use super::outcome::outcome;
-use super::preface::starts_movetext;
+use super::lexer::starts_movetext;
+use super::result::game_result;
 use super::tag::{Context, common_tag, is_tag, read_tag};
-use super::{KnownTag, Outcome, Tag};
+use super::{Cursor, GameResult, KnownTag, Tag, has_blank_line};
 use crate::finding::Span;
 use crate::notation::Language;
-use crate::rules::processor::at_best;
+use crate::processor::with_fastest_instructions;
 
 /// Reused from game to game. Its spans point into the text that it last read.
 #[derive(Debug, Clone)]
@@ -62,10 +62,12 @@ impl Header {
     }
 
     /// The tag of this name in any letter case.
+    #[cfg(feature = "cli")]
     pub fn find(&self, text: &[u8], name: &[u8]) -> Option<&Tag> {
         self.tags.iter().rev().find(|tag| tag.name.of(text).eq_ignore_ascii_case(name))
     }
 
+    #[cfg(feature = "cli")]
     #[inline]
     pub fn value<'a>(&self, text: &'a [u8], known: KnownTag) -> Option<Cow<'a, [u8]>> {
         self.get(known).map(|tag| tag.unescaped(text))
@@ -79,8 +81,8 @@ impl Header {
 
     /// The Result tag, if it can be read.
     #[inline]
-    pub fn outcome(&self, text: &[u8]) -> Option<Outcome> {
-        Outcome::from_tag(self.get(KnownTag::Result)?.value.of(text))
+    pub fn outcome(&self, text: &[u8]) -> Option<GameResult> {
+        GameResult::from_tag(self.get(KnownTag::Result)?.value.of(text))
     }
 
     /// Reads the tags at the cursor, if any, into a clear header. The cursor ends just after the last.
@@ -88,7 +90,7 @@ impl Header {
         // The last blank line: the number of tags before it, and where they end.
         let mut paragraph: Option<(usize, usize)> = None;
         loop {
-            at_best(
+            with_fastest_instructions(
                 #[inline(always)]
                 || self.read_common_tags(cursor),
             );
@@ -179,7 +181,7 @@ impl Header {
                 }
                 Some(_)
                     if cursor.follows_blank_line()
-                        || outcome(cursor.rest()).is_ok()
+                        || game_result(cursor.rest()).is_ok()
                         || starts_movetext(cursor, language) =>
                 {
                     return false;

@@ -18,10 +18,10 @@ macro_rules! known_tags {
 known_tags! {
     Event, Site, Date, Round, White, Black, Result,
     Fen = "FEN", SetUp, Variant, WhiteElo, BlackElo, Eco = "ECO", Opening, Variation, TimeControl, Termination,
-    UtcDate = "UTCDate", UtcTime = "UTCTime", Time, StartTime, EndTime, EndDate, EventDate, EventType, EventRounds, EventCountry,
-    WhiteRatingDiff, BlackRatingDiff, WhiteTitle, BlackTitle, WhiteFideId, BlackFideId, WhiteTeam, BlackTeam, WhiteType, BlackType,
-    PlyCount, Annotator, Source, SourceDate, Board, Link, GameId, GameUrl = "GameURL", GameDuration, GameStartTime, GameEndTime,
-    CurrentPosition, Timezone, EcoUrl = "ECOUrl",
+    UtcDate = "UTCDate", UtcTime = "UTCTime", Time, StartTime, EndTime, EndDate, EventDate, EventType, EventRounds,
+    EventCountry, WhiteRatingDiff, BlackRatingDiff, WhiteTitle, BlackTitle, WhiteFideId, BlackFideId, WhiteTeam,
+    BlackTeam, WhiteType, BlackType, PlyCount, Annotator, Source, SourceDate, Board, Link, GameId,
+    GameUrl = "GameURL", GameDuration, GameStartTime, GameEndTime, CurrentPosition, Timezone, EcoUrl = "ECOUrl",
 }
 
 /// A name of up to 16 bytes as one number, first byte lowest.

@@ -1,14 +1,13 @@
 //! The tokens of one game's movetext, and where that game ends.
 
 use super::comment::{CommentEnd, comment_end, common_comment};
-use super::cursor::{Cursor, is_line_end, padding};
-use super::outcome::outcome;
-use super::preface::starts_movetext;
+use super::cursor::padding;
+use super::result::{game_result, starts_result};
 use super::tag::{Context, is_tag};
 use super::token::{parenthesised, word};
-use super::{Kind, Outcome, Token};
+use super::{Cursor, GameResult, Kind, Token, is_line_end};
 use crate::finding::Span;
-use crate::notation::{Action, Language};
+use crate::notation::{Action, Language, Written};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Lexer<'a> {
@@ -27,7 +26,7 @@ pub(crate) struct Lexer<'a> {
 pub(crate) enum Closing {
     /// Not yet, or with no result.
     Missing,
-    Marker(Outcome, Span),
+    Marker(GameResult, Span),
     /// The text breaks off within the result.
     CutOff(Span),
     /// In the comment that opens at this offset.
@@ -36,19 +35,19 @@ pub(crate) enum Closing {
 }
 
 impl Closing {
-    pub fn outcome(self) -> Option<Outcome> {
+    pub fn outcome(self) -> Option<GameResult> {
         if let Self::Marker(outcome, _) = self { Some(outcome) } else { None }
     }
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(cursor: Cursor<'a>, language: &'a Language, tagged_result: Option<Outcome>) -> Self {
+    pub fn new(cursor: Cursor<'a>, language: &'a Language, tagged_result: Option<GameResult>) -> Self {
         Self {
             cursor,
             language,
             depth: 0,
             closing: Closing::Missing,
-            both_lose: tagged_result == Some(Outcome::BothLose),
+            both_lose: tagged_result == Some(GameResult::BothLose),
             ended: false,
         }
     }
@@ -119,17 +118,21 @@ impl<'a> Lexer<'a> {
             Kind::Close => self.depth -= 1,
             Kind::Result(_) if self.depth > 0 => return Kind::Remark,
             Kind::Result(found) => self.closing = Closing::Marker(found, span),
-            Kind::Move(written)
-                if self.both_lose
-                    && matches!(written.action, Action::Castle(_))
-                    && self.is_final_double_loss(input) =>
-            {
-                self.closing = Closing::Marker(Outcome::BothLose, span);
-                return Kind::Result(Outcome::BothLose);
+            Kind::Move(written) if self.both_lose && matches!(written.action, Action::Castle(_)) => {
+                let is_result = self.is_final_double_loss(input);
+                if is_result {
+                    self.closing = Closing::Marker(GameResult::BothLose, span);
+                    return Kind::Result(GameResult::BothLose);
+                }
             }
-            Kind::Unreadable if self.depth == 0 && self.is_stump_of_result(span) => {
-                self.closing = Closing::CutOff(span);
-                return Kind::End;
+            Kind::Unreadable if self.depth == 0 && starts_result(span.of(self.cursor.text)) => {
+                let mut ahead = self.cursor;
+                ahead.skip_spaces();
+                self.cursor.starved |= ahead.peek().is_none();
+                if ahead.peek().is_none() || ahead.follows_blank_line() {
+                    self.closing = Closing::CutOff(span);
+                    return Kind::End;
+                }
             }
             _ => {}
         }
@@ -182,7 +185,7 @@ impl<'a> Lexer<'a> {
     /// Whether the castling just read from `input` is spelt `0-0` and has only comments after it.
     #[cold]
     fn is_final_double_loss(&mut self, input: &[u8]) -> bool {
-        if self.depth > 0 || outcome(input).is_err() {
+        if self.depth > 0 || game_result(input).is_err() {
             return false;
         }
         let mut ahead = Self { both_lose: false, ..self.clone() };
@@ -191,16 +194,41 @@ impl<'a> Lexer<'a> {
         self.cursor.starved |= ahead.cursor.starved;
         next == Some(Kind::End)
     }
+}
 
-    /// Whether the word just read is the start of a result, with the end of the file or a blank line after it.
-    #[cold]
-    fn is_stump_of_result(&mut self, word: Span) -> bool {
-        if !["1-0", "0-1", "1/2-1/2"].iter().any(|whole| whole.as_bytes().starts_with(word.of(self.cursor.text))) {
-            return false;
+/// Whether a game without tags starts at the cursor: a bare move, or a number and then what is or
+/// was meant to be a move. `1. Introduction` starts none, and nor does a line of a binary file.
+pub(super) fn starts_movetext(cursor: &Cursor<'_>, language: &Language) -> bool {
+    let ahead = &cursor.rest()[..cursor.rest().len().min(200)];
+    let mut line = ahead.iter().take_while(|&&byte| !matches!(byte, b'\n' | b'\r' | b'{'));
+    if line.any(|&byte| matches!(byte, 1..=8 | 0x0e..=0x19)) {
+        return false;
+    }
+    let mut lexer = Lexer::new(Cursor::new(ahead, 0), language, None);
+    let mut is_numbered = false;
+    loop {
+        if is_numbered && lexer.cursor.rest().trim_ascii_start().starts_with(b"{") {
+            return true;
         }
-        let mut ahead = self.cursor;
-        ahead.skip_spaces();
-        self.cursor.starved |= ahead.peek().is_none();
-        ahead.peek().is_none() || ahead.follows_blank_line()
+        let token = lexer.next();
+        match token.kind {
+            Kind::Move(Written { action, .. }) => {
+                return is_numbered
+                    || matches!(action, Action::Step { .. })
+                    || token.span.of(ahead).starts_with(b"O-O");
+            }
+            Kind::Number { value, dots } if !is_numbered && (dots > 0 || value == 1) => is_numbered = true,
+            Kind::Open if token.span.start == 0 => {}
+            Kind::Dots(_) | Kind::Filler => {}
+            Kind::Unreadable => {
+                return is_numbered
+                    && token
+                        .span
+                        .of(ahead)
+                        .windows(2)
+                        .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_digit());
+            }
+            _ => return false,
+        }
     }
 }

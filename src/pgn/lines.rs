@@ -2,7 +2,7 @@
 
 use memchr::{memchr_iter, memchr2, memchr2_iter, memrchr2};
 
-use super::BYTE_ORDER_MARK;
+use super::{BYTE_ORDER_MARK, Cursor, is_line_end};
 use crate::finding::{Location, Span};
 
 /// Turns offsets into locations. It is fastest when they come in rising order.
@@ -62,4 +62,23 @@ pub(crate) fn lines(text: &[u8], span: Span) -> impl Iterator<Item = Span> {
     let mut start = span.start;
     let ends = memchr2_iter(b'\n', b'\r', span.of(text)).map(move |end| span.start + end).chain([span.end]);
     ends.map(move |end| Span::new(std::mem::replace(&mut start, end + 1), end)).filter(|line| !line.is_empty())
+}
+
+/// CRLF if that is how the first line of `text` ends, else LF.
+pub(crate) fn line_ending(text: &[u8]) -> &'static [u8] {
+    let first = text.iter().take(1024).position(|&byte| is_line_end(byte));
+    if first.is_some_and(|at| text[at..].starts_with(b"\r\n")) { b"\r\n" } else { b"\n" }
+}
+
+/// The text of each line between games, without the padding before it.
+#[cfg(feature = "cli")]
+pub(crate) fn hidden_lines(text: &[u8], span: Span) -> impl Iterator<Item = Span> {
+    lines(text, span).map(|line| Span::new(after_padding(text, line), line.end)).filter(|line| !line.is_empty())
+}
+
+/// Where a line's text starts.
+pub(crate) fn after_padding(text: &[u8], line: Span) -> usize {
+    let mut cursor = Cursor::new(&text[..line.end], line.start);
+    cursor.skip_spaces_and_padding();
+    cursor.at
 }

@@ -5,30 +5,49 @@ mod boundary;
 mod commands;
 mod comment;
 mod cursor;
+#[cfg(feature = "cli")]
+mod cuts;
 mod date;
+mod delimiters;
+mod export_format;
 mod fast;
 mod header;
 mod known_tag;
+mod leading_text;
 mod lexer;
 mod lines;
-mod outcome;
-mod preface;
+#[cfg(feature = "cli")]
+mod markings;
+mod result;
 mod scan;
 mod skim;
 mod tag;
 mod token;
 
-pub(crate) use boundary::{LOOKAHEAD, MAX_GAME_BYTES, certain_tag, likely_cut, line_cut, resume_point};
-pub(crate) use commands::{Evaluation, Marking, clock, commands, evaluation, evaluation_span, markings};
+pub(crate) use boundary::{LOOKAHEAD, MAX_GAME_BYTES, resume_point};
+pub use commands::Evaluation;
+pub(crate) use commands::{Measures, read_measures};
+#[cfg(feature = "cli")]
+pub(crate) use commands::{commands, evaluation_span};
+#[cfg(feature = "cli")]
 pub(crate) use comment::LONGEST_DOUBTFUL_COMMENT;
 pub(crate) use cursor::{BYTE_ORDER_MARK, Cursor, has_blank_line, is_line_end, is_space};
-pub(crate) use date::{Date, DateReading, read_date};
+#[cfg(feature = "cli")]
+pub(crate) use cuts::{certain_tag, likely_cut, line_cut};
+#[cfg(feature = "cli")]
+pub(crate) use date::Date;
+pub(crate) use date::{DateReading, read_date};
+pub(crate) use export_format::{LONGEST_LINE, export_rank};
 pub(crate) use fast::FastLexer;
 pub(crate) use header::Header;
 pub(crate) use known_tag::KnownTag;
+pub(crate) use leading_text::LeadingText;
 pub(crate) use lexer::{Closing, Lexer};
-pub(crate) use lines::{Locator, line_around, lines};
-pub(crate) use outcome::Outcome;
-pub(crate) use preface::Preface;
-pub(crate) use tag::{Tag, write_tag};
+#[cfg(feature = "cli")]
+pub(crate) use lines::hidden_lines;
+pub(crate) use lines::{Locator, after_padding, line_around, line_ending, lines};
+#[cfg(feature = "cli")]
+pub(crate) use markings::{Marking, markings};
+pub(crate) use result::{GameResult, is_like_result};
+pub(crate) use tag::{Tag, is_tag_name, write_tag};
 pub(crate) use token::{Kind, Token};

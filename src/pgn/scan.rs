@@ -63,7 +63,8 @@ mod tests {
         #[test]
         fn both_searches_find_the_matching_bytes(block: Block, floor in 0..=128_u8, a in 0..BLOCK, b: u8) {
             let a = block[a];
-            let expected = (0..BLOCK).filter(|&at| block[at] == a || block[at] == b || block[at] < floor).map(|at| 1 << at).sum::<u32>();
+            let matching = (0..BLOCK).filter(|&at| block[at] == a || block[at] == b || block[at] < floor);
+            let expected = matching.map(|at| 1 << at).sum::<u32>();
             prop_assert_eq!(matches(&block, a, b, floor), expected);
             prop_assert_eq!(word_matches(&block, a, b, floor), expected);
         }

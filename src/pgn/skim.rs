@@ -1,11 +1,7 @@
 //! Finding where a game ends without reading its moves.
 
-use super::cursor::is_space;
-use super::{Closing, Kind, Lexer};
-
-/// The bytes outside comments that may open or close a variation, start a tag or a line comment,
-/// or be part of a result. So may any byte that is not ASCII.
-const SIGNIFICANT: &[u8] = b"\"%()*-/:;[}";
+use super::delimiters::STRUCTURAL;
+use super::{Closing, Kind, Lexer, is_space};
 
 impl Lexer<'_> {
     /// Passes the rest of the game. The lexer ends as if every token had been read.
@@ -47,7 +43,7 @@ const SURELY_CLOSED: usize = 1 << 16;
 
 fn skim(text: &[u8], from: usize) -> Skimmed {
     #[cfg(target_arch = "x86_64")]
-    if crate::rules::processor::has_modern_instructions() {
+    if crate::processor::has_modern_instructions() {
         // SAFETY: the processor has the features that the function is compiled for.
         return unsafe { avx2::skim(text, from) };
     }
@@ -68,7 +64,7 @@ fn classify(block: &[u8; 64]) -> Classes {
         let mut index = 0;
         while index < 128 {
             table[128 + index] = 1;
-            table[SIGNIFICANT[index % SIGNIFICANT.len()] as usize] = 1;
+            table[STRUCTURAL[index % STRUCTURAL.len()] as usize] = 1;
             index += 1;
         }
         table
@@ -121,13 +117,13 @@ fn is_castling_dash(text: &[u8], at: usize) -> bool {
 mod avx2 {
     use std::arch::x86_64::*;
 
-    use super::{Classes, SIGNIFICANT, Skimmed, skim_with};
+    use super::{Classes, STRUCTURAL, Skimmed, skim_with};
 
     /// By a byte's low half: a bit for each high half that makes it significant.
     const BY_LOW_HALF: u128 = {
         let (mut table, mut index) = (0, 0);
-        while index < SIGNIFICANT.len() {
-            table |= 1 << (8 * (SIGNIFICANT[index] & 15) + (SIGNIFICANT[index] >> 4));
+        while index < STRUCTURAL.len() {
+            table |= 1 << (8 * (STRUCTURAL[index] & 15) + (STRUCTURAL[index] >> 4));
             index += 1;
         }
         table

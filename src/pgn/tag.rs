@@ -10,8 +10,8 @@ use nom::combinator::{recognize, verify};
 use nom::multi::many0_count;
 use nom::sequence::delimited;
 
-use super::cursor::{Cursor, is_line_end, padding};
-use super::{KnownTag, scan};
+use super::cursor::padding;
+use super::{Cursor, KnownTag, is_line_end, scan};
 use crate::finding::Span;
 use crate::notation::{Parsed, byte};
 
@@ -65,6 +65,11 @@ impl Tag {
         }
         Cow::Owned(value)
     }
+}
+
+/// Whether every program would take this for a tag's name.
+pub(crate) fn is_tag_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// `[Name "value"]`, without a line end.

@@ -8,11 +8,12 @@ use nom::combinator::{opt, value};
 use nom::multi::fold_many0;
 use nom::sequence::preceded;
 
-use super::Outcome;
-use super::cursor::{is_space, padding};
-use super::outcome::outcome;
+use super::cursor::padding;
+use super::delimiters::{BRACKETS, SIGNS_AFTER_A_WORD};
+use super::result::{game_result, lone_half};
+use super::{GameResult, is_space};
 use crate::finding::Span;
-use crate::notation::{self, Language, Mark, NO_MATCH, Parsed, Written, counter, dash, spelling};
+use crate::notation::{Language, Mark, NO_MATCH, Parsed, Written, counter, dash, move_action, move_mark, spelling};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Token {
@@ -43,7 +44,7 @@ pub(crate) enum Kind {
     Escape,
     Open,
     Close,
-    Result(Outcome),
+    Result(GameResult),
     /// Signs that belong to nothing, or text after the result.
     Stray,
     Unreadable,
@@ -55,26 +56,16 @@ pub(super) fn word<'a>(input: &'a [u8], language: &Language) -> (&'a [u8], Kind)
     let played = |input| played(input, language);
     let found = match input[0] {
         b'$' => preceded(tag("$"), ended(small_number)).map(Kind::Nag).parse(input),
-        b'0'..=b'9' => alt((result, played, lone_half, |input| number(input, language))).parse(input),
+        b'0'..=b'9' => alt((result, played, lone_half.map(Kind::Result), |input| number(input, language))).parse(input),
         b'a'..=b'z' | b'A'..=b'Z' => alt((played, en_passant)).parse(input),
-        _ => alt((result, suffix, symbol, played, lone_half, sign)).parse(input),
+        _ => alt((result, suffix, symbol, played, lone_half.map(Kind::Result), sign)).parse(input),
     };
     found.unwrap_or_else(|_| unknown(input))
 }
 
 /// The three results and `*`. Whether `0-0` is one is for the lexer to say.
 fn result(input: &[u8]) -> Parsed<'_, Kind> {
-    outcome.map_opt(|found| (found != Outcome::BothLose).then_some(Kind::Result(found))).parse(input)
-}
-
-/// `1/2` for a draw, unless it may be the stump of a longer result.
-fn lone_half(input: &[u8]) -> Parsed<'_, Kind> {
-    let (rest, kind) = value(Kind::Result(Outcome::Draw), alt((tag("1/2"), tag("½")))).parse(input)?;
-    if matches!(rest, [b'\n' | b'\r' | b')', ..] | [b' ', b'\n' | b'\r' | b'{', ..]) {
-        Ok((rest, kind))
-    } else {
-        Err(NO_MATCH)
-    }
+    game_result.map_opt(|found| (found != GameResult::BothLose).then_some(Kind::Result(found))).parse(input)
 }
 
 fn number<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Kind> {
@@ -91,14 +82,14 @@ fn dots(input: &[u8]) -> Parsed<'_, usize> {
 }
 
 fn played<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Kind> {
-    let (rest, action) = notation::action(input, language)?;
+    let (rest, action) = move_action(input, language)?;
     // In `Qh5+-` the plus belongs to the verdict; in `Qh5++-` the first is a check.
     let single_check = |input| value(Mark::Check, (tag("+"), nom::combinator::peek(symbol))).parse(input);
     let (rest, mark) = match rest.first() {
         None | Some(b' ' | b'\n') => (rest, None),
         Some(b'#') => (&rest[1..], Some(Mark::Mate)),
         _ if symbol(rest).is_ok() => (rest, None),
-        _ => opt(alt((single_check, notation::mark))).parse(rest)?,
+        _ => opt(alt((single_check, move_mark))).parse(rest)?,
     };
     let is_whole = ends_word(rest) || alt((symbol, result, en_passant)).parse(rest).is_ok();
     if is_whole { Ok((rest, Kind::Move(Written { action, mark: mark.unwrap_or(Mark::None) }))) } else { Err(NO_MATCH) }
@@ -106,7 +97,7 @@ fn played<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Kind> {
 
 fn en_passant(input: &[u8]) -> Parsed<'_, Kind> {
     let (rest, kind) = spelling(input, &["e.p.", "e.p", "ep", "E.P."].map(|text| (text, Kind::Filler)))?;
-    if ends_word(rest) || notation::mark(rest).is_ok() { Ok((rest, kind)) } else { Err(NO_MATCH) }
+    if ends_word(rest) || move_mark(rest).is_ok() { Ok((rest, kind)) } else { Err(NO_MATCH) }
 }
 
 /// `!` and `?` in any number: `???` means no more than `??`.
@@ -165,7 +156,7 @@ fn sign(input: &[u8]) -> Parsed<'_, Kind> {
     match (padding(input), dots(input)?) {
         (len @ 1.., _) => Ok((&input[len..], Kind::Filler)),
         (_, (rest, count @ 1..)) => Ok((rest, Kind::Dots(count))),
-        _ => alt((value(Kind::Filler, tag(",")), ended(notation::mark).map(Kind::Mark))).parse(input),
+        _ => alt((value(Kind::Filler, tag(",")), ended(move_mark).map(Kind::Mark))).parse(input),
     }
 }
 
@@ -181,7 +172,7 @@ pub(super) fn parenthesised(input: &[u8]) -> Parsed<'_, Kind> {
 /// A whole word that is no token. If it has no letter or digit, it cannot be a mangled move.
 #[cold]
 fn unknown(input: &[u8]) -> (&[u8], Kind) {
-    let stops = |at: &usize| is_space(input[*at]) || b"{}();".contains(&input[*at]) || padding(&input[*at..]) > 0;
+    let stops = |at: &usize| is_space(input[*at]) || BRACKETS.contains(&input[*at]) || padding(&input[*at..]) > 0;
     let (word, rest) = input.split_at((1..input.len()).find(stops).unwrap_or(input.len()));
     let could_be_move = match word[0] {
         b'$' => word.iter().any(u8::is_ascii_alphabetic),
@@ -192,10 +183,13 @@ fn unknown(input: &[u8]) -> (&[u8], Kind) {
 }
 
 fn ends_word(rest: &[u8]) -> bool {
-    match rest.first() {
-        None | Some(b'(' | b')' | b'{' | b'}' | b';' | b',' | b'$' | b'*' | b'!' | b'?' | b'.' | b'[') => true,
-        Some(&byte) => is_space(byte) || padding(rest) > 0 || !byte.is_ascii() && suffix(rest).is_ok(),
-    }
+    rest.first().is_none_or(|byte| {
+        is_space(*byte)
+            || BRACKETS.contains(byte)
+            || SIGNS_AFTER_A_WORD.contains(byte)
+            || padding(rest) > 0
+            || !byte.is_ascii() && suffix(rest).is_ok()
+    })
 }
 
 /// `parser`, if what it reads is a whole word.

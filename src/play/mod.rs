@@ -1,7 +1,7 @@
 //! A game between two people: what they may say, and what an arbiter would answer.
 
+mod arbiter;
 mod request;
-mod table;
 
+pub(crate) use arbiter::{Arbiter, Conclusion, Reply, Rules};
 pub(crate) use request::{HELP, Request};
-pub(crate) use table::{Conclusion, Reply, Rules, Table};

@@ -1,10 +1,10 @@
-//! The names that `--where`, `--by` and `--fields` share.
+//! The one table of fields, behind `--where`, `--by` and `--fields`.
 
 use std::fmt;
 
 use super::{SPEEDS, Value, natural_key, termination};
-use crate::game::Depth;
-use crate::pgn::{KnownTag, Outcome, read_date};
+use crate::pgn::{GameResult, KnownTag, read_date};
+use crate::replay::Depth;
 use crate::rules::Ending;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,52 +25,124 @@ pub(crate) enum FieldType {
     Round,
 }
 
-macro_rules! computed {
-    ($($variant:ident $name:literal $kind:ident $depth:ident,)*) => {
+/// What a field has a value for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Game,
+    /// A position, and the move played from it.
+    Position,
+}
+
+/// The type of a field.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    One(FieldType),
+    Many(FieldType),
+    /// Nested data, which flat formats hold as JSON.
+    Json,
+}
+
+/// Where a field's name means the field. Elsewhere in a condition or a key, it means a tag.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Usable {
+    Anywhere,
+    /// As a column, of games or of positions.
+    InRows,
+    /// As a column of its own scope's rows.
+    InOwnRows,
+}
+
+struct Definition {
+    name: &'static str,
+    scope: Scope,
+    shape: Shape,
+    /// How deep a game must be read for it.
+    cost: Depth,
+    usable: Usable,
+}
+
+macro_rules! fields {
+    ($($variant:ident $name:literal $scope:ident $shape:expr, $cost:ident $usable:ident;)*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub(crate) enum Computed { $($variant),* }
 
         impl Computed {
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
+            const ALL: &[Self] = &[$(Self::$variant),*];
 
-            const fn facts(self) -> (&'static str, FieldType, Depth) {
-                match self { $(Self::$variant => ($name, FieldType::$kind, Depth::$depth)),* }
+            const fn definition(self) -> Definition {
+                use {FieldType::*, Shape::*};
+                match self {
+                    $(Self::$variant => Definition {
+                        name: $name, scope: Scope::$scope, shape: $shape, cost: Depth::$cost, usable: Usable::$usable,
+                    }),*
+                }
             }
         }
     };
 }
 
-computed! {
-    Plies "plies" Integer Replay,
-    Result "result" Text Skim,
-    Ending "ending" Text Replay,
-    Status "status" Text Replay,
-    Elo "elo" Decimal Skim,
-    Year "year" Integer Skim,
-    Player "player" Text Skim,
-    Eco "eco" Text Replay,
-    Opening "opening" Text Replay,
-    Family "family" Text Replay,
-    Speed "speed" Text Skim,
-    Termination "termination" Text Replay,
-    Variant "variant" Text Skim,
-    HasEval "has_eval" Bool Tree,
-    HasClock "has_clock" Bool Tree,
-    Color "color" Text Skim,
-    Opponent "opponent" Text Skim,
-    Outcome "outcome" Text Skim,
+fields! {
+    Plies "plies" Game One(Integer), Replay Anywhere;
+    Result "result" Game One(Text), Skim Anywhere;
+    Ending "ending" Game One(Text), Replay Anywhere;
+    Status "status" Game One(Text), Replay Anywhere;
+    Elo "elo" Game One(Decimal), Skim Anywhere;
+    Year "year" Game One(Integer), Skim Anywhere;
+    Player "player" Game Many(Text), Skim Anywhere;
+    Eco "eco" Game One(Text), Replay Anywhere;
+    Opening "opening" Game One(Text), Replay Anywhere;
+    Family "family" Game One(Text), Replay Anywhere;
+    Speed "speed" Game One(Text), Skim Anywhere;
+    Termination "termination" Game One(Text), Replay Anywhere;
+    Variant "variant" Game One(Text), Skim Anywhere;
+    HasEval "has_eval" Game One(Bool), Annotations Anywhere;
+    HasClock "has_clock" Game One(Bool), Annotations Anywhere;
+    Color "color" Game One(Text), Skim Anywhere;
+    Opponent "opponent" Game One(Text), Skim Anywhere;
+    Outcome "outcome" Game One(Text), Skim Anywhere;
+
+    GameNumber "game" Game One(Integer), Skim InRows;
+    File "file" Game One(Text), Skim InRows;
+    Offset "offset" Game One(Integer), Skim InRows;
+    Shard "shard" Game One(Integer), Skim InRows;
+    Tags "tags" Game Json, Skim InRows;
+    Start "start" Game One(Text), Replay InRows;
+    SanList "san" Game Many(Text), Replay InOwnRows;
+    UciList "uci" Game Many(Text), Replay InOwnRows;
+    LastFen "fen" Game One(Text), Replay InOwnRows;
+    Clocks "clocks" Game Many(Decimal), Annotations InOwnRows;
+    Evals "evals" Game Many(Integer), Annotations InOwnRows;
+    Mates "mates" Game Many(Integer), Annotations InOwnRows;
+    Comments "comments" Game Json, Annotations InOwnRows;
+    Nags "nags" Game Json, Annotations InOwnRows;
+    Variations "variations" Game Json, Annotations InOwnRows;
+
+    Ply "ply" Position One(Integer), Replay InOwnRows;
+    Turn "turn" Position One(Text), Replay InOwnRows;
+    Fen "fen" Position One(Text), Replay InOwnRows;
+    Check "check" Position One(Bool), Replay InOwnRows;
+    Eval "eval" Position One(Integer), Annotations InOwnRows;
+    Mate "mate" Position One(Integer), Annotations InOwnRows;
+    San "san" Position One(Text), Replay InOwnRows;
+    Uci "uci" Position One(Text), Replay InOwnRows;
+    Capture "capture" Position One(Bool), Replay InOwnRows;
+    Clock "clock" Position One(Decimal), Annotations InOwnRows;
 }
 
 impl Computed {
     pub const fn name(self) -> &'static str {
-        self.facts().0
+        self.definition().name
+    }
+
+    fn all_named(name: &str) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(move |computed| computed.name() == name)
     }
 
     /// Every value that the field can have, where they are few.
     pub fn choices(self) -> Option<Vec<&'static str>> {
         let endings = Ending::ALL.map(Ending::name);
         Some(match self {
-            Self::Result => Outcome::ALL.map(Outcome::name).into(),
+            Self::Result => GameResult::ALL.map(GameResult::name).into(),
             Self::Ending => endings.into(),
             Self::Status => vec!["valid", "invalid", "unsupported"],
             Self::Speed => SPEEDS.into(),
@@ -84,9 +156,26 @@ impl Computed {
 }
 
 impl Field {
-    /// A computed field by its exact name, or else a tag in any letter case.
+    /// A column of rows about games or positions. A name that only the other kind has is an error, not a tag.
+    pub fn column(name: &str, rows: Scope) -> Result<Self, String> {
+        let fits = |computed: &Computed| {
+            computed.definition().scope == rows
+                || computed.definition().usable == Usable::InRows
+                || rows == Scope::Position && computed.definition().usable == Usable::Anywhere
+        };
+        match (Computed::all_named(name).find(fits), Computed::all_named(name).next(), rows) {
+            (Some(computed), ..) => Ok(Self::Computed(computed)),
+            (None, None, _) => Ok(Self::named(name)),
+            (None, _, Scope::Game) => Err(format!("{name} is a field of a position; `chesstool positions` has it")),
+            (None, _, Scope::Position) => Err(format!("{name} is a field of a whole game; `chesstool convert` has it")),
+        }
+    }
+
+    /// For a condition or a key: a computed field by its exact name, or else a tag in any letter case.
     pub fn named(name: &str) -> Self {
-        if let Some(&computed) = Computed::ALL.iter().find(|computed| computed.name() == name) {
+        if let Some(computed) =
+            Computed::all_named(name).find(|computed| computed.definition().usable == Usable::Anywhere)
+        {
             return Self::Computed(computed);
         }
         let lower = name.to_ascii_lowercase();
@@ -107,11 +196,31 @@ impl Field {
         }
     }
 
-    pub fn kind(&self) -> FieldType {
+    pub fn shape(&self) -> Shape {
         match self {
-            Self::Tag { kind, .. } => *kind,
-            Self::Computed(computed) => computed.facts().1,
+            Self::Tag { kind, .. } => Shape::One(*kind),
+            Self::Computed(computed) => computed.definition().shape,
         }
+    }
+
+    /// The type of its value, or of each item in its list.
+    pub fn kind(&self) -> FieldType {
+        match self.shape() {
+            Shape::One(kind) | Shape::Many(kind) => kind,
+            Shape::Json => FieldType::Text,
+        }
+    }
+
+    pub fn scope(&self) -> Scope {
+        match self {
+            Self::Tag { .. } => Scope::Game,
+            Self::Computed(computed) => computed.definition().scope,
+        }
+    }
+
+    /// Whether it tells of the move played from a position, rather than of the position.
+    pub fn is_about_move(&self) -> bool {
+        matches!(self, Self::Computed(Computed::San | Computed::Uci | Computed::Capture | Computed::Clock))
     }
 
     pub fn is_numeric(&self) -> bool {
@@ -121,7 +230,7 @@ impl Field {
     pub fn depth(&self) -> Depth {
         match self {
             Self::Tag { .. } => Depth::Skim,
-            Self::Computed(computed) => computed.facts().2,
+            Self::Computed(computed) => computed.definition().cost,
         }
     }
 
@@ -168,18 +277,4 @@ impl fmt::Display for Field {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
-}
-
-/// The name that `typed` was most likely meant to be.
-pub(crate) fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let lower = typed.to_lowercase();
-    let scored = names.into_iter().filter(|&name| name != typed).map(|name| {
-        let other = name.to_lowercase();
-        let is_part = lower.len() > 2 && other.contains(&lower);
-        (strsim::damerau_levenshtein(&lower, &other).min(if is_part { 2 } else { usize::MAX }), name)
-    });
-    scored
-        .filter(|&(distance, _)| distance <= 2.min(typed.len() / 2))
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, name)| name)
 }

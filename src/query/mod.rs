@@ -1,26 +1,33 @@
 //! The one vocabulary of fields, and the selection of games.
 
+mod annotations;
 mod condition;
 mod field;
+mod game_facts;
+mod game_values;
 mod grammar;
+mod hints;
 mod material;
-mod openings;
+mod nearest;
 mod players;
+mod position_values;
 mod ranges;
 mod selection;
 mod speed;
-mod subject;
 mod termination;
 mod value;
 
-pub(crate) use condition::Condition;
-pub(crate) use field::{Computed, Field, FieldType, nearest};
+pub(crate) use condition::{Answer, Condition, Sought};
+pub(crate) use field::{Computed, Field, FieldType, Scope, Shape};
+pub(crate) use game_facts::{GameFacts, Whereabouts};
 pub(crate) use grammar::parse_condition;
+pub(crate) use hints::{ADVICE, Hints};
 pub(crate) use material::Material;
-pub(crate) use players::{NearNames, Players};
+pub(crate) use nearest::nearest;
+pub(crate) use players::Players;
+pub(crate) use position_values::Lines;
 pub(crate) use ranges::Ranges;
 pub(crate) use selection::{Sample, Selection};
 pub(crate) use speed::SPEEDS;
-pub(crate) use subject::Subject;
 pub(crate) use termination::is_forfeit;
-pub(crate) use value::{Value, integer, natural_key};
+pub(crate) use value::{Value, natural_key};

@@ -1,20 +1,13 @@
 //! Which games a command works on.
 
-use super::{Condition, Field, Material, Players, Ranges, Subject};
-use crate::game::{Depth, Node};
-use crate::rules::{Board, Color, Move, Position};
+use super::condition::Known;
+use super::{Answer, Condition, Field, GameFacts, Players, Ranges};
+use crate::replay::Depth;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Selection {
     pub condition: Option<Condition>,
     pub players: Players,
-    /// The placement and the side to move.
-    pub position: Option<(Board, Color)>,
-    pub material: Option<Material>,
-    /// The first moves, from the usual start.
-    pub starts: Option<Vec<Move>>,
-    /// Whether `position` and `material` may be found in a variation.
-    pub in_variations: bool,
     /// By number within each file.
     pub games: Option<Ranges>,
     pub limit: Option<u64>,
@@ -29,8 +22,8 @@ pub(crate) struct Sample {
 
 impl Sample {
     /// By the game's own bytes, without the blank lines after it, so that its neighbours play no part.
-    fn keeps(self, subject: &Subject<'_>) -> bool {
-        let bytes = subject.game.text[subject.game.start()..subject.game.span.end].trim_ascii_end();
+    fn keeps(self, facts: &GameFacts<'_>) -> bool {
+        let bytes = facts.game.text[facts.game.start()..facts.game.span.end].trim_ascii_end();
         ((xxhash_rust::xxh3::xxh3_64_with_seed(bytes, self.seed) >> 11) as f64) < self.share * (1_u64 << 53) as f64
     }
 }
@@ -44,69 +37,39 @@ impl Selection {
     pub fn is_partial(&self) -> bool {
         self.condition.is_some()
             || !self.players.is_empty()
-            || self.reads_board()
             || self.games.is_some()
             || self.limit.is_some()
             || self.sample.is_some()
     }
 
-    fn reads_board(&self) -> bool {
-        self.position.is_some() || self.material.is_some() || self.starts.is_some()
-    }
-
     /// How deep to read a game that its tags do not settle.
     pub fn depth(&self) -> Depth {
-        let for_board = match self.reads_board() {
-            true if self.in_variations => Depth::Tree,
-            true => Depth::Replay,
-            false => Depth::Skim,
-        };
-        self.fields().into_iter().map(Field::depth).fold(for_board, Depth::max)
+        self.condition.as_ref().map_or(Depth::Skim, Condition::depth)
     }
 
-    /// The verdict from the game's number and tags, if they settle it. The sample is drawn later.
+    /// What the game's number and tags show. The sample is drawn later.
     #[inline]
-    pub fn by_tags(&self, subject: &Subject<'_>, number: u64) -> Option<bool> {
-        if self.games.as_ref().is_some_and(|games| !games.contains(number))
-            || !self.players.is_empty() && subject.side().is_none()
-        {
-            return Some(false);
+    pub fn by_tags(&self, facts: &GameFacts<'_>) -> Answer {
+        let is_ruled_out = self.games.as_ref().is_some_and(|games| !games.contains(facts.whereabouts.number))
+            || !self.players.is_empty() && facts.side().is_none();
+        match &self.condition {
+            _ if is_ruled_out => Answer::No,
+            Some(condition) => condition.test(facts, Known::Tags),
+            None => Answer::Yes,
         }
-        let verdict = self.condition.as_ref().map_or(Some(true), |condition| condition.test(subject, true));
-        verdict.filter(|&holds| !holds || !self.reads_board())
     }
 
     /// For a game whose end is known.
-    pub fn is_sampled(&self, subject: &Subject<'_>) -> bool {
-        self.sample.is_none_or(|sample| sample.keeps(subject))
+    pub fn is_sampled(&self, facts: &GameFacts<'_>) -> bool {
+        self.sample.is_none_or(|sample| sample.keeps(facts))
     }
 
-    /// The verdict on a game that its tags did not settle, read to [`Self::depth`].
-    pub fn by_moves(&self, subject: &Subject<'_>) -> bool {
-        let history = subject.game.history;
-        let opens_with = |moves: &Vec<Move>| {
-            history.start().board == Board::START && history.moves().take(moves.len()).eq(moves.iter().copied())
-        };
-        self.condition.as_ref().is_none_or(|condition| condition.test(subject, false) == Some(true))
-            && self.starts.as_ref().is_none_or(|moves| subject.game.last().is_some() && opens_with(moves))
-            && self
-                .position
-                .is_none_or(|sought| self.reaches(subject, |position| (position.board, position.turn()) == sought))
-            && self.material.is_none_or(|material| self.reaches(subject, |position| material.matches(&position.board)))
-    }
-
-    fn reaches(&self, subject: &Subject<'_>, is_sought: impl Fn(&Position) -> bool) -> bool {
-        let (game, start) = (&subject.game, subject.game.history.start());
-        if game.last().is_none() {
-            return false;
+    /// Whether a game is selected, given what its tags showed. If they did not settle it, it must have
+    /// been read to [`Self::depth`].
+    pub fn settle(&self, by_tags: Answer, facts: &GameFacts<'_>) -> bool {
+        match (by_tags, &self.condition) {
+            (Answer::NeedsMoves, Some(condition)) => condition.test(facts, Known::Moves) == Answer::Yes,
+            _ => by_tags != Answer::No,
         }
-        if !self.in_variations {
-            return game.history.positions().any(|(position, _)| is_sought(&position));
-        }
-        is_sought(start)
-            || game
-                .tree
-                .walk(start)
-                .any(|visit| matches!(visit.node, Node::Move(played) if is_sought(&visit.position.after(played))))
     }
 }

@@ -1,15 +1,15 @@
 //! How a game ended off the board, however its Termination tag words it.
 
-use crate::pgn::Outcome;
+use crate::pgn::GameResult;
 
 pub(super) const OFF_THE_BOARD: [&str; 6] = ["time", "resignation", "agreement", "abandoned", "adjudication", "other"];
 
-pub(super) fn classify(tag: &[u8], outcome: Outcome) -> &'static str {
+pub(super) fn classify(tag: &[u8], outcome: GameResult) -> &'static str {
     if tag.eq_ignore_ascii_case(b"normal") {
         return match outcome {
-            Outcome::Win(_) => "resignation",
-            Outcome::Draw => "agreement",
-            Outcome::Unknown | Outcome::BothLose => "other",
+            GameResult::Win(_) => "resignation",
+            GameResult::Draw => "agreement",
+            GameResult::Unknown | GameResult::BothLose => "other",
         };
     }
     if tag.eq_ignore_ascii_case(b"time forfeit") {

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use crate::notation::{Language, Notation};
+use crate::rules::{Move, Position};
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Value<'a> {
     Missing,
@@ -30,6 +33,16 @@ impl<'a> Value<'a> {
     /// A whole number as one, so that it prints without a fraction.
     pub fn number(number: f64) -> Self {
         if number.fract() == 0.0 && number.abs() < 1e15 { Self::Integer(number as i64) } else { Self::Decimal(number) }
+    }
+
+    pub fn fen(position: &Position) -> Self {
+        Self::bytes(position.fen().into_bytes())
+    }
+
+    pub fn spelt(notation: Notation, position: &Position, played: Move, language: &Language) -> Self {
+        let mut text = Vec::with_capacity(8);
+        notation.write(&mut text, position, played, language);
+        Self::bytes(text)
     }
 
     pub fn record(entries: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
@@ -61,6 +74,12 @@ impl<'a> Value<'a> {
 impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Missing, Into::into)
+    }
+}
+
+impl From<i32> for Value<'_> {
+    fn from(number: i32) -> Self {
+        Self::Integer(number.into())
     }
 }
 

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::duplicates::{annotations, hash, own_text};
 use super::sameness::{Particulars, Parts, Record};
-use crate::game::{GameView, Status};
+use crate::replay::{GameView, Status};
 
 /// A game is compared with so many others at most, which keeps the work linear. Past that it is kept.
 const MOST_COMPARED: usize = 256;

@@ -2,6 +2,7 @@
 
 use crate::finding::{Edit, Span, apply_edits, compatible_edits};
 
+/// Unless its game starts the text, a draft is read after one line end, so that it is not taken to start a file.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Draft {
     /// `None` until something has changed.
@@ -16,7 +17,7 @@ impl Draft {
         if edits.is_empty() {
             return;
         }
-        let mut stretches = vec![(Span::empty(whole.start), Span::empty(0))];
+        let mut stretches = vec![(Span::empty(whole.start), Span::empty(whole.start.min(1)))];
         for edit in compatible_edits(edits) {
             let (old, new) = stretches[stretches.len() - 1];
             let start = new.end + edit.span.start - old.end;
@@ -26,7 +27,7 @@ impl Draft {
         self.passes.push(stretches);
     }
 
-    /// Where an offset in the draft lies in the original text.
+    /// Where an offset in the draft as it is read lies in the original text.
     pub fn original_offset(&self, offset: usize) -> usize {
         self.passes.iter().rev().fold(offset, |offset, stretches| {
             let (old, new) = stretches[stretches.partition_point(|(_, new)| new.start <= offset) - 1];
@@ -43,8 +44,8 @@ mod tests {
     fn offsets_lead_back_through_every_pass() {
         let mut draft = Draft::default();
         draft.apply(b"..abcdef", Span::new(2, 8), &[Edit::insert(2, "XX"), Edit::delete(Span::new(3, 5))]);
-        draft.apply(b"XXadef", Span::new(0, 6), &[Edit::replace(Span::new(3, 4), "YYY")]);
+        draft.apply(b"\nXXadef", Span::new(1, 7), &[Edit::replace(Span::new(4, 5), "YYY")]);
         assert_eq!(draft.text.as_deref(), Some(&b"XXaYYYef"[..]));
-        assert_eq!([0, 2, 4, 6, 7].map(|offset| draft.original_offset(offset)), [2, 2, 5, 6, 7]);
+        assert_eq!([1, 3, 5, 7, 8].map(|offset| draft.original_offset(offset)), [2, 2, 5, 6, 7]);
     }
 }

@@ -8,9 +8,9 @@ use foldhash::quality::FixedState;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::sameness::{Particulars, SHORTEST_CUT_OFF};
-use crate::game::{GameView, Node, Status};
 use crate::notation::Language;
 use crate::pgn::{Kind, KnownTag, commands, lines};
+use crate::replay::{GameView, Item, Status};
 use crate::rules::Move;
 
 pub(super) fn hash(value: impl Hash) -> u64 {
@@ -38,7 +38,7 @@ impl Lead {
     pub fn of(game: &GameView<'_>, index: usize) -> Option<Self> {
         let known = Particulars::of(game);
         let has_moves = || {
-            let mut lexer = game.movetext(&Language::ENGLISH);
+            let mut lexer = game.lexer(&Language::ENGLISH);
             let mut kinds = std::iter::repeat_with(|| lexer.next().kind).take_while(|kind| *kind != Kind::End);
             kinds.any(|kind| matches!(kind, Kind::Move(_) | Kind::Unreadable))
         };
@@ -47,7 +47,7 @@ impl Lead {
         if game.history.len() == 0 && !known.names_both_players() && !is_set_up() && !has_moves() {
             return None;
         }
-        let annotations = (game.tree.nodes().len() - game.history.len()).max(annotations(game).len());
+        let annotations = (game.movetext.items().len() - game.history.len()).max(annotations(game).len());
         let tags = game
             .header
             .tags
@@ -106,24 +106,24 @@ pub(super) fn annotations(game: &GameView<'_>) -> Vec<u128> {
         let text: Vec<u8> = place.to_le_bytes().into_iter().chain(words).collect();
         found.extend((text.len() > 8).then(|| xxh3_128(&text)));
     };
-    if game.preface.has_text {
-        lines(game.text, game.preface.span).for_each(|line| add(0, line.of(game.text)));
+    if game.leading_text.has_text {
+        lines(game.text, game.leading_text.span).for_each(|line| add(0, line.of(game.text)));
     }
     game.header.escapes.iter().chain(&game.header.stray).for_each(|line| add(0, line.of(game.text)));
-    if game.tree.nodes().len() == game.history.len() {
+    if game.movetext.items().len() == game.history.len() {
         return found;
     }
     let mut depth = 0;
-    for visit in game.tree.walk(game.history.start()) {
+    for visit in game.movetext.walk(game.history.start()) {
         let mut add = |what: &[u8]| add(hash((visit.position.identity(), visit.ply)), what);
-        match visit.node {
-            Node::Open { .. } => depth += 1,
-            Node::Close => depth -= 1,
-            Node::Move(played) if depth > 0 => add(format!("({})", visit.position.uci(played)).as_bytes()),
-            Node::Move(_) => {}
-            Node::Nag(nag) => add(format!("${nag}").as_bytes()),
-            Node::Escape(line) => add(line.of(game.text)),
-            Node::Comment(span) => {
+        match visit.item {
+            Item::Open { .. } => depth += 1,
+            Item::Close => depth -= 1,
+            Item::Move(played) if depth > 0 => add(format!("({})", visit.position.uci(played)).as_bytes()),
+            Item::Move(_) => {}
+            Item::Nag(nag) => add(format!("${nag}").as_bytes()),
+            Item::Escape(line) => add(line.of(game.text)),
+            Item::Comment(span) => {
                 let (comment, mut from) = (span.of(game.text), 0);
                 for command in commands(comment) {
                     add(&comment[from..command.span.start]);

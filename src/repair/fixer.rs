@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::draft::Draft;
-use super::mend::{Mended, Mender};
 use super::neighbours::{Neighbours, ends_firmly};
+use super::repairer::{Mended, Repairer};
 use super::translation::{self, Translation};
 use super::{EditOption, Remark, RemarkKind, Repairs, TagEdits};
 use crate::export::Finish;
 use crate::finding::Edit;
-use crate::game::{Depth, GameView};
 use crate::notation::Language;
-use crate::query::Subject;
+use crate::query::GameFacts;
+use crate::replay::{Depth, GameView};
 
 #[derive(Debug, Clone)]
 pub(crate) struct FixSettings {
@@ -23,7 +23,7 @@ pub(crate) struct FixSettings {
 /// Takes games that follow each other, read as [`reading_for_repair`](super::reading_for_repair) says.
 #[derive(Default)]
 pub(crate) struct Fixer {
-    mender: Mender,
+    repairer: Repairer,
     neighbours: Neighbours,
     /// The options that have found something to edit.
     pub matched: BTreeSet<EditOption>,
@@ -45,18 +45,18 @@ impl Fixed {
 }
 
 impl Fixer {
-    pub fn fix(&mut self, settings: &FixSettings, subject: &Subject<'_>) -> Fixed {
-        let (game, edits) = (&subject.game, &settings.tag_edits);
+    pub fn fix(&mut self, settings: &FixSettings, facts: &GameFacts<'_>) -> Fixed {
+        let (game, edits) = (&facts.game, &settings.tag_edits);
         let draft = self.in_english(game, settings.language);
-        let mut mended = self.mender.mend(game, &draft, settings.repairs);
+        let mut mended = self.repairer.mend(game, &draft, settings.repairs);
         if game.is_game() && !edits.is_empty() {
-            let current = self.mender.read(game, &mended.draft, Depth::Replay);
+            let current = self.repairer.read(game, &mended.draft, Depth::Replay);
             let changes = edits.literal(&current, &mut self.matched);
             mended.draft.apply(current.text, current.span, &changes);
             self.mend_again_if(!changes.is_empty(), game, &mut mended, settings.repairs);
 
-            let current = self.mender.read(game, &mended.draft, Depth::Tree);
-            let changes = subject.with_game(current, |current| edits.derived(current, &mut self.matched));
+            let current = self.repairer.read(game, &mended.draft, Depth::Annotations);
+            let changes = facts.with_game(current, |current| edits.derived(current, &mut self.matched));
             mended.draft.apply(current.text, current.span, &changes);
             self.mend_again_if(!changes.is_empty(), game, &mut mended, settings.repairs);
         }
@@ -82,14 +82,14 @@ impl Fixer {
             return as_written;
         }
         translated.apply(game.text, game.span, &edits);
-        let mut is_legal = |draft| self.mender.read(game, draft, Depth::Replay).is_legal();
+        let mut is_legal = |draft| self.repairer.read(game, draft, Depth::Replay).is_legal();
         if foreign_moves == 0 && !is_legal(&translated) && is_legal(&as_written) { as_written } else { translated }
     }
 
     /// An edit may cure an error, or cause one.
     fn mend_again_if(&mut self, was_edited: bool, game: &GameView<'_>, mended: &mut Mended, repairs: Repairs) {
         if was_edited {
-            let again = self.mender.mend(game, &mended.draft, repairs);
+            let again = self.repairer.mend(game, &mended.draft, repairs);
             mended.repairs.extend(again.repairs);
             (mended.draft, mended.leftover) = (again.draft, again.leftover);
         }
@@ -99,8 +99,8 @@ impl Fixer {
         let old = game.span.of(game.text);
         let mut fixed = Fixed { rewritten: None, remarks: repairs.into_iter().chain(leftover).collect() };
         if let Some(new) = draft.text.as_deref().filter(|&new| new != old) {
-            let reread = self.mender.read(game, &draft, Depth::Skim);
-            let (finish, is_firm) = (Finish::of(&reread), ends_firmly(&reread) && reread.span.end == new.len());
+            let reread = self.repairer.read(game, &draft, Depth::Skim);
+            let (finish, is_firm) = (Finish::of(&reread), ends_firmly(&reread) && reread.span.len() == new.len());
             if let Some(text) = self.neighbours.admit(game, new, is_firm) {
                 self.neighbours.note_written(&text, is_firm);
                 return Fixed { rewritten: Some((text, finish)), ..fixed };

@@ -1,9 +1,10 @@
 //! Choosing the repairs that `--guess` adds, and leaving a comment at each.
 
+use crate::checks::Fault;
 use crate::finding::{Certainty, Code, Edit, Span, excerpt};
-use crate::game::{Fault, GameView};
 use crate::notation::Language;
 use crate::pgn::{Closing, Kind};
+use crate::replay::GameView;
 
 pub(super) struct Guess {
     pub code: Code,
@@ -58,7 +59,7 @@ fn guess(game: &GameView<'_>, fault: &Fault) -> Guess {
 
 /// `{was 5. O-O}` for a change to a number, a move or its mark. It goes after the move's own signs.
 fn comment_after_move(game: &GameView<'_>, changed: Span) -> Option<Edit> {
-    let mut lexer = game.movetext(&Language::ENGLISH);
+    let mut lexer = game.lexer(&Language::ENGLISH);
     lexer.cursor.at = changed.start;
     let mut words = changed.of(game.text).trim_ascii().to_vec();
     let mut tokens = std::iter::repeat_with(|| lexer.next()).take_while(|token| token.kind != Kind::End);

@@ -2,14 +2,14 @@
 
 use super::{FixSettings, Fixer, Repairs, TagEdits, reading_for_repair};
 use crate::export::PgnStyle;
-use crate::game::{Depth, GameView, Node, Parser};
 use crate::notation::Language;
-use crate::query::{Players, Subject};
+use crate::query::{GameFacts, Players};
+use crate::replay::{Depth, GameView, Item, Parser};
 
 fn each_game(text: &[u8], mut take: impl FnMut(&GameView<'_>)) {
     let (mut parser, mut at) = (Parser::new(reading_for_repair(&Language::ENGLISH)), 0);
     while at < text.len() {
-        let game = parser.read(text, at, Depth::Tree);
+        let game = parser.read(text, at, Depth::Annotations);
         take(&game);
         at = game.span.end;
     }
@@ -18,7 +18,7 @@ fn each_game(text: &[u8], mut take: impl FnMut(&GameView<'_>)) {
 fn fixed(text: &[u8], repairs: Repairs) -> Vec<u8> {
     let settings = FixSettings { language: &Language::ENGLISH, repairs, tag_edits: TagEdits::default() };
     let (mut out, mut fixer, players) = (Vec::new(), Fixer::default(), Players::default());
-    each_game(text, |game| match fixer.fix(&settings, &Subject::new(*game, &players)).rewritten {
+    each_game(text, |game| match fixer.fix(&settings, &GameFacts::new(*game, &players)).rewritten {
         Some((mended, _)) => out.extend(mended),
         None => out.extend(game.span.of(text)),
     });
@@ -30,17 +30,17 @@ fn exported(text: &[u8]) -> Vec<u8> {
         (Vec::new(), PgnStyle { language: &Language::ENGLISH, strip: Vec::new(), is_excerpt: false });
     each_game(text, |game| {
         if game.is_legal() {
-            style.write(&mut out, game, &[]);
+            style.write(&mut out, game);
         }
     });
     out
 }
 
 /// For each game: its moves, those of variations too, if it is legal; and whether it has an error.
-fn games(text: &[u8]) -> Vec<(Option<Vec<Node>>, bool)> {
+fn games(text: &[u8]) -> Vec<(Option<Vec<Item>>, bool)> {
     let mut games = Vec::new();
     each_game(text, |game| {
-        let moves = game.tree.nodes().iter().copied().filter(|node| matches!(node, Node::Move(_)));
+        let moves = game.movetext.items().iter().copied().filter(|item| matches!(item, Item::Move(_)));
         games.extend(
             game.is_game()
                 .then(|| (game.is_legal().then(|| moves.collect()), game.faults.iter().any(|fault| fault.is_error()))),
@@ -82,6 +82,9 @@ mod tests {
         for text in [
             "[White \"A\"]\r\r1. e4 *\r[White \"B\"]\r\r1. d4 *\r",
             "1. e5 *\0text e6 *\n",
+            "d3*\0\r",
+            "1 d4*\u{feff}Nh6",
+            "d4\0%\0--",
             "{open\n4. Ke4 *\n1. Kd3 *\n",
             "[White \"B\"]\n#[Site \"?\"]\n\nx\n",
             "1. d4 d5 *Nc6 \"]\n\n1. d4 *\n",

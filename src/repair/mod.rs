@@ -7,9 +7,9 @@ mod fixer;
 mod guesses;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod invariants;
-mod mend;
 mod names;
 mod neighbours;
+mod repairer;
 mod sameness;
 mod tag_edits;
 mod translation;
@@ -17,5 +17,5 @@ mod translation;
 pub(crate) use clusters::Clusters;
 pub(crate) use duplicates::{Lead, suspect_groups};
 pub(crate) use fixer::{FixSettings, Fixed, Fixer};
-pub(crate) use mend::{Remark, RemarkKind, Repairs, reading_for_repair};
+pub(crate) use repairer::{Remark, RemarkKind, Repairs, reading_for_repair};
 pub(crate) use tag_edits::{EditOption, TagEdits};

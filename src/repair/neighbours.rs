@@ -1,8 +1,8 @@
 //! Making sure that a rewritten game leaves the games around it as they were read.
 
 use crate::finding::Severity;
-use crate::game::{Depth, GameView, Options, Parser, Status, line_ending};
-use crate::pgn::{Closing, LOOKAHEAD, is_line_end};
+use crate::pgn::{Closing, LOOKAHEAD, is_line_end, line_ending};
+use crate::replay::{Depth, GameView, Options, Parser, Status};
 
 /// The games last written, as far back as what comes next could change how they are read.
 pub(super) struct Neighbours {
@@ -28,7 +28,7 @@ type Reading = (usize, Option<Status>, usize);
 
 impl Neighbours {
     pub fn note_unchanged(&mut self, game: &GameView<'_>) {
-        self.unclosed_until = self.unclosed_until.max(game.preface.unclosed_until);
+        self.unclosed_until = self.unclosed_until.max(game.leading_text.unclosed_until);
         self.note_written(game.span.of(game.text), ends_firmly(game));
     }
 

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::names::Name;
-use crate::game::GameView;
-use crate::pgn::{DateReading, KnownTag, Outcome, read_date};
+use crate::pgn::{DateReading, GameResult, KnownTag, read_date};
+use crate::replay::GameView;
 use crate::rules::{Color, Identity, Move};
 
 /// A copy that is cut off sooner could be of any game in that opening.
@@ -59,7 +59,7 @@ pub(super) struct Particulars {
     pub board: Parts,
     event: Option<Vec<u8>>,
     site: Option<Vec<u8>>,
-    outcome: Outcome,
+    outcome: GameResult,
 }
 
 impl Particulars {
@@ -98,7 +98,7 @@ impl Particulars {
     pub fn agrees_with(&self, other: &Self) -> bool {
         let parts = [(&self.date, &other.date), (&self.utc_date, &other.utc_date), (&self.round, &other.round)];
         !parts.into_iter().chain(self.times.iter().zip(&other.times)).any(|(own, other)| own.contradicts(other))
-            && (self.outcome == other.outcome || [self.outcome, other.outcome].contains(&Outcome::Unknown))
+            && (self.outcome == other.outcome || [self.outcome, other.outcome].contains(&GameResult::Unknown))
             && !differ(&self.url, &other.url)
             && (self.has_full_date_and_round() && other.has_full_date_and_round() || !self.is_from_elsewhere(other))
             && self.players.iter().zip(&other.players).all(|(own, other)| own.agrees_with(other))
@@ -113,7 +113,7 @@ impl Particulars {
 
     /// The further evidence that a cut-off copy needs.
     fn may_be_cut_from(&self, longer: &Self) -> bool {
-        let is_finished_elsewhere = self.outcome != Outcome::Unknown && differ(&self.event, &longer.event);
+        let is_finished_elsewhere = self.outcome != GameResult::Unknown && differ(&self.event, &longer.event);
         self.names_both_players()
             && !is_finished_elsewhere
             && (self.date.is_complete(3) && self.date == longer.date || self.site.is_some() && self.site == longer.site)

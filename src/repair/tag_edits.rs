@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use crate::finding::{Edit, Span};
-use crate::game::{Depth, GameView, line_ending};
-use crate::pgn::{Closing, KnownTag, Outcome, Tag, is_space, write_tag};
-use crate::query::{Computed, Field, Subject, Value};
+use crate::pgn::{Closing, GameResult, KnownTag, Tag, is_space, line_ending, write_tag};
+use crate::query::{Computed, Field, GameFacts, Value};
+use crate::replay::{Depth, GameView};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct TagEdits {
@@ -53,15 +53,15 @@ impl TagEdits {
     }
 
     /// A tag stays as it is if its field has no value, or needs moves that do not replay.
-    pub(super) fn derived(&self, subject: &Subject<'_>, matched: &mut BTreeSet<EditOption>) -> Vec<Edit> {
+    pub(super) fn derived(&self, facts: &GameFacts<'_>, matched: &mut BTreeSet<EditOption>) -> Vec<Edit> {
         let is_reliable = |field: &Field| {
-            field.depth() == Depth::Skim || subject.game.is_legal() || *field == Field::Computed(Computed::Status)
+            field.depth() == Depth::Skim || facts.game.is_legal() || *field == Field::Computed(Computed::Status)
         };
         let mut values = Vec::new();
         for (name, field) in self.derive.iter().filter(|(_, field)| is_reliable(field)) {
-            let value = subject.value(field);
-            let (text, game) = (value.to_bytes(), &subject.game);
-            if value == Value::Missing || name.eq_ignore_ascii_case("Result") && Outcome::from_tag(&text).is_none() {
+            let value = facts.value(field);
+            let (text, game) = (value.to_bytes(), &facts.game);
+            if value == Value::Missing || name.eq_ignore_ascii_case("Result") && GameResult::from_tag(&text).is_none() {
                 continue;
             }
             matched.insert(EditOption::Derive(name.clone()));
@@ -70,7 +70,7 @@ impl TagEdits {
                 values.push((name.as_str(), text.into_owned()));
             }
         }
-        edit_tags(&subject.game, &values, &[])
+        edit_tags(&facts.game, &values, &[])
     }
 }
 
@@ -106,7 +106,7 @@ fn edit_tags(game: &GameView<'_>, values: &[(&str, Vec<u8>)], removed: &[String]
     }
 
     // The marker follows the tag, or the two would disagree.
-    let result = last_of(b"Result").and_then(|index| Outcome::from_tag(&values[index].1));
+    let result = last_of(b"Result").and_then(|index| GameResult::from_tag(&values[index].1));
     if let (Some(outcome), Closing::Marker(marked, span)) = (result, game.closing) {
         edits.extend((outcome.marker() != marked.marker()).then(|| Edit::replace(span, outcome.marker())));
     }

@@ -1,9 +1,9 @@
 //! Rewriting moves in English, word by word, so that even a game that does not replay is translated.
 
 use crate::finding::Edit;
-use crate::game::GameView;
 use crate::notation::{Action, Language, Written, whole_move, without_signs, write_as_written};
 use crate::pgn::{Kind, Token};
+use crate::replay::GameView;
 
 /// What a game's words show of its language.
 pub(super) struct Translation {
@@ -15,7 +15,7 @@ pub(super) struct Translation {
 }
 
 pub(super) fn into_english(game: &GameView<'_>, language: &Language) -> Translation {
-    let (mut lexer, mut edits) = (game.movetext(language), Vec::new());
+    let (mut lexer, mut edits) = (game.lexer(language), Vec::new());
     let (mut foreign_moves, mut other_moves) = (0, 0);
     loop {
         let Token { kind, span } = lexer.next();

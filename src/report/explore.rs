@@ -7,10 +7,8 @@ use super::json::Streamed;
 use super::opening_tree::Branch;
 use super::score::{Score, Viewpoint};
 use super::{Explorer, OpeningTree, Page, Section, Table, counted};
-use crate::export::PgnStyle;
-use crate::finding::{Severity, Span};
-use crate::game::{Depth, GameView, LineOfPlay, Node, Options, Parser};
-use crate::notation::{Language, move_label, san};
+use crate::game::{Game, NodeId};
+use crate::notation::{Error, move_label, san};
 use crate::rules::{History, Position};
 
 pub(crate) struct ExploreReport<'a> {
@@ -100,38 +98,18 @@ impl<'a> ExploreReport<'a> {
     }
 
     /// One game, with the most played moves as its main line and the counts as comments.
-    pub fn pgn(&self, approach: &History) -> Vec<u8> {
-        let mut text = b"[Event \"Opening tree\"]\n\n*\n\n".to_vec();
-        let (game_len, mut nodes) = (text.len(), approach.moves().map(Node::Move).collect());
-        self.add_nodes(&self.branches, &mut nodes, &mut text);
-        let mut parser = Parser::new(Options { start: Some(*approach.start()), ..Options::new(Severity::Error) });
-        let game = GameView { text: &text, ..parser.read(&text[..game_len], 0, Depth::Replay) };
-        let mut out = Vec::new();
-        PgnStyle { language: &Language::ENGLISH, strip: Vec::new(), is_excerpt: true }.write(
-            &mut out,
-            &LineOfPlay::of(&game, nodes).view(&game),
-            &[],
-        );
-        out
-    }
-
-    /// The comments' words go at the end of `text`.
-    fn add_nodes(&self, branches: &[Branch], nodes: &mut Vec<Node>, text: &mut Vec<u8>) {
-        for (index, (branch, next)) in subtrees(branches).enumerate() {
-            let (score, start) = (self.tree.score_of(branch), text.len());
+    pub fn game(&self, approach: &History) -> Result<Game, Error> {
+        let mut game = Game::from(*approach.start());
+        game.set_tag("Event", "Opening tree")?;
+        // The nodes from the root to the branch last added.
+        let mut path = vec![approach.moves().try_fold(NodeId::ROOT, |_, played| game.push(played))?];
+        for &branch in &self.branches {
+            let (depth, score) = (usize::from(branch.depth), self.tree.score_of(branch));
             let [wins, draws, losses] = score.split(self.viewpoint);
-            text.extend(format!("{}: +{wins} ={draws} -{losses}", counted(score.games, "game")).bytes());
-            let step = [Node::Move(branch.played), Node::Comment(Span::new(start, text.len()))];
-            if index == 0 {
-                nodes.extend(step);
-            } else {
-                nodes.extend([Node::Open { replaces_move: true }].into_iter().chain(step));
-                self.add_nodes(next, nodes, text);
-                nodes.push(Node::Close);
-            }
+            let node = game.add_move(path[depth], branch.played)?;
+            game.add_comment(node, &format!("{}: +{wins} ={draws} -{losses}", counted(score.games, "game")))?;
+            path.splice(depth + 1.., [node]);
         }
-        if let Some((_, main)) = subtrees(branches).next() {
-            self.add_nodes(main, nodes, text);
-        }
+        Ok(game)
     }
 }

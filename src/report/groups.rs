@@ -9,7 +9,7 @@ use super::Table;
 use super::json::Streamed;
 use super::score::{Score, Viewpoint};
 use crate::finding::listed;
-use crate::query::{Field, FieldType, Subject, Value, natural_key};
+use crate::query::{Field, FieldType, GameFacts, Value, natural_key};
 use crate::rules::Color;
 
 /// A value for each field.
@@ -27,15 +27,15 @@ enum Part {
 
 impl GroupKey {
     /// The groups that a game falls in: one, or by `player` one for each side, which comes with it.
-    pub fn all_of(fields: &[Field], subject: &Subject<'_>) -> impl Iterator<Item = (Self, Option<Color>)> {
+    pub fn all_of(fields: &[Field], facts: &GameFacts<'_>) -> impl Iterator<Item = (Self, Option<Color>)> {
         let by_player = fields.iter().any(Field::is_player);
         let sides = if by_player { &[Some(Color::White), Some(Color::Black)][..] } else { &[None] };
         sides.iter().map(move |&side| {
-            let part = |field: &Field| match subject.value_for_side(field, side.unwrap_or(Color::White)) {
+            let part = |field: &Field| match facts.value_for_side(field, side.unwrap_or(Color::White)) {
                 Value::Bool(truth) => Part::Bool(truth),
                 Value::Integer(number) => Part::Halves(2 * number),
                 Value::Decimal(number) => Part::Halves((2.0 * number) as i64),
-                Value::Text(text) => Part::Text(subject.text(&text).into_owned()),
+                Value::Text(text) => Part::Text(facts.text(&text).into_owned()),
                 _ => Part::Missing,
             };
             (Self(fields.iter().map(part).collect()), side)
@@ -88,9 +88,9 @@ pub(super) fn in_halves(halves: i64) -> serde_json::Value {
 pub(crate) struct Groups(HashMap<GroupKey, Score>);
 
 impl Groups {
-    pub fn add(&mut self, fields: &[Field], subject: &Subject<'_>) {
-        for (key, side) in GroupKey::all_of(fields, subject) {
-            *self.0.entry(key).or_default() += Score::of(subject.game.outcome(), side.or_else(|| subject.side()));
+    pub fn add(&mut self, fields: &[Field], facts: &GameFacts<'_>) {
+        for (key, side) in GroupKey::all_of(fields, facts) {
+            *self.0.entry(key).or_default() += Score::of(facts.game.outcome(), side.or_else(|| facts.side()));
         }
     }
 

@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::json::Streamed;
-use super::page::percent;
-use super::{Cell, Chart, Page, Row, Section, Table, grouped};
+use super::page::{Row, percent};
+use super::{Cell, Chart, Page, Section, Table, grouped};
 use crate::finding::printable;
 
 /// A page with more cells than this takes a browser minutes and gigabytes.
@@ -62,7 +62,10 @@ impl Page<'_> {
 
 fn chart_data(chart: &Chart) -> serde_json::Value {
     let longest = chart.bars.iter().map(|(_, count)| *count).max().unwrap_or(0).max(1);
-    let bar = |(label, count): &(String, u64)| json!({ "label": printable(label), "count": grouped(*count), "share": percent(*count, chart.total), "width": percent(*count, longest) });
+    let bar = |(label, count): &(String, u64)| {
+        let (share, width) = (percent(*count, chart.total), percent(*count, longest));
+        json!({ "label": printable(label), "count": grouped(*count), "share": share, "width": width })
+    };
     json!({ "title": chart.title, "bars": chart.bars.iter().map(bar).collect::<Vec<_>>() })
 }
 

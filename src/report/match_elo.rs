@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::score::Score;
-use crate::pgn::Outcome;
+use crate::pgn::GameResult;
 use crate::rules::Color;
 
 /// The standard normal's 97.5th percentile.
@@ -16,13 +16,13 @@ const Z_95: f64 = 1.959_963_984_540_054;
 #[derive(Debug, Default)]
 pub(super) struct Pairings {
     /// By opening and the first player's colour: the half points of games that await their twin.
-    waiting: HashMap<(u128, Color), VecDeque<u8>>,
+    waiting: HashMap<(u64, Color), VecDeque<u8>>,
     /// By a pair's half points.
     pairs: [u64; 5],
 }
 
 impl Pairings {
-    pub fn add(&mut self, opening: u128, color: Color, outcome: Outcome) {
+    pub fn add(&mut self, opening: u64, color: Color, outcome: GameResult) {
         let own = outcome.half_points(color).unwrap_or(0);
         let Some(twins) = self.waiting.get_mut(&(opening, !color)) else {
             return self.waiting.entry((opening, color)).or_default().push_back(own);

@@ -14,10 +14,10 @@ mod stats;
 mod stats_page;
 
 pub(crate) use explore::ExploreReport;
-pub(crate) use groups::{GroupKey, Groups};
+pub(crate) use groups::GroupKey;
 pub(crate) use html::MOST_CELLS;
 pub(crate) use opening_tree::{Explorer, OpeningTree};
-pub(crate) use page::{Cell, Chart, Page, Row, Section, Table, counted, grouped};
+pub(crate) use page::{Cell, Chart, Page, Section, Table, counted, grouped};
 pub(crate) use standings::{Encounter, Tournament};
 pub(crate) use standings_page::StandingsReport;
 pub(crate) use stats::{Stats, StatsBatch};

@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 
 use super::score::Score;
-use crate::game::{GameView, LineOfPlay};
 use crate::notation::san;
-use crate::pgn::Outcome;
-use crate::query::Subject;
+use crate::pgn::GameResult;
+use crate::query::{GameFacts, Lines};
+use crate::replay::{Item, Visit};
 use crate::rules::{Color, Move, Position};
 
 #[derive(Debug, Clone, Copy)]
@@ -17,21 +17,21 @@ pub(crate) struct Explorer {
     /// In plies.
     pub depth: u8,
     pub min_games: u64,
-    pub with_variations: bool,
+    pub lines: Lines,
 }
 
 /// A move from a position, which is known by its hash. In halves, so that nothing is padded.
 type Step = ([u32; 2], Move);
 
 fn key(position: &Position) -> [u32; 2] {
-    let hash = xxhash_rust::xxh3::xxh3_64(position.identity().words().map(u64::to_le_bytes).as_flattened());
+    let hash = position.repetition_key();
     [hash as u32, (hash >> 32) as u32]
 }
 
 /// The games that played a step. Past the first few moves, nearly every step has just one.
 #[derive(Debug, Clone, Copy)]
 enum Games {
-    One(Outcome, Option<Color>),
+    One(GameResult, Option<Color>),
     /// An index into the scores.
     Several(u32),
 }
@@ -86,34 +86,65 @@ impl OpeningTree {
     }
 }
 
+/// The way from the start of a game to the position that is being looked at, in any line.
+struct Path<'a> {
+    explorer: &'a Explorer,
+    /// Where it first reaches the root.
+    root_ply: Option<usize>,
+    /// Of its positions from the root on.
+    keys: Vec<[u32; 2]>,
+    has_reached: bool,
+    steps: Vec<Step>,
+}
+
+impl Path<'_> {
+    /// Takes a position in the order of the text, and says whether its line is still within the depth.
+    fn visit(&mut self, position: &Position, ply: usize, played: Option<Move>) -> bool {
+        // A root at this ply or later was in a line that has been left.
+        self.root_ply =
+            self.root_ply.filter(|&root| root < ply).or_else(|| position.repeats(&self.explorer.root).then_some(ply));
+        let Some(depth) = self.root_ply.map(|root| ply - root) else { return true };
+        self.has_reached = true;
+        if depth >= self.explorer.depth.into() {
+            return false;
+        }
+        let key = key(position);
+        self.keys.truncate(depth);
+        if !self.keys.contains(&key) {
+            self.steps.extend(played.filter(|played| !played.is_null()).map(|played| (key, played)));
+        }
+        self.keys.push(key);
+        true
+    }
+}
+
 impl Explorer {
     /// Counts a game once for each move that it plays on its first visit to a position.
-    pub fn add(&self, tree: &mut OpeningTree, subject: &Subject<'_>) {
-        let (game, root) = (&subject.game, self.root.identity());
+    pub fn add(&self, tree: &mut OpeningTree, facts: &GameFacts<'_>) {
+        let game = &facts.game;
         if game.last().is_none() {
             return;
         }
-        let (mut has_reached, mut steps): (_, Vec<Step>) = (false, Vec::new());
-        let mut follow = |line: &GameView<'_>| {
-            let first = steps.len();
-            let is_root = |position: &Position| position.board == self.root.board && position.identity() == root;
-            let from_root = line.history.positions().skip_while(|(position, _)| !is_root(position));
-            for (position, played) in from_root.take(self.depth.into()) {
-                has_reached = true;
-                let key = key(&position);
-                if !steps[first..].iter().any(|(visited, _)| *visited == key) {
-                    steps.extend(played.filter(|played| !played.is_null()).map(|played| (key, played)));
+        let mut path = Path { explorer: self, root_ply: None, keys: Vec::new(), has_reached: false, steps: Vec::new() };
+        if self.lines == Lines::All {
+            path.visit(game.history.start(), 0, None);
+            for Visit { item, position, ply } in game.movetext.walk(game.history.start()) {
+                if let Item::Move(played) = item {
+                    path.visit(&position, ply, Some(played));
+                    path.has_reached |= position.after(played).repeats(&self.root);
                 }
             }
-        };
-        if self.with_variations {
-            LineOfPlay::each(game, |line| follow(&line.view(game)));
             let mut seen = HashSet::default();
-            steps.retain(|step| seen.insert(*step));
+            path.steps.retain(|step| seen.insert(*step));
         } else {
-            follow(game);
+            for (ply, (position, played)) in game.history.positions().enumerate() {
+                if !path.visit(&position, ply, played) {
+                    break;
+                }
+            }
         }
-        let one = Games::One(game.outcome(), subject.side());
+        let Path { has_reached, steps, .. } = path;
+        let one = Games::One(game.outcome(), facts.side());
         let score = tree.score(one);
         if has_reached {
             tree.reached += score;

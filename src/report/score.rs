@@ -1,8 +1,8 @@
 use serde_json::{Map, Value};
 
-use super::page::percent;
-use super::{Cell, Row};
-use crate::pgn::Outcome;
+use super::Cell;
+use super::page::{Row, percent};
+use crate::pgn::GameResult;
 use crate::rules::Color;
 
 /// How some games went, by colour and from one player's side.
@@ -26,13 +26,13 @@ pub(super) enum Viewpoint {
 impl Score {
     /// One game, seen from `side` if there is one.
     #[inline]
-    pub fn of(outcome: Outcome, side: Option<Color>) -> Self {
+    pub fn of(outcome: GameResult, side: Option<Color>) -> Self {
         let own = side.and_then(|side| outcome.half_points(side));
         Self {
             games: 1,
-            white: u64::from(outcome == Outcome::Win(Color::White)),
-            draws: u64::from(outcome == Outcome::Draw),
-            black: u64::from(outcome == Outcome::Win(Color::Black)),
+            white: u64::from(outcome == GameResult::Win(Color::White)),
+            draws: u64::from(outcome == GameResult::Draw),
+            black: u64::from(outcome == GameResult::Win(Color::Black)),
             wins: u64::from(own == Some(2)),
             losses: u64::from(own == Some(0)),
         }

@@ -7,8 +7,8 @@ use foldhash::HashMap;
 
 use super::match_elo::Pairings;
 use super::score::Score;
-use crate::pgn::{KnownTag, Outcome};
-use crate::query::{Subject, is_forfeit};
+use crate::pgn::{GameResult, KnownTag};
+use crate::query::{GameFacts, is_forfeit};
 use crate::rules::Color;
 
 /// FIDE's rating difference for each score from 50% to 100% (Rating Regulations, table 8.1.1).
@@ -25,22 +25,21 @@ pub(crate) struct Encounter {
     names: Option<[String; 2]>,
     ratings: [Option<i64>; 2],
     event: Option<String>,
-    outcome: Outcome,
+    outcome: GameResult,
     is_forfeit: bool,
     has_moves: bool,
-    /// A hash of the start and the moves marked as book.
-    opening: u128,
+    /// The key of the position after the moves marked as book.
+    opening: u64,
 }
 
 impl Encounter {
-    pub fn of(subject: &Subject<'_>) -> Self {
-        let game = &subject.game;
+    pub fn of(facts: &GameFacts<'_>) -> Self {
+        let game = &facts.game;
         let text = |bytes: Option<std::borrow::Cow<'_, [u8]>>| {
-            bytes.map(|bytes| subject.text(&bytes).into_owned()).filter(|text| text != "?")
+            bytes.map(|bytes| facts.text(&bytes).into_owned()).filter(|text| text != "?")
         };
-        let names = text(subject.name(Color::White))
-            .zip(text(subject.name(Color::Black)))
-            .filter(|(white, black)| white != black);
+        let names =
+            text(facts.name(Color::White)).zip(text(facts.name(Color::Black))).filter(|(white, black)| white != black);
         let says_book = |comment: &[u8]| {
             comment
                 .split(|byte| !byte.is_ascii_alphabetic())
@@ -48,24 +47,22 @@ impl Encounter {
                 .is_some_and(|word| word.eq_ignore_ascii_case(b"book"))
         };
         let book_plies = game
-            .tree
+            .movetext
             .main_comments()
             .filter(|(_, span)| says_book(span.of(game.text)))
             .map(|(ply, _)| ply)
             .last()
             .unwrap_or(0);
-        let mut opening = game.history.start().identity().words().map(u64::to_le_bytes).concat();
-        game.history.moves().take(book_plies).for_each(|played| crate::notation::write_uci(&mut opening, played, true));
         Self {
             names: names.map(Into::into),
-            ratings: Color::ALL.map(|color| subject.rating(color)),
-            event: text(subject.tag(KnownTag::Event)),
+            ratings: Color::ALL.map(|color| facts.rating(color)),
+            event: text(facts.tag(KnownTag::Event)),
             outcome: game.outcome(),
-            is_forfeit: game.outcome() == Outcome::BothLose
-                || subject.tag(KnownTag::Termination).is_some_and(|tag| is_forfeit(&tag))
-                || subject.tag(KnownTag::Result).is_some_and(|tag| Outcome::from_forfeit(&tag).is_some()),
+            is_forfeit: game.outcome() == GameResult::BothLose
+                || facts.tag(KnownTag::Termination).is_some_and(|tag| is_forfeit(&tag))
+                || facts.tag(KnownTag::Result).is_some_and(|tag| GameResult::from_forfeit(&tag).is_some()),
             has_moves: game.history.len() > 0 || !game.is_legal(),
-            opening: xxhash_rust::xxh3::xxh3_128(&opening),
+            opening: game.history.unexamined_position(book_plies).key(),
         }
     }
 }
@@ -140,7 +137,7 @@ pub(super) fn half_points(score: Score) -> u64 {
 
 impl Tournament {
     pub fn add(&mut self, game: &Encounter) {
-        if game.outcome == Outcome::Unknown {
+        if game.outcome == GameResult::Unknown {
             return;
         }
         let Some(names) = &game.names else { return self.nameless += 1 };
@@ -155,7 +152,7 @@ impl Tournament {
             entrant.rating = entrant.rating.or(game.ratings[own]);
             *entrant.against.entry(indices[other]).or_default() += score;
             if let Some(rating_sum) = game.ratings[other].filter(|_| !game.is_forfeit) {
-                let rated = if game.has_moves || game.outcome == Outcome::Draw {
+                let rated = if game.has_moves || game.outcome == GameResult::Draw {
                     &mut entrant.played
                 } else {
                     &mut entrant.moveless
@@ -164,7 +161,7 @@ impl Tournament {
             }
         }
         match self.entrants.len() {
-            2 if game.outcome != Outcome::BothLose => {
+            2 if game.outcome != GameResult::BothLose => {
                 self.pairings.add(game.opening, if indices[0] == 0 { Color::White } else { Color::Black }, game.outcome)
             }
             2 => {}

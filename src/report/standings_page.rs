@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use super::groups::in_halves;
 use super::json::{Streamed, WithGroups};
 use super::match_elo::Match;
+use super::page::Row;
 use super::score::Score;
 use super::standings::{Standing, half_points};
-use super::{Cell, GroupKey, Page, Row, Section, Table, Tournament};
+use super::{Cell, GroupKey, Page, Section, Table, Tournament};
 use crate::query::Field;
 
 pub(crate) struct StandingsReport<'a> {
@@ -170,6 +171,7 @@ fn match_notes(found: &Match, leader: &str) -> Vec<String> {
     let elo = found.elo.map_or("unbounded, as one side has every point".to_owned(), |elo| format!("{elo:+.1}"));
     let error = found.error.map_or(String::new(), |error| format!(" ± {error:.1} (95%)"));
     let los = found.los.map(|los| format!("Likelihood of superiority: {:.1}%", 100.0 * los));
-    let pairs = format!("Pairs scoring 0, ½, 1, 1½ and 2: {:?}; unpaired games: {}", found.pentanomial, found.unpaired);
+    let Match { pentanomial, unpaired, .. } = found;
+    let pairs = format!("Pairs scoring 0, ½, 1, 1½ and 2: {pentanomial:?}; unpaired games: {unpaired}");
     [Some(format!("Elo difference for {leader}: {elo}{error}")), los, Some(pairs)].into_iter().flatten().collect()
 }

@@ -2,10 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::Groups;
+use super::groups::Groups;
 use super::score::Score;
-use crate::pgn::{Date, Outcome};
-use crate::query::{Field, SPEEDS, Subject};
+use crate::game::Opening;
+use crate::pgn::{Date, GameResult};
+use crate::query::{Field, GameFacts, SPEEDS};
 use crate::rules::{Color, Ending};
 
 pub(super) const PLIES_PER_BAND: usize = 20;
@@ -41,7 +42,7 @@ impl<const N: usize> Bands<N> {
 #[derive(Debug, Default)]
 pub(super) struct Counts {
     pub plies: u64,
-    pub results: Bands<{ Outcome::ALL.len() }>,
+    pub results: Bands<{ GameResult::ALL.len() }>,
     pub endings: Bands<{ Ending::ALL.len() }>,
     pub speeds: Bands<{ SPEEDS.len() }>,
     /// Of games that could be replayed.
@@ -64,7 +65,7 @@ pub(crate) struct StatsBatch {
     counts: Counts,
     /// Names end to end, each with where it ends and its game. Few recur within a chunk, so a map would not pay.
     names: Vec<u8>,
-    appearances: Vec<(usize, Outcome, Color)>,
+    appearances: Vec<(usize, GameResult, Color)>,
     groups: Groups,
 }
 
@@ -83,38 +84,38 @@ impl Counts {
 }
 
 impl StatsBatch {
-    pub fn add(&mut self, subject: &Subject<'_>, by: &[Field]) {
-        let (counts, game) = (&mut self.counts, &subject.game);
-        let (outcome, side) = (game.outcome(), subject.side());
+    pub fn add(&mut self, facts: &GameFacts<'_>, by: &[Field]) {
+        let (counts, game) = (&mut self.counts, &facts.game);
+        let (outcome, side) = (game.outcome(), facts.side());
         let score = Score::of(outcome, side);
         counts.plies += game.history.len() as u64;
-        counts.results.add(Outcome::ALL.iter().position(|&known| known == outcome).unwrap_or(0));
+        counts.results.add(GameResult::ALL.iter().position(|&known| known == outcome).unwrap_or(0));
         if game.last().is_some() {
             counts.lengths.add(game.history.len().saturating_sub(1) / PLIES_PER_BAND);
         }
         game.ending().inspect(|&ending| counts.endings.add(ending as usize));
-        subject.speed().inspect(|&speed| counts.speeds.add(speed));
-        if let Some(date) = subject.date() {
+        facts.speed().inspect(|&speed| counts.speeds.add(speed));
+        if let Some(date) = facts.date() {
             counts.span_dates((date, date));
             counts.years.add(usize::from(date.year.unwrap_or(0)).saturating_sub(FIRST_YEAR));
         }
-        subject.termination().inspect(|how| *counts.terminations.entry(how).or_default() += 1);
-        subject.family().inspect(|family| *counts.families.entry(family).or_default() += score);
+        facts.termination().inspect(|how| *counts.terminations.entry(how).or_default() += 1);
+        facts.opening().map(Opening::family).inspect(|family| *counts.families.entry(family).or_default() += score);
         side.inspect(|&side| counts.by_color[side as usize] += score);
         for color in Color::ALL {
-            if let Some(rating) = subject.rating(color) {
+            if let Some(rating) = facts.rating(color) {
                 counts.ratings.add(rating as usize / POINTS_PER_BAND);
                 counts.rating_sum += rating as u64;
             }
-            if let Some(name) = subject.name(color).filter(|name| **name != *b"?" && side != Some(color)) {
+            if let Some(name) = facts.name(color).filter(|name| **name != *b"?" && side != Some(color)) {
                 self.names.extend_from_slice(
-                    if name.is_ascii() { name } else { subject.text(&name).into_owned().into_bytes().into() }.as_ref(),
+                    if name.is_ascii() { name } else { facts.text(&name).into_owned().into_bytes().into() }.as_ref(),
                 );
                 self.appearances.push((self.names.len(), outcome, side.unwrap_or(color)));
             }
         }
         if !by.is_empty() {
-            self.groups.add(by, subject);
+            self.groups.add(by, facts);
         }
     }
 }

@@ -6,10 +6,11 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::json::WithGroups;
+use super::page::Row;
 use super::score::{Score, Viewpoint};
 use super::stats::{FIRST_YEAR, PLIES_PER_BAND, POINTS_PER_BAND};
-use super::{Cell, Chart, Page, Row, Section, Stats, Table, counted, grouped};
-use crate::pgn::{Date, Outcome};
+use super::{Cell, Chart, Page, Section, Stats, Table, counted, grouped};
+use crate::pgn::{Date, GameResult};
 use crate::query::{Field, SPEEDS};
 use crate::rules::{Color, Ending};
 
@@ -83,7 +84,7 @@ impl StatsReport<'_> {
     }
 
     fn results(&self) -> Vec<(String, u64)> {
-        named(Outcome::ALL.map(Outcome::name), &self.stats.counts.results.0)
+        named(GameResult::ALL.map(GameResult::name), &self.stats.counts.results.0)
     }
 
     fn terminations(&self) -> Vec<(String, u64)> {
@@ -111,7 +112,11 @@ impl StatsReport<'_> {
         let map =
             |pairs: Vec<(String, u64)>| Map::from_iter(pairs.into_iter().map(|(name, count)| (name, count.into())));
         let bands = |bands: &[u64], width: usize, shift: usize| -> Vec<Value> {
-            let band = |(index, count): (usize, &u64)| json!({ "from": index * width + shift * usize::from(index > 0), "to": (index + 1 < bands.len()).then(|| (index + 1) * width + shift - 1), "count": count });
+            let band = |(index, count): (usize, &u64)| {
+                let from = index * width + shift * usize::from(index > 0);
+                let to = (index + 1 < bands.len()).then(|| (index + 1) * width + shift - 1);
+                json!({ "from": from, "to": to, "count": count })
+            };
             bands.iter().enumerate().filter(|(_, count)| **count > 0).map(band).collect()
         };
         let listed = |scores: Vec<(String, Score)>, viewpoint| {

@@ -133,33 +133,33 @@ static ORIGINS: [[[u64; 64]; 7]; 2] = origin_table(true);
 /// All that the replay of a plain move asks about one square, side by side, so that one address serves.
 #[derive(Clone, Copy)]
 #[repr(C, align(256))]
-pub(super) struct Outlook {
+pub(super) struct SquareTables {
     between: [u64; 64],
     beyond: [u64; 64],
     plain_origins: [[u64; 8]; 2],
     attackers: [[u64; 8]; 2],
 }
 
-static OUTLOOKS: [Outlook; 64] = {
-    let mut outlooks =
-        [Outlook { between: [0; 64], beyond: [0; 64], plain_origins: [[0; 8]; 2], attackers: [[0; 8]; 2] }; 64];
+static SQUARE_TABLES: [SquareTables; 64] = {
+    let mut all =
+        [SquareTables { between: [0; 64], beyond: [0; 64], plain_origins: [[0; 8]; 2], attackers: [[0; 8]; 2] }; 64];
     let plain_origins = origin_table(false);
     each!(square < 64 => {
-        let outlook = &mut outlooks[square];
-        outlook.between = BETWEEN[square];
-        each!(other < 64 => { outlook.beyond[other] = RAYS[other][DIRECTIONS[square][other] as usize]; });
+        let tables = &mut all[square];
+        tables.between = BETWEEN[square];
+        each!(other < 64 => { tables.beyond[other] = RAYS[other][DIRECTIONS[square][other] as usize]; });
         each!(color < 2 => {
-            each!(approach < 7 => { outlook.plain_origins[color][approach] = plain_origins[color][approach][square]; });
-            each!(role < 6 => { outlook.attackers[color][role] = REACH[1 - color][role][square]; });
+            each!(approach < 7 => { tables.plain_origins[color][approach] = plain_origins[color][approach][square]; });
+            each!(role < 6 => { tables.attackers[color][role] = REACH[1 - color][role][square]; });
         });
     });
-    outlooks
+    all
 };
 
-impl Outlook {
+impl SquareTables {
     #[inline(always)]
-    pub fn from(square: Square) -> &'static Self {
-        &OUTLOOKS[square.index()]
+    pub fn of(square: Square) -> &'static Self {
+        &SQUARE_TABLES[square.index()]
     }
 
     #[inline(always)]
@@ -223,7 +223,7 @@ pub(super) fn origins(color: Color, approach: Approach, to: Square) -> Bitboard 
 /// The squares strictly between two on one line; empty for any other pair.
 #[inline(always)]
 pub(super) fn between(a: Square, b: Square) -> Bitboard {
-    Outlook::from(a).between(b)
+    SquareTables::of(a).between(b)
 }
 
 /// The ray from `origin` through `through` to the edge; empty if there is none.

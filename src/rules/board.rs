@@ -70,6 +70,11 @@ impl Board {
         self.0[FIRST_COLOR + piece.color as usize] |= Bitboard::of(square);
     }
 
+    /// Takes away whatever stands on a square.
+    pub fn clear(&mut self, square: Square) {
+        self.0.iter_mut().for_each(|set| *set &= !Bitboard::of(square));
+    }
+
     /// The board with the squares of `cleared` emptied, then a piece put on `to`, which is among
     /// them. It has no branch, since whether a move captures cannot be predicted.
     #[inline(always)]

@@ -1,40 +1,6 @@
 //! Castling, by the Chess960 rule, of which the orthodox one is a case.
 
-use super::{Bitboard, Color, Move, MoveKind, Position, Role, Square, attacks};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Wing {
-    King,
-    Queen,
-}
-
-impl Wing {
-    pub const ALL: [Self; 2] = [Self::King, Self::Queen];
-
-    pub fn of(king: Square, rook: Square) -> Self {
-        if rook > king { Self::King } else { Self::Queen }
-    }
-
-    pub fn king_target(self, rank: u8) -> Square {
-        Square::at(if self == Self::King { 6 } else { 2 }, rank)
-    }
-
-    pub fn rook_target(self, rank: u8) -> Square {
-        Square::at(if self == Self::King { 5 } else { 3 }, rank)
-    }
-
-    /// The squares of the king's rank on this side of it.
-    pub fn beside(self, king: Square) -> Bitboard {
-        let below = Bitboard(Bitboard::of(king).0 - 1);
-        Bitboard::rank(king.rank()) & if self == Self::King { !(below | Bitboard::of(king)) } else { below }
-    }
-
-    /// The rook farthest from the king on this side.
-    pub fn outermost(self, king: Square, rooks: Bitboard) -> Option<Square> {
-        let rooks = rooks & self.beside(king);
-        if self == Self::King { rooks.last() } else { rooks.first() }
-    }
-}
+use super::{Bitboard, Color, Move, MoveKind, Position, Role, Square, Wing, attacks};
 
 /// The condition of castling that fails.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,6 +31,11 @@ impl Position {
         } else {
             Bitboard::EMPTY
         }
+    }
+
+    /// The rook with which a side still has the right to castle on a wing, though it may not be able to now.
+    pub fn castling_rook(&self, color: Color, wing: Wing) -> Option<Square> {
+        (self.castling_rooks(color) & wing.beside(self.board.king(color))).first()
     }
 
     /// Castling for the side to move, or why it is not allowed.

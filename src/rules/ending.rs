@@ -23,6 +23,7 @@ pub enum Ending {
 }
 
 impl Ending {
+    #[cfg(feature = "cli")]
     pub(crate) const ALL: [Self; 7] = [
         Self::Checkmate,
         Self::Stalemate,

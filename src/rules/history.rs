@@ -52,9 +52,25 @@ impl History {
         self.steps.iter().map(|step| step.played)
     }
 
+    /// The history of legal moves from `start`, and the position that they reach.
+    pub fn of(start: Position, moves: impl IntoIterator<Item = Move>) -> (Self, Position) {
+        let mut history = Self::from(start);
+        let last = moves.into_iter().fold(start, |position, played| {
+            history.push(&position, played);
+            position.after(played)
+        });
+        (history, last)
+    }
+
     /// The position after the last move, found by playing them all.
+    #[cfg(feature = "cli")]
     pub fn last_position(&self) -> Position {
         self.moves().fold(self.start, |position, played| position.after(played))
+    }
+
+    /// The position after so many plies, without working out whether it is check.
+    pub fn unexamined_position(&self, ply: usize) -> Position {
+        self.moves().take(ply).fold(self.start, |position, played| position.after_unexamined(played))
     }
 
     /// The [`fingerprint`] of the position before each move.
@@ -64,14 +80,7 @@ impl History {
 
     /// Each position from the start to the last, with the move played from it.
     pub fn positions(&self) -> impl Iterator<Item = (Position, Option<Move>)> {
-        let mut position = self.start;
-        self.moves().map(Some).chain([None]).map(move |played| {
-            let before = position;
-            if let Some(played) = played {
-                position = before.after(played);
-            }
-            (before, played)
-        })
+        positions_along(self.start, self.moves())
     }
 
     #[inline(always)]
@@ -134,11 +143,27 @@ impl History {
             position = position.after_unexamined(step.played);
         }
         self.anchor = (first, position);
-        let (sought, mut count) = (current.identity(), 1);
+        let mut count = 1;
         for step in &self.steps[first..] {
-            count += usize::from(position.board == current.board && position.identity() == sought);
+            count += usize::from(position.repeats(current));
             position = position.after_unexamined(step.played);
         }
         count
     }
+}
+
+/// Each position from `start` to the last, with the move played from it.
+#[inline]
+pub(crate) fn positions_along(
+    start: Position,
+    moves: impl Iterator<Item = Move>,
+) -> impl Iterator<Item = (Position, Option<Move>)> {
+    let mut position = start;
+    moves.map(Some).chain([None]).map(move |played| {
+        let before = position;
+        if let Some(played) = played {
+            position = before.after(played);
+        }
+        (before, played)
+    })
 }

@@ -8,29 +8,37 @@ mod ending;
 mod generate;
 mod history;
 mod illegal;
+mod key;
+mod key_numbers;
 mod moves;
+#[cfg(feature = "cli")]
 mod perft;
 mod piece;
 mod position;
-pub(crate) mod processor;
 mod search;
 mod setup;
 mod square;
+mod wing;
 
 pub(crate) use attacks::Approach;
 pub(crate) use bitboard::Bitboard;
 pub(crate) use board::Board;
-pub(crate) use castling::{CastlingFault, Wing};
+pub(crate) use castling::CastlingFault;
 pub use ending::Ending;
+#[cfg(feature = "cli")]
+pub(crate) use history::positions_along;
 pub(crate) use history::{History, Step, fingerprint};
 pub(crate) use illegal::Illegal;
 pub use moves::Move;
 pub(crate) use moves::MoveKind;
+#[cfg(feature = "cli")]
 pub(crate) use perft::perft;
 pub(crate) use piece::Piece;
 pub use piece::{Color, Role};
+#[cfg(feature = "cli")]
 pub(crate) use position::Identity;
 pub use position::Position;
 pub(crate) use search::{Found, Intent, PlainIntent};
 pub(crate) use setup::{CastlingClaim, ClaimedRook, Setup, SetupFault};
 pub use square::Square;
+pub use wing::Wing;

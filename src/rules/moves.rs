@@ -62,6 +62,11 @@ impl Move {
         matches!(self.kind, MoveKind::Castling)
     }
 
+    /// Whether a pawn captures en passant.
+    pub const fn is_en_passant(self) -> bool {
+        matches!(self.kind, MoveKind::EnPassant)
+    }
+
     /// Whether the player passes, as annotators write with `--`.
     pub const fn is_null(self) -> bool {
         matches!(self.kind, MoveKind::Null)

@@ -1,5 +1,5 @@
-use super::processor::at_best;
 use super::{Move, Position};
+use crate::processor::with_fastest_instructions;
 
 /// The number of legal move sequences of `depth` plies.
 pub(crate) fn perft(position: &Position, depth: u32) -> u64 {
@@ -11,7 +11,7 @@ fn count(position: &Position, depth: u32, moves: &mut Vec<Move>) -> u64 {
     if depth == 0 {
         return 1;
     }
-    at_best(
+    with_fastest_instructions(
         #[inline(always)]
         || {
             let first = moves.len();
@@ -34,7 +34,7 @@ mod tests {
     #[test]
     fn both_builds_count_alike() {
         for is_forced in [true, false] {
-            crate::rules::processor::IS_BASELINE_FORCED.set(is_forced);
+            crate::processor::IS_BASELINE_FORCED.set(is_forced);
             assert_eq!(perft(&Position::new(), 4), 197_281);
         }
     }

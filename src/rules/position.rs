@@ -2,7 +2,8 @@ use super::{Bitboard, Board, Color, Move, MoveKind, Piece, Role, Square, Wing, a
 
 /// A position that can be played from, in standard chess or Chess960.
 ///
-/// Two positions are equal when their FENs are, and both are Chess960 or neither is.
+/// Two positions are equal when their FENs are, and both are Chess960 or neither is. That includes the
+/// counters; for repetition use [`Self::repeats`], and for a table or a book [`Self::key`].
 ///
 /// ```
 /// use chesstool::Position;
@@ -33,15 +34,6 @@ pub(crate) struct Identity {
     castling_rooks: Bitboard,
     en_passant: Option<Square>,
     turn: Color,
-}
-
-impl Identity {
-    /// All that it holds, for a hash wider than `Hash` gives.
-    pub fn words(&self) -> [u64; 9] {
-        let [a, b, c, d, e, f] = Role::ALL.map(|role| self.board.role(role).0);
-        let rest = self.en_passant.map_or(0, |square| square.index() as u64) << 1 | self.turn as u64;
-        [a, b, c, d, e, f, self.board.color(Color::White).0, self.castling_rooks.0, rest]
-    }
 }
 
 impl Position {
@@ -97,6 +89,35 @@ impl Position {
     /// Whether a move of this position takes a piece.
     pub fn is_capture(&self, played: Move) -> bool {
         played.kind == MoveKind::EnPassant || self.board.color(!self.turn).contains(played.to)
+    }
+
+    /// The kind of piece that a move of this position takes.
+    pub fn captured(&self, played: Move) -> Option<Role> {
+        self.is_capture(played).then(|| self.board.piece_at(played.to).map_or(Role::Pawn, |piece| piece.role))
+    }
+
+    /// The squares of the pieces of `color` that attack a square, pinned or not.
+    ///
+    /// ```
+    /// use chesstool::{Color, Position};
+    ///
+    /// let guards = Position::new().attackers("f3".parse()?, Color::White);
+    /// assert_eq!(Vec::from_iter(guards.map(|square| square.to_string())), ["g1", "e2", "g2"]);
+    /// # Ok::<(), chesstool::Error>(())
+    /// ```
+    pub fn attackers(&self, square: Square, color: Color) -> impl Iterator<Item = Square> + use<> {
+        self.board.attackers_through(square, color, self.board.occupied()).into_iter()
+    }
+
+    /// Whether the two are the same by the rule of repetition: in their pieces, the side to move, the
+    /// castling rights, and any legal capture en passant.
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.board == other.board && self.identity() == other.identity()
+    }
+
+    /// Whether this is a position of Chess960.
+    pub const fn is_chess960(&self) -> bool {
+        self.chess960
     }
 
     /// The position after a move that is known to obey its piece's way of moving.
@@ -176,7 +197,7 @@ impl Position {
     }
 
     /// The en passant square, if a capture there is legal.
-    pub(crate) fn en_passant(&self) -> Option<Square> {
+    pub fn en_passant(&self) -> Option<Square> {
         self.en_passant_moves().next().map(|capture| capture.to)
     }
 

@@ -1,7 +1,7 @@
 //! Finding the move that a player means, backwards from its target square.
 
-use super::attacks::Outlook;
-use super::{Approach, Bitboard, Color, History, Move, MoveKind, Piece, Position, Role, Square, attacks};
+use super::attacks::{self, SquareTables};
+use super::{Approach, Bitboard, Color, History, Move, MoveKind, Piece, Position, Role, Square};
 
 /// A move other than castling, as far as a player describes it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -102,7 +102,7 @@ impl Position {
         history: &mut History,
     ) -> Option<Move> {
         let PlainIntent { role, to, .. } = intent;
-        let (before, occupied, at_target) = (&self.board, self.board.occupied(), Outlook::from(to));
+        let (before, occupied, at_target) = (&self.board, self.board.occupied(), SquareTables::of(to));
         let mut mover = at_target.plain_origins(us, intent.approach) & before.pieces(us, role) & intent.origins;
         if mover.has_several() {
             for from in mover {
@@ -132,11 +132,11 @@ impl Position {
         history.push(self, played);
 
         // `next` is not read here, which leaves the compiler free to write it as vectors.
-        let at_their_king = Outlook::from(before.king(!us));
+        let at_their_king = SquareTables::of(before.king(!us));
         next.check = (at_their_king.attackers(us, role) & target).any()
             & (at_their_king.between(to) & occupied & !mover).is_empty();
         let behind = at_their_king.beyond(from) & before.color(us)
-            | Outlook::from(before.king(us)).beyond(from) & before.color(!us);
+            | SquareTables::of(before.king(us)).beyond(from) & before.color(!us);
         let sliders = before.role(Role::Bishop) | before.role(Role::Rook) | before.role(Role::Queen);
         let needs_closer_look =
             (behind & sliders | before.role(Role::King) & mover | Bitboard(self.check.into())).any();

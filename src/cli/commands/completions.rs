@@ -1,8 +1,8 @@
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::examples;
-use crate::cli::{Cli, Console, Exit, Outcome};
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::help::examples;
 
 /// Print a script that completes commands and options in a shell
 #[derive(Debug, clap::Args)]
@@ -15,9 +15,9 @@ pub(crate) struct Arguments {
     shell: Shell,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console, mut whole: clap::Command) -> CommandResult {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut Cli::command(), "chesstool", &mut script);
+    clap_complete::generate(arguments.shell, &mut whole, "chesstool", &mut script);
     console.deliver(None, script)?;
     Ok(Exit::Success)
 }

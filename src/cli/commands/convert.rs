@@ -1,17 +1,21 @@
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs, language_parser};
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::format_name;
-use crate::cli::records::{self, RecordSink};
-use crate::cli::session::{Session, Writes};
-use crate::cli::{Console, Exit, Failure, Outcome, typed};
-use crate::export::{Column, MoveList, Notation, PgnStyle, RowFormat, RowKind, RowWriter, Strip, write_hidden_text};
-use crate::game::{Depth, LineOfPlay};
-use crate::io::{Framing, Inputs, Job, Needs, Seen};
-use crate::notation::Language;
-use crate::query::Subject;
+use crate::cli::help::examples;
+use crate::cli::outputs::Writes;
+use crate::cli::plan::Reading;
+use crate::cli::session::Session;
+use crate::cli::{option_values, records};
+use crate::export::{DerivedGame, MoveList, PgnStyle, RowFormat, RowWriter, Strip, write_hidden_text};
+use crate::io::{Framing, Inputs, RecordWriter};
+use crate::notation::{Language, Notation};
+use crate::pipeline::{InputGame, Job, Needs};
+use crate::query::{GameFacts, Scope};
+use crate::replay::Depth;
 use crate::report::counted;
 
 /// Write each game in another notation or format
@@ -93,35 +97,36 @@ enum Form {
     Rows(RowWriter),
 }
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let Some(target) = arguments.output.format(arguments.to) else {
         return Err(Failure::new("say what to convert to: --to uci, san, lan, pgn, jsonl, csv or parquet"));
     };
-    let start = typed::position("--fen", arguments.fen.as_deref(), console.paint_aside())?;
+    let start = option_values::position("--fen", arguments.fen.as_deref(), console.paint_aside())?;
+    let reading = Reading {
+        games: &arguments.games,
+        framing: if arguments.lines || arguments.moves.is_some() { Framing::Lines } else { Framing::Pgn },
+        start: arguments.fen.as_ref().map(|_| start),
+        skips: Some(&arguments.skips),
+    };
     let mut session = match &arguments.moves {
         Some(moves) => {
-            typed::moves("--moves", moves, start, arguments.games.text.lang, console.paint_aside())?;
-            Session::over(Inputs::argument("--moves", &moves.replace(['\n', '\r'], " ")), &arguments.games, console)?
+            option_values::moves("--moves", moves, start, arguments.games.text.lang, console.paint_aside())?;
+            Session::over(Inputs::argument("--moves", &moves.replace(['\n', '\r'], " ")), reading, console)?
         }
-        None => Session::open("convert", &arguments.games, console)?,
+        None => Session::open("convert", reading, console)?,
     };
-    session.plan.options.start = arguments.fen.as_ref().map(|_| start);
-    if arguments.lines || arguments.moves.is_some() {
-        session.plan.framing = Framing::Lines;
-    }
     let job = Convert {
         form: form(target, arguments, &session)?,
         language: arguments.to_lang.unwrap_or(&Language::ENGLISH),
         has_named_fields: !arguments.fields.is_empty(),
         splits_variations: arguments.games.selection.variations,
         max_plies: arguments.max_plies,
-        shard: session.plan.shard.map(|shard| shard.index),
     };
-    session.allow_skips(&arguments.skips, arguments.output.path())?;
+    session.open_rejects(&arguments.skips, arguments.output.path())?;
     let format = format_name(&target);
     let mut out = session
         .output(arguments.output.path(), if target == Target::Pgn { Writes::Games } else { Writes::Other(&format) })?;
-    let mut sink = RecordSink::new(&mut out, job.rows())?;
+    let mut sink = RecordWriter::new(&mut out, job.rows())?;
     session.run(job, |delivery| sink.write(&delivery.batch))?;
     sink.finish()?;
     let shortened = arguments.max_plies.filter(|_| session.is_in_place());
@@ -134,9 +139,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
 
 fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<Form, Failure> {
     let language = arguments.to_lang.unwrap_or(&Language::ENGLISH);
-    let moves = |notation| Form::Moves(MoveList { notation, language, given_start: session.plan.options.start });
+    let moves = |notation| Form::Moves(MoveList { notation, language, given_start: session.plan().start });
     let rows = |format, defaults| {
-        records::row_writer(format, RowKind::Game, &arguments.fields, defaults, &session.plan).map(Form::Rows)
+        records::row_writer(format, Scope::Game, &arguments.fields, defaults, session.plan()).map(Form::Rows)
     };
     let is_excerpt = arguments.max_plies.is_some() || arguments.games.selection.variations;
     let form = match target {
@@ -163,7 +168,6 @@ struct Convert {
     has_named_fields: bool,
     splits_variations: bool,
     max_plies: Option<usize>,
-    shard: Option<u64>,
 }
 
 impl Convert {
@@ -171,22 +175,22 @@ impl Convert {
         if let Form::Rows(rows) = &self.form { Some(rows) } else { None }
     }
 
-    fn write_shortened(&self, out: &mut Vec<u8>, seen: &Seen<'_>, subject: &Subject<'_>) {
-        match self.max_plies.map(|plies| LineOfPlay::first_plies(&subject.game, plies)) {
-            Some(line) => subject.with_game(line.view(&subject.game), |shortened| self.write(out, seen, shortened)),
-            None => self.write(out, seen, subject),
+    fn write_shortened(&self, out: &mut Vec<u8>, facts: &GameFacts<'_>) {
+        match self.max_plies.map(|plies| DerivedGame::first_plies(&facts.game, plies)) {
+            Some(shortened) => facts.with_game(shortened.view(&facts.game), |shortened| self.write(out, shortened)),
+            None => self.write(out, facts),
         }
     }
 
-    fn write(&self, out: &mut Vec<u8>, seen: &Seen<'_>, subject: &Subject<'_>) {
+    fn write(&self, out: &mut Vec<u8>, facts: &GameFacts<'_>) {
         match &self.form {
-            Form::Moves(list) => list.write(out, &subject.game),
-            Form::Pgn(style) => style.write(out, &subject.game, &[]),
-            Form::Rows(rows) => rows.write(
-                out,
-                &Column::game_values(&rows.columns, subject, records::whereabouts(seen, self.shard), self.language),
-                subject,
-            ),
+            Form::Moves(list) => list.write(out, &facts.game),
+            Form::Pgn(style) => style.write(out, &facts.game),
+            Form::Rows(rows) => {
+                let values: Vec<_> =
+                    rows.columns.iter().map(|column| facts.value_spelt_in(column, self.language)).collect();
+                rows.write(out, &values, facts);
+            }
         }
     }
 }
@@ -196,24 +200,24 @@ impl Job for Convert {
 
     fn needs(&self) -> Needs {
         let needs_tree = self.splits_variations || matches!(self.form, Form::Pgn(_));
-        records::needs(self.rows(), self.has_named_fields, if needs_tree { Depth::Tree } else { Depth::Replay })
+        records::needs(self.rows(), self.has_named_fields, if needs_tree { Depth::Annotations } else { Depth::Replay })
     }
 
-    fn game(&self, out: &mut Vec<u8>, seen: &Seen<'_>) {
-        let subject = &seen.subject;
-        self.trailing_text(out, seen);
+    fn game(&self, out: &mut Vec<u8>, input: &InputGame<'_>) {
+        let facts = &input.facts;
+        self.trailing_text(out, input);
         if self.splits_variations {
-            LineOfPlay::each(&subject.game, |line| {
-                subject.with_game(line.view(&subject.game), |line| self.write_shortened(out, seen, line))
+            DerivedGame::each(&facts.game, |line| {
+                facts.with_game(line.view(&facts.game), |line| self.write_shortened(out, line))
             });
         } else {
-            self.write_shortened(out, seen, subject);
+            self.write_shortened(out, facts);
         }
     }
 
-    fn trailing_text(&self, out: &mut Vec<u8>, seen: &Seen<'_>) {
+    fn trailing_text(&self, out: &mut Vec<u8>, input: &InputGame<'_>) {
         if matches!(&self.form, Form::Pgn(style) if !style.strips(Strip::Comments)) {
-            write_hidden_text(out, &seen.subject.game);
+            write_hidden_text(out, &input.facts.game);
         }
     }
 }

@@ -1,6 +1,6 @@
-use super::examples;
-use crate::cli::console::Paint;
-use crate::cli::{Console, Exit, Outcome};
+use crate::cli::console::{Console, Paint};
+use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::help::examples;
 use crate::finding::Code;
 use crate::query::nearest;
 
@@ -20,7 +20,7 @@ pub(super) fn parse_code(name: &str) -> Result<Code, String> {
     })
 }
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let paint = console.paint(None);
     console.deliver(None, arguments.code.map_or_else(|| list(paint), |code| describe(code, paint)))?;
     Ok(Exit::Success)

@@ -1,16 +1,16 @@
-use std::io::Write;
-
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Failure};
 use crate::cli::file_names::format_name;
-use crate::cli::reports::Report;
-use crate::cli::session::{Session, Writes};
-use crate::cli::{Console, Failure, Outcome, reports, typed};
-use crate::game::Depth;
-use crate::io::{Job, Needs, Seen};
+use crate::cli::help::examples;
+use crate::cli::option_values;
+use crate::cli::outputs::Writes;
+use crate::cli::reports::{self, Report};
+use crate::cli::session::Session;
+use crate::pipeline::{InputGame, Job, Needs};
 use crate::report::{ExploreReport, Explorer, OpeningTree, Page, Table, counted};
 
 /// Show what was played from a position, and how it went
@@ -56,18 +56,18 @@ enum Format {
     Pgn,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let (games, paint) = (&arguments.games, console.paint_aside());
-    let start = typed::position("--fen", arguments.fen.as_deref(), paint);
+    let start = option_values::position("--fen", arguments.fen.as_deref(), paint);
     let approach = start.and_then(|start| {
-        typed::moves("--moves", arguments.moves.as_deref().unwrap_or_default(), start, games.text.lang, paint)
+        option_values::moves("--moves", arguments.moves.as_deref().unwrap_or_default(), start, games.text.lang, paint)
     });
     let approach = approach.map_err(Failure::into_usage_error)?;
     let explorer = Explorer {
         root: approach.last_position(),
         depth: arguments.depth,
         min_games: arguments.min_games,
-        with_variations: games.selection.variations,
+        lines: games.selection.lines(),
     };
     let mut session = Session::open("explore", games, console)?;
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
@@ -89,7 +89,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
         Format::Csv => reports::Format::Csv,
         Format::Html => reports::Format::Html,
         Format::Pgn => {
-            out.write_all(&report.pgn(&approach))?;
+            report.game(&approach)?.write_pgn(&mut out)?;
             return reports::finish(session, out);
         }
     };
@@ -116,10 +116,10 @@ impl Job for Explorer {
     type Batch = OpeningTree;
 
     fn needs(&self) -> Needs {
-        Needs::new(if self.with_variations { Depth::Tree } else { Depth::Replay })
+        Needs::new(self.lines.depth())
     }
 
-    fn game(&self, tree: &mut OpeningTree, seen: &Seen<'_>) {
-        self.add(tree, &seen.subject);
+    fn game(&self, tree: &mut OpeningTree, input: &InputGame<'_>) {
+        self.add(tree, &input.facts);
     }
 }

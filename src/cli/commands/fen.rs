@@ -4,16 +4,22 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::examples;
+use crate::checks::PositionLine;
 use crate::cli::arguments::{GameArgs, OutputArgs, TextArgs};
 use crate::cli::board_text::{move_names, situation};
-use crate::cli::findings::{Diagnostic, FindingJson};
-use crate::cli::session::{Session, Writes};
-use crate::cli::{Console, Exit, Outcome, typed};
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::findings::{Diagnostic, FindingJson, write_json_line};
+use crate::cli::help::examples;
+use crate::cli::option_values;
+use crate::cli::outputs::Writes;
+use crate::cli::plan::Reading;
+use crate::cli::session::Session;
 use crate::finding::{Span, printable};
-use crate::game::{Depth, PositionLine};
-use crate::io::{Framing, Inputs, Job, Needs, Seen};
+use crate::io::{Framing, Inputs};
 use crate::notation::{Language, san};
+use crate::pipeline::{InputGame, Job, Needs};
+use crate::replay::Depth;
 use crate::report::counted;
 use crate::rules::{Ending, Position};
 
@@ -42,7 +48,7 @@ enum Format {
     Json,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
     let games = GameArgs {
         files: arguments.positions.iter().map(PathBuf::from).collect(),
@@ -50,17 +56,18 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
         ..GameArgs::default()
     };
     // Anything with a space in it is more likely a bad FEN than a missing file.
-    let is_typed = typed::as_fen(&arguments.positions).is_some()
+    let is_typed = option_values::as_fen(&arguments.positions).is_some()
         || games
             .files
             .first()
             .is_some_and(|path| !path.exists() && path.extension().is_none() && arguments.positions[0].contains(' '));
+    let reading = Reading { framing: Framing::Lines, ..Reading::from(&games) };
     let mut session = if is_typed {
-        Session::over(Inputs::argument("FEN", &one_per_line(&arguments.positions)), &games, console)?
+        Session::over(Inputs::argument("FEN", &one_per_line(&arguments.positions)), reading, console)?
     } else {
-        Session::open("fen", &games, console)?
+        Session::open("fen", reading, console)?
     };
-    session.plan.framing = Framing::Lines;
+
     let mut out =
         session.output(arguments.output.path(), Writes::Other(if format == Format::Json { "json" } else { "fen" }))?;
 
@@ -72,7 +79,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
             line.findings
                 .iter_mut()
                 .for_each(|found| found.finding.location = delivery.origin.plus(found.finding.location));
-            line.write(&mut text, format)?;
+            line.write(&mut text)?;
             if format == Format::Text && (is_typed || !line.findings.is_empty()) {
                 out.write_all(&std::mem::take(&mut text)).and_then(|()| out.flush())?;
                 line.findings
@@ -110,28 +117,37 @@ struct Describe {
 
 struct Line {
     position: Option<Position>,
-    /// As text, the whole line. As JSON, an object that lacks only its findings, whose places are not yet known.
-    record: Vec<u8>,
+    record: Record,
     findings: Vec<Diagnostic>,
 }
 
+enum Record {
+    Text(Vec<u8>),
+    /// It lacks its findings, whose places are not yet known.
+    Json(Description),
+}
+
 impl Line {
-    fn write(&self, out: &mut Vec<u8>, format: Format) -> std::io::Result<()> {
-        if format == Format::Text {
-            return out.write_all(&self.record);
+    fn write(&self, out: &mut Vec<u8>) -> std::io::Result<()> {
+        #[derive(Serialize)]
+        struct WithFindings<'a> {
+            #[serde(flatten)]
+            description: &'a Description,
+            findings: Vec<FindingJson<'a>>,
         }
-        out.extend(self.record.strip_suffix(b"}").unwrap_or_default().iter().chain(b",\"findings\":"));
-        serde_json::to_writer(
-            &mut *out,
-            &self.findings.iter().map(Diagnostic::json).collect::<Vec<FindingJson<'_>>>(),
-        )?;
-        out.write_all(b"}\n")
+        match &self.record {
+            Record::Text(line) => out.write_all(line),
+            Record::Json(description) => write_json_line(
+                out,
+                &WithFindings { description, findings: self.findings.iter().map(Diagnostic::json).collect() },
+            ),
+        }
     }
 }
 
 #[derive(Serialize)]
-struct Record<'a> {
-    input: &'a str,
+struct Description {
+    input: String,
     valid: bool,
     fen: Option<String>,
     check: Option<bool>,
@@ -154,14 +170,14 @@ impl Job for Describe {
         Needs::new(Depth::Skim)
     }
 
-    fn game(&self, batch: &mut Vec<Line>, seen: &Seen<'_>) {
-        let (text, subject) = (seen.subject.game.text, &seen.subject);
-        let Some(line) = PositionLine::read(text, subject.game.span, self.language) else { return };
-        let shown = |span: Span| subject.text(span.of(text));
+    fn game(&self, batch: &mut Vec<Line>, input: &InputGame<'_>) {
+        let (text, facts) = (input.facts.game.text, &input.facts);
+        let Some(line) = PositionLine::read(text, facts.game.span, self.language) else { return };
+        let shown = |span: Span| facts.text(span.of(text));
         let record = match (self.format, line.position) {
-            (Format::Text, None) => Vec::new(),
+            (Format::Text, None) => Record::Text(Vec::new()),
             (Format::Text, Some(position)) => {
-                (printable(&subject.text(&line.normal_form(text, &position))) + "\n").into_bytes()
+                Record::Text((printable(&facts.text(&line.normal_form(text, &position))) + "\n").into_bytes())
             }
             (Format::Json, position) => {
                 let legal = position.iter().flat_map(|position| {
@@ -178,22 +194,21 @@ impl Job for Describe {
                         operation.operands.iter().map(|&operand| shown(operand)).collect(),
                     )
                 });
-                let record = Record {
-                    input: &shown(line.span),
+                Record::Json(Description {
+                    input: shown(line.span).into_owned(),
                     valid: line.faults.is_empty(),
                     fen: position.map(|position| position.fen()),
                     check: position.map(|position| position.is_check()),
                     ending: position.and_then(|position| position.ending()).map(Ending::name),
                     moves,
                     operations: operations.collect(),
-                };
-                serde_json::to_vec(&record).unwrap_or_default()
+                })
             }
         };
         let findings = line
             .faults
             .iter()
-            .map(|fault| Diagnostic::new(fault, text, line.span, seen.locate(fault.span.start)))
+            .map(|fault| Diagnostic::new(fault, text, line.span, input.locate(fault.span.start)))
             .collect();
         batch.push(Line { position: line.position, record, findings });
     }

@@ -1,14 +1,16 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs};
-use crate::cli::listener::GameWriter;
-use crate::cli::session::{Session, Writes};
-use crate::cli::{Console, Exit, Outcome};
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::help::examples;
+use crate::cli::outputs::Writes;
+use crate::cli::session::Session;
 use crate::export::Excerpts;
-use crate::game::Depth;
-use crate::io::{Copies, Job, Needs, Seen};
+use crate::io::GameWriter;
+use crate::pipeline::{Copies, InputGame, Job, Needs, Places};
+use crate::replay::Depth;
 
 /// Copy the selected games, byte for byte
 #[derive(Debug, clap::Args)]
@@ -32,7 +34,7 @@ pub(crate) struct Arguments {
     games: GameArgs,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = Session::open("filter", &arguments.games, console)?;
     let mut rest = session.side_output("--rest", arguments.rest.as_deref(), arguments.output.path())?;
     let mut writer = if arguments.count {
@@ -43,7 +45,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
     let job = Filter {
         copies_selected: !arguments.count,
         copies_rest: rest.is_some(),
-        is_partial: session.plan.selection.is_partial(),
+        is_partial: session.plan().selection.is_partial(),
     };
     let totals = session.run(job, |mut delivery| {
         let Batch { selected, others } = &delivery.batch;
@@ -81,22 +83,26 @@ impl Job for Filter {
             (true, false) => Copies::Selected,
             (false, false) => Copies::Nothing,
         };
-        Needs { copies, lines: copies == Copies::Nothing, ..Needs::new(Depth::Skim) }
+        Needs {
+            copies,
+            places: if copies == Copies::Nothing { Places::Lines } else { Places::Offsets },
+            ..Needs::new(Depth::Skim)
+        }
     }
 
-    fn game(&self, batch: &mut Batch, seen: &Seen<'_>) {
+    fn game(&self, batch: &mut Batch, input: &InputGame<'_>) {
         if self.copies_selected {
-            seen.copy_to(&mut batch.selected);
+            input.copy_to(&mut batch.selected);
         }
     }
 
-    fn passed_over(&self, batch: &mut Batch, seen: &Seen<'_>) {
+    fn passed_over(&self, batch: &mut Batch, input: &InputGame<'_>) {
         if self.copies_rest {
-            seen.copy_to(&mut batch.others);
+            input.copy_to(&mut batch.others);
         }
     }
 
-    fn trailing_text(&self, batch: &mut Batch, seen: &Seen<'_>) {
-        if self.is_partial { self.passed_over(batch, seen) } else { self.game(batch, seen) }
+    fn trailing_text(&self, batch: &mut Batch, input: &InputGame<'_>) {
+        if self.is_partial { self.passed_over(batch, input) } else { self.game(batch, input) }
     }
 }

@@ -20,7 +20,8 @@ mod validate;
 
 use clap::Subcommand;
 
-use super::{Console, Outcome};
+use super::console::Console;
+use super::exit::CommandResult;
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
@@ -44,7 +45,8 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub fn run(self, console: &Console) -> Outcome {
+    /// `whole` describes the whole command line.
+    pub fn run(self, console: &Console, whole: fn() -> clap::Command) -> CommandResult {
         match self {
             Self::Validate(arguments) => validate::run(&arguments, console),
             Self::Board(arguments) => board::run(&arguments, console),
@@ -60,19 +62,9 @@ impl Command {
             Self::Sort(arguments) => sort::run(&arguments, console),
             Self::Split(arguments) => split::run(&arguments, console),
             Self::Fix(arguments) => fix::run(&arguments, console),
-            Self::Completions(arguments) => completions::run(&arguments, console),
+            Self::Completions(arguments) => completions::run(&arguments, console, whole()),
             Self::Perft(arguments) => perft::run(&arguments, console),
             Self::Explain(arguments) => explain::run(&arguments, console),
         }
     }
-}
-
-/// The end of a command's help.
-pub(super) fn examples(lines: &[&str]) -> String {
-    let heading = anstyle::Style::new().bold().underline();
-    let commands: Vec<String> = lines
-        .iter()
-        .map(|line| if line.contains("chesstool ") { format!("  {line}") } else { format!("  chesstool {line}") })
-        .collect();
-    format!("{heading}Examples:{heading:#}\n{}", commands.join("\n"))
 }

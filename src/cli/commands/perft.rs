@@ -1,9 +1,11 @@
 use std::io::Write;
 
-use super::examples;
 use crate::cli::arguments::OutputArgs;
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::file_names::check_extension;
-use crate::cli::{Console, Exit, Outcome, typed};
+use crate::cli::help::examples;
+use crate::cli::option_values;
 use crate::io::InOrder;
 use crate::rules::perft;
 
@@ -26,9 +28,9 @@ pub(crate) struct Arguments {
     output: OutputArgs,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let fen = if arguments.fen == ["-"] { std::io::read_to_string(std::io::stdin())? } else { arguments.fen.join(" ") };
-    let position = typed::position("FEN", Some(&fen), console.paint_aside())?;
+    let position = option_values::position("FEN", Some(&fen), console.paint_aside())?;
     check_extension(arguments.output.path(), "text", console);
     let mut out = console.output(arguments.output.path())?;
     let mut total = u64::from(arguments.depth == 0);

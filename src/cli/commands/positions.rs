@@ -1,17 +1,20 @@
 use clap::ValueEnum;
 use foldhash::HashSet;
 
-use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::format_name;
-use crate::cli::records::{self, RecordSink};
-use crate::cli::session::{Session, Writes};
-use crate::cli::{Console, Exit, Failure, Outcome};
-use crate::export::{Column, RowFormat, RowKind, RowWriter, each_position};
-use crate::game::Depth;
-use crate::io::{Job, Needs, Seen};
-use crate::notation::{Language, write_epd, write_fen};
-use crate::query::Ranges;
+use crate::cli::help::examples;
+use crate::cli::outputs::Writes;
+use crate::cli::plan::Reading;
+use crate::cli::records;
+use crate::cli::session::Session;
+use crate::export::{RowFormat, RowWriter};
+use crate::io::RecordWriter;
+use crate::notation::{write_epd, write_fen};
+use crate::pipeline::{InputGame, Job, Needs};
+use crate::query::{Field, Lines, Ranges, Scope};
 use crate::rules::Position;
 
 /// Write a record for each position of each game
@@ -65,11 +68,15 @@ enum Form {
     Rows(RowWriter),
 }
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let has_named_fields = !arguments.fields.is_empty();
-    let mut session = Session::open("positions", &arguments.games, console)?;
+    let mut session = Session::open(
+        "positions",
+        Reading { skips: Some(&arguments.skips), ..Reading::from(&arguments.games) },
+        console,
+    )?;
     let rows = |format| {
-        records::row_writer(format, RowKind::Position, &arguments.fields, COLUMNS, &session.plan).map(Form::Rows)
+        records::row_writer(format, Scope::Position, &arguments.fields, COLUMNS, session.plan()).map(Form::Rows)
     };
     let target =
         arguments.output.format(arguments.to).unwrap_or(if has_named_fields { Target::Jsonl } else { Target::Fen });
@@ -88,12 +95,11 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
         has_named_fields,
         plies: arguments.plies.clone(),
         is_unique: arguments.unique,
-        with_variations: arguments.games.selection.variations,
-        shard: session.plan.shard.map(|shard| shard.index),
+        lines: arguments.games.selection.lines(),
     };
-    session.allow_skips(&arguments.skips, arguments.output.path())?;
+    session.open_rejects(&arguments.skips, arguments.output.path())?;
     let mut out = session.output(arguments.output.path(), Writes::Other(&format_name(&target)))?;
-    let mut sink = RecordSink::new(&mut out, job.rows())?;
+    let mut sink = RecordWriter::new(&mut out, job.rows())?;
     let mut written = HashSet::default();
     session.run(job, |delivery| {
         sink.write(&if arguments.unique { delivery.batch.without(&mut written) } else { delivery.batch.records })
@@ -107,20 +113,19 @@ struct Positions {
     has_named_fields: bool,
     plies: Option<Ranges>,
     is_unique: bool,
-    with_variations: bool,
-    shard: Option<u64>,
+    lines: Lines,
 }
 
 #[derive(Default)]
 struct Batch {
     records: Vec<u8>,
     /// With `--unique`: each record's position, and where the record ends.
-    keys: Vec<(u128, usize)>,
+    keys: Vec<(u64, usize)>,
 }
 
 impl Batch {
     /// The records whose positions are new to `written`, which then has them.
-    fn without(self, written: &mut HashSet<u128>) -> Vec<u8> {
+    fn without(self, written: &mut HashSet<u64>) -> Vec<u8> {
         let (mut fresh, mut start) = (Vec::new(), 0);
         for (key, end) in self.keys {
             if written.insert(key) {
@@ -130,11 +135,6 @@ impl Batch {
         }
         fresh
     }
-}
-
-/// With 128 bits, two of a trillion positions share a key in one run of 10^14.
-fn key(position: &Position) -> u128 {
-    xxhash_rust::xxh3::xxh3_128(position.identity().words().map(u64::to_le_bytes).as_flattened())
 }
 
 impl Positions {
@@ -147,35 +147,36 @@ impl Job for Positions {
     type Batch = Batch;
 
     fn needs(&self) -> Needs {
-        records::needs(
-            self.rows(),
-            self.has_named_fields,
-            if self.with_variations { Depth::Tree } else { Depth::Replay },
-        )
+        records::needs(self.rows(), self.has_named_fields, self.lines.depth())
     }
 
-    fn game(&self, batch: &mut Batch, seen: &Seen<'_>) {
+    fn game(&self, batch: &mut Batch, input: &InputGame<'_>) {
         let columns = self.rows().map_or(&[][..], |rows| &rows.columns);
-        let mut values =
-            Column::game_values(columns, &seen.subject, records::whereabouts(seen, self.shard), &Language::ENGLISH);
-        let shows_moves = columns.iter().any(Column::is_about_move);
-        each_position(&seen.subject.game, self.with_variations, |row| {
-            if row.is_branch && !shows_moves || self.plies.as_ref().is_some_and(|plies| !plies.contains(row.ply as u64))
+        let facts = &input.facts;
+        let mut values: Vec<_> = columns.iter().map(|column| facts.value(column)).collect();
+        let shows_moves = columns.iter().any(Field::is_about_move);
+        facts.each_moment(self.lines, |moment| {
+            if moment.is_branch && !shows_moves
+                || self.plies.as_ref().is_some_and(|plies| !plies.contains(moment.ply as u64))
             {
                 return;
             }
             match &self.form {
                 Form::Bare(write) => {
-                    write(&mut batch.records, &row.position);
+                    write(&mut batch.records, &moment.position);
                     batch.records.push(b'\n');
                 }
                 Form::Rows(rows) => {
-                    row.fill(columns, &mut values);
-                    rows.write(&mut batch.records, &values, &seen.subject);
+                    for (column, value) in
+                        columns.iter().zip(&mut values).filter(|(column, _)| column.scope() == Scope::Position)
+                    {
+                        *value = facts.value_at(column, moment);
+                    }
+                    rows.write(&mut batch.records, &values, facts);
                 }
             }
             if self.is_unique {
-                batch.keys.push((key(&row.position), batch.records.len()));
+                batch.keys.push((moment.position.repetition_key(), batch.records.len()));
             }
         });
     }

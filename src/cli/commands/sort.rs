@@ -1,18 +1,21 @@
-use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Exit, Failure};
+use crate::cli::help::examples;
 use crate::cli::reports::parse_field;
 use crate::cli::session::Session;
-use crate::cli::{Console, Exit, Failure, Outcome};
-use crate::game::Depth;
-use crate::io::{Copies, Job, Keyed, Needs, Seen, Sorter};
+use crate::io::{Keyed, Sorter};
+use crate::pipeline::{Copies, InputGame, Job, Needs, Places};
 use crate::query::Field;
+use crate::replay::Depth;
 
 /// Put games in order of their fields
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&["sort games.pgn --by Date,Round -o games.pgn", "sort games.pgn --by -elo"]))]
 pub(crate) struct Arguments {
     /// The fields to sort by; a - before one reverses it. Ties keep their order
-    #[arg(long, required = true, value_name = "FIELDS", value_delimiter = ',', allow_hyphen_values = true, value_parser = parse_key)]
+    #[arg(long, required = true, value_name = "FIELDS", value_delimiter = ',')]
+    #[arg(allow_hyphen_values = true, value_parser = parse_key)]
     by: Vec<SortKey>,
 
     #[command(flatten)]
@@ -39,10 +42,10 @@ fn parse_key(text: &str) -> Result<SortKey, &'static str> {
     Ok(SortKey { field: parse_single_field(reversed.unwrap_or(text))?, descending: reversed.is_some() })
 }
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = Session::open("sort", &arguments.games, console)?;
     let mut writer = session.game_output(&arguments.output)?;
-    let is_partial = session.plan.selection.is_partial();
+    let is_partial = session.plan().selection.is_partial();
     if session.is_in_place() && is_partial {
         return Err(Failure::new("sorting a selection in place would drop the other games; write to another file"));
     }
@@ -50,7 +53,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
     session.run(Order { by: arguments.by.clone(), keeps_trailing_text: !is_partial }, |mut delivery| {
         delivery.batch.entries().try_for_each(|(key, entry)| sorter.add(key, entry, delivery.overflow.take()))
     })?;
-    sorter.drain(|game| writer.write_one(game.text, game.stamp, game.overflow))?;
+    sorter.drain(|game| writer.write_one(game.text, game.provenance, game.overflow))?;
     session.finish([writer.output], Exit::Success)
 }
 
@@ -65,23 +68,21 @@ impl Job for Order {
     fn needs(&self) -> Needs {
         Needs {
             copies: Copies::Selected,
-            lines: false,
+            places: Places::Offsets,
             ..Needs::new(Depth::Skim).with_fields(self.by.iter().map(|key| key.field.clone()))
         }
     }
 
-    fn game(&self, batch: &mut Keyed, seen: &Seen<'_>) {
-        batch.push(seen, |out| {
-            self.by
-                .iter()
-                .for_each(|key| key.field.write_sort_key(out, &seen.subject.value(&key.field), key.descending))
+    fn game(&self, batch: &mut Keyed, input: &InputGame<'_>) {
+        batch.push(input.bytes(), input.provenance(), |out| {
+            self.by.iter().for_each(|key| key.field.write_sort_key(out, &input.facts.value(&key.field), key.descending))
         });
     }
 
-    fn trailing_text(&self, batch: &mut Keyed, seen: &Seen<'_>) {
+    fn trailing_text(&self, batch: &mut Keyed, input: &InputGame<'_>) {
         if self.keeps_trailing_text {
             // After every game.
-            batch.push(seen, |out| out.push(u8::MAX));
+            batch.push(input.bytes(), input.provenance(), |out| out.push(u8::MAX));
         }
     }
 }

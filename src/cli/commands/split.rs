@@ -4,17 +4,17 @@ use std::io;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
-use super::examples;
-
 use crate::cli::arguments::GameArgs;
-use crate::cli::listener::GameWriter;
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Exit, Failure};
+use crate::cli::help::examples;
 use crate::cli::reports::parse_field;
 use crate::cli::session::Session;
-use crate::cli::{Console, Exit, Failure, Outcome};
-use crate::export::Stamp;
-use crate::game::Depth;
-use crate::io::{Copies, Job, Keyed, Needs, Output, Seen, Sorter};
+use crate::export::Provenance;
+use crate::io::{GameWriter, Keyed, Output, Sorter};
+use crate::pipeline::{Copies, InputGame, Job, Needs};
 use crate::query::{Field, Value};
+use crate::replay::Depth;
 use crate::report::counted;
 use crate::rules::Color;
 
@@ -44,9 +44,9 @@ pub(crate) struct Arguments {
 /// In characters, which keeps a name within the 255 bytes that file systems allow.
 const LONGEST_LABEL: usize = 56;
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = Session::open("split", &arguments.games, console)?;
-    let job = Label { by: arguments.by.clone(), keeps_trailing_text: !session.plan.selection.is_partial() };
+    let job = Partition { by: arguments.by.clone(), keeps_trailing_text: !session.plan().selection.is_partial() };
     let mut parts = Parts { folder: &arguments.output, current: None, count: 0 };
     match arguments.every {
         Some(every) => split_evenly(&mut session, job, every, &mut parts)?,
@@ -58,7 +58,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
 
 fn split_evenly(
     session: &mut Session<'_>,
-    job: Label,
+    job: Partition,
     every: NonZeroU64,
     parts: &mut Parts<'_>,
 ) -> Result<(), Failure> {
@@ -73,16 +73,16 @@ fn split_evenly(
                 }
                 games += 1;
             }
-            let (stamp, text) = Keyed::unpack(entry)?;
-            parts.write(text, stamp, delivery.overflow.take())?;
+            let (provenance, text) = Keyed::unpack(entry)?;
+            parts.write(text, provenance, delivery.overflow.take())?;
         }
-        Ok(())
+        io::Result::Ok(())
     });
     written.map(drop)
 }
 
 /// Sorting first means that one file is open at a time, however many values there are.
-fn split_by_value(session: &mut Session<'_>, job: Label, parts: &mut Parts<'_>) -> Result<(), Failure> {
+fn split_by_value(session: &mut Session<'_>, job: Partition, parts: &mut Parts<'_>) -> Result<(), Failure> {
     let (mut sorter, mut labels, mut last_key) = (Sorter::new(), BTreeMap::new(), Vec::new());
     session.run(job, |delivery| {
         labels.extend(delivery.batch.labels);
@@ -99,7 +99,7 @@ fn split_by_value(session: &mut Session<'_>, job: Label, parts: &mut Parts<'_>) 
     labels.values().try_for_each(|name| parts.require_free(name))?;
     Ok(sorter.drain(|game| {
         labels.remove(game.key).map(|name| parts.begin(&name)).transpose()?;
-        parts.write(game.text, game.stamp, game.overflow)
+        parts.write(game.text, game.provenance, game.overflow)
     })?)
 }
 
@@ -127,15 +127,15 @@ impl Parts<'_> {
         Ok(())
     }
 
-    fn write(&mut self, text: &[u8], stamp: Stamp, overflow: Option<File>) -> io::Result<()> {
-        self.current.as_mut().map_or(Ok(()), |writer| writer.write_one(text, stamp, overflow))
+    fn write(&mut self, text: &[u8], provenance: Provenance, overflow: Option<File>) -> io::Result<()> {
+        self.current.as_mut().map_or(Ok(()), |writer| writer.write_one(text, provenance, overflow))
     }
 }
 
 /// The key of text after the last game, which stays with that game.
 const TRAILING_TEXT: &[u8] = &[u8::MAX];
 
-struct Label {
+struct Partition {
     by: Vec<Field>,
     keeps_trailing_text: bool,
 }
@@ -147,40 +147,40 @@ struct Batch {
     labels: BTreeMap<Vec<u8>, String>,
 }
 
-impl Job for Label {
+impl Job for Partition {
     type Batch = Batch;
 
     fn needs(&self) -> Needs {
         Needs { copies: Copies::Selected, ..Needs::new(Depth::Skim).with_fields(self.by.clone()) }
     }
 
-    fn game(&self, batch: &mut Batch, seen: &Seen<'_>) {
-        let names = Color::ALL.map(|color| seen.subject.name(color));
+    fn game(&self, batch: &mut Batch, input: &InputGame<'_>) {
+        let names = Color::ALL.map(|color| input.facts.name(color));
         let has_two = self.by.iter().any(Field::is_player) && names[0] != names[1];
-        Color::ALL.into_iter().take(1 + usize::from(has_two)).for_each(|side| self.file(batch, seen, side));
+        Color::ALL.into_iter().take(1 + usize::from(has_two)).for_each(|side| self.file(batch, input, side));
     }
 
-    fn trailing_text(&self, batch: &mut Batch, seen: &Seen<'_>) {
+    fn trailing_text(&self, batch: &mut Batch, input: &InputGame<'_>) {
         if self.keeps_trailing_text {
-            batch.games.push(seen, |out| out.extend(TRAILING_TEXT));
+            batch.games.push(input.bytes(), input.provenance(), |out| out.extend(TRAILING_TEXT));
         }
     }
 }
 
-impl Label {
+impl Partition {
     /// Adds the game under its values, with `side`'s name for `player`.
-    fn file(&self, batch: &mut Batch, seen: &Seen<'_>, side: Color) {
-        let (subject, mut key) = (&seen.subject, Vec::new());
-        let values: Vec<Value<'_>> = self.by.iter().map(|field| subject.value_for_side(field, side)).collect();
+    fn file(&self, batch: &mut Batch, input: &InputGame<'_>, side: Color) {
+        let (facts, mut key) = (&input.facts, Vec::new());
+        let values: Vec<Value<'_>> = self.by.iter().map(|field| facts.value_for_side(field, side)).collect();
         self.by.iter().zip(&values).for_each(|(field, value)| field.write_sort_key(&mut key, value, false));
         // Values that sort alike, such as two letter cases, still get files of their own.
         let values: Vec<_> = values.iter().map(Value::to_bytes).collect();
         values.iter().for_each(|value| key.extend(value.escape_ascii().chain([0])));
-        batch.games.push(seen, |out| out.extend_from_slice(&key));
+        batch.games.push(input.bytes(), input.provenance(), |out| out.extend_from_slice(&key));
         batch.labels.entry(key).or_insert_with(|| {
             let words: Vec<_> = values
                 .iter()
-                .map(|value| if value.is_empty() { "unknown".into() } else { subject.text(value) })
+                .map(|value| if value.is_empty() { "unknown".into() } else { facts.text(value) })
                 .collect();
             let safe = |c: char| if c.is_alphanumeric() || "-+.,".contains(c) { c } else { '_' };
             words.join("-").chars().take(LONGEST_LABEL).map(safe).collect()

@@ -2,15 +2,17 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Failure};
 use crate::cli::file_names::format_name;
+use crate::cli::help::examples;
+use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Format, Report, parse_field};
-use crate::cli::session::{Session, Writes};
-use crate::cli::{Console, Failure, Outcome};
-use crate::game::Depth;
-use crate::io::{Job, Needs, Seen};
+use crate::cli::session::Session;
+use crate::pipeline::{InputGame, Job, Needs};
 use crate::query::Field;
+use crate::replay::Depth;
 use crate::report::{Encounter, GroupKey, Page, StandingsReport, Table, Tournament, counted};
 
 /// Rank the players of a tournament, or measure a match in Elo
@@ -43,7 +45,7 @@ pub(crate) struct Arguments {
 /// A crosstable grows with the square of this.
 const MOST_CROSSED: usize = 1000;
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
     let mut session = Session::open("standings", &arguments.games, console)?;
     let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
@@ -95,10 +97,10 @@ impl Job for Collect {
     type Batch = Vec<(GroupKey, Encounter)>;
 
     fn needs(&self) -> Needs {
-        Needs::new(Depth::Tree).with_fields(self.by.clone())
+        Needs::new(Depth::Annotations).with_fields(self.by.clone())
     }
 
-    fn game(&self, batch: &mut Self::Batch, seen: &Seen<'_>) {
-        batch.extend(GroupKey::all_of(&self.by, &seen.subject).map(|(key, _)| (key, Encounter::of(&seen.subject))));
+    fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
+        batch.extend(GroupKey::all_of(&self.by, &input.facts).map(|(key, _)| (key, Encounter::of(&input.facts))));
     }
 }

@@ -1,14 +1,16 @@
 use serde::Serialize;
 
-use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::console::Console;
+use crate::cli::exit::CommandResult;
 use crate::cli::file_names::format_name;
+use crate::cli::help::examples;
+use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Format, Report, parse_field};
-use crate::cli::session::{Session, Writes};
-use crate::cli::{Console, Outcome};
-use crate::game::Depth;
-use crate::io::{Job, Needs, Seen};
+use crate::cli::session::Session;
+use crate::pipeline::{InputGame, Job, Needs};
 use crate::query::Field;
+use crate::replay::Depth;
 use crate::report::{Page, Stats, StatsBatch, StatsReport, Statuses, Table};
 
 /// Summarise games: results, endings, lengths, ratings, speeds, openings and players
@@ -38,7 +40,7 @@ pub(crate) struct Arguments {
 const TERMINAL_ROWS: usize = 5;
 const PAGE_ROWS: usize = 12;
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
     let mut session = Session::open("stats", &arguments.games, console)?;
     let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
@@ -77,7 +79,7 @@ impl Job for Count {
         Needs::new(Depth::Replay).with_fields(self.by.clone())
     }
 
-    fn game(&self, batch: &mut StatsBatch, seen: &Seen<'_>) {
-        batch.add(&seen.subject, &self.by);
+    fn game(&self, batch: &mut StatsBatch, input: &InputGame<'_>) {
+        batch.add(&input.facts, &self.by);
     }
 }

@@ -4,17 +4,21 @@ use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs, SelectionArgs, TextArgs};
 use crate::cli::board_text::{piece_moves, situation};
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::check_extension;
-use crate::cli::session::{Session, Writes};
-use crate::cli::{Console, Exit, Failure, Outcome, typed};
+use crate::cli::help::examples;
+use crate::cli::option_values;
+use crate::cli::outputs::Writes;
+use crate::cli::plan::Reading;
+use crate::cli::session::Session;
 use crate::diagram::{Diagram, Glyphs, draw_svg, draw_text};
 use crate::io::{Framing, Inputs};
 use crate::report::counted;
 use crate::rules::{Color, History, Square};
-use scene::{Moment, Scene, Snapshot};
+use scene::{PlyChoice, Scene, Snapshot};
 
 /// Draw a position, from a FEN or from a game
 #[derive(Debug, clap::Args)]
@@ -30,7 +34,7 @@ pub(crate) struct Arguments {
 
     /// After so many plies, or after a move: 12w, 12b [default: the end]
     #[arg(long, value_name = "N")]
-    ply: Option<Moment>,
+    ply: Option<PlyChoice>,
 
     /// Then play these moves
     #[arg(long, allow_hyphen_values = true)]
@@ -90,12 +94,12 @@ impl<'a> Medium<'a> {
     }
 }
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut easel =
         Easel { arguments, console, medium: Medium::of(&arguments.output)?, drawn: 0, file_names: HashSet::new() };
     let is_unasked = arguments.source.is_empty() && io::stdin().is_terminal();
-    if let Some(fen) = typed::as_fen(&arguments.source).or(is_unasked.then(String::new)) {
-        let scene = Scene::typed(&fen, console)?;
+    if let Some(fen) = option_values::as_fen(&arguments.source).or(is_unasked.then(String::new)) {
+        let scene = Scene::of_fen(&fen, console)?;
         let picture = easel.draw(scene, "board")?;
         check_extension(arguments.output.path(), easel.medium.format(), console);
         return easel.open(|path| Ok(console.output(path)?)).and_then(|mut out| {
@@ -111,11 +115,10 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
     };
     let inputs = Inputs::find(&games.files);
     let framing = if inputs.start_with_fen() { Framing::Lines } else { Framing::Pgn };
-    let mut session = Session::over(inputs, &games, console)?;
-    (session.plan.framing, session.plan.options.advise) = (framing, true);
+    let mut session = Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)?;
     let mut out = easel.open(|path| session.output(path, Writes::Other(easel.medium.format())))?;
-    let (mut exit, mut failure) = (Exit::Success, None);
-    let totals = session.run(Snapshot { moment: arguments.ply, framing }, |delivery| {
+    let mut exit = Exit::Success;
+    let totals = session.run(Snapshot { ply: arguments.ply, framing }, |delivery| {
         for shot in delivery.batch {
             let number = delivery.number_base + shot.number;
             if let Some(trouble) = shot.trouble {
@@ -135,18 +138,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
                 .and_then(|stem| stem.to_str())
                 .filter(|stem| !stem.starts_with('<'))
                 .unwrap_or("game");
-            // A failure stops the pipeline as an error of output, and is then reported as itself.
-            out.write_all(
-                &easel
-                    .draw(scene, &format!("{stem}-{number:04}"))
-                    .map_err(|error| io::Error::other(format!("{:?}", failure.insert(error))))?,
-            )?;
+            out.write_all(&easel.draw(scene, &format!("{stem}-{number:04}"))?)?;
         }
-        Ok(())
-    });
-    let totals = failure.map_or(totals, Err)?;
+        Ok::<_, Failure>(())
+    })?;
     if totals.games + totals.unreadable_files + totals.not_pgn_files == 0 {
-        out.write_all(&easel.draw(Scene::typed("", console)?, "board")?)?;
+        out.write_all(&easel.draw(Scene::of_fen("", console)?, "board")?)?;
     }
     if let Medium::Folder(folder) = easel.medium {
         console.tell(&format!("Wrote {} to {}.", counted(easel.drawn, "diagram"), folder.display()));
@@ -230,7 +227,8 @@ impl Easel<'_> {
         let mut markings = scene.markings.clone();
         if let Some(moves) = &arguments.moves {
             for played in
-                typed::moves("--moves", moves, position, arguments.text.lang, self.console.paint_aside())?.moves()
+                option_values::moves("--moves", moves, position, arguments.text.lang, self.console.paint_aside())?
+                    .moves()
             {
                 history.push(&position, played);
                 (position, markings) = (position.after(played), Vec::new());

@@ -2,22 +2,26 @@
 
 use std::str::FromStr;
 
-use crate::cli::{Console, Failure, typed};
+use crate::cli::console::Console;
+use crate::cli::exit::Failure;
+use crate::cli::option_values;
 use crate::finding::Location;
-use crate::game::{Depth, GameView, LineOfPlay};
-use crate::io::{Framing, Job, Needs, Seen};
+use crate::io::Framing;
 use crate::notation::read_epd;
 use crate::pgn::{KnownTag, Marking, markings};
+use crate::pipeline::{InputGame, Job, Needs};
+use crate::query::ADVICE;
+use crate::replay::{Depth, GameView};
 use crate::rules::{Color, History, Position, Setup};
 
 /// A point in a game.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Moment {
+pub(super) enum PlyChoice {
     Ply(usize),
     AfterMove(u32, Color),
 }
 
-impl FromStr for Moment {
+impl FromStr for PlyChoice {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -32,7 +36,7 @@ impl FromStr for Moment {
     }
 }
 
-impl Moment {
+impl PlyChoice {
     /// The number of plies, if the game gets there.
     fn in_game(self, history: &History) -> Option<usize> {
         match self {
@@ -55,11 +59,11 @@ pub(super) struct Scene {
 }
 
 impl Scene {
-    pub fn typed(fen: &str, console: &Console) -> Result<Self, Failure> {
-        let history = match typed::position("FEN", Some(fen), console.paint_aside()) {
+    pub fn of_fen(fen: &str, console: &Console) -> Result<Self, Failure> {
+        let history = match option_values::position("FEN", Some(fen), console.paint_aside()) {
             Ok(position) => Ok(History::from(position)),
             Err(_) => {
-                let fen = typed::fen("FEN", fen, console.paint_aside())?;
+                let fen = option_values::fen("FEN", fen, console.paint_aside())?;
                 fen.position()
                     .err()
                     .inspect(|fault| console.warning(&format!("this position is impossible: {}", fault.message)));
@@ -71,7 +75,7 @@ impl Scene {
 }
 
 pub(super) struct Snapshot {
-    pub moment: Option<Moment>,
+    pub ply: Option<PlyChoice>,
     pub framing: Framing,
 }
 
@@ -96,11 +100,11 @@ impl Snapshot {
                 title: None,
             });
         }
-        let plies = self.moment.map_or(Some(game.history.len()), |moment| moment.in_game(game.history))?;
-        let comments = game.tree.main_comments().filter(|&(ply, _)| ply == plies);
+        let plies = self.ply.map_or(Some(game.history.len()), |ply| ply.in_game(game.history))?;
+        let comments = game.movetext.main_comments().filter(|&(ply, _)| ply == plies);
         let markings = comments.flat_map(|(_, span)| markings(span.of(game.text))).collect();
         Some(Scene {
-            history: Ok(LineOfPlay::first_plies(game, plies).view(game).history.clone()),
+            history: Ok(History::of(*game.history.start(), game.history.moves().take(plies)).0),
             markings,
             title: None,
         })
@@ -111,15 +115,15 @@ impl Job for Snapshot {
     type Batch = Vec<Shot>;
 
     fn needs(&self) -> Needs {
-        Needs::new(Depth::Tree)
+        Needs { advice: ADVICE, ..Needs::new(Depth::Annotations) }
     }
 
-    fn game(&self, batch: &mut Vec<Shot>, seen: &Seen<'_>) {
-        let game = &seen.subject.game;
-        if seen.bytes().trim_ascii().is_empty() {
+    fn game(&self, batch: &mut Vec<Shot>, input: &InputGame<'_>) {
+        let game = &input.facts.game;
+        if input.bytes().trim_ascii().is_empty() {
             return;
         }
-        let scene = self.scene(game).map(|scene| Scene { title: seen.subject.pairing(), ..scene });
+        let scene = self.scene(game).map(|scene| Scene { title: input.facts.pairing(), ..scene });
         let (at, trouble) = match game.obstacle() {
             Some((at, obstacle)) => (at, Some(obstacle)),
             None => (
@@ -127,6 +131,6 @@ impl Job for Snapshot {
                 scene.is_none().then(|| format!("it has {} plies, and does not reach that --ply", game.history.len())),
             ),
         };
-        batch.push(Shot { number: seen.number, location: seen.locate(at), scene, trouble });
+        batch.push(Shot { number: input.number(), location: input.locate(at), scene, trouble });
     }
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::cli::commands::sort::parse_single_field;
-use crate::cli::{Console, Failure};
+use crate::cli::console::Console;
+use crate::cli::exit::Failure;
 use crate::finding::{excerpt, is_unprintable, listed};
 use crate::io::read_text;
+use crate::pgn::is_tag_name;
 use crate::query::Field;
 use crate::repair::{EditOption, TagEdits};
 
@@ -47,14 +49,12 @@ fn parse_renaming(text: &str) -> Result<(String, String), &'static str> {
 }
 
 fn parse_tag_name(name: &str) -> Result<String, &'static str> {
-    let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if is_name { Ok(name.to_owned()) } else { Err("a tag's name is letters, digits and _") }
+    if is_tag_name(name) { Ok(name.to_owned()) } else { Err("a tag's name is letters, digits and _") }
 }
 
 fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = parse_pair(text)?;
-    if name.eq_ignore_ascii_case("Result") && crate::pgn::Outcome::from_tag(value.as_bytes()).is_none() {
+    if name.eq_ignore_ascii_case("Result") && crate::pgn::GameResult::from_tag(value.as_bytes()).is_none() {
         return Err("a result is 1-0, 0-1, 1/2-1/2 or *");
     }
     Ok((parse_tag_name(&name)?, value))

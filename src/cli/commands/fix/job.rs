@@ -1,11 +1,11 @@
 //! Fixing the games of one chunk.
 
 use super::diff::{Hunk, hunks};
-use crate::export::{Excerpts, Stamp};
+use crate::export::{Excerpts, Provenance};
 use crate::finding::Location;
-use crate::game::Depth;
-use crate::io::{Copies, Job, Needs, Seen};
-use crate::repair::{FixSettings, Fixed, Fixer, Remark, RemarkKind};
+use crate::pipeline::{Copies, InputGame, Job, Needs};
+use crate::repair::{FixSettings, Fixed, Fixer, Remark, RemarkKind, reading_for_repair};
+use crate::replay::{Depth, Options};
 
 pub(super) struct Fix {
     pub settings: FixSettings,
@@ -23,18 +23,20 @@ pub(super) struct Batch {
 }
 
 impl Fix {
-    fn take(&self, batch: &mut Batch, seen: &Seen<'_>, Fixed { rewritten, mut remarks }: Fixed) {
-        let game = &seen.subject.game;
+    fn take(&self, batch: &mut Batch, input: &InputGame<'_>, Fixed { rewritten, mut remarks }: Fixed) {
+        let game = &input.facts.game;
         remarks.sort_by_key(|remark| remark.offset);
-        batch.remarks.extend(remarks.into_iter().map(|remark| (seen.locate(remark.offset), seen.number, remark)));
+        batch.remarks.extend(remarks.into_iter().map(|remark| (input.locate(remark.offset), input.number(), remark)));
         batch.changed += u64::from(rewritten.is_some() && game.is_game());
         match rewritten {
             None if self.as_diff => {}
-            None => seen.copy_to(&mut batch.games),
+            None => input.copy_to(&mut batch.games),
             Some((text, _)) if self.as_diff => {
-                batch.hunks.extend(hunks(seen.bytes(), &text, seen.locate(game.span.start).line))
+                batch.hunks.extend(hunks(input.bytes(), &text, input.locate(game.span.start).line))
             }
-            Some((text, finish)) => batch.games.push(&text, Stamp { finish, is_rewritten: true, ..seen.stamp() }),
+            Some((text, finish)) => {
+                batch.games.push(&text, Provenance { finish, is_rewritten: true, ..input.provenance() })
+            }
         }
     }
 }
@@ -44,31 +46,32 @@ impl Job for Fix {
 
     fn needs(&self) -> Needs {
         let derived = self.settings.tag_edits.derive.iter().map(|(_, field)| field.clone());
-        Needs { copies: Copies::Everything, ..Needs::new(Depth::Replay).with_fields(derived) }
+        let Options { least, advice, .. } = reading_for_repair(self.settings.language);
+        Needs { least, advice, copies: Copies::Everything, ..Needs::new(Depth::Replay).with_fields(derived) }
     }
 
-    fn game(&self, batch: &mut Batch, seen: &Seen<'_>) {
-        let fixed = if seen.is_truncated {
-            Fixed::too_large(&seen.subject.game)
+    fn game(&self, batch: &mut Batch, input: &InputGame<'_>) {
+        let fixed = if input.is_truncated {
+            Fixed::too_large(&input.facts.game)
         } else {
-            batch.fixer.fix(&self.settings, &seen.subject)
+            batch.fixer.fix(&self.settings, &input.facts)
         };
-        self.take(batch, seen, fixed);
+        self.take(batch, input, fixed);
     }
 
-    fn passed_over(&self, batch: &mut Batch, seen: &Seen<'_>) {
-        let fixed = if seen.is_truncated {
+    fn passed_over(&self, batch: &mut Batch, input: &InputGame<'_>) {
+        let fixed = if input.is_truncated {
             Fixed::default()
         } else {
-            batch.fixer.translate(self.settings.language, &seen.subject.game)
+            batch.fixer.translate(self.settings.language, &input.facts.game)
         };
-        self.take(batch, seen, fixed);
+        self.take(batch, input, fixed);
     }
 
-    fn trailing_text(&self, batch: &mut Batch, seen: &Seen<'_>) {
-        let mut fixed = batch.fixer.fix(&self.settings, &seen.subject);
+    fn trailing_text(&self, batch: &mut Batch, input: &InputGame<'_>) {
+        let mut fixed = batch.fixer.fix(&self.settings, &input.facts);
         // It is no game, so none is left with an error.
         fixed.remarks.retain(|remark| remark.kind != RemarkKind::Unrepaired);
-        self.take(batch, seen, fixed);
+        self.take(batch, input, fixed);
     }
 }

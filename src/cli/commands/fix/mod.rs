@@ -5,13 +5,15 @@ mod job;
 use std::collections::BTreeSet;
 use std::io::Write;
 
-use super::examples;
 use crate::cli::arguments::{GameArgs, OutputArgs};
-use crate::cli::listener::GameWriter;
-use crate::cli::session::{Session, Writes};
-use crate::cli::{Console, Exit, Outcome};
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::help::examples;
+use crate::cli::outputs::Writes;
+use crate::cli::session::Session;
 use crate::finding::printable;
-use crate::repair::{FixSettings, Remark, RemarkKind, Repairs, reading_for_repair};
+use crate::io::GameWriter;
+use crate::repair::{FixSettings, Remark, RemarkKind, Repairs};
 use crate::report::counted;
 use diff::DiffWriter;
 use edit_options::{EditArgs, warn_of_unmatched};
@@ -48,14 +50,14 @@ struct Counts {
     errors: u64,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let settings = FixSettings {
         language: arguments.games.text.lang,
         repairs: if arguments.guess { Repairs::ProvedAndGuessed } else { Repairs::Proved },
         tag_edits: arguments.edits.resolve()?,
     };
     let mut session = Session::open("fix", &arguments.games, console)?;
-    session.plan.options = reading_for_repair(settings.language);
+
     let mut writer = if arguments.diff {
         GameWriter::new(session.output(arguments.output.path(), Writes::Other("diff"))?)
     } else {

@@ -1,113 +1,84 @@
+mod arguments;
 mod scoresheet;
 
 use std::io::{self, BufRead, IsTerminal};
-use std::path::PathBuf;
 
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use super::examples;
-use crate::cli::arguments::{TextArgs, parse_game_numbers};
 use crate::cli::board_text::{piece_moves, situation};
-use crate::cli::{Console, Exit, Failure, Outcome};
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::diagram::{Diagram, Glyphs, draw_text};
 use crate::notation::move_label;
-use crate::pgn;
-use crate::play::{Conclusion, HELP, Reply, Request, Rules, Table};
-use crate::query::Ranges;
+use crate::pgn::GameResult;
+use crate::play::{Arbiter, Conclusion, HELP, Reply, Request, Rules};
 use crate::rules::{Ending, Square};
+pub(super) use arguments::Arguments;
 use scoresheet::Scoresheet;
 
-/// Play a game: two people at one terminal
-#[derive(Debug, clap::Args)]
-#[command(after_help = examples(&["play -o game.pgn", "play game.pgn -o game.pgn", "play --tournament"]))]
-pub(crate) struct Arguments {
-    /// A position to start from, or a saved game to go on with
-    #[arg(value_name = "FEN|FILE")]
-    source: Vec<String>,
-
-    /// FIDE's rules: touch-move, no undo, a second illegal move loses, and draws are claimed
-    #[arg(long)]
-    tournament: bool,
-
-    /// Save the game here after every change
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-
-    /// Which game of the file to go on with
-    #[arg(long, value_name = "N", value_parser = parse_game_numbers)]
-    games: Option<Ranges>,
-
-    /// Draw figurines instead of letters
-    #[arg(long)]
-    unicode: bool,
-
-    #[command(flatten)]
-    text: TextArgs,
-}
-
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut sheet = Scoresheet::open(arguments, console)?;
-    let mut table = Table::new(
+    let mut arbiter = Arbiter::new(
         sheet.history(),
         if arguments.tournament { Rules::Tournament } else { Rules::Friendly },
         arguments.text.lang,
     );
     let say = |text: &str| console.deliver(None, format!("{text}\n"));
-    let show = |table: &mut Table, selected| say(&picture(table, selected, arguments, console));
-    show(&mut table, None)?;
-    if sheet.outcome() != pgn::Outcome::Unknown {
+    let show = |arbiter: &mut Arbiter, selected| say(&picture(arbiter, selected, arguments, console));
+    show(&mut arbiter, None)?;
+    if sheet.outcome() != GameResult::Unknown {
         say(&format!("This game is already over: {}.", sheet.outcome()))?;
         return Ok(Exit::Success);
     }
-    sheet.save(&table, console)?;
+    sheet.save(&arbiter, console)?;
     let mut keyboard = Keyboard::new()?;
-    if table.conclusion.is_none() && !console.is_quiet {
+    if arbiter.conclusion.is_none() && !console.is_quiet {
         say("Type a move, or help.")?;
     }
-    while table.conclusion.is_none() {
-        let Some(line) = keyboard.read(&format!("{} ", move_label(&table.position)))? else { break };
+    while arbiter.conclusion.is_none() {
+        let Some(line) = keyboard.read(&format!("{} ", move_label(&arbiter.position)))? else { break };
         match Request::read(&line) {
             None => {}
             Some(Request::Quit) => break,
             Some(Request::Help) => say(HELP)?,
             Some(request) => {
-                let (plies, reply) = (table.history.len(), table.answer(request));
-                let has_moved = table.history.len() != plies;
-                if has_moved || table.conclusion.is_some() {
-                    sheet.save(&table, console)?;
+                let (plies, reply) = (arbiter.history.len(), arbiter.answer(request));
+                let has_moved = arbiter.history.len() != plies;
+                if has_moved || arbiter.conclusion.is_some() {
+                    sheet.save(&arbiter, console)?;
                 }
                 match reply {
                     Reply::Said(text) => say(&text)?,
-                    Reply::Selected(square) => show(&mut table, Some(square))?,
-                    Reply::Changed if has_moved => show(&mut table, None)?,
+                    Reply::Selected(square) => show(&mut arbiter, Some(square))?,
+                    Reply::Changed if has_moved => show(&mut arbiter, None)?,
                     Reply::Changed => {}
                 }
             }
         }
     }
-    if let Some(conclusion) = table.conclusion {
-        say(&console.paint(None).bold(announcement(&table, conclusion)))?;
+    if let Some(conclusion) = arbiter.conclusion {
+        say(&console.paint(None).bold(announcement(&arbiter, conclusion)))?;
     }
     Ok(Exit::Success)
 }
 
-fn picture(table: &mut Table, selected: Option<Square>, arguments: &Arguments, console: &Console) -> String {
-    let position = table.position;
-    let mut diagram = Diagram { last_move: table.history.moves().next_back(), ..Diagram::of(&position) };
+fn picture(arbiter: &mut Arbiter, selected: Option<Square>, arguments: &Arguments, console: &Console) -> String {
+    let position = arbiter.position;
+    let mut diagram = Diagram { last_move: arbiter.history.moves().next_back(), ..Diagram::of(&position) };
     let caption = match selected {
         Some(square) => piece_moves(&position, square, &diagram.select(&position, square)),
-        None if table.conclusion.is_some() => String::new(),
-        None => situation(&position, table.ending()),
+        None if arbiter.conclusion.is_some() => String::new(),
+        None => situation(&position, arbiter.ending()),
     };
     let board =
         draw_text(&diagram, if arguments.unicode { Glyphs::Figurines } else { Glyphs::Letters }, console.paint(None).0);
     format!("\n{board}\n{caption}").trim_end_matches('\n').to_owned() + if caption.is_empty() { "\n" } else { "" }
 }
 
-fn announcement(table: &Table, conclusion: Conclusion) -> String {
-    let (turn, outcome) = (table.position.turn(), table.outcome());
-    let verdict = if outcome == pgn::Outcome::Draw {
+fn announcement(arbiter: &Arbiter, conclusion: Conclusion) -> String {
+    let (turn, outcome) = (arbiter.position.turn(), arbiter.outcome());
+    let verdict = if outcome == GameResult::Draw {
         format!("{} could never mate, so it is a draw", !turn)
     } else {
         format!("{} wins", !turn)

@@ -1,28 +1,31 @@
 //! The record of a game in play: where it came from, and saving it with whatever it already held.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::Arguments;
+use super::arguments::Arguments;
 use crate::cli::arguments::{GameArgs, SelectionArgs};
+use crate::cli::console::Console;
+use crate::cli::exit::{Exit, Failure};
 use crate::cli::file_names::check_extension;
+use crate::cli::option_values;
 use crate::cli::session::Session;
-use crate::cli::{Console, Exit, Failure, typed};
-use crate::export::{PgnStyle, write_text_among_tags};
+use crate::export::write_text_among_tags;
 use crate::finding::{Severity, printable};
-use crate::game::{Depth, GameView, LineOfPlay, Node, Options, Parser};
-use crate::io::{Copies, FileState, Job, Needs, Seen, is_archive, is_replaceable};
-use crate::notation::Language;
-use crate::pgn::{KnownTag, Outcome};
-use crate::play::{Conclusion, Table};
+use crate::game::{Game, Node, NodeId};
+use crate::io::{FileState, is_archive, is_replaceable};
+use crate::notation::{Error, Language};
+use crate::pgn::{GameResult, KnownTag};
+use crate::pipeline::{Copies, InputGame, Job, Needs};
+use crate::play::{Arbiter, Conclusion};
+use crate::query::ADVICE;
+use crate::replay::{Depth, Options, Parser};
 use crate::rules::History;
 
 pub(super) struct Scoresheet {
-    /// The game as it stood when play began.
-    text: Vec<u8>,
-    parser: Parser,
-    /// How many of its plies have never been taken back; their annotations are kept.
-    untouched: usize,
+    game: Game,
+    /// What stands before the game in its file.
+    leading_text: Vec<u8>,
     path: Option<PathBuf>,
     /// What follows the game in its file.
     trailing_text: Vec<u8>,
@@ -46,23 +49,23 @@ impl Job for Load {
         Needs { copies: Copies::Selected, ..Needs::new(Depth::Skim) }
     }
 
-    fn game(&self, batch: &mut Self::Batch, seen: &Seen<'_>) {
-        batch.games.push(seen.bytes().to_vec());
+    fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
+        batch.games.push(input.bytes().to_vec());
     }
 
-    fn trailing_text(&self, batch: &mut Self::Batch, seen: &Seen<'_>) {
-        batch.trailing_text.extend_from_slice(seen.bytes());
+    fn trailing_text(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
+        batch.trailing_text.extend_from_slice(input.bytes());
     }
 }
 
 impl Scoresheet {
     pub fn open(arguments: &Arguments, console: &Console) -> Result<Self, Failure> {
-        let mut options = Options { advise: true, ..Options::new(Severity::Error) };
+        let mut options = Options { advice: ADVICE, ..Options::new(Severity::Error) };
         let saved = arguments.output.as_deref().and_then(|path| FileState::of(path).ok());
         let (text, trailing_text, may_replace) =
-            match typed::as_fen(&arguments.source).or(arguments.source.is_empty().then(String::new)) {
+            match option_values::as_fen(&arguments.source).or(arguments.source.is_empty().then(String::new)) {
                 Some(fen) => {
-                    options.start = Some(typed::position("FEN", Some(&fen), console.paint_aside())?);
+                    options.start = Some(option_values::position("FEN", Some(&fen), console.paint_aside())?);
                     let today = jiff::Zoned::now().strftime("%Y.%m.%d");
                     (format!("[Event \"Casual game\"]\n[Date \"{today}\"]\n\n*").into_bytes(), Vec::new(), false)
                 }
@@ -70,7 +73,8 @@ impl Scoresheet {
             };
         options.language = language_of(&text, arguments.text.lang);
         let mut parser = Parser::new(options);
-        if let Some((_, reason)) = parser.read(&text, 0, Depth::Replay).obstacle() {
+        let view = parser.read(&text, 0, Depth::Annotations);
+        if let Some((_, reason)) = view.obstacle() {
             let message = format!("error: that game cannot be continued: {}", printable(&reason));
             return Err(Failure::Rendered(message, Exit::InputHasErrors));
         }
@@ -78,51 +82,45 @@ impl Scoresheet {
             |path: &&Path| is_replaceable(path) && path.metadata().is_ok_and(|metadata| metadata.len() > 0);
         if let Some(path) = arguments.output.as_deref().filter(holds_something).filter(|_| !may_replace) {
             let path = path.display();
-            return Err(Failure::new(format!(
-                "{path} holds other games, and will not be replaced; to go on with a game saved there alone: chesstool play {path} -o {path}"
-            )));
+            let remedy = format!("to go on with a game saved there alone: chesstool play {path} -o {path}");
+            return Err(Failure::new(format!("{path} holds other games, and will not be replaced; {remedy}")));
         }
         check_extension(arguments.output.as_deref(), "pgn", console);
-        Ok(Self { text, parser, untouched: usize::MAX, path: arguments.output.clone(), trailing_text, saved })
+        let mut leading_text = view.leading_text.span.of(&text).to_vec();
+        write_text_among_tags(&mut leading_text, &view);
+        Ok(Self { game: Game::of(&view), leading_text, path: arguments.output.clone(), trailing_text, saved })
     }
 
-    fn game(&mut self) -> GameView<'_> {
-        self.parser.read(&self.text, 0, Depth::Tree)
+    pub fn history(&self) -> History {
+        History::of(self.game.root().position(), self.game.moves().iter().copied()).0
     }
 
-    pub fn history(&mut self) -> History {
-        self.game().history.clone()
+    pub fn outcome(&self) -> GameResult {
+        self.game.outcome()
     }
 
-    pub fn outcome(&mut self) -> Outcome {
-        self.game().outcome()
-    }
-
-    pub fn save(&mut self, table: &Table, console: &Console) -> io::Result<()> {
-        let Some(path) = self.path.clone() else { return Ok(()) };
-        self.untouched = self.untouched.min(table.history.len()).min(self.history().len());
-        let (untouched, game) = (self.untouched, self.game());
-        // All that stands before the first move that was taken back.
-        let (mut depth, mut plies) = (0, 0);
-        let kept = game.tree.nodes().iter().copied().take_while(|node| {
-            depth += i32::from(matches!(node, Node::Open { .. })) - i32::from(*node == Node::Close);
-            plies += usize::from(depth == 0 && matches!(node, Node::Move(_)));
-            plies <= untouched
-        });
-        let line = LineOfPlay::of(&game, kept.chain(table.history.moves().skip(untouched).map(Node::Move)));
-
-        let termination = table
+    /// Brings the game up to date. A move that was taken back loses its annotations.
+    fn record(&mut self, arbiter: &Arbiter) -> Result<(), Error> {
+        let (game, moves) = (&mut self.game, arbiter.history.moves());
+        let standing = game.moves().iter().zip(moves.clone()).take_while(|(old, new)| *old == new).count();
+        if standing < game.moves().len() {
+            game.truncate(game.main_line().take(standing).last().map_or(NodeId::ROOT, Node::id))?;
+        }
+        moves.skip(standing).try_for_each(|played| game.push(played).map(drop))?;
+        game.set_tag(KnownTag::Result.name(), arbiter.outcome().name())?;
+        let termination =
+            |conclusion| if conclusion == Conclusion::IllegalMoves { "rules infraction" } else { "normal" };
+        arbiter
             .conclusion
-            .map(|conclusion| if conclusion == Conclusion::IllegalMoves { "rules infraction" } else { "normal" });
-        let changes: Vec<_> = [(KnownTag::Result, table.outcome().name())]
-            .into_iter()
-            .chain(termination.map(|how| (KnownTag::Termination, how)))
-            .collect();
-        let mut text = game.preface.span.of(game.text).to_vec();
-        write_text_among_tags(&mut text, &game);
-        SAVED_STYLE.write(&mut text, &line.view(&game), &changes);
-        text.extend_from_slice(&self.trailing_text);
+            .map_or(Ok(()), |conclusion| game.set_tag(KnownTag::Termination.name(), termination(conclusion)))
+    }
 
+    pub fn save(&mut self, arbiter: &Arbiter, console: &Console) -> Result<(), Failure> {
+        let Some(path) = self.path.clone() else { return Ok(()) };
+        self.record(arbiter)?;
+        let mut text = self.leading_text.clone();
+        self.game.write_pgn(&mut text)?;
+        text.extend_from_slice(&self.trailing_text);
         let mut output = console.output(Some(&path))?;
         self.saved.take().into_iter().for_each(|state| output.require_unchanged(state));
         output.write_all(&text).and_then(|()| output.commit())?;
@@ -131,17 +129,15 @@ impl Scoresheet {
     }
 }
 
-const SAVED_STYLE: PgnStyle = PgnStyle { language: &Language::ENGLISH, strip: Vec::new(), is_excerpt: true };
-
 /// Games are saved in English whatever the players type, so a file may be in either language.
 fn language_of(text: &[u8], typed: &'static Language) -> &'static Language {
     let mut parsers =
         [&Language::ENGLISH, typed].map(|language| Parser::new(Options { language, ..Options::new(Severity::Error) }));
-    let [in_english, as_typed] = parsers.each_mut().map(|parser| parser.read(text, 0, Depth::Tree));
+    let [in_english, as_typed] = parsers.each_mut().map(|parser| parser.read(text, 0, Depth::Annotations));
     // `Rf1` may be legal both as a rook's move and as a king's.
     let is_own_save = || {
         let mut saved = Vec::new();
-        SAVED_STYLE.write(&mut saved, &in_english, &[]);
+        Game::of(&in_english).export(&mut saved);
         text.ends_with(&saved)
     };
     if in_english.is_legal() && (!as_typed.is_legal() || is_own_save()) { &Language::ENGLISH } else { typed }

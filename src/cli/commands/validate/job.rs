@@ -1,15 +1,24 @@
 //! What the workers keep of each game.
 
-use super::Format;
+use crate::checks::{Advice, FaultSummary};
 use crate::cli::findings::Diagnostic;
-use crate::finding::{Code, Location};
-use crate::game::{Depth, FaultSummary, Verdict};
-use crate::io::{Job, Needs, Seen};
-use crate::pgn::Outcome;
+use crate::finding::{Code, Location, Severity};
+use crate::pgn::GameResult;
+use crate::pipeline::{InputGame, Job, Needs};
+use crate::query::ADVICE;
+use crate::replay::{Depth, Verdict};
 use crate::rules::Ending;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Short,
+    Json,
+}
 
 pub(super) struct Validate {
     pub format: Format,
+    pub least: Severity,
     /// For each code.
     pub most_shown: u64,
     pub each: bool,
@@ -48,12 +57,12 @@ pub(super) struct Entry {
     pub number: Option<u64>,
     /// "A - B", for text.
     pub players: Option<String>,
-    pub item: Item,
+    pub content: Content,
 }
 
-pub(super) enum Item {
+pub(super) enum Content {
     Finding(Diagnostic),
-    Game { location: Location, verdict: Verdict, plies: usize, outcome: Outcome },
+    Game { location: Location, verdict: Verdict, plies: usize, outcome: GameResult },
 }
 
 #[derive(Default)]
@@ -64,8 +73,8 @@ pub(super) struct Batch {
 
 impl Validate {
     #[cold]
-    fn take_findings(&self, batch: &mut Batch, seen: &Seen<'_>) {
-        let game = &seen.subject.game;
+    fn take_findings(&self, batch: &mut Batch, input: &InputGame<'_>) {
+        let game = &input.facts.game;
         let needed = game.certainty_needed();
         let is_reported = |code| !self.allowed.contains(&code);
         let is_mended = |fault: &FaultSummary| is_reported(fault.code) && needed.is_some() && fault.certainty >= needed;
@@ -75,18 +84,18 @@ impl Validate {
             *count += 1;
 
             if *count <= self.most_shown {
-                let location = seen.locate(fault.span.start);
+                let location = input.locate(fault.span.start);
                 let (mut diagnostic, players) = match self.format {
-                    Format::Text => (Diagnostic::new(fault, game.text, game.span, location), seen.subject.pairing()),
+                    Format::Text => (Diagnostic::new(fault, game.text, game.span, location), input.facts.pairing()),
                     Format::Short | Format::Json => (Diagnostic::brief(fault, location), None),
                 };
                 diagnostic.name_remedy(fault, needed);
                 // Text between games is no part of either.
                 let is_outside = self.format == Format::Text && fault.span.start < game.start();
                 batch.entries.push(Entry {
-                    number: (!is_outside).then_some(seen.number),
+                    number: (!is_outside).then_some(input.number()),
                     players,
-                    item: Item::Finding(diagnostic),
+                    content: Content::Finding(diagnostic),
                 });
             }
         }
@@ -99,31 +108,38 @@ impl Validate {
 impl Job for Validate {
     type Batch = Batch;
 
+    const SHOWS_FINDINGS: bool = true;
+
     fn needs(&self) -> Needs {
-        Needs::new(Depth::Replay)
+        Needs {
+            least: self.least,
+            most_per_code: self.most_shown.try_into().unwrap_or(usize::MAX),
+            advice: if self.format == Format::Short { Advice::Omitted } else { ADVICE },
+            ..Needs::new(Depth::Replay)
+        }
     }
 
-    fn game(&self, batch: &mut Batch, seen: &Seen<'_>) {
-        let game = &seen.subject.game;
-        let location = self.each.then(|| seen.locate(game.start()));
+    fn game(&self, batch: &mut Batch, input: &InputGame<'_>) {
+        let game = &input.facts.game;
+        let location = self.each.then(|| input.locate(game.start()));
         if !game.faults.is_empty() {
-            self.take_findings(batch, seen);
+            self.take_findings(batch, input);
         }
         batch.tally.plies += game.history.len() as u64;
         if let Some(ending) = game.ending() {
             batch.tally.by_ending[ending as usize] += 1;
         }
         if let (Some(location), Some(&verdict)) = (location, game.verdict) {
-            let item = Item::Game { location, verdict, plies: game.history.len(), outcome: game.outcome() };
+            let content = Content::Game { location, verdict, plies: game.history.len(), outcome: game.outcome() };
             batch.entries.push(Entry {
-                number: Some(seen.number),
-                players: (self.format != Format::Json).then(|| seen.subject.pairing()).flatten(),
-                item,
+                number: Some(input.number()),
+                players: (self.format != Format::Json).then(|| input.facts.pairing()).flatten(),
+                content,
             });
         }
     }
 
-    fn trailing_text(&self, batch: &mut Batch, seen: &Seen<'_>) {
-        self.take_findings(batch, seen);
+    fn trailing_text(&self, batch: &mut Batch, input: &InputGame<'_>) {
+        self.take_findings(batch, input);
     }
 }

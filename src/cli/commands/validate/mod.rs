@@ -1,16 +1,16 @@
 mod job;
 mod printer;
 
-use clap::ValueEnum;
-
-use super::examples;
 use super::explain::parse_code;
 use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::file_names::format_name;
-use crate::cli::session::{Session, Writes};
-use crate::cli::{Console, Exit, Outcome};
+use crate::cli::help::examples;
+use crate::cli::outputs::Writes;
+use crate::cli::session::Session;
 use crate::finding::{Code, Severity};
-use job::Validate;
+use job::{Format, Validate};
 use printer::Printer;
 
 /// Replay every move, say how each game ended, and explain each fault
@@ -48,28 +48,19 @@ pub(crate) struct Arguments {
     games: GameArgs,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    Text,
-    Short,
-    Json,
-}
-
 /// How many findings of one code text shows.
 const FIRST_FEW: u64 = 5;
 
-pub(super) fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
     let most_shown = if format == Format::Text && !arguments.all { FIRST_FEW } else { u64::MAX };
     let mut session = Session::open("validate", &arguments.games, console)?;
-    session.shows_findings();
-    session.plan.options.least = if arguments.strict { Severity::Note } else { Severity::Warning };
-    session.plan.options.most_per_code = most_shown.try_into().unwrap_or(usize::MAX);
-    session.plan.options.advise = format != Format::Short;
     let mut out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
 
-    let mut printer = Printer::new(format, most_shown, console.paint(arguments.output.path()), session.plan.shard);
-    let job = Validate { format, most_shown, each: arguments.each, allowed: arguments.allow.clone() };
+    let mut printer =
+        Printer::new(format, most_shown, console.paint(arguments.output.path()), session.plan().shard_index());
+    let least = if arguments.strict { Severity::Note } else { Severity::Warning };
+    let job = Validate { format, least, most_shown, each: arguments.each, allowed: arguments.allow.clone() };
     let totals = session.run(job, |delivery| printer.print(&mut out, delivery))?;
     printer.summarise(&mut out, &totals, console)?;
 

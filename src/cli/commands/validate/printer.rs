@@ -5,15 +5,13 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::{Map, json};
 
-use super::Format;
-use super::job::{Batch, Entry, Item, Tally};
-use crate::cli::Console;
-use crate::cli::console::Paint;
+use super::job::{Batch, Content, Entry, Format, Tally};
+use crate::cli::console::{Console, Paint};
 use crate::cli::findings::{Diagnostic, FindingJson, write_json_line};
 use crate::finding::{Code, Severity, printable};
-use crate::game::Status;
-use crate::io::{Delivery, Shard, Totals};
 use crate::notation::move_label;
+use crate::pipeline::{Delivery, Totals};
+use crate::replay::Status;
 use crate::report::{counted, grouped};
 use crate::rules::Ending;
 
@@ -50,30 +48,23 @@ struct GameJson {
 }
 
 impl Printer {
-    pub fn new(format: Format, most_shown: u64, paint: Paint, shard: Option<Shard>) -> Self {
-        Self {
-            format,
-            most_shown,
-            paint,
-            shard: shard.map(|shard| shard.index),
-            tally: Tally::default(),
-            shown: [0; Code::ALL.len()],
-        }
+    pub fn new(format: Format, most_shown: u64, paint: Paint, shard: Option<u64>) -> Self {
+        Self { format, most_shown, paint, shard, tally: Tally::default(), shown: [0; Code::ALL.len()] }
     }
 
     pub fn print(&mut self, out: &mut impl Write, delivery: Delivery<'_, Batch>) -> io::Result<()> {
         let Delivery { batch, file, number_base, origin, .. } = delivery;
         self.tally.merge(&batch.tally);
         let (mut text, shown_file) = (Vec::new(), printable(file));
-        for Entry { number, players, item } in batch.entries {
+        for Entry { number, players, content } in batch.entries {
             let game = number.map(|number| number_base + number).filter(|&game| game > 0);
             let title = || {
                 game.map(|game| {
                     players.iter().fold(format!("game {game}"), |title, players| format!("{title}, {players}"))
                 })
             };
-            match item {
-                Item::Finding(mut diagnostic) => {
+            match content {
+                Content::Finding(mut diagnostic) => {
                     diagnostic.finding.location = origin.plus(diagnostic.finding.location);
                     match self.format {
                         Format::Text => self.write_finding(&mut text, diagnostic, file, title()),
@@ -90,7 +81,7 @@ impl Printer {
                         )?,
                     }
                 }
-                Item::Game { location, verdict, plies, outcome } if self.format == Format::Json => {
+                Content::Game { location, verdict, plies, outcome } if self.format == Format::Json => {
                     let (location, fen) = (origin.plus(location), verdict.last.map(|last| last.fen()));
                     let (status, result, ending) =
                         (verdict.status.name(), outcome.name(), verdict.ending.map(Ending::name));
@@ -106,7 +97,7 @@ impl Printer {
                     };
                     write_json_line(&mut text, &Record { r#type: "game", file, game, rest, shard: self.shard })?;
                 }
-                Item::Game { location, verdict, plies, outcome } => {
+                Content::Game { location, verdict, plies, outcome } => {
                     let status = if verdict.status == Status::Invalid {
                         self.paint.severity(Severity::Error, "invalid")
                     } else {
@@ -150,6 +141,7 @@ impl Printer {
     }
 
     fn json_summary(&self, totals: &Totals) -> serde_json::Value {
+        let endings = self.tally.endings().map(|(ending, count)| (ending.name().to_owned(), count.into()));
         let mut summary = json!({
             "type": "summary",
             "games": totals.selected,
@@ -162,7 +154,7 @@ impl Printer {
             "notes": self.count(Severity::Note),
             "fixable": self.tally.mendable,
             "codes": Map::from_iter(self.tally.codes().map(|(code, count)| (code.name().to_owned(), count.into()))),
-            "endings": Map::from_iter(self.tally.endings().map(|(ending, count)| (ending.name().to_owned(), count.into()))),
+            "endings": Map::from_iter(endings),
         });
         if let Some(shard) = self.shard {
             summary["shard"] = shard.into();

@@ -1,0 +1,138 @@
+//! The rules and the position with which a game starts, from its tags.
+
+use super::Faults;
+#[cfg(feature = "cli")]
+use crate::finding::Severity;
+use crate::finding::{Code, Edit, Span, listed};
+use crate::notation::{Fen, FenFault, read_fen, text_of, write_castling};
+use crate::pgn::{Header, KnownTag, Tag, line_ending};
+use crate::rules::{Board, CastlingClaim, ClaimedRook, Color, Position};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Variant {
+    Standard,
+    Chess960,
+    Other,
+}
+
+impl Variant {
+    /// From a Variant tag's value.
+    #[inline]
+    pub fn named(name: &[u8]) -> Self {
+        if name == b"Standard" {
+            return Self::Standard;
+        }
+        let letters =
+            || name.iter().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()).map(u8::to_ascii_lowercase);
+        let is_among = |names: &[&str]| names.iter().any(|known| letters().eq(known.bytes()));
+        if is_among(&["", "standard", "normal", "chess", "classical", "orthodox", "fromposition"]) {
+            Self::Standard
+        } else if is_among(&[
+            "chess960",
+            "960",
+            "fischerandom",
+            "fischerrandom",
+            "fischerrandomchess",
+            "frc",
+            "dfrc",
+            "freestyle",
+            "wildfr",
+        ]) {
+            Self::Chess960
+        } else {
+            Self::Other
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Start {
+    At(Position),
+    /// The FEN is bad, and has been reported.
+    Unusable,
+    OtherVariant,
+}
+
+#[inline]
+pub(crate) fn start_from_tags(text: &[u8], header: &Header, default: Option<Position>, faults: &mut Faults) -> Start {
+    let variant = header.get(KnownTag::Variant).map(|tag| Variant::named(tag.value.of(text)));
+    let mut position = match header.get(KnownTag::Fen) {
+        _ if variant == Some(Variant::Other) => return Start::OtherVariant,
+        Some(tag) if !tag.value.of(text).trim_ascii().is_empty() => match set_up(text, tag, variant, faults) {
+            Ok(position) => position,
+            Err(FenFault { span, message }) => {
+                faults.report(Code::BadFen, within(tag, span), || format!("the FEN tag is invalid: {message}"));
+                return Start::Unusable;
+            }
+        },
+        _ => default.unwrap_or_default(),
+    };
+    position.chess960 |= variant == Some(Variant::Chess960);
+    Start::At(position)
+}
+
+/// Whether the castling rights in the FEN tag make this a game of Chess960.
+#[cfg(feature = "cli")]
+pub(crate) fn starts_as_chess960(text: &[u8], header: &Header) -> bool {
+    let start = start_from_tags(text, header, None, &mut Faults::new(Severity::Error, 1));
+    matches!(start, Start::At(position) if position.chess960)
+}
+
+fn within(tag: &Tag, span: Span) -> Span {
+    Span::new(tag.value.start + span.start, tag.value.start + span.end)
+}
+
+fn set_up(text: &[u8], tag: &Tag, variant: Option<Variant>, faults: &mut Faults) -> Result<Position, FenFault> {
+    let mut fen = read_fen(tag.value.of(text))?;
+    let board = fen.setup.board;
+    let is_inferred = variant.is_none() && looks_like_chess960(&fen);
+    let holds = |claim: &CastlingClaim| match claim.rook {
+        _ if variant == Some(Variant::Chess960) || is_inferred => claim.pieces(&board).is_some(),
+        ClaimedRook::OnFile(_) => claim.pieces(&board).is_some(),
+        ClaimedRook::Outermost(_) => claim.is_orthodox(&board),
+    };
+    let stale: Vec<CastlingClaim> = fen.setup.castling.extract_if(.., |claim| !holds(claim)).collect();
+    let position = fen.position()?;
+
+    let field = within(tag, fen.castling);
+    if !stale.is_empty() {
+        faults.report_with(
+            Code::BadTag,
+            field,
+            || {
+                format!(
+                    "{} in the FEN tag cannot hold, as the king or the rook is not at home",
+                    listed(stale.iter().map(|claim| claim.describe()), "and")
+                )
+            },
+            |fault| fault.edit(Edit::replace(field, text_of(|out| write_castling(out, &position)))),
+        );
+    } else if is_inferred {
+        let variant_tag = [b"[Variant \"Chess960\"]", line_ending(&text[tag.span.end..])].concat();
+        faults.report_with(
+            Code::BadTag,
+            field,
+            || {
+                "these castling rights fit only Chess960, and there is no Variant tag; the game is read as Chess960"
+                    .to_owned()
+            },
+            |fault| fault.edit(Edit::insert(tag.span.start, variant_tag)),
+        );
+    }
+    Ok(position)
+}
+
+/// Whether both sides claim the same rights, with pieces on the same files, and not the usual ones.
+fn looks_like_chess960(fen: &Fen) -> bool {
+    let (board, claims): (&Board, _) = (&fen.setup.board, &fen.setup.castling);
+    let files = |color| {
+        let own = claims.iter().filter(|claim| claim.color == color);
+        let mut files: Vec<_> =
+            own.map(|claim| claim.pieces(board).map(|(king, rook)| (king.file(), rook.file()))).collect();
+        files.sort_unstable();
+        files
+    };
+    let is_unusual =
+        |claim: &CastlingClaim| matches!(claim.rook, ClaimedRook::Outermost(_)) && !claim.is_orthodox(board);
+    claims.iter().any(is_unusual) && files(Color::White) == files(Color::Black) && !files(Color::White).contains(&None)
+}

@@ -1,0 +1,35 @@
+//! The options of `play`.
+
+use std::path::PathBuf;
+
+use crate::cli::arguments::{TextArgs, parse_game_numbers};
+use crate::cli::help::examples;
+use crate::query::Ranges;
+
+/// Play a game: two people at one terminal
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&["play -o game.pgn", "play game.pgn -o game.pgn", "play --tournament"]))]
+pub(crate) struct Arguments {
+    /// A position to start from, or a saved game to go on with
+    #[arg(value_name = "FEN|FILE")]
+    pub(super) source: Vec<String>,
+
+    /// FIDE's rules: touch-move, no undo, a second illegal move loses, and draws are claimed
+    #[arg(long)]
+    pub(super) tournament: bool,
+
+    /// Save the game here after every change
+    #[arg(short, long, value_name = "FILE")]
+    pub(super) output: Option<PathBuf>,
+
+    /// Which game of the file to go on with
+    #[arg(long, value_name = "N", value_parser = parse_game_numbers)]
+    pub(super) games: Option<Ranges>,
+
+    /// Draw figurines instead of letters
+    #[arg(long)]
+    pub(super) unicode: bool,
+
+    #[command(flatten)]
+    pub(super) text: TextArgs,
+}

@@ -1,0 +1,36 @@
+//! Explaining a result that is empty or odd.
+
+use super::console::Console;
+use crate::finding::listed;
+use crate::pgn::KnownTag;
+use crate::pipeline::Totals;
+use crate::query::{Field, Selection, nearest};
+use crate::report::{counted, grouped};
+
+pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &Console) {
+    let mut named = Vec::new();
+    for name in totals.hints.absent_tags.iter().filter(|_| totals.games > 0).map(Field::name) {
+        let is_known = KnownTag::from_name(name.as_bytes()).is_some();
+        let near = nearest(name, Field::known_names())
+            .filter(|near| !is_known || near.eq_ignore_ascii_case(name) && near.starts_with(char::is_lowercase));
+        if !named.contains(&name) {
+            console.warning(&format!(
+                "no game has a {name} tag{}",
+                near.map_or(String::new(), |near| format!("; did you mean {near}?"))
+            ));
+            named.push(name);
+        }
+    }
+    if !selection.players.is_empty() && !totals.hints.has_found_player && totals.games > 0 {
+        let near = listed(totals.hints.near_names.names().map(|name| format!("\"{name}\"")), "or");
+        console.warning(&format!(
+            "no game has that player{}",
+            if near.is_empty() { near } else { format!("; did you mean {near}?") }
+        ));
+    } else if selection.is_partial() && totals.selected == 0 {
+        console.tell(&format!("No game was selected, of {} read.", counted(totals.games, "game")));
+    }
+    if totals.skipped > 0 {
+        console.tell(&format!("Skipped {} of {}.", counted(totals.skipped, "game"), grouped(totals.selected)));
+    }
+}

@@ -1,0 +1,73 @@
+//! Positions, moves and conditions typed on the command line. A bad one is shown as it would be in a file.
+
+use super::console::Paint;
+use super::exit::{Exit, Failure};
+use super::findings::Diagnostic;
+use crate::checks::Fault;
+use crate::finding::{Code, Severity, Span};
+use crate::notation::{Fen, FenFault, Language, looks_like_fen, read_epd};
+use crate::pgn::Locator;
+use crate::query::{ADVICE, Condition, parse_condition};
+use crate::replay::{Depth, Options, Parser};
+use crate::rules::{History, Position};
+
+fn refusal(name: &str, text: &str, fault: &Fault, paint: Paint) -> Failure {
+    let text = text.as_bytes();
+    let diagnostic =
+        Diagnostic::new(fault, text, Span::new(0, text.len()), Locator::new(text).locate(fault.span.start));
+    Failure::Rendered(diagnostic.render(name, paint), Exit::InputHasErrors)
+}
+
+/// The FEN that these arguments spell, quoted or not, unless they name a file.
+pub(super) fn as_fen(words: &[String]) -> Option<String> {
+    let first = words.first()?;
+    let is_fen = first == "startpos" || first.trim().is_empty() || looks_like_fen(first.as_bytes());
+    (is_fen && !std::path::Path::new(first).exists()).then(|| words.join(" "))
+}
+
+pub(super) fn bad_fen(FenFault { span, message }: FenFault) -> Fault {
+    Fault::new(Code::BadFen, span, message)
+}
+
+/// A well-formed FEN or EPD, whose position may be impossible.
+pub(super) fn fen(name: &str, text: &str, paint: Paint) -> Result<Fen, Failure> {
+    read_epd(text.as_bytes()).map(|epd| epd.fen).map_err(|fault| refusal(name, text, &bad_fen(fault), paint))
+}
+
+/// The position in `text`, or without any the usual start.
+pub(super) fn position(name: &str, text: Option<&str>, paint: Paint) -> Result<Position, Failure> {
+    let Some(text) = text.filter(|text| !matches!(text.trim(), "" | "startpos")) else { return Ok(Position::new()) };
+    fen(name, text, paint)?.position().map_err(|fault| refusal(name, text, &bad_fen(fault), paint))
+}
+
+pub(super) fn moves(
+    name: &str,
+    text: &str,
+    start: Position,
+    language: &'static Language,
+    paint: Paint,
+) -> Result<History, Failure> {
+    let text = text.replace(['\n', '\r'], " ");
+    let mut parser =
+        Parser::new(Options { language, advice: ADVICE, start: Some(start), ..Options::new(Severity::Error) });
+    let mut opened = parser.open_line(text.as_bytes(), 0);
+    parser.finish(&mut opened, Depth::Replay);
+    let game = parser.view(&opened);
+    match game.faults.iter().find(|fault| fault.code != Code::WrongResult) {
+        Some(fault) => Err(refusal(name, &text, fault, paint)),
+        None if !game.is_legal() => {
+            Err(Failure::new(format!("{name} drops a piece, which only variants such as crazyhouse allow")))
+        }
+        None => Ok(game.history.clone()),
+    }
+}
+
+pub(super) fn condition(text: &str, paint: Paint) -> Result<Condition, Failure> {
+    parse_condition(text).map_err(|error| {
+        let span = Span::new(error.range.start, error.range.end);
+        Failure::Rendered(
+            super::findings::render_usage_error("--where", text, span, &error.message, paint),
+            Exit::JobNotDone,
+        )
+    })
+}

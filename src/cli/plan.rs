@@ -1,0 +1,41 @@
+//! Resolving the options about reading, once, into a plan.
+
+use super::arguments::{GameArgs, SkipArgs};
+use super::console::Console;
+use super::exit::Failure;
+use crate::io::{Framing, SourceOptions};
+use crate::pipeline::{OnSkip, Plan};
+use crate::rules::Position;
+
+/// What a command adds to the options that all share.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Reading<'a> {
+    pub games: &'a GameArgs,
+    pub framing: Framing,
+    pub start: Option<Position>,
+    pub skips: Option<&'a SkipArgs>,
+}
+
+impl<'a> From<&'a GameArgs> for Reading<'a> {
+    fn from(games: &'a GameArgs) -> Self {
+        Self { games, framing: Framing::Pgn, start: None, skips: None }
+    }
+}
+
+impl Reading<'_> {
+    pub fn resolve(self, console: &Console) -> Result<Plan, Failure> {
+        let GameArgs { selection, text, .. } = self.games;
+        let on_skip = |skips: &SkipArgs| OnSkip { is_forgiven: skips.skip_invalid, is_copied: skips.rejects.is_some() };
+        Ok(Plan {
+            source: SourceOptions {
+                framing: self.framing,
+                encoding: text.encoding,
+                language: text.lang,
+                shard: selection.shard,
+            },
+            start: self.start,
+            selection: selection.resolve(text.lang, console)?,
+            on_skip: self.skips.map(on_skip).unwrap_or_default(),
+        })
+    }
+}

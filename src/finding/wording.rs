@@ -1,0 +1,37 @@
+//! Putting text from the input, and lists of things, into a message.
+
+use std::fmt;
+
+/// Whether a character could move the cursor, recolour a terminal or reorder a line.
+pub(crate) fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text from the input, made safe to show: one character for each character.
+pub(crate) fn printable(text: &str) -> String {
+    let shown = |c: char| match c {
+        '\t' | '\n' | '\r' => ' ',
+        c if is_unprintable(c) => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// A short, printable piece of the input, for quoting in a message.
+pub(crate) fn excerpt(bytes: &[u8]) -> String {
+    const LONGEST: usize = 40;
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(4 * LONGEST + 4)]);
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => printable(&text[..cut]) + "...",
+        None => printable(&text),
+    }
+}
+
+/// `a`, `a or b`, `a, b or c`.
+pub(crate) fn listed<T: fmt::Display>(items: impl IntoIterator<Item = T>, last_word: &str) -> String {
+    let mut words: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match words.pop() {
+        Some(last) if !words.is_empty() => format!("{} {last_word} {last}", words.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}

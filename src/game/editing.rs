@@ -1,0 +1,229 @@
+//! Changing a game. Whatever is done, every move in its tree stays legal.
+
+use super::owned::Extent;
+use super::tree::{Note, Notes, Tree};
+use super::{Game, NodeId};
+use crate::notation::{Error, ErrorKind};
+use crate::pgn::{GameResult, KnownTag, is_tag_name};
+use crate::rules::Move;
+
+fn refusal(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::InvalidEdit, message)
+}
+
+impl Game {
+    /// Gives a tag a value. The result is the tag `Result`.
+    ///
+    /// # Errors
+    /// If PGN cannot hold the name or the value, if the result is none, or if the tag is FEN, SetUp or
+    /// Variant, which follow from the start.
+    pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let known = editable(name)?;
+        if value.contains(char::is_control) {
+            return Err(Error::syntax(value, "one line of text"));
+        }
+        if known == Some(KnownTag::Result) {
+            self.marker = Some(GameResult::from_tag(value.as_bytes()).ok_or_else(|| Error::syntax(value, "a result"))?);
+        }
+        self.tags.set(known.map_or(name, |known| known.name()), Some(value));
+        Ok(())
+    }
+
+    /// Removes a tag, if the game has it.
+    ///
+    /// # Errors
+    /// For the names that [`Self::set_tag`] refuses.
+    pub fn remove_tag(&mut self, name: &str) -> Result<(), Error> {
+        editable(name).map(|_| self.tags.set(name, None))
+    }
+
+    /// Adds a move to the end of the main line.
+    ///
+    /// ```
+    /// use chesstool::{Game, NodeId};
+    ///
+    /// let mut game = Game::new();
+    /// let start = game.root().position();
+    /// let e4 = game.push(start.parse_san("e4")?)?;
+    /// game.add_comment(e4, "The usual choice.")?;
+    /// game.add_move(NodeId::ROOT, start.parse_san("d4")?)?;
+    /// game.set_tag("Result", "1-0")?;
+    /// assert!(game.to_pgn()?.ends_with("1. e4 {The usual choice.} (1. d4) 1-0\n\n"));
+    /// # Ok::<(), chesstool::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the move is not legal there, or the game has no start.
+    pub fn push(&mut self, played: Move) -> Result<NodeId, Error> {
+        self.add_move(self.tree.tip.0, played)
+    }
+
+    /// Adds a move after a node: as the continuation of its line if that ends there, else as the last
+    /// variation. If the move is there already, that node is returned.
+    ///
+    /// # Errors
+    /// If the move is not legal there, the node is gone, or the game has no start.
+    pub fn add_move(&mut self, parent: NodeId, played: Move) -> Result<NodeId, Error> {
+        let tree = self.tree_with(parent)?;
+        let position = tree.position(parent);
+        position.require_legal(played).map(|()| tree.child(parent, &position, played))
+    }
+
+    /// Removes a move and all that follows it. If it continued a line, its first variation now does.
+    ///
+    /// # Errors
+    /// If the node is the root, or is gone.
+    pub fn remove(&mut self, id: NodeId) -> Result<(), Error> {
+        self.rearrange_siblings(id, |siblings, place| _ = siblings.remove(place))
+    }
+
+    /// Makes a move the continuation of its parent's line, ahead of the move that was.
+    ///
+    /// # Errors
+    /// If the node is the root, or is gone.
+    pub fn promote(&mut self, id: NodeId) -> Result<(), Error> {
+        self.rearrange_siblings(id, |siblings, place| siblings[..=place].rotate_right(1))
+    }
+
+    /// Removes all that follows a node, variations too.
+    ///
+    /// # Errors
+    /// If the node is gone.
+    pub fn truncate(&mut self, id: NodeId) -> Result<(), Error> {
+        self.tree_with(id).map(|tree| tree.set_children(id, &[]))
+    }
+
+    /// Adds a comment after a move, or at the root before the first. Any text will do.
+    ///
+    /// # Errors
+    /// If the node is gone.
+    pub fn add_comment(&mut self, id: NodeId, comment: &str) -> Result<(), Error> {
+        let tree = self.tree_with(id)?;
+        let note = tree.comment(comment.as_bytes());
+        tree.notes_mut(id).after.push(note);
+        Ok(())
+    }
+
+    /// Gives a move a [NAG](crate::Node::nags), unless it has that one.
+    ///
+    /// # Errors
+    /// If the node is gone.
+    pub fn add_nag(&mut self, id: NodeId, nag: u8) -> Result<(), Error> {
+        let notes = &mut self.tree_with(id)?.notes_mut(id).after;
+        if !notes.iter().any(|note| matches!(note, Note::Nag(own) if *own == nag)) {
+            // Other programs look for it straight after the move.
+            notes.insert(notes.iter().take_while(|note| matches!(note, Note::Nag(_))).count(), Note::Nag(nag));
+        }
+        Ok(())
+    }
+
+    /// Removes the comments before and after a move, and with them its clock and evaluation.
+    ///
+    /// # Errors
+    /// If the node is gone.
+    pub fn clear_comments(&mut self, id: NodeId) -> Result<(), Error> {
+        self.retain_notes(id, |note| !matches!(note, Note::Comment(_)))
+    }
+
+    /// Removes a move's NAGs.
+    ///
+    /// # Errors
+    /// If the node is gone.
+    pub fn clear_nags(&mut self, id: NodeId) -> Result<(), Error> {
+        self.retain_notes(id, |note| !matches!(note, Note::Nag(_)))
+    }
+
+    /// Adds every move, comment and NAG of another game that this one lacks. This game's lines keep
+    /// their places, and its tags stay as they are.
+    ///
+    /// ```
+    /// let mut games = chesstool::Reader::new("1. e4 e5 *  1. e4 {Sharp.} c5 *".as_bytes());
+    /// let mut merged = games.next().unwrap()?;
+    /// merged.merge(&games.next().unwrap()?)?;
+    /// assert!(merged.to_pgn()?.ends_with("1. e4 {Sharp.} 1... e5 (1... c5) *\n\n"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the two do not start from the same position.
+    pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
+        let tree = self.tree_with(NodeId::ROOT)?;
+        if other.start().is_none_or(|start| !start.repeats(&tree.start)) {
+            return Err(refusal("the games do not start from the same position"));
+        }
+        tree.absorb(&other.tree);
+        Ok(())
+    }
+
+    /// The tree, about to be changed at a node.
+    fn tree_with(&mut self, id: NodeId) -> Result<&mut Tree, Error> {
+        if self.extent == Extent::Nothing {
+            return Err(Error::new(ErrorKind::IncompleteGame, "the game has no position to start from"));
+        }
+        if !self.tree.contains(id) {
+            return Err(refusal("the game has no such node"));
+        }
+        (self.measures, self.ending) = Default::default();
+        Ok(&mut self.tree)
+    }
+
+    fn rearrange_siblings(&mut self, id: NodeId, change: impl FnOnce(&mut Vec<NodeId>, usize)) -> Result<(), Error> {
+        let tree = self.tree_with(id)?;
+        let parent = tree.parent(id).ok_or_else(|| refusal("the root is no move"))?;
+        let mut siblings: Vec<NodeId> = tree.children(parent).collect();
+        let place = siblings.iter().take_while(|&&sibling| sibling != id).count();
+        change(&mut siblings, place);
+        tree.set_children(parent, &siblings);
+        Ok(())
+    }
+
+    fn retain_notes(&mut self, id: NodeId, is_kept: fn(&Note) -> bool) -> Result<(), Error> {
+        let Notes { before, after } = self.tree_with(id)?.notes_mut(id);
+        before.retain(is_kept);
+        after.retain(is_kept);
+        Ok(())
+    }
+}
+
+/// Which known tag this is, if it is a name that may be edited.
+fn editable(name: &str) -> Result<Option<KnownTag>, Error> {
+    match KnownTag::from_name(name.as_bytes()) {
+        _ if !is_tag_name(name) => Err(Error::syntax(name, "a tag's name")),
+        Some(KnownTag::Fen | KnownTag::SetUp | KnownTag::Variant) => {
+            Err(refusal(format!("the {name} tag follows from the game's start")))
+        }
+        known => Ok(known),
+    }
+}
+
+impl Tree {
+    /// Adds what another tree from the same start has and this one lacks.
+    fn absorb(&mut self, other: &Self) {
+        let mut pending = vec![(NodeId::ROOT, NodeId::ROOT, self.start)];
+        while let Some((own, theirs, position)) = pending.pop() {
+            self.absorb_notes(own, other, theirs);
+            let first = pending.len();
+            for child in other.children(theirs) {
+                let Some(played) = other.played(child) else { continue };
+                pending.push((self.child(own, &position, played), child, position.after(played)));
+            }
+            pending[first..].reverse();
+        }
+    }
+
+    fn absorb_notes(&mut self, own: NodeId, other: &Self, theirs: NodeId) {
+        let Notes { before, after } = other.notes(theirs);
+        // A variation's introduction goes to the move before, if here its move continues the line.
+        let fork = self.parent(own).filter(|&parent| self.slot(parent).first_child == Some(own));
+        for (&note, is_before) in before.iter().map(|note| (note, true)).chain(after.iter().map(|note| (note, false))) {
+            let item = other.item(note);
+            let holder = fork.filter(|_| is_before && !matches!(note, Note::Nag(_))).unwrap_or(own);
+            let held = self.notes(holder);
+            if held.before.iter().chain(&held.after).all(|&note| self.item(note) != item) {
+                let note = self.note(item);
+                let notes = self.notes_mut(holder);
+                if is_before && fork.is_none() { &mut notes.before } else { &mut notes.after }.extend(note);
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Opening names from the moves, by Lichess's table in `data/`.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use crate::finding::Severity;
+use crate::replay::{Depth, Options, Parser};
+use crate::rules::{History, Position, fingerprint};
+
+/// No line in the table is as long. Lichess looks no further either.
+const DEEPEST_PLY: usize = 40;
+
+/// A named position of Lichess's table of openings. It prints as its code and its name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Opening {
+    eco: &'static str,
+    name: &'static str,
+}
+
+impl Opening {
+    /// Its code in the Encyclopaedia of Chess Openings, such as `B90`.
+    pub const fn eco(self) -> &'static str {
+        self.eco
+    }
+
+    /// Such as `Sicilian Defense: Najdorf Variation`.
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// The name up to its colon.
+    pub fn family(self) -> &'static str {
+        self.name.split_once(':').map_or(self.name, |(family, _)| family)
+    }
+
+    /// The opening that the table names for exactly this position.
+    pub fn of(position: &Position) -> Option<Self> {
+        let table = &TABLE.by_key;
+        table.binary_search_by_key(&position.key(), |row| row.0).ok().map(|row| table[row].1)
+    }
+}
+
+impl fmt::Display for Opening {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.eco, self.name)
+    }
+}
+
+struct OpeningTable {
+    by_key: Vec<(u64, Opening)>,
+    /// A bit for each value of a fingerprint's top bits that a named position has. A game's
+    /// fingerprints come free with its replay, and spare most of its positions a key.
+    fingerprints: Vec<u64>,
+}
+
+/// Made when it is first needed, in a few milliseconds.
+static TABLE: LazyLock<OpeningTable> = LazyLock::new(|| {
+    let mut table = OpeningTable { by_key: Vec::new(), fingerprints: vec![0; 1 << 13] };
+    let mut parser = Parser::new(Options::new(Severity::Error));
+    for (opening, moves) in rows() {
+        let Some(&last) = parser.read(moves.as_bytes(), 0, Depth::Replay).last() else { continue };
+        let (word, bit) = slot(fingerprint(&last));
+        table.fingerprints[word] |= bit;
+        table.by_key.push((last.key(), opening));
+    }
+    table.by_key.sort_by_key(|row| row.0);
+    table.by_key.dedup_by_key(|row| row.0);
+    table
+});
+
+fn rows() -> impl Iterator<Item = (Opening, &'static str)> {
+    include_str!("../../data/openings.tsv").lines().skip(1).filter_map(|row| {
+        let mut cells = row.split('\t');
+        Some((Opening { eco: cells.next()?, name: cells.next()? }, cells.next()?))
+    })
+}
+
+fn slot(fingerprint: u32) -> (usize, u64) {
+    ((fingerprint >> 19) as usize, 1 << (fingerprint >> 13 & 63))
+}
+
+/// The last named position of a main line that ends in `last`.
+pub(crate) fn opening_of(history: &History, last: &Position) -> Option<Opening> {
+    let named = &TABLE.fingerprints[..];
+    let fingerprints = history.fingerprints().chain([fingerprint(last)]).take(DEEPEST_PLY + 1);
+    let mut suspects = fingerprints
+        .enumerate()
+        .fold(0_u64, |plies, (ply, print)| plies | u64::from(named[slot(print).0] & slot(print).1 != 0) << ply);
+    while let Some(ply) = suspects.checked_ilog2() {
+        if let Some(opening) = Opening::of(&history.unexamined_position(ply as usize)) {
+            return Some(opening);
+        }
+        suspects ^= 1 << ply;
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_is_legal_and_found() {
+        assert_eq!(rows().count(), 3810);
+        for (_, moves) in rows() {
+            let game = crate::Reader::new(moves.as_bytes()).next().unwrap().unwrap();
+            assert!(game.status() == crate::Status::Valid && game.moves().len() <= DEEPEST_PLY, "{moves}");
+            assert_eq!(game.opening(), Opening::of(&game.final_position().unwrap()));
+            assert!(game.opening().is_some(), "{moves}");
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Taking one game after another from a stream of bytes, for the library's readers.
+
+use std::io::{self, Read};
+use std::panic::AssertUnwindSafe;
+
+use super::{Game, Tags};
+use crate::checks::Advice;
+use crate::finding::{Finding, Location, Severity};
+use crate::pgn::Locator;
+use crate::replay::{Available, Depth, GameStream, GameView, Options, Parser, Tail};
+
+const READ_BYTES: usize = 1 << 16;
+
+pub(super) type TagFilter = AssertUnwindSafe<Box<dyn Fn(&Tags) -> bool + Send + Sync>>;
+
+pub(super) struct GameSource<R> {
+    input: R,
+    stream: GameStream,
+    pub parser: Box<Parser>,
+    pub filter: Option<TagFilter>,
+    state: State,
+    games: u64,
+    /// Findings in text that came in a piece of its own, kept for the game after it.
+    carried: Vec<Finding>,
+}
+
+enum State {
+    Reading,
+    Exhausted,
+    /// The error waits behind the games that came before it.
+    Failed(io::Error),
+    Finished,
+}
+
+/// A game that the filter lets through.
+pub(super) struct Arrival<'a> {
+    pub view: GameView<'a>,
+    pub label: GameLabel,
+}
+
+/// What a game's own text does not tell.
+pub(super) struct GameLabel {
+    number: u64,
+    origin: Location,
+    earlier_findings: Vec<Finding>,
+}
+
+impl GameLabel {
+    /// The game, from a view that has its annotations.
+    pub fn game(self, view: &GameView<'_>) -> Game {
+        let mut game = Game::placed(view, self.number, self.origin);
+        game.findings.splice(..0, self.earlier_findings);
+        game
+    }
+}
+
+impl<R: Read> GameSource<R> {
+    pub fn new(input: R) -> Self {
+        let advice = Advice::Given(|language| format!("as {}", language.name));
+        Self {
+            input,
+            stream: GameStream::new(Location::START),
+            parser: Box::new(Parser::new(Options { advice, ..Options::new(Severity::Warning) })),
+            filter: None,
+            state: State::Reading,
+            games: 0,
+            carried: Vec::new(),
+        }
+    }
+
+    /// What `take` makes of the next game, read to `depth` unless it is too large.
+    pub fn next<T>(&mut self, depth: Depth, mut take: impl FnMut(Arrival<'_>) -> T) -> io::Result<Option<T>> {
+        loop {
+            let is_last = matches!(self.state, State::Exhausted);
+            if matches!(self.state, State::Finished) {
+                return Ok(None);
+            }
+            let tail = if is_last { Tail::EndOfInput } else { Tail::Lookahead(0) };
+            let oversized = match self.stream.available(tail, &mut |_| Ok(()))? {
+                Available::TooLittle => {
+                    self.fill()?;
+                    continue;
+                }
+                Available::Text if is_last && self.stream.unread().is_empty() => return Ok(None),
+                Available::Text => None,
+                Available::Oversized(game) => Some(game),
+            };
+            let (text, origin) = oversized
+                .as_ref()
+                .map_or((self.stream.unread(), self.stream.origin()), |game| (&game.head, game.origin));
+            let mut opened = self.parser.open(text, 0);
+            let is_wanted = self.filter.as_ref().is_none_or(|filter| {
+                opened.leading_text.leads_to_game && filter.0(&Tags::of(self.parser.view(&opened).header, text))
+            });
+            if oversized.is_some() {
+                self.parser.refuse_as_too_large(&mut opened);
+            } else {
+                self.parser.finish(&mut opened, if is_wanted { depth } else { Depth::Skim });
+                if !is_last && !opened.is_certain() {
+                    self.stream.wait_for_more(text.len(), &mut |_| Ok(()))?;
+                    continue;
+                }
+            }
+            let (view, mut made) = (self.parser.view(&opened), None);
+            if view.is_game() {
+                self.games += 1;
+                let label =
+                    GameLabel { number: self.games, origin, earlier_findings: std::mem::take(&mut self.carried) };
+                made = is_wanted.then(|| take(Arrival { view, label }));
+            } else if view.leading_text.has_text && self.games == 0 && is_last && opened.end() == text.len() {
+                self.state = State::Finished;
+                return Err(io::Error::new(io::ErrorKind::InvalidData, "the input holds no PGN game"));
+            } else {
+                self.carried.extend(view.findings(origin));
+            }
+            if oversized.is_none() {
+                self.stream.advance(Locator::new(text).locate(opened.end()));
+            }
+            if made.is_some() {
+                return Ok(made);
+            }
+        }
+    }
+
+    fn fill(&mut self) -> io::Result<()> {
+        if let State::Failed(error) = std::mem::replace(&mut self.state, State::Finished) {
+            return Err(error);
+        }
+        self.state = match self.input.by_ref().take(READ_BYTES as u64).read_to_end(self.stream.buffer()) {
+            Ok(READ_BYTES) => State::Reading,
+            Ok(_) => State::Exhausted,
+            Err(error) => State::Failed(error),
+        };
+        Ok(())
+    }
+}

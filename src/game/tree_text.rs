@@ -1,0 +1,113 @@
+//! From the items of movetext to a tree, and back.
+
+use super::NodeId;
+use super::tree::{Note, Tree};
+use crate::pgn::{Measures, read_measures};
+use crate::replay::{GameView, Item};
+use crate::rules::Position;
+
+/// A variation that is being read.
+struct OpenVariation {
+    /// The last node of the line that it leaves.
+    outer: NodeId,
+    /// The node that its first move is played from, until there is that move.
+    fork: Option<NodeId>,
+    leading_notes: Vec<Note>,
+}
+
+impl Tree {
+    /// `last` is the position at the end of the game's main line.
+    pub fn of(game: &GameView<'_>, last: Position) -> Self {
+        let mut tree = Self::of_main_line(*game.history.start(), game.history.moves().collect(), last);
+        if game.movetext.items().len() > game.history.len() {
+            tree.annotate(game);
+        }
+        tree
+    }
+
+    /// Adds the notes and variations to a tree of the main line.
+    fn annotate(&mut self, game: &GameView<'_>) {
+        let (mut current, mut open): (_, Vec<OpenVariation>) = (NodeId::ROOT, Vec::new());
+        for &item in game.movetext.items() {
+            match (item, open.last_mut()) {
+                (Item::Move(_), None) => current = Self::original_main_node(self.slot(current).ply as usize + 1),
+                (Item::Move(played), Some(variation)) => {
+                    current = self.attach(current, played);
+                    if variation.fork.take().is_some() && !variation.leading_notes.is_empty() {
+                        self.notes_mut(current).before = std::mem::take(&mut variation.leading_notes);
+                    }
+                }
+                (Item::Open { replaces_move }, _) => {
+                    let fork = self.parent(current).filter(|_| replaces_move).unwrap_or(current);
+                    open.push(OpenVariation { outer: current, fork: Some(fork), leading_notes: Vec::new() });
+                    current = fork;
+                }
+                (Item::Close, _) => {
+                    let Some(closed) = open.pop() else { continue };
+                    current = closed.outer;
+                    // A variation without a move is a remark.
+                    for note in closed.leading_notes.into_iter().filter(|note| !matches!(note, Note::Nag(_))) {
+                        self.notes_mut(current).after.push(note);
+                    }
+                }
+                (_, variation) => {
+                    let note = self.note(item.within(game.text));
+                    match variation.filter(|variation| variation.fork.is_some()) {
+                        Some(variation) => variation.leading_notes.extend(note),
+                        None => self.notes_mut(current).after.extend(note),
+                    }
+                }
+            }
+        }
+        // With no move to be an alternative to, a variation would pass for the game.
+        if self.main_line.is_empty() {
+            self.set_children(NodeId::ROOT, &[]);
+        }
+    }
+
+    /// Gives all the tree's items in the order of PGN.
+    pub fn each_item(&self, mut take: impl FnMut(Item<&[u8]>)) {
+        enum Task {
+            /// A node that its line goes on with.
+            Continuation(NodeId),
+            /// A node that starts a variation, and those after it that do.
+            Alternatives(NodeId),
+            Close,
+        }
+        let mut tasks = vec![Task::Continuation(NodeId::ROOT)];
+        while let Some(task) = tasks.pop() {
+            let (id, starts_variation) = match task {
+                Task::Continuation(id) => (id, false),
+                Task::Alternatives(id) => (id, true),
+                Task::Close => {
+                    take(Item::Close);
+                    continue;
+                }
+            };
+            let (slot, notes) = (self.slot(id), self.notes(id));
+            let (alternatives, continuation) =
+                (slot.next_sibling.map(Task::Alternatives), slot.first_child.map(Task::Continuation));
+            if starts_variation {
+                take(Item::Open { replaces_move: true });
+                tasks.extend([alternatives, Some(Task::Close), continuation].into_iter().flatten());
+            } else {
+                tasks.extend([continuation, alternatives].into_iter().flatten());
+            }
+            notes.before.iter().for_each(|&note| take(self.item(note)));
+            self.played(id).into_iter().for_each(|played| take(Item::Move(played)));
+            notes.after.iter().for_each(|&note| take(self.item(note)));
+        }
+    }
+
+    /// By the index of each node.
+    pub fn measures(&self) -> Vec<Measures> {
+        let comments = self.descendants(NodeId::ROOT).flat_map(|id| {
+            let mover = if self.slot(id).ply % 2 == 1 { self.start.turn() } else { !self.start.turn() };
+            self.notes(id).after.iter().filter_map(move |note| match note {
+                Note::Comment(span) => Some((id.index(), mover, span.of(&self.text))),
+                Note::Nag(_) | Note::Escape(_) => None,
+            })
+        });
+        read_measures(self.len(), comments)
+    }
+}

@@ -1,0 +1,191 @@
+//! The one writer of the PGN standard's export format. It takes an owned game and a borrowed one alike.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use super::Game;
+use super::comment_words::{Gap, comment_words, needs_one_line};
+use super::owned::Extent;
+use super::wrap::Wrapper;
+use crate::notation::{Error, ErrorKind, Language, text_of, write_number, write_san};
+use crate::pgn::{GameResult, KnownTag, export_rank, is_line_end, write_tag};
+use crate::replay::{Item, Walk};
+use crate::rules::{Color, Position};
+
+/// A game's tags, with what they must agree with.
+pub(crate) struct Heading<'a> {
+    pub tags: Vec<(&'a [u8], Cow<'a, [u8]>)>,
+    pub start: &'a Position,
+    pub result: GameResult,
+    /// The length of the main line, if it is not the one that the tags came with.
+    pub new_plies: Option<usize>,
+}
+
+impl<'a> Heading<'a> {
+    fn get(&self, known: KnownTag) -> Option<&[u8]> {
+        self.tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(known.name().as_bytes())).map(|(_, value)| &**value)
+    }
+
+    /// Sets a tag, in the standard's letter case.
+    fn set(&mut self, known: KnownTag, value: impl Into<Cow<'a, [u8]>>) {
+        self.tags.retain(|(name, _)| !name.eq_ignore_ascii_case(known.name().as_bytes()));
+        self.tags.push((known.name().as_bytes(), value.into()));
+    }
+
+    fn set_if_absent(&mut self, known: KnownTag, value: impl FnOnce() -> Cow<'a, [u8]>) {
+        if self.get(known).is_none() {
+            self.tags.push((known.name().as_bytes(), value()));
+        }
+    }
+
+    /// The required tags and then the rest, with the blank line after them.
+    pub fn write(mut self, out: &mut Vec<u8>) {
+        for (name, _) in &mut self.tags {
+            *name = essential_tag(name).map_or(name, |known| known.name().as_bytes());
+        }
+        for known in KnownTag::ROSTER {
+            self.set_if_absent(known, || if known == KnownTag::Date { &b"????.??.??"[..] } else { b"?" }.into());
+        }
+        // A forfeit's sign, or words of any kind, say more than the standard's result would.
+        let result = self.get(KnownTag::Result).unwrap_or_default();
+        if GameResult::from_forfeit(result).is_none()
+            && (GameResult::from_tag(result).is_some() || result.trim_ascii().len() <= 1)
+        {
+            self.set(KnownTag::Result, self.result.name().as_bytes());
+        }
+        let start = self.start;
+        if self.get(KnownTag::Fen).is_some() || !start.is_usual_start() {
+            self.set(KnownTag::SetUp, b"1");
+            self.set_if_absent(KnownTag::Fen, || start.fen().into_bytes().into());
+        }
+        if start.chess960 {
+            self.set_if_absent(KnownTag::Variant, || b"Chess960".into());
+        }
+        let ply_count =
+            self.tags.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(KnownTag::PlyCount.name().as_bytes()));
+        if let Some(((_, value), plies)) = ply_count.zip(self.new_plies) {
+            *value = plies.to_string().into_bytes().into();
+        }
+        self.tags.sort_by_key(|&(name, _)| export_rank(name));
+        for (name, value) in &self.tags {
+            write_tag(out, name, value);
+            out.push(b'\n');
+        }
+        out.push(b'\n');
+    }
+}
+
+/// The tag of this name, if it is one of the seven, or is needed to replay the game.
+pub(crate) fn essential_tag(name: &[u8]) -> Option<KnownTag> {
+    let mut essential = KnownTag::ROSTER.into_iter().chain([KnownTag::Fen, KnownTag::SetUp, KnownTag::Variant]);
+    essential.find(|known| known.name().as_bytes().eq_ignore_ascii_case(name))
+}
+
+pub(crate) struct MovetextWriter<'a> {
+    lines: Wrapper<'a>,
+    language: &'a Language,
+    walk: Walk,
+    needs_number: bool,
+}
+
+impl<'a> MovetextWriter<'a> {
+    pub fn new(out: &'a mut Vec<u8>, start: &Position, language: &'a Language) -> Self {
+        Self { lines: Wrapper::new(out), language, walk: Walk::new(start), needs_number: true }
+    }
+
+    pub fn write(&mut self, item: Item<&[u8]>) {
+        let (lines, (position, _)) = (&mut self.lines, self.walk.pass(&item));
+        match item {
+            Item::Move(played) => {
+                if self.needs_number || position.turn() == Color::White {
+                    write_number(lines.word(), position.move_number());
+                    lines.glued().extend(position.turn().pick(".", "...").bytes());
+                }
+                write_san(lines.word(), &position, played, self.language);
+            }
+            Item::Nag(nag) => {
+                lines.word().push(b'$');
+                write_number(lines.glued(), nag.into());
+            }
+            Item::Comment(comment) => write_comment(lines, comment),
+            Item::Escape(line) => lines.own_line(line.trim_ascii_end()),
+            Item::Open { .. } => lines.word().push(b'('),
+            // A long run of brackets must be free to fold.
+            Item::Close => if lines.glued().ends_with(b"))))") { lines.word() } else { lines.glued() }.push(b')'),
+        }
+        self.needs_number = match item {
+            Item::Move(_) => false,
+            Item::Nag(_) | Item::Escape(_) => self.needs_number,
+            Item::Comment(_) | Item::Open { .. } | Item::Close => true,
+        };
+    }
+
+    pub fn finish(mut self, result: GameResult) {
+        self.lines.word().extend(result.marker().bytes());
+        self.lines.end_line();
+        self.lines.end_line();
+    }
+}
+
+/// Folds a comment like any other text, but keeps its paragraphs.
+fn write_comment(lines: &mut Wrapper<'_>, comment: &[u8]) {
+    if needs_one_line(comment) {
+        let on_one_line = comment.trim_ascii().iter().map(|&byte| if is_line_end(byte) { b' ' } else { byte });
+        lines.word().extend([b';'].into_iter().chain(on_one_line));
+        return lines.end_line();
+    }
+    lines.word().push(b'{');
+    for (gap, word) in comment_words(comment) {
+        match gap {
+            Gap::None => {}
+            Gap::Bound => lines.glued().push(b' '),
+            Gap::Space => lines.place(),
+            Gap::Paragraph => (0..2).for_each(|_| lines.end_line()),
+        }
+        lines.glued().extend(word);
+    }
+    lines.glued().push(b'}');
+}
+
+impl Game {
+    /// The game in the standard's export format, with a blank line after it. Bytes that were not UTF-8
+    /// show as U+FFFD; [`Self::write_pgn`] keeps them.
+    ///
+    /// # Errors
+    /// If the game had an error among its moves, or is of another variant: what is held of it would
+    /// pass for the whole. To write just that part, [merge](Self::merge) it into a new game.
+    pub fn to_pgn(&self) -> Result<String, Error> {
+        self.require_whole().map(|()| text_of(|out| self.export(out)))
+    }
+
+    /// Writes what [`Self::to_pgn`] gives.
+    ///
+    /// # Errors
+    /// If writing fails; or as `to_pgn` does, with the kind `InvalidData`.
+    pub fn write_pgn(&self, mut out: impl Write) -> io::Result<()> {
+        self.require_whole().map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))?;
+        let mut text = Vec::new();
+        self.export(&mut text);
+        out.write_all(&text)
+    }
+
+    fn require_whole(&self) -> Result<(), Error> {
+        match self.extent {
+            Extent::Whole => Ok(()),
+            Extent::Part | Extent::Nothing => {
+                Err(Error::new(ErrorKind::IncompleteGame, "not all of the game's moves could be read"))
+            }
+        }
+    }
+
+    /// Writes as much of the game as is held.
+    pub(crate) fn export(&self, out: &mut Vec<u8>) {
+        let (start, plies) = (&self.tree.start, self.moves().len());
+        let tags = self.tags.as_read().map(|(name, value)| (name, value.into())).collect();
+        Heading { tags, start, result: self.outcome(), new_plies: (plies != self.plies_as_read).then_some(plies) }
+            .write(out);
+        let mut movetext = MovetextWriter::new(out, start, &Language::ENGLISH);
+        self.tree.each_item(|item| movetext.write(item));
+        movetext.finish(self.marker.unwrap_or(self.outcome()));
+    }
+}

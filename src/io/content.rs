@@ -1,0 +1,66 @@
+//! The forms in which a source's bytes come.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub(super) type Stream<'a> = Box<dyn Read + 'a>;
+
+/// A stretch of an open file, which any thread can read without disturbing another.
+#[derive(Debug, Clone)]
+pub(crate) struct FilePart {
+    pub file: Arc<File>,
+    pub range: Range<u64>,
+}
+
+impl FilePart {
+    pub fn part(&self, range: Range<u64>) -> Self {
+        Self { file: self.file.clone(), range }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.range.end - self.range.start
+    }
+}
+
+impl Read for FilePart {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let wanted = self.len().min(buffer.len() as u64) as usize;
+        if wanted == 0 {
+            return Ok(0);
+        }
+        #[cfg(unix)]
+        let read = std::os::unix::fs::FileExt::read_at(&*self.file, &mut buffer[..wanted], self.range.start)?;
+        #[cfg(windows)]
+        let read = std::os::windows::fs::FileExt::seek_read(&*self.file, &mut buffer[..wanted], self.range.start)?;
+        self.range.start += read as u64;
+        if read == 0 { Err(io::Error::other("the file shrank while it was being read")) } else { Ok(read) }
+    }
+}
+
+pub(crate) enum Content<'a> {
+    /// Plain text, of which each worker reads its own chunks.
+    Part(FilePart),
+    Stream(Stream<'a>),
+}
+
+/// Counts the stored bytes that pass, for the progress bar.
+pub(super) struct Metered<'a, R>(pub R, pub &'a AtomicU64);
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&read| _ = self.1.fetch_add(read as u64, Ordering::Relaxed))
+    }
+}
+
+/// Enough to tell the packing, and the whole of a pzstd frame's header.
+pub(super) const PEEKED_BYTES: usize = 12;
+
+/// Takes the first few bytes.
+pub(super) fn peek(input: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    input.take(PEEKED_BYTES as u64).read_to_end(&mut start)?;
+    Ok(start)
+}

@@ -1,0 +1,41 @@
+//! What the grammars and the writers of notation are built from.
+
+use nom::Parser;
+
+/// Our grammars fail without a message, which costs nothing; the caller explains.
+pub(crate) type Parsed<'a, T> = nom::IResult<&'a [u8], T, ()>;
+
+pub(crate) const NO_MATCH: nom::Err<()> = nom::Err::Error(());
+
+/// One byte for which `convert` has a value.
+#[inline]
+pub(crate) fn byte<T>(input: &[u8], convert: impl Fn(u8) -> Option<T>) -> Parsed<'_, T> {
+    let (&first, rest) = input.split_first().ok_or(NO_MATCH)?;
+    Ok((rest, convert(first).ok_or(NO_MATCH)?))
+}
+
+/// The value of the first spelling in `table` with which the input starts.
+#[inline]
+pub(crate) fn spelling<'a, T: Copy>(input: &'a [u8], table: &[(&str, T)]) -> Parsed<'a, T> {
+    let matching = table.iter().filter(|(text, _)| text.as_bytes().first() == input.first());
+    matching.into_iter().find_map(|(text, value)| Some((input.strip_prefix(text.as_bytes())?, *value))).ok_or(NO_MATCH)
+}
+
+/// A number of at most nine digits, so that counting on from it cannot overflow.
+pub(crate) fn counter(input: &[u8]) -> Parsed<'_, u32> {
+    nom::combinator::verify(nom::character::complete::u32, |&count| count < 1_000_000_000).parse(input)
+}
+
+pub(crate) fn write_number(out: &mut Vec<u8>, number: u32) {
+    if number >= 10 {
+        write_number(out, number / 10);
+    }
+    out.push(b'0' + (number % 10) as u8);
+}
+
+/// What a writer of UTF-8 writes, as a string.
+pub(crate) fn text_of(write: impl FnOnce(&mut Vec<u8>)) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes);
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}

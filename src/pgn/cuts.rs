@@ -1,0 +1,63 @@
+//! Finding the start of a game in the middle of a file, without having read what comes before.
+
+use memchr::{memchr2, memchr2_iter};
+
+use super::comment::LONGEST_DOUBTFUL_COMMENT;
+use super::result::before_final_result;
+use super::tag::{Context, is_tag};
+use super::{Cursor, LOOKAHEAD, has_blank_line, is_space, resume_point};
+
+/// The first line that looks as if it starts a game's text. It may lie inside a comment.
+pub(crate) fn likely_cut(text: &[u8]) -> Option<usize> {
+    let line_ends = memchr2_iter(b'\n', b'\r', text);
+    let mut passed = 0;
+    for line_end in line_ends {
+        if line_end < passed {
+            continue;
+        }
+        let before = text[..line_end].trim_ascii_end();
+        let mut cursor = Cursor::new(text, before.len());
+        cursor.skip_blank_lines();
+        let cut = cursor.at;
+        cursor.skip_spaces();
+        passed = cursor.at;
+        if cursor.rest().len() < LOOKAHEAD {
+            return None;
+        }
+        let has_result =
+            before_final_result(before).and_then(<[u8]>::last).is_some_and(|&byte| is_space(byte) || byte == b'}');
+        let is_parted = has_blank_line(cursor.gap());
+        let is_cut = match cursor.rest() {
+            [b'[', ..] => {
+                (has_result || is_parted && !before.is_empty() && !before.ends_with(b"]"))
+                    && is_tag(&cursor, Context::Elsewhere)
+            }
+            [b')' | b'}' | b'(', ..] => false,
+            next => has_result && (is_parted || next.starts_with(b"1.") && !next.starts_with(b"1..")),
+        };
+        if is_cut {
+            return Some(cut);
+        }
+    }
+    None
+}
+
+/// The start of the second line, for input with a game on each.
+pub(crate) fn line_cut(text: &[u8]) -> Option<usize> {
+    memchr::memchr(b'\n', text).map(|end| end + 1).filter(|cut| cut + LOOKAHEAD <= text.len())
+}
+
+/// The first tag that is surely read as one, whatever came before the text: it follows a blank line,
+/// and no comment covers it. `None` asks for more text, unless there is none.
+pub(crate) fn certain_tag(text: &[u8], is_whole: bool) -> Option<usize> {
+    let mut from = 0;
+    loop {
+        let tag = from + resume_point(&text[from..])?;
+        let ahead = &text[tag..text.len().min(tag + LONGEST_DOUBTFUL_COMMENT)];
+        match memchr2(b'{', b'}', ahead) {
+            Some(brace) if ahead[brace] == b'}' => from = tag + brace,
+            None if ahead.len() < LONGEST_DOUBTFUL_COMMENT && !is_whole => return None,
+            _ => return Some(tag),
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Running a job over every game of the input, in parallel and in order.
+
+mod dedupe;
+mod feeder;
+mod job;
+mod not_pgn;
+mod notice;
+mod sequencer;
+mod worker;
+
+pub(crate) use dedupe::{Catalogue, Survey};
+pub(crate) use feeder::run_job;
+pub(crate) use job::{Copies, Delivery, InputGame, Job, Needs, Numbering, OnSkip, Places, Plan, Takes};
+pub(crate) use notice::{Listener, Notice, Totals};

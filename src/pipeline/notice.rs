@@ -1,0 +1,77 @@
+//! What the pipeline tells whoever runs it, on the side and at the end.
+
+use std::fs::File;
+use std::io;
+
+use crate::export::Excerpts;
+use crate::finding::Location;
+use crate::query::Hints;
+use crate::replay::Status;
+
+/// What the user is told on the side.
+pub(crate) enum Notice<'a> {
+    Unreadable {
+        file: &'a str,
+        error: &'a io::Error,
+    },
+    NotPgn {
+        file: &'a str,
+        help: Option<&'a str>,
+    },
+    Skipped {
+        file: &'a str,
+        game: u64,
+        location: Location,
+        reason: &'a str,
+    },
+    /// The first of each is reported.
+    NotUtf8 {
+        file: &'a str,
+        line: u64,
+    },
+    StrayText {
+        file: &'a str,
+        line: u64,
+    },
+}
+
+pub(crate) trait Listener {
+    fn notice(&mut self, notice: Notice<'_>);
+    fn progress(&mut self, stored_bytes: u64, games: u64);
+    fn reject(&mut self, games: &Excerpts, overflow: Option<File>) -> io::Result<()>;
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Totals {
+    pub games: u64,
+    pub selected: u64,
+    /// Of the selected games that were replayed.
+    pub invalid: u64,
+    pub unsupported: u64,
+    pub skipped: u64,
+    pub unreadable_files: u64,
+    pub not_pgn_files: u64,
+    pub hints: Hints,
+}
+
+impl Totals {
+    pub fn valid(&self) -> u64 {
+        self.selected - self.invalid - self.unsupported
+    }
+
+    pub(super) fn count(&mut self, status: Option<Status>) {
+        self.selected += 1;
+        self.invalid += u64::from(status == Some(Status::Invalid));
+        self.unsupported += u64::from(status == Some(Status::Unsupported));
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.games += other.games;
+        self.selected += other.selected;
+        self.invalid += other.invalid;
+        self.unsupported += other.unsupported;
+        self.skipped += other.skipped;
+        self.not_pgn_files += other.not_pgn_files;
+        self.hints.merge(other.hints);
+    }
+}

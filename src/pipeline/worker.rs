@@ -1,0 +1,274 @@
+//! Reading the games of one chunk, selecting among them, and giving them to the job.
+
+use super::job::locating;
+use super::not_pgn::not_pgn;
+use super::{Copies, InputGame, Job, Needs, Numbering, Places, Plan, Takes, Totals};
+use crate::checks::Fault;
+use crate::export::Excerpts;
+use crate::finding::Location;
+use crate::io::{Framing, SourceInfo};
+use crate::query::{Answer, GameFacts, Hints, Whereabouts};
+use crate::replay::{Depth, OpenGame, Options, Parser};
+
+pub(super) struct Worker<J> {
+    pub job: J,
+    pub needs: Needs,
+    pub plan: Plan,
+    reading: Options,
+    selection_depth: Depth,
+    /// As they stand before any game.
+    pub hints: Hints,
+}
+
+/// Text that starts at a game.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch<'a> {
+    pub source_info: &'a SourceInfo,
+    pub text: &'a [u8],
+    /// Games that end past this are left for the next stretch.
+    pub own_len: usize,
+    pub offset: u64,
+    pub is_last: bool,
+}
+
+/// What a worker must take on trust about the input before its chunk.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Assumptions {
+    pub games_before: Option<u64>,
+    /// How many more games `--limit` allows.
+    pub allowance: u64,
+    pub has_found_player: bool,
+}
+
+pub(super) struct Skip {
+    pub number: u64,
+    pub location: Location,
+    pub reason: String,
+}
+
+/// All that came of a stretch. Locations count from its start.
+#[derive(Default)]
+pub(super) struct ChunkResult<B> {
+    pub batch: B,
+    pub totals: Totals,
+    pub skips: Vec<Skip>,
+    pub rejects: Excerpts,
+    pub first_lossy: Option<Location>,
+    pub first_stray: Option<Location>,
+    /// The source is no PGN at all.
+    pub not_pgn: Option<Fault>,
+    /// Where the last whole game ends.
+    pub end: Option<Location>,
+}
+
+impl<J: Job> Worker<J> {
+    pub fn new(job: J, plan: Plan) -> Self {
+        let mut needs = job.needs();
+        if plan.selection.games.is_some() {
+            needs.numbering = Numbering::FromFileStart;
+        }
+        let hints = Hints::new(needs.fields.iter().chain(plan.selection.fields()));
+        Self { job, reading: plan.reading_for(&needs), selection_depth: plan.selection.depth(), hints, needs, plan }
+    }
+
+    fn open<'t>(&self, parser: &mut Parser, text: &'t [u8], at: usize) -> OpenGame<'t> {
+        match self.plan.source.framing {
+            Framing::Pgn => parser.open(text, at),
+            Framing::Lines => parser.open_line(text, at),
+        }
+    }
+
+    /// The number of games that start in the stretch, found without replaying them.
+    pub fn count_games(&self, stretch: Stretch<'_>) -> u64 {
+        let (mut parser, mut at, mut games) = (Parser::new(self.reading), 0, 0);
+        while at < stretch.own_len {
+            let mut opened = self.open(&mut parser, stretch.text, at);
+            parser.finish(&mut opened, Depth::Skim);
+            (at, games) = (opened.end(), games + u64::from(opened.leading_text.leads_to_game));
+        }
+        games
+    }
+
+    pub fn work(&self, stretch: Stretch<'_>, assumptions: Assumptions) -> ChunkResult<J::Batch> {
+        let mut pass = Pass::new(self, stretch, assumptions);
+        let locate = locating(stretch.text);
+        let (mut parser, mut at) = (Parser::new(self.reading), 0);
+        while at < stretch.own_len
+            && (pass.made.totals.selected < assumptions.allowance || self.needs.copies == Copies::Everything)
+        {
+            let mut opened = self.open(&mut parser, stretch.text, at);
+            let by_tags = pass.by_tags(&parser, &opened);
+            let depth = match by_tags {
+                Answer::No => Depth::Skim,
+                Answer::Yes => self.needs.depth,
+                Answer::NeedsMoves => self.needs.depth.max(self.selection_depth),
+            };
+            // A sample needs the game's end, and spares the replay of most games.
+            let samples_first = self.plan.selection.sample.is_some() && depth > Depth::Skim;
+            parser.finish(&mut opened, if samples_first { Depth::Skim } else { depth });
+            if opened.end() > stretch.own_len || !stretch.is_last && !opened.is_certain() {
+                break;
+            }
+            let is_sampled = by_tags != Answer::No && self.plan.selection.is_sampled(&pass.facts(&parser, &opened));
+            if samples_first && is_sampled {
+                opened = self.open(&mut parser, stretch.text, at);
+                parser.finish(&mut opened, depth);
+            }
+            at = opened.end();
+            if opened.leading_text.leads_to_game {
+                pass.take_game(&pass.input(&parser, &opened, &locate), if is_sampled { by_tags } else { Answer::No });
+            } else {
+                pass.take_text(&mut parser, &opened, &locate);
+            }
+        }
+        let end = if self.needs.places == Places::Lines {
+            locate(at)
+        } else {
+            Location { offset: at as u64, ..Location::START }
+        };
+        ChunkResult { end: Some(end), ..pass.made }
+    }
+
+    /// Gives the job the start of a game that is too large to read.
+    pub fn work_on_head(&self, stretch: Stretch<'_>, assumptions: Assumptions) -> ChunkResult<J::Batch> {
+        let (mut pass, locate) = (Pass::new(self, stretch, assumptions), locating(stretch.text));
+        let mut parser = Parser::new(self.reading);
+        let mut opened = parser.open(stretch.text, 0);
+        parser.refuse_as_too_large(&mut opened);
+        let input = InputGame { is_truncated: true, ..pass.input(&parser, &opened, &locate) };
+        let by_tags =
+            if self.plan.selection.is_sampled(&input.facts) { pass.by_tags(&parser, &opened) } else { Answer::No };
+        pass.take_game(&input, by_tags);
+        pass.made
+    }
+}
+
+/// One worker's way through one stretch.
+struct Pass<'a, J: Job> {
+    worker: &'a Worker<J>,
+    stretch: Stretch<'a>,
+    assumptions: Assumptions,
+    made: ChunkResult<J::Batch>,
+}
+
+impl<'a, J: Job> Pass<'a, J> {
+    fn new(worker: &'a Worker<J>, stretch: Stretch<'a>, assumptions: Assumptions) -> Self {
+        let hints = Hints { has_found_player: assumptions.has_found_player, ..worker.hints.clone() };
+        let totals = Totals { hints, ..Totals::default() };
+        Self { worker, stretch, assumptions, made: ChunkResult { totals, ..ChunkResult::default() } }
+    }
+
+    fn next_number(&self) -> u64 {
+        self.assumptions.games_before.filter(|_| self.worker.needs.numbering == Numbering::FromFileStart).unwrap_or(0)
+            + self.made.totals.games
+            + 1
+    }
+
+    fn facts<'p>(&self, parser: &'p Parser, opened: &OpenGame<'p>) -> GameFacts<'p>
+    where
+        'a: 'p,
+    {
+        let (Stretch { source_info, offset, .. }, plan) = (self.stretch, &self.worker.plan);
+        let mut facts = GameFacts::new(parser.view(opened), &plan.selection.players);
+        facts.whereabouts = Whereabouts {
+            file: &source_info.name,
+            number: self.next_number(),
+            text_offset: offset,
+            shard: plan.shard_index(),
+        };
+        facts
+    }
+
+    fn input<'p>(
+        &self,
+        parser: &'p Parser,
+        opened: &OpenGame<'p>,
+        locate: &'p dyn Fn(usize) -> Location,
+    ) -> InputGame<'p>
+    where
+        'a: 'p,
+    {
+        InputGame {
+            facts: self.facts(parser, opened),
+            is_truncated: false,
+            source_info: self.stretch.source_info,
+            locate,
+        }
+    }
+
+    /// Whether the game at this offset falls to another shard.
+    fn is_foreign(&self, offset: usize) -> bool {
+        self.worker.plan.source.shard.is_some_and(|shard| {
+            !self.stretch.source_info.is_shard && !shard.deals(self.stretch.offset + offset as u64)
+        })
+    }
+
+    fn by_tags(&self, parser: &Parser, opened: &OpenGame<'_>) -> Answer {
+        if self.made.totals.selected >= self.assumptions.allowance || self.is_foreign(opened.leading_text.span.start) {
+            return Answer::No;
+        }
+        self.worker.plan.selection.by_tags(&self.facts(parser, opened))
+    }
+
+    fn take_game(&mut self, input: &InputGame<'_>, by_tags: Answer) {
+        let Worker { job, needs, plan, .. } = self.worker;
+        let game = &input.facts.game;
+        self.made.totals.games += 1;
+        self.made.totals.hints.observe(&input.facts, &plan.selection.players);
+        if !plan.selection.settle(by_tags, &input.facts) {
+            if !self.is_foreign(game.span.start) {
+                job.passed_over(&mut self.made.batch, input);
+            }
+            return;
+        }
+        self.made.totals.count(game.status());
+        if let (Some(stray), None) = (game.leading_text.stray, self.made.first_stray) {
+            self.made.first_stray = Some(input.locate(stray.start));
+        }
+        if needs.takes == Takes::LegalGames
+            && let Some((at, reason)) = game.obstacle()
+        {
+            return self.skip(input, at, reason);
+        }
+        job.game(&mut self.made.batch, input);
+        if input.facts.was_lossy() && self.made.first_lossy.is_none() {
+            let valid = str::from_utf8(input.bytes()).err().map_or(0, |error| error.valid_up_to());
+            self.made.first_lossy = Some(input.locate(game.span.start + valid));
+        }
+    }
+
+    #[cold]
+    fn skip(&mut self, input: &InputGame<'_>, at: usize, reason: String) {
+        self.made.totals.skipped += 1;
+        self.made.skips.push(Skip { number: input.number(), location: input.locate(at), reason });
+        if self.worker.plan.on_skip.is_copied {
+            input.copy_to(&mut self.made.rejects);
+        }
+    }
+
+    #[cold]
+    fn take_text(&mut self, parser: &mut Parser, opened: &OpenGame<'_>, locate: &dyn Fn(usize) -> Location) {
+        let Stretch { source_info, is_last, own_len, .. } = self.stretch;
+        if self.is_foreign(opened.leading_text.span.start) {
+            return;
+        }
+        let is_whole_file = is_last
+            && opened.end() == own_len
+            && self.assumptions.games_before == Some(0)
+            && self.made.totals.games == 0;
+        if is_whole_file && opened.leading_text.has_text && (!source_info.is_shard || self.stretch.offset == 0) {
+            let fault = not_pgn(opened.lexer.cursor.text, &opened.leading_text);
+            parser.replace_faults(fault.clone());
+            (self.made.not_pgn, self.made.totals.not_pgn_files) = (Some(fault), 1);
+            if self.worker.needs.copies != Copies::Nothing || self.worker.needs.takes == Takes::LegalGames {
+                // What is not PGN has no place in an output of games.
+                return;
+            }
+        } else if let Some(stray) = opened.leading_text.stray {
+            self.made.first_stray.get_or_insert_with(|| locate(stray.start));
+        }
+        let mut input = self.input(parser, opened, locate);
+        input.facts.whereabouts.number -= 1;
+        self.worker.job.trailing_text(&mut self.made.batch, &input);
+    }
+}

@@ -1,0 +1,112 @@
+//! A game's lines of play with their comments, NAGs, clocks and evaluations, read once.
+
+use crate::pgn::{Measures, read_measures};
+use crate::replay::{GameView, Item, Walk};
+use crate::rules::{Move, Position, positions_along};
+
+/// The main line or a variation, without the variations inside it.
+#[derive(Debug, Clone)]
+pub(crate) struct LineOfPlay {
+    /// The index of the line that it leaves, unless it is the main one.
+    pub parent: Option<usize>,
+    /// The plies from the start of the game to its own start.
+    pub first_ply: usize,
+    pub start: Position,
+    pub moves: Vec<Move>,
+    /// Its comments and NAGs, each with the plies from the start of the game to it.
+    pub notes: Vec<(usize, Item)>,
+    /// Where its measures start among the game's.
+    first_measures: usize,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Annotations {
+    /// The main line, then the variations in the order in which they open.
+    pub lines: Vec<LineOfPlay>,
+    /// The variations' indices, in the order in which they close.
+    pub closing_order: Vec<usize>,
+    /// For each line, those of each of its positions, from the move that reached it.
+    measures: Vec<Measures>,
+}
+
+impl LineOfPlay {
+    fn new(parent: Option<usize>, start: Position, first_ply: usize) -> Self {
+        Self { parent, first_ply, start, moves: Vec::new(), notes: Vec::new(), first_measures: 0 }
+    }
+
+    /// Each position from its start to its last, with the move played from it.
+    pub fn positions(&self) -> impl Iterator<Item = (Position, Option<Move>)> {
+        positions_along(self.start, self.moves.iter().copied())
+    }
+}
+
+impl Annotations {
+    pub fn of(game: &GameView<'_>) -> Self {
+        let (start, items) = (game.history.start(), game.movetext.items());
+        let main = LineOfPlay { moves: game.history.moves().collect(), ..LineOfPlay::new(None, *start, 0) };
+        let mut annotations = Self { lines: vec![main], closing_order: Vec::new(), measures: Vec::new() };
+        // Only a variation needs to know its position.
+        let mut walk = items.contains(&Item::Close).then(|| Walk::new(start));
+        let (mut current, mut main_ply) = (0, 0);
+        for item in items {
+            let (place, lines) = (walk.as_mut().map(|walk| walk.pass(item)), &mut annotations.lines);
+            match (*item, place) {
+                (Item::Move(_), _) if current == 0 => main_ply += 1,
+                (Item::Move(played), _) => lines[current].moves.push(played),
+                (Item::Open { .. }, Some((position, ply))) => {
+                    lines.push(LineOfPlay::new(Some(current), position, ply));
+                    current = lines.len() - 1;
+                }
+                (Item::Close, _) => {
+                    annotations.closing_order.push(current);
+                    current = lines[current].parent.unwrap_or(0);
+                }
+                (Item::Comment(_) | Item::Nag(_), _) => {
+                    lines[current].notes.push((place.map_or(main_ply, |(_, ply)| ply), *item))
+                }
+                (Item::Open { .. } | Item::Escape(_), _) => {}
+            }
+        }
+        annotations.read_measures(game);
+        annotations
+    }
+
+    fn read_measures(&mut self, game: &GameView<'_>) {
+        let mut count = 0;
+        for line in &mut self.lines {
+            line.first_measures = count;
+            count += line.moves.len() + 1;
+        }
+        let first = game.history.start().turn();
+        let comments = self.lines.iter().flat_map(|line| {
+            line.notes.iter().filter_map(move |&(ply, item)| {
+                let Item::Comment(span) = item else { return None };
+                Some((
+                    line.first_measures + ply - line.first_ply,
+                    if ply % 2 == 1 { first } else { !first },
+                    span.of(game.text),
+                ))
+            })
+        });
+        self.measures = read_measures(count, comments);
+        // A variation starts from a position that its parent has reached.
+        for line in &self.lines {
+            if let Some(parent) = line.parent {
+                self.measures[line.first_measures] =
+                    self.measures(parent, line.first_ply).or(self.measures[line.first_measures]);
+            }
+        }
+    }
+
+    /// Those of the move that reaches a line's position after `ply` plies of the game.
+    pub fn measures(&self, line: usize, ply: usize) -> Measures {
+        let line = &self.lines[line];
+        let own = ply.checked_sub(line.first_ply).filter(|&own| own <= line.moves.len());
+        own.map_or(Measures::default(), |own| self.measures[line.first_measures + own])
+    }
+
+    /// Those of the main line, from its start.
+    pub fn main_measures(&self) -> &[Measures] {
+        &self.measures[..=self.lines[0].moves.len()]
+    }
+}

@@ -1,0 +1,46 @@
+//! What is noticed on the way through the games in order to explain an empty or odd result.
+
+use super::players::NearNames;
+use super::{Field, GameFacts, Players};
+use crate::checks::Advice;
+use crate::rules::Color;
+
+/// Advice in the command line's words.
+pub(crate) const ADVICE: Advice =
+    Advice::Given(|language| format!("with --lang {} for {}", language.code, language.name));
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Hints {
+    /// The tags that were asked for, and that no game has had.
+    pub absent_tags: Vec<Field>,
+    pub has_found_player: bool,
+    /// Until `--player` is found, the names that come near.
+    pub near_names: NearNames,
+}
+
+impl Hints {
+    /// Before any game has been seen.
+    pub fn new<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Self {
+        let absent_tags = fields.into_iter().filter(|field| matches!(field, Field::Tag { .. })).cloned().collect();
+        Self { absent_tags, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn observe(&mut self, facts: &GameFacts<'_>, players: &Players) {
+        if !self.absent_tags.is_empty() {
+            self.absent_tags.retain(|field| !facts.has(field));
+        }
+        if !players.is_empty() && !self.has_found_player {
+            self.has_found_player = facts.side().is_some();
+            for name in Color::ALL.into_iter().filter_map(|color| facts.name(color)) {
+                self.near_names.consider(players, &name);
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.absent_tags.retain(|field| other.absent_tags.contains(field));
+        self.has_found_player |= other.has_found_player;
+        self.near_names.merge(other.near_names);
+    }
+}

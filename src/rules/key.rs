@@ -1,0 +1,44 @@
+//! The one hash of a position, which is that of Polyglot's opening books.
+
+use super::key_numbers::KEY_NUMBERS;
+use super::{Color, Position, Role, Wing, attacks};
+
+const FIRST_CASTLING_RIGHT: usize = 768;
+const FIRST_EN_PASSANT_FILE: usize = 772;
+const WHITE_TO_MOVE: usize = 780;
+
+impl Position {
+    /// The Zobrist hash that Polyglot opening books use. It will never change.
+    ///
+    /// It covers the pieces, the side to move, the castling rights, and the en passant file if a pawn
+    /// stands ready to capture there, pinned or not. It leaves out the counters.
+    ///
+    /// ```
+    /// assert_eq!(chesstool::Position::new().key(), 0x463b_9618_1691_fc9c);
+    /// ```
+    pub fn key(&self) -> u64 {
+        let mut key = self.turn.pick(KEY_NUMBERS[WHITE_TO_MOVE], 0);
+        for color in Color::ALL {
+            for role in Role::ALL {
+                let first = 64 * (2 * role as usize + color.pick(1, 0));
+                self.board
+                    .pieces(color, role)
+                    .into_iter()
+                    .for_each(|square| key ^= KEY_NUMBERS[first + square.index()]);
+            }
+            for rook in self.castling_rooks(color) {
+                let wing = Wing::of(self.board.king(color), rook);
+                key ^= KEY_NUMBERS[FIRST_CASTLING_RIGHT + 2 * color as usize + wing as usize];
+            }
+        }
+        let pawns = self.board.pieces(self.turn, Role::Pawn);
+        let open = self.passed.first().filter(|&square| (attacks::reach(!self.turn, Role::Pawn, square) & pawns).any());
+        key ^ open.map_or(0, |square| KEY_NUMBERS[FIRST_EN_PASSANT_FILE + usize::from(square.file())])
+    }
+
+    /// The key with en passant only where it is legal, which positions that repeat always share.
+    #[cfg(feature = "cli")]
+    pub(crate) fn repetition_key(&self) -> u64 {
+        Self { passed: self.en_passant().map_or(super::Bitboard::EMPTY, super::Bitboard::of), ..*self }.key()
+    }
+}
