@@ -1,6 +1,7 @@
 //! The moves of a game with their notes, in one flat arena. Nothing here recurses.
 
 use std::num::NonZeroU32;
+use std::sync::OnceLock;
 
 use super::comment_words::comment_words;
 use crate::finding::Span;
@@ -55,7 +56,8 @@ pub(super) enum Note {
 #[derive(Debug, Clone)]
 pub(super) struct Tree {
     pub start: Position,
-    slots: Vec<Slot>,
+    /// Made from the main line when first needed, since many programs ask only for its moves.
+    slots: OnceLock<Vec<Slot>>,
     notes: Vec<Notes>,
     pub text: Vec<u8>,
     pub main_line: Vec<Move>,
@@ -74,14 +76,23 @@ impl Tree {
 
     /// With no notes or variations. `last` is the position that the moves reach.
     pub fn of_main_line(start: Position, main_line: Vec<Move>, last: Position) -> Self {
-        let plies = main_line.len();
+        let tip = (NodeId::at(main_line.len()), last);
+        Self { start, slots: OnceLock::new(), notes: Vec::new(), text: Vec::new(), main_line, tip, latest: tip }
+    }
+
+    fn slots(&self) -> &[Slot] {
+        let plies = self.main_line.len();
         let slot = |ply: usize| {
             let child = (ply < plies).then(|| NodeId::at(ply + 1));
-            let link = ply.checked_sub(1).map(|before| (NodeId::at(before), main_line[before]));
+            let link = ply.checked_sub(1).map(|before| (NodeId::at(before), self.main_line[before]));
             Slot { link, first_child: child, last_child: child, next_sibling: None, ply: ply as u32, notes: None }
         };
-        let (slots, tip) = ((0..=plies).map(slot).collect(), (NodeId::at(plies), last));
-        Self { start, slots, notes: Vec::new(), text: Vec::new(), main_line, tip, latest: tip }
+        self.slots.get_or_init(|| (0..=plies).map(slot).collect())
+    }
+
+    fn slots_mut(&mut self) -> &mut Vec<Slot> {
+        self.slots();
+        self.slots.get_mut().expect("the slots have just been made")
     }
 
     /// The node after so many plies of the main line that the tree was made with.
@@ -91,15 +102,15 @@ impl Tree {
 
     /// The number of nodes that there have ever been.
     pub fn len(&self) -> usize {
-        self.slots.len()
+        self.slots().len()
     }
 
     pub fn contains(&self, id: NodeId) -> bool {
-        id == NodeId::ROOT || self.slots.get(id.index()).is_some_and(|slot| slot.link.is_some())
+        id == NodeId::ROOT || self.slots().get(id.index()).is_some_and(|slot| slot.link.is_some())
     }
 
     pub fn slot(&self, id: NodeId) -> &Slot {
-        &self.slots[id.index()]
+        &self.slots()[id.index()]
     }
 
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
@@ -142,20 +153,22 @@ impl Tree {
     }
 
     pub fn notes_mut(&mut self, id: NodeId) -> &mut Notes {
-        let index = *self.slots[id.index()].notes.get_or_insert_with(|| {
+        let unused = NonZeroU32::MIN.saturating_add(self.notes.len() as u32);
+        let index = *self.slots_mut()[id.index()].notes.get_or_insert(unused);
+        if index == unused {
             self.notes.push(Notes::default());
-            NonZeroU32::MIN.saturating_add(self.notes.len() as u32 - 1)
-        });
+        }
         &mut self.notes[index.get() as usize - 1]
     }
 
     /// Adds a last child, which is not yet counted as part of the main line.
     pub fn attach(&mut self, parent: NodeId, played: Move) -> NodeId {
-        let id = NodeId::at(self.slots.len());
-        self.slots.push(Slot { link: Some((parent, played)), ply: self.slot(parent).ply + 1, ..Slot::default() });
-        match self.slots[parent.index()].last_child.replace(id) {
-            Some(elder) => self.slots[elder.index()].next_sibling = Some(id),
-            None => self.slots[parent.index()].first_child = Some(id),
+        let id = NodeId::at(self.slots().len());
+        let slot = Slot { link: Some((parent, played)), ply: self.slot(parent).ply + 1, ..Slot::default() };
+        self.slots_mut().push(slot);
+        match self.slots_mut()[parent.index()].last_child.replace(id) {
+            Some(elder) => self.slots_mut()[elder.index()].next_sibling = Some(id),
+            None => self.slots_mut()[parent.index()].first_child = Some(id),
         }
         id
     }
@@ -178,13 +191,13 @@ impl Tree {
         kept.sort_unstable();
         for &dropped in old.iter().filter(|child| kept.binary_search(child).is_err()) {
             for id in Vec::from_iter(self.descendants(dropped)) {
-                self.slots[id.index()] = Slot::default();
+                self.slots_mut()[id.index()] = Slot::default();
             }
         }
-        let slot = &mut self.slots[parent.index()];
+        let slot = &mut self.slots_mut()[parent.index()];
         (slot.first_child, slot.last_child) = (children.first().copied(), children.last().copied());
         for (index, child) in children.iter().enumerate() {
-            self.slots[child.index()].next_sibling = children.get(index + 1).copied();
+            self.slots_mut()[child.index()].next_sibling = children.get(index + 1).copied();
         }
         self.settle_first_child(parent);
         self.retrace_main_line();

@@ -114,6 +114,17 @@ impl Board {
         self.attackers_through(self.king(color), !color, self.occupied())
     }
 
+    /// Whether there are any [`Self::checkers`].
+    #[inline(always)]
+    pub(super) fn is_in_check(&self, color: Color) -> bool {
+        // With a bound on the loop, the compiler drops all of this for a caller that ignores checks.
+        const MOST_SQUARES_IN_LINE: usize = 27;
+        let king = self.king(color);
+        let mut snipers = self.snipers(king, !color).into_iter().take(MOST_SQUARES_IN_LINE);
+        self.leapers(king, !color).any()
+            | snipers.any(|sniper| (attacks::between(king, sniper) & self.occupied()).is_empty())
+    }
+
     /// The pieces that can mate unaided, or become one that can.
     #[inline(always)]
     pub(super) fn pawns_and_majors(&self) -> Bitboard {

@@ -87,6 +87,7 @@ impl Position {
     }
 
     /// Whether a move of this position takes a piece.
+    #[inline]
     pub fn is_capture(&self, played: Move) -> bool {
         played.kind == MoveKind::EnPassant || self.board.color(!self.turn).contains(played.to)
     }
@@ -124,7 +125,7 @@ impl Position {
     #[inline(always)]
     pub(crate) fn after(&self, played: Move) -> Self {
         let mut next = self.after_unexamined(played);
-        next.check = next.board.checkers(next.turn).any();
+        next.check = next.board.is_in_check(next.turn);
         next
     }
 
