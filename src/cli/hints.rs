@@ -4,14 +4,14 @@ use super::console::Console;
 use crate::finding::listed;
 use crate::pgn::KnownTag;
 use crate::pipeline::Totals;
-use crate::query::{Field, Selection, nearest};
+use crate::query::{Field, Selection};
 use crate::report::{counted, grouped};
 
 pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &Console) {
     let mut named = Vec::new();
     for name in totals.hints.absent_tags.iter().filter(|_| totals.games > 0).map(Field::name) {
         let is_known = KnownTag::from_name(name.as_bytes()).is_some();
-        let near = nearest(name, Field::known_names())
+        let near = Field::suggestion(name)
             .filter(|near| !is_known || near.eq_ignore_ascii_case(name) && near.starts_with(char::is_lowercase));
         if !named.contains(&name) {
             console.warning(&format!(

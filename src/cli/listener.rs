@@ -40,7 +40,7 @@ impl Listener for Messenger<'_> {
 
 fn not_utf8(file: &str, line: u64) -> String {
     let remedy = "name the input's encoding with --encoding, such as windows-1252";
-    format!("{file}:{line}: text that is not UTF-8 is shown as \u{fffd}; {remedy}")
+    format!("{file}:{line}: text that is not UTF-8 is shown as \u{fffd}, and matches no letter; {remedy}")
 }
 
 fn unreadable(file: &str, error: &io::Error) -> String {

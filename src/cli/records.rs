@@ -1,8 +1,9 @@
 //! What `convert` and `positions` share: choosing columns.
 
 use super::exit::Failure;
+use super::session::Session;
 use crate::export::{RowFormat, RowWriter};
-use crate::pipeline::{Needs, Numbering, Plan, Takes};
+use crate::pipeline::{Needs, Numbering, Takes};
 use crate::query::{Computed, Field, Scope};
 use crate::replay::Depth;
 
@@ -12,7 +13,7 @@ pub(super) fn row_writer(
     kind: Scope,
     fields: &[String],
     defaults: &str,
-    plan: &Plan,
+    session: &Session<'_>,
 ) -> Result<RowWriter, Failure> {
     let (required, optional) = defaults.split_once('|').unwrap_or((defaults, ""));
     let mut names: Vec<&str> = if fields.is_empty() {
@@ -20,7 +21,7 @@ pub(super) fn row_writer(
     } else {
         fields.iter().map(|name| name.trim()).collect()
     };
-    if plan.source.shard.is_some() && !names.contains(&"shard") {
+    if session.plan().source.shard.is_some() && !names.contains(&"shard") {
         names.push("shard");
     }
     let optional_from = names.len();
@@ -30,6 +31,17 @@ pub(super) fn row_writer(
     {
         return Err(Failure::new(format!("--fields needs names that are all different, and has `{name}`")));
     }
+    let alike = |(index, name): (usize, &&str)| {
+        let earlier = names[..index].iter().find(|earlier| earlier.eq_ignore_ascii_case(name))?;
+        Some(format!("the columns {earlier} and {name} differ only in letter case, and DuckDB confuses such names"))
+    };
+    let is_for_a_database = !matches!(format, RowFormat::Jsonl | RowFormat::Csv);
+    names
+        .iter()
+        .enumerate()
+        .filter(|_| is_for_a_database)
+        .filter_map(alike)
+        .for_each(|message| session.console().warning(&message));
     let columns = names.iter().map(|name| Field::column(name, kind)).collect::<Result<_, _>>().map_err(Failure::new)?;
     Ok(RowWriter { format, columns, optional_from })
 }

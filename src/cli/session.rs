@@ -46,6 +46,10 @@ impl<'a> Session<'a> {
         Ok(Self { plan, inputs, outputs, messenger, totals: Totals::default(), unexplained_files: 0 })
     }
 
+    pub fn console(&self) -> &'a Console {
+        self.messenger.console
+    }
+
     pub fn plan(&self) -> &Plan {
         &self.plan
     }

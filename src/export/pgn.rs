@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::finding::Span;
 use crate::game::{Heading, MovetextWriter, essential_tag};
 use crate::notation::Language;
-use crate::pgn::{KnownTag, Tag, commands, evaluation_span, hidden_lines};
+use crate::pgn::{KnownTag, Tag, clock_spans, evaluation_spans, hidden_lines, profile_span};
 use crate::replay::{GameView, Item};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,9 +84,10 @@ impl PgnStyle {
                 _ if is_stripped => {}
                 Item::Nag(_) if self.strips(Strip::Nags) => {}
                 Item::Escape(_) if self.strips(Strip::Comments) => {}
-                Item::Comment(comment) => {
-                    self.kept_part(comment).into_iter().for_each(|kept| movetext.write(Item::Comment(&kept)))
-                }
+                Item::Comment(comment) => self
+                    .kept_part(comment, game.is_sideline)
+                    .into_iter()
+                    .for_each(|kept| movetext.write(Item::Comment(&kept))),
                 item => movetext.write(item),
             }
         }
@@ -95,20 +96,18 @@ impl PgnStyle {
     }
 
     /// `None` if stripping leaves nothing of the comment.
-    fn kept_part<'a>(&self, comment: &'a [u8]) -> Option<Cow<'a, [u8]>> {
+    fn kept_part<'a>(&self, comment: &'a [u8], is_sideline: bool) -> Option<Cow<'a, [u8]>> {
         if self.strips(Strip::Comments) {
             return None;
         }
         let mut spans = Vec::new();
         if self.strips(Strip::Clocks) {
-            spans.extend(
-                commands(comment)
-                    .filter(|command| matches!(command.name, b"clk" | b"clkc" | b"emt" | b"egt" | b"mct"))
-                    .map(|command| command.span),
-            );
+            spans.extend(clock_spans(comment));
         }
         if self.strips(Strip::Evals) {
-            spans.extend(evaluation_span(comment));
+            spans.extend(evaluation_spans(comment));
+        } else if is_sideline {
+            spans.extend(profile_span(comment));
         }
         if spans.is_empty() {
             return Some(comment.into());

@@ -2,7 +2,7 @@
 
 use super::NodeId;
 use super::tree::{Note, Tree};
-use crate::pgn::{Measures, read_measures};
+use crate::pgn::{Measures, WrittenMeasures};
 use crate::replay::{GameView, Item};
 use crate::rules::Position;
 
@@ -108,6 +108,10 @@ impl Tree {
                 Note::Nag(_) | Note::Escape(_) => None,
             })
         });
-        read_measures(self.len(), comments)
+        // Where an edit has changed the main line, its nodes are no longer numbered by their plies.
+        let main_line = std::iter::successors(Some(NodeId::ROOT), |&id| self.slot(id).first_child);
+        let main_places = main_line.enumerate().take_while(|(ply, id)| id.index() == *ply).count();
+        let written = WrittenMeasures::read(self.len(), main_places, comments);
+        written.measures(written.views())
     }
 }

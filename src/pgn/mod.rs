@@ -2,6 +2,7 @@
 //! Nothing here knows whether a move is legal.
 
 mod boundary;
+mod clocks;
 mod commands;
 mod comment;
 mod cursor;
@@ -18,17 +19,19 @@ mod lexer;
 mod lines;
 #[cfg(feature = "cli")]
 mod markings;
+mod measures;
 mod result;
 mod scan;
+mod scores;
 mod skim;
 mod tag;
 mod token;
 
 pub(crate) use boundary::{LOOKAHEAD, MAX_GAME_BYTES, resume_point};
-pub use commands::Evaluation;
-pub(crate) use commands::{Measures, read_measures};
 #[cfg(feature = "cli")]
-pub(crate) use commands::{commands, evaluation_span};
+pub(crate) use clocks::clock_spans;
+#[cfg(feature = "cli")]
+pub(crate) use commands::{commands, decimal};
 #[cfg(feature = "cli")]
 pub(crate) use comment::LONGEST_DOUBTFUL_COMMENT;
 pub(crate) use cursor::{BYTE_ORDER_MARK, Cursor, has_blank_line, is_line_end, is_space};
@@ -48,6 +51,12 @@ pub(crate) use lines::hidden_lines;
 pub(crate) use lines::{Locator, after_padding, line_around, line_ending, lines};
 #[cfg(feature = "cli")]
 pub(crate) use markings::{Marking, markings};
+pub use measures::Evaluation;
+#[cfg(feature = "cli")]
+pub(crate) use measures::Views;
+pub(crate) use measures::{Measures, WrittenMeasures};
 pub(crate) use result::{GameResult, is_like_result};
+#[cfg(feature = "cli")]
+pub(crate) use scores::{evaluation_spans, profile_span};
 pub(crate) use tag::{Tag, is_tag_name, write_tag};
 pub(crate) use token::{Kind, Token};

@@ -17,12 +17,21 @@ pub(crate) enum GameResult {
     Unknown,
     /// `0-0`: neither player came. The standard has no such result, but arbiters do.
     BothLose,
+    /// `1/2-0` or `0-1/2`: an arbiter gives one side half a point, and the other none.
+    HalfPointFor(Color),
 }
 
 impl GameResult {
     #[cfg(feature = "cli")]
-    pub const ALL: [Self; 5] =
-        [Self::Win(Color::White), Self::Draw, Self::Win(Color::Black), Self::Unknown, Self::BothLose];
+    pub const ALL: [Self; 7] = [
+        Self::Win(Color::White),
+        Self::Draw,
+        Self::Win(Color::Black),
+        Self::Unknown,
+        Self::BothLose,
+        Self::HalfPointFor(Color::White),
+        Self::HalfPointFor(Color::Black),
+    ];
 
     pub const fn name(self) -> &'static str {
         match self {
@@ -30,6 +39,7 @@ impl GameResult {
             Self::Draw => "1/2-1/2",
             Self::Unknown => "*",
             Self::BothLose => "0-0",
+            Self::HalfPointFor(color) => color.pick("1/2-0", "0-1/2"),
         }
     }
 
@@ -43,7 +53,8 @@ impl GameResult {
     pub fn half_points(self, color: Color) -> Option<u8> {
         match self {
             Self::Win(winner) if winner == color => Some(2),
-            Self::Win(_) | Self::BothLose => Some(0),
+            Self::HalfPointFor(favoured) if favoured == color => Some(1),
+            Self::Win(_) | Self::BothLose | Self::HalfPointFor(_) => Some(0),
             Self::Draw => Some(1),
             Self::Unknown => None,
         }
@@ -128,6 +139,8 @@ pub(super) fn game_result(input: &[u8]) -> Parsed<'_, GameResult> {
         (0, 2) => GameResult::Win(Color::Black),
         (1, 1) => GameResult::Draw,
         (0, 0) => GameResult::BothLose,
+        (1, 0) => GameResult::HalfPointFor(Color::White),
+        (0, 1) => GameResult::HalfPointFor(Color::Black),
         _ => return Err(NO_MATCH),
     };
     Ok((rest, found))

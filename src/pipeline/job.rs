@@ -55,6 +55,8 @@ pub(crate) struct Needs {
 pub(crate) enum Takes {
     AnyGame,
     LegalGames,
+    /// Games of other variants too, of which only the tags are wanted.
+    LegalGamesAndVariants,
 }
 
 /// From where a game's number counts.
@@ -125,10 +127,16 @@ pub(crate) struct OnSkip {
 
 impl Plan {
     pub fn reading_for(&self, needs: &Needs) -> Options {
-        let explains_skips = needs.takes == Takes::LegalGames && !self.on_skip.is_forgiven;
+        let explains_skips = needs.takes != Takes::AnyGame && !self.on_skip.is_forgiven;
         Options {
             language: self.source.language,
-            least: needs.least,
+            least: self
+                .selection
+                .fields()
+                .into_iter()
+                .chain(&needs.fields)
+                .map(Field::least_severity)
+                .fold(needs.least, Severity::min),
             advice: if explains_skips { ADVICE } else { needs.advice },
             most_per_code: needs.most_per_code,
             start: self.start,

@@ -7,8 +7,8 @@ use crate::checks::Fault;
 use crate::export::Excerpts;
 use crate::finding::Location;
 use crate::io::{Framing, SourceInfo};
-use crate::query::{Answer, GameFacts, Hints, Whereabouts};
-use crate::replay::{Depth, OpenGame, Options, Parser};
+use crate::query::{Answer, Field, GameFacts, Hints, Whereabouts};
+use crate::replay::{Depth, OpenGame, Options, Parser, Status};
 
 pub(super) struct Worker<J> {
     pub job: J,
@@ -16,6 +16,7 @@ pub(super) struct Worker<J> {
     pub plan: Plan,
     reading: Options,
     selection_depth: Depth,
+    searched_text: Vec<Field>,
     /// As they stand before any game.
     pub hints: Hints,
 }
@@ -68,7 +69,15 @@ impl<J: Job> Worker<J> {
             needs.numbering = Numbering::FromFileStart;
         }
         let hints = Hints::new(needs.fields.iter().chain(plan.selection.fields()));
-        Self { job, reading: plan.reading_for(&needs), selection_depth: plan.selection.depth(), hints, needs, plan }
+        Self {
+            job,
+            reading: plan.reading_for(&needs),
+            searched_text: plan.selection.searched_text(),
+            selection_depth: plan.selection.depth(),
+            hints,
+            needs,
+            plan,
+        }
     }
 
     fn open<'t>(&self, parser: &mut Parser, text: &'t [u8], at: usize) -> OpenGame<'t> {
@@ -215,6 +224,8 @@ impl<'a, J: Job> Pass<'a, J> {
         let game = &input.facts.game;
         self.made.totals.games += 1;
         self.made.totals.hints.observe(&input.facts, &plan.selection.players);
+        self.worker.searched_text.iter().for_each(|field| input.facts.check_encoding(field));
+        self.note_lossy_text(input);
         if !plan.selection.settle(by_tags, &input.facts) {
             if !self.is_foreign(game.span.start) {
                 job.passed_over(&mut self.made.batch, input);
@@ -225,15 +236,23 @@ impl<'a, J: Job> Pass<'a, J> {
         if let (Some(stray), None) = (game.leading_text.stray, self.made.first_stray) {
             self.made.first_stray = Some(input.locate(stray.start));
         }
-        if needs.takes == Takes::LegalGames
-            && let Some((at, reason)) = game.obstacle()
-        {
+        let is_taken = match needs.takes {
+            Takes::AnyGame => true,
+            Takes::LegalGames => false,
+            Takes::LegalGamesAndVariants => game.status() == Some(Status::Unsupported),
+        };
+        if !is_taken && let Some((at, reason)) = game.obstacle() {
             return self.skip(input, at, reason);
         }
         job.game(&mut self.made.batch, input);
+        self.note_lossy_text(input);
+    }
+
+    #[inline]
+    fn note_lossy_text(&mut self, input: &InputGame<'_>) {
         if input.facts.was_lossy() && self.made.first_lossy.is_none() {
             let valid = str::from_utf8(input.bytes()).err().map_or(0, |error| error.valid_up_to());
-            self.made.first_lossy = Some(input.locate(game.span.start + valid));
+            self.made.first_lossy = Some(input.locate(input.facts.game.span.start + valid));
         }
     }
 
@@ -260,7 +279,7 @@ impl<'a, J: Job> Pass<'a, J> {
             let fault = not_pgn(opened.lexer.cursor.text, &opened.leading_text);
             parser.replace_faults(fault.clone());
             (self.made.not_pgn, self.made.totals.not_pgn_files) = (Some(fault), 1);
-            if self.worker.needs.copies != Copies::Nothing || self.worker.needs.takes == Takes::LegalGames {
+            if self.worker.needs.copies != Copies::Nothing || self.worker.needs.takes != Takes::AnyGame {
                 // What is not PGN has no place in an output of games.
                 return;
             }

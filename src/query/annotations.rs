@@ -1,6 +1,6 @@
 //! A game's lines of play with their comments, NAGs, clocks and evaluations, read once.
 
-use crate::pgn::{Measures, read_measures};
+use crate::pgn::{Measures, Views, WrittenMeasures};
 use crate::replay::{GameView, Item, Walk};
 use crate::rules::{Move, Position, positions_along};
 
@@ -27,6 +27,7 @@ pub(crate) struct Annotations {
     pub closing_order: Vec<usize>,
     /// For each line, those of each of its positions, from the move that reached it.
     measures: Vec<Measures>,
+    pub views: Option<Views>,
 }
 
 impl LineOfPlay {
@@ -41,10 +42,11 @@ impl LineOfPlay {
 }
 
 impl Annotations {
-    pub fn of(game: &GameView<'_>) -> Self {
+    /// A part of a game takes the `views` of the whole.
+    pub fn of(game: &GameView<'_>, views: Option<Views>) -> Self {
         let (start, items) = (game.history.start(), game.movetext.items());
         let main = LineOfPlay { moves: game.history.moves().collect(), ..LineOfPlay::new(None, *start, 0) };
-        let mut annotations = Self { lines: vec![main], closing_order: Vec::new(), measures: Vec::new() };
+        let mut annotations = Self { lines: vec![main], closing_order: Vec::new(), measures: Vec::new(), views };
         // Only a variation needs to know its position.
         let mut walk = items.contains(&Item::Close).then(|| Walk::new(start));
         let (mut current, mut main_ply) = (0, 0);
@@ -88,7 +90,11 @@ impl Annotations {
                 ))
             })
         });
-        self.measures = read_measures(count, comments);
+        let mut written = WrittenMeasures::read(count, self.lines[0].moves.len() + 1, comments);
+        if game.is_sideline {
+            written.forget_profile();
+        }
+        self.measures = written.measures(*self.views.get_or_insert_with(|| written.views()));
         // A variation starts from a position that its parent has reached.
         for line in &self.lines {
             if let Some(parent) = line.parent {

@@ -75,8 +75,8 @@ pub(crate) enum Operand {
     Number(f64),
     /// Compared only as far as it is given, so `Date = 2020.03` is all of March.
     Date(Date),
-    /// Compared by numbered parts, as a [`natural_key`].
-    Parts(Vec<u8>),
+    /// A round's [`natural_key`], and how many runs of digits or signs it has. It too is compared only that far.
+    Parts(Vec<u8>, usize),
     Text(String),
     Field(Field),
 }
@@ -149,7 +149,10 @@ impl Condition {
                 Answer::NeedsMoves
             }
             Self::Test(field, _) if has_only_tags && needs_moves(field, facts) => Answer::NeedsMoves,
-            Self::Test(field, test) => test.passes(&facts.value(field), facts).into(),
+            Self::Test(field, test) => match facts.value(field) {
+                Value::List(names) if names.is_empty() && field.is_player() => Answer::No,
+                value => test.passes(&value, facts).into(),
+            },
             _ if has_only_tags => Answer::NeedsMoves,
             _ if game.last().is_none() => Answer::No,
             Self::Starts(moves) => (game.history.start().board == Board::START
@@ -185,7 +188,7 @@ impl Test {
             (_, Value::Missing) => false,
             // `player != X` means that neither is X.
             (Self::Compare(Comparison::NotEqual, _) | Self::Matches { wanted: false, .. }, Value::List(items)) => {
-                !items.is_empty() && items.iter().all(|item| self.passes(item, facts))
+                items.iter().all(|item| self.passes(item, facts))
             }
             (_, Value::List(items)) => items.iter().any(|item| self.passes(item, facts)),
             (Self::Holds, _) => *value != Value::Bool(false),
@@ -206,9 +209,10 @@ impl Operand {
             Self::Number(number) => value.as_number()?.partial_cmp(number),
             Self::Field(other) => value.as_number()?.partial_cmp(&facts.value(other).as_number()?),
             Self::Text(text) => Some(value.to_bytes().as_ref().cmp(text.as_bytes())),
-            Self::Parts(parts) => {
+            Self::Parts(parts, count) => {
                 let (text, mut key) = (value.to_bytes(), Vec::new());
-                natural_key(&mut key, &text);
+                let runs = text.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+                natural_key(&mut key, &text[..runs.take(*count).map(<[u8]>::len).sum()]);
                 text.first()?.is_ascii_digit().then(|| key.cmp(parts))
             }
             Self::Date(given) => {

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{SPEEDS, Value, natural_key, termination};
+use super::{SPEEDS, Value, natural_key, nearest, termination, thousandths};
+use crate::finding::{Code, Severity};
 use crate::pgn::{GameResult, KnownTag, read_date};
 use crate::replay::Depth;
 use crate::rules::Ending;
@@ -88,11 +89,17 @@ fields! {
     Status "status" Game One(Text), Replay Anywhere;
     Elo "elo" Game One(Decimal), Skim Anywhere;
     Year "year" Game One(Integer), Skim Anywhere;
+        Month "month" Game One(Date), Skim Anywhere;
+    RoundNumber "round_number" Game One(Integer), Skim Anywhere;
+    BoardNumber "board_number" Game One(Integer), Skim Anywhere;
+    Finding "finding" Game Many(Text), Replay Anywhere;
     Player "player" Game Many(Text), Skim Anywhere;
     Eco "eco" Game One(Text), Replay Anywhere;
     Opening "opening" Game One(Text), Replay Anywhere;
     Family "family" Game One(Text), Replay Anywhere;
     Speed "speed" Game One(Text), Skim Anywhere;
+        Base "base" Game One(Decimal), Skim Anywhere;
+    Increment "increment" Game One(Decimal), Skim Anywhere;
     Termination "termination" Game One(Text), Replay Anywhere;
     Variant "variant" Game One(Text), Skim Anywhere;
     HasEval "has_eval" Game One(Bool), Annotations Anywhere;
@@ -145,6 +152,9 @@ impl Computed {
             Self::Result => GameResult::ALL.map(GameResult::name).into(),
             Self::Ending => endings.into(),
             Self::Status => vec!["valid", "invalid", "unsupported"],
+            Self::Finding => {
+                Code::ALL.iter().filter(|code| code.severity() != Severity::Note).map(|code| code.name()).collect()
+            }
             Self::Speed => SPEEDS.into(),
             Self::Termination => [&endings[..], &termination::OFF_THE_BOARD].concat(),
             Self::HasEval | Self::HasClock => vec!["true", "false"],
@@ -234,6 +244,24 @@ impl Field {
         }
     }
 
+    /// Whether a game of another variant has no value for it.
+    pub fn needs_board(&self) -> bool {
+        self.depth() > Depth::Skim && *self != Self::Computed(Computed::Status)
+    }
+
+    /// The least severity of the faults that must be looked for.
+    pub fn least_severity(&self) -> Severity {
+        if *self == Self::Computed(Computed::Finding) { Severity::Warning } else { Severity::Error }
+    }
+
+    /// The fields that decide how its values are ordered, before their text does.
+    pub fn ordered_by(&self) -> &'static [Computed] {
+        match self {
+            Self::Tag { known: Some(KnownTag::TimeControl), .. } => &[Computed::Base, Computed::Increment],
+            _ => &[],
+        }
+    }
+
     /// Whether the field has a value only from the side of `--player`.
     pub fn needs_player(&self) -> bool {
         matches!(self, Self::Computed(Computed::Color | Computed::Opponent | Computed::Outcome))
@@ -250,8 +278,7 @@ impl Field {
         let start = out.len();
         match (date.flatten(), value.as_number().filter(|_| self.is_numeric())) {
             (Some(date), _) => out.extend(date.parts().into_iter().flat_map(|part| part.unwrap_or(0).to_be_bytes())),
-            // Halves are the finest that any field has.
-            (_, Some(number)) => out.extend((((number * 2.0) as i64).cast_unsigned() ^ 1 << 63).to_be_bytes()),
+            (_, Some(number)) => out.extend((thousandths(number).cast_unsigned() ^ 1 << 127).to_be_bytes()),
             _ => {
                 natural_key(out, &value.to_bytes());
                 out.push(0);
@@ -267,9 +294,23 @@ impl Field {
         *self == Self::Computed(Computed::Player)
     }
 
-    /// The well-known names that this one may be a misspelling of.
-    pub fn known_names() -> impl Iterator<Item = &'static str> {
-        Computed::ALL.iter().map(|computed| computed.name()).chain(KnownTag::ALL.iter().map(|known| known.name()))
+    /// The well-known field that this name was most likely meant for.
+    pub fn suggestion(name: &str) -> Option<&'static str> {
+        const SYNONYMS: [(&str, Computed); 9] = [
+            ("moves", Computed::Plies),
+            ("length", Computed::Plies),
+            ("halfmoves", Computed::Plies),
+            ("rating", Computed::Elo),
+            ("winner", Computed::Result),
+            ("colour", Computed::Color),
+            ("name", Computed::Player),
+            ("errors", Computed::Finding),
+            ("valid", Computed::Status),
+        ];
+        let known =
+            Computed::ALL.iter().map(|computed| computed.name()).chain(KnownTag::ALL.iter().map(|tag| tag.name()));
+        let synonym = SYNONYMS.iter().find(|(synonym, _)| synonym.eq_ignore_ascii_case(name));
+        synonym.map(|(_, computed)| computed.name()).or_else(|| nearest(name, known))
     }
 }
 

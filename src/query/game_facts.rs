@@ -3,19 +3,25 @@
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 
+use nom::Parser;
+use nom::combinator::all_consuming;
+
 use super::annotations::Annotations;
 use super::value::integer;
-use super::{Field, Players, speed, termination};
+use super::{Field, Players};
 use crate::finding::excerpt;
 use crate::game::{Opening, opening_of};
+use crate::notation::counter;
 use crate::pgn::{Date, KnownTag, Tag, read_date};
 use crate::replay::GameView;
-use crate::rules::{Color, Ending};
+use crate::rules::Color;
 
 pub(crate) struct GameFacts<'a> {
     pub game: GameView<'a>,
     pub whereabouts: Whereabouts<'a>,
 
+    /// The game that this one was made from, by cutting it short or playing a variation.
+    pub(super) whole: Option<&'a GameFacts<'a>>,
     players: &'a Players,
     annotations: OnceCell<Annotations>,
     opening: OnceCell<Option<Opening>>,
@@ -48,6 +54,7 @@ impl<'a> GameFacts<'a> {
         Self {
             game,
             whereabouts: Whereabouts::default(),
+            whole: None,
             players,
             annotations: OnceCell::new(),
             opening: OnceCell::new(),
@@ -62,12 +69,32 @@ impl<'a> GameFacts<'a> {
         text
     }
 
+    /// Bytes of this game that will become text later, remembering if any are not UTF-8.
+    #[inline]
+    pub fn to_be_shown<'b>(&self, bytes: &'b [u8]) -> &'b [u8] {
+        if !bytes.is_ascii() {
+            self.text(bytes);
+        }
+        bytes
+    }
+
     /// Runs `work` on a game made from this one.
     pub fn with_game<T>(&self, game: GameView<'_>, work: impl FnOnce(&GameFacts<'_>) -> T) -> T {
-        let derived = GameFacts { whereabouts: self.whereabouts, ..GameFacts::new(game, self.players) };
+        let derived =
+            GameFacts { whereabouts: self.whereabouts, whole: Some(self), ..GameFacts::new(game, self.players) };
         let made = work(&derived);
         self.was_lossy.set(self.was_lossy() || derived.was_lossy());
         made
+    }
+
+    /// Remembers if a field that is searched has bytes that are not UTF-8.
+    #[inline]
+    pub fn check_encoding(&self, field: &Field) {
+        let names = || Color::ALL.map(|color| self.game.header.get(color.pick(KnownTag::White, KnownTag::Black)));
+        let tags = if matches!(field, Field::Tag { .. }) { [self.raw_tag(field), None] } else { names() };
+        for tag in tags.into_iter().flatten() {
+            self.to_be_shown(tag.value.of(self.game.text));
+        }
     }
 
     pub fn was_lossy(&self) -> bool {
@@ -104,6 +131,15 @@ impl<'a> GameFacts<'a> {
         read(KnownTag::Date).or_else(|| read(KnownTag::UtcDate))
     }
 
+    /// The numbers of a Round such as `3` or `3.12`: the round, and the board.
+    pub fn round_parts(&self) -> [Option<i64>; 2] {
+        let round = self.tag(KnownTag::Round).unwrap_or_default();
+        let mut parts = round.split(|&byte| byte == b'.').map(|part| all_consuming(counter).parse(part).ok());
+        let mut next = || parts.next().map(|part| part.map(|(_, number)| i64::from(number)));
+        // Of three parts or more, it is not known which is the board.
+        [next().flatten(), next().flatten().filter(|_| next().is_none())]
+    }
+
     /// The side that `--player` had.
     pub fn side(&self) -> Option<Color> {
         if self.players.is_empty() {
@@ -112,24 +148,13 @@ impl<'a> GameFacts<'a> {
         Color::ALL.into_iter().find(|&color| self.name(color).is_some_and(|name| self.players.contains(&name)))
     }
 
-    /// An index into [`SPEEDS`](super::SPEEDS).
-    pub fn speed(&self) -> Option<usize> {
-        speed::classify(&self.tag(KnownTag::TimeControl)?, || self.tag(KnownTag::Site), || self.tag(KnownTag::Event))
-    }
-
-    pub fn termination(&self) -> Option<&'static str> {
-        self.game
-            .ending()
-            .map(Ending::name)
-            .or_else(|| Some(termination::classify(&self.tag(KnownTag::Termination)?, self.game.outcome())))
-    }
-
     pub fn opening(&self) -> Option<Opening> {
         *self.opening.get_or_init(|| opening_of(self.game.history, self.game.last()?))
     }
 
     pub fn annotations(&self) -> &Annotations {
-        self.annotations.get_or_init(|| Annotations::of(&self.game))
+        self.annotations
+            .get_or_init(|| Annotations::of(&self.game, self.whole.and_then(|whole| whole.annotations().views)))
     }
 
     /// Whether the game has the tag that a field names. A computed field is always there.

@@ -7,7 +7,7 @@ use super::game_facts::trimmed;
 use super::value::integer;
 use super::{Computed, Field, FieldType, GameFacts, SPEEDS, Value};
 use crate::checks::{Variant, starts_as_chess960};
-use crate::finding::{Edit, Span, apply_edits};
+use crate::finding::{Code, Edit, Severity, Span, apply_edits};
 use crate::game::Opening;
 use crate::notation::{Language, Notation};
 use crate::pgn::{KnownTag, Measures, commands};
@@ -49,6 +49,7 @@ impl<'a> GameFacts<'a> {
         let main_line = || &self.annotations().lines[0];
         let count = |count: u64| Value::Integer(count as i64);
         match field {
+            _ if game.status() == Some(Status::Unsupported) && Field::Computed(field).needs_board() => Value::Missing,
             Computed::Plies => Value::count(game.history.len()),
             Computed::Result => game.outcome().name().into(),
             Computed::Ending => game.ending().map(Ending::name).into(),
@@ -59,6 +60,15 @@ impl<'a> GameFacts<'a> {
                 .map(|(white, black)| Value::number((white + black) as f64 / 2.0))
                 .into(),
             Computed::Year => self.date().and_then(|date| date.year).map(|year| Value::Integer(year.into())).into(),
+            Computed::Month => self
+                .date()
+                .and_then(|date| Some(Value::bytes(format!("{:04}.{:02}", date.year?, date.month?).into_bytes())))
+                .into(),
+            Computed::RoundNumber => self.round_parts()[0].map(Value::Integer).into(),
+            Computed::BoardNumber => self.round_parts()[1].map(Value::Integer).into(),
+            Computed::Finding => self.finding_codes(),
+            Computed::Base => self.time_control().map(|control| Value::number(control.base)).into(),
+            Computed::Increment => self.time_control().map(|control| Value::number(control.increment)).into(),
             Computed::Player => {
                 Value::List(Color::ALL.into_iter().filter_map(|color| self.name(color)).map(Value::Text).collect())
             }
@@ -105,6 +115,13 @@ impl<'a> GameFacts<'a> {
             }
             _ => Value::Missing,
         }
+    }
+
+    /// Each code of an error or a warning once, in the order of `explain`.
+    fn finding_codes(&self) -> Value<'a> {
+        let is_found = |code: &&Code| self.game.fault_summaries().any(|fault| fault.code == **code);
+        let codes = Code::ALL.iter().filter(|code| code.severity() != Severity::Note).filter(is_found);
+        Value::List(codes.map(|code| code.name().into()).collect())
     }
 
     fn comments(&self, line: &LineOfPlay) -> Vec<Value<'a>> {

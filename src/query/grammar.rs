@@ -12,11 +12,13 @@ use nom::{Err, IResult, Offset, Parser};
 use regex::bytes::RegexBuilder;
 
 use super::condition::{Comparison, Operand, Test};
-use super::{Condition, Field, FieldType, natural_key, nearest};
+use super::time_control::TimeControl;
+use super::{Computed, Condition, Field, FieldType, natural_key, nearest};
 use crate::finding::listed;
 use crate::pgn::{Date, DateReading, read_date};
 
 const DEEPEST_NESTING: usize = 100;
+const QUOTES: [char; 3] = ['"', '\'', '“'];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct SyntaxError {
@@ -135,7 +137,7 @@ fn literal(input: &str) -> Parsed<'_, &str> {
     alt((quoted('"', '"'), quoted('\'', '\''), quoted('“', '”'), bare)).parse(input).or_else(|_: Err<Problem<'_>>| {
         refuse(
             next_word(input),
-            if input.starts_with(['"', '\'', '“']) { "this quote is never closed" } else { "expected a value here" },
+            if input.starts_with(QUOTES) { "this quote is never closed" } else { "expected a value here" },
         )
     })
 }
@@ -148,8 +150,16 @@ fn comparison(input: &str) -> Parsed<'_, Condition> {
     let (rest, Some(operator)) = opt(operator).parse(rest)? else {
         return Ok((rest, Condition::Test(field, Test::Holds)));
     };
+    let is_quoted = rest.starts_with(QUOTES);
     let (rest, text) = literal(rest)?;
     let test = match operator {
+        Operator::Compare(comparison) if !comparison.is_equality() && !field.ordered_by().is_empty() => {
+            let Some(control) = TimeControl::read(text.trim().as_bytes(), || false) else {
+                return refuse(text, "expected a time control in seconds, such as 600 or 180+2");
+            };
+            let test = Test::Compare(comparison, Operand::Number(control.base));
+            return Ok((rest, Condition::Test(Field::Computed(Computed::Base), test)));
+        }
         Operator::Matches(wanted) => match RegexBuilder::new(text).case_insensitive(true).build() {
             Ok(pattern) => Test::Matches { pattern, wanted },
             Err(error) => {
@@ -164,7 +174,12 @@ fn comparison(input: &str) -> Parsed<'_, Condition> {
         },
         Operator::Compare(comparison) => Test::Compare(
             comparison,
-            operand(&field, comparison, text.trim()).or_else(|message| refuse(text, message))?,
+            match operand(&field, comparison, text.trim()).or_else(|message| refuse(text, message))? {
+                Operand::Number(_) if is_quoted && comparison.is_equality() && field.kind() == FieldType::Text => {
+                    Operand::Text(text.trim().to_owned())
+                }
+                operand => operand,
+            },
         ),
     };
     Ok((rest, Condition::Test(field, test)))
@@ -196,7 +211,7 @@ fn operand(field: &Field, comparison: Comparison, text: &str) -> Result<Operand,
         (FieldType::Round, _) if text.starts_with(|c: char| c.is_ascii_digit()) => {
             let mut key = Vec::new();
             natural_key(&mut key, text.as_bytes());
-            Ok(Operand::Parts(key))
+            Ok(Operand::Parts(key, text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).count()))
         }
         (_, Some(number)) => Ok(Operand::Number(number)),
         _ if !field.is_numeric() => Ok(Operand::Text(text.to_owned())),

@@ -13,8 +13,8 @@ mod players;
 mod position_values;
 mod ranges;
 mod selection;
-mod speed;
 mod termination;
+mod time_control;
 mod value;
 
 pub(crate) use condition::{Answer, Condition, Sought};
@@ -28,6 +28,5 @@ pub(crate) use players::Players;
 pub(crate) use position_values::Lines;
 pub(crate) use ranges::Ranges;
 pub(crate) use selection::{Sample, Selection};
-pub(crate) use speed::SPEEDS;
-pub(crate) use termination::is_forfeit;
-pub(crate) use value::{Value, natural_key};
+pub(crate) use time_control::SPEEDS;
+pub(crate) use value::{Value, natural_key, thousandths};

@@ -1,7 +1,7 @@
 //! Which games a command works on.
 
 use super::condition::Known;
-use super::{Answer, Condition, Field, GameFacts, Players, Ranges};
+use super::{Answer, Computed, Condition, Field, FieldType, GameFacts, Players, Ranges};
 use crate::replay::Depth;
 
 #[derive(Debug, Clone, Default)]
@@ -31,6 +31,21 @@ impl Sample {
 impl Selection {
     pub fn fields(&self) -> Vec<&Field> {
         self.condition.as_ref().map(Condition::fields).unwrap_or_default()
+    }
+
+    /// The fields whose text is searched.
+    pub fn searched_text(&self) -> Vec<Field> {
+        let names = (!self.players.is_empty()).then_some(Field::Computed(Computed::Player));
+        let reads_tags = |field: &&Field| {
+            matches!(field, Field::Tag { .. } | Field::Computed(Computed::Player | Computed::Opponent))
+        };
+        self.fields()
+            .into_iter()
+            .filter(reads_tags)
+            .filter(|field| field.kind() == FieldType::Text)
+            .cloned()
+            .chain(names)
+            .collect()
     }
 
     /// Whether any game could be left out.

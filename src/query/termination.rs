@@ -1,36 +1,175 @@
-//! How a game ended off the board, however its Termination tag words it.
+//! How a game ended, on the board or by its Termination tag, however that is worded.
 
-use crate::pgn::GameResult;
+use super::GameFacts;
+use crate::pgn::{GameResult, KnownTag};
+use crate::replay::Status;
+use crate::rules::{Color, Ending};
 
 pub(super) const OFF_THE_BOARD: [&str; 6] = ["time", "resignation", "agreement", "abandoned", "adjudication", "other"];
 
-pub(super) fn classify(tag: &[u8], outcome: GameResult) -> &'static str {
-    if tag.eq_ignore_ascii_case(b"normal") {
-        return match outcome {
-            GameResult::Win(_) => "resignation",
-            GameResult::Draw => "agreement",
-            GameResult::Unknown | GameResult::BothLose => "other",
-        };
+/// What follows the winner's name in chess.com's languages.
+const VERBS_OF_WINNING: [&str; 14] = [
+    "won",
+    "gagné",
+    "ganó",
+    "ganado",
+    "gana",
+    "venceu",
+    "ganhou",
+    "vinto",
+    "hat",
+    "gewinnt",
+    "heeft",
+    "wygrywa",
+    "выиграл",
+    "победил",
+];
+
+/// Whole words, or with `*` their starts. `abandon` in the Romance languages is resignation only after "by".
+const CLUES: [(&str, &[&str]); 5] = [
+    ("time", &["time", "timeout", "temps", "tiempo", "tempo", "zeit", "zeitüber*", "tijd", "czas", "czasu", "времени"]),
+    (
+        "resignation",
+        &[
+            "resign*",
+            "par abandon",
+            "por abandono",
+            "per abbandono",
+            "rendición",
+            "desistência",
+            "aufgabe",
+            "aufgegeben",
+            "opgave",
+            "poddanie",
+            "rezygnacj*",
+            "сдал*",
+            "сдач*",
+        ],
+    ),
+    (
+        "agreement",
+        &[
+            "agree*",
+            "accord",
+            "acuerdo",
+            "acordo",
+            "accordo",
+            "einigung",
+            "vereinbarung",
+            "overeenkomst",
+            "соглашени*",
+            "согласи*",
+        ],
+    ),
+    (
+        "abandoned",
+        &["abandoned", "abandonment", "abandonné*", "abandonad*", "abbandonat*", "verlassen", "verlaten", "покинут*"],
+    ),
+    ("adjudication", &["adjudicat*"]),
+];
+
+impl GameFacts<'_> {
+    pub fn termination(&self) -> Option<&'static str> {
+        if let Some(whole) = self.whole.filter(|whole| whole.game.is_sideline == self.game.is_sideline) {
+            return whole.termination();
+        }
+        let (ending, outcome) = (self.game.ending(), self.game.outcome());
+        let is_won = matches!(outcome, GameResult::Win(_));
+        let stated = || self.stated_termination(outcome);
+        match ending {
+            Some(Ending::Checkmate | Ending::Stalemate | Ending::InsufficientMaterial) => ending.map(Ending::name),
+            // Play may go on past a repetition, so it is no reason for a win, nor for a flag's fall.
+            Some(ending) if !is_won && stated() != Some("time") => Some(ending.name()),
+            _ => stated(),
+        }
     }
-    if tag.eq_ignore_ascii_case(b"time forfeit") {
-        return "time";
+
+    fn stated_termination(&self, outcome: GameResult) -> Option<&'static str> {
+        let tag = self.tag(KnownTag::Termination)?;
+        if tag.eq_ignore_ascii_case(b"normal") {
+            // Unless every move was replayed, that may have been a mate.
+            return Some(match outcome {
+                _ if self.game.status() != Some(Status::Valid) => "other",
+                GameResult::Win(_) => "resignation",
+                GameResult::Draw => "agreement",
+                _ => "other",
+            });
+        }
+        Some(if tag.eq_ignore_ascii_case(b"time forfeit") { "time" } else { classify(&self.termination_words()) })
     }
-    let words = String::from_utf8_lossy(tag).to_lowercase();
-    // chess.com starts with the winner's name, which may hold any of these words.
-    let words = words.rsplit_once(" won ").map_or(&words[..], |(_, how)| how);
-    let clues = [
-        ("abandon", "abandoned"),
-        ("adjudicat", "adjudication"),
-        ("resign", "resignation"),
-        ("agree", "agreement"),
-        ("time", "time"),
-    ];
-    clues.iter().find(|(clue, _)| words.contains(clue)).map_or("other", |(_, class)| class)
+
+    /// Whether the Termination tag says that the game was not played.
+    pub fn is_forfeit(&self) -> bool {
+        let words = self.termination_words();
+        classify(&words) != "time"
+            && ["forfeit*", "unplayed", "default*", "no show", "walkover"].iter().any(|clue| has_clue(&words, clue))
+    }
+
+    fn termination_words(&self) -> String {
+        let names = Color::ALL.map(|color| self.name(color).unwrap_or_default());
+        words_without_names(&self.tag(KnownTag::Termination).unwrap_or_default(), &[&names[0], &names[1]])
+    }
 }
 
-/// Whether a Termination tag says that the game was not played.
-pub(crate) fn is_forfeit(tag: &[u8]) -> bool {
-    let words = String::from_utf8_lossy(tag).to_lowercase();
-    !words.contains("time")
-        && ["forfeit", "unplayed", "default", "no show", "walkover"].iter().any(|clue| words.contains(clue))
+/// In lower case, each with a space on both sides.
+fn spaced_words(text: &[u8]) -> String {
+    let text = String::from_utf8_lossy(text).to_lowercase();
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    words.fold(" ".to_owned(), |spaced, word| spaced + word + " ")
+}
+
+/// A name may hold any word at all. One that differs from its tag still stands before the verb.
+fn words_without_names(tag: &[u8], names: &[&[u8]]) -> String {
+    let mut words = spaced_words(tag);
+    let verbs = VERBS_OF_WINNING.iter().filter_map(|verb| words.rfind(&format!(" {verb} ")));
+    if let Some(verb) = verbs.max() {
+        return words.split_off(verb);
+    }
+    let mut names = names.iter().map(|name| spaced_words(name)).filter(|name| name.len() < words.len());
+    names
+        .find(|name| name.len() > 1 && words.contains(name))
+        .map_or(words.clone(), |name| words.replacen(&name, " ", 1))
+}
+
+fn has_clue(words: &str, clue: &str) -> bool {
+    let (stem, is_whole) = clue.strip_suffix('*').map_or((clue, true), |stem| (stem, false));
+    let mut found = words.match_indices(stem);
+    found.any(|(at, _)| words[..at].ends_with(' ') && (!is_whole || words[at + stem.len()..].starts_with(' ')))
+}
+
+fn classify(words: &str) -> &'static str {
+    let mut classes = CLUES.iter().filter(|(_, clues)| clues.iter().any(|clue| has_clue(words, clue)));
+    if let (Some((class, _)), None) = (classes.next(), classes.next()) { class } else { "other" }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_words_decide_and_never_a_name() {
+        for (tag, expected) in [
+            ("time-lord won by resignation", "resignation"),
+            ("resigner won on time", "time"),
+            ("Side A won - game abandoned", "abandoned"),
+            ("Game drawn by timeout vs insufficient material", "time"),
+            ("Game drawn by agreement", "agreement"),
+            ("x a gagné par abandon", "resignation"),
+            ("x a gagné au temps", "time"),
+            ("x a gagné - partie abandonnée", "abandoned"),
+            ("tiempo ganó por abandono", "resignation"),
+            ("x hat durch Aufgabe gewonnen", "resignation"),
+            ("x ha vinto per tempo", "time"),
+            ("x venceu por desistência", "resignation"),
+            ("x выиграл по времени", "time"),
+            ("Lost Time resigned", "resignation"),
+            ("Lost Time kazandı", "other"),
+            ("timmy_time disconnected", "other"),
+            ("GUI adjudication", "adjudication"),
+            ("resigned, or lost on time", "other"),
+            ("Rules infraction", "other"),
+        ] {
+            assert_eq!(classify(&words_without_names(tag.as_bytes(), &[b"Lost Time", b""])), expected, "{tag}");
+        }
+    }
 }

@@ -89,6 +89,11 @@ impl<'a> From<&'a str> for Value<'a> {
     }
 }
 
+/// The finest that any field counts in.
+pub(crate) fn thousandths(number: f64) -> i128 {
+    (number * 1000.0).round() as i128
+}
+
 /// Digits with an optional sign. Lichess marks a provisional rating with a final `?`.
 #[inline]
 pub(crate) fn integer(text: &[u8]) -> Option<i64> {

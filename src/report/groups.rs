@@ -9,7 +9,7 @@ use super::Table;
 use super::json::Streamed;
 use super::score::{Score, Viewpoint};
 use crate::finding::listed;
-use crate::query::{Field, FieldType, GameFacts, Value, natural_key};
+use crate::query::{Field, FieldType, GameFacts, Value, natural_key, thousandths};
 use crate::rules::Color;
 
 /// A value for each field.
@@ -19,26 +19,41 @@ pub(crate) struct GroupKey(Vec<Part>);
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Part {
     Bool(bool),
-    /// The finest that any field counts in.
-    Halves(i64),
-    Text(String),
+    Thousandths(i128),
+    /// As it was read, since texts that are not UTF-8 may differ and yet look alike.
+    Text(Vec<u8>),
     Missing,
 }
 
+impl Part {
+    fn of(value: &Value<'_>, facts: &GameFacts<'_>) -> Self {
+        match value {
+            Value::Bool(truth) => Self::Bool(*truth),
+            Value::Integer(number) => Self::Thousandths(1000 * i128::from(*number)),
+            Value::Decimal(number) => Self::Thousandths(thousandths(*number)),
+            Value::Text(text) => Self::Text(facts.to_be_shown(text).to_vec()),
+            _ => Self::Missing,
+        }
+    }
+}
+
 impl GroupKey {
-    /// The groups that a game falls in: one, or by `player` one for each side, which comes with it.
+    /// The groups that a game falls in: one for each item of a list. By `player`, each comes with its side.
     pub fn all_of(fields: &[Field], facts: &GameFacts<'_>) -> impl Iterator<Item = (Self, Option<Color>)> {
         let by_player = fields.iter().any(Field::is_player);
         let sides = if by_player { &[Some(Color::White), Some(Color::Black)][..] } else { &[None] };
-        sides.iter().map(move |&side| {
-            let part = |field: &Field| match facts.value_for_side(field, side.unwrap_or(Color::White)) {
-                Value::Bool(truth) => Part::Bool(truth),
-                Value::Integer(number) => Part::Halves(2 * number),
-                Value::Decimal(number) => Part::Halves((2.0 * number) as i64),
-                Value::Text(text) => Part::Text(facts.text(&text).into_owned()),
-                _ => Part::Missing,
-            };
-            (Self(fields.iter().map(part).collect()), side)
+        sides.iter().flat_map(move |&side| {
+            let mut keys = vec![Self::default()];
+            for field in fields {
+                match facts.value_for_side(field, side.unwrap_or(Color::White)) {
+                    Value::List(items) if !items.is_empty() => {
+                        let with = |key: &Self, item| Self([&key.0[..], &[Part::of(item, facts)]].concat());
+                        keys = keys.iter().flat_map(|key| items.iter().map(move |item| with(key, item))).collect();
+                    }
+                    value => keys.iter_mut().for_each(|key| key.0.push(Part::of(&value, facts))),
+                }
+            }
+            keys.into_iter().map(move |key| (key, side))
         })
     }
 
@@ -49,8 +64,8 @@ impl GroupKey {
             .iter()
             .map(|part| match part {
                 Part::Bool(truth) => (*truth).into(),
-                Part::Halves(halves) => in_halves(*halves),
-                Part::Text(text) => text.as_str().into(),
+                Part::Thousandths(count) => in_thousandths(*count),
+                Part::Text(text) => String::from_utf8_lossy(text).into(),
                 Part::Missing => serde_json::Value::Null,
             })
             .collect();
@@ -61,8 +76,8 @@ impl GroupKey {
     pub fn labels(&self, missing: &str) -> impl Iterator<Item = String> {
         self.0.iter().map(move |part| match part {
             Part::Bool(truth) => truth.to_string(),
-            Part::Halves(halves) => in_halves(*halves).to_string(),
-            Part::Text(text) => text.clone(),
+            Part::Thousandths(count) => in_thousandths(*count).to_string(),
+            Part::Text(text) => String::from_utf8_lossy(text).into_owned(),
             Part::Missing => missing.to_owned(),
         })
     }
@@ -72,7 +87,7 @@ impl GroupKey {
         let rank = |part: &Part| {
             let Part::Text(text) = part else { return Err(part.clone()) };
             let mut key = Vec::new();
-            natural_key(&mut key, text.as_bytes());
+            natural_key(&mut key, text);
             Ok(key)
         };
         self.0.iter().map(rank).collect::<Vec<_>>()
@@ -81,7 +96,11 @@ impl GroupKey {
 
 /// A whole number where it can be.
 pub(super) fn in_halves(halves: i64) -> serde_json::Value {
-    if halves % 2 == 0 { (halves / 2).into() } else { (halves as f64 / 2.0).into() }
+    in_thousandths(500 * i128::from(halves))
+}
+
+fn in_thousandths(count: i128) -> serde_json::Value {
+    if count % 1000 == 0 { ((count / 1000) as i64).into() } else { (count as f64 / 1000.0).into() }
 }
 
 #[derive(Debug, Default)]

@@ -31,7 +31,7 @@ impl Score {
         Self {
             games: 1,
             white: u64::from(outcome == GameResult::Win(Color::White)),
-            draws: u64::from(outcome == GameResult::Draw),
+            draws: u64::from(own.map_or(outcome == GameResult::Draw, |own| own == 1)),
             black: u64::from(outcome == GameResult::Win(Color::Black)),
             wins: u64::from(own == Some(2)),
             losses: u64::from(own == Some(0)),

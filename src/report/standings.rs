@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::match_elo::Pairings;
 use super::score::Score;
 use crate::pgn::{GameResult, KnownTag};
-use crate::query::{GameFacts, is_forfeit};
+use crate::query::GameFacts;
 use crate::rules::Color;
 
 /// FIDE's rating difference for each score from 50% to 100% (Rating Regulations, table 8.1.1).
@@ -22,9 +22,9 @@ const RATING_DIFFERENCE: [i64; 51] = [
 #[derive(Debug, Clone)]
 pub(crate) struct Encounter {
     /// `None` unless two different players are named.
-    names: Option<[String; 2]>,
+    names: Option<[Vec<u8>; 2]>,
     ratings: [Option<i64>; 2],
-    event: Option<String>,
+    event: Option<Vec<u8>>,
     outcome: GameResult,
     is_forfeit: bool,
     has_moves: bool,
@@ -36,7 +36,7 @@ impl Encounter {
     pub fn of(facts: &GameFacts<'_>) -> Self {
         let game = &facts.game;
         let text = |bytes: Option<std::borrow::Cow<'_, [u8]>>| {
-            bytes.map(|bytes| facts.text(&bytes).into_owned()).filter(|text| text != "?")
+            bytes.map(|bytes| facts.to_be_shown(&bytes).to_vec()).filter(|text| text != b"?")
         };
         let names =
             text(facts.name(Color::White)).zip(text(facts.name(Color::Black))).filter(|(white, black)| white != black);
@@ -59,7 +59,7 @@ impl Encounter {
             event: text(facts.tag(KnownTag::Event)),
             outcome: game.outcome(),
             is_forfeit: game.outcome() == GameResult::BothLose
-                || facts.tag(KnownTag::Termination).is_some_and(|tag| is_forfeit(&tag))
+                || facts.is_forfeit()
                 || facts.tag(KnownTag::Result).is_some_and(|tag| GameResult::from_forfeit(&tag).is_some()),
             has_moves: game.history.len() > 0 || !game.is_legal(),
             opening: game.history.unexamined_position(book_plies).key(),
@@ -105,10 +105,10 @@ struct Entrant {
 
 #[derive(Debug, Default)]
 pub(crate) struct Tournament {
-    indices: HashMap<String, usize>,
+    indices: HashMap<Vec<u8>, usize>,
     entrants: Vec<Entrant>,
     has_moves: bool,
-    pub(super) event: Option<String>,
+    pub(super) event: Option<Vec<u8>>,
     pub has_mixed_events: bool,
     /// Finished games that do not name two players.
     pub nameless: u64,
@@ -161,7 +161,7 @@ impl Tournament {
             }
         }
         match self.entrants.len() {
-            2 if game.outcome != GameResult::BothLose => {
+            2 if matches!(game.outcome, GameResult::Win(_) | GameResult::Draw) => {
                 self.pairings.add(game.opening, if indices[0] == 0 { Color::White } else { Color::Black }, game.outcome)
             }
             2 => {}
@@ -173,10 +173,10 @@ impl Tournament {
         self.entrants.len()
     }
 
-    fn index_of(&mut self, name: &str) -> usize {
+    fn index_of(&mut self, name: &[u8]) -> usize {
         self.indices.get(name).copied().unwrap_or_else(|| {
             self.indices.insert(name.to_owned(), self.entrants.len());
-            self.entrants.push(Entrant { name: name.to_owned(), ..Entrant::default() });
+            self.entrants.push(Entrant { name: String::from_utf8_lossy(name).into_owned(), ..Entrant::default() });
             self.entrants.len() - 1
         })
     }

@@ -120,7 +120,8 @@ impl StandingsReport<'_> {
             sections.push(Section::Table(table));
         }
         let facts = sections.is_empty().then(|| "No game has a result and two named players.".to_owned());
-        let title = only.and_then(|only| only.event.clone()).unwrap_or_else(|| "Standings".to_owned());
+        let title =
+            String::from_utf8_lossy(only.and_then(|only| only.event.as_deref()).unwrap_or(b"Standings")).into_owned();
         Page { title, facts: facts.into_iter().collect(), sections }
     }
 

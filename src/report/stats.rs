@@ -108,9 +108,7 @@ impl StatsBatch {
                 counts.rating_sum += rating as u64;
             }
             if let Some(name) = facts.name(color).filter(|name| **name != *b"?" && side != Some(color)) {
-                self.names.extend_from_slice(
-                    if name.is_ascii() { name } else { facts.text(&name).into_owned().into_bytes().into() }.as_ref(),
-                );
+                self.names.extend_from_slice(facts.to_be_shown(&name));
                 self.appearances.push((self.names.len(), outcome, side.unwrap_or(color)));
             }
         }

@@ -13,8 +13,8 @@ use crate::cli::{option_values, records};
 use crate::export::{DerivedGame, MoveList, PgnStyle, RowFormat, RowWriter, Strip, write_hidden_text};
 use crate::io::{Framing, Inputs, RecordWriter};
 use crate::notation::{Language, Notation};
-use crate::pipeline::{InputGame, Job, Needs};
-use crate::query::{GameFacts, Scope};
+use crate::pipeline::{InputGame, Job, Needs, Takes};
+use crate::query::{Field, GameFacts, Scope};
 use crate::replay::Depth;
 use crate::report::counted;
 
@@ -141,7 +141,7 @@ fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<
     let language = arguments.to_lang.unwrap_or(&Language::ENGLISH);
     let moves = |notation| Form::Moves(MoveList { notation, language, given_start: session.plan().start });
     let rows = |format, defaults| {
-        records::row_writer(format, Scope::Game, &arguments.fields, defaults, session.plan()).map(Form::Rows)
+        records::row_writer(format, Scope::Game, &arguments.fields, defaults, session).map(Form::Rows)
     };
     let is_excerpt = arguments.max_plies.is_some() || arguments.games.selection.variations;
     let form = match target {
@@ -200,7 +200,10 @@ impl Job for Convert {
 
     fn needs(&self) -> Needs {
         let needs_tree = self.splits_variations || matches!(self.form, Form::Pgn(_));
-        records::needs(self.rows(), self.has_named_fields, if needs_tree { Depth::Annotations } else { Depth::Replay })
+        let depth = if needs_tree { Depth::Annotations } else { Depth::Replay };
+        let needs = records::needs(self.rows(), self.has_named_fields, depth);
+        let needs_board = self.rows().is_none_or(|rows| rows.columns.iter().any(Field::needs_board));
+        if needs_board { needs } else { Needs { takes: Takes::LegalGamesAndVariants, ..needs } }
     }
 
     fn game(&self, out: &mut Vec<u8>, input: &InputGame<'_>) {

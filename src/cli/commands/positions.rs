@@ -75,9 +75,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         Reading { skips: Some(&arguments.skips), ..Reading::from(&arguments.games) },
         console,
     )?;
-    let rows = |format| {
-        records::row_writer(format, Scope::Position, &arguments.fields, COLUMNS, session.plan()).map(Form::Rows)
-    };
+    let rows =
+        |format| records::row_writer(format, Scope::Position, &arguments.fields, COLUMNS, &session).map(Form::Rows);
     let target =
         arguments.output.format(arguments.to).unwrap_or(if has_named_fields { Target::Jsonl } else { Target::Fen });
     let form = match target {

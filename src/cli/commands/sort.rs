@@ -75,7 +75,12 @@ impl Job for Order {
 
     fn game(&self, batch: &mut Keyed, input: &InputGame<'_>) {
         batch.push(input.bytes(), input.provenance(), |out| {
-            self.by.iter().for_each(|key| key.field.write_sort_key(out, &input.facts.value(&key.field), key.descending))
+            for key in &self.by {
+                for field in key.field.ordered_by().iter().map(|&computed| Field::Computed(computed)) {
+                    field.write_sort_key(out, &input.facts.value(&field), key.descending);
+                }
+                key.field.write_sort_key(out, &input.facts.value(&key.field), key.descending);
+            }
         });
     }
 
