@@ -249,3 +249,45 @@ fn a_position_is_rebuilt_from_its_parts() {
         assert_eq!(builder.build().unwrap_err().kind(), ErrorKind::ImpossiblePosition);
     }
 }
+
+#[test]
+fn merging_a_game_with_itself_changes_nothing() {
+    let mut game = read("1. e4 e5 ({Or} 1... e5 {again} 2. f4) (1... c5) 2. Nf3 *");
+    let before = contents(&game);
+    game.merge(&game.clone()).unwrap();
+    assert_eq!(contents(&game), before);
+    assert!(game.nodes_with_positions().all(|(node, position)| node.position() == position));
+}
+
+#[test]
+fn a_stream_that_fails_first_gives_its_whole_games() {
+    struct Failing;
+    impl std::io::Read for Failing {
+        fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
+            Err(std::io::Error::other("gone"))
+        }
+    }
+    for tail in ["", "[White \"A\"]\n\n1. e4 e5 2. N"] {
+        let pgn = "[White \"A\"]\n\n1. e4 e5 *\n\n".repeat(40) + tail;
+        let read = Vec::from_iter(Reader::new(std::io::Read::chain(pgn.as_bytes(), Failing)).map(|game| game.is_ok()));
+        assert_eq!(read, [vec![true; 40], vec![false]].concat());
+    }
+}
+
+#[test]
+fn a_few_games_are_shared_among_the_threads() {
+    let (pgn, threads) = ("1. e4 *\n\n".repeat(4), NonZeroUsize::new(4).unwrap());
+    let workers = Reader::new(pgn.as_bytes()).map_in_parallel(|_| std::thread::current().id()).threads(threads);
+    assert_eq!(std::collections::HashSet::<_>::from_iter(workers.map(Result::unwrap)).len(), 4);
+}
+
+#[test]
+fn a_game_gives_its_bytes_and_forgets_its_result() {
+    let mut game = read(b"\n[White \"M\xfcller\"] [Result \"1-0\"] 1. e4 1-0\n");
+    assert_eq!(game.tag_bytes("white"), Some(&b"M\xfcller"[..]));
+    assert_eq!(game.place().map(|place| place.offset()..place.end_offset()), Some(1..43));
+    game.remove_tag("Result").unwrap();
+    game.push_san("c5").unwrap();
+    assert_eq!(movetext(&game), "1. e4 c5 *");
+    assert_eq!(game.final_position().unwrap().pieces().count(), 32);
+}

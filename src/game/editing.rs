@@ -1,5 +1,7 @@
 //! Changing a game. Whatever is done, every move in its tree stays legal.
 
+use std::collections::VecDeque;
+
 use super::owned::Extent;
 use super::tree::{Note, Notes, Tree};
 use super::{Game, NodeId};
@@ -12,7 +14,8 @@ fn refusal(message: impl Into<String>) -> Error {
 }
 
 impl Game {
-    /// Gives a tag a value. The result is the tag `Result`.
+    /// Gives a tag a value. The result is the tag `Result`; no edit of the moves changes it, and it is not
+    /// checked against them. A `PlyCount` is written as the main line then stands.
     ///
     /// # Errors
     /// If PGN cannot hold the name or the value, if the result is none, or if the tag is FEN, SetUp or
@@ -20,7 +23,10 @@ impl Game {
     pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let known = editable(name)?;
         if value.contains(char::is_control) {
-            return Err(Error::syntax(value, "one line of text"));
+            return Err(Error::new(
+                ErrorKind::Syntax,
+                "a tag's value can hold no line end, tab or other control character",
+            ));
         }
         if known == Some(KnownTag::Result) {
             self.marker = Some(GameResult::from_tag(value.as_bytes()).ok_or_else(|| Error::syntax(value, "a result"))?);
@@ -29,12 +35,16 @@ impl Game {
         Ok(())
     }
 
-    /// Removes a tag, if the game has it.
+    /// Removes a tag, if the game has it. Without `Result`, the result is `*`.
     ///
     /// # Errors
     /// For the names that [`Self::set_tag`] refuses.
     pub fn remove_tag(&mut self, name: &str) -> Result<(), Error> {
-        editable(name).map(|_| self.tags.set(name, None))
+        if editable(name)? == Some(KnownTag::Result) {
+            self.marker = None;
+        }
+        self.tags.set(name, None);
+        Ok(())
     }
 
     /// Adds a move to the end of the main line.
@@ -58,6 +68,14 @@ impl Game {
         self.add_move(self.tree.tip.0, played)
     }
 
+    /// Adds a move, [in SAN](crate::Position::parse_san), to the end of the main line.
+    ///
+    /// # Errors
+    /// If it names no legal move there, or the game has no start.
+    pub fn push_san(&mut self, san: &str) -> Result<NodeId, Error> {
+        self.push(self.tree.tip.1.parse_san(san)?)
+    }
+
     /// Adds a move after a node: as the continuation of its line if that ends there, else as the last
     /// variation. If the move is there already, that node is returned.
     ///
@@ -77,7 +95,9 @@ impl Game {
         self.rearrange_siblings(id, |siblings, place| _ = siblings.remove(place))
     }
 
-    /// Makes a move the continuation of its parent's line, ahead of the move that was.
+    /// Makes a move the continuation of its parent's line, ahead of the move that was. PGN has no place
+    /// for comments before such a move, so they become comments after its parent; [`Self::remove`] does likewise.
+
     ///
     /// # Errors
     /// If the node is the root, or is gone.
@@ -93,7 +113,8 @@ impl Game {
         self.tree_with(id).map(|tree| tree.set_children(id, &[]))
     }
 
-    /// Adds a comment after a move, or at the root before the first. Any text will do.
+    /// Adds a comment after a move, or at the root before the first. Any text will do; its spaces and
+    /// line ends are [tidied](crate::Node::comments). Of two clocks or evaluations on a move, the first counts.
     ///
     /// # Errors
     /// If the node is gone.
@@ -134,7 +155,7 @@ impl Game {
     }
 
     /// Adds every move, comment and NAG of another game that this one lacks. This game's lines keep
-    /// their places, and its tags stay as they are.
+    /// their places, and its tags stay as they are. A game with an error gives the moves before it.
     ///
     /// ```
     /// let mut games = chesstool::Reader::new("1. e4 e5 *  1. e4 {Sharp.} c5 *".as_bytes());
@@ -152,6 +173,28 @@ impl Game {
             return Err(refusal("the games do not start from the same position"));
         }
         tree.absorb(&other.tree);
+        Ok(())
+    }
+
+    /// Takes the moves before each error as the whole game, so that it can be written. Since the end
+    /// may be lost, the result then becomes `*`. A game that was read whole stays as it is.
+    ///
+    /// ```
+    /// let mut game = chesstool::Reader::new("1. e4 e5 (1... Ke3) 2. Nf3 1-0".as_bytes()).next().unwrap()?;
+    /// assert!(game.to_pgn().is_err());
+    /// game.keep_legal_part()?;
+    /// assert!(game.to_pgn()?.ends_with("1. e4 e5 2. Nf3 *\n\n"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the game has no start.
+    pub fn keep_legal_part(&mut self) -> Result<(), Error> {
+        self.tree_with(NodeId::ROOT)?;
+        if std::mem::replace(&mut self.extent, Extent::Whole) == Extent::Part {
+            self.plies_as_read = None;
+            self.remove_tag(KnownTag::Result.name())?;
+        }
         Ok(())
     }
 
@@ -203,9 +246,21 @@ impl Tree {
         while let Some((own, theirs, position)) = pending.pop() {
             self.absorb_notes(own, other, theirs);
             let first = pending.len();
+            // A variation may start with the same move as another. Each finds its own twin, if it has one.
+            let mut twins =
+                VecDeque::from_iter(self.children(own).filter_map(|child| Some((self.played(child)?, child))));
             for child in other.children(theirs) {
                 let Some(played) = other.played(child) else { continue };
-                pending.push((self.child(own, &position, played), child, position.after(played)));
+                let twin = twins
+                    .iter()
+                    .position(|twin| twin.0 == played)
+                    .and_then(|index| twins.remove(index))
+                    .map(|twin| twin.1);
+                pending.push((
+                    twin.unwrap_or_else(|| self.child(own, &position, played)),
+                    child,
+                    position.after(played),
+                ));
             }
             pending[first..].reverse();
         }

@@ -54,7 +54,7 @@ impl<'a> Node<'a> {
     }
 
     /// The position after the move. It is found by playing the moves that lead here, so to go through
-    /// a main line, [`Game::plies`](crate::Game::plies) is faster.
+    /// a game, [`plies`](crate::Game::plies) and [`nodes_with_positions`](crate::Game::nodes_with_positions) are faster.
     pub fn position(self) -> Position {
         self.tree.position(self.id)
     }
@@ -96,7 +96,8 @@ impl<'a> Node<'a> {
         Duration::try_from_secs_f64(self.measures().clock?).ok()
     }
 
-    /// The evaluation that a comment gives with the move.
+    /// The evaluation that a comment gives with the move: `[%eval ...]`, ChessBase's `[%evp ...]`, TCEC's
+    /// `wv=`, or a match runner's `+0.31/12`. Whichever side it was written from, it is turned to White's.
     pub fn evaluation(self) -> Option<Evaluation> {
         self.measures().evaluation
     }

@@ -33,7 +33,7 @@ pub struct Game {
     /// The result after the moves, which may differ from the tag's.
     pub(super) marker: Option<GameResult>,
     /// Of the main line as it was read, which is what a PlyCount tag counts.
-    pub(super) plies_as_read: usize,
+    pub(super) plies_as_read: Option<usize>,
     pub(super) measures: OnceLock<Vec<Measures>>,
     /// Known from the reading, or worked out when it is first asked for after an edit.
     pub(super) ending: OnceLock<Option<Ending>>,
@@ -58,6 +58,7 @@ pub struct Place {
     number: u64,
     line: u64,
     offset: u64,
+    end_offset: u64,
 }
 
 impl Place {
@@ -74,6 +75,12 @@ impl Place {
     /// The number of bytes before its first tag or move.
     pub const fn offset(self) -> u64 {
         self.offset
+    }
+
+    /// The number of bytes up to its end, with the blank lines after it. Of a game that is too large
+    /// to read, only the first part counts.
+    pub const fn end_offset(self) -> u64 {
+        self.end_offset
     }
 }
 
@@ -94,7 +101,7 @@ impl Game {
             tree,
             extent,
             marker: view.closing.outcome(),
-            plies_as_read: view.history.len(),
+            plies_as_read: Some(view.history.len()),
             measures: OnceLock::new(),
             ending: view.ending().into(),
             status: view.status().unwrap_or(Status::Invalid),
@@ -111,13 +118,23 @@ impl Game {
             len => origin.plus(Locator::new(view.span.of(view.text)).locate(len)),
         };
         game.findings = view.findings(origin);
-        game.place = Some(Place { number, line: start.line, offset: start.offset });
+        game.place = Some(Place {
+            number,
+            line: start.line,
+            offset: start.offset,
+            end_offset: origin.offset + view.span.len() as u64,
+        });
         game
     }
 
     /// The value of a tag, named in any letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.get(name)
+    }
+
+    /// The value of a tag as it was read, which need not be UTF-8.
+    pub fn tag_bytes(&self, name: &str) -> Option<&[u8]> {
+        self.tags.get_bytes(name)
     }
 
     /// Names and values, in the order of the file. Of tags with one name, only the last is here.
@@ -183,11 +200,23 @@ impl Game {
         self.tree.descendants(NodeId::ROOT).map(|id| self.node_at(id))
     }
 
+    /// Each of [`Self::nodes`] with its [position](Node::position), at the cost of one move for each.
+    pub fn nodes_with_positions(&self) -> impl Iterator<Item = (Node<'_>, Position)> {
+        let mut path: Vec<Position> = Vec::new();
+        self.nodes().map(move |node| {
+            path.truncate(node.ply());
+            let position =
+                path.last().zip(node.played()).map_or(self.tree.start, |(before, played)| before.after(played));
+            path.push(position);
+            (node, position)
+        })
+    }
+
     fn node_at(&self, id: NodeId) -> Node<'_> {
         Node { tree: &self.tree, measures: &self.measures, id }
     }
 
-    /// The Result tag, else the closing marker: `1-0`, `0-1`, `1/2-1/2`, `*`, or `0-0` if both lost.
+    /// The Result tag, else the closing marker: `1-0`, `0-1`, `1/2-1/2`, `*`; or an arbiter's `0-0`, `1/2-0` or `0-1/2`.
     pub fn result(&self) -> &str {
         self.outcome().name()
     }
@@ -247,7 +276,7 @@ impl From<Position> for Game {
             tree: Tree::new(start),
             extent: Extent::Whole,
             marker: None,
-            plies_as_read: 0,
+            plies_as_read: None,
             measures: OnceLock::new(),
             ending: OnceLock::new(),
             status: Status::Valid,

@@ -5,7 +5,9 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 use std::{fmt, panic, vec};
 
 use super::Game;
@@ -14,8 +16,10 @@ use crate::finding::Span;
 use crate::pgn::{LOOKAHEAD, is_line_end};
 use crate::replay::{Depth, Options, Parser};
 
-/// Enough that starting a thread for them costs nothing to speak of.
-const BATCH_BYTES: usize = 1 << 20;
+/// Batches start at one game, and grow until each takes about this long, against which starting its
+/// thread costs little. So slow work on a few games is shared out too.
+const BATCH_TIME: Duration = Duration::from_millis(10);
+const MOST_BATCH_BYTES: usize = 1 << 20;
 
 /// What [`Reader::map_in_parallel`](crate::Reader::map_in_parallel) made of each game. It fails as the
 /// reader does; and if the work panics, so does the iterator.
@@ -25,7 +29,10 @@ pub struct ParallelMap<R, T> {
     source: Option<GameSource<R>>,
     work: Arc<dyn Fn(Game) -> T + Send + Sync>,
     threads: NonZeroUsize,
-    running: VecDeque<JoinHandle<Vec<T>>>,
+    /// Each gives its results, and the bytes that it would have got through in [`BATCH_TIME`].
+    running: VecDeque<JoinHandle<(Vec<T>, usize)>>,
+    batch_bytes: usize,
+    is_dropped: Arc<AtomicBool>,
     ready: vec::IntoIter<T>,
     /// It comes after the results of all that is running.
     error: Option<io::Error>,
@@ -60,22 +67,33 @@ impl Batch {
         self.games.push(Pending::Text(Span::new(start, start + view.span.len()), self.text.len(), label));
     }
 
-    fn map<T>(self, options: Options, work: &dyn Fn(Game) -> T) -> Vec<T> {
-        let mut parser = Parser::new(options);
+    fn map<T>(self, options: Options, work: &dyn Fn(Game) -> T, is_dropped: &AtomicBool) -> (Vec<T>, usize) {
+        let (mut parser, started) = (Parser::new(options), Instant::now());
         let game = |pending| match pending {
             Pending::Text(span, end, label) => {
                 label.game(&parser.read(&self.text[span.start..end], 0, Depth::Annotations))
             }
             Pending::TooLarge(game) => *game,
         };
-        self.games.into_iter().map(game).map(work).collect()
+        let wanted = self.games.into_iter().take_while(|_| !is_dropped.load(Ordering::Relaxed));
+        let results = wanted.map(game).map(work).collect();
+        (results, (self.text.len() as f64 * BATCH_TIME.div_duration_f64(started.elapsed())) as usize)
     }
 }
 
 impl<R: Read, T: Send + 'static> ParallelMap<R, T> {
     pub(super) fn new(source: GameSource<R>, work: impl Fn(Game) -> T + Send + Sync + 'static) -> Self {
-        let (running, ready) = Default::default();
-        Self { source: Some(source), work: Arc::new(work), threads: NonZeroUsize::MIN, running, ready, error: None }
+        let (running, ready, is_dropped) = Default::default();
+        Self {
+            source: Some(source),
+            work: Arc::new(work),
+            threads: NonZeroUsize::MIN,
+            running,
+            batch_bytes: 1,
+            is_dropped,
+            ready,
+            error: None,
+        }
     }
 
     /// Works on so many threads, instead of one for each core.
@@ -88,7 +106,7 @@ impl<R: Read, T: Send + 'static> ParallelMap<R, T> {
     fn next_batch(&mut self) -> Option<(Batch, Options)> {
         let (source, mut batch) = (self.source.as_mut()?, Batch::default());
         let options = source.parser.options;
-        while batch.text.len() < BATCH_BYTES {
+        while batch.text.len() < self.batch_bytes {
             let added = source.next(Depth::Skim, |arrival| batch.add(arrival));
             if !matches!(added, Ok(Some(()))) {
                 (self.source, self.error) = (None, added.err());
@@ -108,11 +126,12 @@ impl<R: Read, T: Send + 'static> Iterator for ParallelMap<R, T> {
             let batch = self.next_batch();
             if self.running.len() >= self.threads.get() || batch.is_none() {
                 let Some(oldest) = self.running.pop_front() else { return self.error.take().map(Err) };
-                self.ready = oldest.join().unwrap_or_else(|cause| panic::resume_unwind(cause)).into_iter();
+                let (results, fitting_bytes) = oldest.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+                (self.ready, self.batch_bytes) = (results.into_iter(), fitting_bytes.clamp(1, MOST_BATCH_BYTES));
             }
             if let Some((batch, options)) = batch {
-                let work = self.work.clone();
-                match thread::Builder::new().spawn(move || batch.map(options, &*work)) {
+                let (work, is_dropped) = (self.work.clone(), self.is_dropped.clone());
+                match thread::Builder::new().spawn(move || batch.map(options, &*work, &is_dropped)) {
                     Ok(thread) => self.running.push_back(thread),
                     Err(error) => (self.source, self.error) = (None, Some(error)),
                 }
@@ -123,8 +142,9 @@ impl<R: Read, T: Send + 'static> Iterator for ParallelMap<R, T> {
 }
 
 impl<R, T> Drop for ParallelMap<R, T> {
-    /// Waits for the work that has begun, so that none goes on unseen.
+    /// Waits for the games on which work has begun, so that none goes on unseen.
     fn drop(&mut self) {
+        self.is_dropped.store(true, Ordering::Relaxed);
         self.running.drain(..).for_each(|thread| _ = thread.join());
     }
 }

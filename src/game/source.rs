@@ -71,17 +71,17 @@ impl<R: Read> GameSource<R> {
     /// What `take` makes of the next game, read to `depth` unless it is too large.
     pub fn next<T>(&mut self, depth: Depth, mut take: impl FnMut(Arrival<'_>) -> T) -> io::Result<Option<T>> {
         loop {
-            let is_last = matches!(self.state, State::Exhausted);
+            let is_last = matches!(self.state, State::Exhausted | State::Failed(_));
             if matches!(self.state, State::Finished) {
                 return Ok(None);
             }
             let tail = if is_last { Tail::EndOfInput } else { Tail::Lookahead(0) };
             let oversized = match self.stream.available(tail, &mut |_| Ok(()))? {
                 Available::TooLittle => {
-                    self.fill()?;
+                    self.fill();
                     continue;
                 }
-                Available::Text if is_last && self.stream.unread().is_empty() => return Ok(None),
+                Available::Text if is_last && self.stream.unread().is_empty() => return self.finish(),
                 Available::Text => None,
                 Available::Oversized(game) => Some(game),
             };
@@ -100,6 +100,13 @@ impl<R: Read> GameSource<R> {
                     self.stream.wait_for_more(text.len(), &mut |_| Ok(()))?;
                     continue;
                 }
+            }
+            // After a failure, only a result shows that a game is whole.
+            if matches!(self.state, State::Failed(_))
+                && opened.end() == text.len()
+                && opened.lexer.closing.outcome().is_none()
+            {
+                return self.finish();
             }
             let (view, mut made) = (self.parser.view(&opened), None);
             if view.is_game() {
@@ -122,15 +129,19 @@ impl<R: Read> GameSource<R> {
         }
     }
 
-    fn fill(&mut self) -> io::Result<()> {
+    fn finish<T>(&mut self) -> io::Result<Option<T>> {
         if let State::Failed(error) = std::mem::replace(&mut self.state, State::Finished) {
-            return Err(error);
+            Err(error)
+        } else {
+            Ok(None)
         }
+    }
+
+    fn fill(&mut self) {
         self.state = match self.input.by_ref().take(READ_BYTES as u64).read_to_end(self.stream.buffer()) {
             Ok(READ_BYTES) => State::Reading,
             Ok(_) => State::Exhausted,
             Err(error) => State::Failed(error),
         };
-        Ok(())
     }
 }

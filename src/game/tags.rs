@@ -51,7 +51,13 @@ impl Tags {
         self.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 
+    /// Like [`Self::get`], with the bytes that were read, which need not be UTF-8.
+    pub fn get_bytes(&self, name: &str) -> Option<&[u8]> {
+        self.as_read().find(|(own, _)| own.eq_ignore_ascii_case(name.as_bytes())).map(|(_, value)| value)
+    }
+
     /// Names and values.
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         let mut start = 0;
         self.ends.iter().map(move |&[name_end, end]| {

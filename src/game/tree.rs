@@ -9,6 +9,7 @@ use crate::replay::Item;
 use crate::rules::{Move, Position};
 
 /// Names a [`Node`](crate::Node) of one game, and goes on naming it through edits until it is removed.
+/// It is an index: in another game it names some other node, or none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(NonZeroU32);
 

@@ -153,7 +153,7 @@ impl Game {
     ///
     /// # Errors
     /// If the game had an error among its moves, or is of another variant: what is held of it would
-    /// pass for the whole. To write just that part, [merge](Self::merge) it into a new game.
+    /// pass for the whole. To write just that part, first call [`Self::keep_legal_part`].
     pub fn to_pgn(&self) -> Result<String, Error> {
         self.require_whole().map(|()| text_of(|out| self.export(out)))
     }
@@ -182,8 +182,13 @@ impl Game {
     pub(crate) fn export(&self, out: &mut Vec<u8>) {
         let (start, plies) = (&self.tree.start, self.moves().len());
         let tags = self.tags.as_read().map(|(name, value)| (name, value.into())).collect();
-        Heading { tags, start, result: self.outcome(), new_plies: (plies != self.plies_as_read).then_some(plies) }
-            .write(out);
+        Heading {
+            tags,
+            start,
+            result: self.outcome(),
+            new_plies: (Some(plies) != self.plies_as_read).then_some(plies),
+        }
+        .write(out);
         let mut movetext = MovetextWriter::new(out, start, &Language::ENGLISH);
         self.tree.each_item(|item| movetext.write(item));
         movetext.finish(self.marker.unwrap_or(self.outcome()));

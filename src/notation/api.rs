@@ -32,7 +32,7 @@ impl Position {
     }
 
     /// The legal move that `text` names in English SAN, or in a looser spelling such as `Ng1-f3`
-    /// or `0-0`. Check and capture marks are not tested.
+    /// or `0-0`. Check and capture marks are not tested. `--` is the [null move](Move::is_null).
     ///
     /// ```
     /// let error = chesstool::Position::new().parse_san("Bc4").unwrap_err();
@@ -46,7 +46,7 @@ impl Position {
         self.resolved(written.action, text)
     }
 
-    /// The legal move that `text` names in UCI. Castling may be `e1g1` or `e1h1`.
+    /// The legal move that `text` names in UCI. Castling may be `e1g1` or `e1h1`; `0000` is the null move.
     ///
     /// ```
     /// let start = chesstool::Position::new();

@@ -25,7 +25,7 @@ pub enum ErrorKind {
     AmbiguousMove,
     /// The game has an error among its moves, or is of another variant, so not all of it is held.
     IncompleteGame,
-    /// The edit names a node that the game does not have, or would make the game contradict itself.
+    /// The edit names a node that the game does not have, or needs another start than the game has.
     InvalidEdit,
 }
 

@@ -20,8 +20,7 @@ impl Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [file, rank] = self.name().map(char::from);
-        write!(f, "{file}{rank}")
+        f.pad(&String::from_utf8_lossy(&self.name()))
     }
 }
 

@@ -167,6 +167,9 @@ impl Header {
                 }
                 Some(_) if self.tags.is_empty() || passed_stray => return false,
                 Some(b'%') => {
+                    // Within a line it hides nothing from the lexer, which may yet read it as moves.
+                    passed_stray = !cursor.starts_line();
+                    passed_text |= passed_stray;
                     cursor.at = cursor.line_end();
                     self.escapes.push(Span::new(start, cursor.at));
                 }

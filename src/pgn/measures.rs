@@ -16,7 +16,7 @@ const LEAST_EVIDENCE: usize = 3;
 pub enum Evaluation {
     /// Hundredths of a pawn.
     Centipawns(i32),
-    /// Mate in so many moves: by White if it is positive, and by Black if negative.
+    /// Mate in so many moves: by White if it is positive, and by Black if negative. At 0 the move has mated.
     Mate(i32),
 }
 

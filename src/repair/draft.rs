@@ -17,6 +17,11 @@ impl Draft {
         if edits.is_empty() {
             return;
         }
+        // To tidy the space around a token, an edit may reach into the game beside it.
+        let within = |offset: usize| offset.clamp(whole.start, whole.end);
+        let confined =
+            |edit: &Edit| Edit { span: Span::new(within(edit.span.start), within(edit.span.end)), ..edit.clone() };
+        let edits = &Vec::from_iter(edits.iter().map(confined));
         let mut stretches = vec![(Span::empty(whole.start), Span::empty(whole.start.min(1)))];
         for edit in compatible_edits(edits) {
             let (old, new) = stretches[stretches.len() - 1];

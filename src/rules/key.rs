@@ -36,9 +36,9 @@ impl Position {
         key ^ open.map_or(0, |square| KEY_NUMBERS[FIRST_EN_PASSANT_FILE + usize::from(square.file())])
     }
 
-    /// The key with en passant only where it is legal, which positions that repeat always share.
-    #[cfg(feature = "cli")]
-    pub(crate) fn repetition_key(&self) -> u64 {
+    /// The [key](Self::key) with en passant only where it is legal. Positions that are equal, or that
+    /// [repeat](Self::repeats), always share it, so it is the one for a table.
+    pub fn repetition_key(&self) -> u64 {
         Self { passed: self.en_passant().map_or(super::Bitboard::EMPTY, super::Bitboard::of), ..*self }.key()
     }
 }

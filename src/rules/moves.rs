@@ -39,7 +39,7 @@ impl Move {
         self.from
     }
 
-    /// The square on which the piece lands.
+    /// The square on which the piece lands. When castling it is the king's, such as g1.
     pub fn to(self) -> Square {
         self.wing().map_or(self.to, |wing| wing.king_target(self.from.rank()))
     }

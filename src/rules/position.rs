@@ -3,7 +3,7 @@ use super::{Bitboard, Board, Color, Move, MoveKind, Piece, Role, Square, Wing, a
 /// A position that can be played from, in standard chess or Chess960.
 ///
 /// Two positions are equal when their FENs are, and both are Chess960 or neither is. That includes the
-/// counters; for repetition use [`Self::repeats`], and for a table or a book [`Self::key`].
+/// counters; for repetition use [`Self::repeats`], for a table [`Self::repetition_key`], and for a book [`Self::key`].
 ///
 /// ```
 /// use chesstool::Position;
@@ -84,6 +84,14 @@ impl Position {
     /// What stands on a square.
     pub fn piece_at(&self, square: Square) -> Option<(Color, Role)> {
         self.board.piece_at(square).map(|piece| (piece.color, piece.role))
+    }
+
+    /// Each piece, from a1 to h8 by ranks.
+    pub fn pieces(&self) -> impl Iterator<Item = (Square, Color, Role)> {
+        self.board
+            .occupied()
+            .into_iter()
+            .filter_map(|square| self.piece_at(square).map(|(color, role)| (square, color, role)))
     }
 
     /// Whether a move of this position takes a piece.
