@@ -5,7 +5,7 @@ use super::written_line::{read_entries, replays};
 use super::{Advice, Checker, advice};
 use crate::finding::{Certainty, Code, Edit, Span, excerpt, listed};
 use crate::notation::{Refusal, legal_move, san};
-use crate::pgn::is_like_result;
+use crate::pgn::{is_descriptive, is_like_result};
 use crate::rules::Move;
 
 /// The help for a fault, and its repair.
@@ -35,7 +35,9 @@ impl Checker<'_, '_> {
         let (position, ply, word) = (*self.line.position(), self.ply(), span.of(self.text()));
         let has_gap = self.gap_at_bad_move().is_some();
         let (mut help, mut edit) = (None, None);
-        if let Advice::Given(choosing) = self.advice {
+        if is_descriptive(word) {
+            help = Some("only algebraic notation is read, in which 1. P-K4 is 1. e4".to_owned());
+        } else if let Advice::Given(choosing) = self.advice {
             // A word of any length that has no digit is more likely a remark than a move.
             let is_like_move = word.len() <= 4 || word.iter().any(u8::is_ascii_digit);
             if is_like_move && !is_like_result(&excerpt(word)) && !has_gap {
@@ -52,11 +54,21 @@ impl Checker<'_, '_> {
                 .or_else(|| Some("write moves like Nf3, exd5 or O-O, and put remarks in {braces}".to_owned()));
         }
         let (side, due) = (position.turn(), self.label_as_written(&position));
-        let describe =
-            || format!("`{}` is not a move; {side}'s move {} is due", excerpt(word), due.trim_end_matches('.'));
+        let what = if is_descriptive(word) { "is in descriptive notation" } else { "is not a move" };
+        let describe = || format!("`{}` {what}; {side}'s move {} is due", excerpt(word), due.trim_end_matches('.'));
         self.faults.report_with(Code::UnreadableMove, span, describe, |fault| {
             fault.at_move(ply, &position).help(help).edits(edit)
         });
+    }
+
+    /// A lone letter that may be a piece's.
+    #[cold]
+    pub fn report_split_move(&mut self, span: Span) {
+        let (position, ply, words) = (*self.line.position(), self.ply(), excerpt(span.of(self.text())));
+        let describe =
+            || format!("`{words}` may be a move with a space in it, or hold Scid's sign for a novelty or a diagram");
+        let help = "join the letter to its square, or write the sign as $146 or $201".to_owned();
+        self.faults.report_with(Code::UnreadableMove, span, describe, |fault| fault.at_move(ply, &position).help(help));
     }
 
     fn remedy_for_slip(&mut self, span: Span) -> Remedy {

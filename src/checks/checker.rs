@@ -6,7 +6,7 @@ use super::written_line::Effort;
 use super::{Faults, Number};
 use crate::finding::{Severity, Span};
 use crate::notation::Language;
-use crate::pgn::{Kind, Lexer};
+use crate::pgn::{Header, Kind, Lexer};
 use crate::rules::{Color, Ending, History, Move, Position, Step};
 
 /// Whether to work out the advice and the repairs for bad moves, which means trying the rest of the game.
@@ -67,6 +67,7 @@ pub(crate) enum Draw {
 /// Where a replay stands, and what it has found. Each check of the moves is a method of this.
 pub(crate) struct Checker<'r, 't> {
     pub lexer: &'r mut Lexer<'t>,
+    pub header: &'r Header,
     /// The path from the start to the current position, through any open variations.
     pub history: &'r mut History,
     pub faults: &'r mut Faults,
@@ -92,6 +93,7 @@ pub(crate) struct Checker<'r, 't> {
 impl<'r, 't> Checker<'r, 't> {
     pub fn new(
         lexer: &'r mut Lexer<'t>,
+        header: &'r Header,
         history: &'r mut History,
         faults: &'r mut Faults,
         suspended: &'r mut Vec<Suspended>,
@@ -101,6 +103,8 @@ impl<'r, 't> Checker<'r, 't> {
         let line = OpenLine::new(*history.start(), 0, lexer.cursor.at);
         Self {
             lexer,
+            header,
+
             history,
             faults,
             suspended,

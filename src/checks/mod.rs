@@ -21,6 +21,7 @@ mod slips;
 mod start;
 mod tags;
 mod text;
+mod words;
 mod written_line;
 
 #[cfg(feature = "cli")]
@@ -37,7 +38,7 @@ pub(crate) use number_run::Sequel;
 #[cfg(feature = "cli")]
 pub(crate) use position_line::PositionLine;
 pub(crate) use result::check_result;
-pub(crate) use start::{Start, start_from_tags};
+pub(crate) use start::{Start, names_its_variant, start_from_tags};
 #[cfg(feature = "cli")]
 pub(crate) use start::{Variant, starts_as_chess960};
 pub(crate) use tags::check_tags;

@@ -6,7 +6,7 @@ use super::written_line::{false_mark, says_capture};
 use super::{Checker, Draw, Number};
 use crate::finding::{Certainty, Code, Edit, Severity, Span, excerpt};
 use crate::notation::{Language, Mark, Written, move_label, san, whole_move, write_san};
-use crate::pgn::{Kind, is_space};
+use crate::pgn::{Date, Kind, is_space};
 use crate::rules::{Color, Ending, Move, Position};
 
 impl Checker<'_, '_> {
@@ -32,15 +32,7 @@ impl Checker<'_, '_> {
         }
         if let (Draw::Reached(ending), true) = (self.draw, self.in_main_line()) {
             self.draw = Draw::Reported;
-            let message = format!("{} is played after the game was drawn by {ending}", self.quoted(span));
-            let help = (ending != Ending::InsufficientMaterial)
-                .then(|| "before July 2014, this draw had to be claimed".to_owned());
-            self.faults.report_with(
-                Code::PlayedAfterEnd,
-                span,
-                || message,
-                |fault| fault.at_move(ply, &before).help(help),
-            );
+            self.report_play_after(ending, span);
         }
         let (code, complaint) = match false_mark(written.mark, after) {
             Some(complaint) => (Code::WrongCheckMark, complaint.to_owned()),
@@ -66,6 +58,24 @@ impl Checker<'_, '_> {
             (None, Some(respelling.with_certainty(Certainty::IfMovesAreRight)))
         };
         self.faults.report_with(code, span, || message, |fault| fault.at_move(ply, &before).help(help).edits(edit));
+    }
+
+    #[cold]
+    fn report_play_after(&mut self, ending: Ending, span: Span) {
+        let is_by_count = ending != Ending::InsufficientMaterial;
+        let is_old = |date: Date| (date.year, date.month.unwrap_or(12)) < (Some(2014), 7);
+        if is_by_count && self.header.date(self.text()).is_some_and(is_old) {
+            return;
+        }
+        let (position, ply) = (*self.line.position(), self.ply());
+        let message = format!("{} is played after the game was drawn by {ending}", self.quoted(span));
+        let help = is_by_count.then(|| "before July 2014, this draw had to be claimed".to_owned());
+        self.faults.report_with(
+            Code::PlayedAfterEnd,
+            span,
+            || message,
+            |fault| fault.at_move(ply, &position).help(help),
+        );
     }
 
     /// The advice and the repair for a false mark, which `stripping` would merely erase.

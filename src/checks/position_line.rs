@@ -4,10 +4,11 @@ use super::Fault;
 use super::advice::near_move;
 use crate::finding::{Code, Span, excerpt};
 use crate::notation::{
-    FenFault, Language, Operation, Refusal, read_epd, resolve, whole_move, without_signs, write_epd, write_fen,
+    FenFault, Language, Operation, Refusal, is_perft_depth, names_moves, read_epd, resolve, whole_move, without_signs,
+    write_epd, write_fen,
 };
-use crate::pgn::Cursor;
-use crate::rules::Position;
+use crate::pgn::{Cursor, padding};
+use crate::rules::{Move, Position};
 
 /// All spans point into the text that the line was read from.
 pub(crate) struct PositionLine {
@@ -26,10 +27,11 @@ impl PositionLine {
         let mut cursor = Cursor::new(&text[..line.end], line.start);
         cursor.skip_spaces_and_padding();
         cursor.peek().filter(|&first| first != b'#')?;
-        let span = Span::new(cursor.at, cursor.at + cursor.rest().trim_ascii_end().len());
+        let spaced = with_spaces_for_padding(cursor.rest());
+        let span = Span::new(cursor.at, cursor.at + spaced.trim_ascii_end().len());
         let shifted = |inner: Span| Span::new(span.start + inner.start, span.start + inner.end);
         let mut line = Self { span, position: None, operations: Vec::new(), faults: Vec::new(), fields_end: span.end };
-        let position = read_epd(span.of(text)).and_then(|epd| {
+        let position = read_epd(spaced.trim_ascii_end()).and_then(|epd| {
             let moved = |operation: Operation| Operation {
                 opcode: shifted(operation.opcode),
                 operands: operation.operands.into_iter().map(shifted).collect(),
@@ -40,15 +42,9 @@ impl PositionLine {
         });
         match position {
             Ok(position) => {
-                let named_moves = line
-                    .operations
-                    .iter()
-                    .filter(|operation| matches!(operation.opcode.of(text), b"bm" | b"am" | b"sm" | b"pm"));
-                line.faults.extend(
-                    named_moves
-                        .flat_map(|operation| &operation.operands)
-                        .filter_map(|&operand| check_move(text, operand, &position, language)),
-                );
+                for operation in line.operations.iter().filter(|operation| names_moves(operation.opcode.of(text))) {
+                    line.faults.extend(check_moves(text, operation, position, language));
+                }
                 line.position = Some(position);
             }
             Err(FenFault { span, message }) => line.faults.push(Fault::new(Code::BadFen, shifted(span), message)),
@@ -69,28 +65,55 @@ impl PositionLine {
         } else {
             write_epd(&mut out, position)
         }
-        out.extend(
-            self.operations
-                .first()
-                .into_iter()
-                .flat_map(|first| b" ".iter().chain(&text[first.opcode.start..self.span.end])),
-        );
+        if let Some(first) = self.operations.first() {
+            // Programs that read perft suites cut each line at its semicolons.
+            out.extend(if is_perft_depth(first.opcode.of(text)) { &b" ;"[..] } else { b" " });
+            out.extend(&text[first.opcode.start..self.span.end]);
+        }
         out
     }
 }
 
-fn check_move(text: &[u8], span: Span, position: &Position, language: &Language) -> Option<Fault> {
+/// The same number of bytes.
+fn with_spaces_for_padding(line: &[u8]) -> Vec<u8> {
+    let mut spaced = line.to_vec();
+    for at in 0..line.len() {
+        spaced[at..at + padding(&line[at..])].fill(b' ');
+    }
+    spaced
+}
+
+/// A `pv` is one line of play, which stops at its first error. Any other operation's moves are alternatives.
+fn check_moves(text: &[u8], operation: &Operation, mut position: Position, language: &Language) -> Vec<Fault> {
+    let (is_line, mut faults, mut ply) = (operation.opcode.of(text) == b"pv", Vec::new(), 1);
+    for &operand in &operation.operands {
+        let word = operand.of(text);
+        let digits = word.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let dots = word[digits..].iter().take_while(|&&byte| byte == b'.').count();
+        let span = Span::new(operand.start + if dots > 0 { digits + dots } else { 0 }, operand.end);
+        let is_mate_count =
+            matches!(word, [b'#', count @ ..] if count.iter().all(|byte| b"-0123456789".contains(byte)));
+        if span.is_empty() || is_mate_count {
+            continue;
+        }
+        match read_move(text, span, &position, language) {
+            Ok(played) if is_line => (position, ply) = (position.after(played), ply + 1),
+            Ok(_) => {}
+            Err(fault) if is_line => return vec![fault.at_move(ply, &position)],
+            Err(fault) => faults.push(fault.at_move(ply, &position)),
+        }
+    }
+    faults
+}
+
+fn read_move(text: &[u8], span: Span, position: &Position, language: &Language) -> Result<Move, Box<Fault>> {
     let word = span.of(text);
     let bare = without_signs(word);
     let (code, message) = match whole_move(bare, language).map(|written| resolve(position, written.action)) {
-        Some(Ok(_)) => return None,
+        Some(Ok(played)) => return Ok(played),
         Some(Err(refusal @ Refusal::Ambiguous(_))) => (Code::AmbiguousMove, refusal.describe(position, &excerpt(word))),
         Some(Err(refusal)) => (Code::IllegalMove, refusal.describe(position, &excerpt(word))),
         None => (Code::UnreadableMove, format!("`{}` is not a move", excerpt(word))),
     };
-    Some(
-        Fault::new(code, span, message)
-            .at_move(1, position)
-            .help(near_move(position, bare).filter(|_| code != Code::AmbiguousMove)),
-    )
+    Err(Fault::new(code, span, message).help(near_move(position, bare).filter(|_| code != Code::AmbiguousMove)).into())
 }

@@ -2,7 +2,7 @@
 
 use super::{Fault, Faults};
 use crate::finding::{Certainty, Code, Edit, Span, excerpt};
-use crate::pgn::{Closing, Cursor, GameResult, Header, KnownTag, Lexer, line_around, line_ending};
+use crate::pgn::{Closing, Cursor, GameResult, Header, KnownTag, Lexer, line_around, line_ending, means_unknown};
 use crate::rules::{Ending, Position};
 
 /// Checks a game whose moves are all legal. Returns false if the board disproves its result.
@@ -47,7 +47,11 @@ pub(crate) fn check_result(
         return false;
     }
     match (tagged, marked) {
-        (_, None) => report_missing(lexer, tagged.map(|tagged| tagged.0), faults),
+        (_, None) => {
+            // A Result tag that cannot be read may yet say more than `*` would.
+            let is_unknown = header.get(KnownTag::Result).is_none_or(|tag| means_unknown(tag.value.of(text)));
+            report_missing(lexer, tagged.map(|tagged| tagged.0).or(is_unknown.then_some(GameResult::Unknown)), faults);
+        }
         (Some((in_tag, _)), Some((in_marker, span))) if in_tag.marker() != in_marker.marker() => {
             let edits = proved.filter(|&truth| truth == in_tag || truth == in_marker).into_iter().flat_map(corrections);
             let describe = || format!("the moves end with {in_marker}, but the Result tag says {in_tag}");
@@ -73,11 +77,12 @@ fn disproof(claimed: GameResult, ending: Ending, last: &Position) -> String {
 }
 
 #[cold]
-fn report_missing(lexer: &Lexer<'_>, tagged: Option<GameResult>, faults: &mut Faults) {
-    let text = lexer.cursor.text;
-    let marker = tagged.unwrap_or(GameResult::Unknown).marker();
+fn report_missing(lexer: &Lexer<'_>, result: Option<GameResult>, faults: &mut Faults) {
+    let (text, marker) = (lexer.cursor.text, result.map(GameResult::marker));
     if let Closing::CutOff(span) = lexer.closing {
-        let edit = marker.as_bytes().starts_with(span.of(text)).then(|| Edit::replace(span, marker));
+        let edit = marker
+            .filter(|marker| marker.as_bytes().starts_with(span.of(text)))
+            .map(|marker| Edit::replace(span, marker));
         let describe = || format!("the game breaks off within the result, at `{}`", excerpt(span.of(text)));
         return faults.report_with(Code::MissingResult, span, describe, |fault| fault.edits(edit));
     }
@@ -89,7 +94,7 @@ fn report_missing(lexer: &Lexer<'_>, tagged: Option<GameResult>, faults: &mut Fa
             || last_line.contains(&b'%') && !last_line.ends_with(b"}")
             || last_line.contains(&b'"');
         let gap = if needs_line { line_ending(&text[end..]) } else { b" " };
-        fault.edit(Edit::insert(end, [gap, marker.as_bytes()].concat()))
+        fault.edits(marker.map(|marker| Edit::insert(end, [gap, marker.as_bytes()].concat())))
     };
     faults.report_with(
         Code::MissingResult,

@@ -25,7 +25,17 @@ impl Variant {
         let letters =
             || name.iter().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()).map(u8::to_ascii_lowercase);
         let is_among = |names: &[&str]| names.iter().any(|known| letters().eq(known.bytes()));
-        if is_among(&["", "standard", "normal", "chess", "classical", "orthodox", "fromposition"]) {
+        if is_among(&[
+            "",
+            "standard",
+            "normal",
+            "regular",
+            "thematic",
+            "chess",
+            "classical",
+            "orthodox",
+            "fromposition",
+        ]) {
             Self::Standard
         } else if is_among(&[
             "chess960",
@@ -71,6 +81,11 @@ pub(crate) fn start_from_tags(text: &[u8], header: &Header, default: Option<Posi
     Start::At(position)
 }
 
+/// Whether the game has a Variant tag that names one.
+pub(crate) fn names_its_variant(text: &[u8], header: &Header) -> bool {
+    header.get(KnownTag::Variant).is_some_and(|tag| tag.value.of(text).iter().any(u8::is_ascii_alphanumeric))
+}
+
 /// Whether the castling rights in the FEN tag make this a game of Chess960.
 #[cfg(feature = "cli")]
 pub(crate) fn starts_as_chess960(text: &[u8], header: &Header) -> bool {
@@ -94,6 +109,12 @@ fn set_up(text: &[u8], tag: &Tag, variant: Option<Variant>, faults: &mut Faults)
     let stale: Vec<CastlingClaim> = fen.setup.castling.extract_if(.., |claim| !holds(claim)).collect();
     let position = fen.position()?;
 
+    let placement = within(tag, fen.placement);
+    if placement.of(text).contains(&b'\\') {
+        let describe = || "the FEN tag parts its ranks with \\, where / belongs".to_owned();
+        let mended = || position.fen().split(' ').next().unwrap_or_default().to_owned();
+        faults.report_with(Code::BadTag, placement, describe, |fault| fault.edit(Edit::replace(placement, mended())));
+    }
     let field = within(tag, fen.castling);
     if !stale.is_empty() {
         faults.report_with(

@@ -3,7 +3,7 @@
 use super::Faults;
 use super::text::{check_escape, removal};
 use crate::finding::{Code, Edit, Span, excerpt};
-use crate::pgn::{DateReading, GameResult, Header, KnownTag, Tag, read_date, write_tag};
+use crate::pgn::{DateReading, GameResult, Header, KnownTag, Tag, means_unknown, read_date, write_tag};
 
 #[inline]
 pub(crate) fn check_tags(text: &[u8], header: &Header, faults: &mut Faults) {
@@ -34,7 +34,7 @@ pub(crate) fn check_tags(text: &[u8], header: &Header, faults: &mut Faults) {
 #[inline]
 fn is_rating(value: &[u8]) -> bool {
     let is_number = |digits: &[u8]| digits.len() <= 4 && digits.iter().all(u8::is_ascii_digit);
-    is_number(value) || value == b"-" || is_number(value.strip_suffix(b"?").unwrap_or(value).trim_ascii())
+    is_number(value) || means_unknown(value) || is_number(value.strip_suffix(b"?").unwrap_or(value).trim_ascii())
 }
 
 #[inline]
@@ -42,15 +42,19 @@ fn check_result_tag(text: &[u8], tag: &Tag, faults: &mut Faults) {
     let value = tag.value.of(text);
     let describe = || format!("the Result tag, `{}`, is not 1-0, 0-1, 1/2-1/2 or *", excerpt(value));
     match GameResult::from_tag(value) {
-        Some(outcome) if outcome.marker().as_bytes() == value => {}
+        Some(outcome) if outcome.marker().as_bytes() == value && !matches!(outcome, GameResult::HalfPointFor(_)) => {}
         // These say more than the standard's spelling would.
-        Some(outcome) if outcome == GameResult::BothLose || GameResult::from_forfeit(value).is_some() => {
+        Some(outcome)
+            if outcome == GameResult::BothLose
+                || outcome.name().as_bytes() == value
+                || GameResult::from_forfeit(value).is_some() =>
+        {
             faults.report(Code::TagFormat, tag.value, describe)
         }
         Some(outcome) => faults.report_with(Code::TagFormat, tag.value, describe, |fault| {
             fault.edit(Edit::replace(tag.value, outcome.name()))
         }),
-        None if matches!(value.trim_ascii(), b"" | b"?") => faults.report(Code::TagFormat, tag.value, describe),
+        None if means_unknown(value) => faults.report(Code::TagFormat, tag.value, describe),
         None => faults.report(Code::BadTag, tag.value, describe),
     }
 }

@@ -112,33 +112,7 @@ impl Checker<'_, '_> {
         span
     }
 
-    /// Passes a paragraph of plain words after a game that lacks its result, if that is what starts here.
-    #[cold]
-    pub fn pass_closing_words(&mut self, mut span: Span) -> Option<Span> {
-        let text = self.text();
-        if !self.in_main_line() || self.number.is_some() || !Cursor::new(text, span.start).follows_blank_line() {
-            return None;
-        }
-        let mut ahead = self.lexer.clone();
-        loop {
-            let before = ahead.clone();
-            match ahead.next() {
-                Token { kind: Kind::End | Kind::Result(_), .. } => {
-                    let names_square = span.of(text).windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'0'..=b'9']));
-                    if names_square || before.depth > 0 {
-                        return None;
-                    }
-                    *self.lexer = before;
-                    self.report_stray(span);
-                    return Some(span);
-                }
-                Token { kind: Kind::Move(_) | Kind::Comment(_), .. } => return None,
-                token => span.end = token.span.end,
-            }
-        }
-    }
-
-    fn report_stray(&mut self, span: Span) {
+    pub(super) fn report_stray(&mut self, span: Span) {
         let text = self.text();
         let describe = || match span.of(text) {
             b")" => "this `)` closes no variation".to_owned(),

@@ -97,7 +97,6 @@ impl Game {
 
     /// Makes a move the continuation of its parent's line, ahead of the move that was. PGN has no place
     /// for comments before such a move, so they become comments after its parent; [`Self::remove`] does likewise.
-
     ///
     /// # Errors
     /// If the node is the root, or is gone.

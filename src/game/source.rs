@@ -6,7 +6,7 @@ use std::panic::AssertUnwindSafe;
 use super::{Game, Tags};
 use crate::checks::Advice;
 use crate::finding::{Finding, Location, Severity};
-use crate::pgn::Locator;
+use crate::pgn::{Locator, TABLE_START_BYTES, table_start};
 use crate::replay::{Available, Depth, GameStream, GameView, Options, Parser, Tail};
 
 const READ_BYTES: usize = 1 << 16;
@@ -79,6 +79,7 @@ impl<R: Read> GameSource<R> {
             let oversized = match self.stream.available(tail, &mut |_| Ok(()))? {
                 Available::TooLittle => {
                     self.fill();
+
                     continue;
                 }
                 Available::Text if is_last && self.stream.unread().is_empty() => return self.finish(),
@@ -88,6 +89,15 @@ impl<R: Read> GameSource<R> {
             let (text, origin) = oversized
                 .as_ref()
                 .map_or((self.stream.unread(), self.stream.origin()), |game| (&game.head, game.origin));
+            if origin.offset == 0
+                && let Some(table) = table_start(&text[..text.len().min(TABLE_START_BYTES)])
+            {
+                self.state = State::Finished;
+                return Err(io::Error::new(
+                    io::ErrorKind::InvalidData,
+                    format!("the input is {}, not PGN", table.format),
+                ));
+            }
             let mut opened = self.parser.open(text, 0);
             let is_wanted = self.filter.as_ref().is_none_or(|filter| {
                 opened.leading_text.leads_to_game && filter.0(&Tags::of(self.parser.view(&opened).header, text))

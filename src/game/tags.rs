@@ -57,7 +57,6 @@ impl Tags {
     }
 
     /// Names and values.
-
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         let mut start = 0;
         self.ends.iter().map(move |&[name_end, end]| {

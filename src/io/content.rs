@@ -64,3 +64,16 @@ pub(super) fn peek(input: &mut impl Read) -> io::Result<Vec<u8>> {
     input.take(PEEKED_BYTES as u64).read_to_end(&mut start)?;
     Ok(start)
 }
+
+/// The first `len` bytes of a stream, and the whole of it again. An error keeps its place in the stream.
+pub(super) fn look_ahead(mut stream: Stream<'_>, len: usize) -> (Vec<u8>, Stream<'_>) {
+    struct Failing(Option<io::Error>);
+    impl Read for Failing {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            self.0.take().map_or(Ok(0), Err)
+        }
+    }
+    let mut start = Vec::new();
+    let failure = stream.by_ref().take(len as u64).read_to_end(&mut start).err();
+    (start.clone(), Box::new(io::Cursor::new(start).chain(Failing(failure)).chain(stream)))
+}

@@ -1,13 +1,15 @@
 //! From stored bytes to UTF-8 text.
 
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
+use bzip2::bufread::BzDecoder;
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::GzDecoder;
 
-use super::content::{Stream, peek};
+use super::content::{Stream, look_ahead, peek};
 use super::frames::{self, FrameReader};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,11 +61,41 @@ pub(super) fn unpack<'a>(start: Vec<u8>, rest: impl Read + 'a) -> io::Result<Str
         Packing::Plain => Box::new(whole),
         Packing::Zstd if is_framed => Box::new(FrameReader::new(Box::new(whole))),
         Packing::Zstd => frames::serial_decoder(whole)?,
-        Packing::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(buffered(whole))),
-        Packing::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(buffered(whole))),
+        Packing::Gzip => Box::new(Members::new(buffered(whole), GzDecoder::new, GzDecoder::into_inner)),
+        Packing::Bzip2 => Box::new(Members::new(buffered(whole), BzDecoder::new, BzDecoder::into_inner)),
         Packing::Xz => Box::new(lzma_rust2::XzReader::new(buffered(whole), true)),
         Packing::Zip => return Err(io::Error::other("a zip archive inside another is not read")),
     })
+}
+
+/// Compressed members, one after another. The crates' own readers of those fail at the zeros with which
+/// tar and some downloads fill their last block.
+struct Members<R, D> {
+    decoder: Option<D>,
+    open: fn(R) -> D,
+    close: fn(D) -> R,
+}
+
+impl<R, D> Members<R, D> {
+    fn new(stored: R, open: fn(R) -> D, close: fn(D) -> R) -> Self {
+        Self { decoder: Some(open(stored)), open, close }
+    }
+}
+
+impl<R: BufRead, D: Read> Read for Members<R, D> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(decoder) = self.decoder.as_mut().filter(|_| !buffer.is_empty()) {
+            if let read @ 1.. = decoder.read(buffer)? {
+                return Ok(read);
+            }
+            let Some(mut stored) = self.decoder.take().map(self.close) else { break };
+            while let zeros @ 1.. = stored.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                stored.consume(zeros);
+            }
+            self.decoder = (!stored.fill_buf()?.is_empty()).then(|| (self.open)(stored));
+        }
+        Ok(0)
+    }
 }
 
 /// UTF-8 passes through untouched, even where it is invalid. A byte-order mark outranks `encoding`.
@@ -85,17 +117,18 @@ pub(crate) fn read_text(path: &Path) -> io::Result<String> {
 
 /// Whether a file is an archive of other files, compressed or not.
 pub(crate) fn is_archive(path: &Path) -> io::Result<bool> {
-    /// Where a tar header says so.
-    const TAR_MAGIC: (usize, &[u8]) = (257, b"ustar");
     let mut file = File::open(path)?;
     let start = peek(&mut file)?;
     if Packing::recognise(&start) == Packing::Zip {
         return Ok(true);
     }
-    let mut header = Vec::new();
-    // Damage is for the reading of the games to report.
-    _ = unpack(start, file)?.take(512).read_to_end(&mut header);
-    Ok(header.get(TAR_MAGIC.0..).is_some_and(|rest| rest.starts_with(TAR_MAGIC.1)) && header.contains(&0))
+    Ok(is_tar(&look_ahead(unpack(start, file)?, TAR_HEADER_BYTES).0))
+}
+
+pub(super) const TAR_HEADER_BYTES: usize = 512;
+
+pub(super) fn is_tar(start: &[u8]) -> bool {
+    matches!(start.get(257..265), Some([b'u', b's', b't', b'a', b'r', 0, ..] | b"ustar  \0"))
 }
 
 /// Whether [`to_utf8`] would leave a file that starts so as it is.

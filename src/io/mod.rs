@@ -1,5 +1,6 @@
 //! Bytes in and out: sources, compression, chunks, spools, and output that appears whole.
 
+mod archive;
 mod chunk;
 mod compress;
 mod content;

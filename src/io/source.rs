@@ -4,15 +4,16 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::AtomicU64;
 
 use encoding_rs::Encoding;
 
 use super::chunk::CHUNK_BYTES;
-use super::content::{FilePart, Metered, peek};
-use super::inputs::{Input, is_pgn_name};
+use super::content::{FilePart, Metered, Stream, look_ahead, peek};
+use super::inputs::Input;
 use super::{Content, Framing, Packing, Shard, decode};
 use crate::notation::Language;
+use crate::pgn::{TABLE_START_BYTES, table_start};
 
 pub(crate) struct Source<'a> {
     pub name: String,
@@ -24,6 +25,8 @@ pub(crate) struct Source<'a> {
 /// Either a source, or the name of what could not be opened and why.
 pub(super) type OpenedSource<'a> = Result<Source<'a>, (String, io::Error)>;
 
+pub(super) type Taker<'a, E> = &'a mut dyn FnMut(OpenedSource<'_>) -> Result<(), E>;
+
 /// How the bytes of the input become the text of games.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct SourceOptions {
@@ -33,14 +36,17 @@ pub(crate) struct SourceOptions {
     pub shard: Option<Shard>,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Opener<'a> {
+    /// How many archives the input lies in.
+    pub nesting: usize,
     pub options: SourceOptions,
     pub meter: &'a AtomicU64,
 }
 
 impl Opener<'_> {
-    /// Calls `take` for each source in `input`: several for a zip archive, else one.
-    pub fn open<E>(&self, input: &Input, take: &mut dyn FnMut(OpenedSource<'_>) -> Result<(), E>) -> Result<(), E> {
+    /// Calls `take` for each source in `input`: several for an archive, else one.
+    pub fn open<E>(&self, input: &Input, take: Taker<'_, E>) -> Result<(), E> {
         let (name, opened) = match input {
             Input::Stdin => ("<stdin>".to_owned(), self.open_stream(io::stdin().lock())),
             Input::File(path) | Input::InFolder(path) => {
@@ -53,9 +59,14 @@ impl Opener<'_> {
                 (path.display().to_string(), Err(io::Error::new(error.kind(), error.to_string())))
             }
         };
+        self.give(name, opened, take)
+    }
+
+    pub(super) fn give<E>(&self, name: String, opened: io::Result<Stored<'_>>, take: Taker<'_, E>) -> Result<(), E> {
         match opened {
             Ok(Stored::Text(content, is_shard)) => take(Ok(Source { name, content, is_shard })),
-            Ok(Stored::Archive(file)) => self.open_archive(&name, file, take),
+            Ok(Stored::Zip(file)) => self.open_zip(&name, file, take),
+            Ok(Stored::Tar(stream)) => self.open_tar(&name, stream, take),
             Err(error) => take(Err((name, error))),
         }
     }
@@ -69,10 +80,13 @@ impl Opener<'_> {
         file.rewind()?;
         let packing = Packing::recognise(&start);
         if packing == Packing::Zip {
-            return Ok(Stored::Archive(file));
+            return Ok(Stored::Zip(file));
         }
         let whole = FilePart { file: Arc::new(file), range: 0..metadata.len() };
         let is_raw = packing == Packing::Plain && decode::passes_through(&start, self.options.encoding);
+        if (is_raw || self.options.shard.is_some()) && !holds_only_text(whole.clone())? {
+            return self.open_stream(whole);
+        }
         if let Some(shard) = self.options.shard.filter(|_| self.options.framing == Framing::Pgn) {
             let language = self.options.language;
             if is_raw && let Some(part) = shard.of_plain(&whole, language)? {
@@ -90,59 +104,38 @@ impl Opener<'_> {
     }
 
     fn open_stream<'s>(&'s self, stored: impl Read + 's) -> io::Result<Stored<'s>> {
-        let mut stored = Metered(stored, self.meter);
+        self.unpacked(Metered(stored, self.meter))
+    }
+
+    pub(super) fn unpacked<'s>(&self, mut stored: impl Read + 's) -> io::Result<Stored<'s>> {
         let start = peek(&mut stored)?;
         if Packing::recognise(&start) == Packing::Zip {
             // A zip archive's table of contents is at its end.
             let mut spool = tempfile::tempfile()?;
             io::copy(&mut Cursor::new(start).chain(stored), &mut spool)?;
-            return Ok(Stored::Archive(spool));
+            return Ok(Stored::Zip(spool));
         }
-        Ok(Stored::Text(self.decoded(start, stored)?, false))
-    }
-
-    fn decoded<'s>(&self, start: Vec<u8>, rest: impl Read + 's) -> io::Result<Content<'s>> {
-        Ok(Content::Stream(decode::to_utf8(decode::unpack(start, rest)?, self.options.encoding)))
-    }
-
-    /// The members named as PGN, in sorted order; or the only member, whatever its name.
-    fn open_archive<E>(
-        &self,
-        name: &str,
-        file: File,
-        take: &mut dyn FnMut(OpenedSource<'_>) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let mut archive = match zip::ZipArchive::new(io::BufReader::new(file)) {
-            Ok(archive) => archive,
-            Err(error) => return take(Err((name.to_owned(), error.into()))),
-        };
-        let named = |index| Some((archive.name_for_index(index)?.ok()?.into_owned(), index));
-        let mut members: Vec<(String, usize)> = (0..archive.len()).filter_map(named).collect();
-        if members.len() > 1 {
-            members.retain(|(member, _)| is_pgn_name(member));
+        let (start, bytes) = look_ahead(decode::unpack(start, stored)?, decode::TAR_HEADER_BYTES);
+        if decode::is_tar(&start) {
+            return Ok(Stored::Tar(bytes));
         }
-        if members.is_empty() {
-            return take(Err((name.to_owned(), io::Error::other("this archive holds no .pgn file"))));
-        }
-        members.sort();
-        for (member, index) in members {
-            let (name, mut stored_bytes) = (format!("{name}/{member}"), 0);
-            let content = archive.by_index(index).map_err(io::Error::from).and_then(|mut entry| {
-                stored_bytes = entry.compressed_size();
-                self.decoded(peek(&mut entry)?, entry)
-            });
-            take(match content {
-                Ok(content) => Ok(Source { name, content, is_shard: false }),
-                Err(error) => Err((name, error)),
-            })?;
-            self.meter.fetch_add(stored_bytes, Ordering::Relaxed);
-        }
-        Ok(())
+        let (start, text) = look_ahead(decode::to_utf8(bytes, self.options.encoding), TABLE_START_BYTES);
+        // Of a table, only the start is passed on, and is then named as what it is.
+        let table = table_start(&start).filter(|_| self.options.framing == Framing::Pgn);
+        let text = if let Some(table) = table { Box::new(text.take(table.len as u64)) } else { text };
+        Ok(Stored::Text(Content::Stream(text), false))
     }
 }
 
-enum Stored<'a> {
+/// Whether a file is neither a tar archive nor a table, so that it can be read from any place in it.
+fn holds_only_text(mut file: FilePart) -> io::Result<bool> {
+    let start = look_ahead(decode::unpack(peek(&mut file)?, file)?, TABLE_START_BYTES).0;
+    Ok(!decode::is_tar(&start) && table_start(&start).is_none())
+}
+
+pub(super) enum Stored<'a> {
     /// With whether it is only the shard's part.
     Text(Content<'a>, bool),
-    Archive(File),
+    Zip(File),
+    Tar(Stream<'a>),
 }

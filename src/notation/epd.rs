@@ -3,10 +3,10 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_till1, take_while};
-use nom::character::complete::multispace0;
-use nom::combinator::{eof, verify};
-use nom::multi::many0;
-use nom::sequence::{delimited, preceded, terminated};
+
+use nom::combinator::verify;
+
+use nom::sequence::delimited;
 
 use super::fen::read_leading_fen;
 use super::{Fen, FenFault, Parsed, counter};
@@ -34,7 +34,7 @@ pub(crate) fn read_epd(text: &[u8]) -> Result<Epd, FenFault> {
     };
     let mut rest = &text[epd.fen.end..];
     loop {
-        rest = &rest[rest.iter().take_while(|&&byte| byte == b';' || byte.is_ascii_whitespace()).count()..];
+        rest = &rest[rest.iter().take_while(|&&byte| b";-".contains(&byte) || byte.is_ascii_whitespace()).count()..];
         if rest.is_empty() {
             return Ok(epd);
         }
@@ -57,9 +57,55 @@ pub(crate) fn read_epd(text: &[u8]) -> Result<Epd, FenFault> {
 
 fn operation(input: &[u8]) -> Parsed<'_, (&[u8], Vec<&[u8]>)> {
     let name = take_while(|byte: u8| byte.is_ascii_alphanumeric() || byte == b'_');
-    let opcode = verify(name, |name: &[u8]| name.first().is_some_and(u8::is_ascii_alphabetic));
-    let quoted = delimited(tag("\""), take_till(|byte| byte == b'"'), tag("\""));
-    let bare = take_till1(|byte: u8| byte == b';' || byte == b'"' || byte.is_ascii_whitespace());
-    let operands = many0(preceded(multispace0, alt((quoted, bare))));
-    terminated((opcode, operands), (multispace0, alt((tag(";"), eof)))).parse(input)
+    let mut opcode = verify(name, |name: &[u8]| name.first().is_some_and(u8::is_ascii_alphabetic));
+    let (mut rest, opcode) = opcode.parse(input)?;
+    let mut operands = Vec::new();
+    let mut may_be_over = !is_text(opcode);
+    loop {
+        rest = rest.trim_ascii_start();
+        if rest.is_empty() || rest[0] == b';' || may_be_over && !operands.is_empty() && starts_operation(rest) {
+            return Ok((rest, (opcode, operands)));
+        }
+        may_be_over |= rest[0] == b'"';
+        let (after, operand) = alt((quoted, bare)).parse(rest)?;
+        // A check mark or a `!` that stands apart from its move adds nothing.
+        if !names_moves(opcode) || !operand.iter().all(|byte| b"+#!?,".contains(byte)) {
+            operands.push(operand);
+        }
+        rest = after;
+    }
+}
+
+fn quoted(input: &[u8]) -> Parsed<'_, &[u8]> {
+    delimited(tag("\""), take_till(|byte| byte == b'"'), tag("\"")).parse(input)
+}
+
+fn bare(input: &[u8]) -> Parsed<'_, &[u8]> {
+    take_till1(|byte: u8| byte == b';' || byte == b'"' || byte.is_ascii_whitespace()).parse(input)
+}
+
+pub(crate) fn names_moves(opcode: &[u8]) -> bool {
+    matches!(opcode, b"bm" | b"am" | b"sm" | b"pm" | b"pv")
+}
+
+fn counts(opcode: &[u8]) -> bool {
+    matches!(opcode, b"dm" | b"ce" | b"acd" | b"acn" | b"acs" | b"hmvc" | b"fmvn") || is_perft_depth(opcode)
+}
+
+/// The `D1` of `;D1 20`.
+pub(crate) fn is_perft_depth(opcode: &[u8]) -> bool {
+    matches!(opcode, [b'D', b'0'..=b'9'] | [b'D', b'0'..=b'9', b'0'..=b'9'])
+}
+
+/// Whether its operands might be any words.
+fn is_text(opcode: &[u8]) -> bool {
+    !names_moves(opcode) && !counts(opcode)
+}
+
+/// Whether a well-known opcode comes next, though no `;` has. `c4` is a comment's only before a quote.
+fn starts_operation(input: &[u8]) -> bool {
+    bare(input).is_ok_and(|(rest, word)| match word {
+        [b'c', b'0'..=b'9'] => rest.trim_ascii_start().starts_with(b"\""),
+        _ => !is_text(word) || matches!(word, b"id" | b"eco"),
+    })
 }

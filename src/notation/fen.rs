@@ -1,11 +1,11 @@
 //! The grammar of FEN, and what is wrong with one that fails.
 
-use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{take_till1, take_while};
 use nom::combinator::{all_consuming, value};
 use nom::multi::many_m_n;
 use nom::sequence::preceded;
+use nom::{Offset, Parser};
 
 use super::{Parsed, byte, counter, dash};
 use crate::finding::{Span, excerpt};
@@ -15,7 +15,7 @@ use crate::rules::{Board, CastlingClaim, ClaimedRook, Color, Piece, Position, Se
 #[derive(Debug, Clone)]
 pub(crate) struct Fen {
     pub setup: Setup,
-    placement: Span,
+    pub placement: Span,
     pub castling: Span,
     en_passant: Span,
     /// Where the last field ends.
@@ -78,7 +78,7 @@ pub(super) fn read_leading_fen(text: &[u8]) -> Result<Fen, FenFault> {
         (fen.en_passant, fen.setup.en_passant) = found;
     }
     for count in [&mut fen.setup.halfmoves, &mut fen.setup.fullmoves] {
-        if field(text, fen.end).is_some_and(|next| !text[next.start].is_ascii_alphabetic())
+        if field(text, fen.end).is_some_and(|next| !text[next.start].is_ascii_alphabetic() && next.of(text) != b"-")
             && let Some((_, found)) =
                 read_field(text, &mut fen.end, counter, "a move counter must be a whole number of up to nine digits")?
         {
@@ -146,12 +146,16 @@ fn run(input: &[u8]) -> Parsed<'_, Run> {
 }
 
 fn read_placement(text: &[u8], placement: Span) -> Result<Board, FenFault> {
-    let ranks = || placement.of(text).split(|&byte| byte == b'/');
+    // In a tag, a backslash may have been doubled.
+    let has_backslashes = !placement.of(text).contains(&b'/');
+    let parts = || placement.of(text).split(|&byte| byte == if has_backslashes { b'\\' } else { b'/' });
+    let ranks = || parts().filter(|row| !row.is_empty() || !has_backslashes);
     if ranks().count() != 8 {
         return fault(placement, format!("a FEN has 8 ranks separated by /, and this has {}", ranks().count()));
     }
-    let (mut board, mut start) = (Board::default(), placement.start);
+    let mut board = Board::default();
     for (rank, row) in (0..8).rev().zip(ranks()) {
+        let start = text.offset(row);
         let span = Span::new(start, start + row.len());
         let (mut rest, mut squares) = (row, 0_usize);
         while let Ok((after, found)) = run(rest) {
@@ -176,7 +180,6 @@ fn read_placement(text: &[u8], placement: Span) -> Result<Board, FenFault> {
         if squares != 8 {
             return fault(span, format!("rank {} has {squares} squares, not 8", rank + 1));
         }
-        start = span.end + 1;
     }
     Ok(board)
 }

@@ -21,7 +21,7 @@ mod written;
 pub use builder::PositionBuilder;
 pub(crate) use common::{common_castling, common_move, questioned_move};
 #[cfg(feature = "cli")]
-pub(crate) use epd::{Operation, read_epd};
+pub(crate) use epd::{Operation, is_perft_depth, names_moves, read_epd};
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "cli")]
 pub(crate) use fen::looks_like_fen;

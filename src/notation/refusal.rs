@@ -2,7 +2,7 @@
 
 use super::{Refusal, san};
 use crate::finding::listed;
-use crate::rules::{Bitboard, CastlingFault, Ending, Illegal, Position, Role, Square, Wing};
+use crate::rules::{Bitboard, CastlingFault, Color, Ending, Illegal, Position, Role, Square, Wing};
 
 impl Refusal {
     /// A sentence about the move spelt `written`, such as "Ne4 is illegal: the knight...".
@@ -38,10 +38,17 @@ fn reason(position: &Position, illegal: Illegal) -> String {
         }
         Illegal::NotOwnPiece { from } => format!("there is no piece on {from}"),
         Illegal::NoSuchPiece { role, origins } => format!("{us} has no {role}{}", whereabouts(origins)),
-        Illegal::OutOfReach { role, pieces, to } if pieces.has_several() => {
-            format!("{us}'s {role}s, on {}, cannot reach {to}", listed(pieces, "and"))
+        Illegal::OutOfReach { role, pieces, to } if pieces.contains(to) => format!("{us}'s {role} is already on {to}"),
+        Illegal::OutOfReach { role, pieces, to } => {
+            let who = match pieces.has_several() {
+                true => format!("{us}'s {role}s, on {},", listed(pieces, "and")),
+                false => format!("{us}'s {role} on {}", pieces.lowest()),
+            };
+            format!(
+                "{who} cannot reach {to}{}",
+                rule(us, role, pieces, to).map_or(String::new(), |rule| format!("; {rule}"))
+            )
         }
-        Illegal::OutOfReach { role, pieces, to } => format!("{us}'s {role} on {} cannot reach {to}", pieces.lowest()),
         Illegal::OwnPieceOnTarget { to } => format!("{} is {us}'s own", the(to)),
         Illegal::Blocked { from, by } => format!("{} is blocked by {}", the(from), the(by)),
         Illegal::NothingToCapture { from, to } => format!("{} has nothing to capture on {to}", the(from)),
@@ -60,6 +67,26 @@ fn reason(position: &Position, illegal: Illegal) -> String {
         Illegal::IntoCheck { to, by } => format!("the king would be in check on {to} from {}", the(by)),
         Illegal::Castling(wing, fault) => castling_reason(position, wing, fault),
     }
+}
+
+/// The rule that keeps all these pieces from a square, where it is a simple one.
+fn rule(us: Color, role: Role, pieces: Bitboard, to: Square) -> Option<&'static str> {
+    let all = |holds: &dyn Fn(Square) -> bool| pieces.into_iter().all(holds);
+    let advance = |from: Square| (i16::from(to.rank()) - i16::from(from.rank())) * us.pick(1, -1);
+    let shade = |square: Square| (square.file() + square.rank()) % 2;
+    Some(match role {
+        Role::Pawn if all(&|from| advance(from) < 0) => "a pawn never moves back",
+        Role::Pawn if all(&|from| advance(from) == 0) => "a pawn never moves sideways",
+        Role::Pawn if all(&|from| from.file() != to.file()) => "a pawn captures one square diagonally forward",
+        Role::Pawn if all(&|from| advance(from) > 2) => "a pawn advances two squares at most",
+        Role::Pawn => "only a pawn's first move may be two squares",
+        Role::Knight => return None,
+        Role::Bishop if all(&|from| shade(from) != shade(to)) => "a bishop stays on squares of one colour",
+        Role::Bishop => "a bishop moves along diagonals",
+        Role::Rook => "a rook moves along ranks and files",
+        Role::Queen => "a queen moves in straight lines",
+        Role::King => "a king moves one square",
+    })
 }
 
 fn castling_reason(position: &Position, wing: Wing, fault: CastlingFault) -> String {

@@ -53,13 +53,29 @@ pub(crate) fn without_signs(word: &[u8]) -> &[u8] {
 }
 
 pub(crate) fn move_action<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
+    if let [b'b', after_letter @ ..] = input
+        && language.is_english()
+        && let Ok((rest, action @ Action::Step { file, rank, to, .. })) =
+            step_of(Some(Role::Bishop), after_letter, language)
+        && (file.is_some() || rank.is_none() && !matches!(to.file(), 0 | 2))
+    {
+        // No pawn on the b-file could make this move on any board.
+        return Ok((rest, action));
+    }
     step(input, language).or_else(|_| alt((castle, pass, drop)).parse(input))
 }
 
 pub(crate) fn move_mark(input: &[u8]) -> Parsed<'_, Mark> {
     spelling(
         input,
-        &[("++", Mark::Check), ("+", Mark::Check), ("#", Mark::Mate), ("†", Mark::Check), ("‡", Mark::Mate)],
+        &[
+            ("++", Mark::Check),
+            ("+", Mark::Check),
+            ("#", Mark::Mate),
+            ("†", Mark::Check),
+            ("‡", Mark::Mate),
+            ("ch", Mark::Check),
+        ],
     )
 }
 
@@ -72,13 +88,18 @@ pub(crate) fn dash(input: &[u8]) -> Parsed<'_, ()> {
 }
 
 fn step<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
+    let (input, role) = opt(|input| language.role(input)).parse(input)?;
+    step_of(role, input, language)
+}
+
+/// A step from after its piece's letter, if it has one.
+fn step_of<'a>(role: Option<Role>, input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
     let file = |input| file(input, language);
     let square = || (file, rank).map(|(file, rank)| Square::at(file, rank));
     let target = || (opt(separator), square());
-    let (input, role) = opt(|input| language.role(input)).parse(input)?;
     let (input, (file, rank, (separator, to))) =
         alt(((opt(file), opt(rank), target()), target().map(|target| (None, None, target)))).parse(input)?;
-    // No pawn's move looks like `2e4` or `-e4`; and `bb5` is more likely a bishop's.
+    // No pawn's move looks like `2e4`, `-e4` or `ee4`.
     let is_odd_for_pawn = match file {
         None => rank.is_some() || separator == Some(Separator::Dash),
         Some(file) => rank.is_none() && file == to.file(),
@@ -88,6 +109,8 @@ fn step<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
     }
     let (input, colon) = opt(tag(":")).parse(input)?;
     let (input, promotion) = match role {
+        // Short of the last rank, these are Scid's signs.
+        _ if matches!(input, [b'N' | b'D', ..]) && !matches!(to.rank(), 0 | 7) => (input, None),
         None | Some(Role::Pawn) => opt(|input| promotion(input, language)).parse(input)?,
         Some(_) => (input, None),
     };
@@ -138,7 +161,7 @@ fn castle(input: &[u8]) -> Parsed<'_, Action> {
 }
 
 fn pass(input: &[u8]) -> Parsed<'_, Action> {
-    spelling(input, &["--", "Z0", "0000", "@@@@"].map(|null| (null, Action::Pass)))
+    spelling(input, &["--", "Z0", "0000", "@@@@", "<>"].map(|null| (null, Action::Pass)))
 }
 
 fn drop(input: &[u8]) -> Parsed<'_, Action> {

@@ -23,9 +23,9 @@ pub(crate) const fn is_line_end(byte: u8) -> bool {
 }
 
 /// The length of the padding at the start of `input`: a space that is not ASCII, a byte-order mark,
-/// NUL or Ctrl-Z. It is 0 if there is none.
+/// NUL, Ctrl-Z or a web page's `<br>`. It is 0 if there is none.
 #[inline]
-pub(super) fn padding(input: &[u8]) -> usize {
+pub(crate) fn padding(input: &[u8]) -> usize {
     match input {
         [0 | 0x1a, ..] => 1,
         [0xc2, 0xa0, ..] => 2,
@@ -33,8 +33,21 @@ pub(super) fn padding(input: &[u8]) -> usize {
         | [0xe2, 0x81, 0xa0, ..]
         | [0xe3, 0x80, 0x80, ..]
         | [0xef, 0xbb, 0xbf, ..] => 3,
+        [b'<', b'b' | b'B', b'r' | b'R', rest @ ..] => match rest {
+            [b'>', ..] => 4,
+            [b'/', b'>', ..] => 5,
+            [b' ', b'/', b'>', ..] => LONGEST_PADDING,
+            _ => 0,
+        },
         _ => 0,
     }
+}
+
+const LONGEST_PADDING: usize = "<br />".len();
+
+/// The length of the padding at the end of `text`.
+pub(crate) fn final_padding(text: &[u8]) -> usize {
+    (1..=text.len().min(LONGEST_PADDING)).find(|&len| padding(&text[text.len() - len..]) == len).unwrap_or(0)
 }
 
 /// Whether `gap`, which is white space, holds a whole empty line.
@@ -115,8 +128,7 @@ impl<'a> Cursor<'a> {
     pub(super) fn starts_line(&self) -> bool {
         let gap = self.gap();
         let before = &self.text[..self.at - gap.len()];
-        let follows_padding = || (1..=before.len().min(3)).any(|len| padding(&before[before.len() - len..]) == len);
-        before.is_empty() || gap.iter().any(|&byte| is_line_end(byte)) || follows_padding()
+        before.is_empty() || gap.iter().any(|&byte| is_line_end(byte)) || final_padding(before) > 0
     }
 
     pub fn follows_blank_line(&self) -> bool {

@@ -22,7 +22,6 @@ pub(crate) enum DateReading {
     Unreadable,
 }
 
-#[cfg(feature = "cli")]
 impl DateReading {
     pub fn date(self) -> Option<Date> {
         match self {
@@ -79,9 +78,24 @@ pub(crate) fn read_date(text: &[u8]) -> DateReading {
         && let (Ok(year), Ok(month), Ok(day)) = (part(&text[..4]), part(&text[5..7]), part(&text[8..]))
     {
         let date = Date { year, month, day };
-        return if date.exists() { DateReading::Standard(date) } else { DateReading::Impossible };
+        return if date.exists() && year != Some(0) { DateReading::Standard(date) } else { loose(date) };
     }
     read_loose_date(text.trim_ascii()).unwrap_or(DateReading::Unreadable)
+}
+
+/// Some programs write 0 for a part that is unknown.
+#[cold]
+fn loose(date: Date) -> DateReading {
+    let [year, month, day] = [date.year, date.month, date.day].map(|part| part.filter(|&part| part != 0));
+    let date = Date { year, month, day };
+    if date.exists() { DateReading::Loose(date) } else { DateReading::Impossible }
+}
+
+/// Whether a tag's value is a way of saying that it is not known.
+pub(crate) fn means_unknown(value: &[u8]) -> bool {
+    let words: [&[u8]; 6] = [b"unknown", b"unrated", b"none", b"n/a", b"na", b"nr"];
+    value.iter().all(|byte| b"?.- ".contains(byte))
+        || words.iter().any(|word| word.eq_ignore_ascii_case(value.trim_ascii()))
 }
 
 #[cold]
@@ -97,6 +111,7 @@ fn read_loose_date(text: &[u8]) -> Result<DateReading, NoPart> {
         .split(|byte| b"./-, ".contains(byte))
         .filter(|word| !word.is_empty() && place_in(&WEEKDAYS, word).is_none());
     let (year, month, day) = match words.take(4).collect::<Vec<_>>()[..] {
+        _ if means_unknown(text) => (None, None, None),
         [] => (None, None, None),
         [year] if year.len() == 4 || matches!(part(year), Ok(None)) => (part(year)?, None, None),
         [year, month] | [month, year] if year.len() == 4 && part(year).is_ok() => {
@@ -115,8 +130,7 @@ fn read_loose_date(text: &[u8]) -> Result<DateReading, NoPart> {
         },
         _ => return Err(NoPart),
     };
-    let date = Date { year, month, day };
-    Ok(if date.exists() { DateReading::Loose(date) } else { DateReading::Impossible })
+    Ok(loose(Date { year, month, day }))
 }
 
 #[cfg(test)]
@@ -144,6 +158,10 @@ mod tests {
             ("4 July 1976", "loose 1976.07.04"),
             ("01/02/2024", "ambiguous 2024.??.??"),
             ("last year", "Unreadable"),
+            ("1890.05.00", "loose 1890.05.??"),
+            ("0000.00.00", "loose ????.??.??"),
+            ("?.??.??", "loose ????.??.??"),
+            ("Unknown", "loose ????.??.??"),
         ] {
             assert_eq!(read(text), expected, "{text}");
         }

@@ -5,10 +5,9 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::comment::{CommentEnd, comment_end};
-use super::lexer::starts_movetext;
 use super::result::game_result;
 use super::tag::{Context, common_tag, is_tag, read_tag};
-use super::{Cursor, GameResult, KnownTag, Tag, has_blank_line};
+use super::{Cursor, Date, GameResult, KnownTag, Tag, has_blank_line, read_date, starts_movetext};
 use crate::finding::Span;
 use crate::notation::Language;
 use crate::processor::with_fastest_instructions;
@@ -77,6 +76,12 @@ impl Header {
     pub fn effective(&self) -> impl Iterator<Item = &Tag> {
         let counts = |index: &usize| self.repeats.binary_search_by_key(index, |repeat| repeat.0).is_err();
         (0..self.tags.len()).filter(counts).map(|index| &self.tags[index])
+    }
+
+    /// From Date, else UTCDate; at least its year is known.
+    pub fn date(&self, text: &[u8]) -> Option<Date> {
+        let read = |known| read_date(self.get(known)?.value.of(text)).date().filter(|date| date.year.is_some());
+        read(KnownTag::Date).or_else(|| read(KnownTag::UtcDate))
     }
 
     /// The Result tag, if it can be read.

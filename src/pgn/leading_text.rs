@@ -1,9 +1,8 @@
 //! The text between games, which travels with the game after it.
 
 use super::comment::{CommentEnd, comment_end};
-use super::lexer::starts_movetext;
 use super::tag::{Context, is_tag};
-use super::{Cursor, is_space};
+use super::{Cursor, is_space, starts_movetext};
 use crate::finding::Span;
 use crate::notation::Language;
 

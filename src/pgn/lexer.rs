@@ -2,10 +2,11 @@
 
 use super::comment::{CommentEnd, comment_end, common_comment};
 use super::cursor::padding;
+use super::prose::afterthought_len;
 use super::result::{game_result, starts_result};
 use super::tag::{Context, is_tag};
 use super::token::{parenthesised, word};
-use super::{Cursor, GameResult, Kind, Token, is_line_end};
+use super::{Cursor, GameResult, Kind, Token, is_descriptive, is_line_end};
 use crate::finding::Span;
 use crate::notation::{Action, Language, Written};
 
@@ -18,6 +19,9 @@ pub(crate) struct Lexer<'a> {
     pub closing: Closing,
     /// The Result tag says `0-0`, so a last `0-0` is no castling.
     both_lose: bool,
+    /// In a game without tags, the end of its first token that is no comment. A `1.` that comes later, after a
+    /// blank line, starts the next game.
+    pub(super) tagless_from: Option<usize>,
     pub(super) ended: bool,
 }
 
@@ -48,8 +52,17 @@ impl<'a> Lexer<'a> {
             depth: 0,
             closing: Closing::Missing,
             both_lose: tagged_result == Some(GameResult::BothLose),
+            tagless_from: None,
             ended: false,
         }
+    }
+
+    /// Says that the game has no tags.
+    #[cold]
+    pub fn without_tags(&mut self) {
+        let mut ahead = self.clone();
+        while matches!(ahead.next().kind, Kind::Comment(_) | Kind::Escape | Kind::Filler) {}
+        self.tagless_from = Some(ahead.cursor.at);
     }
 
     /// The next token. After [`Kind::End`] the cursor is where the next game's text starts.
@@ -103,12 +116,15 @@ impl<'a> Lexer<'a> {
                 return Kind::Escape;
             }
             [b'[', ..] if is_tag(&self.cursor, Context::Elsewhere) => return Kind::End,
+            [b'1', b'.', ..] if self.tagless_from.is_some_and(|from| from <= start) && self.starts_next_game() => {
+                return Kind::End;
+            }
             [b'(', rest @ ..] => parenthesised(input).unwrap_or((rest, Kind::Open)),
             [b')', rest @ ..] if self.depth > 0 => (rest, Kind::Close),
             [b')' | b'}', rest @ ..] => (rest, Kind::Stray),
             _ => word(input, self.language),
         };
-        if matches!(kind, Kind::Unreadable) && is_tag(&self.cursor, Context::Elsewhere) {
+        if matches!(kind, Kind::Unreadable | Kind::Nag(146 | 201)) && is_tag(&self.cursor, Context::Elsewhere) {
             return Kind::End;
         }
         self.cursor.at = self.cursor.offset_of(rest);
@@ -139,6 +155,11 @@ impl<'a> Lexer<'a> {
         kind
     }
 
+    #[cold]
+    fn starts_next_game(&self) -> bool {
+        self.depth == 0 && self.cursor.follows_blank_line() && starts_first_move(&self.cursor, self.language)
+    }
+
     /// What follows the result on its line belongs to this game, unless it starts the next.
     fn after_result(&mut self) -> Kind {
         match self.cursor.peek() {
@@ -148,14 +169,16 @@ impl<'a> Lexer<'a> {
             Some(_)
                 if padding(self.cursor.rest()) > 0
                     || is_tag(&self.cursor, Context::Elsewhere)
-                    || starts_movetext(&self.cursor, self.language) =>
+                    || starts_first_move(&self.cursor, self.language) =>
             {
                 Kind::End
             }
             Some(_) => {
                 let rest = self.cursor.rest();
-                let stop = rest[1..].iter().position(|&byte| is_line_end(byte) || b" {[".contains(&byte));
-                self.cursor.at += stop.map_or(rest.len(), |distance| distance + 1);
+                let stop = rest[1..].iter().position(|&byte| is_line_end(byte) || b" {[<".contains(&byte));
+                let variation = if rest[0] == b'(' { afterthought_len(rest) } else { Ok(None) };
+                self.cursor.starved |= variation.is_err();
+                self.cursor.at += variation.unwrap_or(None).unwrap_or(stop.map_or(rest.len(), |distance| distance + 1));
                 Kind::Stray
             }
         }
@@ -196,9 +219,19 @@ impl<'a> Lexer<'a> {
     }
 }
 
+/// Whether White's move `1.` stands at the cursor.
+fn starts_first_move(cursor: &Cursor<'_>, language: &Language) -> bool {
+    let after_number = cursor.rest().strip_prefix(b"1.").map(<[u8]>::trim_ascii_start);
+    after_number.is_some_and(|rest| !rest.starts_with(b".") && !rest.starts_with("…".as_bytes()))
+        && starts_movetext(cursor, language)
+}
+
+/// A larger number with a full stop is a year at the end of a sentence.
+const LARGEST_FIRST_NUMBER: u32 = 999;
+
 /// Whether a game without tags starts at the cursor: a bare move, or a number and then what is or
 /// was meant to be a move. `1. Introduction` starts none, and nor does a line of a binary file.
-pub(super) fn starts_movetext(cursor: &Cursor<'_>, language: &Language) -> bool {
+pub(crate) fn starts_movetext(cursor: &Cursor<'_>, language: &Language) -> bool {
     let ahead = &cursor.rest()[..cursor.rest().len().min(200)];
     let mut line = ahead.iter().take_while(|&&byte| !matches!(byte, b'\n' | b'\r' | b'{'));
     if line.any(|&byte| matches!(byte, 1..=8 | 0x0e..=0x19)) {
@@ -217,16 +250,18 @@ pub(super) fn starts_movetext(cursor: &Cursor<'_>, language: &Language) -> bool 
                     || matches!(action, Action::Step { .. })
                     || token.span.of(ahead).starts_with(b"O-O");
             }
-            Kind::Number { value, dots } if !is_numbered && (dots > 0 || value == 1) => is_numbered = true,
+            Kind::Number { value, dots }
+                if !is_numbered && (dots > 0 || value == 1) && value <= LARGEST_FIRST_NUMBER =>
+            {
+                is_numbered = true
+            }
             Kind::Open if token.span.start == 0 => {}
+            Kind::Nag(_) if !is_numbered && ahead.starts_with(b"$") => {}
             Kind::Dots(_) | Kind::Filler => {}
             Kind::Unreadable => {
-                return is_numbered
-                    && token
-                        .span
-                        .of(ahead)
-                        .windows(2)
-                        .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_digit());
+                let word = token.span.of(ahead);
+                let has_square = word.windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_digit());
+                return is_numbered && (has_square || is_descriptive(word));
             }
             _ => return false,
         }

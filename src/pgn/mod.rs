@@ -20,10 +20,12 @@ mod lines;
 #[cfg(feature = "cli")]
 mod markings;
 mod measures;
+mod prose;
 mod result;
 mod scan;
 mod scores;
 mod skim;
+mod tables;
 mod tag;
 mod token;
 
@@ -34,18 +36,18 @@ pub(crate) use clocks::clock_spans;
 pub(crate) use commands::{commands, decimal};
 #[cfg(feature = "cli")]
 pub(crate) use comment::LONGEST_DOUBTFUL_COMMENT;
+#[cfg(feature = "cli")]
+pub(crate) use cursor::padding;
 pub(crate) use cursor::{BYTE_ORDER_MARK, Cursor, has_blank_line, is_line_end, is_space};
 #[cfg(feature = "cli")]
 pub(crate) use cuts::{certain_tag, likely_cut, line_cut};
-#[cfg(feature = "cli")]
-pub(crate) use date::Date;
-pub(crate) use date::{DateReading, read_date};
+pub(crate) use date::{Date, DateReading, means_unknown, read_date};
 pub(crate) use export_format::{LONGEST_LINE, export_rank};
 pub(crate) use fast::FastLexer;
 pub(crate) use header::Header;
 pub(crate) use known_tag::KnownTag;
 pub(crate) use leading_text::LeadingText;
-pub(crate) use lexer::{Closing, Lexer};
+pub(crate) use lexer::{Closing, Lexer, starts_movetext};
 #[cfg(feature = "cli")]
 pub(crate) use lines::hidden_lines;
 pub(crate) use lines::{Locator, after_padding, line_around, line_ending, lines};
@@ -55,8 +57,10 @@ pub use measures::Evaluation;
 #[cfg(feature = "cli")]
 pub(crate) use measures::Views;
 pub(crate) use measures::{Measures, WrittenMeasures};
+pub(crate) use prose::{is_closing_word, is_descriptive, is_prose, is_small_word};
 pub(crate) use result::{GameResult, is_like_result};
 #[cfg(feature = "cli")]
 pub(crate) use scores::{evaluation_spans, profile_span};
+pub(crate) use tables::{TABLE_START_BYTES, table_start};
 pub(crate) use tag::{Tag, is_tag_name, write_tag};
 pub(crate) use token::{Kind, Token};

@@ -123,14 +123,18 @@ pub(super) fn lone_half(input: &[u8]) -> Parsed<'_, GameResult> {
 }
 
 /// A result in any spelling, `0-0` too.
-pub(super) fn game_result(input: &[u8]) -> Parsed<'_, GameResult> {
+pub(super) fn game_result<'a>(input: &'a [u8]) -> Parsed<'a, GameResult> {
     match input {
         [b'*', rest @ ..] => return Ok((rest, GameResult::Unknown)),
         [b'1', b'-', b'0', b'\n', ..] => return Ok((&input[3..], GameResult::Win(Color::White))),
         [b'0', b'-', b'1', b'\n', ..] => return Ok((&input[3..], GameResult::Win(Color::Black))),
         _ => {}
     }
-    let half_points = |input| spelling(input, &[("1/2", 1), ("½", 1), ("0.5", 1), ("1", 2), ("0", 0)]);
+    let half_points = |input: &'a [u8]| match input {
+        // `½` as Windows and Latin-1 write it.
+        [0xbd, rest @ ..] => Ok((rest, 1)),
+        _ => spelling(input, &[("1/2", 1), ("½", 1), ("0.5", 1), ("1", 2), ("0", 0)]),
+    };
     let link = (opt(tag(" ")), alt((dash, value((), tag(":")))), opt(tag(" ")));
     let (rest, (white, _, black)) = (half_points, link, half_points).parse(input)?;
     let found = match (white, black) {

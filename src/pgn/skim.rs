@@ -8,7 +8,7 @@ impl Lexer<'_> {
     pub fn skip_to_end(&mut self) {
         while !self.ended {
             let mut stop = self.cursor.at;
-            if self.closing == Closing::Missing {
+            if self.closing == Closing::Missing && self.tagless_from.is_none() {
                 let skimmed = skim(self.cursor.text, self.cursor.at);
                 (self.cursor.at, stop) = (skimmed.restart(self.cursor.text), skimmed.stop);
             }

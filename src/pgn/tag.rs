@@ -11,7 +11,7 @@ use nom::multi::many0_count;
 use nom::sequence::delimited;
 
 use super::cursor::padding;
-use super::{Cursor, KnownTag, is_line_end, scan};
+use super::{Cursor, KnownTag, has_blank_line, is_line_end, is_space, scan};
 use crate::finding::Span;
 use crate::notation::{Parsed, byte};
 
@@ -35,6 +35,7 @@ pub(crate) enum Damage {
     NoQuotes,
     InnerQuote,
     FinalBackslash,
+    Wrapped,
 }
 
 impl Damage {
@@ -43,6 +44,7 @@ impl Damage {
             Self::OpeningBracket => "has lost its opening [",
             Self::ClosingBracket => "does not end with \"]",
             Self::ClosingQuote => "has lost its closing quote",
+            Self::Wrapped => "has a value that wraps onto the next line",
             Self::NoQuotes => "does not have its value in straight double quotes",
             Self::InnerQuote => "has a quote in its value that is not written \\\"",
             Self::FinalBackslash => "has a backslash before its closing quote that is not written \\\\",
@@ -51,7 +53,7 @@ impl Damage {
 }
 
 impl Tag {
-    /// The value, with `\"` and `\\` undone. Any other backslash stands for itself.
+    /// The value, with `\"` and `\\` undone. Any other backslash stands for itself, and a wrap for a space.
     #[inline]
     pub fn unescaped<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
         let mut rest = self.value.of(text);
@@ -62,6 +64,10 @@ impl Tag {
         while let [b'\\', byte @ (b'"' | b'\\'), after @ ..] | [byte, after @ ..] = rest {
             value.push(*byte);
             rest = after;
+        }
+        if self.damage == Some(Damage::Wrapped) {
+            let lines = value.split(|&byte| is_line_end(byte)).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+            value = Vec::from_iter(lines).join(&b' ');
         }
         Cow::Owned(value)
     }
@@ -161,7 +167,7 @@ pub(super) fn is_tag(cursor: &Cursor<'_>, context: Context) -> bool {
     }
 }
 
-/// Reads the tag that [`is_tag`] saw. It never reads past the line.
+/// Reads the tag that [`is_tag`] saw. It reads past the line only for a value that wraps.
 pub(super) fn read_tag(cursor: &mut Cursor<'_>) -> Tag {
     let start = cursor.at;
     let has_bracket = cursor.peek() == Some(b'[');
@@ -174,11 +180,12 @@ pub(super) fn read_tag(cursor: &mut Cursor<'_>) -> Tag {
 
     let (value, end, damage) = match quoted_value(at_value) {
         Ok((rest, value)) => (Span::new(cursor.at + 1, cursor.at + 1 + value.len()), cursor.offset_of(rest), None),
-        Err(_) => damaged_value(cursor),
+        Err(_) => wrapped_value(cursor).unwrap_or_else(|| damaged_value(cursor)),
     };
     cursor.at = end;
     let damage = damage.or((!has_bracket).then_some(Damage::OpeningBracket));
-    let has_escapes = value.of(cursor.text).contains(&b'\\') && damage != Some(Damage::FinalBackslash);
+    let has_escapes = value.of(cursor.text).contains(&b'\\') && damage != Some(Damage::FinalBackslash)
+        || damage == Some(Damage::Wrapped);
     Tag {
         span: Span::new(start, end),
         name,
@@ -210,6 +217,22 @@ fn quoted_value(input: &[u8]) -> Parsed<'_, &[u8]> {
     let plain = take_till1(|byte| matches!(byte, b'"' | b'\\') || is_line_end(byte));
     let escape = recognize((tag("\\"), |input| byte(input, |byte| (!is_line_end(byte)).then_some(()))));
     delimited(tag("\""), recognize(many0_count(alt((plain, escape)))), (tag("\""), space0, tag("]"))).parse(input)
+}
+
+/// A quoted value at the cursor that goes on, with no bracket or blank line in it, to a `"]` that ends a later line.
+#[cold]
+fn wrapped_value(cursor: &Cursor<'_>) -> Option<(Span, usize, Option<Damage>)> {
+    /// The standard allows 255 characters.
+    const LONGEST_VALUE: usize = 600;
+    let inside = cursor.rest().strip_prefix(b"\"")?;
+    let len = inside.iter().take(LONGEST_VALUE).position(|byte| b"\"[]".contains(byte))?;
+    let (value, after) = inside.split_at(len);
+    let ends_line = |rest: &[u8]| rest.iter().find(|&&byte| byte != b' ').is_none_or(|&byte| is_line_end(byte));
+    let is_wrapped = after.strip_prefix(b"\"]").is_some_and(ends_line)
+        && value.iter().any(|&byte| is_line_end(byte))
+        && !value.split(|&byte| !is_space(byte)).any(has_blank_line);
+    let start = cursor.at + 1;
+    is_wrapped.then_some((Span::new(start, start + len), start + len + 2, Some(Damage::Wrapped)))
 }
 
 /// The value at the cursor, the end of its tag, and what is wrong.

@@ -10,6 +10,7 @@ use nom::sequence::preceded;
 
 use super::cursor::padding;
 use super::delimiters::{BRACKETS, SIGNS_AFTER_A_WORD};
+use super::prose::remark_len;
 use super::result::{game_result, lone_half};
 use super::{GameResult, is_space};
 use crate::finding::Span;
@@ -57,7 +58,10 @@ pub(super) fn word<'a>(input: &'a [u8], language: &Language) -> (&'a [u8], Kind)
     let found = match input[0] {
         b'$' => preceded(tag("$"), ended(small_number)).map(Kind::Nag).parse(input),
         b'0'..=b'9' => alt((result, played, lone_half.map(Kind::Result), |input| number(input, language))).parse(input),
-        b'a'..=b'z' | b'A'..=b'Z' => alt((played, en_passant)).parse(input),
+        b'a'..=b'z' | b'A'..=b'Z' => {
+            alt((played, en_passant, scid_letter, ended(move_mark).map(Kind::Mark))).parse(input)
+        }
+        b'[' => bracketed_remark(input),
         _ => alt((result, suffix, symbol, played, lone_half.map(Kind::Result), sign)).parse(input),
     };
     found.unwrap_or_else(|_| unknown(input))
@@ -91,13 +95,18 @@ fn played<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Kind> {
         _ if symbol(rest).is_ok() => (rest, None),
         _ => opt(alt((single_check, move_mark))).parse(rest)?,
     };
-    let is_whole = ends_word(rest) || alt((symbol, result, en_passant)).parse(rest).is_ok();
+    let is_whole = ends_word(rest) || alt((symbol, result, en_passant, scid_letter)).parse(rest).is_ok();
     if is_whole { Ok((rest, Kind::Move(Written { action, mark: mark.unwrap_or(Mark::None) }))) } else { Err(NO_MATCH) }
 }
 
 fn en_passant(input: &[u8]) -> Parsed<'_, Kind> {
     let (rest, kind) = spelling(input, &["e.p.", "e.p", "ep", "E.P."].map(|text| (text, Kind::Filler)))?;
     if ends_word(rest) || move_mark(rest).is_ok() { Ok((rest, kind)) } else { Err(NO_MATCH) }
+}
+
+/// Scid's signs for a diagram and a novelty.
+fn scid_letter(input: &[u8]) -> Parsed<'_, Kind> {
+    ended(|input| spelling(input, &[("D", 201), ("N", 146)])).map(Kind::Nag).parse(input)
 }
 
 /// `!` and `?` in any number: `???` means no more than `??`.
@@ -167,6 +176,11 @@ pub(super) fn parenthesised(input: &[u8]) -> Parsed<'_, Kind> {
         Some(b'e') => value(Kind::Filler, (tag("("), en_passant, tag(")"))).parse(input),
         _ => Err(NO_MATCH),
     }
+    .or_else(|_| bracketed_remark(input))
+}
+
+fn bracketed_remark(input: &[u8]) -> Parsed<'_, Kind> {
+    remark_len(input).map(|len| (&input[len..], Kind::Stray)).ok_or(NO_MATCH)
 }
 
 /// A whole word that is no token. If it has no letter or digit, it cannot be a mangled move.

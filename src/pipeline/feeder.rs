@@ -42,7 +42,7 @@ pub(crate) fn run_job<J: Job, E: From<io::Error>>(
         sources: 0,
         meter: &meter,
     };
-    let opener = Opener { options: worker.plan.source, meter: &meter };
+    let opener = Opener { options: worker.plan.source, meter: &meter, nesting: 0 };
     let fed = inputs.0.iter().try_for_each(|input| {
         opener.open(input, &mut |opened| match opened {
             Ok(source) => feeder.feed(source),

@@ -12,7 +12,7 @@ use super::{Field, Players};
 use crate::finding::excerpt;
 use crate::game::{Opening, opening_of};
 use crate::notation::counter;
-use crate::pgn::{Date, KnownTag, Tag, read_date};
+use crate::pgn::{Date, KnownTag, Tag};
 use crate::replay::GameView;
 use crate::rules::Color;
 
@@ -123,12 +123,8 @@ impl<'a> GameFacts<'a> {
             .filter(|rating| (1..10_000).contains(rating))
     }
 
-    /// From Date, else UTCDate; at least its year is known.
     pub fn date(&self) -> Option<Date> {
-        let read = |known| {
-            read_date(self.game.header.get(known)?.value.of(self.game.text)).date().filter(|date| date.year.is_some())
-        };
-        read(KnownTag::Date).or_else(|| read(KnownTag::UtcDate))
+        self.game.header.date(self.game.text)
     }
 
     /// The numbers of a Round such as `3` or `3.12`: the round, and the board.

@@ -2,7 +2,7 @@
 
 use super::Item;
 use super::movetext::Visitor;
-use crate::checks::{Checker, Draw, Number, OpenLine, Sequel, Suspended, is_wordless};
+use crate::checks::{Checker, Draw, Number, OpenLine, Sequel, Suspended, is_wordless, names_its_variant};
 use crate::finding::{Code, Edit, Severity, Span};
 use crate::notation::{Refusal, Written, resolve};
 use crate::pgn::{Closing, Kind, Token};
@@ -72,8 +72,20 @@ impl Replay<'_, '_> {
             }
             Kind::Number { .. } | Kind::Dots(_) => Number::note(&mut self.checker.number, Token { kind, span }),
             Kind::Mark(mark) => self.checker.check_detached_mark(mark, span),
-            Kind::Nag(nag) => visitor.visit(Item::Nag(nag)),
-            Kind::Comment(text) => visitor.visit(Item::Comment(text)),
+            Kind::Nag(nag) => {
+                let is_letter = self.checker.text()[span.start].is_ascii_uppercase();
+                if is_letter && let Some(split) = self.checker.split_move(span) {
+                    self.checker.report_split_move(split);
+                    return Err(Stop::Error);
+                }
+                visitor.visit(Item::Nag(nag));
+            }
+            Kind::Comment(text) => {
+                if self.checker.text()[span.start] == b';' && self.checker.lexer.is_among_moves() {
+                    self.checker.check_line_comment(text);
+                }
+                visitor.visit(Item::Comment(text));
+            }
             Kind::Remark => visitor.visit(Item::Comment(span)),
             Kind::Open => self.open_variation(span, visitor)?,
             Kind::Close => self.close_variation(visitor),
@@ -104,7 +116,11 @@ impl Replay<'_, '_> {
     fn play(&mut self, written: Written, span: Span) -> Result<Move, Stop> {
         let before = *self.checker.line.position();
         let played = resolve(&before, written.action).map_err(|refusal| match refusal {
-            Refusal::Drop => Stop::OtherVariant,
+            Refusal::Drop
+                if self.checker.in_main_line() && !names_its_variant(self.checker.text(), self.checker.header) =>
+            {
+                Stop::OtherVariant
+            }
             _ => {
                 self.checker.report_refusal(&refusal, span);
                 Stop::Error

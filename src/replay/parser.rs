@@ -16,7 +16,7 @@ use crate::finding::{Code, Severity, Span};
 use crate::notation::Language;
 #[cfg(feature = "cli")]
 use crate::pgn::line_around;
-use crate::pgn::{Closing, Cursor, Header, KnownTag, LOOKAHEAD, LeadingText, Lexer, MAX_GAME_BYTES};
+use crate::pgn::{Closing, Cursor, Header, KnownTag, LOOKAHEAD, LeadingText, Lexer, MAX_GAME_BYTES, starts_movetext};
 use crate::rules::{Board, Color, History, Position};
 
 #[derive(Debug, Clone, Copy)]
@@ -121,6 +121,8 @@ impl Parser {
         let mut lexer = Lexer::new(cursor, language, self.header.outcome(text));
         if self.header.lacks_movetext {
             lexer.end_here();
+        } else if self.header.tags.is_empty() && leading_text.leads_to_game {
+            lexer.without_tags();
         }
         OpenGame { leading_text, lexer, text, is_line: false }
     }
@@ -239,8 +241,8 @@ impl Parser {
             self.faults
                 .report(Code::UnclosedComment, Span::new(at, at + 1), || "this comment is never closed".to_owned());
         }
-        if opened.is_line && !lexer.cursor.rest().is_empty() {
-            let rest = Span::new(lexer.cursor.at, text.len());
+        if let Some(start) = opened.is_line.then(|| second_game(lexer)).flatten() {
+            let rest = Span::new(start, text.len());
             self.faults.report(Code::UnreadableMove, rest, || "a second game starts within this line".to_owned());
         }
         let is_legal = !self.faults.list.iter().any(Fault::is_error);
@@ -269,8 +271,15 @@ impl Parser {
             .get(KnownTag::Fen)
             .filter(|_| start.board != Board::START || start.turn() == Color::Black)
             .map(|tag| tag.value);
-        let checker =
-            Checker::new(lexer, &mut self.history, &mut self.faults, &mut self.suspended, self.options.advice, set_up);
+        let checker = Checker::new(
+            lexer,
+            &self.header,
+            &mut self.history,
+            &mut self.faults,
+            &mut self.suspended,
+            self.options.advice,
+            set_up,
+        );
         let mut replay = Replay { checker };
         if depth == Depth::Annotations {
             self.header.comments.iter().for_each(|&comment| self.movetext.push(Item::Comment(comment)));
@@ -279,4 +288,15 @@ impl Parser {
             replay.run(&mut ())
         }
     }
+}
+
+/// Where more moves or tags follow a game that has been read, and should have been all of its line.
+fn second_game(lexer: &Lexer<'_>) -> Option<usize> {
+    let mut cursor = lexer.cursor;
+    if let Closing::Marker(_, marker) = lexer.closing {
+        cursor.at = marker.end;
+        cursor.skip_spaces_and_padding();
+    }
+    let has_rest = !lexer.cursor.rest().is_empty();
+    if has_rest { Some(lexer.cursor.at) } else { starts_movetext(&cursor, lexer.language).then_some(cursor.at) }
 }

@@ -3,6 +3,7 @@
 mod boards;
 mod collections;
 mod conversion;
+mod dialects;
 mod harness;
 mod pipeline;
 mod reading;
@@ -10,4 +11,5 @@ mod repair;
 mod reports;
 mod selection;
 mod validate;
+mod values;
 mod writing;

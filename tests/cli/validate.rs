@@ -18,7 +18,7 @@ fn a_finding_gives_its_place_and_position() {
     assert_eq!(finding["fen"], found.of_type("game")[0]["fen"]);
     assert_eq!(
         pipe(&["validate", "--format", "short"], "1. e5 *").out,
-        "<stdin>:1:4: error[illegal-move]: 1. e5 is illegal: White's pawn on e2 cannot reach e5\n"
+        "<stdin>:1:4: error[illegal-move]: 1. e5 is illegal: White's pawn on e2 cannot reach e5; a pawn advances two squares at most\n"
     );
 }
 

@@ -1,0 +1,106 @@
+//! The members of zip and tar archives.
+
+use std::fs::File;
+use std::io::{self, BufReader, Seek};
+use std::sync::atomic::Ordering;
+
+use super::Opener;
+use super::content::Stream;
+use super::inputs::is_pgn_name;
+use super::source::Taker;
+
+/// An archive can be made that holds itself.
+const DEEPEST_NESTING: usize = 3;
+
+fn no_pgn() -> io::Error {
+    io::Error::other("this archive holds no .pgn file")
+}
+
+impl Opener<'_> {
+    /// The members named as PGN, in sorted order; or the only file, whatever its name.
+    pub(super) fn open_zip<E>(&self, name: &str, file: File, take: Taker<'_, E>) -> Result<(), E> {
+        let mut archive = match zip::ZipArchive::new(BufReader::new(file)) {
+            Ok(archive) => archive,
+            Err(error) => return take(Err((name.to_owned(), error.into()))),
+        };
+        if archive.has_duplicate_names() {
+            return self.open_zip_from_its_start(name, archive.into_inner(), take);
+        }
+        let named = |index| Some((archive.name_for_index(index)?.ok()?.into_owned(), index));
+        let mut members = Vec::from_iter((0..archive.len()).filter_map(named));
+        members.retain(|(member, _)| !member.ends_with(['/', '\\']) && !member.starts_with("__MACOSX/"));
+        if members.len() > 1 {
+            members.retain(|(member, _)| is_pgn_name(member));
+        }
+        if members.is_empty() {
+            return take(Err((name.to_owned(), no_pgn())));
+        }
+        members.sort();
+        for (member, index) in members {
+            let entry = archive.by_index(index).map_err(io::Error::from);
+            let stored_bytes = entry.as_ref().map_or(0, |entry| entry.compressed_size());
+            self.open_member(name, &member, entry.map(|entry| Box::new(entry) as Stream<'_>), take)?;
+            self.meter.fetch_add(stored_bytes, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    /// The table of contents gives only the last member of each name.
+    fn open_zip_from_its_start<E>(&self, name: &str, mut file: BufReader<File>, take: Taker<'_, E>) -> Result<(), E> {
+        let mut failure = file.rewind().err();
+        while failure.is_none() {
+            match zip::read::read_zipfile_from_stream(&mut file) {
+                Ok(None) => break,
+                Ok(Some(entry)) => {
+                    let member = String::from_utf8_lossy(entry.name_raw()).into_owned();
+                    if is_pgn_name(&member) {
+                        self.open_member(name, &member, Ok(Box::new(entry)), take)?;
+                    }
+                }
+                Err(error) => {
+                    failure = Some(io::Error::other(format!("two of its members have one name, and {error}")))
+                }
+            }
+        }
+        failure.map_or(Ok(()), |error| take(Err((name.to_owned(), error))))
+    }
+
+    /// The files named as PGN, in the order of the archive.
+    pub(super) fn open_tar<E>(&self, name: &str, stream: Stream<'_>, take: Taker<'_, E>) -> Result<(), E> {
+        let mut archive = tar::Archive::new(stream);
+        // Zeros stand between archives that were joined end to end.
+        archive.set_ignore_zeros(true);
+        let (entries, mut failure) = match archive.entries() {
+            Ok(entries) => (entries, Some(no_pgn())),
+            Err(error) => return take(Err((name.to_owned(), error))),
+        };
+        for entry in entries {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => return take(Err((name.to_owned(), error))),
+            };
+            let (member, kind) =
+                (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.header().entry_type());
+            if (kind.is_file() || kind.is_gnu_sparse() || kind.is_contiguous()) && is_pgn_name(&member) {
+                failure = None;
+                self.open_member(name, &member, Ok(Box::new(entry)), take)?;
+            }
+        }
+        failure.map_or(Ok(()), |error| take(Err((name.to_owned(), error))))
+    }
+
+    fn open_member<E>(
+        &self,
+        archive: &str,
+        member: &str,
+        entry: io::Result<Stream<'_>>,
+        take: Taker<'_, E>,
+    ) -> Result<(), E> {
+        let inner = Self { nesting: self.nesting + 1, ..*self };
+        let opened = match entry {
+            _ if inner.nesting > DEEPEST_NESTING => Err(io::Error::other("archives lie too deep in one another")),
+            entry => entry.and_then(|entry| inner.unpacked(entry)),
+        };
+        inner.give(format!("{archive}/{member}"), opened, take)
+    }
+}

@@ -1,0 +1,116 @@
+//! Values that are right or missing.
+
+use crate::harness::{Folder, pipe};
+
+/// The rows of CSV, with ` | ` between them.
+fn rows(options: &[&str], fields: &str, pgn: impl AsRef<[u8]>) -> String {
+    let run = pipe(&[&["convert", "--to", "csv", "--fields", fields], options].concat(), pgn).exits(0);
+    Vec::from_iter(run.out.lines().skip(1)).join(" | ")
+}
+
+fn selected(condition: &str, pgn: &str) -> String {
+    rows(&["--where", condition], "game", pgn)
+}
+
+fn games_with(tag: &str, values: &[&str]) -> String {
+    values.iter().map(|value| format!("[{tag} \"{value}\"] 1. e4 *\n\n")).collect()
+}
+
+#[test]
+fn a_part_of_a_game_has_the_values_of_the_whole() {
+    let pgn = "[Termination \"Normal\"] 1. f3 {+0.10/9 1s} e5 {+0.20/9 1s} 2. Kf2 {-2.00/9 1s} h6 {-2.10/9 1s} \
+               3. Ke1 {-2.20/9 1s} a6 {-2.30/9 1s} 4. g4 Qh4# 0-1";
+    assert_eq!(rows(&["--max-plies", "2"], "evals,termination", pgn), "\"[10,20]\",checkmate");
+    let profiled = "{[%evp 0,2,19,31,-14]} 1. e4 e5 (1... h5) *";
+    assert_eq!(rows(&["--variations"], "game,evals", profiled), "1,\"[31,-14]\" | 1,");
+}
+
+#[test]
+fn stripping_removes_what_is_read_and_no_more() {
+    let pgn =
+        "{[%evp 0,1,19,31]} 1. e4 {+0.31/12 0.5s, tl=9.5s, n=1} e5 {4.5/5 so far} 2. d4 {d=3, wv=0.31, tl=900,} *";
+    let stripped = pipe(&["convert", "--to", "pgn", "--strip", "evals,clocks"], pgn);
+    assert_eq!(rows(&[], "has_eval,has_clock", &stripped.out), "false,false");
+    stripped.prints("1. e4 {0.5s, n=1} 1... e5 {4.5/5 so far} 2. d4 {d=3,} *");
+}
+
+#[test]
+fn minutes_are_told_from_seconds_by_where_a_game_was_played() {
+    let game = |tags: &str| format!("{tags} [TimeControl \"90+30\"] 1. e4 *\n\n");
+    let pgn = [
+        "[WhiteFideId \"1\"] [Site \"Sometown\"]",
+        "[BroadcastName \"Open\"] [Site \"https://lichess.org/broadcast/x\"]",
+        "[WhiteFideId \"1\"] [Site \"chess.com INT\"]",
+        "[WhiteFideId \"0\"]",
+    ];
+    assert_eq!(rows(&[], "base", pgn.map(game).concat()), "5400 | 5400 | 90 | 90");
+}
+
+#[test]
+fn time_controls_are_ordered_by_their_base() {
+    let pgn = games_with("TimeControl", &["40/7200", "60+0.5", "600", "-", "60+0.25"]);
+    assert_eq!(selected("TimeControl >= 300+0", &pgn), "1 | 3");
+    assert_eq!(selected("TimeControl = 600", &pgn), "3");
+    let sorted = pipe(&["sort", "--by", "TimeControl"], &pgn).out;
+    assert_eq!(rows(&[], "TimeControl", sorted), "60+0.25 | 60+0.5 | 600 | 40/7200 | -");
+    assert_eq!(pipe(&["stats", "--by", "increment", "--format", "json"], &pgn).json()["groups"][1]["key"], 0.25);
+}
+
+#[test]
+fn a_repetition_is_no_reason_for_a_win() {
+    let game = |(tag, result)| format!("[Termination \"{tag}\"] Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8 {result}\n\n");
+    let pgn = [("Time forfeit", "0-1"), ("Normal", "1-0"), ("Normal", "1/2-1/2")].map(game).concat();
+    assert_eq!(rows(&[], "termination", pgn), "time | resignation | threefold-repetition");
+}
+
+#[test]
+fn rounds_and_months_compare_as_far_as_they_are_given() {
+    let pgn = games_with("Round", &["2.9", "3.1", "3.10", "30", "?", "4.1.2"]);
+    assert_eq!(selected("Round <= 3", &pgn), "1 | 2 | 3");
+    assert_eq!(selected("Round = 3.1", &pgn), "2");
+    assert_eq!(rows(&[], "round_number,board_number", &pgn), "2,9 | 3,1 | 3,10 | 30, | , | 4,");
+    let pgn = games_with("Date", &["2024.01.09", "2024.10.??", "2024.??.??"]);
+    assert_eq!(rows(&["--where", "month >= 2024.02"], "month", pgn), "2024.10");
+}
+
+#[test]
+fn quotes_make_text_only_of_equality() {
+    let pgn = games_with("White", &["007", "7"]);
+    assert_eq!(
+        ["White = \"007\"", "White = 007", "White >= '7'"].map(|test| selected(test, &pgn)),
+        ["1", "1 | 2", "1 | 2"]
+    );
+}
+
+#[test]
+fn findings_are_a_list() {
+    let pgn = "1. e4+ e5 *\n\n1. e4 *\n\n1. e4+ xe5\n";
+    assert_eq!(selected("finding != wrong-check-mark", &pgn[..22]), "2");
+    assert_eq!(pipe(&["filter", "--count", "--where", "finding = wrong-check-mark"], pgn).out, "2\n");
+    let groups = &pipe(&["stats", "--by", "finding", "--format", "json"], pgn).json()["groups"];
+    assert_eq!((&groups[0]["key"], &groups[0]["games"]), (&"wrong-check-mark".into(), &2.into()));
+}
+
+#[test]
+fn another_variant_has_only_its_tags() {
+    let pgn = "[Variant \"Atomic\"] [White \"A\"] 1. Nf3 f6 1-0";
+    assert_eq!(rows(&["--where", "not plies < 1"], "White,result,status", pgn), "A,1-0,unsupported");
+    pipe(&["convert", "--to", "csv", "--fields", "White,plies"], pgn).exits(1).complains("skipped");
+}
+
+#[test]
+fn names_differ_if_their_bytes_do() {
+    let pgn = b"[White \"M\xfcller\"] [Black \"M\xf6ller\"] [Result \"1/2-0\"] 1. e4 1/2-0\n";
+    let players = &pipe(&["standings", "--format", "json"], pgn).json()["players"];
+    assert_eq!((&players[0]["points"], &players[1]["points"]), (&0.5.into(), &0.into()));
+    let groups = &pipe(&["stats", "--by", "player", "--format", "json"], pgn).json()["groups"];
+    assert_eq!(groups.as_array().unwrap().len(), 2);
+    pipe(&["filter", "--player", "Müller"], pgn).complains("--encoding");
+    pipe(&["filter", "--where", "Black ~ ö"], pgn).complains("--encoding");
+}
+
+#[test]
+fn doubtful_names_of_fields_are_pointed_out() {
+    pipe(&["filter", "--where", "moves > 40"], "1. e4 *").complains("did you mean plies?");
+    Folder::new().pipe(&["convert", "--fields", "ECO,eco", "-o", "a.parquet"], "1. e4 *").complains("letter case");
+}
