@@ -95,6 +95,9 @@ pub use cli::run_command_line;
 
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
+pub use query::invariants::check_condition;
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
 pub use repair::invariants::check_rewriting;
 /// What must hold for any input, for the targets in `fuzz/`.
 #[cfg(fuzzing)]

@@ -11,7 +11,7 @@ use super::exit::Failure;
 use super::option_values;
 use crate::io::Shard;
 use crate::notation::Language;
-use crate::query::{Condition, Lines, Material, Players, Ranges, Sample, Selection, Sought};
+use crate::query::{Condition, Effect, Lines, Material, Players, Ranges, Sample, Search, Selection, Sought, Theme};
 use crate::rules::Position;
 
 #[derive(Debug, Default, Args)]
@@ -58,9 +58,13 @@ fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
 #[derive(Debug, Clone, Default, Args)]
 #[command(next_help_heading = "Selection")]
 pub(super) struct SelectionArgs {
-    /// Games whose fields meet a condition: 'WhiteElo >= 2500 and ending = checkmate'
+    /// Games that meet a condition, on them or on a position: 'WhiteElo >= 2500 and P@d4 and not P@c,e'
     #[arg(long = "where", value_name = "CONDITION")]
     condition: Vec<String>,
+
+    /// Games with a theme, such as iqp or greek-gift; `chesstool explain` lists them
+    #[arg(long, value_name = "NAME", value_parser = Theme::named)]
+    theme: Vec<Theme>,
 
     /// One player's games; repeat it for each of their names
     #[arg(long, value_name = "NAME")]
@@ -117,10 +121,25 @@ impl SelectionArgs {
         if self.variations { Lines::All } else { Lines::Main }
     }
 
+    /// For an option that needs a match.
+    pub fn require_search(&self, option: &str) -> Result<(), Failure> {
+        let has_none =
+            self.condition.is_empty() && self.theme.is_empty() && self.position.is_none() && self.material.is_none();
+        if has_none {
+            Err(Failure::new(format!("{option} needs --where, --theme, --position or --material")))
+        } else {
+            Ok(())
+        }
+    }
+
     pub fn resolve(&self, language: &'static Language, console: &Console) -> Result<Selection, Failure> {
         let paint = console.paint_aside();
-        let mut conditions =
-            self.condition.iter().map(|text| option_values::condition(text, paint)).collect::<Result<Vec<_>, _>>()?;
+        let search = |effect| move |condition| Search::new(condition, effect, self.lines());
+        let typed = self.condition.iter().map(|text| option_values::condition(text, paint));
+        let conditions = typed.chain(self.theme.iter().map(|theme| Ok(theme.condition())));
+        let mut searches = conditions
+            .map(|condition| condition.map(search(Effect::SelectsPositions)))
+            .collect::<Result<Vec<_>, _>>()?;
         let position = self.position.as_deref().map(|fen| option_values::fen("--position", fen, paint)).transpose();
         let starts = self
             .starts
@@ -128,14 +147,14 @@ impl SelectionArgs {
             .map(|moves| option_values::moves("--starts", moves, Position::new(), language, paint))
             .transpose();
         if let Some(history) = starts.map_err(Failure::into_usage_error)? {
-            conditions.push(Condition::Starts(history.moves().collect()));
+            searches.insert(0, search(Effect::SelectsGames)(Condition::Starts(history.moves().collect())));
         }
         let placement =
             position.map_err(Failure::into_usage_error)?.map(|fen| Sought::Placement(fen.setup.board, fen.setup.turn));
         let sought = placement.into_iter().chain(self.material.map(Sought::Material));
-        conditions.extend(sought.map(|sought| Condition::Reaches(sought, self.lines())));
+        searches.extend(sought.map(Condition::Is).map(search(Effect::SelectsGames)));
         Ok(Selection {
-            condition: Condition::all(conditions),
+            searches,
             players: Players::new(&self.player),
             games: self.games.clone(),
             limit: self.limit,

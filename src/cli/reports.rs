@@ -22,8 +22,8 @@ pub(super) enum Format {
     Html,
 }
 
-pub(super) fn parse_field(name: &str) -> Result<Field, &'static str> {
-    if name.trim().is_empty() { Err("a field needs a name") } else { Ok(Field::named(name.trim())) }
+pub(super) fn parse_field(name: &str) -> Result<Field, String> {
+    Field::key(name.trim())
 }
 
 /// The forms of a report, of which only the one that is asked for is made.

@@ -14,6 +14,7 @@ impl Serialize for Json<'_> {
             Value::Missing => serializer.serialize_none(),
             Value::Bool(truth) => serializer.serialize_bool(*truth),
             Value::Integer(number) => serializer.serialize_i64(*number),
+            Value::Unsigned(number) => serializer.serialize_u64(*number),
             Value::Decimal(number) => serializer.serialize_f64(*number),
             Value::Text(text) => serializer.serialize_str(&facts.text(text)),
             Value::List(items) => serializer.collect_seq(items.iter().map(|item| Json(item, facts))),

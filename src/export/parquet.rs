@@ -36,6 +36,7 @@ pub(super) fn pack(out: &mut Vec<u8>, shape: Shape, value: &Value<'_>, facts: &G
             items.iter().for_each(|item| pack(out, Shape::One(kind), item, facts));
         }
         (Shape::One(FieldType::Integer), Value::Integer(number)) => out.extend(number.to_be_bytes()),
+        (Shape::One(FieldType::Unsigned), Value::Unsigned(number)) => out.extend(number.to_be_bytes()),
         (Shape::One(FieldType::Decimal), _) => out.extend(value.as_number().unwrap_or(f64::NAN).to_be_bytes()),
         (Shape::One(FieldType::Bool), _) => out.push(u8::from(*value == Value::Bool(true))),
         (Shape::Json, _) => pack_text(&Json(value, facts).to_text()),
@@ -111,6 +112,7 @@ fn field(name: &str, shape: Shape) -> Result<Arc<Type>> {
             return list.with_fields(vec![Arc::new(items.build()?)]).build().map(Arc::new);
         }
         Shape::One(FieldType::Integer) => (Physical::INT64, None),
+        Shape::One(FieldType::Unsigned) => (Physical::INT64, Some(LogicalType::integer(64, false))),
         Shape::One(FieldType::Decimal) => (Physical::DOUBLE, None),
         Shape::One(FieldType::Bool) => (Physical::BOOLEAN, None),
         Shape::One(_) | Shape::Json => (Physical::BYTE_ARRAY, Some(LogicalType::String)),

@@ -64,7 +64,8 @@ impl PgnStyle {
         self.strip.contains(&what)
     }
 
-    pub fn write(&self, out: &mut Vec<u8>, game: &GameView<'_>) {
+    /// `mark` is a comment to put after so many plies of the main line.
+    pub fn write(&self, out: &mut Vec<u8>, game: &GameView<'_>, mut mark: Option<(usize, &[u8])>) {
         let (text, start) = (game.text, game.history.start());
         let is_kept = |tag: &&Tag| {
             let is_stripped = self.strips(Strip::Tags) && essential_tag(tag.name.of(text)).is_none();
@@ -76,7 +77,12 @@ impl PgnStyle {
             .write(out);
 
         let (mut movetext, mut depth) = (MovetextWriter::new(out, start, self.language), 0_usize);
+        let mut plies = 0;
         for item in game.movetext.items().iter().map(|item| item.within(text)) {
+            if let Some((_, comment)) = mark.take_if(|(ply, _)| *ply == plies && !matches!(item, Item::Nag(_))) {
+                movetext.write(Item::Comment(comment));
+            }
+            plies += usize::from(depth == 0 && matches!(item, Item::Move(_)));
             depth += usize::from(matches!(item, Item::Open { .. }));
             let is_stripped = depth > 0 && self.strips(Strip::Variations);
             depth -= usize::from(item == Item::Close);
@@ -90,6 +96,9 @@ impl PgnStyle {
                     .for_each(|kept| movetext.write(Item::Comment(&kept))),
                 item => movetext.write(item),
             }
+        }
+        if let Some((_, comment)) = mark.filter(|(ply, _)| *ply == plies) {
+            movetext.write(Item::Comment(comment));
         }
         // Where tag and marker disagree both are kept, since either may be right.
         movetext.finish(game.closing.outcome().filter(|_| !game.is_sideline).unwrap_or(game.outcome()));
@@ -114,6 +123,12 @@ impl PgnStyle {
         }
         let edits: Vec<_> = spans.into_iter().map(crate::finding::Edit::delete).collect();
         let rest = crate::finding::apply_edits(comment, Span::new(0, comment.len()), &edits);
+        // What stood behind a command may now start the comment, and so be read as a score.
+
+        let exposed = Vec::from_iter(
+            evaluation_spans(&rest).filter(|_| self.strips(Strip::Evals)).map(crate::finding::Edit::delete),
+        );
+        let rest = crate::finding::apply_edits(&rest, Span::new(0, rest.len()), &exposed);
         (!rest.trim_ascii().is_empty()).then(|| rest.into())
     }
 }

@@ -74,7 +74,7 @@ impl RowWriter {
 /// Moves are separated by spaces; any other list is JSON.
 fn cell(column: &Field, value: &Value<'_>, facts: &GameFacts<'_>) -> String {
     let is_nested = matches!(value, Value::List(_) | Value::Record(_))
-        && !matches!(column, Field::Computed(Computed::SanList | Computed::UciList));
+        && !matches!(column, Field::Computed(Computed::SanList | Computed::UciList | Computed::LegalMoves));
     let text = if is_nested { Json(value, facts).to_text().into_bytes().into() } else { value.to_bytes() };
     csv_cell(facts.text(&text)).into_owned()
 }

@@ -12,12 +12,18 @@ use super::source::Taker;
 /// An archive can be made that holds itself.
 const DEEPEST_NESTING: usize = 3;
 
-fn no_pgn() -> io::Error {
-    io::Error::other("this archive holds no .pgn file")
+fn may_hold_games(member: &str) -> bool {
+    let is_archive = |end: &&str| member.to_ascii_lowercase().ends_with(end) && !member.contains("._");
+    is_pgn_name(member) || [".zip", ".tar", ".tgz", ".tar.gz", ".tar.zst", ".tar.bz2", ".tar.xz"].iter().any(is_archive)
 }
 
 impl Opener<'_> {
-    /// The members named as PGN, in sorted order; or the only file, whatever its name.
+    /// Within another archive, one without games is just a file of something else.
+    fn no_pgn(&self) -> Option<io::Error> {
+        (self.nesting == 0).then(|| io::Error::other("this archive holds no .pgn file"))
+    }
+
+    /// The members named as PGN or as archives, in sorted order; or the only file, whatever its name.
     pub(super) fn open_zip<E>(&self, name: &str, file: File, take: Taker<'_, E>) -> Result<(), E> {
         let mut archive = match zip::ZipArchive::new(BufReader::new(file)) {
             Ok(archive) => archive,
@@ -30,10 +36,10 @@ impl Opener<'_> {
         let mut members = Vec::from_iter((0..archive.len()).filter_map(named));
         members.retain(|(member, _)| !member.ends_with(['/', '\\']) && !member.starts_with("__MACOSX/"));
         if members.len() > 1 {
-            members.retain(|(member, _)| is_pgn_name(member));
+            members.retain(|(member, _)| may_hold_games(member));
         }
         if members.is_empty() {
-            return take(Err((name.to_owned(), no_pgn())));
+            return self.no_pgn().map_or(Ok(()), |error| take(Err((name.to_owned(), error))));
         }
         members.sort();
         for (member, index) in members {
@@ -53,7 +59,7 @@ impl Opener<'_> {
                 Ok(None) => break,
                 Ok(Some(entry)) => {
                     let member = String::from_utf8_lossy(entry.name_raw()).into_owned();
-                    if is_pgn_name(&member) {
+                    if may_hold_games(&member) {
                         self.open_member(name, &member, Ok(Box::new(entry)), take)?;
                     }
                 }
@@ -65,13 +71,13 @@ impl Opener<'_> {
         failure.map_or(Ok(()), |error| take(Err((name.to_owned(), error))))
     }
 
-    /// The files named as PGN, in the order of the archive.
+    /// The files named as PGN or as archives, in the order of the archive.
     pub(super) fn open_tar<E>(&self, name: &str, stream: Stream<'_>, take: Taker<'_, E>) -> Result<(), E> {
         let mut archive = tar::Archive::new(stream);
         // Zeros stand between archives that were joined end to end.
         archive.set_ignore_zeros(true);
         let (entries, mut failure) = match archive.entries() {
-            Ok(entries) => (entries, Some(no_pgn())),
+            Ok(entries) => (entries, self.no_pgn()),
             Err(error) => return take(Err((name.to_owned(), error))),
         };
         for entry in entries {
@@ -81,7 +87,7 @@ impl Opener<'_> {
             };
             let (member, kind) =
                 (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.header().entry_type());
-            if (kind.is_file() || kind.is_gnu_sparse() || kind.is_contiguous()) && is_pgn_name(&member) {
+            if (kind.is_file() || kind.is_gnu_sparse() || kind.is_contiguous()) && may_hold_games(&member) {
                 failure = None;
                 self.open_member(name, &member, Ok(Box::new(entry)), take)?;
             }

@@ -52,6 +52,10 @@ impl Role {
         b"PNBRQK"[self as usize]
     }
 
+    pub(crate) const fn name(self) -> &'static str {
+        ["pawn", "knight", "bishop", "rook", "queen", "king"][self as usize]
+    }
+
     /// From an English letter in either case.
     pub(crate) fn from_letter(letter: u8) -> Option<Self> {
         Self::ALL.into_iter().find(|role| role.letter() == letter.to_ascii_uppercase())
@@ -61,7 +65,7 @@ impl Role {
 impl fmt::Display for Role {
     /// The English name in lower case.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["pawn", "knight", "bishop", "rook", "queen", "king"][*self as usize])
+        f.pad(self.name())
     }
 }
 

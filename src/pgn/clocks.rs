@@ -30,10 +30,21 @@ pub(crate) fn clock_spans(comment: &[u8]) -> impl Iterator<Item = Span> {
     times.map(|command| command.span).chain(time_left(comment).map(|(_, span)| span))
 }
 
-/// `tl=9.588s` of cutechess and fastchess; TCEC's `tl=01:27:46`, or `tl=5390000` in milliseconds.
+/// The seconds that the move took, from `%emt` or TCEC's `mt=`.
+pub(super) fn time_spent(comment: &[u8]) -> Option<f64> {
+    let command = commands(comment).find(|command| command.name == b"emt");
+    let commanded = command.and_then(|command| all_consuming(alt((time, decimal))).parse(command.operands).ok());
+    commanded.map(|(_, seconds)| seconds).or_else(|| Some(keyed_time(comment, b"mt=")?.0))
+}
+
 fn time_left(comment: &[u8]) -> Option<(f64, Span)> {
+    keyed_time(comment, b"tl=")
+}
+
+/// `9.588s` from cutechess and fastchess; `01:27:46`, or `5390000` in milliseconds, from TCEC.
+fn keyed_time(comment: &[u8], key: &[u8]) -> Option<(f64, Span)> {
     let milliseconds = counter.map(|milliseconds| f64::from(milliseconds) / 1000.0);
-    keyed(comment, b"tl=", alt((time, terminated(decimal, tag("s")), milliseconds)))
+    keyed(comment, key, alt((time, terminated(decimal, tag("s")), milliseconds)))
 }
 
 /// `1:30:22` or `0:04.5`. A line may wrap after a colon.

@@ -1,6 +1,6 @@
 //! A game's clocks and evaluations. Whose view a score takes may be told only by the whole game.
 
-use super::clocks::clock;
+use super::clocks::{clock, time_spent};
 use super::scores::{Form, Profile, Score, Size, profile, score};
 use crate::rules::Color;
 
@@ -26,13 +26,16 @@ pub(crate) struct Measures {
     /// The mover's seconds left.
     pub clock: Option<f64>,
     pub evaluation: Option<Evaluation>,
+    pub depth: Option<u32>,
+    /// The seconds that the move took, where that is stated.
+    pub spent: Option<f64>,
 }
 
 #[cfg(feature = "cli")]
 impl Measures {
     /// With what it lacks taken from `other`.
     pub fn or(self, other: Self) -> Self {
-        Self { clock: self.clock.or(other.clock), evaluation: self.evaluation.or(other.evaluation) }
+        Self { clock: self.clock.or(other.clock), evaluation: self.evaluation.or(other.evaluation), ..self }
     }
 
     pub fn centipawns(self) -> Option<i32> {
@@ -64,6 +67,7 @@ pub(crate) struct Views {
 /// line's come first, so each is its ply.
 pub(crate) struct WrittenMeasures {
     clocks: Vec<Option<f64>>,
+    spent: Vec<Option<f64>>,
     /// With the side that has just moved.
     scores: Vec<Option<(Score, Color)>>,
     main_places: usize,
@@ -77,9 +81,16 @@ impl WrittenMeasures {
         main_places: usize,
         comments: impl Iterator<Item = (usize, Color, &'a [u8])>,
     ) -> Self {
-        let mut written = Self { clocks: vec![None; places], scores: vec![None; places], main_places, profile: None };
+        let mut written = Self {
+            clocks: vec![None; places],
+            spent: vec![None; places],
+            scores: vec![None; places],
+            main_places,
+            profile: None,
+        };
         for (place, mover, comment) in comments {
             written.clocks[place] = written.clocks[place].or_else(|| clock(comment));
+            written.spent[place] = written.spent[place].or_else(|| time_spent(comment));
             written.scores[place] = written.scores[place].or_else(|| Some((score(comment)?, mover)));
             if place == 0 && written.profile.is_none() {
                 written.profile = profile(comment);
@@ -145,6 +156,8 @@ impl WrittenMeasures {
         };
         let measures = |place: usize| Measures {
             clock: self.clocks[place],
+            depth: self.scores[place].and_then(|(score, _)| score.depth),
+            spent: self.spent[place].or_else(|| self.scores[place]?.0.seconds),
             evaluation: self.scores[place].map_or_else(|| profiled(place), |(score, mover)| views.read(score, mover)),
         };
         (0..self.scores.len()).map(measures).collect()
@@ -214,6 +227,7 @@ mod tests {
             ("[%eval 2.1]|[%eval -2.15]|[%eval 2.4]|[%eval -2.55]|[%eval #-1]", "210 -215 240 -255 #-1"),
             ("wv=2.10|wv=-2.15|wv=2.40|wv=-2.55", "210 -215 240 -255"),
             ("+0.57|||+0.80", "57 _ _ _"),
+            ("0.31/18|0.25/18|+299.95/20 1s|[%eval +0,45]", "31 25 _ _"),
         ] {
             assert_eq!(evaluations("", comments), expected, "{comments}");
         }

@@ -48,6 +48,16 @@ impl GameResult {
         if matches!(self, Self::BothLose) { "*" } else { self.name() }
     }
 
+    /// With colours swapped.
+    #[cfg(feature = "cli")]
+    pub fn turned(self) -> Self {
+        match self {
+            Self::Win(color) => Self::Win(!color),
+            Self::HalfPointFor(color) => Self::HalfPointFor(!color),
+            Self::Draw | Self::Unknown | Self::BothLose => self,
+        }
+    }
+
     /// The half points that `color` scores, if there is a result.
     #[cfg(feature = "cli")]
     pub fn half_points(self, color: Color) -> Option<u8> {

@@ -1,10 +1,12 @@
 //! The evaluations in comments: one small grammar for each form that programs write.
 
+use std::ops::RangeInclusive;
+
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till};
 use nom::character::complete::{digit1, i32 as integer, multispace0, multispace1, one_of};
-use nom::combinator::{all_consuming, eof, opt, peek, value};
+use nom::combinator::{all_consuming, cond, eof, not, opt, peek, value, verify};
 use nom::multi::separated_list1;
 use nom::sequence::{delimited, preceded, terminated};
 
@@ -14,20 +16,23 @@ use crate::finding::Span;
 use crate::notation::{NO_MATCH, Parsed, counter};
 
 /// Anything larger stands for a mate.
-const MOST_PAWNS: f64 = 999.0;
+const MOST_CENTIPAWNS: u32 = 99_900;
 
-/// Programs that count in centipawns give a mate as 30,000 or 32,767 less its distance, each in its own way.
-const LEAST_MATE_IN_CENTIPAWNS: u32 = 29_000;
+/// Many engines give a mate as 30,000, 32,000 or 32,767 centipawns less its distance, each in its own way.
+const MATES_IN_CENTIPAWNS: RangeInclusive<u32> = 29_000..=32_768;
 
-/// What Arena writes for a mate whose distance it does not know.
-const ARENAS_UNKNOWN_DISTANCES: [u32; 2] = [0, 500];
+/// What Arena writes for a mate whose distance it does not know, if not 0.
+const ARENAS_UNKNOWN_DISTANCE: u32 = 500;
 
 /// A score as it is written, from a side that only the whole game may show.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Score {
     /// `None` for a book move, or a mate of unknown distance.
     pub size: Option<Size>,
     pub form: Form,
+    pub depth: Option<u32>,
+    /// The seconds that the search took, where they follow the score.
+    pub seconds: Option<f64>,
     pub span: Span,
 }
 
@@ -88,13 +93,16 @@ fn eval_command(comment: &[u8], command: Command<'_>) -> Option<Score> {
     let in_form = Form::Command { follows_line: line(comment).is_ok() };
     let is_book = |centipawns, depth| centipawns == 0 && depth <= 1;
     let forms = alt((
-        (integer, depth()).map(|(score, depth)| (centipawns(score).filter(|_| !is_book(score, depth)), in_form)),
+        // `+0,45` is pawns with a decimal comma, or a misprint.
+        (preceded(not(tag("+")), integer), depth())
+            .map(|(score, depth)| (centipawns(score).filter(|_| !is_book(score, depth)), in_form, Some(depth))),
         // With a depth, a mate takes the side of the centipawns around it.
-        (mate, opt(depth())).map(|(size, depth)| (size, depth.map_or(Form::FromWhitesSide, |_| in_form))),
-        terminated(signed_pawns, opt(depth())).map(|size| (size, Form::FromWhitesSide)),
+        (mate, opt(depth())).map(|(size, depth)| (size, depth.map_or(Form::FromWhitesSide, |_| in_form), depth)),
+        (signed_pawns, cond(command.operands.contains(&b'.'), opt(depth())).map(Option::flatten))
+            .map(|(size, depth)| (size, Form::FromWhitesSide, depth)),
     ));
-    let (_, (size, form)) = all_consuming(forms).parse(command.operands).ok()?;
-    Some(Score { size, form, span: command.span })
+    let (_, (size, form, depth)) = all_consuming(forms).parse(command.operands).ok()?;
+    Some(Score { size, form, depth: depth.filter(|_| size.is_some()), seconds: None, span: command.span })
 }
 
 /// TCEC's `wv=0.31`, `wv=-M20` or `wv=#20`.
@@ -104,7 +112,8 @@ fn whites_view(comment: &[u8]) -> Option<Score> {
         (distance != 0).then_some(if letter == 'M' { Size::MateInPlies(distance) } else { Size::MateInMoves(distance) })
     });
     let (size, span) = keyed(comment, b"wv=", alt((mate, signed_pawns)))?;
-    Some(Score { size, form: Form::FromWhitesSide, span })
+    let depth = keyed(comment, b"d=", counter).map(|(depth, _)| depth);
+    Some(Score { size, form: Form::FromWhitesSide, depth, seconds: None, span })
 }
 
 /// What stands where a score starts a comment.
@@ -115,16 +124,15 @@ enum Figure {
     Distance(char, u32),
 }
 
-/// How the time after a score is given.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Timing {
-    WithUnit,
-    Bare,
+/// What follows a figure, and shows that it is a score.
+struct Sequel {
+    form: Form,
+    depth: Option<u32>,
+    seconds: Option<f64>,
+    counts_mates_in_plies: bool,
 }
 
-/// The scores of match runners, which start the comment, or follow a line of moves that does:
-/// `+0.98/18 0.17s` of cutechess and fastchess, `(c2c4) +0,10/8 3` of Arena, `2.10/35 202` of early TCEC,
-/// and `+0.57 17/28 583 363004` or `+0.57` of OpenBench.
+/// The scores of match runners, which start the comment, or follow a line of moves that does.
 fn leading_score(comment: &[u8]) -> Option<Score> {
     let (start, line) = terminated(opt(line), multispace0).parse(comment).ok()?;
     let distance = (one_of("M#"), sign, counter).map(|(letter, sign, count)| (sign, Figure::Distance(letter, count)));
@@ -132,44 +140,60 @@ fn leading_score(comment: &[u8]) -> Option<Score> {
     let (rest, (before, (after, figure))) = figure.parse(start).ok()?;
     let sign = before.or(after);
 
-    let end = || value((), (multispace0::<_, ()>, alt((eof, tag(","), tag("(")))));
-    let (rest, form, is_arena) = if let Ok((rest, _)) = (tag("/"), multispace0::<_, ()>, digit1).parse(rest) {
-        let timing = preceded(multispace1, timing).parse(rest).ok().map(|(_, timing)| timing);
-        // `3.50/5 before this round` is a player's score.
-        (sign.is_some() || timing.is_some() || end().parse(rest).is_ok()).then_some(())?;
-        let is_bare = timing == Some(Timing::Bare);
-        (rest, Form::WithDepth { is_bare: is_bare && sign.is_none() }, is_bare || line.is_some())
-    } else if let Ok((rest, _)) =
-        terminated((multispace1, counter, tag("/"), counter), peek((multispace1, counter))).parse(rest)
-    {
-        (rest, Form::WithDepth { is_bare: false }, false)
-    } else {
-        let is_score = sign.is_some() || matches!(figure, Figure::Pawns(0.0));
-        let is_alone =
-            (multispace0::<_, ()>, alt((eof, tag(", White "), tag(", Black "), tag(", Draw ")))).parse(rest).is_ok();
-        (is_score && is_alone && line.is_none()).then_some((rest, Form::Alone, false))?
-    };
+    let may_stand_alone = line.is_none() && (sign.is_some() || matches!(figure, Figure::Pawns(0.0)));
+    let alone = verify(nothing_more, |_| may_stand_alone);
+    let (rest, Sequel { form, depth, seconds, counts_mates_in_plies }) =
+        alt((|rest| depth_and_time(rest, sign.is_some()), openbench_figures, alone)).parse(rest).ok()?;
     let signed = |count: u32| sign.unwrap_or(1) * count as i32;
     let size = match figure {
         Figure::Pawns(count) => pawns(f64::from(sign.unwrap_or(1)) * count),
         Figure::Distance(_, 0) => None,
-        Figure::Distance('M', count) if !is_arena => Some(Size::MateInPlies(signed(count))),
-        Figure::Distance(_, count) => {
-            (!ARENAS_UNKNOWN_DISTANCES.contains(&count)).then(|| Size::MateInMoves(signed(count)))
+        Figure::Distance('M', count) if counts_mates_in_plies && line.is_none() => {
+            Some(Size::MateInPlies(signed(count)))
         }
+        Figure::Distance(_, ARENAS_UNKNOWN_DISTANCE) => None,
+        Figure::Distance(_, count) => Some(Size::MateInMoves(signed(count))),
     };
-    Some(Score { size, form, span: Span::new(comment.len() - start.len(), comment.len() - rest.len()) })
+    Some(Score { size, form, depth, seconds, span: Span::new(comment.len() - start.len(), comment.len() - rest.len()) })
+}
+
+/// `+0.98/18 0.17s` of cutechess and fastchess, `(c2c4) +0,10/8 3` of Arena, and `2.10/35 202` of early TCEC.
+fn depth_and_time(input: &[u8], is_signed: bool) -> Parsed<'_, Sequel> {
+    let with_unit =
+        (decimal, alt((value(0.001, tag("ms")), value(1.0, tag("s"))))).map(|(count, unit)| (count * unit, false));
+    let bare = alt((time, decimal)).map(|seconds| (seconds, true));
+    let timing = delimited(multispace1, alt((with_unit, bare)), alt((multispace1, tag(","), eof)));
+    let (rest, (depth, timing)) = (preceded((tag("/"), multispace0), counter), peek(opt(timing))).parse(input)?;
+    // `3.50/5 before this round` is a player's score.
+    if !is_signed && timing.is_none() && !matches!(rest.trim_ascii_start(), [] | [b',' | b'(', ..]) {
+        return Err(NO_MATCH);
+    }
+    let is_bare = timing.is_some_and(|(_, is_bare)| is_bare);
+    let (form, seconds) =
+        (Form::WithDepth { is_bare: (is_bare || timing.is_none()) && !is_signed }, timing.map(|(seconds, _)| seconds));
+    Ok((rest, Sequel { form, depth: Some(depth), seconds, counts_mates_in_plies: !is_bare }))
+}
+
+/// OpenBench's `+0.57 17/28 583 363004`: two depths, milliseconds and nodes.
+fn openbench_figures(input: &[u8]) -> Parsed<'_, Sequel> {
+    let sequel = |(_, depth, _, _, (_, milliseconds))| Sequel {
+        form: Form::WithDepth { is_bare: false },
+        depth: Some(depth),
+        seconds: Some(f64::from(milliseconds) / 1000.0),
+        counts_mates_in_plies: true,
+    };
+    (multispace1, counter, tag("/"), counter, peek((multispace1, counter))).map(sequel).parse(input)
+}
+
+/// OpenBench's `+0.57` alone, or with the reason why the game ended.
+fn nothing_more(input: &[u8]) -> Parsed<'_, Sequel> {
+    let end = peek((multispace0, alt((eof, tag(", White "), tag(", Black "), tag(", Draw ")))));
+    end.map(|_| Sequel { form: Form::Alone, depth: None, seconds: None, counts_mates_in_plies: true }).parse(input)
 }
 
 /// The move or moves that the engine expected, in brackets.
 fn line(input: &[u8]) -> Parsed<'_, &[u8]> {
     delimited((multispace0, tag("(")), take_till(|byte| byte == b')'), tag(")")).parse(input)
-}
-
-fn timing(input: &[u8]) -> Parsed<'_, Timing> {
-    let with_unit = value(Timing::WithUnit, (decimal, alt((tag("s"), tag("ms")))));
-    let bare = value(Timing::Bare, alt((time, decimal)));
-    terminated(alt((with_unit, bare)), alt((multispace1, tag(","), eof))).parse(input)
 }
 
 /// Pawns with exactly two decimals, as engines give them and people rarely do. A line may wrap after the point.
@@ -191,11 +215,12 @@ fn signed_pawns(input: &[u8]) -> Parsed<'_, Option<Size>> {
 }
 
 fn pawns(count: f64) -> Option<Size> {
-    (count.abs() <= MOST_PAWNS).then(|| Size::Centipawns((count * 100.0).round() as i32))
+    centipawns((count * 100.0).round() as i32)
 }
 
 fn centipawns(count: i32) -> Option<Size> {
-    (count.unsigned_abs() < LEAST_MATE_IN_CENTIPAWNS).then_some(Size::Centipawns(count))
+    let size = count.unsigned_abs();
+    (size <= MOST_CENTIPAWNS && !MATES_IN_CENTIPAWNS.contains(&size)).then_some(Size::Centipawns(count))
 }
 
 /// ChessBase's `[%evp 0,2,19,31,-14]`: a first ply, a last, and White's centipawns after each.

@@ -25,7 +25,7 @@ pub(crate) fn table_start(start: &[u8]) -> Option<TableStart> {
     let (format, len) = match json_start(text) {
         Ok((_, shown)) => ("JSON", shown.len()),
         _ if text.starts_with(b"PAR1") => ("Parquet", 4),
-        _ if is_heading(line) => ("CSV", line.len()),
+        _ if is_heading(line, text[line.len()..].trim_ascii_start()) => ("CSV", line.len()),
         _ => return None,
     };
     Some(TableStart { format, len: start.len() - text.len() + len })
@@ -40,7 +40,7 @@ fn json_start(input: &[u8]) -> Parsed<'_, &[u8]> {
 }
 
 /// Names of columns, among them that of moves or those of two tags.
-fn is_heading(line: &[u8]) -> bool {
+fn is_heading(line: &[u8], below: &[u8]) -> bool {
     let names = || {
         let cells = line.split(|byte| b",;\t".contains(byte)).map(<[u8]>::trim_ascii);
         cells.map(|cell| cell.strip_prefix(b"\"").and_then(|inner| inner.strip_suffix(b"\"")).unwrap_or(cell))
@@ -48,7 +48,7 @@ fn is_heading(line: &[u8]) -> bool {
     let is_of_moves = |name: &[u8]| {
         ["pgn", "movetext", "moves", "san", "uci"].iter().any(|own| own.as_bytes().eq_ignore_ascii_case(name))
     };
-    names().count() > 1
+    (names().count() > 1 || below.starts_with(b"\""))
         && !matches!(line, [b'%' | b';', ..])
         && !line.iter().any(|byte| b"[{".contains(byte))
         && (names().any(is_of_moves) || names().filter(|name| KnownTag::from_name(name).is_some()).count() > 1)
@@ -70,6 +70,7 @@ mod tests {
             ("{\"The Immortal\": a fine game} 1. e4", None),
             ("[Event \"a,moves,b\"]", None),
             ("Moves\n1. e4", None),
+            ("pgn\n\"[Event", Some("CSV")),
             ("1 e4, e5; 2 Nf3", None),
         ] {
             assert_eq!(format(text), expected, "{text}");

@@ -160,7 +160,15 @@ pub(super) fn is_tag(cursor: &Cursor<'_>, context: Context) -> bool {
             is_known()
                 || line.len() > 1 && line.ends_with(b"]") && name.len() > 2 && name.iter().all(u8::is_ascii_alphabetic)
         }
-        (true, Context::Elsewhere) => line.ends_with(b"]") && is_known() && cursor.starts_line(),
+        (true, Context::Elsewhere) => {
+            // `[Black resigns]` is a remark, unless tags go on below it.
+            let below = after_name.get(line.len()..).unwrap_or_default();
+            let has_tag_below = below.trim_ascii_start().starts_with(b"[")
+                && !has_blank_line(&below[..below.len() - below.trim_ascii_start().len()]);
+            let may_be_remark = line.first().is_some_and(u8::is_ascii_lowercase)
+                && !matches!(KnownTag::from_name(name), Some(KnownTag::Fen | KnownTag::Event));
+            line.ends_with(b"]") && is_known() && cursor.starts_line() && (has_tag_below || !may_be_remark)
+        }
         (false, _) if !is_quoted || !cursor.starts_line() => false,
         (false, Context::Header) => is_closed || is_known(),
         (false, Context::Elsewhere) => is_closed,

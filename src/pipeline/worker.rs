@@ -109,8 +109,9 @@ impl<J: Job> Worker<J> {
             let by_tags = pass.by_tags(&parser, &opened);
             let depth = match by_tags {
                 Answer::No => Depth::Skim,
-                Answer::Yes => self.needs.depth,
-                Answer::NeedsMoves => self.needs.depth.max(self.selection_depth),
+                // A job that replays a game may ask where it matched.
+                Answer::Yes if self.needs.depth == Depth::Skim => Depth::Skim,
+                Answer::Yes | Answer::NeedsMoves => self.needs.depth.max(self.selection_depth),
             };
             // A sample needs the game's end, and spares the replay of most games.
             let samples_first = self.plan.selection.sample.is_some() && depth > Depth::Skim;
@@ -179,6 +180,7 @@ impl<'a, J: Job> Pass<'a, J> {
     {
         let (Stretch { source_info, offset, .. }, plan) = (self.stretch, &self.worker.plan);
         let mut facts = GameFacts::new(parser.view(opened), &plan.selection.players);
+        facts.searches = &plan.selection.searches;
         facts.whereabouts = Whereabouts {
             file: &source_info.name,
             number: self.next_number(),

@@ -1,5 +1,6 @@
 //! A game's lines of play with their comments, NAGs, clocks and evaluations, read once.
 
+use super::{PlaceInGame, Reach};
 use crate::pgn::{Measures, Views, WrittenMeasures};
 use crate::replay::{GameView, Item, Walk};
 use crate::rules::{Move, Position, positions_along};
@@ -109,6 +110,34 @@ impl Annotations {
         let line = &self.lines[line];
         let own = ply.checked_sub(line.first_ply).filter(|&own| own <= line.moves.len());
         own.map_or(Measures::default(), |own| self.measures[line.first_measures + own])
+    }
+
+    /// The lines that lead to the end of one, outermost first, each with its moves that are on the way.
+    pub fn path(&self, last: usize, reach: Reach) -> Vec<(usize, &[Move])> {
+        let (mut path, mut inner) = (vec![(last, &self.lines[last].moves[..])], &self.lines[last]);
+        let mut branch = inner.first_ply;
+        while let Some(line) = inner.parent.filter(|_| reach == Reach::FromStart) {
+            inner = &self.lines[line];
+            path.push((line, &inner.moves[..branch.saturating_sub(inner.first_ply)]));
+            branch = branch.min(inner.first_ply);
+        }
+        path.reverse();
+        path
+    }
+
+    /// The same position, in the line whose move reached it.
+    pub fn origin(&self, PlaceInGame { ply, mut line }: PlaceInGame) -> PlaceInGame {
+        while let Some(parent) = self.lines[line].parent.filter(|_| ply <= self.lines[line].first_ply) {
+            line = parent;
+        }
+        PlaceInGame { ply, line }
+    }
+
+    /// The comments and NAGs of the move that is played from a place.
+    pub fn notes_on_move(&self, PlaceInGame { ply, line }: PlaceInGame) -> impl Iterator<Item = Item> {
+        let notes = &self.lines[line].notes;
+        let own = notes[notes.partition_point(|note| note.0 <= ply)..].iter();
+        own.take_while(move |note| note.0 == ply + 1).map(|note| note.1)
     }
 
     /// Those of the main line, from its start.

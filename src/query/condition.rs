@@ -1,11 +1,9 @@
-//! What a game must meet to be selected: `--where`, and the options about its moves.
+//! The typed tree of a condition, and what can be said of it for a game as a whole.
 
-use std::cmp::Ordering;
-
-use regex::bytes::Regex;
-
-use super::{Computed, Field, GameFacts, Lines, Material, Value, natural_key};
-use crate::pgn::{Date, read_date};
+use super::comparison::Test;
+use super::number::Relation;
+use super::squares::Squares;
+use super::{Computed, Field, GameFacts, Material, Reach, Scope};
 use crate::replay::Depth;
 use crate::rules::{Board, Color, Move, Position};
 
@@ -15,10 +13,18 @@ pub(crate) enum Condition {
     Any(Vec<Condition>),
     Not(Box<Condition>),
     Test(Field, Test),
-    /// Some position of these lines is such.
-    Reaches(Sought, Lines),
-    /// The first moves, from the usual start.
+    Relation(Relation),
+    /// The set is not empty.
+    Occupied(Squares),
+    Is(Sought),
+    /// The game's first moves, from the usual start.
     Starts(Vec<Move>),
+    /// It holds at so many positions in a row.
+    For(Box<Condition>, usize),
+    Then(Box<[Condition; 2]>),
+    Later(Box<[Condition; 2]>),
+    Ever(Box<Condition>),
+    Either(Box<Condition>),
 }
 
 #[derive(Debug, Clone)]
@@ -28,7 +34,16 @@ pub(crate) enum Sought {
     Material(Material),
 }
 
-/// Whether a game meets a condition, as far as it has been read.
+impl Sought {
+    pub fn is(&self, position: &Position) -> bool {
+        match self {
+            Self::Placement(board, turn) => (position.board, position.turn()) == (*board, *turn),
+            Self::Material(material) => material.matches(&position.board),
+        }
+    }
+}
+
+/// Whether a game meets a condition, as far as its positions have not been looked at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Answer {
     No,
@@ -49,82 +64,61 @@ pub(crate) enum Known {
     Moves,
 }
 
-#[derive(Debug, Clone)]
-pub(crate) enum Test {
-    /// The field has a value, and it is not `false`.
-    Holds,
-    Matches {
-        pattern: Regex,
-        wanted: bool,
-    },
-    Compare(Comparison, Operand),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) enum Operand {
-    Number(f64),
-    /// Compared only as far as it is given, so `Date = 2020.03` is all of March.
-    Date(Date),
-    /// A round's [`natural_key`], and how many runs of digits or signs it has. It too is compared only that far.
-    Parts(Vec<u8>, usize),
-    Text(String),
-    Field(Field),
-}
-
-impl Comparison {
-    pub fn is_equality(self) -> bool {
-        matches!(self, Self::Equal | Self::NotEqual)
-    }
-
-    fn accepts(self, order: Ordering) -> bool {
-        match self {
-            Self::Equal => order.is_eq(),
-            Self::NotEqual => order.is_ne(),
-            Self::Less => order.is_lt(),
-            Self::AtMost => order.is_le(),
-            Self::Greater => order.is_gt(),
-            Self::AtLeast => order.is_ge(),
-        }
-    }
-}
-
 impl Condition {
-    /// `None` if there is nothing to meet.
-    pub fn all(mut conditions: Vec<Self>) -> Option<Self> {
-        if conditions.len() > 1 { Some(Self::All(conditions)) } else { conditions.pop() }
+    fn parts(&self) -> &[Self] {
+        match self {
+            Self::All(parts) | Self::Any(parts) => parts,
+            Self::Then(pair) | Self::Later(pair) => &pair[..],
+            Self::Not(inner) | Self::For(inner, _) | Self::Ever(inner) | Self::Either(inner) => {
+                std::slice::from_ref(inner)
+            }
+            Self::Test(..) | Self::Relation(_) | Self::Occupied(_) | Self::Is(_) | Self::Starts(_) => &[],
+        }
     }
 
     pub fn fields(&self) -> Vec<&Field> {
         match self {
-            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::fields).collect(),
-            Self::Not(inner) => inner.fields(),
-            Self::Test(field, Test::Compare(_, Operand::Field(other))) => vec![field, other],
             Self::Test(field, _) => vec![field],
-            Self::Reaches(..) | Self::Starts(_) => Vec::new(),
+            Self::Relation(relation) => relation.fields.iter().collect(),
+            _ => self.parts().iter().flat_map(Self::fields).collect(),
         }
+    }
+
+    /// What it takes to tell whether it holds: a game, a position, or also the move played there.
+    pub fn scope(&self) -> Scope {
+        let own = match self {
+            Self::Test(field, _) => field.scope(),
+            Self::Relation(relation) => relation.scope,
+            Self::Occupied(squares) => squares.scope(),
+            Self::All(_) | Self::Any(_) | Self::Not(_) | Self::Starts(_) => Scope::Game,
+            Self::Is(_) | Self::Either(_) => Scope::Position,
+            Self::For(..) | Self::Then(_) | Self::Later(_) | Self::Ever(_) => Scope::Move,
+        };
+        self.parts().iter().map(Self::scope).fold(own, Scope::max)
+    }
+
+    /// Whether a position can bear on it from outside its own variation.
+    pub fn reach(&self) -> Reach {
+        let own = match self {
+            Self::For(..) | Self::Then(_) | Self::Later(_) | Self::Ever(_) => Reach::FromStart,
+            _ => self.fields().into_iter().map(Field::reach).fold(Reach::FromBranch, Reach::max),
+        };
+        self.parts().iter().map(Self::reach).fold(own, Reach::max)
+    }
+
+    /// How many times `either` stands within itself. Each doubles the work.
+    pub fn turnings(&self) -> usize {
+        usize::from(matches!(self, Self::Either(_))) + self.parts().iter().map(Self::turnings).max().unwrap_or(0)
     }
 
     /// How deep to read a game that its tags do not settle.
     pub fn depth(&self) -> Depth {
-        match self {
-            Self::All(parts) | Self::Any(parts) => parts.iter().map(Self::depth).fold(Depth::Skim, Depth::max),
-            Self::Not(inner) => inner.depth(),
-            Self::Test(..) => self.fields().into_iter().map(Field::depth).fold(Depth::Skim, Depth::max),
-            Self::Reaches(_, lines) => lines.depth(),
-            Self::Starts(_) => Depth::Replay,
-        }
+        let own =
+            if self.scope() > Scope::Game || matches!(self, Self::Starts(_)) { Depth::Replay } else { Depth::Skim };
+        self.fields().into_iter().map(Field::depth).fold(own, Depth::max)
     }
 
+    /// `Yes` if it holds at every position, and `No` if at none.
     pub fn test(&self, facts: &GameFacts<'_>, known: Known) -> Answer {
         let combine = |parts: &[Self], decisive: bool| {
             let mut answer = Answer::from(!decisive);
@@ -137,7 +131,8 @@ impl Condition {
             }
             answer
         };
-        let (game, has_only_tags) = (&facts.game, known == Known::Tags);
+        let is_known =
+            |field: &Field| field.scope() == Scope::Game && (known == Known::Moves || is_in_tags(field, facts));
         match self {
             Self::All(parts) => combine(parts, false),
             Self::Any(parts) => combine(parts, true),
@@ -145,81 +140,25 @@ impl Condition {
                 Answer::NeedsMoves => Answer::NeedsMoves,
                 found => (found == Answer::No).into(),
             },
-            Self::Test(_, Test::Compare(_, Operand::Field(other))) if has_only_tags && needs_moves(other, facts) => {
-                Answer::NeedsMoves
+            Self::Test(field, test) if is_known(field) => test.passes_for(field, &facts.value(field)).into(),
+            Self::Relation(relation) if relation.scope == Scope::Game && relation.fields.iter().all(is_known) => {
+                relation.holds_of_game(facts).into()
             }
-            Self::Test(field, _) if has_only_tags && needs_moves(field, facts) => Answer::NeedsMoves,
-            Self::Test(field, test) => match facts.value(field) {
-                Value::List(names) if names.is_empty() && field.is_player() => Answer::No,
-                value => test.passes(&value, facts).into(),
-            },
-            _ if has_only_tags => Answer::NeedsMoves,
-            _ if game.last().is_none() => Answer::No,
-            Self::Starts(moves) => (game.history.start().board == Board::START
-                && game.history.moves().take(moves.len()).eq(moves.iter().copied()))
-            .into(),
-            Self::Reaches(sought, lines) => {
-                let mut is_reached = false;
-                facts.each_moment(*lines, |moment| is_reached = is_reached || sought.is(&moment.position));
-                is_reached.into()
+            Self::Starts(moves) if known == Known::Moves => {
+                let history = facts.game.history;
+                let is_usual = facts.game.last().is_some() && history.start().board == Board::START;
+                (is_usual && history.moves().take(moves.len()).eq(moves.iter().copied())).into()
             }
+            Self::For(..) | Self::Then(_) | Self::Later(_) | Self::Ever(_) => {
+                combine(self.parts(), false).min(Answer::NeedsMoves)
+            }
+            _ => Answer::NeedsMoves,
         }
     }
 }
 
-impl Sought {
-    fn is(&self, position: &Position) -> bool {
-        match self {
-            Self::Placement(board, turn) => (position.board, position.turn()) == (*board, *turn),
-            Self::Material(material) => material.matches(&position.board),
-        }
-    }
-}
-
-fn needs_moves(field: &Field, facts: &GameFacts<'_>) -> bool {
+fn is_in_tags(field: &Field, facts: &GameFacts<'_>) -> bool {
     let reads_marker = || facts.game.header.outcome(facts.game.text).is_none();
-    field.depth() > Depth::Skim
-        || matches!(field, Field::Computed(Computed::Result | Computed::Outcome)) && reads_marker()
-}
-
-impl Test {
-    fn passes(&self, value: &Value<'_>, facts: &GameFacts<'_>) -> bool {
-        match (self, value) {
-            (_, Value::Missing) => false,
-            // `player != X` means that neither is X.
-            (Self::Compare(Comparison::NotEqual, _) | Self::Matches { wanted: false, .. }, Value::List(items)) => {
-                items.iter().all(|item| self.passes(item, facts))
-            }
-            (_, Value::List(items)) => items.iter().any(|item| self.passes(item, facts)),
-            (Self::Holds, _) => *value != Value::Bool(false),
-            (Self::Matches { pattern, wanted }, _) => pattern.is_match(&value.to_bytes()) == *wanted,
-            (Self::Compare(comparison, operand), _) => match operand.order_of(value, facts) {
-                Some(order) => comparison.accepts(order),
-                // Text that is no number still differs from one.
-                None => *comparison == Comparison::NotEqual && matches!(operand, Operand::Number(_)),
-            },
-        }
-    }
-}
-
-impl Operand {
-    /// How `value` stands to this.
-    fn order_of(&self, value: &Value<'_>, facts: &GameFacts<'_>) -> Option<Ordering> {
-        match self {
-            Self::Number(number) => value.as_number()?.partial_cmp(number),
-            Self::Field(other) => value.as_number()?.partial_cmp(&facts.value(other).as_number()?),
-            Self::Text(text) => Some(value.to_bytes().as_ref().cmp(text.as_bytes())),
-            Self::Parts(parts, count) => {
-                let (text, mut key) = (value.to_bytes(), Vec::new());
-                let runs = text.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-                natural_key(&mut key, &text[..runs.take(*count).map(<[u8]>::len).sum()]);
-                text.first()?.is_ascii_digit().then(|| key.cmp(parts))
-            }
-            Self::Date(given) => {
-                let parts = read_date(&value.to_bytes()).date()?.parts().into_iter().zip(given.parts());
-                let orders = parts.map_while(|(own, given)| given.map(|given| own.map(|own| own.cmp(&given))));
-                orders.into_iter().find(|order| *order != Some(Ordering::Equal)).unwrap_or(Some(Ordering::Equal))
-            }
-        }
-    }
+    field.depth() == Depth::Skim
+        && !(matches!(field, Field::Computed(Computed::Result | Computed::Outcome)) && reads_marker())
 }

@@ -2,22 +2,34 @@
 
 use std::fmt;
 
-use super::{SPEEDS, Value, natural_key, nearest, termination, thousandths};
+use super::{Reach, SPEEDS, Value, natural_key, nearest, termination, thousandths};
 use crate::finding::{Code, Severity};
 use crate::pgn::{GameResult, KnownTag, read_date};
 use crate::replay::Depth;
-use crate::rules::Ending;
+use crate::rules::{Ending, Role};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Field {
-    Tag { name: String, known: Option<KnownTag>, kind: FieldType },
+    Tag {
+        name: String,
+        known: Option<KnownTag>,
+        kind: FieldType,
+    },
     Computed(Computed),
+    /// `elo/100`: the lower bound of the band that a number is in.
+    Band {
+        name: String,
+        of: Box<Field>,
+        width: f64,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FieldType {
     Text,
     Integer,
+    /// All 64 bits.
+    Unsigned,
     Decimal,
     Bool,
     /// Text that compares as a date.
@@ -27,11 +39,12 @@ pub(crate) enum FieldType {
 }
 
 /// What a field has a value for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Scope {
     Game,
-    /// A position, and the move played from it.
     Position,
+    /// The move played from a position.
+    Move,
 }
 
 /// The type of a field.
@@ -106,7 +119,8 @@ fields! {
     HasClock "has_clock" Game One(Bool), Annotations Anywhere;
     Color "color" Game One(Text), Skim Anywhere;
     Opponent "opponent" Game One(Text), Skim Anywhere;
-    Outcome "outcome" Game One(Text), Skim Anywhere;
+        Outcome "outcome" Game One(Text), Skim Anywhere;
+    MatchPly "match_ply" Game One(Integer), Replay Anywhere;
 
     GameNumber "game" Game One(Integer), Skim InRows;
     File "file" Game One(Text), Skim InRows;
@@ -124,16 +138,39 @@ fields! {
     Nags "nags" Game Json, Annotations InOwnRows;
     Variations "variations" Game Json, Annotations InOwnRows;
 
-    Ply "ply" Position One(Integer), Replay InOwnRows;
-    Turn "turn" Position One(Text), Replay InOwnRows;
+        Ply "ply" Position One(Integer), Replay Anywhere;
+    MoveNumber "move_number" Position One(Integer), Replay Anywhere;
+    Turn "turn" Position One(Text), Replay Anywhere;
     Fen "fen" Position One(Text), Replay InOwnRows;
-    Check "check" Position One(Bool), Replay InOwnRows;
-    Eval "eval" Position One(Integer), Annotations InOwnRows;
-    Mate "mate" Position One(Integer), Annotations InOwnRows;
-    San "san" Position One(Text), Replay InOwnRows;
-    Uci "uci" Position One(Text), Replay InOwnRows;
-    Capture "capture" Position One(Bool), Replay InOwnRows;
-    Clock "clock" Position One(Decimal), Annotations InOwnRows;
+    Key "key" Position One(Text), Replay Anywhere;
+    Check "check" Position One(Bool), Replay Anywhere;
+    Checkmate "checkmate" Position One(Bool), Replay Anywhere;
+    Stalemate "stalemate" Position One(Bool), Replay Anywhere;
+    Repeats "repeats" Position One(Integer), Replay Anywhere;
+    PieceCount "piece_count" Position One(Integer), Replay Anywhere;
+    Balance "balance" Position One(Integer), Replay Anywhere;
+    Mover "mover" Position One(Text), Replay Anywhere;
+    MoverElo "mover_elo" Position One(Integer), Replay Anywhere;
+    LegalMoves "legal_moves" Position Many(Text), Replay Anywhere;
+    Bitboards "bitboards" Position Many(Unsigned), Replay Anywhere;
+    Eval "eval" Position One(Integer), Annotations Anywhere;
+    Mate "mate" Position One(Integer), Annotations Anywhere;
+
+    San "san" Move One(Text), Replay Anywhere;
+    Uci "uci" Move One(Text), Replay Anywhere;
+    Piece "piece" Move One(Text), Replay Anywhere;
+    Capture "capture" Move One(Bool), Replay Anywhere;
+    Captured "captured" Move One(Text), Replay Anywhere;
+    Promotion "promotion" Move One(Text), Replay Anywhere;
+    Castles "castles" Move One(Text), Replay Anywhere;
+    EnPassant "en_passant" Move One(Bool), Replay Anywhere;
+    Clock "clock" Move One(Decimal), Annotations Anywhere;
+    Spent "spent" Move One(Decimal), Annotations Anywhere;
+    EvalAfter "eval_after" Move One(Integer), Annotations Anywhere;
+    MateAfter "mate_after" Move One(Integer), Annotations Anywhere;
+    SearchDepth "search_depth" Move One(Integer), Annotations Anywhere;
+    Annotation "annotation" Move One(Text), Annotations Anywhere;
+    Nag "nag" Move Many(Integer), Annotations Anywhere;
 }
 
 impl Computed {
@@ -157,8 +194,12 @@ impl Computed {
             }
             Self::Speed => SPEEDS.into(),
             Self::Termination => [&endings[..], &termination::OFF_THE_BOARD].concat(),
-            Self::HasEval | Self::HasClock => vec!["true", "false"],
-            Self::Color => vec!["white", "black"],
+            _ if self.definition().shape == Shape::One(FieldType::Bool) => vec!["true", "false"],
+            Self::Piece => Role::ALL.map(Role::name).into(),
+            Self::Captured => Role::ALL[..5].iter().map(|role| role.name()).collect(),
+            Self::Promotion => Role::PROMOTIONS.map(Role::name).into(),
+            Self::Castles => vec!["short", "long"],
+            Self::Color | Self::Turn => vec!["white", "black"],
             Self::Outcome => vec!["win", "draw", "loss"],
             _ => return None,
         })
@@ -168,16 +209,16 @@ impl Computed {
 impl Field {
     /// A column of rows about games or positions. A name that only the other kind has is an error, not a tag.
     pub fn column(name: &str, rows: Scope) -> Result<Self, String> {
-        let fits = |computed: &Computed| {
-            computed.definition().scope == rows
-                || computed.definition().usable == Usable::InRows
-                || rows == Scope::Position && computed.definition().usable == Usable::Anywhere
+        let fits = |computed: &Computed| match (computed.definition().scope, rows) {
+            (Scope::Game, Scope::Game) => true,
+            (Scope::Game, _) => computed.definition().usable != Usable::InOwnRows,
+            _ => rows != Scope::Game,
         };
         match (Computed::all_named(name).find(fits), Computed::all_named(name).next(), rows) {
             (Some(computed), ..) => Ok(Self::Computed(computed)),
             (None, None, _) => Ok(Self::named(name)),
             (None, _, Scope::Game) => Err(format!("{name} is a field of a position; `chesstool positions` has it")),
-            (None, _, Scope::Position) => Err(format!("{name} is a field of a whole game; `chesstool convert` has it")),
+            (None, ..) => Err(format!("{name} is a field of a whole game; `chesstool convert` has it")),
         }
     }
 
@@ -201,7 +242,7 @@ impl Field {
 
     pub fn name(&self) -> &str {
         match self {
-            Self::Tag { name, .. } => name,
+            Self::Tag { name, .. } | Self::Band { name, .. } => name,
             Self::Computed(computed) => computed.name(),
         }
     }
@@ -209,6 +250,7 @@ impl Field {
     pub fn shape(&self) -> Shape {
         match self {
             Self::Tag { kind, .. } => Shape::One(*kind),
+            Self::Band { .. } => Shape::One(FieldType::Decimal),
             Self::Computed(computed) => computed.definition().shape,
         }
     }
@@ -223,25 +265,56 @@ impl Field {
 
     pub fn scope(&self) -> Scope {
         match self {
-            Self::Tag { .. } => Scope::Game,
+            Self::Tag { .. } | Self::Band { .. } => Scope::Game,
             Self::Computed(computed) => computed.definition().scope,
         }
     }
 
-    /// Whether it tells of the move played from a position, rather than of the position.
-    pub fn is_about_move(&self) -> bool {
-        matches!(self, Self::Computed(Computed::San | Computed::Uci | Computed::Capture | Computed::Clock))
+    /// For a key, which only a whole game's fields can be.
+    pub fn key(name: &str) -> Result<Self, String> {
+        if let Some((of, width)) = name.rsplit_once('/') {
+            let of = Box::new(Self::key(of.trim())?);
+            return match width.trim().parse::<f64>().ok().filter(|width| (0.001..1e12).contains(width)) {
+                None => Err("after / stands the width of a band, as in elo/100".to_owned()),
+                Some(width) if of.may_be_a_number() => Ok(Self::Band { name: name.to_owned(), of, width }),
+                Some(_) => Err(format!("{of} is not a number, so it has no bands")),
+            };
+        }
+        match Self::named(name) {
+            _ if name.is_empty() => Err("a field needs a name".to_owned()),
+            field if field.scope() == Scope::Game => Ok(field),
+            _ => Err(format!(
+                "{name} is a field of a position, and whole games are grouped and sorted; --where can test it"
+            )),
+        }
     }
 
     pub fn is_numeric(&self) -> bool {
-        matches!(self.kind(), FieldType::Integer | FieldType::Decimal)
+        matches!(self.kind(), FieldType::Integer | FieldType::Unsigned | FieldType::Decimal)
+    }
+
+    /// Any tag of text may hold one.
+    pub fn may_be_a_number(&self) -> bool {
+        matches!(self.shape(), Shape::One(_)) && self.is_numeric()
+            || matches!(self, Self::Tag { kind: FieldType::Text, .. })
+    }
+
+    /// The field that it is made from, if any, else itself.
+    pub fn source(&self) -> &Self {
+        if let Self::Band { of, .. } = self { of.source() } else { self }
     }
 
     pub fn depth(&self) -> Depth {
         match self {
             Self::Tag { .. } => Depth::Skim,
+            Self::Band { of, .. } => of.depth(),
             Self::Computed(computed) => computed.definition().cost,
         }
+    }
+
+    /// How much of a variation's way from the start it needs.
+    pub fn reach(&self) -> Reach {
+        if *self == Self::Computed(Computed::Repeats) { Reach::FromStart } else { Reach::FromBranch }
     }
 
     /// Whether a game of another variant has no value for it.

@@ -8,7 +8,7 @@ use nom::combinator::all_consuming;
 
 use super::annotations::Annotations;
 use super::value::integer;
-use super::{Field, Players};
+use super::{Field, Players, Search};
 use crate::finding::excerpt;
 use crate::game::{Opening, opening_of};
 use crate::notation::counter;
@@ -20,12 +20,22 @@ pub(crate) struct GameFacts<'a> {
     pub game: GameView<'a>,
     pub whereabouts: Whereabouts<'a>,
 
-    /// The game that this one was made from, by cutting it short or playing a variation.
-    pub(super) whole: Option<&'a GameFacts<'a>>,
-    players: &'a Players,
+    /// What it was selected by.
+    pub searches: &'a [Search],
+    /// The game that this one was made from.
+    whole: Option<(&'a GameFacts<'a>, Derivation)>,
+    pub players: &'a Players,
     annotations: OnceCell<Annotations>,
     opening: OnceCell<Option<Opening>>,
     was_lossy: Cell<bool>,
+}
+
+/// How a game is made from another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Derivation {
+    FirstPlies,
+    OneLine,
+    Mended,
 }
 
 /// Where a game lies in the input.
@@ -54,6 +64,7 @@ impl<'a> GameFacts<'a> {
         Self {
             game,
             whereabouts: Whereabouts::default(),
+            searches: &[],
             whole: None,
             players,
             annotations: OnceCell::new(),
@@ -79,12 +90,21 @@ impl<'a> GameFacts<'a> {
     }
 
     /// Runs `work` on a game made from this one.
-    pub fn with_game<T>(&self, game: GameView<'_>, work: impl FnOnce(&GameFacts<'_>) -> T) -> T {
-        let derived =
-            GameFacts { whereabouts: self.whereabouts, whole: Some(self), ..GameFacts::new(game, self.players) };
+    pub fn with_game<T>(&self, game: GameView<'_>, how: Derivation, work: impl FnOnce(&GameFacts<'_>) -> T) -> T {
+        let derived = GameFacts {
+            whereabouts: self.whereabouts,
+            searches: self.searches,
+            whole: Some((self, how)),
+            ..GameFacts::new(game, self.players)
+        };
         let made = work(&derived);
         self.was_lossy.set(self.was_lossy() || derived.was_lossy());
         made
+    }
+
+    /// The game of which this is only the first plies.
+    pub(super) fn uncut(&self) -> Option<&GameFacts<'a>> {
+        self.whole.filter(|(_, how)| *how == Derivation::FirstPlies).map(|(whole, _)| whole)
     }
 
     /// Remembers if a field that is searched has bytes that are not UTF-8.
@@ -149,8 +169,10 @@ impl<'a> GameFacts<'a> {
     }
 
     pub fn annotations(&self) -> &Annotations {
-        self.annotations
-            .get_or_init(|| Annotations::of(&self.game, self.whole.and_then(|whole| whole.annotations().views)))
+        self.annotations.get_or_init(|| {
+            let whole = self.whole.filter(|(_, how)| *how != Derivation::Mended);
+            Annotations::of(&self.game, whole.and_then(|(whole, _)| whole.annotations().views))
+        })
     }
 
     /// Whether the game has the tag that a field names. A computed field is always there.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::annotations::LineOfPlay;
 use super::game_facts::trimmed;
 use super::value::integer;
-use super::{Computed, Field, FieldType, GameFacts, SPEEDS, Value};
+use super::{Computed, Field, FieldType, GameFacts, SPEEDS, Value, thousandths};
 use crate::checks::{Variant, starts_as_chess960};
 use crate::finding::{Code, Edit, Severity, Span, apply_edits};
 use crate::game::Opening;
@@ -20,6 +20,11 @@ impl<'a> GameFacts<'a> {
     pub fn value(&self, field: &Field) -> Value<'a> {
         match field {
             Field::Computed(computed) => self.computed(*computed, &Language::ENGLISH),
+            Field::Band { of, width, .. } => {
+                // In thousandths, so that 0.3 is in the band of 0.3 and not in the one below.
+                let floor = |number| thousandths(number) - thousandths(number).rem_euclid(thousandths(*width));
+                self.value(of).as_number().map(|number| Value::number(floor(number) as f64 / 1000.0)).into()
+            }
             Field::Tag { kind: FieldType::Integer, .. } => self
                 .raw_tag(field)
                 .and_then(|tag| integer(tag.value.of(self.game.text).trim_ascii()))
@@ -91,6 +96,7 @@ impl<'a> GameFacts<'a> {
                 .and_then(|side| game.outcome().half_points(side))
                 .map(|score| ["loss", "draw", "win"][usize::from(score)])
                 .into(),
+            Computed::MatchPly => self.first_match().map(|found| Value::count(found.ply)).into(),
             Computed::GameNumber => count(self.whereabouts.number),
             Computed::File => self.whereabouts.file.into(),
             Computed::Offset => count(self.whereabouts.text_offset + game.start() as u64),

@@ -1,24 +1,28 @@
-//! The grammar of `--where`.
+//! The grammar of `--where`, from its loosest form to its tightest.
 
 use std::ops::Range;
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case, take_till, take_till1, take_while1};
-use nom::character::complete::{char, multispace0, satisfy};
+use nom::character::complete::{char, multispace0, multispace1, one_of, satisfy};
 use nom::combinator::{not, opt, value};
-use nom::error::{ErrorKind, ParseError};
+use nom::number::complete::recognize_float;
 use nom::sequence::{delimited, preceded, terminated};
-use nom::{Err, IResult, Offset, Parser};
-use regex::bytes::RegexBuilder;
+use nom::{Err, Offset, Parser};
 
-use super::condition::{Comparison, Operand, Test};
-use super::time_control::TimeControl;
-use super::{Computed, Condition, Field, FieldType, natural_key, nearest};
-use crate::finding::listed;
-use crate::pgn::{Date, DateReading, read_date};
+use super::comparison::{Comparison, Operand, Test};
+use super::number::{Arithmetic, Number, Relation};
+use super::set_grammar::set;
+use super::squares::{Join, Squares};
+use super::syntax::{
+    Checked, Meaning, Problem, Read, Term, deeper, is_name_character, name, next_word, refuse, word, word_or_sign,
+};
+use super::test_grammar::{Operator, QUOTES, field_test, literal, literal_for, operator};
+use super::{Computed, Condition, Field};
 
-const DEEPEST_NESTING: usize = 100;
-const QUOTES: [char; 3] = ['"', '\'', '“'];
+const LONGEST_CONDITION: usize = 1 << 20;
+
+/// Each `either` within another doubles the work.
+const MOST_TURNINGS: usize = 3;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct SyntaxError {
@@ -27,197 +31,261 @@ pub(crate) struct SyntaxError {
     pub message: String,
 }
 
-/// The piece of the expression at fault, and what is wrong with it.
-struct Problem<'a>(&'a str, String);
-
-impl<'a> ParseError<&'a str> for Problem<'a> {
-    fn from_error_kind(input: &'a str, _: ErrorKind) -> Self {
-        Self(input, String::new())
-    }
-
-    fn append(_: &'a str, _: ErrorKind, other: Self) -> Self {
-        other
-    }
-}
-
-type Parsed<'a, T> = IResult<&'a str, T, Problem<'a>>;
-
-fn refuse<T>(piece: &str, message: impl Into<String>) -> Result<T, Err<Problem<'_>>> {
-    Err(Err::Failure(Problem(piece, message.into())))
-}
-
-fn next_word(input: &str) -> &str {
-    let input = input.trim_start();
-    input.split_whitespace().next().unwrap_or(input)
-}
-
 pub(crate) fn parse_condition(text: &str) -> Result<Condition, SyntaxError> {
-    let whole = any(text, 0).and_then(|(rest, condition)| match next_word(rest) {
-        "" => Ok(condition),
+    let end = text.len()..text.len();
+    if text.len() > LONGEST_CONDITION {
+        return Err(SyntaxError { range: end, message: "a condition may take at most 1 MiB".to_owned() });
+    }
+    let whole = sequence(text, 0).and_then(|(rest, term)| match next_word(rest) {
+        "" => term.condition(),
         word if word.starts_with(')') => refuse(&word[..1], "this closes no ("),
-        word => refuse(word, "expected `and`, `or` or a comparison here; a value with spaces needs quotes"),
+        word => unexpected(word, "expected `and`, `or` or a comparison here; a value with spaces needs quotes"),
     });
     whole.map_err(|error| match error {
         Err::Error(Problem(piece, message)) | Err::Failure(Problem(piece, message)) => {
             SyntaxError { range: text.offset(piece)..text.offset(piece) + piece.len(), message }
         }
-        Err::Incomplete(_) => {
-            SyntaxError { range: text.len()..text.len(), message: "the expression is incomplete".to_owned() }
-        }
+        Err::Incomplete(_) => SyntaxError { range: end, message: "the expression is incomplete".to_owned() },
     })
 }
 
-fn is_name_character(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+fn unexpected<'a, T>(word: &'a str, message: &str) -> Checked<'a, T> {
+    match word.get(..1) {
+        Some(sign @ ("+" | "-" | "*" | "/")) => {
+            refuse(sign, "arithmetic needs a space on each side of its sign, and numbers or sets")
+        }
+        Some(comma @ ",") => refuse(comma, "commas part values only in a list: `speed in (blitz, rapid)`"),
+        _ => refuse(word, message),
+    }
 }
 
-fn keyword<'a>(word: &'static str, sign: &'static str) -> impl Parser<&'a str, Output = &'a str, Error = Problem<'a>> {
-    preceded(multispace0, alt((terminated(tag_no_case(word), not(satisfy(is_name_character))), tag(sign))))
+/// `A then B` and `A later B`, which group to the right.
+fn sequence(input: &str, depth: usize) -> Read<'_, Term<'_>> {
+    let (rest, first) = lasting(input, depth)?;
+    let link = alt((value(true, word("then")), value(false, word("later"))));
+    let (rest, Some(is_next)) = opt(link).parse(rest)? else { return Ok((rest, first)) };
+    let (rest, second) = sequence(rest, deeper(rest, depth)?)?;
+    let pair = Box::new([first.condition()?, second.condition()?]);
+    Term::read(input, rest, Meaning::Condition(if is_next { Condition::Then(pair) } else { Condition::Later(pair) }))
+}
+
+/// `A for 10`
+fn lasting(input: &str, depth: usize) -> Read<'_, Term<'_>> {
+    let all = |input| chain(input, ("and", "&&"), |input| negation(input, depth), Condition::All);
+    let (rest, inner) = chain(input, ("or", "||"), all, Condition::Any)?;
+    let (rest, Some(_)) = opt((word("for"), multispace0)).parse(rest)? else { return Ok((rest, inner)) };
+    let Some((rest, count @ 1..)) =
+        name(rest).ok().and_then(|(rest, count)| Some((rest, count.parse::<usize>().ok()?)))
+    else {
+        return refuse(next_word(rest), "expected a number of positions here, from 1");
+    };
+    if let Ok((_, link)) = alt((word_or_sign("and", "&&"), word_or_sign("or", "||"), word("for"))).parse(rest) {
+        return refuse(
+            link,
+            format!("`for` takes all that stands before it; put that in brackets: (A for {count}) {link} B"),
+        );
+    }
+    Term::read(input, rest, Meaning::Condition(Condition::For(Box::new(inner.condition()?), count)))
 }
 
 /// One or more `part`s with a keyword between them.
 fn chain<'a>(
     input: &'a str,
     link: (&'static str, &'static str),
-    part: impl Fn(&'a str) -> Parsed<'a, Condition>,
+    part: impl Fn(&'a str) -> Read<'a, Term<'a>>,
     join: fn(Vec<Condition>) -> Condition,
-) -> Parsed<'a, Condition> {
-    let (rest, mut parts) = nom::multi::separated_list1(keyword(link.0, link.1), part).parse(input)?;
-    Ok((rest, if parts.len() == 1 { parts.remove(0) } else { join(parts) }))
+) -> Read<'a, Term<'a>> {
+    let (rest, mut parts) = nom::multi::separated_list1(word_or_sign(link.0, link.1), part).parse(input)?;
+    if parts.len() == 1 {
+        return Ok((rest, parts.remove(0)));
+    }
+    Term::read(input, rest, Meaning::Condition(join(parts.into_iter().map(Term::condition).collect::<Result<_, _>>()?)))
 }
 
-fn any(input: &str, depth: usize) -> Parsed<'_, Condition> {
-    let all = |input| chain(input, ("and", "&&"), |input| term(input, depth), Condition::All);
-    chain(input, ("or", "||"), all, Condition::Any)
+fn negation(input: &str, depth: usize) -> Read<'_, Term<'_>> {
+    let Ok((rest, _)) = word_or_sign("not", "!").parse(input) else { return comparison(input, depth) };
+    let (rest, inner) = negation(rest, deeper(rest, depth)?)?;
+    Term::read(input, rest, Meaning::Condition(Condition::Not(Box::new(inner.condition()?))))
 }
 
-fn term(input: &str, depth: usize) -> Parsed<'_, Condition> {
+/// After a field that is not a number, or after `~`, the right side is one literal.
+fn comparison(input: &str, depth: usize) -> Read<'_, Term<'_>> {
+    let (rest, left) = sum(input, depth)?;
+    if let Ok((rest, _)) = word("in").parse(rest) {
+        return list(rest, left).and_then(|(rest, any)| Term::read(input, rest, Meaning::Condition(any)));
+    }
+    let (after, Some(operator)) = opt(operator).parse(rest)? else { return Ok((rest, left)) };
+    let (rest, condition) = match (&left.meaning, operator) {
+        (Meaning::Field(field), _) if !field.is_numeric() || matches!(operator, Operator::Matches(_)) => {
+            let (rest, literal) = literal_for(field, after, "")?;
+            (rest, field_test(field, operator, literal)?)
+        }
+        (_, Operator::Matches(_)) => return refuse(left.text, "only a field's text can match a pattern"),
+        _ if after.is_empty() => return refuse(after, "expected a value here"),
+        (_, Operator::Compare(comparison)) => {
+            let (rest, right) = if after.starts_with(QUOTES) { quoted_number(after)? } else { sum(after, depth)? };
+            (rest, relation(left, comparison, right)?)
+        }
+    };
+    Term::read(input, rest, Meaning::Condition(condition))
+}
+
+fn relation<'a>(left: Term<'a>, comparison: Comparison, right: Term<'a>) -> Checked<'a, Condition> {
+    match (&left.meaning, &right.meaning) {
+        (_, Meaning::Field(other)) if !other.is_numeric() => {
+            refuse(right.text, format!("{} is a number, and this is not", left.text))
+        }
+        (Meaning::Field(field), &Meaning::Number(Number::Constant(number))) => {
+            Ok(Condition::Test(field.clone(), Test::Compare(comparison, Operand::Number(number))))
+        }
+        _ => Ok(Condition::Relation(Relation::new(left.number()?, comparison, right.number()?))),
+    }
+}
+
+/// Quotes change nothing about a number, or about the name of a numeric field.
+fn quoted_number(input: &str) -> Read<'_, Term<'_>> {
+    let (rest, literal) = literal(input, ",")?;
+    let text = literal.text.trim();
+    let meaning = match text.parse().ok().filter(|number: &f64| number.is_finite()) {
+        Some(number) => Meaning::Number(Number::Constant(number)),
+        None => Meaning::Field(field(text)?),
+    };
+    Ok((rest, Term { text, meaning }))
+}
+
+/// The `(blitz, rapid)` of `speed in (blitz, rapid)`.
+fn list<'a>(input: &'a str, left: Term<'a>) -> Read<'a, Condition> {
+    let Some(mut rest) = input.trim_start().strip_prefix('(') else {
+        return refuse(next_word(input), "expected values in brackets here, such as (blitz, rapid)");
+    };
+    let text = left.text;
+    let subject = match left.meaning {
+        Meaning::Field(field) => Ok(field),
+        meaning => Err(Term { text, meaning }.number()?),
+    };
+    let mut choices = Vec::new();
+    loop {
+        let (after, choice) = match &subject {
+            Ok(field) => {
+                let (after, literal) = literal_for(field, rest.trim_start(), ",")?;
+                (after, field_test(field, Operator::Compare(Comparison::Equal), literal)?)
+            }
+            Err(number) => {
+                let (after, right) = quoted_number(rest.trim_start())?;
+                (after, relation(Term { text, meaning: Meaning::Number(number.clone()) }, Comparison::Equal, right)?)
+            }
+        };
+        choices.push(choice);
+        match after.trim_start().split_at_checked(1) {
+            Some((",", more)) => rest = more,
+            Some((")", rest)) => return Ok((rest, Condition::Any(choices))),
+            _ => return refuse(next_word(after), "expected a comma or ) here; a value with spaces needs quotes"),
+        }
+    }
+}
+
+fn sum(input: &str, depth: usize) -> Read<'_, Term<'_>> {
+    arithmetic(input, depth, "+-", |input, depth| arithmetic(input, depth, "*/", joined_sets))
+}
+
+/// `part`s with any of `signs` between them, from left to right.
+fn arithmetic<'a>(
+    input: &'a str,
+    mut depth: usize,
+    signs: &str,
+    part: fn(&str, usize) -> Read<'_, Term<'_>>,
+) -> Read<'a, Term<'a>> {
+    let (mut rest, mut left) = part(input, depth)?;
+    while let (after, Some(sign)) = opt(delimited(multispace1, one_of(signs), multispace1)).parse(rest)? {
+        depth = deeper(after, depth)?;
+        let arithmetic = match sign {
+            '+' => Arithmetic::Add,
+            '-' => Arithmetic::Subtract,
+            '*' => Arithmetic::Multiply,
+            _ => Arithmetic::Divide,
+        };
+        let (first, (after, right)) = (left.number()?, part(after, depth)?);
+        let number = Number::Computed(Box::new(first), arithmetic, Box::new(right.number()?));
+        (rest, left) = Term::read(input, after, Meaning::Number(number))?;
+    }
+    Ok((rest, left))
+}
+
+/// `A & B`, `A | B` and `A attacks B`, from left to right.
+fn joined_sets(input: &str, mut depth: usize) -> Read<'_, Term<'_>> {
+    let single = |sign| preceded(multispace0, terminated(char(sign), not(char(sign))));
+    let join = || {
+        alt((value(Join::Both, single('&')), value(Join::Either, single('|')), value(Join::Attacks, word("attacks"))))
+    };
+    let (mut rest, mut left) = atom(input, depth)?;
+    while let (after, Some(join)) = opt(join()).parse(rest)? {
+        depth = deeper(after, depth)?;
+        let (first, (after, right)) = (left.squares()?, atom(after, depth)?);
+        let squares = Squares::Joined(Box::new(first), join, Box::new(right.squares()?));
+        (rest, left) = Term::read(input, after, Meaning::Squares(squares))?;
+    }
+    Ok((rest, left))
+}
+
+fn atom(input: &str, depth: usize) -> Read<'_, Term<'_>> {
     let input = input.trim_start();
-    if depth > DEEPEST_NESTING {
-        return refuse(next_word(input), "the expression is nested too deeply");
+    let (after_name, called) = opt(name).parse(input)?;
+    if after_name.trim_start().starts_with('(') {
+        return bracketed(after_name.trim_start(), depth)
+            .and_then(|(rest, inner)| Term::read(input, rest, call(called, inner)?));
     }
-    if let Ok((rest, _)) = keyword("not", "!").parse(input) {
-        return term(rest, depth + 1).map(|(rest, inner)| (rest, Condition::Not(Box::new(inner))));
+    if let (rest, Some(squares)) = set(input)? {
+        return Term::read(input, rest, Meaning::Squares(squares));
     }
-    let Some(inside) = input.strip_prefix('(') else { return comparison(input) };
-    let (rest, inner) = any(inside, depth + 1)?;
+    // A sign or a point that starts no number is an error of nom's, and none of ours.
+    let constant: Read<'_, &str> = terminated(recognize_float, not(satisfy(is_name_character))).parse(input);
+    match (constant.ok().and_then(|(rest, text)| Some((rest, text.parse::<f64>().ok()?))), called) {
+        (Some((rest, number)), _) if number.is_finite() => {
+            Term::read(input, rest, Meaning::Number(Number::Constant(number)))
+        }
+        (None, Some(called)) => Term::read(input, after_name, Meaning::Field(field(called)?)),
+        (None, None) if input.starts_with('-') => {
+            let (rest, inner) = atom(&input[1..], deeper(input, depth)?)?;
+            let negative =
+                Number::Computed(Box::new(Number::Constant(0.0)), Arithmetic::Subtract, Box::new(inner.number()?));
+            Term::read(input, rest, Meaning::Number(negative))
+        }
+        _ => refuse(
+            next_word(input),
+            "expected a field here, such as WhiteElo or plies; or a number, or a set such as P@d4",
+        ),
+    }
+}
+
+fn field(name: &str) -> Checked<'_, Field> {
+    match Field::named(name) {
+        Field::Computed(Computed::MatchPly) => {
+            refuse(name, "match_ply is where this very condition holds; `ply` would fit")
+        }
+        field => Ok(field),
+    }
+}
+
+fn bracketed(input: &str, depth: usize) -> Read<'_, Term<'_>> {
+    let (rest, inner) = sequence(&input[1..], deeper(input, depth)?)?;
     match rest.trim_start().strip_prefix(')') {
         Some(rest) => Ok((rest, inner)),
         None if rest.trim().is_empty() => refuse(&input[..1], "this is never closed"),
-        None => refuse(next_word(rest), "expected `and`, `or` or ) here"),
+        None => unexpected(next_word(rest), "expected `and`, `or` or ) here"),
     }
 }
 
-#[derive(Clone, Copy)]
-enum Operator {
-    Compare(Comparison),
-    Matches(bool),
-}
-
-fn operator(input: &str) -> Parsed<'_, Operator> {
-    let compare = |sign, comparison| value(Operator::Compare(comparison), tag(sign));
-    let signs = (
-        compare("<=", Comparison::AtMost),
-        compare(">=", Comparison::AtLeast),
-        compare("!=", Comparison::NotEqual),
-        compare("<>", Comparison::NotEqual),
-        compare("==", Comparison::Equal),
-        compare("=", Comparison::Equal),
-        compare("<", Comparison::Less),
-        compare(">", Comparison::Greater),
-        value(Operator::Matches(false), tag("!~")),
-        value(Operator::Matches(true), tag("~")),
-    );
-    delimited(multispace0, alt(signs), multispace0).parse(input)
-}
-
-fn literal(input: &str) -> Parsed<'_, &str> {
-    let quoted = |open, close| delimited(char(open), take_till(move |c| c == close), char(close));
-    let bare = take_till1(|c: char| c.is_whitespace() || "()\"'“<>=".contains(c));
-    alt((quoted('"', '"'), quoted('\'', '\''), quoted('“', '”'), bare)).parse(input).or_else(|_: Err<Problem<'_>>| {
-        refuse(
-            next_word(input),
-            if input.starts_with(QUOTES) { "this quote is never closed" } else { "expected a value here" },
-        )
+/// What a function makes of the term in its brackets.
+fn call<'a>(function: Option<&'a str>, inner: Term<'a>) -> Checked<'a, Meaning> {
+    let Some(function) = function else { return Ok(inner.meaning) };
+    Ok(match &function.to_ascii_lowercase()[..] {
+        "abs" => Meaning::Number(Number::Abs(Box::new(inner.number()?))),
+        "attacked" => Meaning::Squares(Squares::AttackedBy(Box::new(inner.squares()?))),
+        "ever" => Meaning::Condition(Condition::Ever(Box::new(inner.condition()?))),
+        "either" => match Condition::Either(Box::new(inner.condition()?)) {
+            either if either.turnings() <= MOST_TURNINGS => Meaning::Condition(either),
+            _ => return refuse(function, format!("`either` may stand at most {MOST_TURNINGS} deep")),
+        },
+        _ => return refuse(function, "this is no function; abs, attacked, ever and either are"),
     })
-}
-
-fn comparison(input: &str) -> Parsed<'_, Condition> {
-    let (rest, name) = take_while1(is_name_character)
-        .parse(input)
-        .or_else(|_: Err<Problem<'_>>| refuse(next_word(input), "expected a field here, such as WhiteElo or plies"))?;
-    let field = Field::named(name);
-    let (rest, Some(operator)) = opt(operator).parse(rest)? else {
-        return Ok((rest, Condition::Test(field, Test::Holds)));
-    };
-    let is_quoted = rest.starts_with(QUOTES);
-    let (rest, text) = literal(rest)?;
-    let test = match operator {
-        Operator::Compare(comparison) if !comparison.is_equality() && !field.ordered_by().is_empty() => {
-            let Some(control) = TimeControl::read(text.trim().as_bytes(), || false) else {
-                return refuse(text, "expected a time control in seconds, such as 600 or 180+2");
-            };
-            let test = Test::Compare(comparison, Operand::Number(control.base));
-            return Ok((rest, Condition::Test(Field::Computed(Computed::Base), test)));
-        }
-        Operator::Matches(wanted) => match RegexBuilder::new(text).case_insensitive(true).build() {
-            Ok(pattern) => Test::Matches { pattern, wanted },
-            Err(error) => {
-                return refuse(
-                    text,
-                    format!(
-                        "this is no regular expression: {}",
-                        error.to_string().rsplit("error: ").next().unwrap_or_default()
-                    ),
-                );
-            }
-        },
-        Operator::Compare(comparison) => Test::Compare(
-            comparison,
-            match operand(&field, comparison, text.trim()).or_else(|message| refuse(text, message))? {
-                Operand::Number(_) if is_quoted && comparison.is_equality() && field.kind() == FieldType::Text => {
-                    Operand::Text(text.trim().to_owned())
-                }
-                operand => operand,
-            },
-        ),
-    };
-    Ok((rest, Condition::Test(field, test)))
-}
-
-/// What `text` means when `field` is compared with it.
-fn operand(field: &Field, comparison: Comparison, text: &str) -> Result<Operand, String> {
-    if let Field::Computed(computed) = field
-        && let Some(choices) = computed.choices()
-    {
-        let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(text));
-        return match (choice, nearest(text, choices.iter().copied())) {
-            _ if !comparison.is_equality() => Err(format!("{field} has no order; compare it with = or !=")),
-            (Some(&choice), _) => Ok(Operand::Text(choice.to_owned())),
-            (None, Some(near)) => Err(format!("{field} is never this; did you mean {near}?")),
-            (None, None) => Err(format!("{field} is {}", listed(choices, "or"))),
-        };
-    }
-    let number = text.parse().ok().filter(|number: &f64| number.is_finite());
-    let date = read_date(text.as_bytes());
-    match (field.kind(), number) {
-        (FieldType::Date, _) => match date.date() {
-            Some(Date { year: None, .. }) if comparison.is_equality() => Ok(Operand::Text(text.to_owned())),
-            Some(given @ Date { year: Some(_), .. }) if !matches!(date, DateReading::Ambiguous(_)) => {
-                Ok(Operand::Date(given))
-            }
-            _ => Err("expected a date, such as 2020, 2020.03 or 2020.03.20".to_owned()),
-        },
-        (FieldType::Round, _) if text.starts_with(|c: char| c.is_ascii_digit()) => {
-            let mut key = Vec::new();
-            natural_key(&mut key, text.as_bytes());
-            Ok(Operand::Parts(key, text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).count()))
-        }
-        (_, Some(number)) => Ok(Operand::Number(number)),
-        _ if !field.is_numeric() => Ok(Operand::Text(text.to_owned())),
-        _ => Some(Field::named(text))
-            .filter(Field::is_numeric)
-            .map(Operand::Field)
-            .ok_or_else(|| format!("{field} is a number, and this is not")),
-    }
 }

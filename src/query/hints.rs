@@ -1,7 +1,6 @@
 //! What is noticed on the way through the games in order to explain an empty or odd result.
 
-use super::players::NearNames;
-use super::{Field, GameFacts, Players};
+use super::{Field, GameFacts, NearNames, Players};
 use crate::checks::Advice;
 use crate::rules::Color;
 
@@ -21,7 +20,8 @@ pub(crate) struct Hints {
 impl Hints {
     /// Before any game has been seen.
     pub fn new<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Self {
-        let absent_tags = fields.into_iter().filter(|field| matches!(field, Field::Tag { .. })).cloned().collect();
+        let absent_tags =
+            fields.into_iter().map(Field::source).filter(|field| matches!(field, Field::Tag { .. })).cloned().collect();
         Self { absent_tags, ..Self::default() }
     }
 

@@ -34,6 +34,24 @@ impl Players {
         });
         ranks.min()
     }
+
+    /// Whether `name` may be one of these in another spelling: a slip, other punctuation, another order, or initials.
+    fn may_be(&self, name: &str) -> bool {
+        fn words(name: &str) -> Vec<&str> {
+            name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
+        }
+        let name = name.to_lowercase();
+        self.0.iter().any(|own| {
+            let slips = (own.len() / 6).min(2);
+            let is_slip = name.len().abs_diff(own.len()) <= slips
+                && name.len() < 100
+                && strsim::osa_distance(&name, own) <= slips;
+            let (own, other) = (words(own), words(&name));
+            let (fewer, more) = if own.len() <= other.len() { (own, other) } else { (other, own) };
+            let has_partner = |word: &&str| more.iter().any(|other| other.starts_with(word) || word.starts_with(other));
+            is_slip || fewer.iter().any(|word| word.len() > 2 && more.contains(word)) && fewer.iter().all(has_partner)
+        })
+    }
 }
 
 /// The few nearest names seen so far.
@@ -45,6 +63,13 @@ impl NearNames {
         let name = String::from_utf8_lossy(name);
         if let Some(rank) = players.nearness(&name) {
             self.merge(Self(BTreeSet::from([(rank, name.into_owned())])));
+        }
+    }
+
+    /// Takes only what may well be the same person.
+    pub fn consider_spelling(&mut self, players: &Players, name: &[u8]) {
+        if !players.is_empty() && !players.contains(name) && players.may_be(&String::from_utf8_lossy(name)) {
+            self.consider(players, name);
         }
     }
 

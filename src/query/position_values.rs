@@ -1,74 +1,121 @@
-//! The positions of a game, and the value of each field of one.
+//! The value of each field of a position, and of the move played from it.
 
-use super::{Computed, Field, GameFacts, Value};
+use super::line::{Line, Moment};
+use super::{Computed, Field, PlaceInGame, Scope, Value};
+use crate::finding::{Edit, Span, apply_edits};
 use crate::notation::{Language, Notation};
-use crate::replay::Depth;
-use crate::rules::{Move, Position};
+use crate::pgn::commands;
+use crate::replay::Item;
+use crate::rules::{Color, Move, Role, Wing};
 
-/// Which of a game's lines of play are looked at.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Lines {
-    #[default]
-    Main,
-    All,
-}
-
-impl Lines {
-    /// How deep a game must be read for their moves.
-    pub fn depth(self) -> Depth {
-        if self == Self::All { Depth::Annotations } else { Depth::Replay }
-    }
-}
-
-/// A position in a game, and the move played from it.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Moment {
-    pub position: Position,
-    pub played: Option<Move>,
-    pub ply: usize,
-    /// An index into [`Annotations::lines`](super::annotations::Annotations::lines).
-    line: usize,
-    /// A variation starts here, so the line that it leaves has the position too, with another move.
-    pub is_branch: bool,
-}
-
-impl<'a> GameFacts<'a> {
-    /// The main line's positions from first to last, then those of each variation as it closes.
-    pub fn each_moment(&self, lines: Lines, mut take: impl FnMut(&Moment)) {
-        for (ply, (position, played)) in self.game.history.positions().enumerate() {
-            take(&Moment { position, played, ply, line: 0, is_branch: false });
-        }
-        if lines == Lines::All {
-            let annotations = self.annotations();
-            for &line in annotations.closing_order.iter().filter(|&&line| !annotations.lines[line].moves.is_empty()) {
-                let variation = &annotations.lines[line];
-                for ((position, played), ply) in variation.positions().zip(variation.first_ply..) {
-                    take(&Moment { position, played, ply, line, is_branch: ply == variation.first_ply });
-                }
+impl<'a> Line<'a> {
+    /// The value of any field at the moment with this index.
+    pub fn value(&self, field: &Field, index: usize) -> Value<'a> {
+        let moment = &self.moments[index];
+        match (field, field.scope(), moment.played) {
+            (Field::Computed(Computed::Result), ..) if self.is_turned => {
+                self.facts.game.outcome().turned().name().into()
             }
+            (Field::Computed(computed), Scope::Position, _) => self.of_position(*computed, index),
+            (Field::Computed(computed), Scope::Move, Some(played)) => self.of_move(*computed, moment, played),
+            (_, Scope::Move, None) => Value::Missing,
+            _ => self.facts.value(field),
         }
     }
 
-    /// The value of any field at a moment.
-    pub fn value_at(&self, field: &Field, moment: &Moment) -> Value<'a> {
-        let Field::Computed(computed) = field else { return self.value(field) };
-        let Moment { position, played, ply, line, .. } = moment;
+    fn of_position(&self, field: Computed, index: usize) -> Value<'a> {
+        let Moment { position, place, .. } = &self.moments[index];
         // A comment describes the move before it.
-        let (reached, left) =
-            (|| self.annotations().measures(*line, *ply), || self.annotations().measures(*line, ply + 1));
-        let spelt = |notation| played.map(|played| Value::spelt(notation, position, played, &Language::ENGLISH)).into();
-        match computed {
-            Computed::Ply => Value::count(*ply),
+        let reached = || self.facts.annotations().measures(place.line, place.ply);
+        let mover = if self.is_turned { !position.turn() } else { position.turn() };
+        match field {
+            Computed::Ply => Value::count(place.ply),
+            Computed::MoveNumber => Value::Integer(position.move_number().into()),
             Computed::Turn => position.turn().key().into(),
             Computed::Fen => Value::fen(position),
+            Computed::Key => Value::bytes(format!("{:016x}", position.key()).into_bytes()),
             Computed::Check => Value::Bool(position.is_check()),
-            Computed::Eval => reached().centipawns().into(),
-            Computed::Mate => reached().mate().into(),
+            Computed::Checkmate => Value::Bool(position.is_check() && !self.goes_on(index)),
+            Computed::Stalemate => Value::Bool(!position.is_check() && !self.goes_on(index)),
+            Computed::Repeats => Value::count(self.repeats(index)),
+            Computed::PieceCount => Value::Integer(position.board.occupied().len().into()),
+            Computed::Balance => position.board.balance().into(),
+            Computed::Mover => self.facts.name(mover).map(Value::Text).into(),
+            Computed::MoverElo => self.facts.rating(mover).map(Value::Integer).into(),
+            Computed::LegalMoves => {
+                let mut moves = Vec::from_iter(position.legal_moves().into_iter().map(|legal| position.uci(legal)));
+                moves.sort_unstable();
+                Value::List(moves.into_iter().map(|uci| Value::bytes(uci.into_bytes())).collect())
+            }
+            Computed::Bitboards => {
+                let of = |color| Role::ALL.map(|role| Value::Unsigned(position.board.pieces(color, role).0));
+                Value::List(Color::ALL.into_iter().flat_map(of).collect())
+            }
+            Computed::Eval => self.score(reached().centipawns()),
+            Computed::Mate => self.score(reached().mate()),
+            _ => Value::Missing,
+        }
+    }
+
+    fn of_move(&self, field: Computed, Moment { position, place, .. }: &Moment, played: Move) -> Value<'a> {
+        let own = || self.facts.annotations().measures(place.line, place.ply + 1);
+        let spelt = |notation| Value::spelt(notation, position, played, &Language::ENGLISH);
+        match field {
             Computed::San => spelt(Notation::San),
             Computed::Uci => spelt(Notation::Uci),
-            Computed::Capture => played.map(|played| Value::Bool(position.is_capture(played))).into(),
-            Computed::Clock => left().clock.map(Value::number).into(),
-            _ => self.value(field),
+            Computed::Piece => (!played.is_null()).then(|| played.role().name()).into(),
+            Computed::Capture => Value::Bool(position.is_capture(played)),
+            Computed::Captured => position.captured(played).map(Role::name).into(),
+            Computed::Promotion => played.promotion().map(Role::name).into(),
+            Computed::Castles => played.wing().map(|wing| if wing == Wing::King { "short" } else { "long" }).into(),
+            Computed::EnPassant => Value::Bool(played.is_en_passant()),
+            Computed::Clock => own().clock.map(Value::number).into(),
+            Computed::Spent => {
+                self.spent(*place).map(|seconds| Value::number((seconds * 1000.0).round() / 1000.0)).into()
+            }
+            Computed::EvalAfter => self.score(own().centipawns()),
+            Computed::MateAfter => self.score(own().mate()),
+            Computed::SearchDepth => own().depth.map(|depth| Value::Integer(depth.into())).into(),
+            Computed::Annotation => self.annotation(*place),
+            Computed::Nag => {
+                let nag = |note| if let Item::Nag(nag) = note { Some(Value::Integer(nag.into())) } else { None };
+                Value::List(self.facts.annotations().notes_on_move(*place).filter_map(nag).collect())
+            }
+            _ => Value::Missing,
         }
+    }
+
+    fn goes_on(&self, index: usize) -> bool {
+        let moment = &self.moments[index];
+        moment.played.is_some_and(|played| !played.is_null()) || moment.position.has_legal_move()
+    }
+
+    fn score(&self, for_white: Option<i32>) -> Value<'a> {
+        for_white.map(|score| if self.is_turned { -score } else { score }).into()
+    }
+
+    /// A clock that has gained more than the increment has entered a new period, which hides the time.
+    fn spent(&self, PlaceInGame { ply, line }: PlaceInGame) -> Option<f64> {
+        let annotations = self.facts.annotations();
+        let own = annotations.measures(line, ply + 1);
+        own.spent.or_else(|| {
+            let last = annotations.origin(PlaceInGame { ply: ply.checked_sub(1).filter(|&last| last > 0)?, line });
+            let last = annotations.measures(last.line, last.ply).clock?;
+            Some(last - own.clock? + self.facts.time_control()?.increment)
+                .filter(|&seconds| seconds > -0.0005)
+                .map(f64::abs)
+        })
+    }
+
+    /// The words of the move's comments, without their commands.
+    fn annotation(&self, place: PlaceInGame) -> Value<'a> {
+        let mut text = Vec::new();
+        for note in self.facts.annotations().notes_on_move(place) {
+            let Item::Comment(comment) = note.within(self.facts.game.text) else { continue };
+            let blanks = Vec::from_iter(commands(comment).map(|command| Edit::replace(command.span, " ")));
+            text.extend(apply_edits(comment, Span::new(0, comment.len()), &blanks).into_iter().chain([b' ']));
+        }
+        let words = Vec::from_iter(text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()));
+        (!words.is_empty()).then(|| Value::bytes(words.join(&b' '))).into()
     }
 }

@@ -1,12 +1,11 @@
 //! Which games a command works on.
 
-use super::condition::Known;
-use super::{Answer, Computed, Condition, Field, FieldType, GameFacts, Players, Ranges};
+use super::{Answer, Computed, Field, FieldType, GameFacts, Players, Ranges, Search};
 use crate::replay::Depth;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Selection {
-    pub condition: Option<Condition>,
+    pub searches: Vec<Search>,
     pub players: Players,
     /// By number within each file.
     pub games: Option<Ranges>,
@@ -30,7 +29,7 @@ impl Sample {
 
 impl Selection {
     pub fn fields(&self) -> Vec<&Field> {
-        self.condition.as_ref().map(Condition::fields).unwrap_or_default()
+        self.searches.iter().flat_map(Search::fields).collect()
     }
 
     /// The fields whose text is searched.
@@ -50,7 +49,7 @@ impl Selection {
 
     /// Whether any game could be left out.
     pub fn is_partial(&self) -> bool {
-        self.condition.is_some()
+        !self.searches.is_empty()
             || !self.players.is_empty()
             || self.games.is_some()
             || self.limit.is_some()
@@ -59,7 +58,7 @@ impl Selection {
 
     /// How deep to read a game that its tags do not settle.
     pub fn depth(&self) -> Depth {
-        self.condition.as_ref().map_or(Depth::Skim, Condition::depth)
+        self.searches.iter().map(Search::depth).fold(Depth::Skim, Depth::max)
     }
 
     /// What the game's number and tags show. The sample is drawn later.
@@ -67,11 +66,13 @@ impl Selection {
     pub fn by_tags(&self, facts: &GameFacts<'_>) -> Answer {
         let is_ruled_out = self.games.as_ref().is_some_and(|games| !games.contains(facts.whereabouts.number))
             || !self.players.is_empty() && facts.side().is_none();
-        match &self.condition {
-            _ if is_ruled_out => Answer::No,
-            Some(condition) => condition.test(facts, Known::Tags),
-            None => Answer::Yes,
+        if is_ruled_out {
+            return Answer::No;
         }
+        let and = |answer: Answer, search: &Search| {
+            if answer == Answer::No { answer } else { answer.min(search.by_tags(facts)) }
+        };
+        self.searches.iter().fold(Answer::Yes, and)
     }
 
     /// For a game whose end is known.
@@ -82,9 +83,9 @@ impl Selection {
     /// Whether a game is selected, given what its tags showed. If they did not settle it, it must have
     /// been read to [`Self::depth`].
     pub fn settle(&self, by_tags: Answer, facts: &GameFacts<'_>) -> bool {
-        match (by_tags, &self.condition) {
-            (Answer::NeedsMoves, Some(condition)) => condition.test(facts, Known::Moves) == Answer::Yes,
-            _ => by_tags != Answer::No,
+        match by_tags {
+            Answer::NeedsMoves => self.searches.iter().all(|search| search.holds(facts)),
+            settled => settled == Answer::Yes,
         }
     }
 }

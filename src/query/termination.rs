@@ -27,7 +27,34 @@ const VERBS_OF_WINNING: [&str; 14] = [
 
 /// Whole words, or with `*` their starts. `abandon` in the Romance languages is resignation only after "by".
 const CLUES: [(&str, &[&str]); 5] = [
-    ("time", &["time", "timeout", "temps", "tiempo", "tempo", "zeit", "zeitüber*", "tijd", "czas", "czasu", "времени"]),
+    (
+        "time",
+        &[
+            "won on time",
+            "wins on time",
+            "lost on time",
+            "loses on time",
+            "loss on time",
+            "drawn on time",
+            "forfeit on time",
+            "forfeits on time",
+            "forfeited on time",
+            "time forfeit*",
+            "out of time",
+            "time out",
+            "time expired",
+            "timeout",
+            "temps",
+            "tiempo",
+            "tempo",
+            "zeit",
+            "zeitüber*",
+            "tijd",
+            "czas",
+            "czasu",
+            "времени",
+        ],
+    ),
     (
         "resignation",
         &[
@@ -70,7 +97,7 @@ const CLUES: [(&str, &[&str]); 5] = [
 
 impl GameFacts<'_> {
     pub fn termination(&self) -> Option<&'static str> {
-        if let Some(whole) = self.whole.filter(|whole| whole.game.is_sideline == self.game.is_sideline) {
+        if let Some(whole) = self.uncut() {
             return whole.termination();
         }
         let (ending, outcome) = (self.game.ending(), self.game.outcome());
@@ -138,6 +165,9 @@ fn has_clue(words: &str, clue: &str) -> bool {
 }
 
 fn classify(words: &str) -> &'static str {
+    if matches!(words.trim(), "time" | "on time") {
+        return "time";
+    }
     let mut classes = CLUES.iter().filter(|(_, clues)| clues.iter().any(|clue| has_clue(words, clue)));
     if let (Some((class, _)), None) = (classes.next(), classes.next()) { class } else { "other" }
 }
@@ -168,6 +198,9 @@ mod tests {
             ("GUI adjudication", "adjudication"),
             ("resigned, or lost on time", "other"),
             ("Rules infraction", "other"),
+            ("Black did not arrive on time", "other"),
+            ("Black loses on time", "time"),
+            ("Time", "time"),
         ] {
             assert_eq!(classify(&words_without_names(tag.as_bytes(), &[b"Lost Time", b""])), expected, "{tag}");
         }

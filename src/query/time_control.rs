@@ -4,11 +4,11 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case};
 use nom::character::complete::{alpha1, space0};
-use nom::combinator::{all_consuming, eof, opt, rest, value};
+use nom::combinator::{all_consuming, eof, opt, rest, value, verify};
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::GameFacts;
-use crate::notation::{Parsed, counter};
+use crate::notation::{NO_MATCH, Parsed, counter};
 use crate::pgn::{KnownTag, decimal};
 
 pub(crate) const SPEEDS: [&str; 6] = ["ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence"];
@@ -69,12 +69,21 @@ fn standard(input: &[u8]) -> Parsed<'_, TimeControl> {
     let moves = alt((terminated(counter, tag("/")).map(Some), value(None, opt(tag("*")))));
     let increment = opt(preceded((space0, tag("+"), space0), decimal));
     let later_periods = opt((tag(":"), opt(tag("*")), counter, rest));
-    let control = |(moves, base, increment, _): (_, _, Option<f64>, _)| TimeControl {
-        base,
-        increment: increment.unwrap_or(0.0),
-        pace: if moves == Some(1) { Pace::EachMove } else { Pace::ManyMoves },
+    let (rest, (moves, base, increment, later_periods)) = (moves, decimal, increment, later_periods).parse(input)?;
+    let is_another_notation = match moves {
+        // `1:30:00` is a time.
+        None => later_periods.is_some(),
+        // `1/2+0` is half a minute.
+        Some(1) => increment.is_some() && base < 5.0,
+        // `90/40` has the time first.
+        Some(moves) => moves > 60 && base <= 60.0,
     };
-    (moves, decimal, increment, later_periods).map(control).parse(input)
+    let pace = if moves == Some(1) { Pace::EachMove } else { Pace::ManyMoves };
+    if is_another_notation {
+        Err(NO_MATCH)
+    } else {
+        Ok((rest, TimeControl { base, increment: increment.unwrap_or(0.0), pace }))
+    }
 }
 
 /// cutechess's `1/move`, Lichess's `3 days per move` and chess.com's `1 in 3 days`.
@@ -96,7 +105,9 @@ fn in_words(input: &[u8]) -> Parsed<'_, TimeControl> {
     let base =
         alt((preceded(tag("G/"), decimal).map(|minutes| minutes * MINUTE), terminated(duration, opt(per("game")))));
     let for_a_move = (opt((space0, tag_no_case("increment"))), opt(per("move")), opt((tag(" from move 1"), eof)));
-    let increment = delimited((space0, tag("+"), space0), alt((duration, decimal)), for_a_move);
+    // The 30 minutes of `90 min + 30 min` are a second period.
+    let seconds = verify(alt((duration, decimal)), |&seconds| seconds < 10.0 * MINUTE);
+    let increment = delimited((space0, tag("+"), space0), seconds, for_a_move);
     (base, opt(increment))
         .map(|(base, increment)| TimeControl { base, increment: increment.unwrap_or(0.0), pace: Pace::ManyMoves })
         .parse(input)
@@ -186,7 +197,17 @@ mod tests {
         ] {
             assert_eq!(read(text, false), Some(expected), "{text}");
         }
-        for text in ["?", "-", "90 min for 40 moves, then 30", "5 0", "300+", "1:x"] {
+        for text in [
+            "?",
+            "-",
+            "90 min for 40 moves, then 30",
+            "5 0",
+            "300+",
+            "1:30:00+30",
+            "5400/40+30",
+            "1/2+0",
+            "90 min + 30 min",
+        ] {
             assert_eq!(read(text, false), None, "{text}");
         }
     }

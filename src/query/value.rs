@@ -10,6 +10,7 @@ pub(crate) enum Value<'a> {
     Missing,
     Bool(bool),
     Integer(i64),
+    Unsigned(u64),
     Decimal(f64),
     /// Bytes from the input, which need not be UTF-8.
     Text(Cow<'a, [u8]>),
@@ -52,6 +53,7 @@ impl<'a> Value<'a> {
     pub fn as_number(&self) -> Option<f64> {
         match self {
             Self::Integer(number) => Some(*number as f64),
+            Self::Unsigned(number) => Some(*number as f64),
             Self::Decimal(number) => Some(*number),
             Self::Text(text) => str::from_utf8(text).ok()?.parse().ok().filter(|number: &f64| number.is_finite()),
             _ => None,
@@ -64,6 +66,7 @@ impl<'a> Value<'a> {
             Self::Missing | Self::Record(_) => Cow::Borrowed(b""),
             Self::Bool(truth) => Cow::Borrowed(if *truth { b"true" } else { b"false" }),
             Self::Integer(number) => number.to_string().into_bytes().into(),
+            Self::Unsigned(number) => number.to_string().into_bytes().into(),
             Self::Decimal(number) => number.to_string().into_bytes().into(),
             Self::Text(text) => Cow::Borrowed(text),
             Self::List(items) => items.iter().map(Self::to_bytes).collect::<Vec<_>>().join(&b' ').into(),

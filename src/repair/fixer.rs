@@ -10,7 +10,7 @@ use super::{EditOption, Remark, RemarkKind, Repairs, TagEdits};
 use crate::export::Finish;
 use crate::finding::Edit;
 use crate::notation::Language;
-use crate::query::GameFacts;
+use crate::query::{Derivation, GameFacts};
 use crate::replay::{Depth, GameView};
 
 #[derive(Debug, Clone)]
@@ -56,7 +56,8 @@ impl Fixer {
             self.mend_again_if(!changes.is_empty(), game, &mut mended, settings.repairs);
 
             let current = self.repairer.read(game, &mended.draft, Depth::Annotations);
-            let changes = facts.with_game(current, |current| edits.derived(current, &mut self.matched));
+            let changes =
+                facts.with_game(current, Derivation::Mended, |current| edits.derived(current, &mut self.matched));
             mended.draft.apply(current.text, current.span, &changes);
             self.mend_again_if(!changes.is_empty(), game, &mut mended, settings.repairs);
         }

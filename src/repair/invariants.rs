@@ -30,7 +30,7 @@ fn exported(text: &[u8]) -> Vec<u8> {
         (Vec::new(), PgnStyle { language: &Language::ENGLISH, strip: Vec::new(), is_excerpt: false });
     each_game(text, |game| {
         if game.is_legal() {
-            style.write(&mut out, game);
+            style.write(&mut out, game, None);
         }
     });
     out

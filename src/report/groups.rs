@@ -103,6 +103,24 @@ fn in_thousandths(count: i128) -> serde_json::Value {
     if count % 1000 == 0 { ((count / 1000) as i64).into() } else { (count as f64 / 1000.0).into() }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum GroupOrder {
+    /// The most first.
+    Games,
+    /// The best first.
+    Score,
+    Key,
+}
+
+/// Which groups a report has, and how it lists them.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Grouping<'a> {
+    pub by: &'a [Field],
+    /// Without one, by key where the first field has an order, else by games.
+    pub order: Option<GroupOrder>,
+    pub least_games: u64,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Groups(HashMap<GroupKey, Score>);
 
@@ -117,25 +135,29 @@ impl Groups {
         other.0.into_iter().for_each(|(key, score)| *self.0.entry(key).or_default() += score);
     }
 
-    /// By value where the first field has an order, else the largest first.
-    fn sorted(&self, fields: &[Field]) -> Vec<(&GroupKey, Score)> {
-        let is_ordered = fields.first().is_some_and(|field| field.kind() != FieldType::Text);
-        let mut groups: Vec<_> = self.0.iter().map(|(key, score)| (key, *score)).collect();
+    fn sorted(&self, grouping: Grouping<'_>, viewpoint: Viewpoint) -> Vec<(&GroupKey, Score)> {
+        let is_ordered = grouping.by.first().is_some_and(|field| field.kind() != FieldType::Text);
+        let order = grouping.order.unwrap_or(if is_ordered { GroupOrder::Key } else { GroupOrder::Games });
+        let large_enough = self.0.iter().filter(|(_, score)| score.games >= grouping.least_games);
+        let mut groups: Vec<_> = large_enough.map(|(key, score)| (key, *score)).collect();
         groups.sort_by_cached_key(|&(key, score)| {
-            (Reverse(if is_ordered { 0 } else { score.games }), key.natural(), key)
+            let [wins, draws, losses] = score.split(viewpoint).map(u128::from);
+            let share =
+                ((2 * wins + draws) << 60).checked_div(wins + draws + losses).filter(|_| order == GroupOrder::Score);
+            (Reverse((share, if order == GroupOrder::Key { 0 } else { score.games })), key.natural(), key)
         });
         groups
     }
 
-    pub(super) fn json(&self, fields: &[Field], viewpoint: Viewpoint) -> impl Serialize + use<'_> {
-        let groups = self.sorted(fields);
+    pub(super) fn json(&self, grouping: Grouping<'_>, viewpoint: Viewpoint) -> impl Serialize + use<'_> {
+        let groups = self.sorted(grouping, viewpoint);
         Streamed(move || {
             groups.clone().into_iter().map(move |(key, score)| score.json(viewpoint, [("key", key.json())]))
         })
     }
 
-    pub(super) fn table<'a>(&'a self, fields: &[Field], viewpoint: Viewpoint, missing: &'a str) -> Table<'a> {
-        let (groups, names) = (self.sorted(fields), || fields.iter().map(Field::name));
+    pub(super) fn table<'a>(&'a self, grouping: Grouping<'_>, viewpoint: Viewpoint, missing: &'a str) -> Table<'a> {
+        let (groups, names) = (self.sorted(grouping, viewpoint), || grouping.by.iter().map(Field::name));
         let rows =
             move || groups.clone().into_iter().map(move |(key, score)| score.row(viewpoint, key.labels(missing)));
         Table::new(names().chain(Score::headings(viewpoint)), rows).titled(format!("By {}", listed(names(), "and")))

@@ -7,6 +7,7 @@ mod json;
 mod match_elo;
 mod opening_tree;
 mod page;
+mod rating_history;
 mod score;
 mod standings;
 mod standings_page;
@@ -14,7 +15,7 @@ mod stats;
 mod stats_page;
 
 pub(crate) use explore::ExploreReport;
-pub(crate) use groups::GroupKey;
+pub(crate) use groups::{GroupKey, GroupOrder, Grouping};
 pub(crate) use html::MOST_CELLS;
 pub(crate) use opening_tree::{Explorer, OpeningTree};
 pub(crate) use page::{Cell, Chart, Page, Section, Table, counted, grouped};

@@ -3,10 +3,11 @@
 use foldhash::HashMap;
 
 use super::groups::Groups;
+use super::rating_history::RatingHistory;
 use super::score::Score;
 use crate::game::Opening;
 use crate::pgn::{Date, GameResult};
-use crate::query::{Field, GameFacts, SPEEDS};
+use crate::query::{Field, GameFacts, NearNames, SPEEDS};
 use crate::rules::{Color, Ending};
 
 pub(super) const PLIES_PER_BAND: usize = 20;
@@ -57,6 +58,8 @@ pub(super) struct Counts {
     pub by_color: [Score; 2],
     pub terminations: HashMap<&'static str, u64>,
     pub families: HashMap<&'static str, Score>,
+    pub families_by_color: [HashMap<&'static str, Score>; 2],
+    pub rating_history: RatingHistory,
 }
 
 /// One worker's share.
@@ -67,10 +70,13 @@ pub(crate) struct StatsBatch {
     names: Vec<u8>,
     appearances: Vec<(usize, GameResult, Color)>,
     groups: Groups,
+    pub other_spellings: NearNames,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Stats {
+    /// Names in games that were left out, which may be `--player`'s too.
+    pub other_spellings: NearNames,
     pub(super) counts: Counts,
     /// With `--player`, the opponents, scored from that player's side.
     pub(super) players: HashMap<Box<[u8]>, Score>,
@@ -101,7 +107,14 @@ impl StatsBatch {
         }
         facts.termination().inspect(|how| *counts.terminations.entry(how).or_default() += 1);
         facts.opening().map(Opening::family).inspect(|family| *counts.families.entry(family).or_default() += score);
-        side.inspect(|&side| counts.by_color[side as usize] += score);
+        if let Some(side) = side {
+            counts.by_color[side as usize] += score;
+            let families = &mut counts.families_by_color[side as usize];
+            facts.opening().inspect(|opening| *families.entry(opening.family()).or_default() += score);
+            if let Some((date, rating)) = facts.date().zip(facts.rating(side)) {
+                counts.rating_history.add(date, facts.speed(), rating as u64);
+            }
+        }
         for color in Color::ALL {
             if let Some(rating) = facts.rating(color) {
                 counts.ratings.add(rating as usize / POINTS_PER_BAND);
@@ -133,7 +146,12 @@ impl Stats {
         own.by_color.iter_mut().zip(other.by_color).for_each(|(own, score)| *own += score);
         other.terminations.into_iter().for_each(|(how, count)| *own.terminations.entry(how).or_default() += count);
         other.families.into_iter().for_each(|(family, score)| *own.families.entry(family).or_default() += score);
+        for (own, other) in own.families_by_color.iter_mut().zip(other.families_by_color) {
+            other.into_iter().for_each(|(family, score)| *own.entry(family).or_default() += score);
+        }
+        own.rating_history.merge(other.rating_history);
         self.groups.merge(batch.groups);
+        self.other_spellings.merge(batch.other_spellings);
 
         let mut start = 0;
         for (end, outcome, side) in batch.appearances {

@@ -9,7 +9,7 @@ use super::json::WithGroups;
 use super::page::Row;
 use super::score::{Score, Viewpoint};
 use super::stats::{FIRST_YEAR, PLIES_PER_BAND, POINTS_PER_BAND};
-use super::{Cell, Chart, Page, Section, Stats, Table, counted, grouped};
+use super::{Cell, Chart, Grouping, Page, Section, Stats, Table, counted, grouped};
 use crate::pgn::{Date, GameResult};
 use crate::query::{Field, SPEEDS};
 use crate::rules::{Color, Ending};
@@ -24,7 +24,7 @@ pub(crate) struct Statuses {
 pub(crate) struct StatsReport<'a> {
     pub stats: &'a Stats,
     pub statuses: Statuses,
-    pub by: &'a [Field],
+    pub grouping: Grouping<'a>,
     /// The names given with `--player`.
     pub player: &'a [String],
 }
@@ -80,11 +80,33 @@ impl StatsReport<'_> {
     }
 
     fn group_viewpoint(&self) -> Viewpoint {
-        Viewpoint::of(!self.player.is_empty() || self.by.iter().any(Field::is_player))
+        Viewpoint::of(!self.player.is_empty() || self.grouping.by.iter().any(Field::is_player))
     }
 
     fn results(&self) -> Vec<(String, u64)> {
         named(GameResult::ALL.map(GameResult::name), &self.stats.counts.results.0)
+    }
+
+    /// The results from `--player`'s side.
+    fn outcomes(&self) -> Vec<(String, u64)> {
+        let [mut all, as_black] = self.stats.counts.by_color;
+        all += as_black;
+        named(
+            ["wins", "draws", "losses", "unfinished"],
+            &[all.wins, all.draws, all.losses, all.games - all.wins - all.draws - all.losses],
+        )
+    }
+
+    fn opening_tables<'t>(&self, most: usize) -> Vec<Table<'t>> {
+        if self.player.is_empty() {
+            return vec![score_table("Top openings", self.families(most), Viewpoint::Colors)];
+        }
+        let table = |color: Color| {
+            let families = self.stats.counts.families_by_color[color as usize].iter();
+            let leading = leaders(families.map(|(name, score)| (name.as_bytes(), *score)), most);
+            score_table(&format!("Openings as {color}"), leading, Viewpoint::Player)
+        };
+        Color::ALL.map(table).into()
     }
 
     fn terminations(&self) -> Vec<(String, u64)> {
@@ -141,40 +163,43 @@ impl StatsReport<'_> {
         });
         report[if self.player.is_empty() { "top_players" } else { "top_opponents" }] =
             listed(self.players(JSON_LEADERS), Viewpoint::Player);
-        let groups = (!self.by.is_empty()).then(|| self.stats.groups.json(self.by, self.group_viewpoint()));
+        let groups =
+            (!self.grouping.by.is_empty()).then(|| self.stats.groups.json(self.grouping, self.group_viewpoint()));
         WithGroups { whole: Some(report), groups }
     }
 
     /// The groups, or without any, every chart as one table.
     pub fn table(&self) -> Table<'_> {
-        if !self.by.is_empty() {
-            return self.stats.groups.table(self.by, self.group_viewpoint(), "");
+        if !self.grouping.by.is_empty() {
+            return self.stats.groups.table(self.grouping, self.group_viewpoint(), "");
         }
         let rows = |chart: Chart| {
             chart.bars.into_iter().map(move |(label, count)| {
                 Row::from_iter([Cell::Text(chart.title.clone()), Cell::Text(label), Cell::Count(count)])
             })
         };
-        Table::of_rows(["Chart", "Label", "Count"], self.charts(JSON_LEADERS).flat_map(rows))
+        Table::of_rows(["Chart", "Label", "Count"], self.charts(JSON_LEADERS, Viewpoint::Colors).flat_map(rows))
     }
 
     /// With at most `most` rows in each part. Groups come first; the overview may be left out beside them.
     pub fn page(&self, most: usize, has_overview: bool) -> Page<'_> {
-        let groups = (!self.by.is_empty()).then(|| self.stats.groups.table(self.by, self.group_viewpoint(), "(none)"));
+        let groups = (!self.grouping.by.is_empty())
+            .then(|| self.stats.groups.table(self.grouping, self.group_viewpoint(), "(none)"));
         let mut sections: Vec<Section<'_>> = groups.into_iter().map(Section::Table).collect();
-        if has_overview || self.by.is_empty() {
+        if has_overview || self.grouping.by.is_empty() {
             let by_color =
                 Color::ALL.iter().map(|&color| (color.to_string(), self.stats.counts.by_color[color as usize]));
-            let tables = [
-                score_table("Colour", by_color.filter(|(_, score)| score.games > 0).collect(), Viewpoint::Player),
-                score_table("Top openings", self.families(most), self.viewpoint()),
-                score_table(
-                    if self.player.is_empty() { "Top players" } else { "Top opponents" },
-                    self.players(most),
-                    Viewpoint::Player,
-                ),
-            ];
-            sections.extend(self.charts(most + 1).map(Section::Chart).chain(tables.into_iter().map(Section::Table)));
+            let people = if self.player.is_empty() { "Top players" } else { "Top opponents" };
+            let tables =
+                [score_table("Colour", by_color.filter(|(_, score)| score.games > 0).collect(), Viewpoint::Player)]
+                    .into_iter()
+                    .chain(self.opening_tables(most))
+                    .chain([
+                        self.stats.counts.rating_history.table(most + 1),
+                        score_table(people, self.players(most), Viewpoint::Player),
+                    ]);
+            sections
+                .extend(self.charts(most + 1, self.viewpoint()).map(Section::Chart).chain(tables.map(Section::Table)));
         }
         sections.retain(|section| !matches!(section, Section::Table(table) if table.is_empty()));
         let whose = if self.player.is_empty() {
@@ -210,7 +235,7 @@ impl StatsReport<'_> {
         lines.into_iter().filter(|parts| !parts.is_empty()).map(|parts| parts.join("; ")).collect()
     }
 
-    fn charts(&self, most: usize) -> impl Iterator<Item = Chart> {
+    fn charts(&self, most: usize, viewpoint: Viewpoint) -> impl Iterator<Item = Chart> {
         let counts = &self.stats.counts;
         let moves = |band: usize| band * PLIES_PER_BAND / 2;
         let length = |(from, to, count)| {
@@ -240,7 +265,7 @@ impl StatsReport<'_> {
             terminations.push(("the rest".to_owned(), rest));
         }
         let charts = [
-            ("Results", self.results(), self.games()),
+            ("Results", if viewpoint == Viewpoint::Player { self.outcomes() } else { self.results() }, self.games()),
             ("How games ended", terminations, self.games()),
             (
                 "Length in moves",

@@ -83,6 +83,15 @@ impl Board {
         Self(std::array::from_fn(|set| self.0[set] & !cleared | lanes[set] & target))
     }
 
+    /// With colours swapped and ranks mirrored.
+    #[cfg(feature = "cli")]
+    #[inline(always)]
+    pub(super) fn turned(&self) -> Self {
+        let mut sets = self.0.map(|set| Bitboard(set.0.swap_bytes()));
+        sets.swap(FIRST_COLOR, FIRST_COLOR + 1);
+        Self(sets)
+    }
+
     /// The pawns, knights and king of `by` that attack `square`.
     #[inline(always)]
     pub(super) fn leapers(&self, square: Square, by: Color) -> Bitboard {

@@ -5,6 +5,8 @@ mod bitboard;
 mod board;
 mod castling;
 mod ending;
+#[cfg(feature = "cli")]
+mod features;
 mod generate;
 mod history;
 mod illegal;

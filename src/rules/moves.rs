@@ -34,6 +34,14 @@ impl Move {
         Self { from, to, role, kind: MoveKind::Plain }
     }
 
+    /// The same move with ranks mirrored.
+    #[cfg(feature = "cli")]
+    #[inline(always)]
+    pub(crate) fn turned(self) -> Self {
+        let [from, to] = [self.from, self.to].map(|square| Square::at(square.file(), 7 - square.rank()));
+        Self { from, to, ..self }
+    }
+
     /// The square that the piece leaves. When castling or passing, the piece is the king.
     pub const fn from(self) -> Square {
         self.from

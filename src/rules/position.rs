@@ -189,6 +189,14 @@ impl Position {
         Some(Self { fullmoves: self.fullmoves, halfmoves: self.halfmoves, ..self.after(self.null_move()?) })
     }
 
+    /// With colours swapped and ranks mirrored.
+    #[cfg(feature = "cli")]
+    #[inline(always)]
+    pub(crate) fn turned(&self) -> Self {
+        let [unmoved, passed] = [self.unmoved, self.passed].map(|set| Bitboard(set.0.swap_bytes()));
+        Self { board: self.board.turned(), unmoved, passed, turn: !self.turn, ..*self }
+    }
+
     /// Passing, which is allowed unless in check.
     pub(crate) fn null_move(&self) -> Option<Move> {
         let king = self.board.king(self.turn);

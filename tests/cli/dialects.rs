@@ -27,6 +27,7 @@ fn each_form_gives_its_moves_and_its_findings() {
         ("1. c4 e5; g3 is next\n1-0", "c2c4 e7e5", ""),
         ("1. e4 0-1 Side A-Side B, e4 Open 1999. {}", "e2e4", "stray-text"),
         ("1. c4 e5 1-0 {Agreed} (1... h5\n2. h4)", "c2c4 e7e5", "stray-text"),
+        ("1. e4 e5\n[White is better]\n2. d4\n[Black resigns]\n1-0", "e2e4 e7e5 d2d4", "stray-text stray-text"),
         ("1. e4 * 1. d4 *", "e2e4\nd2d4", ""),
         ("{First.}\n\n1. e4\n\n1... e5\n\n1. d4\n\n1. c4 *", "e2e4 e7e5\nd2d4\nc2c4", "missing-result missing-result"),
         ("[Event \"Open of the\r\n  river\"]\r\n[White \"A\"]\r\n1. c4 *", "c2c4", "bad-tag"),
@@ -111,6 +112,9 @@ fn archives_lose_nothing() {
         builder.append_data(&mut header, name, &bytes[..]).unwrap();
     }
     let tar = builder.into_inner().unwrap();
+    let (mut outer, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
+    header.set_size(tar.len() as u64);
+    outer.append_data(&mut header, "inner.tar", &tar[..]).unwrap();
 
     let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for name in ["first.pgn", "other.pgn"] {
@@ -127,6 +131,7 @@ fn archives_lose_nothing() {
     for (packed, games) in [
         (tar.clone(), 3),
         (tar.repeat(2), 6),
+        (outer.into_inner().unwrap(), 3),
         (padded(gzipped(&tar)), 3),
         (padded(gzipped(GAME.as_bytes())), 1),
         (padded(zip), 2),

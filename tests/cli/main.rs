@@ -1,5 +1,6 @@
 //! The binary, end to end.
 
+mod asking;
 mod boards;
 mod collections;
 mod conversion;

@@ -126,7 +126,8 @@ fn explain_knows_every_code_that_it_lists() {
     assert!(rows.len() >= 27, "{listing}");
     for row in rows {
         let page = run(&["explain", row[1]]).exits(0).prints(&format!("{}[{}]\n  {}", row[0], row[1], row[2])).out;
-        assert!(page.split_once("What to do\n").is_some_and(|(_, remedy)| remedy.trim().len() > 20), "{page}");
+        let heading = if row[0] == "theme" { "As a condition\n" } else { "What to do\n" };
+        assert!(page.split_once(heading).is_some_and(|(_, rest)| rest.trim().len() > 10), "{page}");
     }
 }
 

@@ -27,8 +27,7 @@ fn a_part_of_a_game_has_the_values_of_the_whole() {
 
 #[test]
 fn stripping_removes_what_is_read_and_no_more() {
-    let pgn =
-        "{[%evp 0,1,19,31]} 1. e4 {+0.31/12 0.5s, tl=9.5s, n=1} e5 {4.5/5 so far} 2. d4 {d=3, wv=0.31, tl=900,} *";
+    let pgn = "{[%evp 0,1,19,31]} 1. e4 {+0.31/12 0.5s, tl=9.5s, n=1} e5 {4.5/5 so far} 2. d4 {d=3, wv=0.31, tl=900,} {[%eval 0.3] +0.50/10} *";
     let stripped = pipe(&["convert", "--to", "pgn", "--strip", "evals,clocks"], pgn);
     assert_eq!(rows(&[], "has_eval,has_clock", &stripped.out), "false,false");
     stripped.prints("1. e4 {0.5s, n=1} 1... e5 {4.5/5 so far} 2. d4 {d=3,} *");

@@ -14,7 +14,7 @@ use crate::export::{DerivedGame, MoveList, PgnStyle, RowFormat, RowWriter, Strip
 use crate::io::{Framing, Inputs, RecordWriter};
 use crate::notation::{Language, Notation};
 use crate::pipeline::{InputGame, Job, Needs, Takes};
-use crate::query::{Field, GameFacts, Scope};
+use crate::query::{Derivation, Field, GameFacts, Scope};
 use crate::replay::Depth;
 use crate::report::counted;
 
@@ -57,6 +57,10 @@ pub(crate) struct Arguments {
     /// What to leave out of PGN
     #[arg(long, value_name = "PARTS", value_delimiter = ',', value_parser = strip_parser())]
     strip: Vec<Strip>,
+
+    /// In PGN, put this comment where --where, --theme, --position or --material first holds
+    #[arg(long, value_name = "TEXT")]
+    mark: Option<String>,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -115,12 +119,16 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         }
         None => Session::open("convert", reading, console)?,
     };
+    if arguments.mark.is_some() {
+        arguments.games.selection.require_search("--mark")?;
+    }
     let job = Convert {
         form: form(target, arguments, &session)?,
         language: arguments.to_lang.unwrap_or(&Language::ENGLISH),
         has_named_fields: !arguments.fields.is_empty(),
         splits_variations: arguments.games.selection.variations,
         max_plies: arguments.max_plies,
+        mark: arguments.mark.clone(),
     };
     session.open_rejects(&arguments.skips, arguments.output.path())?;
     let format = format_name(&target);
@@ -158,6 +166,7 @@ fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<
             Err(Failure::new("--fields is for jsonl, csv and parquet"))
         }
         Form::Moves(_) | Form::Rows(_) if !arguments.strip.is_empty() => Err(Failure::new("--strip is for --to pgn")),
+        Form::Moves(_) | Form::Rows(_) if arguments.mark.is_some() => Err(Failure::new("--mark is for --to pgn")),
         form => Ok(form),
     }
 }
@@ -168,6 +177,7 @@ struct Convert {
     has_named_fields: bool,
     splits_variations: bool,
     max_plies: Option<usize>,
+    mark: Option<String>,
 }
 
 impl Convert {
@@ -177,7 +187,8 @@ impl Convert {
 
     fn write_shortened(&self, out: &mut Vec<u8>, facts: &GameFacts<'_>) {
         match self.max_plies.map(|plies| DerivedGame::first_plies(&facts.game, plies)) {
-            Some(shortened) => facts.with_game(shortened.view(&facts.game), |shortened| self.write(out, shortened)),
+            Some(shortened) => facts
+                .with_game(shortened.view(&facts.game), Derivation::FirstPlies, |shortened| self.write(out, shortened)),
             None => self.write(out, facts),
         }
     }
@@ -185,7 +196,10 @@ impl Convert {
     fn write(&self, out: &mut Vec<u8>, facts: &GameFacts<'_>) {
         match &self.form {
             Form::Moves(list) => list.write(out, &facts.game),
-            Form::Pgn(style) => style.write(out, &facts.game),
+            Form::Pgn(style) => {
+                let mark = self.mark.as_ref().and_then(|text| Some((facts.first_match()?.ply, text.as_bytes())));
+                style.write(out, &facts.game, mark);
+            }
             Form::Rows(rows) => {
                 let values: Vec<_> =
                     rows.columns.iter().map(|column| facts.value_spelt_in(column, self.language)).collect();
@@ -211,7 +225,7 @@ impl Job for Convert {
         self.trailing_text(out, input);
         if self.splits_variations {
             DerivedGame::each(&facts.game, |line| {
-                facts.with_game(line.view(&facts.game), |line| self.write_shortened(out, line))
+                facts.with_game(line.view(&facts.game), Derivation::OneLine, |line| self.write_shortened(out, line))
             });
         } else {
             self.write_shortened(out, facts);

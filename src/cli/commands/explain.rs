@@ -2,15 +2,29 @@ use crate::cli::console::{Console, Paint};
 use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::help::examples;
 use crate::finding::Code;
-use crate::query::nearest;
+use crate::query::{Theme, nearest};
 
-/// Describe a finding's code, or list them all
+/// Describe a finding's code or a theme, or list them all
 #[derive(Debug, clap::Args)]
-#[command(after_help = examples(&["explain", "explain ambiguous-move"]))]
+#[command(after_help = examples(&["explain", "explain ambiguous-move", "explain greek-gift"]))]
 pub(crate) struct Arguments {
-    /// A code, as `validate` prints it
-    #[arg(value_parser = parse_code)]
-    code: Option<Code>,
+    /// A code, as `validate` prints it, or a theme of --theme
+    #[arg(value_parser = parse_topic)]
+    name: Option<Topic>,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Topic {
+    Code(Code),
+    Theme(Theme),
+}
+
+fn parse_topic(name: &str) -> Result<Topic, String> {
+    Code::from_name(name).map(Topic::Code).or(Theme::named(name).ok().map(Topic::Theme)).ok_or_else(|| {
+        let names = Code::ALL.iter().map(|code| code.name()).chain(Theme::all().map(|theme| theme.name));
+        let near = nearest(name, names).map(|near| format!("did you mean {near}?"));
+        near.unwrap_or("`chesstool explain` lists the codes and themes".to_owned())
+    })
 }
 
 pub(super) fn parse_code(name: &str) -> Result<Code, String> {
@@ -22,7 +36,19 @@ pub(super) fn parse_code(name: &str) -> Result<Code, String> {
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let paint = console.paint(None);
-    console.deliver(None, arguments.code.map_or_else(|| list(paint), |code| describe(code, paint)))?;
+    let text = match arguments.name {
+        None => list(paint),
+        Some(Topic::Code(code)) => describe(code, paint),
+        Some(Topic::Theme(theme)) => {
+            let (heading, text) = (paint.bold("As a condition"), theme.text.replace('\n', "\n  "));
+            format!(
+                "{}\n  {}\n\n{heading}\n  {text}\n",
+                paint.bold(format!("theme[{}]", theme.name)),
+                wrapped(theme.meaning, 2)
+            )
+        }
+    };
+    console.deliver(None, text)?;
     Ok(Exit::Success)
 }
 
@@ -31,7 +57,8 @@ fn list(paint: Paint) -> String {
         let severity = paint.severity(code.severity(), format_args!("{:7}", code.severity()));
         format!("{severity}  {:20} {}\n", code.name(), wrapped(code.explanation().meaning, 30))
     };
-    Code::ALL.iter().map(row).collect()
+    let theme_row = |theme: Theme| format!("{:7}  {:20} {}\n", "theme", theme.name, wrapped(theme.meaning, 30));
+    Code::ALL.iter().map(row).chain(Theme::all().map(theme_row)).collect()
 }
 
 fn describe(code: Code, paint: Paint) -> String {

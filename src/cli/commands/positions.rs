@@ -14,7 +14,7 @@ use crate::export::{RowFormat, RowWriter};
 use crate::io::RecordWriter;
 use crate::notation::{write_epd, write_fen};
 use crate::pipeline::{InputGame, Job, Needs};
-use crate::query::{Field, Lines, Ranges, Scope};
+use crate::query::{Field, Lines, Ranges, Reach, Scope};
 use crate::rules::Position;
 
 /// Write a record for each position of each game
@@ -152,12 +152,12 @@ impl Job for Positions {
     fn game(&self, batch: &mut Batch, input: &InputGame<'_>) {
         let columns = self.rows().map_or(&[][..], |rows| &rows.columns);
         let facts = &input.facts;
-        let mut values: Vec<_> = columns.iter().map(|column| facts.value(column)).collect();
-        let shows_moves = columns.iter().any(Field::is_about_move);
-        facts.each_moment(self.lines, |moment| {
-            if moment.is_branch && !shows_moves
-                || self.plies.as_ref().is_some_and(|plies| !plies.contains(moment.ply as u64))
-            {
+        let game_values: Vec<_> = columns.iter().map(|column| facts.value(column)).collect();
+        let scope = columns.iter().map(Field::scope).fold(Scope::Position, Scope::max);
+        let reach = columns.iter().map(Field::reach).fold(Reach::FromBranch, Reach::max);
+        facts.each_wanted_moment(self.lines, scope, reach, |line, index| {
+            let moment = &line.moments[index];
+            if self.plies.as_ref().is_some_and(|plies| !plies.contains(moment.place.ply as u64)) {
                 return;
             }
             match &self.form {
@@ -166,10 +166,11 @@ impl Job for Positions {
                     batch.records.push(b'\n');
                 }
                 Form::Rows(rows) => {
+                    let mut values = game_values.clone();
                     for (column, value) in
-                        columns.iter().zip(&mut values).filter(|(column, _)| column.scope() == Scope::Position)
+                        columns.iter().zip(&mut values).filter(|(column, _)| column.scope() != Scope::Game)
                     {
-                        *value = facts.value_at(column, moment);
+                        *value = line.value(column, index);
                     }
                     rows.write(&mut batch.records, &values, facts);
                 }

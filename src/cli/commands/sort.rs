@@ -32,12 +32,12 @@ struct SortKey {
 }
 
 /// A field of which a game has one value.
-pub(super) fn parse_single_field(name: &str) -> Result<Field, &'static str> {
+pub(super) fn parse_single_field(name: &str) -> Result<Field, String> {
     let field = parse_field(name)?;
-    if field.is_player() { Err("a game has two players; use White, Black or opponent") } else { Ok(field) }
+    if field.is_player() { Err("a game has two players; use White, Black or opponent".to_owned()) } else { Ok(field) }
 }
 
-fn parse_key(text: &str) -> Result<SortKey, &'static str> {
+fn parse_key(text: &str) -> Result<SortKey, String> {
     let reversed = text.trim().strip_prefix('-');
     Ok(SortKey { field: parse_single_field(reversed.unwrap_or(text))?, descending: reversed.is_some() })
 }

@@ -8,10 +8,12 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Format, Report, parse_field};
 use crate::cli::session::Session;
+use crate::finding::listed;
 use crate::pipeline::{InputGame, Job, Needs};
 use crate::query::Field;
 use crate::replay::Depth;
-use crate::report::{Page, Stats, StatsBatch, StatsReport, Statuses, Table};
+use crate::report::{GroupOrder, Grouping, Page, Stats, StatsBatch, StatsReport, Statuses, Table};
+use crate::rules::Color;
 
 /// Summarise games: results, endings, lengths, ratings, speeds, openings and players
 #[derive(Debug, clap::Args)]
@@ -21,9 +23,17 @@ use crate::report::{Page, Stats, StatsBatch, StatsReport, Statuses, Table};
     "stats chesscom.pgn lichess.pgn --player NAME --player OTHER_NAME --by color,family",
 ]))]
 pub(crate) struct Arguments {
-    /// Count games and results for each value of these fields
+    /// Count games and results for each value of these fields, or each band of a number: elo/100
     #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = parse_field)]
     by: Vec<Field>,
+
+    /// The order of the groups [default: key for numbers, dates and rounds, else games]
+    #[arg(long, value_name = "ORDER", requires = "by")]
+    sort: Option<Order>,
+
+    /// Leave out the groups that have fewer games
+    #[arg(long, value_name = "N", requires = "by")]
+    min_games: Option<u64>,
 
     /// The form of the report [default: text]
     #[arg(long)]
@@ -34,6 +44,13 @@ pub(crate) struct Arguments {
 
     #[command(flatten)]
     games: GameArgs,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Order {
+    Games,
+    Score,
+    Key,
 }
 
 /// The rows of each part: what fits one screen, and what a page has room for.
@@ -48,7 +65,19 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let totals = session.gather(Count { by: arguments.by.clone() }, |batch| stats.merge(batch))?;
 
     let statuses = Statuses { valid: totals.valid(), invalid: totals.invalid, unsupported: totals.unsupported };
-    let report = StatsReport { stats: &stats, statuses, by: &arguments.by, player: &arguments.games.selection.player };
+    let spellings = listed(stats.other_spellings.names().map(|name| format!("\"{name}\"")), "and");
+    if totals.hints.has_found_player && !spellings.is_empty() {
+        console.warning(&format!(
+            "the input also has {spellings}; if that is the same player, give each name with --player"
+        ));
+    }
+    let order = arguments.sort.map(|order| match order {
+        Order::Games => GroupOrder::Games,
+        Order::Score => GroupOrder::Score,
+        Order::Key => GroupOrder::Key,
+    });
+    let grouping = Grouping { by: &arguments.by, order, least_games: arguments.min_games.unwrap_or(0) };
+    let report = StatsReport { stats: &stats, statuses, grouping, player: &arguments.games.selection.player };
     reports::write(session, out, &report, format, console.paint(arguments.output.path()))
 }
 
@@ -81,5 +110,11 @@ impl Job for Count {
 
     fn game(&self, batch: &mut StatsBatch, input: &InputGame<'_>) {
         batch.add(&input.facts, &self.by);
+    }
+
+    fn passed_over(&self, batch: &mut StatsBatch, InputGame { facts, .. }: &InputGame<'_>) {
+        for name in Color::ALL.into_iter().filter_map(|color| facts.name(color)) {
+            batch.other_spellings.consider_spelling(facts.players, &name);
+        }
     }
 }

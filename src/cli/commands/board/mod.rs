@@ -32,7 +32,7 @@ pub(crate) struct Arguments {
     #[arg(value_name = "FEN|FILE")]
     source: Vec<String>,
 
-    /// After so many plies, or after a move: 12w, 12b [default: the end]
+    /// After so many plies, after a move (12w, 12b), or where the selection first holds (match) [default: the end]
     #[arg(long, value_name = "N")]
     ply: Option<PlyChoice>,
 
@@ -95,6 +95,9 @@ impl<'a> Medium<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
+    if arguments.ply == Some(PlyChoice::Match) {
+        arguments.selection.require_search("--ply match")?;
+    }
     let mut easel =
         Easel { arguments, console, medium: Medium::of(&arguments.output)?, drawn: 0, file_names: HashSet::new() };
     let is_unasked = arguments.source.is_empty() && io::stdin().is_terminal();

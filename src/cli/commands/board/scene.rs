@@ -10,13 +10,15 @@ use crate::io::Framing;
 use crate::notation::read_epd;
 use crate::pgn::{KnownTag, Marking, markings};
 use crate::pipeline::{InputGame, Job, Needs};
-use crate::query::ADVICE;
-use crate::replay::{Depth, GameView};
+use crate::query::{ADVICE, GameFacts, PlaceInGame};
+use crate::replay::Depth;
 use crate::rules::{Color, History, Position, Setup};
 
 /// A point in a game.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum PlyChoice {
+    /// Where the selection first holds.
+    Match,
     Ply(usize),
     AfterMove(u32, Color),
 }
@@ -32,20 +34,23 @@ impl FromStr for PlyChoice {
             .ok()
             .map(Self::Ply)
             .or_else(|| Color::ALL.into_iter().find_map(after))
-            .ok_or("give a number of plies, or a move such as 12w or 12b")
+            .or((text == "match").then_some(Self::Match))
+            .ok_or("give a number of plies, a move such as 12w or 12b, or match")
     }
 }
 
 impl PlyChoice {
-    /// The number of plies, if the game gets there.
-    fn in_game(self, history: &History) -> Option<usize> {
+    /// `None` if the game does not get there.
+    fn in_game(self, facts: &GameFacts<'_>) -> Option<PlaceInGame> {
+        let (history, in_main_line) = (facts.game.history, |ply| PlaceInGame { ply, line: 0 });
         match self {
-            Self::Ply(ply) => (ply <= history.len()).then_some(ply),
+            Self::Match => facts.first_match(),
+            Self::Ply(ply) => (ply <= history.len()).then_some(in_main_line(ply)),
             Self::AfterMove(number, color) => {
                 let is_it = |(position, played): (Position, Option<_>)| {
                     played.is_some() && (position.move_number(), position.turn()) == (number, color)
                 };
-                history.positions().position(is_it).map(|before| before + 1)
+                history.positions().position(is_it).map(|before| in_main_line(before + 1))
             }
         }
     }
@@ -87,7 +92,8 @@ pub(super) struct Shot {
 }
 
 impl Snapshot {
-    fn scene(&self, game: &GameView<'_>) -> Option<Scene> {
+    fn scene(&self, facts: &GameFacts<'_>) -> Option<Scene> {
+        let game = &facts.game;
         if game.last().is_none() {
             let fen = if self.framing == Framing::Lines {
                 game.span
@@ -100,14 +106,10 @@ impl Snapshot {
                 title: None,
             });
         }
-        let plies = self.ply.map_or(Some(game.history.len()), |ply| ply.in_game(game.history))?;
-        let comments = game.movetext.main_comments().filter(|&(ply, _)| ply == plies);
+        let place = self.ply.unwrap_or(PlyChoice::Ply(game.history.len())).in_game(facts)?;
+        let comments = game.movetext.main_comments().filter(|&(ply, _)| place == PlaceInGame { ply, line: 0 });
         let markings = comments.flat_map(|(_, span)| markings(span.of(game.text))).collect();
-        Some(Scene {
-            history: Ok(History::of(*game.history.start(), game.history.moves().take(plies)).0),
-            markings,
-            title: None,
-        })
+        Some(Scene { history: Ok(History::of(*game.history.start(), facts.moves_to(place)).0), markings, title: None })
     }
 }
 
@@ -123,7 +125,7 @@ impl Job for Snapshot {
         if input.bytes().trim_ascii().is_empty() {
             return;
         }
-        let scene = self.scene(game).map(|scene| Scene { title: input.facts.pairing(), ..scene });
+        let scene = self.scene(&input.facts).map(|scene| Scene { title: input.facts.pairing(), ..scene });
         let (at, trouble) = match game.obstacle() {
             Some((at, obstacle)) => (at, Some(obstacle)),
             None => (

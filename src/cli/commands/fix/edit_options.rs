@@ -60,7 +60,7 @@ fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
     Ok((parse_tag_name(&name)?, value))
 }
 
-fn parse_derivation(text: &str) -> Result<(String, Field), &'static str> {
+fn parse_derivation(text: &str) -> Result<(String, Field), String> {
     let (name, field) = parse_pair(text)?;
     Ok((parse_tag_name(&name)?, parse_single_field(&field)?))
 }

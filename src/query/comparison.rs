@@ -1,0 +1,104 @@
+//! Testing one field's value against what a condition gives.
+
+use std::cmp::Ordering;
+
+use regex::bytes::Regex;
+
+use super::{Field, Value, natural_key};
+use crate::pgn::{Date, read_date};
+
+#[derive(Debug, Clone)]
+pub(crate) enum Test {
+    /// The field has a value, and it is not `false`.
+    Holds,
+    Matches {
+        pattern: Regex,
+        wanted: bool,
+    },
+    Compare(Comparison, Operand),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Operand {
+    Number(f64),
+    /// Compared only as far as it is given, so `Date = 2020.03` is all of March.
+    Date(Date),
+    /// A round's [`natural_key`], and how many runs of digits or signs it has. It too is compared only that far.
+    Parts(Vec<u8>, usize),
+    Text(String),
+}
+
+impl Comparison {
+    pub fn is_equality(self) -> bool {
+        matches!(self, Self::Equal | Self::NotEqual)
+    }
+
+    #[inline]
+    pub fn accepts(self, order: Ordering) -> bool {
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::NotEqual => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+        }
+    }
+}
+
+impl Test {
+    pub fn passes_for(&self, field: &Field, value: &Value<'_>) -> bool {
+        // A game without names has no player at all, while one without findings has none that is X.
+        !(field.is_player() && matches!(value, Value::List(names) if names.is_empty())) && self.passes(value)
+    }
+
+    fn passes(&self, value: &Value<'_>) -> bool {
+        match (self, value) {
+            (_, Value::Missing) => false,
+            // `player != X` means that neither is X.
+            (Self::Compare(Comparison::NotEqual, _) | Self::Matches { wanted: false, .. }, Value::List(items)) => {
+                items.iter().all(|item| self.passes(item))
+            }
+            (_, Value::List(items)) => items.iter().any(|item| self.passes(item)),
+            (Self::Holds, _) => *value != Value::Bool(false),
+            (Self::Matches { pattern, wanted }, _) => pattern.is_match(&value.to_bytes()) == *wanted,
+            (Self::Compare(comparison, operand), _) => match operand.order_of(value) {
+                Some(order) => comparison.accepts(order),
+                // Text that is no number still differs from one.
+                None => *comparison == Comparison::NotEqual && matches!(operand, Operand::Number(_)),
+            },
+        }
+    }
+}
+
+impl Operand {
+    /// How `value` stands to this.
+    fn order_of(&self, value: &Value<'_>) -> Option<Ordering> {
+        match self {
+            Self::Number(number) => value.as_number()?.partial_cmp(number),
+
+            Self::Text(text) => Some(value.to_bytes().as_ref().cmp(text.as_bytes())),
+            Self::Parts(parts, count) => {
+                let (text, mut key) = (value.to_bytes(), Vec::new());
+                let runs = text.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+                natural_key(&mut key, &text[..runs.take(*count).map(<[u8]>::len).sum()]);
+                text.first()?.is_ascii_digit().then(|| key.cmp(parts))
+            }
+            Self::Date(given) => {
+                let parts = read_date(&value.to_bytes()).date()?.parts().into_iter().zip(given.parts());
+                let orders = parts.map_while(|(own, given)| given.map(|given| own.map(|own| own.cmp(&given))));
+                orders.into_iter().find(|order| *order != Some(Ordering::Equal)).unwrap_or(Some(Ordering::Equal))
+            }
+        }
+    }
+}

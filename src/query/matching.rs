@@ -1,0 +1,98 @@
+//! Where along one line a condition holds. Each part is asked only about the moments that still matter.
+
+use super::comparison::{Comparison, Operand, Test};
+use super::condition::Known;
+use super::line::Line;
+use super::number::{Number, Relation};
+use super::plies::Plies;
+use super::squares::Squares;
+use super::{Answer, Computed, Condition, Field, Scope};
+use crate::notation::{Action, Language, whole_move};
+use crate::processor::with_fastest_instructions;
+use crate::rules::{Move, Role};
+
+impl Condition {
+    /// Those of the `wanted` moments at which it holds.
+    pub fn holds_among(&self, line: &Line<'_>, wanted: Plies) -> Plies {
+        let (moments, len) = (&line.moments[..], line.moments.len());
+        let Some(first) = wanted.first() else { return wanted };
+        match self {
+            Self::All(parts) => parts.iter().fold(wanted, |left, part| part.holds_among(line, left)),
+            Self::Any(parts) => {
+                let failed =
+                    parts.iter().fold(wanted.clone(), |left, part| left.clone().without(&part.holds_among(line, left)));
+                wanted.without(&failed)
+            }
+            Self::Not(inner) => wanted.clone().without(&inner.holds_among(line, wanted)),
+            Self::Test(field, test) => {
+                let passes = |index| test.passes_for(field, &line.value(field, index));
+                match san_filter(field, test) {
+                    _ if field.scope() == Scope::Game => wanted.only_if(passes(first)),
+                    Some(may_be) => wanted.keeping(|index| moments[index].played.is_some_and(&may_be) && passes(index)),
+                    None => wanted.keeping(passes),
+                }
+            }
+            Self::Relation(relation) => holds_among(relation, line, wanted),
+            Self::Occupied(Squares::Pieces(pieces)) => {
+                wanted.keeping(|index| pieces.on(&moments[index].position.board).any())
+            }
+            Self::Occupied(squares) => wanted.keeping(|index| squares.at(&moments[index]).any()),
+            Self::Is(sought) => wanted.keeping(|index| sought.is(&moments[index].position)),
+            Self::Starts(_) => wanted.only_if(self.test(line.facts, Known::Moves) == Answer::Yes),
+            Self::For(inner, count) => {
+                let (holds, mut run_end) = (inner.holds_among(line, Plies::starting_at(first, len)), 0);
+                wanted.keeping(|index| {
+                    run_end = run_end.max(index);
+                    while run_end < len && holds.contains(run_end) {
+                        run_end += 1;
+                    }
+                    run_end - index >= *count
+                })
+            }
+            Self::Then(pair) => {
+                pair[1].holds_among(line, pair[0].holds_among(line, wanted).successors()).predecessors()
+            }
+            Self::Later(pair) => {
+                let here = pair[0].holds_among(line, wanted);
+                let after = Plies::starting_at(here.first().map_or(len, |first| first + 1), len);
+                here.without(&Plies::starting_at(pair[1].holds_among(line, after).last().unwrap_or(0), len))
+            }
+            Self::Ever(inner) => wanted.only_if(!inner.holds_among(line, Plies::all(len)).is_empty()),
+            Self::Either(inner) => {
+                let left = wanted.clone().without(&inner.holds_among(line, wanted.clone()));
+                let failed = left.clone().without(&inner.holds_among(&line.turned(), left));
+                wanted.without(&failed)
+            }
+        }
+    }
+}
+
+fn holds_among(relation: &Relation, line: &Line<'_>, wanted: Plies) -> Plies {
+    match (&relation.left, &relation.right) {
+        _ if relation.scope == Scope::Game => wanted.only_if(relation.holds_of_game(line.facts)),
+        // The commonest pattern counts pieces, and for that a bit for each count that passes will do.
+        (Number::Size(Squares::Pieces(pieces)), Number::Constant(given)) => {
+            let passes = |count: &u32| relation.comparison.accepts(f64::from(*count).total_cmp(&(given + 0.0)));
+            let passing = (0..=pieces.among.len()).filter(passes).fold(0_u128, |bits, count| bits | 1 << count);
+            with_fastest_instructions(
+                #[inline(always)]
+                || {
+                    wanted.keeping(
+                        #[inline(always)]
+                        |index| passing >> pieces.on(&line.moments[index].position.board).len() & 1 == 1,
+                    )
+                },
+            )
+        }
+        _ => wanted.keeping(|index| relation.holds_at(line, index)),
+    }
+}
+
+/// For `san = Bxh7+`, a test of the piece and its square, which spares the spelling of nearly every move.
+fn san_filter(field: &Field, test: &Test) -> Option<impl Fn(Move) -> bool> {
+    let (Field::Computed(Computed::San), Test::Compare(Comparison::Equal, Operand::Text(san))) = (field, test) else {
+        return None;
+    };
+    let Action::Step { role, to, .. } = whole_move(san.as_bytes(), &Language::ENGLISH)?.action else { return None };
+    Some(move |played: Move| played.to == to && played.role() == role.unwrap_or(Role::Pawn))
+}

@@ -1,0 +1,91 @@
+//! Arithmetic on fields and on the sizes of sets.
+
+use super::comparison::Comparison;
+use super::line::Line;
+use super::squares::Squares;
+use super::{Field, GameFacts, Scope};
+
+#[derive(Debug, Clone)]
+pub(crate) enum Number {
+    Constant(f64),
+    Field(Field),
+    Size(Squares),
+    Abs(Box<Number>),
+    Computed(Box<Number>, Arithmetic, Box<Number>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+}
+
+/// Two numbers that are compared.
+#[derive(Debug, Clone)]
+pub(crate) struct Relation {
+    pub left: Number,
+    pub comparison: Comparison,
+    pub right: Number,
+    /// Those of both numbers.
+    pub fields: Vec<Field>,
+    pub scope: Scope,
+}
+
+impl Number {
+    /// Missing if any part is, or if it divides by zero. `leaf` gives the fields and the sizes.
+    fn value(&self, leaf: &impl Fn(&Self) -> Option<f64>) -> Option<f64> {
+        match self {
+            Self::Constant(number) => Some(*number),
+            Self::Field(_) | Self::Size(_) => leaf(self),
+            Self::Abs(inner) => inner.value(leaf).map(f64::abs),
+            Self::Computed(left, arithmetic, right) => {
+                let (left, right) = (left.value(leaf)?, right.value(leaf)?);
+                let result = match arithmetic {
+                    Arithmetic::Add => left + right,
+                    Arithmetic::Subtract => left - right,
+                    Arithmetic::Multiply => left * right,
+                    Arithmetic::Divide => left / right,
+                };
+                result.is_finite().then_some(result)
+            }
+        }
+    }
+
+    /// Adds its fields to a list, and gives its scope.
+    fn survey(&self, fields: &mut Vec<Field>) -> Scope {
+        match self {
+            Self::Constant(_) => Scope::Game,
+            Self::Field(field) => fields.push_mut(field.clone()).scope(),
+            Self::Size(squares) => squares.scope(),
+            Self::Abs(inner) => inner.survey(fields),
+            Self::Computed(left, _, right) => left.survey(fields).max(right.survey(fields)),
+        }
+    }
+}
+
+impl Relation {
+    pub fn new(left: Number, comparison: Comparison, right: Number) -> Self {
+        let mut fields = Vec::new();
+        let scope = left.survey(&mut fields).max(right.survey(&mut fields));
+        Self { left, comparison, right, fields, scope }
+    }
+
+    fn holds(&self, leaf: impl Fn(&Number) -> Option<f64>) -> bool {
+        let order = || self.left.value(&leaf)?.partial_cmp(&self.right.value(&leaf)?);
+        order().is_some_and(|order| self.comparison.accepts(order))
+    }
+
+    pub fn holds_of_game(&self, facts: &GameFacts<'_>) -> bool {
+        self.holds(|leaf| if let Number::Field(field) = leaf { facts.value(field).as_number() } else { None })
+    }
+
+    pub fn holds_at(&self, line: &Line<'_>, index: usize) -> bool {
+        self.holds(|leaf| match leaf {
+            Number::Field(field) => line.value(field, index).as_number(),
+            Number::Size(squares) => Some(squares.at(&line.moments[index]).len().into()),
+            _ => None,
+        })
+    }
+}

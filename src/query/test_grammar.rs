@@ -1,0 +1,169 @@
+//! The grammar of a field's test against a literal, such as `White ~ carlsen` or `Date >= 2020`.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till, take_till1};
+use nom::character::complete::{char, multispace0};
+use nom::combinator::value;
+use nom::sequence::delimited;
+use regex::bytes::RegexBuilder;
+
+use super::comparison::{Comparison, Operand, Test};
+use super::syntax::{Checked, Read, next_word, refuse};
+use super::time_control::TimeControl;
+use super::{Computed, Condition, Field, FieldType, natural_key, nearest};
+use crate::finding::listed;
+use crate::notation::{Language, whole_move};
+use crate::pgn::{Date, DateReading, read_date};
+
+pub(super) const QUOTES: [char; 3] = ['"', '\'', '“'];
+
+#[derive(Clone, Copy)]
+pub(super) enum Operator {
+    Compare(Comparison),
+    Matches(bool),
+}
+
+pub(super) fn operator(input: &str) -> Read<'_, Operator> {
+    let compare = |sign, comparison| value(Operator::Compare(comparison), tag(sign));
+    let signs = (
+        compare("<=", Comparison::AtMost),
+        compare(">=", Comparison::AtLeast),
+        compare("!=", Comparison::NotEqual),
+        compare("<>", Comparison::NotEqual),
+        compare("==", Comparison::Equal),
+        compare("=", Comparison::Equal),
+        compare("<", Comparison::Less),
+        compare(">", Comparison::Greater),
+        value(Operator::Matches(false), tag("!~")),
+        value(Operator::Matches(true), tag("~")),
+    );
+    delimited(multispace0, alt(signs), multispace0).parse(input)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Literal<'a> {
+    pub text: &'a str,
+    is_quoted: bool,
+}
+
+/// Without quotes, it ends at a space, a bracket, a comparison or any of `also_ends_at`.
+pub(super) fn literal<'a>(input: &'a str, also_ends_at: &str) -> Read<'a, Literal<'a>> {
+    let quoted = |open, close| delimited(char(open), take_till(move |c| c == close), char(close));
+    let bare = take_till1(|c: char| c.is_whitespace() || "()\"'“<>=".contains(c) || also_ends_at.contains(c));
+    let is_quoted = input.starts_with(QUOTES);
+    let found: Read<'_, &str> = alt((quoted('"', '"'), quoted('\'', '\''), quoted('“', '”'), bare)).parse(input);
+    match found {
+        Ok((rest, text)) => Ok((rest, Literal { text, is_quoted })),
+        Err(_) => {
+            refuse(next_word(input), if is_quoted { "this quote is never closed" } else { "expected a value here" })
+        }
+    }
+}
+
+/// The literal after a field. Only in a move such as `e8=Q` does `=` belong to it.
+pub(super) fn literal_for<'a>(field: &Field, input: &'a str, also_ends_at: &str) -> Read<'a, Literal<'a>> {
+    let (rest, found) = literal(input, also_ends_at)?;
+    match rest.strip_prefix('=').filter(|_| *field == Field::Computed(Computed::San) && !found.is_quoted) {
+        Some(piece) => literal(piece, also_ends_at)
+            .map(|(rest, _)| (rest, Literal { text: &input[..input.len() - rest.len()], ..found })),
+        None => Ok((rest, found)),
+    }
+}
+
+pub(super) fn field_test<'a>(field: &Field, operator: Operator, literal: Literal<'a>) -> Checked<'a, Condition> {
+    let text = literal.text;
+    let test = match operator {
+        Operator::Matches(wanted) => match RegexBuilder::new(text).case_insensitive(true).build() {
+            Ok(pattern) => Test::Matches { pattern, wanted },
+            Err(error) => {
+                let error = error.to_string();
+                return refuse(
+                    text,
+                    format!("this is no regular expression: {}", error.rsplit("error: ").next().unwrap_or_default()),
+                );
+            }
+        },
+        Operator::Compare(comparison) if !comparison.is_equality() && !field.ordered_by().is_empty() => {
+            let Some(control) = TimeControl::read(text.trim().as_bytes(), || false) else {
+                return refuse(text, "expected a time control in seconds, such as 600 or 180+2");
+            };
+            return Ok(Condition::Test(
+                Field::Computed(Computed::Base),
+                Test::Compare(comparison, Operand::Number(control.base)),
+            ));
+        }
+        Operator::Compare(comparison) => match operand(field, comparison, text.trim())
+            .or_else(|message| refuse(text, message))?
+        {
+            Operand::Number(_) if literal.is_quoted && comparison.is_equality() && field.kind() == FieldType::Text => {
+                Test::Compare(comparison, Operand::Text(text.trim().to_owned()))
+            }
+            operand => Test::Compare(comparison, operand),
+        },
+    };
+    Ok(Condition::Test(field.clone(), test))
+}
+
+/// What `text` means when `field` is compared with it.
+fn operand(field: &Field, comparison: Comparison, text: &str) -> Result<Operand, String> {
+    if let Field::Computed(computed) = field
+        && let Some(choices) = computed.choices()
+    {
+        let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(text));
+        return match (choice, nearest(text, choices.iter().copied())) {
+            _ if !comparison.is_equality() => Err(format!("{field} has no order; compare it with = or !=")),
+            (Some(&choice), _) => Ok(Operand::Text(choice.to_owned())),
+            (None, Some(near)) => Err(format!("{field} is never this; did you mean {near}?")),
+            (None, None) => Err(format!("{field} is {}", listed(choices, "or"))),
+        };
+    }
+    if let Some(verdict) = spelling_rule(field, text) {
+        return verdict.map(|()| Operand::Text(text.to_owned())).map_err(str::to_owned);
+    }
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite());
+    let date = read_date(text.as_bytes());
+    match (field.kind(), number) {
+        (FieldType::Date, _) => match date.date() {
+            Some(Date { year: None, .. }) if comparison.is_equality() => Ok(Operand::Text(text.to_owned())),
+            Some(given @ Date { year: Some(_), .. }) if !matches!(date, DateReading::Ambiguous(_)) => {
+                Ok(Operand::Date(given))
+            }
+            _ => Err("expected a date, such as 2020, 2020.03 or 2020.03.20".to_owned()),
+        },
+        (FieldType::Round, _) if text.starts_with(|c: char| c.is_ascii_digit()) => {
+            let mut key = Vec::new();
+            natural_key(&mut key, text.as_bytes());
+            Ok(Operand::Parts(key, text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).count()))
+        }
+        (_, Some(number)) => Ok(Operand::Number(number)),
+        _ if !field.is_numeric() => Ok(Operand::Text(text.to_owned())),
+        _ => Err(format!("{field} is a number, and this is not")),
+    }
+}
+
+/// A move or a key that is spelt otherwise than the field's values would never match.
+fn spelling_rule(field: &Field, text: &str) -> Option<Result<(), &'static str>> {
+    let is_square = |at: usize| matches!(text.as_bytes().get(at..at + 2), Some([b'a'..=b'h', b'1'..=b'8']));
+    let is_uci = is_square(0) && is_square(2) && matches!(&text[4..], "" | "q" | "r" | "b" | "n");
+    let is_san = || {
+        let is_spelt_so =
+            text.trim_end_matches(['+', '#']).bytes().all(|byte| b"NBRQKabcdefgh12345678x=".contains(&byte)) && !is_uci;
+        whole_move(text.as_bytes(), &Language::ENGLISH).is_some()
+            && (is_spelt_so || text.starts_with("O-O") || text == "--")
+    };
+    let (holds, rule) = match field {
+        Field::Computed(Computed::San) => {
+            (is_san(), "expected a move in SAN, with its marks: Nf3, Bxh7+, e8=Q# or O-O")
+        }
+        Field::Computed(Computed::Uci | Computed::LegalMoves) => {
+            (is_uci || text == "0000", "expected a move in UCI, such as e2e4 or e7e8q")
+        }
+        Field::Computed(Computed::Key) => (
+            text.len() == 16 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f')),
+            "expected 16 small hex digits",
+        ),
+        _ => return None,
+    };
+    Some(if holds { Ok(()) } else { Err(rule) })
+}

@@ -1,0 +1,69 @@
+//! What players see in a position beyond its legal moves: attacks, pins, pawn structure and material.
+
+use super::{Bitboard, Board, Color, Role, Square, attacks};
+
+impl Board {
+    /// The squares that the piece on a square attacks, pinned or not, whoever stands on them.
+    pub fn attacks_from(&self, from: Square) -> Bitboard {
+        let Some(piece) = self.piece_at(from) else { return Bitboard::EMPTY };
+        match piece.role {
+            Role::Bishop => attacks::bishop(from, self.occupied()),
+            Role::Rook => attacks::rook(from, self.occupied()),
+            Role::Queen => attacks::bishop(from, self.occupied()) | attacks::rook(from, self.occupied()),
+            role => attacks::reach(piece.color, role, from),
+        }
+    }
+
+    /// The pieces of both sides that alone shield their own king.
+    pub fn pinned(&self) -> Bitboard {
+        let mut pinned = Bitboard::EMPTY;
+        for color in Color::ALL {
+            for sniper in self.snipers(self.king(color), !color) {
+                let between = attacks::between(self.king(color), sniper) & self.occupied();
+                pinned |= between & self.color(color) & Bitboard::all_if(!between.has_several());
+            }
+        }
+        pinned
+    }
+
+    /// The pawns with no enemy pawn ahead, on their file or the next ones.
+    pub fn passed_pawns(&self) -> Bitboard {
+        self.pawns_where(|color, pawn| {
+            let ahead = color.pick(!0 << 8 << (8 * pawn.rank()), (1 << (8 * pawn.rank())) - 1);
+            (self.pieces(!color, Role::Pawn) & (Bitboard::file(pawn.file()) | beside(pawn)) & Bitboard(ahead))
+                .is_empty()
+        })
+    }
+
+    /// The pawns with no friend on the next files.
+    pub fn isolated_pawns(&self) -> Bitboard {
+        self.pawns_where(|color, pawn| (self.pieces(color, Role::Pawn) & beside(pawn)).is_empty())
+    }
+
+    /// The pawns with a friend on their file.
+    pub fn doubled_pawns(&self) -> Bitboard {
+        self.pawns_where(|color, pawn| (self.pieces(color, Role::Pawn) & Bitboard::file(pawn.file())).has_several())
+    }
+
+    fn pawns_where(&self, test: impl Fn(Color, Square) -> bool) -> Bitboard {
+        let of = |color| self.pieces(color, Role::Pawn).filter(|pawn| test(color, pawn));
+        of(Color::White) | of(Color::Black)
+    }
+
+    /// White's material less Black's, in pawns.
+    pub fn balance(&self) -> i32 {
+        let lead = |role| self.pieces(Color::White, role).len() as i32 - self.pieces(Color::Black, role).len() as i32;
+        Role::ALL.into_iter().zip([1, 3, 3, 5, 9]).map(|(role, worth)| worth * lead(role)).sum()
+    }
+}
+
+fn beside(square: Square) -> Bitboard {
+    let files = [square.file().wrapping_sub(1), square.file() + 1].into_iter().filter(|&file| file < 8);
+    files.fold(Bitboard::EMPTY, |all, file| all | Bitboard::file(file))
+}
+
+impl Bitboard {
+    pub fn filter(self, test: impl Fn(Square) -> bool) -> Self {
+        self.into_iter().filter(|&square| test(square)).fold(Self::EMPTY, |kept, square| kept | Self::of(square))
+    }
+}
