@@ -54,7 +54,8 @@ impl<'a> Node<'a> {
     }
 
     /// The position after the move. It is found by playing the moves that lead here, so to go through
-    /// a game, [`plies`](crate::Game::plies) and [`nodes_with_positions`](crate::Game::nodes_with_positions) are faster.
+    /// a game, [`plies`](crate::Game::plies) and
+    /// [`nodes_with_positions`](crate::Game::nodes_with_positions) are faster.
     pub fn position(self) -> Position {
         self.tree.position(self.id)
     }

@@ -216,7 +216,8 @@ impl Game {
         Node { tree: &self.tree, measures: &self.measures, id }
     }
 
-    /// The Result tag, else the closing marker: `1-0`, `0-1`, `1/2-1/2`, `*`; or an arbiter's `0-0`, `1/2-0` or `0-1/2`.
+    /// The Result tag, else the closing marker: `1-0`, `0-1`, `1/2-1/2` or `*`; or an arbiter's
+    /// `0-0`, `1/2-0` or `0-1/2`.
     pub fn result(&self) -> &str {
         self.outcome().name()
     }

@@ -235,7 +235,8 @@ mod tests {
 
     #[test]
     fn prose_and_damage_are_no_scores() {
-        let prose = "4.5/5 before this round|3.50/5 so far|1/2-1/2|2.50|+0.57 is too much|nwv=3|[%eval 1e5]|[%eval #]|(sic) 1/2";
+        let prose = "4.5/5 before this round|3.50/5 so far|1/2-1/2|2.50|+0.57 is too much|\
+                     nwv=3|[%eval 1e5]|[%eval #]|(sic) 1/2";
         assert_eq!(evaluations("", prose), "_ _ _ _ _ _ _ _ _");
     }
 

@@ -113,7 +113,7 @@ pub(crate) fn is_descriptive(word: &[u8]) -> bool {
             && part.iter().all(|byte| b"KQRBNPt12345678".contains(byte))
     };
     let mut parts = word.split(|byte| b"-x".contains(byte));
-    matches!((parts.next(), parts.next(), parts.next()), (Some(piece), Some(target), None) if is_piece(piece) && is_piece(target))
+    parts.next().is_some_and(is_piece) && parts.next().is_some_and(is_piece) && parts.next().is_none()
 }
 
 #[cfg(test)]

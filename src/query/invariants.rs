@@ -7,7 +7,8 @@ use crate::finding::Severity;
 use crate::replay::{Depth, Options, Parser};
 
 const GAME: &[u8] = b"[White \"A\"] [WhiteElo \"1500\"] [TimeControl \"60+1\"] [Result \"1-0\"]
-    1. e4 {[%eval 0.3] [%clk 0:01:00]} d5 (1... f6 2. Qh5+ $1 ((2... g6))) 2. e5 f5 3. exf6 -- 4. fxg7 Nf6 5. gxh8=N 1-0";
+    1. e4 {[%eval 0.3] [%clk 0:01:00]} d5 (1... f6 2. Qh5+ $1 ((2... g6)))
+    2. e5 f5 3. exf6 -- 4. fxg7 Nf6 5. gxh8=N 1-0";
 
 /// Panics unless a mistake is placed within the text; and unless a condition gives each moment the same
 /// answer whichever others are asked about, and what the tags settle holds at every one.

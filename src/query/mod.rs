@@ -11,6 +11,7 @@ mod hints;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod invariants;
 mod line;
+mod matches;
 mod matching;
 mod material;
 mod nearest;

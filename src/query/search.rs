@@ -1,21 +1,16 @@
-//! The conditions that select a game, and where in it they match.
+//! The conditions that select a game, each with what it takes to test it.
 
-use foldhash::HashSet;
-
-use super::condition::Known;
-use super::line::Line;
-use super::plies::Plies;
-use super::{Answer, Condition, Field, GameFacts, Lines, PlaceInGame, Reach, Scope};
+use super::{Condition, Field, Lines, Reach, Scope};
 use crate::replay::Depth;
 
 /// One option's condition, which must hold somewhere in a game.
 #[derive(Debug, Clone)]
 pub(crate) struct Search {
-    condition: Condition,
-    effect: Effect,
-    lines: Lines,
-    scope: Scope,
-    reach: Reach,
+    pub condition: Condition,
+    pub effect: Effect,
+    pub lines: Lines,
+    pub scope: Scope,
+    pub reach: Reach,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,63 +35,5 @@ impl Search {
 
     pub fn depth(&self) -> Depth {
         self.condition.depth().max(if self.is_about_positions() { self.lines.depth() } else { Depth::Skim })
-    }
-
-    #[inline]
-    pub fn by_tags(&self, facts: &GameFacts<'_>) -> Answer {
-        self.condition.test(facts, Known::Tags)
-    }
-
-    /// For a game that has been read to [`Self::depth`].
-    pub fn holds(&self, facts: &GameFacts<'_>) -> bool {
-        match self.condition.test(facts, Known::Moves) {
-            Answer::NeedsMoves => self.first_match(facts).is_some(),
-            answer => answer == Answer::Yes,
-        }
-    }
-
-    fn plies(&self, line: &Line<'_>) -> Plies {
-        self.condition.holds_among(line, Plies::all(line.moments.len()))
-    }
-
-    fn first_match(&self, facts: &GameFacts<'_>) -> Option<PlaceInGame> {
-        let mut first = None;
-        facts.each_line(if self.is_about_positions() { self.lines } else { Lines::Main }, self.reach, |line| {
-            first = first.into_iter().chain(self.plies(line).first().map(|index| line.moments[index].place)).min();
-        });
-        first
-    }
-}
-
-impl GameFacts<'_> {
-    /// The latest of the places at which each search first holds.
-    pub fn first_match(&self) -> Option<PlaceInGame> {
-        if let Some(whole) = self.uncut() {
-            return whole.first_match();
-        }
-        let searches = self.searches.iter().filter(|search| !matches!(search.condition, Condition::Starts(_)));
-        searches.map(|search| search.first_match(self)).collect::<Option<Vec<_>>>()?.into_iter().max()
-    }
-
-    /// Each moment at which every search for positions holds, with its line. Where a variation starts,
-    /// its position comes again only for the sake of its move: if `scope` is that, or if only that move matches.
-    pub fn each_wanted_moment(&self, lines: Lines, scope: Scope, reach: Reach, mut take: impl FnMut(&Line<'_>, usize)) {
-        let narrows = |search: &&Search| search.effect == Effect::SelectsPositions && search.is_about_positions();
-        let searches = || self.searches.iter().filter(narrows);
-        let reach = searches().map(|search| search.reach).fold(reach, Reach::max);
-        // If moves bear on a match, a position may match by way of any line that passes through it.
-        let (mut given, depends_on_moves) = (HashSet::default(), searches().any(|search| search.scope == Scope::Move));
-        self.each_line(lines, reach, |line| {
-            let all = Plies::all(line.moments.len());
-            let wanted = searches().fold(all, |left, search| search.condition.holds_among(line, left));
-            let own_line = line.moments[line.moments.len() - 1].place.line;
-            for index in (0..line.moments.len()).filter(|&index| wanted.contains(index)) {
-                let place = line.moments[index].place;
-                let row = || if scope == Scope::Move { place } else { self.annotations().origin(place) };
-                if lines == Lines::Main || if depends_on_moves { given.insert(row()) } else { row().line == own_line } {
-                    take(line, index);
-                }
-            }
-        });
     }
 }
