@@ -108,7 +108,7 @@ impl Tree {
                 Note::Nag(_) | Note::Escape(_) => None,
             })
         });
-        // Where an edit has changed the main line, its nodes are no longer numbered by their plies.
+        // A node of the main line has its ply for an index only up to the first edit of that line.
         let main_line = std::iter::successors(Some(NodeId::ROOT), |&id| self.slot(id).first_child);
         let main_places = main_line.enumerate().take_while(|(ply, id)| id.index() == *ply).count();
         let written = WrittenMeasures::read(self.len(), main_places, comments);
