@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::finding::Span;
+use crate::finding::{Edit, Span, apply_edits};
 use crate::game::{Heading, MovetextWriter, essential_tag};
 use crate::notation::Language;
 use crate::pgn::{KnownTag, Tag, clock_spans, evaluation_spans, hidden_lines, profile_span};
@@ -109,26 +109,22 @@ impl PgnStyle {
         if self.strips(Strip::Comments) {
             return None;
         }
-        let mut spans = Vec::new();
-        if self.strips(Strip::Clocks) {
-            spans.extend(clock_spans(comment));
-        }
-        if self.strips(Strip::Evals) {
-            spans.extend(evaluation_spans(comment));
-        } else if is_sideline {
-            spans.extend(profile_span(comment));
-        }
-        if spans.is_empty() {
-            return Some(comment.into());
-        }
-        let edits: Vec<_> = spans.into_iter().map(crate::finding::Edit::delete).collect();
-        let rest = crate::finding::apply_edits(comment, Span::new(0, comment.len()), &edits);
-        // What stood behind a command may now start the comment, and so be read as a score.
-
-        let exposed = Vec::from_iter(
-            evaluation_spans(&rest).filter(|_| self.strips(Strip::Evals)).map(crate::finding::Edit::delete),
+        let mut kept = Cow::Borrowed(comment);
+        let mut edits = Vec::from_iter(
+            self.strips(Strip::Clocks).then(|| clock_spans(comment)).into_iter().flatten().map(Edit::delete),
         );
-        let rest = crate::finding::apply_edits(&rest, Span::new(0, rest.len()), &exposed);
-        (!rest.trim_ascii().is_empty()).then(|| rest.into())
+        // What stood behind a command may come to start the comment, and so be read as a score.
+        for _ in 0..2 {
+            if self.strips(Strip::Evals) {
+                edits.extend(evaluation_spans(&kept).map(Edit::delete));
+            } else if is_sideline {
+                edits.extend(profile_span(&kept).map(Edit::delete));
+            }
+            if edits.is_empty() {
+                break;
+            }
+            kept = apply_edits(&kept, Span::new(0, kept.len()), &std::mem::take(&mut edits)).into();
+        }
+        (kept.len() == comment.len() || !kept.trim_ascii().is_empty()).then_some(kept)
     }
 }

@@ -3,16 +3,12 @@
 use crate::checks::Fault;
 use crate::finding::Code;
 use crate::notation::read_epd;
-use crate::pgn::{LeadingText, hidden_lines, table_start};
+use crate::pgn::{LeadingText, TABLE_START_BYTES, hidden_lines, table_start};
 
 pub(super) fn not_pgn(text: &[u8], leading_text: &LeadingText) -> Fault {
     let first = hidden_lines(text, leading_text.span).next().unwrap_or(leading_text.span);
-    let sample = &text[leading_text.span.start..leading_text.span.end.min(leading_text.span.start + 4096)];
+    let sample = &text[leading_text.span.start..leading_text.span.end.min(leading_text.span.start + TABLE_START_BYTES)];
     let nuls = sample.iter().filter(|&&byte| byte == 0).count();
-    if let Some(table) = table_start(sample) {
-        let help = format!("it is {}, and only PGN is read", table.format);
-        return Fault::new(Code::NotPgn, first, "this file holds no PGN game".to_owned()).help(help);
-    }
     let help = match first.of(text).trim_ascii_start() {
         [b'<', ..] => Some("it looks like a web page; the download may have failed"),
         _ if sample.len() / 3 < nuls && nuls <= sample.len() / 2 => {
@@ -22,5 +18,6 @@ pub(super) fn not_pgn(text: &[u8], leading_text: &LeadingText) -> Fault {
         line if read_epd(line).is_ok() => Some("it holds positions; `chesstool fen` reads those"),
         _ => None,
     };
-    Fault::new(Code::NotPgn, first, "this file holds no PGN game".to_owned()).help(help.map(str::to_owned))
+    let table = table_start(sample).map(|table| format!("it is {}, and only PGN is read", table.format));
+    Fault::new(Code::NotPgn, first, "this file holds no PGN game".to_owned()).help(table.or(help.map(str::to_owned)))
 }

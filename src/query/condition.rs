@@ -5,7 +5,7 @@ use super::number::Relation;
 use super::squares::Squares;
 use super::{Computed, Field, GameFacts, Material, Reach, Scope};
 use crate::replay::Depth;
-use crate::rules::{Board, Color, Move, Position};
+use crate::rules::{Board, Color, Move};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Condition {
@@ -35,10 +35,10 @@ pub(crate) enum Sought {
 }
 
 impl Sought {
-    pub fn is(&self, position: &Position) -> bool {
+    pub fn is(&self, board: &Board, turn: Color) -> bool {
         match self {
-            Self::Placement(board, turn) => (position.board, position.turn()) == (*board, *turn),
-            Self::Material(material) => material.matches(&position.board),
+            Self::Placement(sought, to_move) => (board, turn) == (sought, *to_move),
+            Self::Material(material) => material.matches(board),
         }
     }
 }

@@ -21,7 +21,7 @@ pub fn check_condition(text: &str) {
     let facts = GameFacts::new(parser.read(GAME, 0, Depth::Annotations), &players);
     let by_tags = condition.test(&facts, Known::Tags);
     facts.each_line(Lines::All, Reach::FromStart, |line| {
-        let all = Plies::all(line.moments.len());
+        let all = Plies::all(line.len());
         let holds = condition.holds_among(line, all.clone());
         assert!(by_tags == Answer::NeedsMoves || holds == all.clone().only_if(by_tags == Answer::Yes), "{text}");
         let is_asked = |index| index % 3 == 1;

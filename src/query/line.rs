@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::GameFacts;
 use crate::processor::with_fastest_instructions;
 use crate::replay::Depth;
-use crate::rules::{Move, Position};
+use crate::rules::{Board, Color, Move, Position, boards_along};
 
 /// Which of a game's lines of play are looked at.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -31,14 +31,6 @@ pub(crate) enum Reach {
     FromStart,
 }
 
-/// A position in a game, and the move played from it.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Moment {
-    pub position: Position,
-    pub played: Option<Move>,
-    pub place: PlaceInGame,
-}
-
 /// Earlier plies come first, and then the main line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PlaceInGame {
@@ -47,64 +39,111 @@ pub(crate) struct PlaceInGame {
     pub line: usize,
 }
 
-pub(crate) struct Line<'a> {
-    pub facts: &'a GameFacts<'a>,
-    /// One for each ply, to the last position.
-    pub moments: Vec<Moment>,
-    /// Colours are swapped and ranks mirrored.
-    pub is_turned: bool,
+/// Moves from a position, and what follows from them, each thing worked out when it is first asked for.
+struct Course {
+    start: Position,
+    moves: Vec<Move>,
+    /// Where each of the lines that it runs through takes over.
+    entries: Vec<PlaceInGame>,
+    /// Most conditions need no more than these, which cost a fraction of whole positions.
+    boards: OnceCell<Vec<Board>>,
+    positions: OnceCell<Vec<Position>>,
     repeats: OnceCell<Vec<usize>>,
 }
 
-impl<'a> Line<'a> {
-    fn new(facts: &'a GameFacts<'a>, moments: Vec<Moment>) -> Self {
-        Self { facts, moments, is_turned: false, repeats: OnceCell::new() }
+impl Course {
+    fn new(start: Position, moves: Vec<Move>, entries: Vec<PlaceInGame>) -> Self {
+        Self { start, moves, entries, boards: OnceCell::new(), positions: OnceCell::new(), repeats: OnceCell::new() }
     }
 
+    #[inline(always)]
+    fn boards(&self) -> &[Board] {
+        self.boards.get_or_init(|| boards_along(&self.start, &self.moves))
+    }
+
+    #[inline]
+    fn positions(&self) -> &[Position] {
+        self.positions.get_or_init(|| {
+            let mut positions = Vec::with_capacity(self.moves.len() + 1);
+            with_fastest_instructions(
+                #[inline(always)]
+                || {
+                    let mut position = self.start;
+                    for &played in &self.moves {
+                        positions.push(position);
+                        position = position.after(played);
+                    }
+                    positions.push(position);
+                },
+            );
+            positions
+        })
+    }
+}
+
+/// A line of play. Its moments, each a position with the move played from it, are indexed from 0.
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    pub facts: &'a GameFacts<'a>,
+    course: &'a Course,
+    /// Colours are swapped and ranks mirrored.
+    pub is_turned: bool,
+}
+
+impl Line<'_> {
     pub fn turned(&self) -> Self {
-        let mut moments = Vec::with_capacity(self.moments.len());
-        with_fastest_instructions(
-            #[inline(always)]
-            || {
-                for &Moment { ref position, played, place } in &self.moments {
-                    moments.push(Moment { position: position.turned(), played: played.map(Move::turned), place });
-                }
-            },
-        );
-        Self { is_turned: !self.is_turned, ..Self::new(self.facts, moments) }
+        Self { is_turned: !self.is_turned, ..*self }
+    }
+
+    /// The number of moments, which is one more than that of moves.
+    pub fn len(&self) -> usize {
+        self.course.moves.len() + 1
+    }
+
+    pub fn place(&self, index: usize) -> PlaceInGame {
+        let entries = &self.course.entries;
+        let ply = entries[0].ply + index;
+        PlaceInGame { ply, line: entries[entries.partition_point(|entry| entry.ply <= ply) - 1].line }
+    }
+
+    #[inline(always)]
+    pub fn played(&self, index: usize) -> Option<Move> {
+        self.course.moves.get(index).map(|&played| if self.is_turned { played.turned() } else { played })
+    }
+
+    pub fn turn(&self, index: usize) -> Color {
+        let first = self.course.start.turn();
+        if index.is_multiple_of(2) == self.is_turned { !first } else { first }
+    }
+
+    /// As they stood, even if the line is turned.
+    #[inline(always)]
+    pub fn real_boards(&self) -> &[Board] {
+        self.course.boards()
+    }
+
+    #[inline]
+    pub fn board(&self, index: usize) -> Board {
+        let board = &self.real_boards()[index];
+        if self.is_turned { board.turned() } else { *board }
+    }
+
+    #[inline]
+    pub fn position(&self, index: usize) -> Position {
+        let position = &self.course.positions()[index];
+        if self.is_turned { position.turned() } else { *position }
     }
 
     /// How often a moment's position has stood so far, if the line is [from the start](Reach::FromStart).
     pub fn repeats(&self, index: usize) -> usize {
         let count = || {
             let mut counts = HashMap::default();
-            let count = |moment: &Moment| {
-                *counts.entry(moment.position.identity()).and_modify(|count| *count += 1).or_insert(1)
-            };
-            self.moments.iter().map(count).collect()
+            let count =
+                |position: &Position| *counts.entry(position.identity()).and_modify(|count| *count += 1).or_insert(1);
+            self.course.positions().iter().map(count).collect()
         };
-        self.repeats.get_or_init(count)[index]
+        self.course.repeats.get_or_init(count)[index]
     }
-}
-
-/// Adds the moments of some moves, and of the position that they reach.
-fn extend(
-    moments: &mut Vec<Moment>,
-    mut position: Position,
-    moves: impl ExactSizeIterator<Item = Move>,
-    mut place: PlaceInGame,
-) {
-    moments.reserve(moves.len() + 1);
-    with_fastest_instructions(
-        #[inline(always)]
-        || {
-            for played in moves {
-                moments.push(Moment { position, played: Some(played), place });
-                (position, place.ply) = (position.after(played), place.ply + 1);
-            }
-            moments.push(Moment { position, played: None, place });
-        },
-    );
 }
 
 impl GameFacts<'_> {
@@ -113,26 +152,19 @@ impl GameFacts<'_> {
         if self.game.last().is_none() {
             return;
         }
-        let mut main = Line::new(self, Vec::new());
-        extend(
-            &mut main.moments,
-            *self.game.history.start(),
-            self.game.history.moves(),
-            PlaceInGame { ply: 0, line: 0 },
-        );
-        take(&main);
+        let mut take = |course: Course| take(&Line { facts: self, course: &course, is_turned: false });
+        let history = self.game.history;
+        take(Course::new(*history.start(), history.moves().collect(), vec![PlaceInGame { ply: 0, line: 0 }]));
         if lines == Lines::Main {
             return;
         }
         let annotations = self.annotations();
         for &last in annotations.closing_order.iter().filter(|&&line| !annotations.lines[line].moves.is_empty()) {
-            let mut moments = Vec::new();
-            for (line, moves) in annotations.path(last, reach) {
-                let own = &annotations.lines[line];
-                moments.pop();
-                extend(&mut moments, own.start, moves.iter().copied(), PlaceInGame { ply: own.first_ply, line });
-            }
-            take(&Line::new(self, moments));
+            let mut path = annotations.path(last, reach);
+            path.retain(|(_, moves)| !moves.is_empty());
+            let entry = |&(line, _): &(usize, _)| PlaceInGame { ply: annotations.lines[line].first_ply, line };
+            let moves = path.iter().flat_map(|&(_, moves)| moves).copied().collect();
+            take(Course::new(annotations.lines[path[0].0].start, moves, path.iter().map(entry).collect()));
         }
     }
 

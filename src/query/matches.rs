@@ -22,13 +22,13 @@ impl Search {
     }
 
     fn plies(&self, line: &Line<'_>) -> Plies {
-        self.condition.holds_among(line, Plies::all(line.moments.len()))
+        self.condition.holds_among(line, Plies::all(line.len()))
     }
 
     fn first_match(&self, facts: &GameFacts<'_>) -> Option<PlaceInGame> {
         let mut first = None;
         facts.each_line(if self.is_about_positions() { self.lines } else { Lines::Main }, self.reach, |line| {
-            first = first.into_iter().chain(self.plies(line).first().map(|index| line.moments[index].place)).min();
+            first = first.into_iter().chain(self.plies(line).first().map(|index| line.place(index))).min();
         });
         first
     }
@@ -44,25 +44,24 @@ impl GameFacts<'_> {
         searches.map(|search| search.first_match(self)).collect::<Option<Vec<_>>>()?.into_iter().max()
     }
 
-    /// Each moment at which every search for positions holds, with its line. Where a variation starts,
+    /// Each line, with the moments at which every search for positions holds. Where a variation starts,
     /// its position comes again only for the sake of its move: if `scope` is that, or if only that move matches.
-    pub fn each_wanted_moment(&self, lines: Lines, scope: Scope, reach: Reach, mut take: impl FnMut(&Line<'_>, usize)) {
+    pub fn each_wanted_line(&self, lines: Lines, scope: Scope, reach: Reach, mut take: impl FnMut(&Line<'_>, Plies)) {
         let narrows = |search: &&Search| search.effect == Effect::SelectsPositions && search.is_about_positions();
         let searches = || self.searches.iter().filter(narrows);
         let reach = searches().map(|search| search.reach).fold(reach, Reach::max);
         // If moves bear on a match, a position may match by way of any line that passes through it.
         let (mut given, depends_on_moves) = (HashSet::default(), searches().any(|search| search.scope == Scope::Move));
         self.each_line(lines, reach, |line| {
-            let all = Plies::all(line.moments.len());
+            let all = Plies::all(line.len());
             let wanted = searches().fold(all, |left, search| search.condition.holds_among(line, left));
-            let own_line = line.moments[line.moments.len() - 1].place.line;
-            for index in (0..line.moments.len()).filter(|&index| wanted.contains(index)) {
-                let place = line.moments[index].place;
-                let row = || if scope == Scope::Move { place } else { self.annotations().origin(place) };
-                if lines == Lines::Main || if depends_on_moves { given.insert(row()) } else { row().line == own_line } {
-                    take(line, index);
-                }
-            }
+            let own_line = line.place(line.len() - 1).line;
+            let is_new = |index| {
+                let place = line.place(index);
+                let row = if scope == Scope::Move { place } else { self.annotations().origin(place) };
+                if depends_on_moves { given.insert(row) } else { row.line == own_line }
+            };
+            take(line, if lines == Lines::Main { wanted } else { wanted.keeping(is_new) });
         });
     }
 }

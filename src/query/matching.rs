@@ -8,13 +8,12 @@ use super::plies::Plies;
 use super::squares::Squares;
 use super::{Answer, Computed, Condition, Field, Scope};
 use crate::notation::{Action, Language, whole_move};
-use crate::processor::with_fastest_instructions;
 use crate::rules::{Move, Role};
 
 impl Condition {
     /// Those of the `wanted` moments at which it holds.
     pub fn holds_among(&self, line: &Line<'_>, wanted: Plies) -> Plies {
-        let (moments, len) = (&line.moments[..], line.moments.len());
+        let len = line.len();
         let Some(first) = wanted.first() else { return wanted };
         match self {
             Self::All(parts) => parts.iter().fold(wanted, |left, part| part.holds_among(line, left)),
@@ -28,16 +27,14 @@ impl Condition {
                 let passes = |index| test.passes_for(field, &line.value(field, index));
                 match san_filter(field, test) {
                     _ if field.scope() == Scope::Game => wanted.only_if(passes(first)),
-                    Some(may_be) => wanted.keeping(|index| moments[index].played.is_some_and(&may_be) && passes(index)),
+                    Some(may_be) => wanted.keeping(|index| line.played(index).is_some_and(&may_be) && passes(index)),
                     None => wanted.keeping(passes),
                 }
             }
             Self::Relation(relation) => holds_among(relation, line, wanted),
-            Self::Occupied(Squares::Pieces(pieces)) => {
-                wanted.keeping(|index| pieces.on(&moments[index].position.board).any())
-            }
-            Self::Occupied(squares) => wanted.keeping(|index| squares.at(&moments[index]).any()),
-            Self::Is(sought) => wanted.keeping(|index| sought.is(&moments[index].position)),
+            Self::Occupied(Squares::Pieces(pieces)) => pieces.counted_among(line, |count| count > 0, wanted),
+            Self::Occupied(squares) => wanted.keeping(|index| squares.at(line, index).any()),
+            Self::Is(sought) => wanted.keeping(|index| sought.is(&line.board(index), line.turn(index))),
             Self::Starts(_) => wanted.only_if(self.test(line.facts, Known::Moves) == Answer::Yes),
             Self::For(inner, count) => {
                 let (holds, mut run_end) = (inner.holds_among(line, Plies::starting_at(first, len)), 0);
@@ -70,19 +67,9 @@ impl Condition {
 fn holds_among(relation: &Relation, line: &Line<'_>, wanted: Plies) -> Plies {
     match (&relation.left, &relation.right) {
         _ if relation.scope == Scope::Game => wanted.only_if(relation.holds_of_game(line.facts)),
-        // The commonest pattern counts pieces, and for that a bit for each count that passes will do.
         (Number::Size(Squares::Pieces(pieces)), Number::Constant(given)) => {
-            let passes = |count: &u32| relation.comparison.accepts(f64::from(*count).total_cmp(&(given + 0.0)));
-            let passing = (0..=pieces.among.len()).filter(passes).fold(0_u128, |bits, count| bits | 1 << count);
-            with_fastest_instructions(
-                #[inline(always)]
-                || {
-                    wanted.keeping(
-                        #[inline(always)]
-                        |index| passing >> pieces.on(&line.moments[index].position.board).len() & 1 == 1,
-                    )
-                },
-            )
+            let accepts = |count| relation.comparison.accepts(f64::from(count).total_cmp(&(given + 0.0)));
+            pieces.counted_among(line, accepts, wanted)
         }
         _ => wanted.keeping(|index| relation.holds_at(line, index)),
     }

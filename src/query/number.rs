@@ -84,7 +84,7 @@ impl Relation {
     pub fn holds_at(&self, line: &Line<'_>, index: usize) -> bool {
         self.holds(|leaf| match leaf {
             Number::Field(field) => line.value(field, index).as_number(),
-            Number::Size(squares) => Some(squares.at(&line.moments[index]).len().into()),
+            Number::Size(squares) => Some(squares.at(line, index).len().into()),
             _ => None,
         })
     }

@@ -1,6 +1,6 @@
 //! The value of each field of a position, and of the move played from it.
 
-use super::line::{Line, Moment};
+use super::line::Line;
 use super::{Computed, Field, PlaceInGame, Scope, Value};
 use crate::finding::{Edit, Span, apply_edits};
 use crate::notation::{Language, Notation};
@@ -11,44 +11,44 @@ use crate::rules::{Color, Move, Role, Wing};
 impl<'a> Line<'a> {
     /// The value of any field at the moment with this index.
     pub fn value(&self, field: &Field, index: usize) -> Value<'a> {
-        let moment = &self.moments[index];
-        match (field, field.scope(), moment.played) {
+        match (field, field.scope(), self.played(index)) {
             (Field::Computed(Computed::Result), ..) if self.is_turned => {
                 self.facts.game.outcome().turned().name().into()
             }
             (Field::Computed(computed), Scope::Position, _) => self.of_position(*computed, index),
-            (Field::Computed(computed), Scope::Move, Some(played)) => self.of_move(*computed, moment, played),
+            (Field::Computed(computed), Scope::Move, Some(played)) => self.of_move(*computed, index, played),
             (_, Scope::Move, None) => Value::Missing,
             _ => self.facts.value(field),
         }
     }
 
     fn of_position(&self, field: Computed, index: usize) -> Value<'a> {
-        let Moment { position, place, .. } = &self.moments[index];
+        let (position, place, turn) = (|| self.position(index), self.place(index), self.turn(index));
         // A comment describes the move before it.
         let reached = || self.facts.annotations().measures(place.line, place.ply);
-        let mover = if self.is_turned { !position.turn() } else { position.turn() };
+        let mover = if self.is_turned { !turn } else { turn };
         match field {
             Computed::Ply => Value::count(place.ply),
-            Computed::MoveNumber => Value::Integer(position.move_number().into()),
-            Computed::Turn => position.turn().key().into(),
-            Computed::Fen => Value::fen(position),
-            Computed::Key => Value::bytes(format!("{:016x}", position.key()).into_bytes()),
-            Computed::Check => Value::Bool(position.is_check()),
-            Computed::Checkmate => Value::Bool(position.is_check() && !self.goes_on(index)),
-            Computed::Stalemate => Value::Bool(!position.is_check() && !self.goes_on(index)),
+            Computed::MoveNumber => Value::Integer(position().move_number().into()),
+            Computed::Turn => turn.key().into(),
+            Computed::Fen => Value::fen(&position()),
+            Computed::Key => Value::bytes(format!("{:016x}", position().key()).into_bytes()),
+            Computed::Check => Value::Bool(position().is_check()),
+            Computed::Checkmate => Value::Bool(position().is_check() && !self.goes_on(index)),
+            Computed::Stalemate => Value::Bool(!position().is_check() && !self.goes_on(index)),
             Computed::Repeats => Value::count(self.repeats(index)),
-            Computed::PieceCount => Value::Integer(position.board.occupied().len().into()),
-            Computed::Balance => position.board.balance().into(),
+            Computed::PieceCount => Value::Integer(self.board(index).occupied().len().into()),
+            Computed::Balance => self.board(index).balance().into(),
             Computed::Mover => self.facts.name(mover).map(Value::Text).into(),
             Computed::MoverElo => self.facts.rating(mover).map(Value::Integer).into(),
             Computed::LegalMoves => {
-                let mut moves = Vec::from_iter(position.legal_moves().into_iter().map(|legal| position.uci(legal)));
+                let at = position();
+                let mut moves = Vec::from_iter(at.legal_moves().into_iter().map(|legal| at.uci(legal)));
                 moves.sort_unstable();
                 Value::List(moves.into_iter().map(|uci| Value::bytes(uci.into_bytes())).collect())
             }
             Computed::Bitboards => {
-                let of = |color| Role::ALL.map(|role| Value::Unsigned(position.board.pieces(color, role).0));
+                let of = |color| Role::ALL.map(|role| Value::Unsigned(self.board(index).pieces(color, role).0));
                 Value::List(Color::ALL.into_iter().flat_map(of).collect())
             }
             Computed::Eval => self.score(reached().centipawns()),
@@ -57,37 +57,37 @@ impl<'a> Line<'a> {
         }
     }
 
-    fn of_move(&self, field: Computed, Moment { position, place, .. }: &Moment, played: Move) -> Value<'a> {
+    fn of_move(&self, field: Computed, index: usize, played: Move) -> Value<'a> {
+        let (position, place) = (|| self.position(index), self.place(index));
         let own = || self.facts.annotations().measures(place.line, place.ply + 1);
-        let spelt = |notation| Value::spelt(notation, position, played, &Language::ENGLISH);
+        let spelt = |notation| Value::spelt(notation, &position(), played, &Language::ENGLISH);
         match field {
             Computed::San => spelt(Notation::San),
             Computed::Uci => spelt(Notation::Uci),
             Computed::Piece => (!played.is_null()).then(|| played.role().name()).into(),
-            Computed::Capture => Value::Bool(position.is_capture(played)),
-            Computed::Captured => position.captured(played).map(Role::name).into(),
+            Computed::Capture => Value::Bool(position().is_capture(played)),
+            Computed::Captured => position().captured(played).map(Role::name).into(),
             Computed::Promotion => played.promotion().map(Role::name).into(),
             Computed::Castles => played.wing().map(|wing| if wing == Wing::King { "short" } else { "long" }).into(),
             Computed::EnPassant => Value::Bool(played.is_en_passant()),
             Computed::Clock => own().clock.map(Value::number).into(),
             Computed::Spent => {
-                self.spent(*place).map(|seconds| Value::number((seconds * 1000.0).round() / 1000.0)).into()
+                self.spent(place).map(|seconds| Value::number((seconds * 1000.0).round() / 1000.0)).into()
             }
             Computed::EvalAfter => self.score(own().centipawns()),
             Computed::MateAfter => self.score(own().mate()),
             Computed::SearchDepth => own().depth.map(|depth| Value::Integer(depth.into())).into(),
-            Computed::Annotation => self.annotation(*place),
+            Computed::Annotation => self.annotation(place),
             Computed::Nag => {
                 let nag = |note| if let Item::Nag(nag) = note { Some(Value::Integer(nag.into())) } else { None };
-                Value::List(self.facts.annotations().notes_on_move(*place).filter_map(nag).collect())
+                Value::List(self.facts.annotations().notes_on_move(place).filter_map(nag).collect())
             }
             _ => Value::Missing,
         }
     }
 
     fn goes_on(&self, index: usize) -> bool {
-        let moment = &self.moments[index];
-        moment.played.is_some_and(|played| !played.is_null()) || moment.position.has_legal_move()
+        self.played(index).is_some_and(|played| !played.is_null()) || self.position(index).has_legal_move()
     }
 
     fn score(&self, for_white: Option<i32>) -> Value<'a> {

@@ -1,7 +1,9 @@
 //! Sets of squares, such as `P@d4` or `N attacks q`.
 
 use super::Scope;
-use super::line::Moment;
+use super::line::Line;
+use super::plies::Plies;
+use crate::processor::with_fastest_instructions;
 use crate::rules::{Bitboard, Board, Color, Move, Role};
 
 #[derive(Debug, Clone)]
@@ -59,35 +61,62 @@ impl Pieces {
         }
         found & self.among
     }
+
+    /// Those of the `wanted` moments at which the number of these pieces is accepted.
+    pub fn counted_among(&self, line: &Line<'_>, accepts: impl Fn(u32) -> bool, wanted: Plies) -> Plies {
+        let mut passes = [false; 65];
+        (0..=self.among.len()).for_each(|count| passes[count as usize] = accepts(count));
+        // To turn the pattern once is cheaper than to turn every board.
+        let turned = line.is_turned.then(|| Self {
+            kinds: self.kinds.iter().map(|&(color, role)| (!color, role)).collect(),
+            among: Bitboard(self.among.0.swap_bytes()),
+            ..*self
+        });
+        let (pieces, boards) = (turned.as_ref().unwrap_or(self), line.real_boards());
+        with_fastest_instructions(
+            #[inline(always)]
+            || match pieces.kinds[..] {
+                [(color, role)] if !pieces.takes_empty_squares => wanted.keeping(
+                    #[inline(always)]
+                    |index| passes[(boards[index].pieces(color, role) & pieces.among).len() as usize],
+                ),
+                _ => wanted.keeping(
+                    #[inline(always)]
+                    |index| passes[pieces.on(&boards[index]).len() as usize],
+                ),
+            },
+        )
+    }
 }
 
 impl Squares {
-    pub fn at(&self, moment: &Moment) -> Bitboard {
-        let board = &moment.position.board;
+    pub fn at(&self, line: &Line<'_>, index: usize) -> Bitboard {
+        self.on(&line.board(index), line.turn(index), line.played(index))
+    }
+
+    fn on(&self, board: &Board, turn: Color, played: Option<Move>) -> Bitboard {
         let of_move = |square: fn(Move) -> _| {
-            moment
-                .played
-                .filter(|played| !played.is_null())
-                .map_or(Bitboard::EMPTY, |played| Bitboard::of(square(played)))
+            played.filter(|played| !played.is_null()).map_or(Bitboard::EMPTY, |played| Bitboard::of(square(played)))
         };
         match self {
             Self::Pieces(pieces) => pieces.on(board),
             Self::Named(NamedSet::From) => of_move(Move::from),
             Self::Named(NamedSet::To) => of_move(Move::to),
-            Self::Named(NamedSet::Checkers) => board.checkers(moment.position.turn()),
+            Self::Named(NamedSet::Checkers) => board.checkers(turn),
             Self::Named(NamedSet::Pinned) => board.pinned(),
             Self::Named(NamedSet::Passed) => board.passed_pawns(),
             Self::Named(NamedSet::Isolated) => board.isolated_pawns(),
             Self::Named(NamedSet::Doubled) => board.doubled_pawns(),
-            Self::AttackedBy(pieces) => {
-                pieces.at(moment).into_iter().fold(Bitboard::EMPTY, |all, from| all | board.attacks_from(from))
-            }
-            Self::Joined(left, join, right) => match (left.at(moment), join) {
-                (left, Join::Either) => left | right.at(moment),
+            Self::AttackedBy(pieces) => pieces
+                .on(board, turn, played)
+                .into_iter()
+                .fold(Bitboard::EMPTY, |all, from| all | board.attacks_from(from)),
+            Self::Joined(left, join, right) => match (left.on(board, turn, played), join) {
+                (left, Join::Either) => left | right.on(board, turn, played),
                 (left, _) if left.is_empty() => left,
-                (left, Join::Both) => left & right.at(moment),
+                (left, Join::Both) => left & right.on(board, turn, played),
                 (left, Join::Attacks) => {
-                    let targets = right.at(moment);
+                    let targets = right.on(board, turn, played);
                     left.filter(|from| (board.attacks_from(from) & targets).any())
                 }
             },

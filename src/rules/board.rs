@@ -1,4 +1,4 @@
-use super::{Bitboard, Color, Piece, Role, Square, attacks};
+use super::{Bitboard, Color, Move, MoveKind, Piece, Role, Square, Wing, attacks};
 
 /// Where the pieces stand, legally or not: a set for each role, then one for each colour.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -75,18 +75,38 @@ impl Board {
         self.0.iter_mut().for_each(|set| *set &= !Bitboard::of(square));
     }
 
-    /// The board with the squares of `cleared` emptied, then a piece put on `to`, which is among
-    /// them. It has no branch, since whether a move captures cannot be predicted.
+    /// The board with the squares of `cleared` emptied, then a piece put on `to`, which is then
+    /// empty. It has no branch, since whether a move captures cannot be predicted.
     #[inline(always)]
     pub(super) fn rearranged(&self, cleared: Bitboard, to: Square, piece: Piece) -> Self {
         let (target, lanes) = (Bitboard::of(to), &LANES[piece.color as usize][piece.role as usize].0);
         Self(std::array::from_fn(|set| self.0[set] & !cleared | lanes[set] & target))
     }
 
+    /// After a move by `mover` that is known to obey its piece's way of moving.
+    #[inline(always)]
+    pub(super) fn after(&self, mover: Color, Move { from, to, role, kind }: Move) -> Self {
+        let piece = |role| Piece { color: mover, role };
+        let touched = Bitboard::of(from) | Bitboard::of(to);
+        match kind {
+            MoveKind::Plain | MoveKind::Null => self.rearranged(touched, to, piece(role)),
+            MoveKind::Promotion(role) => self.rearranged(touched, to, piece(role)),
+            MoveKind::EnPassant => {
+                let taken = Bitboard::of(to.offset(-mover.forward()));
+                self.rearranged(touched | taken, to, piece(role))
+            }
+            MoveKind::Castling => {
+                let wing = Wing::of(from, to);
+                let king_placed = self.rearranged(touched, wing.king_target(from.rank()), piece(role));
+                king_placed.rearranged(Bitboard::EMPTY, wing.rook_target(from.rank()), piece(Role::Rook))
+            }
+        }
+    }
+
     /// With colours swapped and ranks mirrored.
     #[cfg(feature = "cli")]
     #[inline(always)]
-    pub(super) fn turned(&self) -> Self {
+    pub fn turned(&self) -> Self {
         let mut sets = self.0.map(|set| Bitboard(set.0.swap_bytes()));
         sets.swap(FIRST_COLOR, FIRST_COLOR + 1);
         Self(sets)

@@ -167,3 +167,21 @@ pub(crate) fn positions_along(
         (before, played)
     })
 }
+
+/// The board before each move, and after the last.
+#[cfg(feature = "cli")]
+pub(crate) fn boards_along(start: &Position, moves: &[Move]) -> Vec<super::Board> {
+    let mut boards = Vec::with_capacity(moves.len() + 1);
+    crate::processor::with_fastest_instructions(
+        #[inline(always)]
+        || {
+            let (mut board, mut mover) = (start.board, start.turn);
+            for &played in moves {
+                boards.push(board);
+                (board, mover) = (board.after(mover, played), !mover);
+            }
+            boards.push(board);
+        },
+    );
+    boards
+}

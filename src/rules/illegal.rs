@@ -99,7 +99,7 @@ impl Position {
     }
 
     fn why_unsafe(&self, played: Move) -> Illegal {
-        let checkers = self.board_after(played).checkers(self.turn);
+        let checkers = self.board.after(self.turn, played).checkers(self.turn);
         let (by, remaining) = (checkers.lowest(), checkers & self.board.checkers(self.turn));
         if played.role == Role::King {
             Illegal::IntoCheck { to: played.to, by }

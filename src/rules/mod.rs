@@ -27,9 +27,9 @@ pub(crate) use bitboard::Bitboard;
 pub(crate) use board::Board;
 pub(crate) use castling::CastlingFault;
 pub use ending::Ending;
-#[cfg(feature = "cli")]
-pub(crate) use history::positions_along;
 pub(crate) use history::{History, Step, fingerprint};
+#[cfg(feature = "cli")]
+pub(crate) use history::{boards_along, positions_along};
 pub(crate) use illegal::Illegal;
 pub use moves::Move;
 pub(crate) use moves::MoveKind;

@@ -1,4 +1,4 @@
-use super::{Bitboard, Board, Color, Move, MoveKind, Piece, Role, Square, Wing, attacks};
+use super::{Bitboard, Board, Color, Move, MoveKind, Role, Square, attacks};
 
 /// A position that can be played from, in standard chess or Chess960.
 ///
@@ -137,31 +137,10 @@ impl Position {
         next
     }
 
-    #[inline(always)]
-    pub(super) fn board_after(&self, played: Move) -> Board {
-        let Move { from, to, role, kind } = played;
-        let piece = |role| Piece { color: self.turn, role };
-        let touched = Bitboard::of(from) | Bitboard::of(to);
-        match kind {
-            MoveKind::Plain | MoveKind::Null => self.board.rearranged(touched, to, piece(role)),
-            MoveKind::Promotion(role) => self.board.rearranged(touched, to, piece(role)),
-            MoveKind::EnPassant => {
-                let taken = Bitboard::of(to.offset(-self.turn.forward()));
-                self.board.rearranged(touched | taken, to, piece(role))
-            }
-            MoveKind::Castling => {
-                let wing = Wing::of(from, to);
-                let mut board = self.board.rearranged(touched, wing.king_target(from.rank()), piece(role));
-                board.put(wing.rook_target(from.rank()), piece(Role::Rook));
-                board
-            }
-        }
-    }
-
     /// Like [`Self::after`], without working out `check`.
     #[inline(always)]
     pub(super) fn after_unexamined(&self, played: Move) -> Self {
-        let (us, board) = (self.turn, self.board_after(played));
+        let (us, board) = (self.turn, self.board.after(self.turn, played));
         let (from, to) = (Bitboard::of(played.from), Bitboard::of(played.to));
         let pawn = from & self.board.role(Role::Pawn);
         let is_quiet = (pawn | to & self.board.color(!us)).is_empty();
@@ -181,7 +160,7 @@ impl Position {
     /// Whether a move that obeys its piece's way of moving leaves its own king safe.
     #[inline(always)]
     pub(super) fn is_safe(&self, played: Move) -> bool {
-        self.board_after(played).checkers(self.turn).is_empty()
+        self.board.after(self.turn, played).checkers(self.turn).is_empty()
     }
 
     /// The same pieces with the other side to move, unless the side to move is in check.

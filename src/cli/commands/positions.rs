@@ -152,31 +152,32 @@ impl Job for Positions {
     fn game(&self, batch: &mut Batch, input: &InputGame<'_>) {
         let columns = self.rows().map_or(&[][..], |rows| &rows.columns);
         let facts = &input.facts;
+
         let game_values: Vec<_> = columns.iter().map(|column| facts.value(column)).collect();
         let scope = columns.iter().map(Field::scope).fold(Scope::Position, Scope::max);
         let reach = columns.iter().map(Field::reach).fold(Reach::FromBranch, Reach::max);
-        facts.each_wanted_moment(self.lines, scope, reach, |line, index| {
-            let moment = &line.moments[index];
-            if self.plies.as_ref().is_some_and(|plies| !plies.contains(moment.place.ply as u64)) {
-                return;
-            }
-            match &self.form {
-                Form::Bare(write) => {
-                    write(&mut batch.records, &moment.position);
-                    batch.records.push(b'\n');
-                }
-                Form::Rows(rows) => {
-                    let mut values = game_values.clone();
-                    for (column, value) in
-                        columns.iter().zip(&mut values).filter(|(column, _)| column.scope() != Scope::Game)
-                    {
-                        *value = line.value(column, index);
+        facts.each_wanted_line(self.lines, scope, reach, |line, wanted| {
+            let mut values = game_values.clone();
+            let is_in_range =
+                |&index: &usize| self.plies.as_ref().is_none_or(|plies| plies.contains(line.place(index).ply as u64));
+            for index in (0..line.len()).filter(|&index| wanted.contains(index)).filter(is_in_range) {
+                match &self.form {
+                    Form::Bare(write) => {
+                        write(&mut batch.records, &line.position(index));
+                        batch.records.push(b'\n');
                     }
-                    rows.write(&mut batch.records, &values, facts);
+                    Form::Rows(rows) => {
+                        for (column, value) in
+                            columns.iter().zip(&mut values).filter(|(column, _)| column.scope() != Scope::Game)
+                        {
+                            *value = line.value(column, index);
+                        }
+                        rows.write(&mut batch.records, &values, facts);
+                    }
                 }
-            }
-            if self.is_unique {
-                batch.keys.push((moment.position.repetition_key(), batch.records.len()));
+                if self.is_unique {
+                    batch.keys.push((line.position(index).repetition_key(), batch.records.len()));
+                }
             }
         });
     }
