@@ -4,7 +4,7 @@ use super::console::Console;
 use crate::finding::listed;
 use crate::pgn::KnownTag;
 use crate::pipeline::Totals;
-use crate::query::{Field, Selection};
+use crate::query::{Field, NamedSet, Selection, Theme};
 use crate::report::{counted, grouped};
 
 pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &Console) {
@@ -14,9 +14,10 @@ pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &C
         let near = Field::suggestion(name)
             .filter(|near| !is_known || near.eq_ignore_ascii_case(name) && near.starts_with(char::is_lowercase));
         if !named.contains(&name) {
+            let advice = meant_otherwise(name).or(near.map(|near| format!("did you mean {near}?")));
             console.warning(&format!(
                 "no game has a {name} tag{}",
-                near.map_or(String::new(), |near| format!("; did you mean {near}?"))
+                advice.map_or(String::new(), |advice| format!("; {advice}"))
             ));
             named.push(name);
         }
@@ -33,4 +34,16 @@ pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &C
     if totals.skipped > 0 {
         console.tell(&format!("Skipped {} of {}.", counted(totals.skipped, "game"), grouped(totals.selected)));
     }
+}
+
+/// Advice on a name that was taken for a tag, and that means something else in another place.
+fn meant_otherwise(name: &str) -> Option<String> {
+    Some(match name {
+        "fen" => "--position finds a position".to_owned(),
+        "game" => "--games selects by number".to_owned(),
+        "theme" => "--theme selects by theme".to_owned(),
+        _ if Theme::named(name).is_ok() => format!("did you mean --theme {name}?"),
+        _ if NamedSet::ALL.iter().any(|(own, _)| *own == name) => "only --where takes a set of squares".to_owned(),
+        _ => return None,
+    })
 }

@@ -24,7 +24,7 @@ pub(crate) struct LineOfPlay {
 pub(crate) struct Annotations {
     /// The main line, then the variations in the order in which they open.
     pub lines: Vec<LineOfPlay>,
-    /// The variations' indices, in the order in which they close.
+    /// The indices of the variations that have moves, in the order in which they close.
     pub closing_order: Vec<usize>,
     /// For each line, those of each of its positions, from the move that reached it.
     measures: Vec<Measures>,
@@ -61,7 +61,7 @@ impl Annotations {
                     current = lines.len() - 1;
                 }
                 (Item::Close, _) => {
-                    annotations.closing_order.push(current);
+                    annotations.closing_order.extend((!lines[current].moves.is_empty()).then_some(current));
                     current = lines[current].parent.unwrap_or(0);
                 }
                 (Item::Comment(_) | Item::Nag(_), _) => {

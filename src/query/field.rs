@@ -102,7 +102,7 @@ fields! {
     Status "status" Game One(Text), Replay Anywhere;
     Elo "elo" Game One(Decimal), Skim Anywhere;
     Year "year" Game One(Integer), Skim Anywhere;
-        Month "month" Game One(Date), Skim Anywhere;
+    Month "month" Game One(Date), Skim Anywhere;
     RoundNumber "round_number" Game One(Integer), Skim Anywhere;
     BoardNumber "board_number" Game One(Integer), Skim Anywhere;
     Finding "finding" Game Many(Text), Replay Anywhere;
@@ -111,7 +111,7 @@ fields! {
     Opening "opening" Game One(Text), Replay Anywhere;
     Family "family" Game One(Text), Replay Anywhere;
     Speed "speed" Game One(Text), Skim Anywhere;
-        Base "base" Game One(Decimal), Skim Anywhere;
+    Base "base" Game One(Decimal), Skim Anywhere;
     Increment "increment" Game One(Decimal), Skim Anywhere;
     Termination "termination" Game One(Text), Replay Anywhere;
     Variant "variant" Game One(Text), Skim Anywhere;
@@ -119,7 +119,7 @@ fields! {
     HasClock "has_clock" Game One(Bool), Annotations Anywhere;
     Color "color" Game One(Text), Skim Anywhere;
     Opponent "opponent" Game One(Text), Skim Anywhere;
-        Outcome "outcome" Game One(Text), Skim Anywhere;
+    Outcome "outcome" Game One(Text), Skim Anywhere;
     MatchPly "match_ply" Game One(Integer), Replay Anywhere;
 
     GameNumber "game" Game One(Integer), Skim InRows;
@@ -138,9 +138,10 @@ fields! {
     Nags "nags" Game Json, Annotations InOwnRows;
     Variations "variations" Game Json, Annotations InOwnRows;
 
-        Ply "ply" Position One(Integer), Replay Anywhere;
+    Ply "ply" Position One(Integer), Replay Anywhere;
     MoveNumber "move_number" Position One(Integer), Replay Anywhere;
     Turn "turn" Position One(Text), Replay Anywhere;
+    Sideline "sideline" Position One(Integer), Replay Anywhere;
     Fen "fen" Position One(Text), Replay InOwnRows;
     Key "key" Position One(Text), Replay Anywhere;
     Check "check" Position One(Bool), Replay Anywhere;
@@ -216,6 +217,9 @@ impl Field {
         };
         match (Computed::all_named(name).find(fits), Computed::all_named(name).next(), rows) {
             (Some(computed), ..) => Ok(Self::Computed(computed)),
+            (None, None, _) if name.contains('@') => {
+                Err(format!("{name} is a set of squares, which --where can test; it is no column"))
+            }
             (None, None, _) => Ok(Self::named(name)),
             (None, _, Scope::Game) => Err(format!("{name} is a field of a position; `chesstool positions` has it")),
             (None, ..) => Err(format!("{name} is a field of a whole game; `chesstool convert` has it")),
@@ -276,12 +280,17 @@ impl Field {
             let of = Box::new(Self::key(of.trim())?);
             return match width.trim().parse::<f64>().ok().filter(|width| (0.001..1e12).contains(width)) {
                 None => Err("after / stands the width of a band, as in elo/100".to_owned()),
-                Some(width) if of.may_be_a_number() => Ok(Self::Band { name: name.to_owned(), of, width }),
+                Some(width) if of.may_be_a_number() && !of.is_a_name() => {
+                    Ok(Self::Band { name: name.to_owned(), of, width })
+                }
                 Some(_) => Err(format!("{of} is not a number, so it has no bands")),
             };
         }
         match Self::named(name) {
             _ if name.is_empty() => Err("a field needs a name".to_owned()),
+            _ if [" + ", " - ", " * "].iter().any(|sign| name.contains(sign)) => {
+                Err("only --where does arithmetic; here a field would fit, or a band such as elo/100".to_owned())
+            }
             field if field.scope() == Scope::Game => Ok(field),
             _ => Err(format!(
                 "{name} is a field of a position, and whole games are grouped and sorted; --where can test it"
@@ -297,6 +306,10 @@ impl Field {
     pub fn may_be_a_number(&self) -> bool {
         matches!(self.shape(), Shape::One(_)) && self.is_numeric()
             || matches!(self, Self::Tag { kind: FieldType::Text, .. })
+    }
+
+    fn is_a_name(&self) -> bool {
+        matches!(self, Self::Tag { known: Some(KnownTag::White | KnownTag::Black), .. })
     }
 
     /// The field that it is made from, if any, else itself.
@@ -369,7 +382,8 @@ impl Field {
 
     /// The well-known field that this name was most likely meant for.
     pub fn suggestion(name: &str) -> Option<&'static str> {
-        const SYNONYMS: [(&str, Computed); 9] = [
+        const SYNONYMS: [(&str, Computed); 10] = [
+            ("move", Computed::San),
             ("moves", Computed::Plies),
             ("length", Computed::Plies),
             ("halfmoves", Computed::Plies),

@@ -34,7 +34,8 @@ pub(crate) struct GameFacts<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Derivation {
     FirstPlies,
-    OneLine,
+    /// By its place in the order of [`GameFacts::each_line`].
+    OneLine(usize),
     Mended,
 }
 
@@ -105,6 +106,11 @@ impl<'a> GameFacts<'a> {
     /// The game of which this is only the first plies.
     pub(super) fn uncut(&self) -> Option<&GameFacts<'a>> {
         self.whole.filter(|(_, how)| *how == Derivation::FirstPlies).map(|(whole, _)| whole)
+    }
+
+    /// The game of which this is one line, and that line's place in it.
+    pub(super) fn line_of(&self) -> Option<(&GameFacts<'a>, usize)> {
+        if let (whole, Derivation::OneLine(number)) = self.whole? { Some((whole, number)) } else { None }
     }
 
     /// Remembers if a field that is searched has bytes that are not UTF-8.

@@ -18,6 +18,7 @@ use super::syntax::{
 };
 use super::test_grammar::{Operator, QUOTES, field_test, literal, literal_for, operator};
 use super::{Computed, Condition, Field};
+use crate::rules::Square;
 
 const LONGEST_CONDITION: usize = 1 << 20;
 
@@ -122,6 +123,9 @@ fn comparison(input: &str, depth: usize) -> Read<'_, Term<'_>> {
         }
         (_, Operator::Matches(_)) => return refuse(left.text, "only a field's text can match a pattern"),
         _ if after.is_empty() => return refuse(after, "expected a value here"),
+        (Meaning::Field(Field::Computed(Computed::Nag)), _) if after.starts_with('$') => {
+            return refuse(&after[..1], "a NAG is given by its number alone, as in `nag = 4`");
+        }
         (_, Operator::Compare(comparison)) => {
             let (rest, right) = if after.starts_with(QUOTES) { quoted_number(after)? } else { sum(after, depth)? };
             (rest, relation(left, comparison, right)?)
@@ -132,6 +136,9 @@ fn comparison(input: &str, depth: usize) -> Read<'_, Term<'_>> {
 
 fn relation<'a>(left: Term<'a>, comparison: Comparison, right: Term<'a>) -> Checked<'a, Condition> {
     match (&left.meaning, &right.meaning) {
+        (Meaning::Squares(_), Meaning::Field(_)) if Square::from_name(right.text.as_bytes()).is_some() => {
+            refuse(right.text, format!("a set is compared by its size; `{} & @{}` would fit", left.text, right.text))
+        }
         (_, Meaning::Field(other)) if !other.is_numeric() => {
             refuse(right.text, format!("{} is a number, and this is not", left.text))
         }

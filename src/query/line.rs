@@ -152,20 +152,26 @@ impl GameFacts<'_> {
         if self.game.last().is_none() {
             return;
         }
-        let mut take = |course: Course| take(&Line { facts: self, course: &course, is_turned: false });
-        let history = self.game.history;
-        take(Course::new(*history.start(), history.moves().collect(), vec![PlaceInGame { ply: 0, line: 0 }]));
-        if lines == Lines::Main {
-            return;
+        self.with_line(0, reach, &mut take);
+        if lines == Lines::All {
+            self.annotations().closing_order.iter().for_each(|&line| self.with_line(line, reach, &mut take));
         }
-        let annotations = self.annotations();
-        for &last in annotations.closing_order.iter().filter(|&&line| !annotations.lines[line].moves.is_empty()) {
-            let mut path = annotations.path(last, reach);
+    }
+
+    /// `line` is an index into the annotations' lines.
+    pub fn with_line<T>(&self, line: usize, reach: Reach, take: impl FnOnce(&Line<'_>) -> T) -> T {
+        let course = if line == 0 {
+            let history = self.game.history;
+            Course::new(*history.start(), history.moves().collect(), vec![PlaceInGame { ply: 0, line: 0 }])
+        } else {
+            let annotations = self.annotations();
+            let mut path = annotations.path(line, reach);
             path.retain(|(_, moves)| !moves.is_empty());
             let entry = |&(line, _): &(usize, _)| PlaceInGame { ply: annotations.lines[line].first_ply, line };
             let moves = path.iter().flat_map(|&(_, moves)| moves).copied().collect();
-            take(Course::new(annotations.lines[path[0].0].start, moves, path.iter().map(entry).collect()));
-        }
+            Course::new(annotations.lines[path[0].0].start, moves, path.iter().map(entry).collect())
+        };
+        take(&Line { facts: self, course: &course, is_turned: false })
     }
 
     /// The moves from the start to a place.

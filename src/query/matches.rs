@@ -41,7 +41,14 @@ impl GameFacts<'_> {
             return whole.first_match();
         }
         let searches = self.searches.iter().filter(|search| !matches!(search.condition, Condition::Starts(_)));
-        searches.map(|search| search.first_match(self)).collect::<Option<Vec<_>>>()?.into_iter().max()
+        let first = |search: &Search| {
+            let Some((whole, number)) = self.line_of() else { return search.first_match(self) };
+            // The line is judged as it was in its game, whose result and length it lacks.
+            let line = number.checked_sub(1).map_or(0, |nth| whole.annotations().closing_order[nth]);
+            let ply = whole.with_line(line, Reach::FromStart, |line| search.plies(line).first())?;
+            Some(PlaceInGame { ply, line: 0 })
+        };
+        searches.map(first).collect::<Option<Vec<_>>>()?.into_iter().max()
     }
 
     /// Each line, with the moments at which every search for positions holds. Where a variation starts,

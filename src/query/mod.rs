@@ -43,6 +43,7 @@ pub(crate) use players::{NearNames, Players};
 pub(crate) use ranges::Ranges;
 pub(crate) use search::{Effect, Search};
 pub(crate) use selection::{Sample, Selection};
+pub(crate) use squares::NamedSet;
 pub(crate) use themes::Theme;
 pub(crate) use time_control::SPEEDS;
 pub(crate) use value::{Value, natural_key, thousandths};

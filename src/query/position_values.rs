@@ -15,6 +15,9 @@ impl<'a> Line<'a> {
             (Field::Computed(Computed::Result), ..) if self.is_turned => {
                 self.facts.game.outcome().turned().name().into()
             }
+            (Field::Computed(Computed::Color), ..) if self.is_turned => {
+                self.facts.side().map(|side| (!side).key()).into()
+            }
             (Field::Computed(computed), Scope::Position, _) => self.of_position(*computed, index),
             (Field::Computed(computed), Scope::Move, Some(played)) => self.of_move(*computed, index, played),
             (_, Scope::Move, None) => Value::Missing,
@@ -31,6 +34,7 @@ impl<'a> Line<'a> {
             Computed::Ply => Value::count(place.ply),
             Computed::MoveNumber => Value::Integer(position().move_number().into()),
             Computed::Turn => turn.key().into(),
+            Computed::Sideline => (place.line > 0).then(|| Value::count(place.line)).into(),
             Computed::Fen => Value::fen(&position()),
             Computed::Key => Value::bytes(format!("{:016x}", position().key()).into_bytes()),
             Computed::Check => Value::Bool(position().is_check()),
@@ -101,9 +105,7 @@ impl<'a> Line<'a> {
         own.spent.or_else(|| {
             let last = annotations.origin(PlaceInGame { ply: ply.checked_sub(1).filter(|&last| last > 0)?, line });
             let last = annotations.measures(last.line, last.ply).clock?;
-            Some(last - own.clock? + self.facts.time_control()?.increment)
-                .filter(|&seconds| seconds > -0.0005)
-                .map(f64::abs)
+            Some(last - own.clock? + self.facts.increment_at(ply)?).filter(|&seconds| seconds > -0.0005).map(f64::abs)
         })
     }
 

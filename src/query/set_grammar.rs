@@ -13,8 +13,8 @@ use crate::rules::{Bitboard, Color, Piece, Role, Square};
 /// The set at the start of `input`, if it is one rather than a field.
 pub(super) fn set(input: &str) -> Read<'_, Option<Squares>> {
     let (rest, letters) = opt(name).map(|letters| letters.unwrap_or(&input[..0])).parse(input)?;
+    let named = NamedSet::ALL.iter().find(|(own, _)| *own == letters).map(|(_, set)| Squares::Named(*set));
     let Some(squares) = rest.strip_prefix('@') else {
-        let named = NamedSet::ALL.iter().find(|(own, _)| *own == letters).map(|(_, set)| Squares::Named(*set));
         let lone = (letters.len() == 1).then(|| pieces(letters, Bitboard::FULL)).flatten();
         return Ok((rest, named.or(lone.map(Squares::Pieces))));
     };
@@ -23,6 +23,7 @@ pub(super) fn set(input: &str) -> Read<'_, Option<Squares>> {
     let among = items.into_iter().try_fold(Bitboard::EMPTY, |all, item| area(item).map(|area| all | area))?;
     match pieces(letters, among) {
         Some(pieces) => Ok((rest, Some(Squares::Pieces(pieces)))),
+        None if named.is_some() => refuse(letters, format!("sets are joined by &, as in `{letters} & @e4`")),
         None => refuse(letters, "before @ stand letters of PNBRQK and pnbrqk, or white, black, any or empty"),
     }
 }
@@ -63,6 +64,10 @@ fn area(text: &str) -> Checked<'_, Bitboard> {
                 parts.iter().any(|&own| own <= part(square)) && parts.iter().any(|&own| own >= part(square))
             };
             Ok(Bitboard::FULL.filter(|square| spans(Square::file, square) && spans(Square::rank, square)))
+        }
+        _ if text.is_empty() => refuse(text, "expected squares here, with no space before them: `P@d4,e4`"),
+        _ if Square::from_name(text.to_ascii_lowercase().as_bytes()).is_some() => {
+            refuse(text, "a file is a small letter")
         }
         _ => refuse(
             text,

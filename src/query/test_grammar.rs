@@ -15,6 +15,7 @@ use super::{Computed, Condition, Field, FieldType, natural_key, nearest};
 use crate::finding::listed;
 use crate::notation::{Language, whole_move};
 use crate::pgn::{Date, DateReading, read_date};
+use crate::rules::Color;
 
 pub(super) const QUOTES: [char; 3] = ['"', '\'', '“'];
 
@@ -73,8 +74,19 @@ pub(super) fn literal_for<'a>(field: &Field, input: &'a str, also_ends_at: &str)
 
 pub(super) fn field_test<'a>(field: &Field, operator: Operator, literal: Literal<'a>) -> Checked<'a, Condition> {
     let text = literal.text;
+    // In SAN, a small b is a pawn and a capital is a bishop.
+    let ignores_case = *field != Field::Computed(Computed::San);
+    let names_a_side = !literal.is_quoted && ["white", "black", "player"].contains(&&*text.to_ascii_lowercase());
     let test = match operator {
-        Operator::Matches(wanted) => match RegexBuilder::new(text).case_insensitive(true).build() {
+        Operator::Compare(comparison)
+            if *field == Field::Computed(Computed::Turn) && text == "color" && comparison.is_equality() =>
+        {
+            return Ok(players_turn(comparison));
+        }
+        Operator::Compare(_) if *field == Field::Computed(Computed::Mover) && names_a_side => {
+            return refuse(text, "mover is a name; `turn = white` would fit, or with --player `turn = color`");
+        }
+        Operator::Matches(wanted) => match RegexBuilder::new(text).case_insensitive(ignores_case).build() {
             Ok(pattern) => Test::Matches { pattern, wanted },
             Err(error) => {
                 let error = error.to_string();
@@ -103,6 +115,17 @@ pub(super) fn field_test<'a>(field: &Field, operator: Operator, literal: Literal
         },
     };
     Ok(Condition::Test(field.clone(), test))
+}
+
+/// `turn = color`: it is `--player`'s move.
+fn players_turn(comparison: Comparison) -> Condition {
+    let test = |field, comparison, color: Color| {
+        Condition::Test(Field::Computed(field), Test::Compare(comparison, Operand::Text(color.key().to_owned())))
+    };
+    let with = |color| {
+        Condition::All(vec![test(Computed::Color, Comparison::Equal, color), test(Computed::Turn, comparison, color)])
+    };
+    Condition::Any(Color::ALL.map(with).into())
 }
 
 /// What `text` means when `field` is compared with it.
@@ -149,7 +172,10 @@ fn spelling_rule(field: &Field, text: &str) -> Option<Result<(), &'static str>> 
     let is_san = || {
         let is_spelt_so =
             text.trim_end_matches(['+', '#']).bytes().all(|byte| b"NBRQKabcdefgh12345678x=".contains(&byte)) && !is_uci;
+        let lacks_sign =
+            matches!(text.trim_end_matches(['+', '#']).as_bytes(), [.., b'1' | b'8', b'N' | b'B' | b'R' | b'Q']);
         whole_move(text.as_bytes(), &Language::ENGLISH).is_some()
+            && !lacks_sign
             && (is_spelt_so || text.starts_with("O-O") || text == "--")
     };
     let (holds, rule) = match field {

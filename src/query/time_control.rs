@@ -1,5 +1,6 @@
 //! The TimeControl tag, and Lichess's classes of speed.
 
+use memchr::memmem::find;
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case};
@@ -130,6 +131,23 @@ fn duration(input: &[u8]) -> Parsed<'_, f64> {
 }
 
 impl GameFacts<'_> {
+    /// The increment of the side that moves after `ply` plies. In a Lichess arena a player may go berserk: that
+    /// gives up the increment, and half of the base unless the increment is the greater part of the time.
+    pub fn increment_at(&self, ply: usize) -> Option<f64> {
+        let TimeControl { base, increment, .. } = self.time_control()?;
+        let own_moves = self.annotations().main_measures().iter().skip(1 + ply % 2).step_by(2);
+        let clocks = own_moves.map(|measures| measures.clock);
+        if base > 0.0 && clocks.clone().next() == Some(Some(base / 2.0)) {
+            return Some(0.0);
+        }
+        let has = |tag, word: &str| self.tag(tag).is_some_and(|value| find(&value, word.as_bytes()).is_some());
+        let may_hide_berserk = base < USUAL_MOVES * increment
+            && has(KnownTag::Site, "lichess")
+            && (has(KnownTag::Event, "tournament") || has(KnownTag::Event, "Arena"));
+        let has_gained = || !clocks.flatten().is_sorted_by(|earlier, later| earlier >= later);
+        (!may_hide_berserk || has_gained()).then_some(increment)
+    }
+
     pub fn time_control(&self) -> Option<TimeControl> {
         TimeControl::read(&self.tag(KnownTag::TimeControl)?, || self.is_over_the_board())
     }

@@ -135,6 +135,10 @@ impl Groups {
         other.0.into_iter().for_each(|(key, score)| *self.0.entry(key).or_default() += score);
     }
 
+    pub(super) fn largest(&self) -> Option<u64> {
+        self.0.values().map(|score| score.games).max()
+    }
+
     fn sorted(&self, grouping: Grouping<'_>, viewpoint: Viewpoint) -> Vec<(&GroupKey, Score)> {
         let is_ordered = grouping.by.first().is_some_and(|field| field.kind() != FieldType::Text);
         let order = grouping.order.unwrap_or(if is_ordered { GroupOrder::Key } else { GroupOrder::Games });

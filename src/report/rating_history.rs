@@ -52,6 +52,6 @@ impl RatingHistory {
         let headings = speeds
             .iter()
             .map(|speed| speed.map_or(if speeds.len() > 1 { "other" } else { "Rating" }, |speed| SPEEDS[speed]));
-        Table::of_rows(["Rating over time"].into_iter().chain(headings), periods.into_iter().map(row))
+        Table::of_rows(["Mean rating over time"].into_iter().chain(headings), periods.into_iter().map(row))
     }
 }

@@ -39,6 +39,29 @@ impl<const N: usize> Bands<N> {
     }
 }
 
+#[derive(Debug, Default)]
+pub(super) struct Ratings {
+    pub bands: Bands<40>,
+    sum: u64,
+}
+
+impl Ratings {
+    fn add(&mut self, rating: i64) {
+        self.bands.add(rating as usize / POINTS_PER_BAND);
+        self.sum += rating as u64;
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.bands.merge(&other.bands);
+        self.sum += other.sum;
+    }
+
+    pub fn mean(&self) -> Option<u64> {
+        let count = self.bands.total();
+        (self.sum + count / 2).checked_div(count)
+    }
+}
+
 /// What stays the same size however many games there are.
 #[derive(Debug, Default)]
 pub(super) struct Counts {
@@ -49,8 +72,9 @@ pub(super) struct Counts {
     /// Of games that could be replayed.
     pub lengths: Bands<16>,
     /// Of each side in each game.
-    pub ratings: Bands<40>,
-    pub rating_sum: u64,
+    pub ratings: Ratings,
+    /// Of those who met `--player`.
+    pub opponents_ratings: Ratings,
     /// From [`FIRST_YEAR`].
     pub years: Bands<720>,
     pub dates: Option<(Date, Date)>,
@@ -109,6 +133,7 @@ impl StatsBatch {
         facts.opening().map(Opening::family).inspect(|family| *counts.families.entry(family).or_default() += score);
         if let Some(side) = side {
             counts.by_color[side as usize] += score;
+            facts.rating(!side).inspect(|&rating| counts.opponents_ratings.add(rating));
             let families = &mut counts.families_by_color[side as usize];
             facts.opening().inspect(|opening| *families.entry(opening.family()).or_default() += score);
             if let Some((date, rating)) = facts.date().zip(facts.rating(side)) {
@@ -116,10 +141,7 @@ impl StatsBatch {
             }
         }
         for color in Color::ALL {
-            if let Some(rating) = facts.rating(color) {
-                counts.ratings.add(rating as usize / POINTS_PER_BAND);
-                counts.rating_sum += rating as u64;
-            }
+            facts.rating(color).inspect(|&rating| counts.ratings.add(rating));
             if let Some(name) = facts.name(color).filter(|name| **name != *b"?" && side != Some(color)) {
                 self.names.extend_from_slice(facts.to_be_shown(&name));
                 self.appearances.push((self.names.len(), outcome, side.unwrap_or(color)));
@@ -135,7 +157,7 @@ impl Stats {
     pub fn merge(&mut self, batch: StatsBatch) {
         let (own, other) = (&mut self.counts, batch.counts);
         own.plies += other.plies;
-        own.rating_sum += other.rating_sum;
+        own.opponents_ratings.merge(&other.opponents_ratings);
         own.results.merge(&other.results);
         own.endings.merge(&other.endings);
         own.speeds.merge(&other.speeds);

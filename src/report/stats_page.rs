@@ -75,6 +75,11 @@ impl StatsReport<'_> {
         self.stats.counts.results.total()
     }
 
+    /// Whether `--min-games` has left out every group.
+    pub fn has_only_small_groups(&self) -> bool {
+        self.stats.groups.largest().is_some_and(|games| games < self.grouping.least_games)
+    }
+
     fn viewpoint(&self) -> Viewpoint {
         Viewpoint::of(!self.player.is_empty())
     }
@@ -124,11 +129,6 @@ impl StatsReport<'_> {
         leaders(self.stats.players.iter().map(|(name, score)| (&**name, *score)), most)
     }
 
-    fn mean_rating(&self) -> Option<u64> {
-        let (sum, count) = (self.stats.counts.rating_sum, self.stats.counts.ratings.total());
-        (sum + count / 2).checked_div(count)
-    }
-
     pub fn json(&self) -> impl Serialize {
         let counts = &self.stats.counts;
         let map =
@@ -157,8 +157,8 @@ impl StatsReport<'_> {
             "terminations": map(self.terminations()),
             "speeds": map(named(SPEEDS, &counts.speeds.0)),
             "lengths": bands(&counts.lengths.0, PLIES_PER_BAND, 1),
-            "ratings": bands(&counts.ratings.0, POINTS_PER_BAND, 0),
-            "mean_rating": self.mean_rating(),
+            "ratings": bands(&counts.ratings.bands.0, POINTS_PER_BAND, 0),
+            "mean_rating": counts.ratings.mean(),
             "top_families": listed(self.families(JSON_LEADERS), self.viewpoint()),
         });
         report[if self.player.is_empty() { "top_players" } else { "top_opponents" }] =
@@ -225,7 +225,10 @@ impl StatsReport<'_> {
             .plies
             .checked_div(2 * counts.lengths.total())
             .map(|moves| format!("{} on average", counted(moves, "move")));
-        let rating = self.mean_rating().map(|rating| format!("mean rating {rating}"));
+        let rating = match self.viewpoint() {
+            Viewpoint::Colors => counts.ratings.mean().map(|rating| format!("mean rating {rating}")),
+            Viewpoint::Player => counts.opponents_ratings.mean().map(|rating| format!("opponents' mean {rating}")),
+        };
         let faults = [(self.statuses.invalid, "invalid"), (self.statuses.unsupported, "in other variants")]
             .map(|(count, what)| (count > 0).then(|| format!("{} {what}", grouped(count))));
         let lines = [
@@ -264,6 +267,10 @@ impl StatsReport<'_> {
             let rest = terminations.drain(most - 1..).map(|(_, count)| count).sum();
             terminations.push(("the rest".to_owned(), rest));
         }
+        let (whose_ratings, ratings) = match viewpoint {
+            Viewpoint::Colors => ("Ratings", &counts.ratings.bands),
+            Viewpoint::Player => ("Opponents' ratings", &counts.opponents_ratings.bands),
+        };
         let charts = [
             ("Results", if viewpoint == Viewpoint::Player { self.outcomes() } else { self.results() }, self.games()),
             ("How games ended", terminations, self.games()),
@@ -272,7 +279,7 @@ impl StatsReport<'_> {
                 long_tail(joined(&counts.lengths.0, usize::MAX), most).into_iter().map(length).collect(),
                 counts.lengths.total(),
             ),
-            ("Ratings", joined(&counts.ratings.0, most).into_iter().map(rating).collect(), counts.ratings.total()),
+            (whose_ratings, joined(&ratings.0, most).into_iter().map(rating).collect(), ratings.total()),
             ("Speeds", named(SPEEDS, &counts.speeds.0), self.games()),
             ("Years", joined(&counts.years.0, most.min(12)).into_iter().map(years).collect(), self.games()),
         ];

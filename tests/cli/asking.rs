@@ -25,6 +25,7 @@ fn each_form_holds_at_its_plies() {
         ("either(turn = white and piece = queen)", "3 5"),
         ("either(san = Qa4 or uci = d2d4)", "1 5"),
         ("ply in (1, 2) and ever(doubled)", "1 2"),
+        ("san ~ ^[Nq]", "4"),
         ("ply / 0 > 0 or -balance = -1", "3"),
     ] {
         assert_eq!(rows(&["--where", condition], "ply", SCANDINAVIAN), plies, "{condition}");
@@ -66,6 +67,13 @@ fn a_mistake_is_underlined_and_says_what_would_fit() {
         ("WhiteElo-BlackElo > 9", "a space on each side"),
         ("balance + 1", "compare it"),
         ("san = e2e4", "a move in SAN"),
+        ("san = e8Q", "a move in SAN"),
+        ("to = h7", "`to & @h7`"),
+        ("to@e4", "`to & @e4`"),
+        ("P@d4, e4", "no space"),
+        ("P@D4", "small letter"),
+        ("nag = $4", "number alone"),
+        ("mover = White", "`turn = white`"),
         ("piece = horse", "pawn, knight"),
         (&("check then ".repeat(101) + "check"), "100 levels"),
     ] {
@@ -86,4 +94,38 @@ fn stats_take_bands_an_order_and_a_players_side() {
     assert!(!stats(&["--min-games", "2"]).contains("1600"));
     let own = pipe(&["stats", "--player", "side, alpha"], &pgn).complains("also has \"Side,A\"");
     own.prints("losses").prints("Openings as White").prints("1555");
+    let rated = "[White \"A\"] [WhiteElo \"1000\"] [BlackElo \"2000\"] 1. e4 *";
+    pipe(&["stats", "--player", "A"], rated).prints("opponents' mean 2000");
+    pipe(&["stats", "--by", "White", "--min-games", "2"], rated).complains("No group");
+}
+
+#[test]
+fn a_berserk_player_has_no_increment() {
+    let game = |control, first| {
+        let tags = format!("[Event \"Bullet Arena\"] [Site \"https://lichess.org/x\"] [TimeControl \"{control}\"]");
+        format!(
+            "{tags} 1. e4 {{[%clk {first}]}} e5 {{[%clk 0:01:00]}} 2. d4 {{[%clk 0:00:25]}} d5 {{[%clk 0:01:01]}} *"
+        )
+    };
+    assert_eq!(rows(&["--where", "spent"], "san,spent", &game("60+1", "0:00:30")), "d4,5 d5,0");
+    // Here the base is not halved, so only a clock that rises shows an increment.
+    assert_eq!(rows(&["--where", "spent"], "san,spent", &game("60+2", "0:01:00")), "d5,1");
+}
+
+#[test]
+fn a_variation_matches_as_a_part_of_its_game() {
+    let won = SCANDINAVIAN.replace('*', "1-0");
+    assert_eq!(rows(&["--variations", "--where", "sideline"], "sideline,san", &won), "1,e5 1,c5 1,");
+    let search = ["--variations", "--where", "result = 1-0 and p@c5"];
+    pipe(&[&["convert", "--to", "pgn", "--mark", "here"], &search[..]].concat(), &won).prints("c5 {here} *");
+    let blunder = "1. e4 e5 2. Qh5 Nc6 3. Bc4 (3. Qxf7+ Kxf7) 3... a6 4. Nf3 1-0";
+    pipe(&["filter", "--count", "--variations", "--theme", "queen-sacrifice"], blunder).prints("0");
+}
+
+#[test]
+fn a_players_colour_is_a_side_that_turns() {
+    let game = format!("[Black \"A\"] {SCANDINAVIAN}");
+    assert_eq!(rows(&["--player", "A", "--where", "turn = color and capture"], "san", &game), "Qxd5");
+    assert_eq!(rows(&["--player", "A", "--where", "either(color = white and Q@a4)"], "ply", &game), "6");
+    pipe(&["positions", "--where", "capture", "--where", "N@c3 and ply = 5"], game).complains("no one position");
 }

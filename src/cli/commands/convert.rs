@@ -224,8 +224,11 @@ impl Job for Convert {
         let facts = &input.facts;
         self.trailing_text(out, input);
         if self.splits_variations {
+            let mut number = 0;
             DerivedGame::each(&facts.game, |line| {
-                facts.with_game(line.view(&facts.game), Derivation::OneLine, |line| self.write_shortened(out, line))
+                let how = Derivation::OneLine(number);
+                facts.with_game(line.view(&facts.game), how, |line| self.write_shortened(out, line));
+                number += 1;
             });
         } else {
             self.write_shortened(out, facts);

@@ -15,6 +15,7 @@ use crate::io::RecordWriter;
 use crate::notation::{write_epd, write_fen};
 use crate::pipeline::{InputGame, Job, Needs};
 use crate::query::{Field, Lines, Ranges, Reach, Scope};
+use crate::report::counted;
 use crate::rules::Position;
 
 /// Write a record for each position of each game
@@ -99,11 +100,16 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     session.open_rejects(&arguments.skips, arguments.output.path())?;
     let mut out = session.output(arguments.output.path(), Writes::Other(&format_name(&target)))?;
     let mut sink = RecordWriter::new(&mut out, job.rows())?;
-    let mut written = HashSet::default();
-    session.run(job, |delivery| {
+    let (mut written, mut has_rows) = (HashSet::default(), false);
+    let totals = session.run(job, |delivery| {
+        has_rows |= !delivery.batch.records.is_empty();
         sink.write(&if arguments.unique { delivery.batch.without(&mut written) } else { delivery.batch.records })
     })?;
     sink.finish()?;
+    if !has_rows && totals.selected > totals.skipped {
+        let games = counted(totals.selected - totals.skipped, "game");
+        console.tell(&format!("Of {games}, no one position meets all that --where, --theme and --plies ask."));
+    }
     session.finish([out], Exit::Success)
 }
 

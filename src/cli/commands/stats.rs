@@ -78,6 +78,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     });
     let grouping = Grouping { by: &arguments.by, order, least_games: arguments.min_games.unwrap_or(0) };
     let report = StatsReport { stats: &stats, statuses, grouping, player: &arguments.games.selection.player };
+    if report.has_only_small_groups() {
+        console.tell("No group has as many games as --min-games asks for.");
+    }
     reports::write(session, out, &report, format, console.paint(arguments.output.path()))
 }
 
