@@ -86,7 +86,7 @@ pub use game::{Game, Node, NodeId, Opening, ParallelMap, Place, Reader, Tags};
 pub use notation::{Error, ErrorKind, Language, PositionBuilder};
 pub use pgn::Evaluation;
 pub use replay::Status;
-pub use rules::{Color, Ending, Move, Position, Role, Square, Wing};
+pub use rules::{Color, Ending, Mating, Move, Position, Role, Square, Wing};
 
 /// The entry point of the `chesstool` binary, and no part of the library's interface.
 #[cfg(feature = "cli")]

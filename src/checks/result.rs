@@ -1,7 +1,7 @@
 //! Whether the Result tag, the closing marker and the board agree.
 
 use super::{Fault, Faults};
-use crate::finding::{Certainty, Code, Edit, Span, excerpt};
+use crate::finding::{Certainty, Code, Edit, Severity, Span, excerpt};
 use crate::pgn::{Closing, Cursor, GameResult, Header, KnownTag, Lexer, line_around, line_ending, means_unknown};
 use crate::rules::{Ending, Position};
 
@@ -17,13 +17,17 @@ pub(crate) fn check_result(
     let (text, Some(last)) = (lexer.cursor.text, last) else { return true };
     let tagged = header.outcome(text).zip(header.get(KnownTag::Result).map(|tag| tag.value));
     let marked = if let Closing::Marker(outcome, span) = lexer.closing { Some((outcome, span)) } else { None };
-    let proved = match ending {
-        Some(Ending::Checkmate) => Some(GameResult::Win(!last.turn())),
-        Some(Ending::Stalemate | Ending::InsufficientMaterial) => Some(GameResult::Draw),
-        _ => None,
-    };
     let is_claim = |(outcome, _): &(GameResult, Span)| matches!(outcome, GameResult::Win(_) | GameResult::Draw);
     let claim = tagged.filter(is_claim).or(marked.filter(is_claim));
+    let (ending, proved) = match ending {
+        Some(Ending::Checkmate) => (ending, Some(GameResult::Win(!last.turn()))),
+        Some(Ending::Stalemate | Ending::InsufficientMaterial | Ending::DeadPosition) => {
+            (ending, Some(GameResult::Draw))
+        }
+        // A repetition or a count of moves is named first, and proves nothing.
+        Some(_) if last.is_dead() => (Some(Ending::DeadPosition), Some(GameResult::Draw)),
+        _ => (ending, None),
+    };
     // Both places are made to say what the board proves.
     let corrections = |truth: GameResult| {
         [tagged, marked]
@@ -60,10 +64,15 @@ pub(crate) fn check_result(
         _ => {}
     }
     if let Some((GameResult::Win(winner), span)) = claim
+        && faults.wants(Severity::Warning)
         && last.cannot_mate(winner)
     {
         faults.report(Code::Unwinnable, marked.map_or(span, |marked| marked.1), || {
-            format!("{winner} is given the win, but has no material with which to mate")
+            if last.board.lacks_mating_material(winner) {
+                format!("{winner} is given the win, but has no material with which to mate")
+            } else {
+                format!("{winner} is given the win, but could not mate by any series of legal moves")
+            }
         });
     }
     true
@@ -72,6 +81,9 @@ pub(crate) fn check_result(
 fn disproof(claimed: GameResult, ending: Ending, last: &Position) -> String {
     match ending {
         Ending::Checkmate => format!("the result is {claimed}, but {} is checkmated", last.turn()),
+        Ending::DeadPosition => {
+            format!("the result is {claimed}, but the position is dead: neither side can ever mate")
+        }
         _ => format!("the result is {claimed}, but the game is drawn by {ending}"),
     }
 }

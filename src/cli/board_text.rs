@@ -10,6 +10,7 @@ pub(super) fn situation(position: &Position, ending: Option<Ending>) -> String {
     match ending {
         None => format!("{turn}."),
         Some(Ending::Checkmate) => format!("{turn}: checkmate. {} wins.", !position.turn()),
+        Some(Ending::DeadPosition) => format!("{turn}. The game is drawn by dead position: neither side can mate."),
         Some(ending) if ending.must_be_claimed() => format!("{turn}. A draw may be claimed by {ending}."),
         Some(ending) => format!("{turn}. The game is drawn by {ending}."),
     }

@@ -16,6 +16,7 @@ mod page_text;
 mod plan;
 mod records;
 mod reports;
+mod scene;
 mod session;
 
 use std::num::NonZeroUsize;

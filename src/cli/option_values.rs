@@ -1,5 +1,7 @@
 //! Positions, moves and conditions typed on the command line. A bad one is shown as it would be in a file.
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use super::console::Paint;
 use super::exit::{Exit, Failure};
 use super::findings::Diagnostic;
@@ -23,6 +25,19 @@ pub(super) fn as_fen(words: &[String]) -> Option<String> {
     let first = words.first()?;
     let is_fen = first == "startpos" || first.trim().is_empty() || looks_like_fen(first.as_bytes());
     (is_fen && !std::path::Path::new(first).exists()).then(|| words.join(" "))
+}
+
+/// The FENs that these arguments spell, quoted or not, one on each line, unless they name files.
+pub(super) fn typed_fens(words: &[String]) -> Option<String> {
+    let (first, path) = words.first().map(|first| (first, std::path::Path::new(first)))?;
+    // Anything with a space in it is more likely a bad FEN than a missing file.
+    let is_typed = as_fen(words).is_some() || !path.exists() && path.extension().is_none() && first.contains(' ');
+    let fens = words.chunk_by(|_, next| !next.contains('/') && next != "startpos");
+    let line = |words: &[String]| match words {
+        [only] if only == "startpos" => Position::new().fen(),
+        _ => words.join(" ").replace(['\n', '\r'], " "),
+    };
+    is_typed.then(|| fens.map(line).collect::<Vec<_>>().join("\n"))
 }
 
 pub(super) fn bad_fen(FenFault { span, message }: FenFault) -> Fault {
@@ -70,4 +85,11 @@ pub(super) fn condition(text: &str, paint: Paint) -> Result<Condition, Failure> 
             Exit::JobNotDone,
         )
     })
+}
+
+/// For an option whose values have their names in a layer that knows nothing of options.
+pub(super) fn one_of<T: Copy + Send + Sync>(named: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    let value =
+        |name: String| named.iter().find(|(own, _)| *own == name).map(|(_, value)| *value).ok_or("no such name");
+    PossibleValuesParser::new(named.iter().map(|(name, _)| name)).try_map(value)
 }

@@ -91,7 +91,7 @@ codes! {
         "1. e4 (1. d4 d5 *"
         "Add the ) where the variation ends.";
     WrongResult "wrong-result" Error
-        "The result contradicts checkmate, stalemate or insufficient material on the board."
+        "The result contradicts checkmate, stalemate, or a position in which neither side can mate."
         "1. f3 e5 2. g4 Qh4# 1-0"
         "`chesstool fix` writes the result that the board proves.";
     NotPgn "not-pgn" Error
@@ -139,9 +139,9 @@ codes! {
         "1. e4 e5 *\n\nRound two\n\n1. d4 d5 *"
         "Delete it, or let `chesstool fix` hide it from other programs. Make sure that it is not part of a game.";
     Unwinnable "unwinnable" Warning
-        "The winner has no material with which to mate."
+        "The winner could never mate, for want of material or because of the position."
         "[FEN \"4k3/7p/8/8/8/8/8/4K3 w - - 0 1\"]\n\n1. Kd2 1-0"
-        "A flag fall or a resignation is then a draw (FIDE Laws 5.1.2 and 6.9). Check the result.";
+        "A flag fall or a resignation is then a draw (FIDE Laws 5.1.2 and 6.9). `chesstool judge` says why.";
     MisplacedVariation "misplaced-variation" Warning
         "A variation stands before any move that it could replace."
         "(1. d4 d5) 1. e4 e5 *"

@@ -67,7 +67,7 @@ impl Inputs {
         self.0.iter().map(size).sum()
     }
 
-    /// Whether the first input starts with a FEN, which is seen without consuming standard input.
+    /// Whether the first input starts with a FEN or is named for them, which is seen without consuming standard input.
     pub fn start_with_fen(&self) -> bool {
         let start = match self.0.first() {
             Some(Input::Stdin) => io::stdin().lock().fill_buf().map(<[u8]>::to_vec).ok(),
@@ -76,7 +76,16 @@ impl Inputs {
             }
             _ => None,
         };
-        start.is_some_and(|start| looks_like_fen(start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start)))
+        let is_named_so = |path: &Path| {
+            path.file_name().is_some_and(|name| {
+                name.to_string_lossy().split('.').skip(1).any(|part| ["fen", "epd"].contains(&part))
+            })
+        };
+        let start = start.unwrap_or_default();
+        let mut lines =
+            start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+        lines.find(|line| !matches!(line.first(), None | Some(b'#'))).is_some_and(looks_like_fen)
+            || matches!(self.0.first(), Some(Input::File(path)) if is_named_so(path))
     }
 
     /// Whether writing to `output` would replace an input.

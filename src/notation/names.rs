@@ -98,6 +98,7 @@ impl Ending {
             Self::SeventyFiveMoves => "seventy-five-moves",
             Self::ThreefoldRepetition => "threefold-repetition",
             Self::FiftyMoves => "fifty-moves",
+            Self::DeadPosition => "dead-position",
         }
     }
 }

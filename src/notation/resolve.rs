@@ -14,9 +14,9 @@ pub(crate) enum Refusal {
 
 /// Marks play no part: `x`, `+` and `#` are claims to be checked, not clues.
 pub(crate) fn resolve(position: &Position, action: Action) -> Result<Move, Refusal> {
-    resolve_in_play(position, action).map_err(|refusal| match position.ending() {
-        Some(ending) if !position.has_legal_move() => Refusal::Illegal(Illegal::GameOver(ending)),
-        _ => refusal,
+    resolve_in_play(position, action).map_err(|refusal| {
+        let ending = (!position.has_legal_move()).then(|| position.ending()).flatten();
+        ending.map_or(refusal, |ending| Refusal::Illegal(Illegal::GameOver(ending)))
     })
 }
 

@@ -1,6 +1,7 @@
 //! The state of a game in progress, under friendly rules or FIDE's.
 
 use super::Request;
+use super::touch::Duty;
 use crate::checks::near_move;
 use crate::finding::excerpt;
 use crate::notation::{Action, Language, Refusal, resolve, whole_move};
@@ -41,8 +42,7 @@ pub(crate) struct Arbiter {
     language: &'static Language,
     /// The piece whose moves are shown.
     selected: Option<Square>,
-    /// The piece that must move.
-    touched: Option<Square>,
+    duty: Option<Duty>,
     offer: Option<Color>,
     has_erred: [bool; 2],
 }
@@ -61,7 +61,7 @@ impl Arbiter {
             rules,
             language,
             selected: None,
-            touched: None,
+            duty: None,
             offer: None,
             has_erred: [false; 2],
         };
@@ -104,7 +104,7 @@ impl Arbiter {
                 said(format!("{turn} offers a draw, which stands until {} types accept or moves.", !turn))
             }
             Request::Accept if self.offer.is_none() => said("No draw is on offer."),
-            Request::Accept if self.rules == Rules::Tournament && self.history.len() < 2 => {
+            Request::Accept if self.rules == Rules::Tournament && self.position.move_number() < 2 => {
                 said("A draw can be agreed only once each player has moved.")
             }
             Request::Accept => self.conclude(Conclusion::Agreement),
@@ -121,26 +121,35 @@ impl Arbiter {
 
     fn call_ending(&mut self) {
         let is_friendly = self.rules == Rules::Friendly;
+        let called = self.ending().filter(|ending| is_friendly || !ending.must_be_claimed());
         self.conclusion =
-            self.ending().filter(|ending| is_friendly || !ending.must_be_claimed()).map(Conclusion::OnTheBoard);
+            called.or_else(|| self.position.is_dead().then_some(Ending::DeadPosition)).map(Conclusion::OnTheBoard);
     }
 
-    /// An announced move is played even if the claim fails (9.5.3), and touching a piece forfeits a claim (9.4).
+    /// An announced move is played even if the claim fails (9.5.3), touching a piece forfeits a claim (9.4), and
+    /// a claim is an offer too (9.1.2.3).
     fn claim(&mut self, announced: Option<&str>) -> Reply {
-        if self.touched.is_some() {
+        let claimant = self.position.turn();
+        if self.duty.is_some() {
             return said("A player who has touched a piece may not claim on that move.");
         }
-        let reply = announced.map(|text| self.try_move(text));
-        match (self.ending(), reply) {
-            (_, Some(refusal @ (Reply::Said(_) | Reply::Selected(_)))) => refusal,
-            (Some(ending), _) if self.conclusion.is_none() => self.conclude(Conclusion::OnTheBoard(ending)),
-            (_, Some(changed)) => changed,
-            (_, None) => said(format!(
-                "There is no draw to claim: the position has not occurred three times, \
-                 and the fifty-move count stands at {}.",
-                self.position.halfmove_clock() / 2
-            )),
+        match announced.map(|text| self.try_move(text)) {
+            Some(reply) if reply != Reply::Changed || self.conclusion.is_some() => return reply,
+            _ => {}
         }
+        if let Some(ending) = self.ending() {
+            return self.conclude(Conclusion::OnTheBoard(ending));
+        }
+        let mut refusal = format!(
+            "There is no draw to claim: the position has not occurred three times, \
+             and the fifty-move count stands at {}.",
+            self.position.halfmove_clock() / 2
+        );
+        if self.rules == Rules::Tournament {
+            self.offer = Some(claimant);
+            refusal += &format!("\nThe claim stands as an offer, which {} may accept.", !claimant);
+        }
+        said(refusal)
     }
 
     fn try_move(&mut self, text: &str) -> Reply {
@@ -174,34 +183,41 @@ impl Arbiter {
     }
 
     fn select(&mut self, square: Square) -> Reply {
-        if let Some(objection) = self.objection_to(square) {
-            return objection;
+        let is_of_use = |duty: &Duty| {
+            let mut moves = self.position.legal_moves().into_iter();
+            moves.any(|played| played.from() == square && duty.is_met_by(&self.position, played))
+        };
+        if let Some(duty) = self.duty.filter(|duty| !is_of_use(duty)) {
+            return said(duty.reminder(&self.position));
         }
         self.selected = Some(square);
-        self.touch(square);
+        self.touch(Some(Duty::Move(square)).filter(|duty| duty.can_be_met(&self.position)));
         Reply::Selected(square)
     }
 
-    /// A touched piece must move, if it can (4.3).
-    fn touch(&mut self, square: Square) {
-        if self.rules == Rules::Tournament && self.position.legal_moves().iter().any(|played| played.from() == square) {
-            self.touched.get_or_insert(square);
+    /// The first duty holds (4.3), and any touch declines an offer (9.1.2.1).
+    fn touch(&mut self, duty: Option<Duty>) {
+        if self.rules == Rules::Tournament {
+            self.duty = self.duty.or(duty);
+            self.decline_offer();
         }
     }
 
-    fn objection_to(&self, from: Square) -> Option<Reply> {
-        let touched = self.touched.filter(|&touched| touched != from)?;
-        let (color, role) = self.position.piece_at(touched)?;
-        Some(said(format!("Touch-move: {color} must move the {role} on {touched}.")))
+    fn decline_offer(&mut self) {
+        self.offer = self.offer.filter(|&side| side == self.position.turn());
+    }
+
+    fn objection_to(&self, played: Move) -> Option<Reply> {
+        self.duty.filter(|duty| !duty.is_met_by(&self.position, played)).map(|duty| said(duty.reminder(&self.position)))
     }
 
     fn play(&mut self, played: Move) -> Reply {
-        if let Some(objection) = self.objection_to(played.from()) {
+        if let Some(objection) = self.objection_to(played) {
             return objection;
         }
-        self.offer = self.offer.filter(|&side| side == self.position.turn());
+        self.decline_offer();
         self.history.push(&self.position, played);
-        (self.position, self.selected, self.touched) = (self.position.after(played), None, None);
+        (self.position, self.selected, self.duty) = (self.position.after(played), None, None);
         self.call_ending();
         Reply::Changed
     }
@@ -211,9 +227,7 @@ impl Arbiter {
         let (reason, turn) = (refusal.describe(&self.position, &excerpt(text.as_bytes())), self.position.turn());
         // What could not happen at a board is a slip of the keyboard, and costs nothing.
         let is_offence = match refusal {
-            Refusal::Illegal(
-                Illegal::PromotionMissing { .. } | Illegal::NoSuchPiece { .. } | Illegal::NotOwnPiece { .. },
-            )
+            Refusal::Illegal(Illegal::NoSuchPiece { .. } | Illegal::NotOwnPiece { .. })
             | Refusal::Ambiguous(_)
             | Refusal::Drop => false,
             Refusal::Illegal(_) => true,
@@ -222,27 +236,27 @@ impl Arbiter {
             let hint = near_move(&self.position, text.as_bytes()).filter(|_| matches!(refusal, Refusal::Illegal(_)));
             return said(hint.iter().fold(reason, |reason, hint| format!("{reason}; {hint}")));
         }
+        let queening = self.queening(action);
+        if let Some(objection) = queening.and_then(|played| self.objection_to(played)) {
+            return objection;
+        }
         if std::mem::replace(&mut self.has_erred[turn as usize], true) {
             self.conclusion = Some(Conclusion::IllegalMoves);
             return said(reason);
         }
-        self.mover(action).into_iter().for_each(|square| self.touch(square));
-        said(format!("{reason}\nThat is {turn}'s first illegal move; a second loses the game."))
+        let warning = format!("That is {turn}'s first illegal move; a second loses the game.");
+        if let Some(played) = queening {
+            self.play(played);
+            return said(format!("The pawn was not replaced, so it becomes a queen.\n{warning}"));
+        }
+        self.touch(Duty::after_illegal(&self.position, action));
+        let reminder = self.duty.map(|duty| duty.reminder(&self.position));
+        said(Vec::from_iter([reason, warning].into_iter().chain(reminder)).join("\n"))
     }
 
-    /// The piece that an illegal move picked up, if it can only be one.
-    fn mover(&self, action: Action) -> Option<Square> {
-        let (board, turn) = (&self.position.board, self.position.turn());
-        let Action::Step { role, file, rank, to, .. } = action else { return Some(board.king(turn)) };
-        let pieces = if role.is_none() && rank.is_some() {
-            board.color(turn)
-        } else {
-            board.pieces(turn, role.unwrap_or(Role::Pawn))
-        };
-        let file = file.or(role.is_none().then_some(to.file()));
-        let mut fitting = pieces.into_iter().filter(|square| {
-            file.is_none_or(|file| file == square.file()) && rank.is_none_or(|rank| rank == square.rank())
-        });
-        fitting.next().filter(|_| fitting.next().is_none())
+    /// For a pawn that reaches the last rank and is not replaced (7.5.2).
+    fn queening(&self, action: Action) -> Option<Move> {
+        let Action::Step { role, file, rank, captures, to, promotion: None } = action else { return None };
+        resolve(&self.position, Action::Step { role, file, rank, captures, to, promotion: Some(Role::Queen) }).ok()
     }
 }

@@ -112,6 +112,18 @@ impl Board {
         Self(sets)
     }
 
+    /// The board in four sets: White's pieces, and three that spell each piece's role.
+    #[inline(always)]
+    pub(super) fn packed(&self) -> [Bitboard; 4] {
+        let [pawns, knights, bishops, rooks, queens, kings, white, _] = self.0;
+        [white, pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings]
+    }
+
+    #[inline(always)]
+    pub(super) fn unpacked([white, a, b, c]: [Bitboard; 4]) -> Self {
+        Self([a & !b & !c, b & !a & !c, a & b, c & !a & !b, a & c, b & c, white, (a | b | c) & !white])
+    }
+
     /// The pawns, knights and king of `by` that attack `square`.
     #[inline(always)]
     pub(super) fn leapers(&self, square: Square, by: Color) -> Bitboard {

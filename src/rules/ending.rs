@@ -1,4 +1,4 @@
-use super::{Bitboard, Color, Position, Role};
+use super::{Color, Position};
 
 /// Why a game is over, or may be claimed as drawn, going by the moves alone.
 ///
@@ -20,11 +20,13 @@ pub enum Ending {
     ThreefoldRepetition,
     /// 100 plies have passed without a capture or pawn move: a draw may be claimed.
     FiftyMoves,
+    /// There is material for a mate, but [no series of moves](Position::cannot_mate) leads to one.
+    DeadPosition,
 }
 
 impl Ending {
     #[cfg(feature = "cli")]
-    pub(crate) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::Checkmate,
         Self::Stalemate,
         Self::InsufficientMaterial,
@@ -32,6 +34,7 @@ impl Ending {
         Self::SeventyFiveMoves,
         Self::ThreefoldRepetition,
         Self::FiftyMoves,
+        Self::DeadPosition,
     ];
 
     pub(crate) fn must_be_claimed(self) -> bool {
@@ -56,17 +59,17 @@ impl Position {
     /// The ending, given how often the position has occurred.
     pub(super) fn ending_after(&self, occurrences: usize) -> Option<Ending> {
         if self.has_legal_move() {
-            self.draw_after(occurrences)
+            self.draw_after(occurrences).or_else(|| self.is_dead().then_some(Ending::DeadPosition))
         } else {
             Some(if self.check { Ending::Checkmate } else { Ending::Stalemate })
         }
     }
 
     #[inline]
-    pub(super) fn draw_after(&self, occurrences: usize) -> Option<Ending> {
+    pub(crate) fn draw_after(&self, occurrences: usize) -> Option<Ending> {
         Some(match (occurrences, self.halfmoves) {
             _ if self.board.pawns_and_majors().is_empty()
-                && Color::ALL.iter().all(|&color| self.cannot_mate(color)) =>
+                && Color::ALL.iter().all(|&color| self.board.lacks_mating_material(color)) =>
             {
                 Ending::InsufficientMaterial
             }
@@ -80,21 +83,5 @@ impl Position {
 
     pub(crate) fn is_checkmate(&self) -> bool {
         self.check && !self.has_legal_move()
-    }
-
-    /// Whether the material rules out any mate by `color`, even with the opponent's help.
-    pub(crate) fn cannot_mate(&self, color: Color) -> bool {
-        let board = &self.board;
-        let ours = board.color(color) & !board.role(Role::King);
-        let (knights, bishops) = (board.role(Role::Knight), board.role(Role::Bishop));
-        if (ours & board.pawns_and_majors()).any() {
-            false
-        } else if (ours & knights).any() {
-            // A lone knight needs an enemy piece beside the king, and a queen there could take it.
-            !ours.has_several() && (board.color(!color) & !board.role(Role::King) & !board.role(Role::Queen)).is_empty()
-        } else {
-            let share_a_shade = (bishops & Bitboard::DARK).is_empty() || (bishops & !Bitboard::DARK).is_empty();
-            ours.is_empty() || share_a_shade && (knights | board.role(Role::Pawn)).is_empty()
-        }
     }
 }

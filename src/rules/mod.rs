@@ -12,6 +12,7 @@ mod history;
 mod illegal;
 mod key;
 mod key_numbers;
+mod mating;
 mod moves;
 #[cfg(feature = "cli")]
 mod perft;
@@ -31,6 +32,9 @@ pub(crate) use history::{History, Step, fingerprint};
 #[cfg(feature = "cli")]
 pub(crate) use history::{boards_along, positions_along};
 pub(crate) use illegal::Illegal;
+pub use mating::Mating;
+#[cfg(feature = "cli")]
+pub(crate) use mating::Obstacle;
 pub use moves::Move;
 pub(crate) use moves::MoveKind;
 #[cfg(feature = "cli")]

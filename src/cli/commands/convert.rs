@@ -1,5 +1,4 @@
 use clap::ValueEnum;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs, language_parser};
 use crate::cli::console::Console;
@@ -55,7 +54,7 @@ pub(crate) struct Arguments {
     to_lang: Option<&'static Language>,
 
     /// What to leave out of PGN
-    #[arg(long, value_name = "PARTS", value_delimiter = ',', value_parser = strip_parser())]
+    #[arg(long, value_name = "PARTS", value_delimiter = ',', value_parser = option_values::one_of(&Strip::NAMED))]
     strip: Vec<Strip>,
 
     /// In PGN, put this comment where --where, --theme, --position or --material first holds
@@ -82,12 +81,6 @@ enum Target {
     Jsonl,
     Csv,
     Parquet,
-}
-
-fn strip_parser() -> impl TypedValueParser<Value = Strip> {
-    let named =
-        |name: String| Strip::NAMED.iter().find(|(own, _)| *own == name).map(|(_, part)| *part).ok_or("no such part");
-    PossibleValuesParser::new(Strip::NAMED.map(|(name, _)| name)).try_map(named)
 }
 
 const JSON_COLUMNS: &str = "game tags start san uci result ending fen | clocks evals mates comments nags variations";

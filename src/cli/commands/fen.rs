@@ -55,15 +55,11 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         text: arguments.text,
         ..GameArgs::default()
     };
-    // Anything with a space in it is more likely a bad FEN than a missing file.
-    let is_typed = option_values::as_fen(&arguments.positions).is_some()
-        || games
-            .files
-            .first()
-            .is_some_and(|path| !path.exists() && path.extension().is_none() && arguments.positions[0].contains(' '));
+    let typed = option_values::typed_fens(&arguments.positions);
+    let is_typed = typed.is_some();
     let reading = Reading { framing: Framing::Lines, ..Reading::from(&games) };
-    let mut session = if is_typed {
-        Session::over(Inputs::argument("FEN", &one_per_line(&arguments.positions)), reading, console)?
+    let mut session = if let Some(lines) = &typed {
+        Session::over(Inputs::argument("FEN", lines), reading, console)?
     } else {
         Session::open("fen", reading, console)?
     };
@@ -94,12 +90,6 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         console.tell(&format!("Found errors in {invalid} of {}.", counted(lines, "position")));
     }
     session.finish([out], Exit::errors_if(invalid > 0))
-}
-
-/// The words of unquoted FENs, put back together.
-fn one_per_line(words: &[String]) -> String {
-    let fens = words.chunk_by(|_, next| !next.contains('/'));
-    fens.map(|words| words.join(" ").replace(['\n', '\r'], " ")).collect::<Vec<_>>().join("\n")
 }
 
 fn describe(position: &Position, console: &Console) {

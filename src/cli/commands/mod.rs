@@ -9,6 +9,7 @@ mod explore;
 mod fen;
 mod filter;
 mod fix;
+mod judge;
 mod perft;
 mod play;
 mod positions;
@@ -29,6 +30,7 @@ pub(super) enum Command {
     Board(board::Arguments),
     Play(play::Arguments),
     Fen(fen::Arguments),
+    Judge(judge::Arguments),
     Convert(convert::Arguments),
     Positions(positions::Arguments),
     Stats(stats::Arguments),
@@ -52,6 +54,7 @@ impl Command {
             Self::Board(arguments) => board::run(&arguments, console),
             Self::Play(arguments) => play::run(&arguments, console),
             Self::Fen(arguments) => fen::run(&arguments, console),
+            Self::Judge(arguments) => judge::run(&arguments, console),
             Self::Convert(arguments) => convert::run(&arguments, console),
             Self::Positions(arguments) => positions::run(&arguments, console),
             Self::Stats(arguments) => stats::run(&arguments, console),

@@ -7,25 +7,35 @@ use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Failure};
 use crate::cli::file_names::format_name;
 use crate::cli::help::examples;
+use crate::cli::option_values::one_of;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Format, Report, parse_field};
 use crate::cli::session::Session;
 use crate::pipeline::{InputGame, Job, Needs};
 use crate::query::Field;
 use crate::replay::Depth;
-use crate::report::{Encounter, GroupKey, Page, StandingsReport, Table, Tournament, counted};
+use crate::report::{Doubts, Encounter, GroupKey, Layout, Page, StandingsReport, Table, TieBreak, Tournament, counted};
 
 /// Rank the players of a tournament, or measure a match in Elo
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&[
     "standings tournament.pgn --crosstable",
+    "standings open.pgn --crosstable --tiebreak buchholz_cut1,buchholz,wins",
     "standings season.pgn --by Event -o standings.html",
     "standings match.pgn --format json",
 ]))]
 pub(crate) struct Arguments {
-    /// Show each player's results against each other
+    /// Show each player's results against each other, or in a Swiss round by round
     #[arg(long)]
     crosstable: bool,
+
+    /// What parts players on equal points, in order; a Swiss then follows FIDE's rules for unplayed rounds
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = one_of(&TieBreak::NAMED))]
+    tiebreak: Vec<TieBreak>,
+
+    /// Rank the teams too, by WhiteTeam and BlackTeam
+    #[arg(long)]
+    teams: bool,
 
     /// One table for each value of these fields, such as Event
     #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = parse_field)]
@@ -50,9 +60,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = Session::open("standings", &arguments.games, console)?;
     let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
     let mut tournaments: BTreeMap<GroupKey, Tournament> = BTreeMap::new();
+    let mut doubts = Doubts::default();
     session.gather(Collect { by: arguments.by.clone() }, |batch| {
-        batch.into_iter().for_each(|(key, encounter)| tournaments.entry(key).or_default().add(&encounter));
+        batch.into_iter().for_each(|(key, encounter)| tournaments.entry(key).or_default().add(&encounter, &mut doubts));
     })?;
+    tournaments.values_mut().for_each(|tournament| tournament.finish(&mut doubts));
+    doubts.warnings().for_each(|warning| console.warning(&warning));
 
     if arguments.by.is_empty() && tournaments.values().any(|tournament| tournament.has_mixed_events) {
         console.warning("these games are from several events; --by Event gives a table for each");
@@ -64,12 +77,29 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
             counted(nameless, "game")
         ));
     }
-    if arguments.crosstable && tournaments.values().any(|tournament| tournament.players() > MOST_CROSSED) {
+    let teamless: u64 = tournaments.values().map(Tournament::teamless).sum();
+    if arguments.teams && teamless > 0 {
+        let games = counted(teamless, "game");
+        console.warning(&format!(
+            "left {games} out of the teams' table, for want of two teams in WhiteTeam and BlackTeam"
+        ));
+    }
+    let is_too_wide = |tournament: &Tournament| {
+        let is_by_rounds = matches!(format, Format::Text | Format::Html) && tournament.swiss_rounds().is_some();
+        tournament.players() > MOST_CROSSED && !is_by_rounds
+    };
+    if arguments.crosstable && tournaments.values().any(is_too_wide) {
         return Err(Failure::new(format!(
             "a crosstable holds at most {MOST_CROSSED} players; try --by Event or --where"
         )));
     }
-    let report = StandingsReport { tournaments: &tournaments, by: &arguments.by, is_crosstable: arguments.crosstable };
+    let report = StandingsReport {
+        tournaments: &tournaments,
+        by: &arguments.by,
+        layout: if arguments.crosstable { Layout::Crosstable } else { Layout::Totals },
+        tie_breaks: &arguments.tiebreak,
+        has_teams: arguments.teams,
+    };
     reports::write(session, out, &report, format, console.paint(arguments.output.path()))
 }
 

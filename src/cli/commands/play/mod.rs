@@ -49,6 +49,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
                     sheet.save(&arbiter, console)?;
                 }
                 match reply {
+                    Reply::Said(text) if has_moved => show(&mut arbiter, None).and_then(|()| say(&text))?,
                     Reply::Said(text) => say(&text)?,
                     Reply::Selected(square) => show(&mut arbiter, Some(square))?,
                     Reply::Changed if has_moved => show(&mut arbiter, None)?,

@@ -1,5 +1,3 @@
-mod scene;
-
 use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -13,12 +11,12 @@ use crate::cli::help::examples;
 use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
+use crate::cli::scene::{PlyChoice, Scene, Snapshot, with_moves};
 use crate::cli::session::Session;
 use crate::diagram::{Diagram, Glyphs, draw_svg, draw_text};
 use crate::io::{Framing, Inputs};
 use crate::report::counted;
-use crate::rules::{Color, History, Square};
-use scene::{PlyChoice, Scene, Snapshot};
+use crate::rules::{Color, Square};
 
 /// Draw a position, from a FEN or from a game
 #[derive(Debug, clap::Args)]
@@ -103,7 +101,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let is_unasked = arguments.source.is_empty() && io::stdin().is_terminal();
     if let Some(fen) = option_values::as_fen(&arguments.source).or(is_unasked.then(String::new)) {
         let scene = Scene::of_fen(&fen, console)?;
-        let picture = easel.draw(scene, "board")?;
+        let picture = easel.draw(scene, None, "board")?;
         check_extension(arguments.output.path(), easel.medium.format(), console);
         return easel.open(|path| Ok(console.output(path)?)).and_then(|mut out| {
             out.write_all(&picture)?;
@@ -121,32 +119,23 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)?;
     let mut out = easel.open(|path| session.output(path, Writes::Other(easel.medium.format())))?;
     let mut exit = Exit::Success;
-    let totals = session.run(Snapshot { ply: arguments.ply, framing }, |delivery| {
-        for shot in delivery.batch {
-            let number = delivery.number_base + shot.number;
-            if let Some(trouble) = shot.trouble {
-                console.warning(&format!(
-                    "{}:{}: game {number}: {trouble}",
-                    delivery.file,
-                    delivery.origin.plus(shot.location).line
-                ));
-                exit = Exit::InputHasErrors;
-            }
-            let Some(mut scene) = shot.scene else { continue };
-            scene.title = (framing == Framing::Pgn).then(|| {
-                scene.title.iter().fold(format!("Game {number}"), |title, players| format!("{title}: {players}"))
-            });
+    let totals = session.run(Snapshot { ply: arguments.ply, framing }, |mut delivery| {
+        for shot in std::mem::take(&mut delivery.batch) {
+            exit = exit.max(shot.warn(&delivery, console));
+            let (number, title) =
+                (delivery.number_base + shot.number, (framing == Framing::Pgn).then(|| shot.title(&delivery)));
+            let Some(scene) = shot.scene else { continue };
             let stem = Path::new(delivery.file)
                 .file_stem()
                 .and_then(|stem| stem.to_str())
                 .filter(|stem| !stem.starts_with('<'))
                 .unwrap_or("game");
-            out.write_all(&easel.draw(scene, &format!("{stem}-{number:04}"))?)?;
+            out.write_all(&easel.draw(scene, title, &format!("{stem}-{number:04}"))?)?;
         }
         Ok::<_, Failure>(())
     })?;
     if totals.games + totals.unreadable_files + totals.not_pgn_files == 0 {
-        out.write_all(&easel.draw(Scene::of_fen("", console)?, "board")?)?;
+        out.write_all(&easel.draw(Scene::of_fen("", console)?, None, "board")?)?;
     }
     if let Medium::Folder(folder) = easel.medium {
         console.tell(&format!("Wrote {} to {}.", counted(easel.drawn, "diagram"), folder.display()));
@@ -170,7 +159,7 @@ impl Easel<'_> {
     }
 
     /// The bytes for the output. In a folder, the picture is called `name`.
-    fn draw(&mut self, scene: Scene, name: &str) -> Result<Vec<u8>, Failure> {
+    fn draw(&mut self, scene: Scene, title: Option<String>, name: &str) -> Result<Vec<u8>, Failure> {
         let (diagram, caption) = self.compose(&scene)?;
         let svg = || draw_svg(&diagram).map_err(|error| Failure::new(error.to_string()));
         self.drawn += 1;
@@ -182,7 +171,7 @@ impl Easel<'_> {
                     if self.arguments.unicode { Glyphs::Figurines } else { Glyphs::Letters },
                     paint.0,
                 );
-                let title = scene.title.map_or(String::new(), |title| paint.bold(title) + "\n");
+                let title = title.map_or(String::new(), |title| paint.bold(title) + "\n");
                 Ok(format!("{}{title}{board}\n{caption}", if self.drawn > 1 { "\n" } else { "" }).into_bytes())
             }
             Medium::Folder(folder) => {
@@ -211,8 +200,8 @@ impl Easel<'_> {
     fn compose(&self, scene: &Scene) -> Result<(Diagram, String), Failure> {
         let arguments = self.arguments;
         let viewer = if arguments.flip { Color::Black } else { Color::White };
-        let mut history: History = match &scene.history {
-            Ok(history) => history.clone(),
+        let mut history = match &scene.history {
+            Ok(history) => with_moves(history.clone(), arguments.moves.as_deref(), arguments.text.lang, self.console)?,
             Err(_) if arguments.moves.is_some() || arguments.square.is_some() => {
                 return Err(Failure::Rendered(
                     "error: nothing can move in an impossible position".to_owned(),
@@ -226,17 +215,9 @@ impl Easel<'_> {
                 ));
             }
         };
-        let mut position = history.last_position();
-        let mut markings = scene.markings.clone();
-        if let Some(moves) = &arguments.moves {
-            for played in
-                option_values::moves("--moves", moves, position, arguments.text.lang, self.console.paint_aside())?
-                    .moves()
-            {
-                history.push(&position, played);
-                (position, markings) = (position.after(played), Vec::new());
-            }
-        }
+        let position = history.last_position();
+        let has_moved_on = scene.history.as_ref().is_ok_and(|own| own.len() < history.len());
+        let markings = if has_moved_on { Vec::new() } else { scene.markings.clone() };
         let mut diagram =
             Diagram { viewer, last_move: history.moves().next_back(), markings, ..Diagram::of(&position) };
         let mut caption = situation(&position, history.ending(&position)) + "\n";

@@ -1,15 +1,15 @@
-//! Finding the position to draw.
+//! Finding the position to draw, or to rule on.
 
 use std::str::FromStr;
 
-use crate::cli::console::Console;
-use crate::cli::exit::Failure;
-use crate::cli::option_values;
+use super::console::Console;
+use super::exit::{Exit, Failure};
+use super::option_values;
 use crate::finding::Location;
 use crate::io::Framing;
-use crate::notation::read_epd;
+use crate::notation::{Language, read_epd};
 use crate::pgn::{KnownTag, Marking, markings};
-use crate::pipeline::{InputGame, Job, Needs};
+use crate::pipeline::{Delivery, InputGame, Job, Needs};
 use crate::query::{ADVICE, GameFacts, PlaceInGame};
 use crate::replay::Depth;
 use crate::rules::{Color, History, Position, Setup};
@@ -60,7 +60,6 @@ pub(super) struct Scene {
     /// The moves that lead to the position, or the pieces if that is impossible.
     pub history: Result<History, Setup>,
     pub markings: Vec<Marking>,
-    pub title: Option<String>,
 }
 
 impl Scene {
@@ -75,7 +74,7 @@ impl Scene {
                 Err(fen.setup)
             }
         };
-        Ok(Self { history, markings: Vec::new(), title: None })
+        Ok(Self { history, markings: Vec::new() })
     }
 }
 
@@ -88,7 +87,36 @@ pub(super) struct Shot {
     pub number: u64,
     pub location: Location,
     pub scene: Option<Scene>,
-    pub trouble: Option<String>,
+    players: Option<String>,
+    trouble: Option<String>,
+}
+
+impl Shot {
+    /// Tells of any trouble, and gives the status for it.
+    pub fn warn<B>(&self, delivery: &Delivery<'_, B>, console: &Console) -> Exit {
+        let (line, number) = (delivery.origin.plus(self.location).line, delivery.number_base + self.number);
+        self.trouble
+            .as_ref()
+            .inspect(|trouble| console.warning(&format!("{}:{line}: game {number}: {trouble}", delivery.file)));
+        Exit::errors_if(self.trouble.is_some())
+    }
+
+    pub fn title<B>(&self, delivery: &Delivery<'_, B>) -> String {
+        let players = self.players.as_ref().map_or(String::new(), |players| format!(": {players}"));
+        format!("Game {}{players}", delivery.number_base + self.number)
+    }
+}
+
+/// `history`, and then what `--moves` gives.
+pub(super) fn with_moves(
+    history: History,
+    moves: Option<&str>,
+    language: &'static Language,
+    console: &Console,
+) -> Result<History, Failure> {
+    let Some(moves) = moves else { return Ok(history) };
+    let more = option_values::moves("--moves", moves, history.last_position(), language, console.paint_aside())?;
+    Ok(History::of(*history.start(), history.moves().chain(more.moves())).0)
 }
 
 impl Snapshot {
@@ -100,16 +128,12 @@ impl Snapshot {
             } else {
                 game.header.get(KnownTag::Fen).filter(|_| !game.faults.is_empty())?.value
             };
-            return Some(Scene {
-                history: Err(read_epd(fen.of(game.text)).ok()?.fen.setup),
-                markings: Vec::new(),
-                title: None,
-            });
+            return Some(Scene { history: Err(read_epd(fen.of(game.text)).ok()?.fen.setup), markings: Vec::new() });
         }
         let place = self.ply.unwrap_or(PlyChoice::Ply(game.history.len())).in_game(facts)?;
         let comments = game.movetext.main_comments().filter(|&(ply, _)| place == PlaceInGame { ply, line: 0 });
         let markings = comments.flat_map(|(_, span)| markings(span.of(game.text))).collect();
-        Some(Scene { history: Ok(History::of(*game.history.start(), facts.moves_to(place)).0), markings, title: None })
+        Some(Scene { history: Ok(History::of(*game.history.start(), facts.moves_to(place)).0), markings })
     }
 }
 
@@ -125,7 +149,7 @@ impl Job for Snapshot {
         if input.bytes().trim_ascii().is_empty() {
             return;
         }
-        let scene = self.scene(&input.facts).map(|scene| Scene { title: input.facts.pairing(), ..scene });
+        let scene = self.scene(&input.facts);
         let (at, trouble) = match game.obstacle() {
             Some((at, obstacle)) => (at, Some(obstacle)),
             None => (
@@ -133,6 +157,12 @@ impl Job for Snapshot {
                 scene.is_none().then(|| format!("it has {} plies, and does not reach that --ply", game.history.len())),
             ),
         };
-        batch.push(Shot { number: input.number(), location: input.locate(at), scene, trouble });
+        batch.push(Shot {
+            number: input.number(),
+            location: input.locate(at),
+            scene,
+            players: input.facts.pairing(),
+            trouble,
+        });
     }
 }

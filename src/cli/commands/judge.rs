@@ -1,0 +1,204 @@
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use textwrap::WordSplitter::NoHyphenation;
+
+use crate::checks::{Fault, PositionLine};
+use crate::cli::arguments::{GameArgs, OutputArgs, SelectionArgs, TextArgs};
+use crate::cli::console::{Console, Paint};
+use crate::cli::exit::{CommandResult, Exit, Failure};
+use crate::cli::file_names::format_name;
+use crate::cli::findings::Diagnostic;
+use crate::cli::help::examples;
+use crate::cli::option_values;
+use crate::cli::outputs::Writes;
+use crate::cli::plan::Reading;
+use crate::cli::scene::{PlyChoice, Snapshot, with_moves};
+use crate::cli::session::Session;
+use crate::io::{Framing, InOrder, Inputs, Output};
+use crate::notation::Language;
+use crate::pipeline::{InputGame, Job, Needs};
+use crate::play::Ruling;
+use crate::replay::Depth;
+use crate::report::counted;
+use crate::rules::{History, Position};
+
+/// Rule on a position: is the game over, can a draw be claimed, and who can still mate
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&[
+    "judge \"7k/6Q1/8/8/8/8/8/K7 b\"",
+    "judge round3.pgn --games 12 --ply 58w",
+    "judge --format json positions.fen",
+]))]
+pub(crate) struct Arguments {
+    /// FENs, or a file of games or of positions [default: standard input, or the start]
+    #[arg(value_name = "FEN|FILE")]
+    source: Vec<String>,
+
+    /// In a game: after so many plies, after a move (12w, 12b), or at the match [default: the end]
+    #[arg(long, value_name = "N")]
+    ply: Option<PlyChoice>,
+
+    /// Then play these moves
+    #[arg(long, allow_hyphen_values = true)]
+    moves: Option<String>,
+
+    /// The most positions to search for each side's mate, at up to 100 bytes each
+    #[arg(long, value_name = "N", default_value_t = 1_000_000)]
+    nodes: u32,
+
+    /// The form of the rulings [default: text]
+    #[arg(long)]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    selection: SelectionArgs,
+
+    #[command(flatten)]
+    text: TextArgs,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+/// A hard position takes as long as thousands of others, which other threads should go on with.
+const RULINGS_PER_THREAD: usize = 512;
+const TEXT_WIDTH: usize = 80;
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
+    if arguments.ply == Some(PlyChoice::Match) {
+        arguments.selection.require_search("--ply match")?;
+    }
+    let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
+    let files = arguments.source.iter().map(PathBuf::from).collect();
+    let games = GameArgs { files, selection: arguments.selection.clone(), text: arguments.text };
+    let is_unasked = arguments.source.is_empty() && io::stdin().is_terminal();
+    if is_unasked && arguments.moves.is_none() {
+        return Err(Failure::NoInput("judge"));
+    }
+    let typed = option_values::typed_fens(&arguments.source).or(is_unasked.then(String::new));
+    let inputs = typed.as_ref().map_or_else(|| Inputs::find(&games.files), |lines| Inputs::argument("FEN", lines));
+    let framing = if typed.is_some() || inputs.start_with_fen() { Framing::Lines } else { Framing::Pgn };
+    if framing == Framing::Lines && arguments.ply.is_some() {
+        return Err(Failure::new("--ply is for games, and this input has positions; --moves plays on from one"));
+    }
+    let mut session = Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)?;
+    let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
+    let mut docket = Docket::new(out, format, arguments.nodes, console.paint(arguments.output.path()));
+    let onward = |history| with_moves(history, arguments.moves.as_deref(), arguments.text.lang, console);
+    let mut exit = Exit::Success;
+    let totals = match framing {
+        Framing::Lines => session.run(ReadPositions(arguments.text.lang), |delivery| {
+            for (position, mut findings) in delivery.batch {
+                for found in &mut findings {
+                    found.finding.location = delivery.origin.plus(found.finding.location);
+                    console.print_aside(&found.render(delivery.file, console.paint_aside()));
+                    exit = Exit::InputHasErrors;
+                }
+                docket.add(position.map(|position| onward(position.into())).transpose()?, None)?;
+            }
+            Ok::<_, Failure>(())
+        })?,
+        Framing::Pgn => session.run(Snapshot { ply: arguments.ply, framing }, |mut delivery| {
+            for shot in std::mem::take(&mut delivery.batch) {
+                exit = exit.max(shot.warn(&delivery, console));
+                let (number, title) = (delivery.number_base + shot.number, shot.title(&delivery));
+                let history = shot.scene.and_then(|scene| scene.history.ok());
+                docket.add(history.map(onward).transpose()?, Some((number, title)))?;
+            }
+            Ok::<_, Failure>(())
+        })?,
+    };
+    if arguments.source.is_empty() && arguments.moves.is_some() && totals.games + totals.not_pgn_files == 0 {
+        docket.add(Some(onward(History::default())?), None)?;
+    }
+    let (out, undecided) = docket.finish()?;
+    if undecided > 0 {
+        console
+            .tell(&format!("The search ran out of nodes in {}; --nodes allows more.", counted(undecided, "position")));
+    }
+    session.finish([out], exit)
+}
+
+struct ReadPositions(&'static Language);
+
+impl Job for ReadPositions {
+    type Batch = Vec<(Option<Position>, Vec<Diagnostic>)>;
+
+    fn needs(&self) -> Needs {
+        Needs::new(Depth::Skim)
+    }
+
+    fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
+        let text = input.facts.game.text;
+        let Some(line) = PositionLine::read(text, input.facts.game.span, self.0) else { return };
+        let diagnostic = |fault: &Fault| Diagnostic::new(fault, text, line.span, input.locate(fault.span.start));
+        batch.push((line.position, line.faults.iter().map(diagnostic).collect()));
+    }
+}
+
+/// The positions that await a ruling. Each is a task of its own, since one may take as long as a whole chunk.
+struct Docket {
+    out: Output,
+    format: Format,
+    nodes: u32,
+    paint: Paint,
+    /// Each ruling as it is written, and whether it is undecided.
+    pending: InOrder<(String, bool)>,
+    has_written: bool,
+    undecided: u64,
+}
+
+impl Docket {
+    fn new(out: Output, format: Format, nodes: u32, paint: Paint) -> Self {
+        Self { out, format, nodes, paint, pending: InOrder::new(RULINGS_PER_THREAD), has_written: false, undecided: 0 }
+    }
+
+    /// `game` is a number and a title. What has no position keeps its line in JSON, so that later lines keep theirs.
+    fn add(&mut self, history: Option<History>, game: Option<(u64, String)>) -> io::Result<()> {
+        let Self { format, nodes, paint, .. } = *self;
+        let done = self.pending.exchange(move || {
+            let ruling = history.map(|history| Ruling::new(history, nodes));
+            let written = match (format, &ruling) {
+                (Format::Json, _) => {
+                    let mut record = ruling.as_ref().map_or_else(Ruling::blank_json, Ruling::json);
+                    game.inspect(|(number, _)| record["game"] = (*number).into());
+                    format!("{record}\n")
+                }
+                (Format::Text, Some(ruling)) => {
+                    let heading =
+                        game.map(|(_, title)| title).into_iter().chain([ruling.fen()]).map(|line| paint.bold(line));
+                    let layout =
+                        textwrap::Options::new(TEXT_WIDTH).subsequent_indent("  ").word_splitter(NoHyphenation);
+                    let body = ruling.paragraphs().into_iter().map(|paragraph| textwrap::fill(&paragraph, &layout));
+                    heading.chain(body).map(|lines| lines + "\n").collect()
+                }
+                (Format::Text, None) => String::new(),
+            };
+            (written, ruling.is_some_and(|ruling| ruling.is_undecided()))
+        });
+        done.map_or(Ok(()), |done| self.write(done))
+    }
+
+    fn write(&mut self, (ruling, is_undecided): (String, bool)) -> io::Result<()> {
+        let gap = if self.has_written && self.format == Format::Text && !ruling.is_empty() { "\n" } else { "" };
+        self.has_written |= !ruling.is_empty();
+        self.undecided += u64::from(is_undecided);
+        write!(self.out, "{gap}{ruling}")
+    }
+
+    fn finish(mut self) -> io::Result<(Output, u64)> {
+        while let Some(done) = self.pending.pop() {
+            self.write(done)?;
+        }
+        self.out.flush()?;
+        Ok((self.out, self.undecided))
+    }
+}

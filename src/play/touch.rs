@@ -1,0 +1,60 @@
+//! Touch-move (FIDE Laws 4.3).
+
+use crate::notation::Action;
+use crate::rules::{Bitboard, Move, Position, Role, Square};
+
+/// What a player who has touched a piece must do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Duty {
+    Move(Square),
+    Take(Square),
+}
+
+impl Duty {
+    /// After an illegal move: to move the piece that was picked up, or if it cannot, to take the one it went for.
+    pub fn after_illegal(position: &Position, action: Action) -> Option<Self> {
+        let movers = movers(position, action);
+        if movers.into_iter().any(|from| Self::Move(from).can_be_met(position)) {
+            // Of two that fit, nobody knows which was touched.
+            return (!movers.has_several()).then(|| Self::Move(movers.lowest()));
+        }
+        let Action::Step { to, .. } = action else { return None };
+        Some(Self::Take(to)).filter(|duty| duty.can_be_met(position))
+    }
+
+    pub fn can_be_met(self, position: &Position) -> bool {
+        position.legal_moves().into_iter().any(|played| self.is_met_by(position, played))
+    }
+
+    pub fn is_met_by(self, position: &Position, played: Move) -> bool {
+        match self {
+            Self::Move(from) => played.from() == from,
+            Self::Take(victim) => {
+                let theirs = |position: &Position, color| position.board.color(color).contains(victim);
+                theirs(position, !position.turn()) && !theirs(&position.after(played), !position.turn())
+            }
+        }
+    }
+
+    pub fn reminder(self, position: &Position) -> String {
+        let (verb, square) = match self {
+            Self::Move(square) => ("move", square),
+            Self::Take(square) => ("take", square),
+        };
+        let role = position.piece_at(square).map_or("piece", |(_, role)| role.name());
+        format!("Touch-move: {} must {verb} the {role} on {square}.", position.turn())
+    }
+}
+
+/// The pieces that a move's text may mean.
+fn movers(position: &Position, action: Action) -> Bitboard {
+    let (board, turn) = (&position.board, position.turn());
+    let Action::Step { role, file, rank, to, .. } = action else { return board.pieces(turn, Role::King) };
+    let pieces = if role.is_none() && rank.is_some() {
+        board.color(turn)
+    } else {
+        board.pieces(turn, role.unwrap_or(Role::Pawn))
+    };
+    let file = file.or(role.is_none().then_some(to.file()));
+    pieces & file.map_or(Bitboard::FULL, Bitboard::file) & rank.map_or(Bitboard::FULL, Bitboard::rank)
+}

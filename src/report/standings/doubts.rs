@@ -1,0 +1,35 @@
+//! What looks wrong in a tournament's games.
+
+use crate::report::grouped;
+
+/// Of each kind, the rest are only counted.
+const MOST_TOLD: u64 = 5;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Doubt {
+    PairedTwice,
+    Copy,
+    Unfinished,
+    Contradiction,
+}
+
+const PLURALS: [&str; 4] =
+    ["players are paired twice in a round", "games are given twice", "games are unfinished", "games have two results"];
+
+/// For each kind: how many there are, and the first in words.
+#[derive(Debug, Default)]
+pub(crate) struct Doubts([(u64, Vec<String>); PLURALS.len()]);
+
+impl Doubts {
+    pub(super) fn add(&mut self, kind: Doubt, describe: impl FnOnce() -> String) {
+        let (count, told) = &mut self.0[kind as usize];
+        *count += 1;
+        told.extend((*count <= MOST_TOLD).then(describe));
+    }
+
+    pub fn warnings(self) -> impl Iterator<Item = String> {
+        self.0.into_iter().zip(PLURALS).flat_map(|((count, told), plural)| {
+            told.into_iter().chain((count > MOST_TOLD).then(|| format!("in all, {} {plural}", grouped(count))))
+        })
+    }
+}

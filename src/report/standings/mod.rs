@@ -1,0 +1,19 @@
+//! Tournaments and matches: who has scored what, and how ties are broken.
+
+mod doubts;
+mod encounter;
+mod json;
+mod match_elo;
+mod page;
+mod ranking;
+mod rated;
+mod swiss;
+mod teams;
+mod tie_breaks;
+mod tournament;
+
+pub(crate) use doubts::Doubts;
+pub(crate) use encounter::Encounter;
+pub(crate) use page::{Layout, StandingsReport};
+pub(crate) use tie_breaks::TieBreak;
+pub(crate) use tournament::Tournament;

@@ -1,0 +1,58 @@
+//! Unplayed rounds in a Swiss, by article 16 of FIDE's tie-break regulations (C.07).
+
+use super::Tournament;
+use super::tie_breaks::Sums;
+use super::tournament::{Appearance, Entrant, half_points};
+
+impl Entrant {
+    /// What the player did in each of `rounds`, which is nothing for one who was absent.
+    pub(super) fn by_round<'a>(&'a self, rounds: &'a [u32]) -> impl Iterator<Item = &'a [Appearance]> {
+        let from = |round: u64| self.appearances.partition_point(|appearance| u64::from(appearance.round) < round);
+        rounds.iter().map(move |&round| &self.appearances[from(round.into())..from(u64::from(round) + 1)])
+    }
+
+    /// An absence is a bye for no point.
+    fn rounds_with_absences<'a>(&'a self, rounds: &'a [u32]) -> impl Iterator<Item = Option<&'a Appearance>> {
+        self.by_round(rounds).flat_map(|own| own.iter().map(Some).chain(own.is_empty().then_some(None)))
+    }
+}
+
+impl Tournament {
+    /// Those of each entrant.
+    pub(super) fn swiss_sums(&self, rounds: &[u32]) -> Vec<Sums> {
+        let adjusted = Vec::from_iter(self.entrants.iter().map(|entrant| self.adjusted_score(entrant, rounds)));
+        let sums = |entrant: &Entrant| {
+            let (mut sums, mut least) = (Sums::default(), None);
+            for round in entrant.rounds_with_absences(rounds) {
+                // In half points, a draw in every round is the number of rounds.
+                let theirs = round
+                    .and_then(|round| round.opponent)
+                    .map_or(rounds.len() as u64, |other| adjusted[other as usize]);
+                let is_played = round.is_some_and(|round| self.was_played(round));
+                let counted = if is_played { theirs } else { theirs.min(half_points(entrant.score)) };
+                sums.buchholz_halves += counted;
+                sums.sonneborn_berger_quarters += counted * round.map_or(0, |round| u64::from(round.half_points));
+                // The rounds that a player chose to miss are cut before any other.
+                least = least.into_iter().chain([(self.was_available(round), counted)]).min();
+            }
+            Sums { cut1_halves: sums.buchholz_halves - least.map_or(0, |(_, counted)| counted), ..sums }
+        };
+        self.entrants.iter().map(sums).collect()
+    }
+
+    /// The round was played, or won without play.
+    fn was_available(&self, round: Option<&Appearance>) -> bool {
+        round.is_some_and(|round| self.was_played(round) || round.half_points == 2)
+    }
+
+    /// The half points that opponents count: once a player has left for good, each bye is a draw.
+    fn adjusted_score(&self, entrant: &Entrant, rounds: &[u32]) -> u64 {
+        let rounds = Vec::from_iter(entrant.rounds_with_absences(rounds));
+        let gone_from = rounds.iter().rposition(|&round| self.was_available(round)).map_or(0, |last| last + 1);
+        let counted = |(index, round): (usize, &Option<&Appearance>)| match round {
+            Some(round) if index < gone_from || round.opponent.is_some() => u64::from(round.half_points),
+            _ => u64::from(index >= gone_from),
+        };
+        rounds.iter().enumerate().map(counted).sum()
+    }
+}

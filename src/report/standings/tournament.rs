@@ -1,0 +1,203 @@
+//! The results of one event, gathered game by game.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::{HashMap, HashSet};
+
+use super::Encounter;
+use super::doubts::{Doubt, Doubts};
+use super::match_elo::Pairings;
+use super::rated::Rated;
+use super::teams::Teams;
+use crate::finding::excerpt;
+use crate::pgn::GameResult;
+use crate::report::score::Score;
+use crate::rules::Color;
+
+/// Where Round goes higher, it numbers games.
+const MOST_SWISS_ROUNDS: usize = 100;
+
+/// What a player did in one round.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Appearance {
+    pub round: u32,
+    /// The opponent's index, unless it is a bye.
+    pub opponent: Option<u32>,
+    pub color: Color,
+    pub half_points: u8,
+    play: Play,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Play {
+    Played,
+    /// A win or a loss without a move. It is a forfeit, unless no game has moves.
+    Moveless,
+    Unplayed,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Entrant {
+    pub name: String,
+    pub rating: Option<i64>,
+    /// With byes.
+    pub score: Score,
+    /// By the opponent's index.
+    pub against: BTreeMap<usize, Score>,
+    /// Only of one event, whose games all have a round.
+    pub appearances: Vec<Appearance>,
+    played: Rated,
+    moveless: Rated,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Tournament {
+    indices: HashMap<Vec<u8>, usize>,
+    pub(super) entrants: Vec<Entrant>,
+    has_moves: bool,
+    lacks_rounds: bool,
+    pub(super) event: Option<Vec<u8>>,
+    pub has_mixed_events: bool,
+    /// Finished games that do not name two players.
+    pub nameless: u64,
+    /// The index of `--player`.
+    pub(super) player: Option<usize>,
+    /// Kept only while there are two players.
+    pub(super) pairings: Pairings,
+    pub(super) teams: Teams,
+    /// Kept only while there is one event.
+    identities: HashSet<u64>,
+}
+
+pub(super) fn half_points(score: Score) -> u64 {
+    2 * score.wins + score.draws
+}
+
+impl Tournament {
+    pub fn add(&mut self, game: &Encounter, doubts: &mut Doubts) {
+        if let Some(marked) = game.contrary_marker {
+            let said = || {
+                format!(
+                    "{}: the Result tag says {}, and counts, but the moves end with {marked}",
+                    game.label(),
+                    game.outcome
+                )
+            };
+            doubts.add(Doubt::Contradiction, said);
+        }
+        if game.outcome == GameResult::Unknown {
+            if game.bye.is_none() {
+                doubts.add(Doubt::Unfinished, || format!("{} is unfinished, and is left out", game.label()));
+            }
+            return;
+        }
+        self.teams.add(game);
+        let Some(names) = &game.names else { return self.nameless += 1 };
+        if let Some(event) = &game.event {
+            self.has_mixed_events |= self.event.get_or_insert_with(|| event.clone()) != event;
+        }
+        let can_be_told_apart = !self.has_mixed_events && (game.has_moves || game.round_tag.is_some());
+        let is_copy = can_be_told_apart && !self.identities.insert(game.identity);
+        if is_copy {
+            doubts.add(Doubt::Copy, || {
+                format!("{} is given twice, and counts twice; `chesstool dedupe` drops copies", game.label())
+            });
+        }
+        self.has_moves |= game.has_moves;
+        self.lacks_rounds |= game.round.is_none() || self.has_mixed_events;
+        let indices = Color::ALL.map(|color| (game.bye != Some(color)).then(|| self.index_of(&names[color as usize])));
+        self.player = self.player.or(game.side.and_then(|side| indices[side as usize]));
+        for color in Color::ALL {
+            if let Some(own) = indices[color as usize] {
+                self.entrants[own].add(
+                    game,
+                    color,
+                    indices[!color as usize],
+                    game.round.filter(|_| !self.lacks_rounds),
+                );
+            }
+        }
+        match (self.entrants.len(), indices) {
+            (2, [Some(white), Some(_)]) => {
+                self.pairings.add(game, if white == 0 { Color::White } else { Color::Black })
+            }
+            (..=2, _) => {}
+            _ => self.pairings = Pairings::default(),
+        }
+    }
+
+    /// Once all games are in.
+    pub fn finish(&mut self, doubts: &mut Doubts) {
+        let repeated_round = |entrant: &Entrant| {
+            entrant
+                .appearances
+                .windows(2)
+                .find(|pair| pair[0].round == pair[1].round)
+                .map(|pair| (pair[0].round, pair[0] == pair[1]))
+        };
+        self.entrants.iter_mut().for_each(|entrant| entrant.appearances.sort_by_key(|appearance| appearance.round));
+        // Engine programs and knock-outs put several games of each player in a round.
+        self.lacks_rounds |= 2 * self.entrants.iter().filter_map(repeated_round).count() > self.players();
+        for entrant in self.entrants.iter().filter(|_| !self.lacks_rounds) {
+            if let Some((round, false)) = repeated_round(entrant) {
+                doubts.add(Doubt::PairedTwice, || {
+                    format!("{} is paired twice in round {round}", excerpt(entrant.name.as_bytes()))
+                });
+            }
+        }
+    }
+
+    pub fn players(&self) -> usize {
+        self.entrants.len()
+    }
+
+    /// Finished games that do not name two teams.
+    pub fn teamless(&self) -> u64 {
+        self.teams.teamless
+    }
+
+    fn index_of(&mut self, name: &[u8]) -> usize {
+        self.indices.get(name).copied().unwrap_or_else(|| {
+            self.indices.insert(name.to_owned(), self.entrants.len());
+            self.entrants.push(Entrant { name: String::from_utf8_lossy(name).into_owned(), ..Entrant::default() });
+            self.entrants.len() - 1
+        })
+    }
+
+    /// The numbers of its rounds, if they are too few for all to meet.
+    pub fn swiss_rounds(&self) -> Option<Vec<u32>> {
+        let appearances = self.entrants.iter().filter(|_| !self.lacks_rounds).flat_map(|entrant| &entrant.appearances);
+        let rounds = BTreeSet::from_iter(appearances.map(|appearance| appearance.round));
+        let for_all_to_meet = self.players().saturating_sub(1) | 1;
+        (1..for_all_to_meet.min(MOST_SWISS_ROUNDS + 1)).contains(&rounds.len()).then(|| rounds.into_iter().collect())
+    }
+
+    pub(super) fn was_played(&self, appearance: &Appearance) -> bool {
+        appearance.play == Play::Played || appearance.play == Play::Moveless && !self.has_moves
+    }
+
+    pub(super) fn rated(&self, entrant: &Entrant) -> Rated {
+        if self.has_moves { entrant.played } else { entrant.played.plus(entrant.moveless) }
+    }
+}
+
+impl Entrant {
+    fn add(&mut self, game: &Encounter, color: Color, opponent: Option<usize>, round: Option<u32>) {
+        let (score, half_points) = (Score::of(game.outcome, Some(color)), game.outcome.half_points(color).unwrap_or(0));
+        let play = match game.outcome {
+            _ if game.is_forfeit || opponent.is_none() => Play::Unplayed,
+            _ if game.has_moves => Play::Played,
+            GameResult::Draw => Play::Played,
+            _ => Play::Moveless,
+        };
+        self.rating = self.rating.or(game.ratings[color as usize]);
+        self.score += score;
+        opponent.inspect(|&opponent| *self.against.entry(opponent).or_default() += score);
+        let opponent = opponent.map(|index| index as u32);
+        self.appearances.extend(round.map(|round| Appearance { round, opponent, color, half_points, play }));
+        if let Some(rating) = game.ratings[!color as usize].filter(|_| play != Play::Unplayed) {
+            let rated = if play == Play::Played { &mut self.played } else { &mut self.moveless };
+            *rated = rated.plus(Rated::game(half_points, rating));
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Swiss events, tie-breaks, teams, doubtful data and pairs.
+
+use serde_json::{Value, json};
+
+use crate::harness::{pipe, run, sample, sample_text};
+
+/// Games from rows of a round, White, Black, a result, and perhaps moves.
+fn games(rows: &[&str]) -> String {
+    let game = |row: &&str| {
+        let [round, white, black, result, moves @ ..] = &Vec::from_iter(row.split(' '))[..] else { panic!("{row}") };
+        let teams = format!("[WhiteTeam \"{white:.1}\"] [BlackTeam \"{black:.1}\"]");
+        let tags = format!("[Round \"{round}\"] [White \"{white}\"] [Black \"{black}\"] [Result \"{result}\"] {teams}");
+        format!("{tags}\n\n{} {result}\n\n", moves.join(" "))
+    };
+    rows.iter().map(game).collect()
+}
+
+fn report(options: &[&str], rows: &[&str]) -> Value {
+    pipe(&[&["standings", "--format", "json"], options].concat(), games(rows)).json()
+}
+
+fn column(rows: &Value, key: &str) -> Value {
+    rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+}
+
+#[test]
+fn a_swiss_has_the_figures_of_fides_own_program() {
+    let expected = sample_text("swiss.tsv");
+    let keys = Vec::from_iter(expected.lines().next().unwrap().split('\t'));
+    let found =
+        run(&["standings", "--format", "json", "--tiebreak", &keys[2..].join(","), &sample("swiss.pgn")]).json();
+    for row in expected.lines().skip(1).map(|row| Vec::from_iter(row.split('\t'))) {
+        let player = found["players"].as_array().unwrap().iter().find(|player| player["name"] == row[0]).unwrap();
+        for (key, figure) in keys.iter().zip(&row).skip(1) {
+            assert_eq!(player[key].as_f64(), figure.parse().ok(), "{key} of {}", row[0]);
+        }
+    }
+    run(&["standings", "--crosstable", &sample("swiss.pgn")]).prints("R7").prints("w+").prints("--tiebreak");
+}
+
+#[test]
+fn a_bye_scores_and_is_nobody() {
+    for bye in ["BYE", "Spielfrei", "(exempt)", "-", "свободен"] {
+        let players =
+            &report(&[], &["1 A B 1-0 e4", &format!("1 C {bye} 1-0"), &format!("2 {bye} A 1/2-1/2")])["players"];
+        assert_eq!(
+            json!(["points", "buchholz"].map(|key| column(players, key))),
+            json!([[1.5, 1, 0], [0, 0, 1.5]]),
+            "{bye}"
+        );
+    }
+    assert_eq!(column(&report(&[], &["1 A Libre 1-0 e4"])["players"], "name"), json!(["A", "Libre"]));
+}
+
+#[test]
+fn direct_encounter_needs_a_sure_leader() {
+    let order = |rows: &[&str]| {
+        let players = &report(&["--tiebreak", "direct"], rows)["players"];
+        json!([column(players, "name"), column(players, "rank")])
+    };
+    assert_eq!(order(&["1 B A 1-0 e4", "2 A C 1-0 e4"]), json!([["B", "A", "C"], [1, 2, 3]]));
+    assert_eq!(order(&["1 A B 1-0 e4", "2 B C 1-0 e4", "3 C A 1-0 e4"]), json!([["A", "B", "C"], [1, 1, 1]]));
+    // C has beaten both of the others, who have not met.
+    let rows = ["1 C A 1-0 e4", "2 C B 1-0 e4", "2 A X 1-0 e4", "3 A Y 1-0 e4", "1 B Y 1-0 e4", "3 B X 1-0 e4"];
+    assert_eq!(order(&rows), json!([["C", "A", "B", "X", "Y"], [1, 2, 2, 4, 4]]));
+}
+
+#[test]
+fn teams_are_ranked_by_matches() {
+    let rows = ["1.1 A1 B1 1-0 e4", "1.2 B2 A2 1-0 e4", "2.1 A1 C1 1-0 e4", "2.2 C2 A2 1/2-1/2 e4"];
+    let teams = &report(&["--teams"], &rows)["teams"];
+    let columns = ["name", "matches", "match_points", "points"].map(|key| column(teams, key));
+    assert_eq!(json!(columns), json!([["A", "B", "C"], [2, 1, 1], [3, 1, 0], [2.5, 1, 0.5]]));
+    pipe(&["standings", "--teams"], "[White \"A\"] [Black \"B\"] 1. e4 1-0").complains("WhiteTeam");
+}
+
+#[test]
+fn doubtful_games_are_named() {
+    let rows = ["1 A B 1-0 e4", "1 C D 1-0 d4", "1 C D 1-0 d4", "1 E A 1-0 e4", "1 F G 1-0 e4", "2 A C * e4"];
+    let told =
+        pipe(&["standings"], games(&rows) + "[White \"H\"] [Black \"I\"] [Result \"1-0\"] [Round \"1\"] 1. e4 0-1")
+            .exits(0);
+    let told = told.complains("A is paired twice in round 1").complains("C - D in round 1 is given twice");
+    let told = told.complains("A - C in round 2 is unfinished").complains("H - I in round 1: the Result tag says 1-0");
+    assert!(!told.err.contains("C is paired"), "{}", told.err);
+    assert_eq!(pipe(&["standings"], games(&["1 A B 1-0 e4", "1 B A 1-0 e4"])).err, "");
+}
+
+#[test]
+fn pairs_need_evidence() {
+    let found =
+        report(&["--player", "B"], &["1 A B 1-0 e4", "2 B A 0-1 d4", "3 A B 1-0 c4", "1 B A 0-1 e4", "2 A B 1-0 g3"]);
+    assert_eq!(json!([found["match"]["pentanomial"], found["match"]["unpaired"]]), json!([[0, 0, 0, 0, 1], 3]));
+    assert_eq!(found["match"]["player"]["pentanomial"], json!([1, 0, 0, 0, 0]));
+    pipe(&["standings", "--player", "B"], games(&["1 A B 1-0 e4", "1 B A 1/2-1/2 e4"])).prints("for B: -190.8");
+}
