@@ -60,14 +60,22 @@ mod query;
 
 #[cfg(feature = "cli")]
 mod diagram;
+
+#[cfg(feature = "cli")]
+mod show;
+
 #[cfg(feature = "cli")]
 mod export;
+#[cfg(feature = "cli")]
+mod pages;
 #[cfg(feature = "cli")]
 mod play;
 #[cfg(feature = "cli")]
 mod repair;
 #[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "viewer")]
+mod screen;
 
 #[cfg(feature = "cli")]
 mod io;

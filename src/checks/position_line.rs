@@ -43,13 +43,23 @@ impl PositionLine {
         match position {
             Ok(position) => {
                 for operation in line.operations.iter().filter(|operation| names_moves(operation.opcode.of(text))) {
-                    line.faults.extend(check_moves(text, operation, position, language));
+                    line.faults.extend(read_moves(text, operation, position, language).1);
                 }
                 line.position = Some(position);
             }
             Err(FenFault { span, message }) => line.faults.push(Fault::new(Code::BadFen, shifted(span), message)),
         }
         Some(line)
+    }
+
+    /// The line of `pv`, and each move of `bm` as a line of its own.
+    pub fn solutions(&self, text: &[u8], language: &Language) -> Vec<Vec<Move>> {
+        let moves_of = |opcode: &[u8]| {
+            let operation = self.operations.iter().find(|operation| operation.opcode.of(text) == opcode);
+            let read = |(operation, position)| read_moves(text, operation, position, language).0;
+            operation.zip(self.position).map(read).unwrap_or_default()
+        };
+        [moves_of(b"pv")].into_iter().chain(moves_of(b"bm").into_iter().map(|played| vec![played])).collect()
     }
 
     /// Six fields; or for EPD four, and the operations as they were.
@@ -84,7 +94,13 @@ fn with_spaces_for_padding(line: &[u8]) -> Vec<u8> {
 }
 
 /// A `pv` is one line of play, which stops at its first error. Any other operation's moves are alternatives.
-fn check_moves(text: &[u8], operation: &Operation, mut position: Position, language: &Language) -> Vec<Fault> {
+fn read_moves(
+    text: &[u8],
+    operation: &Operation,
+    mut position: Position,
+    language: &Language,
+) -> (Vec<Move>, Vec<Fault>) {
+    let mut moves = Vec::new();
     let (is_line, mut faults, mut ply) = (operation.opcode.of(text) == b"pv", Vec::new(), 1);
     for &operand in &operation.operands {
         let word = operand.of(text);
@@ -97,13 +113,17 @@ fn check_moves(text: &[u8], operation: &Operation, mut position: Position, langu
             continue;
         }
         match read_move(text, span, &position, language) {
-            Ok(played) if is_line => (position, ply) = (position.after(played), ply + 1),
-            Ok(_) => {}
-            Err(fault) if is_line => return vec![fault.at_move(ply, &position)],
+            Ok(played) => {
+                moves.push(played);
+                if is_line {
+                    (position, ply) = (position.after(played), ply + 1);
+                }
+            }
+            Err(fault) if is_line => return (moves, vec![fault.at_move(ply, &position)]),
             Err(fault) => faults.push(fault.at_move(ply, &position)),
         }
     }
-    faults
+    (moves, faults)
 }
 
 fn read_move(text: &[u8], span: Span, position: &Position, language: &Language) -> Result<Move, Box<Fault>> {

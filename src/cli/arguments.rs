@@ -202,3 +202,9 @@ pub(super) struct SkipArgs {
     #[arg(long, value_name = "FILE")]
     pub rejects: Option<PathBuf>,
 }
+
+impl SkipArgs {
+    pub fn are_asked_for(&self) -> bool {
+        self.skip_invalid || self.rejects.is_some()
+    }
+}

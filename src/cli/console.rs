@@ -3,15 +3,15 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::finding::{Severity, printable};
+use crate::finding::{Severity, counted, printable};
 use crate::io::Output;
-use crate::report::counted;
 
 /// A job that is done sooner shows no bar at all.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -42,6 +42,8 @@ impl Paint {
 pub(super) struct Console {
     pub is_quiet: bool,
     progress: ProgressBar,
+    /// The lines for standard error, if they are kept back while a screen has the terminal.
+    held: Option<Mutex<Vec<String>>>,
 }
 
 impl Console {
@@ -52,7 +54,17 @@ impl Console {
             clap::ColorChoice::Never => ColorChoice::Never,
         }
         .write_global();
-        Self { is_quiet, progress: ProgressBar::hidden() }
+        Self { is_quiet, progress: ProgressBar::hidden(), held: None }
+    }
+
+    #[cfg(feature = "viewer")]
+    pub fn holding_messages() -> Self {
+        Self { is_quiet: false, progress: ProgressBar::hidden(), held: Some(Mutex::default()) }
+    }
+
+    #[cfg(feature = "viewer")]
+    pub fn held_messages(&self) -> Vec<String> {
+        self.held.as_ref().and_then(|held| Some(held.lock().ok()?.clone())).unwrap_or_default()
     }
 
     /// For data that goes to `path`, or else to standard output.
@@ -86,7 +98,10 @@ impl Console {
 
     /// A line on standard error. If that is closed, there is nobody left to tell.
     pub fn print_aside(&self, line: &str) {
-        self.progress.suspend(|| _ = anstream::stderr().write_all(format!("{line}\n").as_bytes()));
+        match &self.held {
+            Some(held) => _ = held.lock().map(|mut held| held.push(line.to_owned())),
+            None => self.progress.suspend(|| _ = anstream::stderr().write_all(format!("{line}\n").as_bytes())),
+        }
     }
 
     pub fn error(&self, message: &str) {
@@ -120,7 +135,7 @@ impl Console {
     }
 
     pub fn show_progress(&self, bytes: u64, games: u64) {
-        if self.is_quiet || self.progress.elapsed() < PATIENCE {
+        if self.is_quiet || self.held.is_some() || self.progress.elapsed() < PATIENCE {
             return;
         }
         if self.progress.is_hidden() {

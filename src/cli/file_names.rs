@@ -1,8 +1,9 @@
 //! What an output's name says about its format.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::console::Console;
+use crate::finding::printable;
 use crate::io::Packing;
 
 /// Extensions that people and programs take to promise a format. Those in one group promise the same.
@@ -11,13 +12,14 @@ const FORMATS: &[&[&str]] = &[
     &["html", "htm"],
     &["fen", "epd"],
     &["diff", "patch"],
+    &["bin", "polyglot"],
     &["pgn"],
     &["csv"],
     &["parquet"],
     &["svg"],
     &["png"],
 ];
-const NEVER_WRITTEN: &str = "7z arrow bin cbh cbv db doc docx feather gif jpeg jpg ods pdf \
+const NEVER_WRITTEN: &str = "7z arrow cbh cbv db doc docx feather gif jpeg jpg ods pdf \
                              rar si4 sqlite tar tbz2 tgz tsv txz webp xls xlsx xml yaml";
 
 /// The extension in lower case, before any that compresses.
@@ -41,4 +43,11 @@ pub(super) fn check_extension(path: Option<&Path>, written: &str, console: &Cons
 /// The name by which a format is asked for.
 pub(super) fn format_name(format: &impl clap::ValueEnum) -> String {
     format.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+/// What to call a page: by its file, or else by its one input.
+pub(super) fn page_name(inputs: &[PathBuf], output: Option<&Path>) -> String {
+    let input = inputs.first().filter(|first| inputs.len() == 1 && first.is_file()).map(PathBuf::as_path);
+    let stem = output.or(input).and_then(Path::file_prefix);
+    stem.map_or("Games".to_owned(), |stem| printable(&stem.to_string_lossy()).replace('_', " "))
 }

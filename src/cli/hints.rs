@@ -1,11 +1,10 @@
 //! Explaining a result that is empty or odd.
 
 use super::console::Console;
-use crate::finding::listed;
+use crate::finding::{counted, grouped, listed};
 use crate::pgn::KnownTag;
 use crate::pipeline::Totals;
 use crate::query::{Field, NamedSet, Selection, Theme};
-use crate::report::{counted, grouped};
 
 pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &Console) {
     let mut named = Vec::new();

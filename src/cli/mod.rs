@@ -1,7 +1,6 @@
 //! The command line: the only layer that prints, or chooses an exit status.
 
 mod arguments;
-mod board_text;
 mod commands;
 mod console;
 mod exit;
@@ -18,6 +17,8 @@ mod records;
 mod reports;
 mod scene;
 mod session;
+#[cfg(feature = "viewer")]
+mod terminal;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;

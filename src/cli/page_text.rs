@@ -7,18 +7,19 @@ use anstyle::{Ansi256Color, AnsiColor};
 use unicode_width::UnicodeWidthStr;
 
 use super::console::Paint;
-use crate::finding::printable;
-use crate::report::{Cell, Chart, Page, Section, Table, grouped};
+use crate::finding::{grouped, printable};
+use crate::report::{Cell, Chart, Page, Section, Table};
 
 const CHART_WIDTH: usize = 38;
 const SPLIT_WIDTH: u64 = 12;
 
 pub(super) fn write(out: &mut impl Write, page: &Page<'_>, paint: Paint) -> io::Result<()> {
     write_lines(out, [paint.bold(printable(&page.title))].into_iter().chain(page.facts.iter().cloned()))?;
-    let mut sections = page.sections.iter().peekable();
+    let mut sections = page.sections.iter().filter(|section| !matches!(section, Section::Board(_))).peekable();
     while let Some(section) = sections.next() {
         writeln!(out)?;
         match section {
+            Section::Board(_) => {}
             Section::Table(table) => write_table(out, table, paint)?,
             Section::Chart(left) => match sections.next_if(|next| matches!(next, Section::Chart(_))) {
                 Some(Section::Chart(right)) => {
@@ -73,7 +74,8 @@ fn write_table(out: &mut impl Write, table: &Table<'_>, paint: Paint) -> io::Res
         widths.iter_mut().zip(&row.cells).for_each(|(width, cell)| *width = cell.shown().width().max(*width));
     }
     let is_text = table.text_columns();
-    let aligned = |cells: &mut dyn Iterator<Item = String>| {
+    let bar_after = table.rows().next().and_then(|row| row.split).map(|_| table.columns_before_bar());
+    let aligned = |cells: &mut dyn Iterator<Item = String>, split: Option<[u64; 3]>| {
         let mut line = String::new();
         for (index, cell) in cells.enumerate() {
             // A crosstable's many narrow columns stand closer.
@@ -81,30 +83,35 @@ fn write_table(out: &mut impl Write, table: &Table<'_>, paint: Paint) -> io::Res
             let spare = widths[index] - cell.width();
             let (before, after) = if is_text[index] { (gap, spare) } else { (gap + spare, 0) };
             line.extend(repeat_n(' ', before).chain(cell.chars()).chain(repeat_n(' ', after)));
+            if bar_after == Some(index + 1) {
+                let bar = split.and_then(|split| split_bar(split, paint));
+                line += &format!("  {}", bar.unwrap_or_else(|| " ".repeat(SPLIT_WIDTH as usize)));
+            }
         }
         line
     };
     let title = (!table.title.is_empty()).then(|| paint.bold(printable(&table.title)));
-    let rows = table.rows().map(|row| {
-        aligned(&mut row.cells.iter().map(Cell::shown))
-            + "  "
-            + &row.split.map_or(String::new(), |split| split_bar(split, paint))
-    });
+    let rows = table.rows().map(|row| aligned(&mut row.cells.iter().map(Cell::shown), row.split));
     let notes =
         table.notes.first().map(|_| String::new()).into_iter().chain(table.notes.iter().map(|note| printable(note)));
     write_lines(
         out,
-        title.into_iter().chain([paint.bold(aligned(&mut headings.iter().cloned()))]).chain(rows).chain(notes),
+        title
+            .into_iter()
+            .chain([paint.bold(aligned(&mut headings.iter().cloned(), None).trim_end())])
+            .chain(rows)
+            .chain(notes),
     )
 }
 
 /// Wins, draws and losses, from solid to faint.
-fn split_bar([wins, draws, losses]: [u64; 3], paint: Paint) -> String {
+fn split_bar([wins, draws, losses]: [u64; 3], paint: Paint) -> Option<String> {
     let total = wins + draws + losses;
-    let Some(won) = (wins * SPLIT_WIDTH + total / 2).checked_div(total) else { return String::new() };
+    let won = (wins * SPLIT_WIDTH + total / 2).checked_div(total)?;
     let not_lost = ((wins + draws) * SPLIT_WIDTH + total / 2) / total;
     let parts = [("█", 71, won), ("▒", 245, not_lost - won), ("░", 167, SPLIT_WIDTH - not_lost)];
-    parts
-        .map(|(shade, color, width)| paint.with(Ansi256Color(color).on_default(), shade.repeat(width as usize)))
-        .concat()
+    let part = |(shade, color, width): (&str, u8, u64)| {
+        paint.with(Ansi256Color(color).on_default(), shade.repeat(width as usize))
+    };
+    Some(parts.map(part).concat())
 }

@@ -10,9 +10,10 @@ use super::exit::{CommandResult, Failure};
 use super::findings::write_json_line;
 use super::page_text;
 use super::session::Session;
+use crate::finding::grouped;
 use crate::io::Output;
 use crate::query::Field;
-use crate::report::{MOST_CELLS, Page, Table, grouped};
+use crate::report::{MOST_CELLS, Page, Table};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {

@@ -6,6 +6,7 @@ use super::console::Console;
 use super::exit::{Exit, Failure};
 use super::option_values;
 use crate::finding::Location;
+use crate::game::Game;
 use crate::io::Framing;
 use crate::notation::{Language, read_epd};
 use crate::pgn::{KnownTag, Marking, markings};
@@ -13,6 +14,7 @@ use crate::pipeline::{Delivery, InputGame, Job, Needs};
 use crate::query::{ADVICE, GameFacts, PlaceInGame};
 use crate::replay::Depth;
 use crate::rules::{Color, History, Position, Setup};
+use crate::show::game_of_position;
 
 /// A point in a game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,6 +62,8 @@ pub(super) struct Scene {
     /// The moves that lead to the position, or the pieces if that is impossible.
     pub history: Result<History, Setup>,
     pub markings: Vec<Marking>,
+    /// The game that it is from, if that was asked for.
+    pub game: Option<Box<Game>>,
 }
 
 impl Scene {
@@ -74,13 +78,22 @@ impl Scene {
                 Err(fen.setup)
             }
         };
-        Ok(Self { history, markings: Vec::new() })
+        let game = game_of_position(fen.as_bytes(), &Language::ENGLISH).map(|(game, _)| Box::new(game));
+        Ok(Self { history, markings: Vec::new(), game })
     }
 }
 
 pub(super) struct Snapshot {
     pub ply: Option<PlyChoice>,
     pub framing: Framing,
+    pub purpose: Purpose,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Purpose {
+    Position,
+    /// It needs its game too, and of a set-up game is the start. EPD's moves are in this language.
+    Exercise(&'static Language),
 }
 
 pub(super) struct Shot {
@@ -128,12 +141,23 @@ impl Snapshot {
             } else {
                 game.header.get(KnownTag::Fen).filter(|_| !game.faults.is_empty())?.value
             };
-            return Some(Scene { history: Err(read_epd(fen.of(game.text)).ok()?.fen.setup), markings: Vec::new() });
+            let history = Err(read_epd(fen.of(game.text)).ok()?.fen.setup);
+            return Some(Scene { history, markings: Vec::new(), game: None });
         }
-        let place = self.ply.unwrap_or(PlyChoice::Ply(game.history.len())).in_game(facts)?;
+        let whole = match self.purpose {
+            Purpose::Position => None,
+            Purpose::Exercise(language) => {
+                let line =
+                    (self.framing == Framing::Lines).then(|| game_of_position(game.span.of(game.text), language));
+                facts.to_be_shown(game.span.of(game.text));
+                Some(Box::new(line.flatten().map_or_else(|| Game::of(game), |(game, _)| game)))
+            }
+        };
+        let usual_ply = if whole.is_some() && game.custom_start().is_some() { 0 } else { game.history.len() };
+        let place = self.ply.unwrap_or(PlyChoice::Ply(usual_ply)).in_game(facts)?;
         let comments = game.movetext.main_comments().filter(|&(ply, _)| place == PlaceInGame { ply, line: 0 });
         let markings = comments.flat_map(|(_, span)| markings(span.of(game.text))).collect();
-        Some(Scene { history: Ok(History::of(*game.history.start(), facts.moves_to(place)).0), markings })
+        Some(Scene { history: Ok(History::of(*game.history.start(), facts.moves_to(place)).0), markings, game: whole })
     }
 }
 

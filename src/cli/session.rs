@@ -10,9 +10,9 @@ use super::hints::explain_totals;
 use super::listener::Messenger;
 use super::outputs::{Outputs, Writes};
 use super::plan::Reading;
+use crate::finding::counted;
 use crate::io::{GameWriter, Inputs, Output};
 use crate::pipeline::{Copies, Delivery, Job, Plan, Totals, run_job};
-use crate::report::counted;
 
 pub(super) struct Session<'a> {
     plan: Plan,

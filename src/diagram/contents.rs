@@ -9,6 +9,7 @@ pub(crate) struct Diagram {
     pub board: Board,
     /// The side at the bottom.
     pub viewer: Color,
+    pub turn: Option<Color>,
     pub last_move: Option<Move>,
     /// The king that is in check.
     pub check: Option<Square>,
@@ -19,11 +20,20 @@ pub(crate) struct Diagram {
 
 impl Diagram {
     pub fn of_board(board: Board) -> Self {
-        Self { board, viewer: Color::White, last_move: None, check: None, selected: None, markings: Vec::new() }
+        Self {
+            board,
+            viewer: Color::White,
+            turn: None,
+            last_move: None,
+            check: None,
+            selected: None,
+            markings: Vec::new(),
+        }
     }
 
     pub fn of(position: &Position) -> Self {
         Self {
+            turn: Some(position.turn()),
             check: position.is_check().then(|| position.board.king(position.turn())),
             ..Self::of_board(position.board)
         }
@@ -37,17 +47,16 @@ impl Diagram {
         moves
     }
 
-    /// The square in a column and row, counted from the top left.
-    pub(super) fn square_at(&self, column: u8, row: u8) -> Square {
-        self.viewer.pick(Square::at(column, 7 - row), Square::at(7 - column, row))
+    pub fn square_at(&self, column: u8, row: u8) -> Square {
+        square_at(self.viewer, column, row)
     }
 
-    pub(super) fn reachable(&self) -> Bitboard {
+    pub fn reachable(&self) -> Bitboard {
         self.selected.map_or(Bitboard::EMPTY, |(_, reachable)| reachable)
     }
 
     /// The squares of the last move, and that of the selected piece.
-    pub(super) fn highlighted(&self) -> Bitboard {
+    pub fn highlighted(&self) -> Bitboard {
         let moved = self
             .last_move
             .filter(|played| !played.is_null())
@@ -57,4 +66,9 @@ impl Diagram {
             .chain(self.selected.map(|(square, _)| square))
             .fold(Bitboard::EMPTY, |all, square| all | Bitboard::of(square))
     }
+}
+
+/// The square in a column and row, counted from the top left.
+pub(super) fn square_at(viewer: Color, column: u8, row: u8) -> Square {
+    viewer.pick(Square::at(column, 7 - row), Square::at(7 - column, row))
 }

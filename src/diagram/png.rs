@@ -5,6 +5,8 @@ use std::error::Error;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
+use super::svg::CREDIT;
+
 /// 1,200 pixels a side, which prints at 10 cm.
 const SCALE: f32 = 3.0;
 
@@ -13,5 +15,13 @@ pub(crate) fn draw_png(svg: &str) -> Result<Vec<u8>, Box<dyn Error>> {
     let side = (tree.size().width() * SCALE) as u32;
     let mut pixels = Pixmap::new(side, side).ok_or("the picture has no size")?;
     resvg::render(&tree, Transform::from_scale(SCALE, SCALE), &mut pixels.as_mut());
-    Ok(pixels.encode_png()?)
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, side, side);
+    // The picture is opaque, so its premultiplied pixels are plain ones.
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.add_text_chunk("Copyright".to_owned(), CREDIT.to_owned())?;
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels.data())?;
+    writer.finish()?;
+    Ok(file)
 }

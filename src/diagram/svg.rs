@@ -1,106 +1,155 @@
-//! A board as SVG. chess-diagram draws the squares, pieces and arrows; the frame, its labels and
-//! the dots are ours.
+//! A board as SVG: a picture that stands alone, or one of many that share a page's definitions.
 
 use std::fmt::Write;
 
-use chess_diagram::{ArrowShape, Options, Shape, Theme};
-
 use super::Diagram;
-use crate::notation::{text_of, write_placement};
+use super::contents::square_at;
+use super::coordinates::{FILES, RANKS};
 use crate::pgn::Marking;
-use crate::rules::Square;
+use crate::rules::{Color, Piece, Role, Square};
 
-/// In chess-diagram's units.
-const SQUARE: f32 = 45.0;
-const MARGIN: f32 = 20.0;
-const WHOLE: f32 = 8.0 * SQUARE + 2.0 * MARGIN;
+/// The size in which the pieces are drawn. `web/board.js` uses these units too.
+const SQUARE: i32 = 45;
+const SIDE: i32 = 8 * SQUARE;
+const MARGIN: i32 = 20;
+const WHOLE: i32 = SIDE + 2 * MARGIN;
 
 /// The pieces' licence asks for this wherever they are copied.
-const CREDIT: &str = "Chess pieces: Copyright (c) 2006, Colin M. L. Burnett, under the BSD licence.";
+pub(super) const CREDIT: &str = "Chess pieces: Copyright (c) 2006, Colin M. L. Burnett, under the BSD licence.";
 
-/// Strokes in a box 6 wide, on a baseline at 9. Drawn rather than set, so that no font is needed.
-const FILES: [&str; 8] = [
-    "M5.5 3v6M5.5 6a2.6 3 0 1 0-5.2 0a2.6 3 0 1 0 5.2 0",
-    "M.5 0v9M.5 6a2.6 3 0 1 1 5.2 0a2.6 3 0 1 1-5.2 0",
-    "M5.2 3.9a2.8 3 0 1 0 0 4.2",
-    "M5.5 0v9M5.5 6a2.6 3 0 1 0-5.2 0a2.6 3 0 1 0 5.2 0",
-    "M.5 6h5.2a2.7 3 0 1 0-.7 2.1",
-    "M5 .1C3 -.3 2.5 .7 2.5 2v7M.7 3.2h4",
-    "M5.5 3v6c0 3-3.5 3-4.7 2M5.5 5.8a2.6 2.8 0 1 0-5.2 0a2.6 2.8 0 1 0 5.2 0",
-    "M.6 0v9M.6 5.5C1 2.3 5.4 2 5.4 5.3V9",
-];
-const RANKS: [&str; 8] = [
-    "M1.2 1.6L3.5 0v9",
-    "M.6 2C1-.7 5.6-.7 5.3 2.5C5.1 4.5 1.5 6.5.5 9h5.2",
-    "M.8 1.3C2-.7 5.4-.3 5.2 2.2C5.1 3.6 3.8 4.2 2.6 4.2C6.6 4.2 6.3 9 3 9C1.9 9 1 8.5.5 7.7",
-    "M4.5 9V0L.2 6.5H6",
-    "M5.2 0H1.3L.9 4C3 2.7 5.6 3.7 5.6 6.2C5.6 9.3 1.7 9.8.5 7.8",
-    "M5 .6C2.5-1 .4 1 .4 5v1.2M.4 6.2a2.6 2.8 0 1 1 5.2 0a2.6 2.8 0 1 1-5.2 0",
-    "M.4 0h5.2L2.2 9",
-    "M3 4.2a2.2 2.1 0 1 1 0-4.2a2.2 2.1 0 1 1 0 4.2a2.6 2.4 0 1 0 0 4.8a2.6 2.4 0 1 0 0-4.8",
-];
+/// Where a picture finds its pieces and its frame.
+#[derive(Clone, Copy)]
+enum Artwork {
+    /// Word processors do not all follow references.
+    Own,
+    OfPage,
+}
 
-pub(crate) fn draw_svg(diagram: &Diagram) -> Result<String, chess_diagram::FenError> {
-    let theirs = |square: Square| chess_diagram::Square::new(square.file(), square.rank());
-    let options = Options {
-        orientation: diagram.viewer.pick(chess_diagram::Color::White, chess_diagram::Color::Black),
-        highlight: diagram.highlighted().into_iter().filter_map(theirs).collect(),
-        check: diagram.check.and_then(theirs),
-        coordinates: false,
-        size: 8 * SQUARE as u32,
-        theme: Theme { red: "#b32020".to_owned(), ..Theme::default() },
-        shapes: diagram.markings.iter().map(shape).collect(),
-        arrow_opacity: 0.8,
-    };
-    let board = chess_diagram::render_svg(&text_of(|out| write_placement(out, &diagram.board)), &options)?;
-
-    let (size, side) = (format!(r#"width="{WHOLE}" height="{WHOLE}""#), 8.0 * SQUARE);
+/// A whole file.
+pub(crate) fn draw_svg(diagram: &Diagram) -> String {
+    let (size, board) = (format!(r#"width="{WHOLE}" height="{WHOLE}""#), layers(diagram, Artwork::Own));
     let mut svg =
         format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WHOLE} {WHOLE}" role="img">"#);
     svg += &format!(r##"<!-- {CREDIT} --><rect {size} fill="#fff"/>"##);
-    svg += &format!(r#"<g transform="translate({MARGIN} {MARGIN})">{board}"#);
-    svg += r##"<g fill="none" stroke="#4a3728" stroke-width="1.2" stroke-linecap="round" stroke-linejoin="round">"##;
-    svg += &format!(r#"<rect width="{side}" height="{side}"/>"#);
-    let middle = |index: u8| (f32::from(index) + 0.5) * SQUARE;
-    for index in 0..8 {
-        let square = diagram.square_at(index, index);
+    svg + &format!(r#"<g transform="translate({MARGIN} {MARGIN})">{board}</g></svg>"#) + "\n"
+}
+
+/// For a page that holds the [`page_definitions`].
+pub(crate) fn draw_in_page(diagram: &Diagram) -> String {
+    let label = diagram.turn.map_or("Diagram".to_owned(), |turn| format!("Diagram, {turn} to move"));
+    let board = layers(diagram, Artwork::OfPage);
+    format!(r#"<svg viewBox="-{MARGIN} -{MARGIN} {WHOLE} {WHOLE}" role="img" aria-label="{label}">{board}</svg>"#)
+}
+
+/// The pieces, named `piece-` and their FEN letter, and the empty boards `board-white` and `board-black`.
+pub(crate) fn page_definitions() -> String {
+    let mut svg = format!(r#"<svg width="0" height="0" style="position:absolute"><!-- {CREDIT} --><defs>"#);
+    for color in Color::ALL {
+        let _ = write!(svg, r#"<g id="board-{}">{}</g>"#, color.key(), empty_board(color));
+        for piece in Role::ALL.map(|role| Piece { color, role }) {
+            let _ = write!(svg, r#"<g id="piece-{}">{}</g>"#, char::from(piece.letter()), glyph(piece));
+        }
+    }
+    svg + "</defs></svg>"
+}
+
+fn glyph(piece: Piece) -> &'static str {
+    let line = 1 + piece.color as usize * Role::ALL.len() + piece.role as usize;
+    include_str!("../../data/pieces.svg").lines().nth(line).unwrap_or_default()
+}
+
+/// The top left corner of a square.
+fn corner(square: Square, viewer: Color) -> (i32, i32) {
+    let (file, rank) = (i32::from(square.file()), i32::from(square.rank()));
+    let (column, row) = viewer.pick((file, 7 - rank), (7 - file, rank));
+    (column * SQUARE, row * SQUARE)
+}
+
+fn centre(square: Square, viewer: Color) -> (f32, f32) {
+    let (x, y) = corner(square, viewer);
+    (x as f32 + SQUARE as f32 / 2.0, y as f32 + SQUARE as f32 / 2.0)
+}
+
+fn layers(diagram: &Diagram, artwork: Artwork) -> String {
+    let viewer = diagram.viewer;
+    let mut svg = match artwork {
+        Artwork::Own => empty_board(viewer),
+        Artwork::OfPage => format!(r##"<use href="#board-{}"/>"##, viewer.key()),
+    };
+    let moved = diagram.highlighted().into_iter().map(|square| (square, ("#9bc700", 0.41)));
+    for (square, (color, opacity)) in moved.chain(diagram.check.map(|king| (king, ("#e02020", 0.6)))) {
+        let (x, y) = corner(square, viewer);
+        let _ = write!(
+            svg,
+            r#"<rect x="{x}" y="{y}" width="{SQUARE}" height="{SQUARE}" fill="{color}" opacity="{opacity}"/>"#
+        );
+    }
+    for square in diagram.board.occupied() {
+        let (Some(piece), (x, y)) = (diagram.board.piece_at(square), corner(square, viewer)) else { continue };
+        let _ = match artwork {
+            Artwork::Own => write!(svg, r#"<g transform="translate({x} {y})">{}</g>"#, glyph(piece)),
+            Artwork::OfPage => write!(svg, r##"<use href="#piece-{}" x="{x}" y="{y}"/>"##, char::from(piece.letter())),
+        };
+    }
+    for square in diagram.reachable() {
+        let ((x, y), is_capture) = (centre(square, viewer), diagram.board.occupied().contains(square));
+        let look = if is_capture {
+            r##"r="20" fill="none" stroke="#14551e" stroke-width="4""##
+        } else {
+            r##"r="7" fill="#14551e""##
+        };
+        let _ = write!(svg, r#"<circle cx="{x}" cy="{y}" {look} opacity=".55"/>"#);
+    }
+    if let Some(turn) = diagram.turn {
+        let (x, y, fill) = (SIDE + 10, if turn == viewer { SIDE - 8 } else { 8 }, turn.pick("#fff", "#000"));
+        let _ = write!(svg, r##"<circle cx="{x}" cy="{y}" r="6.5" fill="{fill}" stroke="#000" stroke-width="1.2"/>"##);
+    }
+    svg + &draw_markings(&diagram.markings, viewer)
+}
+
+fn empty_board(viewer: Color) -> String {
+    let mut svg = format!(r##"<rect width="{SIDE}" height="{SIDE}" fill="#f0d9b5"/><path fill="#b58863" d=""##);
+    for (column, row) in (0..64).map(|index| (index % 8, index / 8)).filter(|(column, row)| (column + row) % 2 == 1) {
+        let _ = write!(svg, "M{} {}h{SQUARE}v{SQUARE}h-{SQUARE}z", column * SQUARE, row * SQUARE);
+    }
+    svg += r##""/><g fill="none" stroke="#4a3728" stroke-width="1.2" stroke-linecap="round" stroke-linejoin="round">"##;
+    let _ = write!(svg, r#"<rect width="{SIDE}" height="{SIDE}"/>"#);
+    for square in (0..8).map(|index| square_at(viewer, index, index)) {
+        let (x, y) = centre(square, viewer);
         let labels = [
-            (FILES[usize::from(square.file())], middle(index) - 3.0, 8.0 * SQUARE + 4.5),
-            (RANKS[usize::from(square.rank())], -13.0, middle(index) - 4.5),
+            (FILES[usize::from(square.file())], x - 3.0, SIDE as f32 + 4.5),
+            (RANKS[usize::from(square.rank())], -13.0, y - 4.5),
         ];
         for (strokes, x, y) in labels {
             let _ = write!(svg, r#"<path transform="translate({x} {y})" d="{strokes}"/>"#);
         }
     }
-    svg += r##"</g><g opacity=".55" fill="#14551e">"##;
-    for (column, row) in (0..64).map(|index| (index % 8, index / 8)) {
-        let square = diagram.square_at(column, row);
-        let look = if diagram.board.occupied().contains(square) {
-            r##"r="20" fill="none" stroke="#14551e" stroke-width="4""##
-        } else {
-            r#"r="7""#
-        };
-        if diagram.reachable().contains(square) {
-            let _ = write!(svg, r#"<circle cx="{}" cy="{}" {look}/>"#, middle(column), middle(row));
-        }
-    }
-    Ok(svg + "</g></g></svg>\n")
+    svg + "</g>"
 }
 
-fn shape(marking: &Marking) -> Shape {
-    let brush = match marking.color {
-        b'R' => "red",
-        b'Y' => "yellow",
-        b'B' => "blue",
-        _ => "green",
-    };
-    let dest = marking.to.filter(|&to| to != marking.from).map(|to| to.to_string());
-    Shape {
-        orig: marking.from.to_string(),
-        dest,
-        brush: brush.to_owned(),
-        text: None,
-        arrow: ArrowShape::Auto,
-        width: None,
+/// Arrows and rings, to be laid over a board.
+pub(crate) fn draw_markings(markings: &[Marking], viewer: Color) -> String {
+    let mut svg = String::new();
+    for marking in markings {
+        let color = match marking.color {
+            b'R' => "#b32020",
+            b'Y' => "#e68f00",
+            b'B' => "#1a4fa8",
+            _ => "#15781b",
+        };
+        let (x, y) = centre(marking.from, viewer);
+        let _ = match marking.to.filter(|&to| to != marking.from).map(|to| centre(to, viewer)) {
+            None => write!(
+                svg,
+                r#"<circle cx="{x}" cy="{y}" r="20.5" fill="none" stroke="{color}" stroke-width="3" opacity=".8"/>"#
+            ),
+            Some((to_x, to_y)) => {
+                let (length, angle) = ((to_x - x).hypot(to_y - y), (to_y - y).atan2(to_x - x).to_degrees());
+                let outline = format!("M9-3.5H{:.0}v-7l18 10.5l-18 10.5v-7H9z", length - 20.0);
+                let placing = format!("translate({x} {y}) rotate({angle:.1})");
+                write!(svg, r#"<path transform="{placing}" d="{outline}" fill="{color}" opacity=".8"/>"#)
+            }
+        };
     }
+    svg
 }

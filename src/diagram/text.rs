@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{Ansi256Color, Style};
 
 use super::Diagram;
-use crate::rules::{Bitboard, Color, Piece, Square};
+use crate::rules::{Bitboard, Color, Piece, Role, Square};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Glyphs {
@@ -39,11 +39,13 @@ fn glyph(piece: Piece, glyphs: Glyphs, in_color: bool) -> char {
     match glyphs {
         Glyphs::Letters => char::from(piece.letter()),
         // Solid shapes take a colour better than outlines do.
-        Glyphs::Figurines if in_color || piece.color == Color::Black => {
-            ['♟', '♞', '♝', '♜', '♛', '♚'][piece.role as usize]
-        }
+        Glyphs::Figurines if in_color || piece.color == Color::Black => solid_figurine(piece.role),
         Glyphs::Figurines => ['♙', '♘', '♗', '♖', '♕', '♔'][piece.role as usize],
     }
+}
+
+pub(crate) fn solid_figurine(role: Role) -> char {
+    ['♟', '♞', '♝', '♜', '♛', '♚'][role as usize]
 }
 
 /// Both shades are middling, so that white and black pieces stand out on each.

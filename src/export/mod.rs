@@ -1,5 +1,6 @@
 //! Games and positions in other notations and formats.
 
+mod book;
 mod derived_game;
 mod json;
 mod move_list;
@@ -9,6 +10,7 @@ mod pgn;
 mod rows;
 mod verbatim;
 
+pub(crate) use book::Book;
 pub(crate) use derived_game::DerivedGame;
 pub(crate) use move_list::MoveList;
 #[cfg(feature = "parquet")]

@@ -14,6 +14,8 @@ pub use code::Severity;
 pub(crate) use edit::{Certainty, Edit, Span};
 pub use located::Finding;
 pub(crate) use located::Location;
+#[cfg(feature = "cli")]
+pub(crate) use wording::{counted, grouped};
 pub(crate) use wording::{excerpt, listed};
 #[cfg(feature = "cli")]
 pub(crate) use wording::{is_unprintable, printable};

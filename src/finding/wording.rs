@@ -35,3 +35,20 @@ pub(crate) fn listed<T: fmt::Display>(items: impl IntoIterator<Item = T>, last_w
         last => last.unwrap_or_default(),
     }
 }
+
+/// `1,234`
+#[cfg(feature = "cli")]
+pub(crate) fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+/// `1 game`, `1,234 games`, `2 plies`
+#[cfg(feature = "cli")]
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        _ if number == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{} {stem}ies", grouped(number)),
+        None if noun.ends_with('s') => format!("{} {noun}es", grouped(number)),
+        None => format!("{} {noun}s", grouped(number)),
+    }
+}

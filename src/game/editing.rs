@@ -240,7 +240,7 @@ fn editable(name: &str) -> Result<Option<KnownTag>, Error> {
 
 impl Tree {
     /// Adds what another tree from the same start has and this one lacks.
-    fn absorb(&mut self, other: &Self) {
+    pub(super) fn absorb(&mut self, other: &Self) {
         let mut pending = vec![(NodeId::ROOT, NodeId::ROOT, self.start)];
         while let Some((own, theirs, position)) = pending.pop() {
             self.absorb_notes(own, other, theirs);

@@ -7,6 +7,8 @@ mod openings;
 mod owned;
 mod parallel;
 mod reader;
+#[cfg(feature = "cli")]
+mod repertoire;
 mod source;
 mod tags;
 mod tree;
@@ -21,6 +23,8 @@ pub(crate) use openings::opening_of;
 pub use owned::{Game, Place};
 pub use parallel::ParallelMap;
 pub use reader::Reader;
+#[cfg(feature = "cli")]
+pub(crate) use repertoire::Repertoire;
 pub use tags::Tags;
 pub use tree::NodeId;
 #[cfg(feature = "cli")]

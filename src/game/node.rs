@@ -103,6 +103,24 @@ impl<'a> Node<'a> {
         self.measures().evaluation
     }
 
+    /// This node's move and all that PGN writes after it in its line, each item with its node.
+    #[cfg(feature = "cli")]
+    pub(crate) fn items_onward(self) -> Vec<(Self, crate::replay::Item<&'a [u8]>)> {
+        let mut items = Vec::new();
+        self.tree.each_item(self.id, |id, item| items.push((Self { id, ..self }, item)));
+        items
+    }
+
+    /// The node that these moves lead to, if the game has them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn after(self, moves: impl IntoIterator<Item = Move>) -> Option<Self> {
+        // Two variations may start alike.
+        let follow = |nodes: Vec<Self>, played| {
+            nodes.into_iter().flat_map(Self::children).filter(|child| child.played() == Some(played)).collect()
+        };
+        moves.into_iter().fold(vec![self], follow).first().copied()
+    }
+
     fn measures(self) -> Measures {
         self.measures.get_or_init(|| self.tree.measures())[self.id.index()]
     }

@@ -65,22 +65,22 @@ impl Tree {
         }
     }
 
-    /// Gives all the tree's items in the order of PGN.
-    pub fn each_item(&self, mut take: impl FnMut(Item<&[u8]>)) {
+    /// Gives the items from `first` on in the order of PGN, its variations included, each with its node.
+    pub fn each_item<'a>(&'a self, first: NodeId, mut take: impl FnMut(NodeId, Item<&'a [u8]>)) {
         enum Task {
             /// A node that its line goes on with.
             Continuation(NodeId),
             /// A node that starts a variation, and those after it that do.
             Alternatives(NodeId),
-            Close,
+            Close(NodeId),
         }
-        let mut tasks = vec![Task::Continuation(NodeId::ROOT)];
+        let mut tasks = vec![Task::Continuation(first)];
         while let Some(task) = tasks.pop() {
             let (id, starts_variation) = match task {
                 Task::Continuation(id) => (id, false),
                 Task::Alternatives(id) => (id, true),
-                Task::Close => {
-                    take(Item::Close);
+                Task::Close(id) => {
+                    take(id, Item::Close);
                     continue;
                 }
             };
@@ -88,14 +88,14 @@ impl Tree {
             let (alternatives, continuation) =
                 (slot.next_sibling.map(Task::Alternatives), slot.first_child.map(Task::Continuation));
             if starts_variation {
-                take(Item::Open { replaces_move: true });
-                tasks.extend([alternatives, Some(Task::Close), continuation].into_iter().flatten());
+                take(id, Item::Open { replaces_move: true });
+                tasks.extend([alternatives, Some(Task::Close(id)), continuation].into_iter().flatten());
             } else {
                 tasks.extend([continuation, alternatives].into_iter().flatten());
             }
-            notes.before.iter().for_each(|&note| take(self.item(note)));
-            self.played(id).into_iter().for_each(|played| take(Item::Move(played)));
-            notes.after.iter().for_each(|&note| take(self.item(note)));
+            notes.before.iter().for_each(|&note| take(id, self.item(note)));
+            self.played(id).into_iter().for_each(|played| take(id, Item::Move(played)));
+            notes.after.iter().for_each(|&note| take(id, self.item(note)));
         }
     }
 

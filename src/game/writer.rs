@@ -190,7 +190,7 @@ impl Game {
         }
         .write(out);
         let mut movetext = MovetextWriter::new(out, start, &Language::ENGLISH);
-        self.tree.each_item(|item| movetext.write(item));
+        self.tree.each_item(super::NodeId::ROOT, |_, item| movetext.write(item));
         movetext.finish(self.marker.unwrap_or(self.outcome()));
     }
 }

@@ -14,6 +14,8 @@ mod output;
 mod parquet_writer;
 mod record_writer;
 mod shard;
+#[cfg(feature = "viewer")]
+mod shelf;
 mod sorter;
 mod source;
 mod store;
@@ -28,6 +30,8 @@ pub(crate) use inputs::Inputs;
 pub(crate) use output::Output;
 pub(crate) use record_writer::RecordWriter;
 pub(crate) use shard::Shard;
+#[cfg(feature = "viewer")]
+pub(crate) use shelf::{Shelf, ShelvedGame};
 pub(crate) use sorter::{Keyed, Sorter};
 pub(crate) use source::{Opener, Source, SourceOptions};
 pub(crate) use store::Store;

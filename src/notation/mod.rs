@@ -13,6 +13,8 @@ mod language;
 mod move_form;
 mod move_writer;
 mod names;
+#[cfg(feature = "cli")]
+mod numbered;
 mod parsing;
 mod refusal;
 mod resolve;
@@ -28,13 +30,15 @@ pub(crate) use fen::looks_like_fen;
 pub(crate) use fen::{Fen, FenFault, read_fen};
 pub(crate) use fen_writer::write_castling;
 #[cfg(feature = "cli")]
-pub(crate) use fen_writer::{write_epd, write_fen, write_placement};
+pub(crate) use fen_writer::{write_epd, write_fen};
 pub use language::Language;
 #[cfg(feature = "cli")]
 pub(crate) use move_form::Notation;
 pub(crate) use move_writer::{move_label, san, write_lan, write_san};
 #[cfg(feature = "cli")]
 pub(crate) use move_writer::{write_as_written, write_uci_list};
+#[cfg(feature = "cli")]
+pub(crate) use numbered::{numbered, numbered_line};
 pub(crate) use parsing::{NO_MATCH, Parsed, byte, counter, spelling, text_of, write_number};
 pub(crate) use resolve::{Refusal, legal_move, resolve};
 pub(crate) use written::{Action, Mark, Written, dash, move_action, move_mark, whole_move, without_signs};

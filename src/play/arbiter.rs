@@ -1,12 +1,12 @@
 //! The state of a game in progress, under friendly rules or FIDE's.
 
-use super::Request;
 use super::touch::Duty;
+use super::{Request, move_names};
 use crate::checks::near_move;
 use crate::finding::excerpt;
 use crate::notation::{Action, Language, Refusal, resolve, whole_move};
 use crate::pgn::GameResult;
-use crate::rules::{Color, Ending, History, Illegal, Move, Position, Role, Square};
+use crate::rules::{Bitboard, Color, Ending, History, Illegal, Move, Position, Role, Square, Wing};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Rules {
@@ -38,8 +38,8 @@ pub(crate) struct Arbiter {
     pub history: History,
     pub position: Position,
     pub conclusion: Option<Conclusion>,
-    rules: Rules,
-    language: &'static Language,
+    pub rules: Rules,
+    pub language: &'static Language,
     /// The piece whose moves are shown.
     selected: Option<Square>,
     duty: Option<Duty>,
@@ -86,16 +86,40 @@ impl Arbiter {
         self.history.ending(&self.position)
     }
 
-    /// Help and quitting are for the caller to handle.
+    /// How the game ended, if it has.
+    pub fn announcement(&self) -> Option<String> {
+        let (turn, outcome) = (self.position.turn(), self.outcome());
+        let verdict = if outcome == GameResult::Draw {
+            format!("{} could never mate, so it is a draw", !turn)
+        } else {
+            format!("{} wins", !turn)
+        };
+        Some(match self.conclusion? {
+            Conclusion::OnTheBoard(Ending::Checkmate) => format!("Checkmate. {verdict}: {outcome}"),
+            Conclusion::OnTheBoard(ending) => format!("The game is drawn by {ending}: {outcome}"),
+            Conclusion::Agreement => format!("The game is drawn by agreement: {outcome}"),
+            Conclusion::Resignation => format!("{turn} resigns. {verdict}: {outcome}"),
+            Conclusion::IllegalMoves => format!("That is {turn}'s second illegal move. {verdict}: {outcome}"),
+        })
+    }
+
+    /// Help, flipping and quitting are for the caller to handle.
     pub fn answer(&mut self, request: Request<'_>) -> Reply {
         let turn = self.position.turn();
         match request {
             Request::Move(text) => self.try_move(text),
+            Request::Castle(wing) => self.castle(wing),
+            Request::Hint => {
+                let mut moves = Vec::from_iter(self.position.legal_moves());
+                moves.retain(|&played| self.objection_to(played).is_none());
+                said(format!("{turn} can play {}", move_names(&self.position, &moves).join(" ")))
+            }
             Request::Undo if self.rules == Rules::Tournament => said("A tournament game has no undo."),
             Request::Undo if self.history.len() == 0 => said("There is no move to take back."),
             Request::Undo => {
                 self.history.pop();
                 (self.position, self.selected, self.offer) = (self.history.last_position(), None, None);
+                self.conclusion = None;
                 Reply::Changed
             }
             Request::OfferDraw if self.offer == Some(!turn) => self.answer(Request::Accept),
@@ -110,7 +134,7 @@ impl Arbiter {
             Request::Accept => self.conclude(Conclusion::Agreement),
             Request::Claim(announced) => self.claim(announced),
             Request::Resign => self.conclude(Conclusion::Resignation),
-            Request::Help | Request::Quit => Reply::Changed,
+            Request::Help | Request::Flip | Request::Quit => Reply::Changed,
         }
     }
 
@@ -152,29 +176,41 @@ impl Arbiter {
         said(refusal)
     }
 
+    fn castle(&mut self, wing: Option<Wing>) -> Reply {
+        let possible = Vec::from_iter(self.position.legal_moves().into_iter().filter_map(Move::wing));
+        match (wing, &possible[..]) {
+            (Some(wing), _) | (None, &[wing]) => self.try_move(if wing == Wing::King { "O-O" } else { "O-O-O" }),
+            (None, []) => said(format!("{} cannot castle now.", self.position.turn())),
+            (None, _) => said("Both are possible: type castle short, or castle long."),
+        }
+    }
+
+    /// What a text may mean, the likeliest first. A bare square is a target for the selected piece before
+    /// it is a pawn's move.
+    fn readings(&self, text: &str) -> Vec<Action> {
+        let is_from_square = text.split_once(' ').is_some_and(|(first, _)| first.parse::<Square>().is_ok());
+        let text = if is_from_square { text.replace(' ', "") } else { text.to_owned() };
+        let action = whole_move(text.as_bytes(), self.language).map(|written| written.action);
+        let from_selected = match (action, self.selected) {
+            (Some(Action::Step { role: None, file: None, rank: None, captures: false, to, promotion }), Some(from)) => {
+                let (file, rank) = (Some(from.file()), Some(from.rank()));
+                Some(Action::Step { role: None, file, rank, captures: false, to, promotion })
+            }
+            _ => None,
+        };
+        from_selected.into_iter().chain(action.filter(|action| *action != Action::Pass)).collect()
+    }
+
     fn try_move(&mut self, text: &str) -> Reply {
-        let Some(action) = whole_move(text.as_bytes(), self.language)
-            .map(|written| written.action)
-            .filter(|action| *action != Action::Pass)
-        else {
+        let actions = self.readings(text);
+        let Some(&plain) = actions.last() else {
             return said(format!("`{}` is neither a move nor a command; type help.", excerpt(text.as_bytes())));
         };
-        let mut actions = vec![action];
-        if let Action::Step { role: None, file: None, rank: None, captures: false, to, promotion } = action {
-            // A bare square is first a target for the selected piece, then a piece to select, then a pawn's move.
-            let from_selected = self.selected.map(|from| Action::Step {
-                role: None,
-                file: Some(from.file()),
-                rank: Some(from.rank()),
-                captures: false,
-                to,
-                promotion,
-            });
-            let is_own = self.position.piece_at(to).is_some_and(|(color, _)| color == self.position.turn());
-            if is_own && from_selected.is_none_or(|action| resolve(&self.position, action).is_err()) {
+        if let Action::Step { role: None, file: None, rank: None, captures: false, to, .. } = plain {
+            let is_target = actions.len() > 1 && resolve(&self.position, actions[0]).is_ok();
+            if !is_target && self.position.board.color(self.position.turn()).contains(to) {
                 return self.select(to);
             }
-            actions.splice(..0, from_selected);
         }
         match actions.iter().find_map(|&action| resolve(&self.position, action).ok()) {
             Some(played) => self.play(played),
@@ -182,7 +218,7 @@ impl Arbiter {
         }
     }
 
-    fn select(&mut self, square: Square) -> Reply {
+    pub fn select(&mut self, square: Square) -> Reply {
         let is_of_use = |duty: &Duty| {
             let mut moves = self.position.legal_moves().into_iter();
             moves.any(|played| played.from() == square && duty.is_met_by(&self.position, played))
@@ -191,7 +227,7 @@ impl Arbiter {
             return said(duty.reminder(&self.position));
         }
         self.selected = Some(square);
-        self.touch(Some(Duty::Move(square)).filter(|duty| duty.can_be_met(&self.position)));
+        self.touch(Some(Duty::Move(Bitboard::of(square))).filter(|duty| duty.can_be_met(&self.position)));
         Reply::Selected(square)
     }
 
@@ -211,7 +247,7 @@ impl Arbiter {
         self.duty.filter(|duty| !duty.is_met_by(&self.position, played)).map(|duty| said(duty.reminder(&self.position)))
     }
 
-    fn play(&mut self, played: Move) -> Reply {
+    pub fn play(&mut self, played: Move) -> Reply {
         if let Some(objection) = self.objection_to(played) {
             return objection;
         }
@@ -230,7 +266,7 @@ impl Arbiter {
             Refusal::Illegal(Illegal::NoSuchPiece { .. } | Illegal::NotOwnPiece { .. })
             | Refusal::Ambiguous(_)
             | Refusal::Drop => false,
-            Refusal::Illegal(_) => true,
+            Refusal::Illegal(_) => !self.is_unnamed_capture(action),
         };
         if self.rules == Rules::Friendly || !is_offence {
             let hint = near_move(&self.position, text.as_bytes()).filter(|_| matches!(refusal, Refusal::Illegal(_)));
@@ -254,9 +290,41 @@ impl Arbiter {
         said(Vec::from_iter([reason, warning].into_iter().chain(reminder)).join("\n"))
     }
 
+    /// `d5` for `exd5`, which names no piece that could have been touched.
+    fn is_unnamed_capture(&self, action: Action) -> bool {
+        let Action::Step { role: None, file: None, rank: None, to, .. } = action else { return false };
+        let takes = |played: Move| played.role() == Role::Pawn && played.to() == to && self.position.is_capture(played);
+        self.position.legal_moves().into_iter().any(takes)
+    }
+
     /// For a pawn that reaches the last rank and is not replaced (7.5.2).
     fn queening(&self, action: Action) -> Option<Move> {
         let Action::Step { role, file, rank, captures, to, promotion: None } = action else { return None };
         resolve(&self.position, Action::Step { role, file, rank, captures, to, promotion: Some(Role::Queen) }).ok()
+    }
+}
+
+/// What only a board on a screen asks.
+#[cfg(feature = "viewer")]
+impl Arbiter {
+    pub fn selected(&self) -> Option<Square> {
+        self.selected
+    }
+
+    /// A piece that was touched must still move.
+    pub fn deselect(&mut self) {
+        self.selected = None;
+    }
+
+    /// The side that has offered a draw.
+    pub fn offer(&self) -> Option<Color> {
+        self.offer
+    }
+
+    /// The moves among which to choose, if the text is a promotion that names no piece.
+    pub fn promotions_meant_by(&self, text: &str) -> Vec<Move> {
+        let queening = self.readings(text).into_iter().find_map(|action| self.queening(action));
+        let squares = queening.map(|played| (played.from, played.to));
+        self.position.legal_moves().into_iter().filter(|played| Some((played.from, played.to)) == squares).collect()
     }
 }

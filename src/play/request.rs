@@ -1,9 +1,15 @@
 //! What a player types.
 
+use crate::rules::Wing;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Request<'a> {
     /// A move, or a square.
     Move(&'a str),
+    /// On this wing, or on the only one that is possible.
+    Castle(Option<Wing>),
+    Hint,
+    Flip,
     Undo,
     OfferDraw,
     Accept,
@@ -15,10 +21,13 @@ pub(crate) enum Request<'a> {
 }
 
 pub(crate) const HELP: &str = "\
-Nf3, g1f3     play a move
+Nf3, g1 f3    play a move
+castle        castle; add short or long if both are possible
 g1            show where that piece can go; then a square moves it there
-undo          take back the last move
-draw          offer a draw, which stands until the opponent moves
+hint          list the legal moves
+flip          turn the board round
+undo          take back the last move, unless in a tournament
+draw          offer a draw, and then move; it stands until the reply
 accept        accept the offer
 claim [MOVE]  claim a draw by repetition or fifty moves, now or after that move
 resign        give up the game
@@ -31,6 +40,11 @@ impl<'a> Request<'a> {
         let (word, rest) = line.split_once(' ').map_or((line, None), |(word, rest)| (word, Some(rest.trim())));
         Some(match (word.to_lowercase().as_str(), rest) {
             ("", _) => return None,
+            ("castle" | "castles", None) => Self::Castle(None),
+            ("castle" | "castles", Some("short" | "kingside" | "king")) => Self::Castle(Some(Wing::King)),
+            ("castle" | "castles", Some("long" | "queenside" | "queen")) => Self::Castle(Some(Wing::Queen)),
+            ("hint", None) => Self::Hint,
+            ("flip", None) => Self::Flip,
             ("undo", None) => Self::Undo,
             ("draw", None) => Self::OfferDraw,
             ("accept", None) => Self::Accept,

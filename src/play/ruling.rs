@@ -40,7 +40,7 @@ impl Ruling {
                 overlooked.or(played.and(earlier.draw_after(count)).filter(is_automatic).map(|ending| (ply, ending)));
         }
         let ending = history.ending(&position).or(is_dead.then_some(Ending::DeadPosition));
-        let goes_on = !is_dead && ending.is_none_or(Ending::must_be_claimed);
+        let goes_on = !is_dead && overlooked.is_none() && ending.is_none_or(Ending::must_be_claimed);
         let count = |position: &Position| counts.get(&position.identity()).copied().unwrap_or(0);
         Self {
             occurrences: (0..course.len()).filter(|&ply| course[ply].0.repeats(&position)).collect(),
@@ -58,10 +58,15 @@ impl Ruling {
     }
 
     pub fn json(&self) -> Value {
-        let claim = |claim: &Claim| json!({ "rule": claim.rule.name(), "move": claim.announced.map(|played| san(&self.position, played)) });
+        let claim = |claim: &Claim| {
+            let announced = claim.announced.map(|played| san(&self.position, played));
+            json!({ "rule": claim.rule.name(), "move": announced })
+        };
+        let drawn_earlier = self.overlooked.map(|(ply, ending)| json!({ "ply": ply, "ending": ending.name() }));
         let [white, black] = self.mating.each_ref().map(|mating| match mating {
             Mating::Possible(line) => {
-                json!({ "can_mate": true, "line": line.iter().map(|&played| self.position.uci(played)).collect::<Value>() })
+                let line = Value::from_iter(line.iter().map(|&played| self.position.uci(played)));
+                json!({ "can_mate": true, "line": line })
             }
             Mating::Impossible => json!({ "can_mate": false, "line": null }),
             Mating::Unknown => json!({ "can_mate": null, "line": null }),
@@ -69,6 +74,7 @@ impl Ruling {
         json!({
             "fen": self.fen(),
             "ending": self.ending.map(Ending::name),
+            "drawn_earlier": drawn_earlier,
             "occurrences": self.occurrences,
             "claims": self.claims.iter().map(claim).collect::<Value>(),
             "white": white,
@@ -79,7 +85,15 @@ impl Ruling {
     /// The same keys, for what is no position.
     pub fn blank_json() -> Value {
         let unknown = json!({ "can_mate": null, "line": null });
-        json!({ "fen": null, "ending": null, "occurrences": [], "claims": [], "white": unknown, "black": unknown })
+        json!({
+            "fen": null,
+            "ending": null,
+            "drawn_earlier": null,
+            "occurrences": [],
+            "claims": [],
+            "white": unknown,
+            "black": unknown,
+        })
     }
 
     pub fn is_undecided(&self) -> bool {

@@ -2,18 +2,22 @@
 
 use super::Ruling;
 use crate::finding::listed;
-use crate::notation::{move_label, san};
-use crate::rules::{Color, Ending, Mating, Move, Obstacle, Position, Wing, positions_along};
+use crate::notation::{numbered, numbered_line, san};
+use crate::rules::{Color, Ending, Mating, Move, Obstacle, Position, Wing};
 
 /// Of a longer list of moves or of occurrences, the rest is counted.
 const MOST_LISTED: usize = 8;
 
 impl Ruling {
     pub fn paragraphs(&self) -> Vec<String> {
+        if let Some((ply, ending)) = self.overlooked {
+            return vec![format!(
+                "The game is over: by the Laws since July 2014, it was already drawn {}, by {ending} (article 9.6). \
+                 The later moves do not count.",
+                self.moments(&[ply])
+            )];
+        }
         let mut paragraphs = vec![self.state()];
-        paragraphs.extend(self.overlooked.map(|(ply, ending)| {
-            format!("By the Laws since July 2014, it was already drawn {}, by {ending}.", self.moments(&[ply]))
-        }));
         if !self.is_dead() && self.ending.is_none_or(Ending::must_be_claimed) {
             paragraphs.extend(self.repetition().into_iter().chain(self.fifty_moves()));
             paragraphs.extend(self.claims.is_empty().then(|| "No draw can be claimed.".to_owned()));
@@ -182,18 +186,6 @@ fn difference(earlier: &Position, now: &Position) -> String {
     let castling = (!sides.is_empty()).then(|| format!("{sides} then had castling rights that are now lost"));
     let capture = earlier.en_passant().map(|square| format!("a capture en passant on {square} was then possible"));
     listed(castling.into_iter().chain(capture), "and")
-}
-
-fn numbered(before: &Position, played: Move) -> String {
-    move_label(before) + &san(before, played)
-}
-
-fn numbered_line(start: &Position, line: &[Move]) -> String {
-    let words = positions_along(*start, line.iter().copied()).enumerate().filter_map(|(index, (before, played))| {
-        let is_numbered = index == 0 || before.turn() == Color::White;
-        played.map(|played| if is_numbered { numbered(&before, played) } else { san(&before, played) })
-    });
-    words.collect::<Vec<_>>().join(" ")
 }
 
 fn abridged(mut items: Vec<String>, last_word: &str) -> String {

@@ -1,22 +1,23 @@
 //! Touch-move (FIDE Laws 4.3).
 
+use crate::finding::listed;
 use crate::notation::Action;
 use crate::rules::{Bitboard, Move, Position, Role, Square};
 
 /// What a player who has touched a piece must do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Duty {
-    Move(Square),
+    /// One of these, if nobody knows which of two like pieces was touched.
+    Move(Bitboard),
     Take(Square),
 }
 
 impl Duty {
     /// After an illegal move: to move the piece that was picked up, or if it cannot, to take the one it went for.
     pub fn after_illegal(position: &Position, action: Action) -> Option<Self> {
-        let movers = movers(position, action);
-        if movers.into_iter().any(|from| Self::Move(from).can_be_met(position)) {
-            // Of two that fit, nobody knows which was touched.
-            return (!movers.has_several()).then(|| Self::Move(movers.lowest()));
+        let mover = Self::Move(movers(position, action));
+        if mover.can_be_met(position) {
+            return Some(mover);
         }
         let Action::Step { to, .. } = action else { return None };
         Some(Self::Take(to)).filter(|duty| duty.can_be_met(position))
@@ -28,7 +29,7 @@ impl Duty {
 
     pub fn is_met_by(self, position: &Position, played: Move) -> bool {
         match self {
-            Self::Move(from) => played.from() == from,
+            Self::Move(from) => from.contains(played.from()),
             Self::Take(victim) => {
                 let theirs = |position: &Position, color| position.board.color(color).contains(victim);
                 theirs(position, !position.turn()) && !theirs(&position.after(played), !position.turn())
@@ -37,12 +38,12 @@ impl Duty {
     }
 
     pub fn reminder(self, position: &Position) -> String {
-        let (verb, square) = match self {
-            Self::Move(square) => ("move", square),
-            Self::Take(square) => ("take", square),
+        let (verb, squares) = match self {
+            Self::Move(squares) => ("move", squares),
+            Self::Take(square) => ("take", Bitboard::of(square)),
         };
-        let role = position.piece_at(square).map_or("piece", |(_, role)| role.name());
-        format!("Touch-move: {} must {verb} the {role} on {square}.", position.turn())
+        let role = position.piece_at(squares.lowest()).map_or("piece", |(_, role)| role.name());
+        format!("Touch-move: {} must {verb} the {role} on {}.", position.turn(), listed(squares, "or"))
     }
 }
 

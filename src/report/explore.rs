@@ -1,21 +1,28 @@
-//! The opening tree as JSON, a table, a page and a game.
+//! The opening tree as JSON, a table, a page, a game and a book.
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use super::json::Streamed;
-use super::opening_tree::Branch;
+use super::opening_tree::{Branch, NamedGame};
 use super::score::{Score, Viewpoint};
-use super::{Explorer, OpeningTree, Page, Section, Table, counted};
-use crate::game::{Game, NodeId};
-use crate::notation::{Error, move_label, san};
-use crate::rules::{History, Position};
+use super::{Cell, Explorer, OpeningTree, Page, Section, Table};
+use crate::diagram::Diagram;
+use crate::export::Book;
+use crate::finding::counted;
+use crate::game::{Game, NodeId, Opening, opening_of};
+use crate::notation::{Error, move_label, numbered_line, san};
+use crate::rules::{History, Move, Position};
 
 pub(crate) struct ExploreReport<'a> {
     explorer: Explorer,
     tree: &'a OpeningTree,
     branches: Vec<Branch>,
     viewpoint: Viewpoint,
+    /// The moves that lead to the root.
+    approach: &'a History,
+    player: Option<&'a str>,
 }
 
 /// Each first branch, with those that continue it.
@@ -31,11 +38,13 @@ struct JsonNode<'a> {
     position: Position,
     branch: Option<Branch>,
     next: &'a [Branch],
+    /// The last that is named up to the position.
+    opening: Option<Opening>,
 }
 
 impl Serialize for JsonNode<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { report, position, branch, next } = *self;
+        let Self { report, position, branch, next, opening } = *self;
         let mut map = serializer.serialize_map(None)?;
         let (score, position) = match branch {
             None => {
@@ -49,56 +58,152 @@ impl Serialize for JsonNode<'_> {
             }
         };
         score.counts(report.viewpoint).try_for_each(|(key, count)| map.serialize_entry(key, &count))?;
+        let opening = Opening::of(&position).or(opening);
+        map.serialize_entry("eco", &opening.map(Opening::eco))?;
+        map.serialize_entry("opening", &opening.map(Opening::name))?;
+        match branch.map(|branch| report.tree.tally_of(branch)) {
+            Some(tally) => {
+                map.serialize_entry("mean_rating", &tally.mean_rating())?;
+                map.serialize_entry("last_year", &tally.last_year())?;
+            }
+            None => {
+                map.serialize_entry("named_games", &Vec::from_iter(report.tree.named_games().iter().map(named_json)))?
+            }
+        }
         if branch.is_none() || report.explorer.depth > 1 {
-            let moves = || subtrees(next).map(|(branch, next)| Self { report, position, branch: Some(branch), next });
+            let moves =
+                || subtrees(next).map(|(branch, next)| Self { report, position, branch: Some(branch), next, opening });
             map.serialize_entry("moves", &Streamed(moves))?;
         }
         map.end()
     }
 }
 
+fn named_json(NamedGame { file, number, heading }: &NamedGame) -> Value {
+    json!({ "file": file, "game": number, "title": heading.title, "occasion": heading.occasion })
+}
+
+/// What a move adds to the name that its line had.
+fn new_name(before: Option<Opening>, after: Option<Opening>) -> &'static str {
+    let Some(name) = after.map(Opening::name).filter(|&name| Some(name) != before.map(Opening::name)) else {
+        return "";
+    };
+    let shared = before.into_iter().flat_map(|before| [before.name(), before.family()]);
+    shared.filter_map(|start| name.strip_prefix(start)?.strip_prefix([':', ','])).next().unwrap_or(name).trim()
+}
+
 impl<'a> ExploreReport<'a> {
-    pub fn new(explorer: Explorer, tree: &'a OpeningTree, has_player: bool) -> Self {
-        Self { explorer, tree, branches: explorer.branches(tree), viewpoint: Viewpoint::of(has_player) }
+    pub fn new(explorer: Explorer, tree: &'a OpeningTree, approach: &'a History, player: Option<&'a str>) -> Self {
+        let viewpoint = Viewpoint::of(player.is_some());
+        Self { explorer, tree, branches: explorer.branches(tree), viewpoint, approach, player }
+    }
+
+    fn opening(&self) -> Option<Opening> {
+        opening_of(self.approach, &self.explorer.root)
+    }
+
+    /// Each branch with the position that it is played in, and the last opening named up to there.
+    fn placed_branches(&self) -> impl Iterator<Item = (Branch, Position, Option<Opening>)> {
+        let mut path = vec![(self.explorer.root, self.opening())];
+        self.branches.iter().map(move |&branch| {
+            let depth = usize::from(branch.depth);
+            let (from, opening) = path[depth];
+            let to = from.after(branch.played);
+            path.splice(depth + 1.., [(to, Opening::of(&to).or(opening))]);
+            (branch, from, opening)
+        })
     }
 
     pub fn json(&self) -> impl Serialize {
-        JsonNode { report: self, position: self.explorer.root, branch: None, next: &self.branches }
+        JsonNode {
+            report: self,
+            position: self.explorer.root,
+            branch: None,
+            next: &self.branches,
+            opening: self.opening(),
+        }
     }
 
-    /// A row for each move. `name` spells it, given the moves from the root, its own the last.
-    fn rows(&self, name: fn(&[String]) -> String) -> Table<'_> {
+    /// A row for each move. `line` spells it, given the moves from the root, its own the last; and `opening`
+    /// names it, given the openings before and after it.
+    fn rows(
+        &self,
+        line: fn(&[String]) -> String,
+        opening: fn(Option<Opening>, Option<Opening>) -> &'static str,
+    ) -> Table<'_> {
         let rows = move || {
-            let (mut positions, mut path) = (vec![self.explorer.root], Vec::new());
-            self.branches.iter().map(move |&branch| {
-                let depth = usize::from(branch.depth);
-                let from = positions[depth];
-                positions.splice(depth + 1.., [from.after(branch.played)]);
-                path.splice(depth.., [move_label(&from) + " " + &san(&from, branch.played)]);
-                self.tree.score_of(branch).row(self.viewpoint, [name(&path)])
+            let mut path = Vec::new();
+            self.placed_branches().map(move |(branch, from, before)| {
+                path.splice(usize::from(branch.depth).., [move_label(&from) + " " + &san(&from, branch.played)]);
+                let tally = self.tree.tally_of(branch);
+                let mut row = tally.score.row(self.viewpoint, [line(&path)]);
+                let figures = [tally.mean_rating(), tally.last_year().map(u64::from)];
+                row.cells.extend(
+                    figures.map(|figure| Cell::Number(figure.map_or(String::new(), |known| known.to_string()))),
+                );
+                row.cells.push(Cell::Text(opening(before, Opening::of(&from.after(branch.played))).to_owned()));
+                row
             })
         };
-        Table::new(["Move"].into_iter().chain(Score::headings(self.viewpoint)), rows)
+        Table::new(
+            ["Move"].into_iter().chain(Score::headings(self.viewpoint)).chain(["Rating", "Last", "Opening"]),
+            rows,
+        )
     }
 
-    /// Each row holds its whole line, so that the table can be sorted.
+    /// Each row holds its whole line and name, so that the table can be sorted.
     pub fn table(&self) -> Table<'_> {
-        self.rows(|path| path.join(" "))
+        self.rows(|path| path.join(" "), |before, after| after.or(before).map_or("", Opening::name))
     }
 
     pub fn page(&self) -> Page<'_> {
         // A browser would collapse ordinary spaces.
-        let table = self.rows(|path| "\u{a0}\u{a0}".repeat(path.len() - 1) + &path[path.len() - 1]);
-        let games = self.tree.reached.games;
+        let table = self.rows(|path| "\u{a0}\u{a0}".repeat(path.len() - 1) + &path[path.len() - 1], new_name);
+        let (root, games) = (&self.explorer.root, self.tree.reached.games);
+        let whose = self.player.map_or(String::new(), |player| format!(" of {player}"));
+        let named = self.tree.named_games().iter().map(|NamedGame { file, number, heading }| {
+            let cells = [
+                heading.title_or(*number),
+                heading.result.clone(),
+                heading.occasion.clone(),
+                format!("{file}, game {number}"),
+            ];
+            cells.map(Cell::Text).into_iter().collect()
+        });
+        let tables = [table, Table::of_rows(["Game", "Result", "Played", "File"], named)];
+        let line = (self.approach.len() > 0)
+            .then(|| numbered_line(self.approach.start(), &Vec::from_iter(self.approach.moves())));
+        let board = Section::Board(Diagram { last_move: self.approach.moves().next_back(), ..Diagram::of(root) });
         Page {
-            title: format!("{} {} this position", counted(games, "game"), if games == 1 { "reaches" } else { "reach" }),
-            facts: vec![self.explorer.root.fen()],
-            sections: (!table.is_empty()).then_some(Section::Table(table)).into_iter().collect(),
+            title: format!(
+                "{}{whose} {} this position",
+                counted(games, "game"),
+                if games == 1 { "reaches" } else { "reach" }
+            ),
+            facts: [self.opening().map(|opening| opening.to_string()), line, Some(root.fen())]
+                .into_iter()
+                .flatten()
+                .collect(),
+            sections: [board]
+                .into_iter()
+                .chain(tables.into_iter().filter(|table| !table.is_empty()).map(Section::Table))
+                .collect(),
         }
     }
 
+    /// The moves that lead to the root are in it too, so that an engine gets there.
+    pub fn book(&self) -> Book {
+        let approach = self.approach.positions().filter_map(|(from, played)| Some((from, played?, self.tree.reached)));
+        let tree = self.placed_branches().map(|(branch, from, _)| (from, branch.played, self.tree.score_of(branch)));
+        let weighed = |(from, played, score): (Position, Move, Score)| {
+            (from, played, 2 * from.turn().pick(score.white, score.black) + score.draws)
+        };
+        tree.chain(approach).map(weighed).collect()
+    }
+
     /// One game, with the most played moves as its main line and the counts as comments.
-    pub fn game(&self, approach: &History) -> Result<Game, Error> {
+    pub fn game(&self) -> Result<Game, Error> {
+        let approach = self.approach;
         let mut game = Game::from(*approach.start());
         game.set_tag("Event", "Opening tree")?;
         // The nodes from the root to the branch last added.

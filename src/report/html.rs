@@ -9,8 +9,9 @@ use serde_json::json;
 
 use super::json::Streamed;
 use super::page::{Row, percent};
-use super::{Cell, Chart, Page, Section, Table, grouped};
-use crate::finding::printable;
+use super::{Cell, Chart, Page, Section, Table};
+use crate::diagram::draw_svg;
+use crate::finding::{grouped, printable};
 
 /// A page with more cells than this takes a browser minutes and gigabytes.
 pub(crate) const MOST_CELLS: usize = 500_000;
@@ -25,8 +26,18 @@ struct PageData<S> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum SectionData<R> {
+    Board {
+        svg: String,
+    },
     Chart(serde_json::Value),
-    Table { title: String, headings: Vec<String>, is_text: Vec<bool>, rows: R, has_splits: bool, notes: Vec<String> },
+    Table {
+        title: String,
+        headings: Vec<String>,
+        is_text: Vec<bool>,
+        rows: R,
+        bar_after: Option<usize>,
+        notes: Vec<String>,
+    },
 }
 
 #[derive(Serialize)]
@@ -40,7 +51,7 @@ impl Page<'_> {
     pub fn fits_a_browser(&self) -> bool {
         let tables = self.sections.iter().filter_map(|section| match section {
             Section::Table(table) => Some(table),
-            Section::Chart(_) => None,
+            Section::Chart(_) | Section::Board(_) => None,
         });
         tables.flat_map(Table::rows).flat_map(|row| row.cells).nth(MOST_CELLS).is_none()
     }
@@ -48,6 +59,7 @@ impl Page<'_> {
     pub fn to_html(&self) -> io::Result<String> {
         let sections = || {
             self.sections.iter().map(|section| match section {
+                Section::Board(diagram) => SectionData::Board { svg: draw_svg(diagram) },
                 Section::Chart(chart) => SectionData::Chart(chart_data(chart)),
                 Section::Table(table) => table_data(table),
             })
@@ -83,7 +95,7 @@ fn table_data(table: &Table<'_>) -> SectionData<impl Serialize> {
         headings: table.headings.iter().map(|heading| printable(heading)).collect(),
         is_text: table.text_columns(),
         rows: Streamed(move || table.rows().map(row)),
-        has_splits: table.rows().next().is_some_and(|row| row.split.is_some()),
+        bar_after: table.rows().next().and_then(|row| row.split).map(|_| table.columns_before_bar()),
         notes: table.notes.iter().map(|note| printable(note)).collect(),
     }
 }

@@ -5,11 +5,13 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 
 use super::score::Score;
+use crate::game::Game;
 use crate::notation::san;
 use crate::pgn::GameResult;
-use crate::query::{GameFacts, Lines};
+use crate::query::{GameFacts, Lines, Whereabouts};
 use crate::replay::{Item, Visit};
 use crate::rules::{Color, Move, Position};
+use crate::show::Heading;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Explorer {
@@ -31,9 +33,61 @@ fn key(position: &Position) -> [u32; 2] {
 /// The games that played a step. Past the first few moves, nearly every step has just one.
 #[derive(Debug, Clone, Copy)]
 enum Games {
-    One(GameResult, Option<Color>),
-    /// An index into the scores.
+    One(OneGame),
+    /// An index into the tallies.
     Several(u32),
+}
+
+#[derive(Debug, Clone, Copy)]
+struct OneGame {
+    outcome: GameResult,
+    side: Option<Color>,
+    /// The mover's, or 0.
+    rating: u16,
+    /// Or 0.
+    year: u16,
+}
+
+/// What is known of the games that played a move.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub score: Score,
+    rating_sum: u64,
+    rated: u64,
+    last_year: u16,
+}
+
+impl Tally {
+    fn of(OneGame { outcome, side, rating, year }: OneGame) -> Self {
+        let score = Score::of(outcome, side);
+        Self { score, rating_sum: rating.into(), rated: (rating > 0).into(), last_year: year }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.score += other.score;
+        self.rating_sum += other.rating_sum;
+        self.rated += other.rated;
+        self.last_year = self.last_year.max(other.last_year);
+    }
+
+    /// Of those who played the move.
+    pub fn mean_rating(self) -> Option<u64> {
+        (2 * self.rating_sum + self.rated).checked_div(2 * self.rated)
+    }
+
+    pub fn last_year(self) -> Option<u16> {
+        Some(self.last_year).filter(|&year| year > 0)
+    }
+}
+
+/// The games that reach the root are named if there are no more than this.
+const MOST_NAMED: usize = 5;
+
+#[derive(Debug, Clone)]
+pub(super) struct NamedGame {
+    pub file: String,
+    pub number: u64,
+    pub heading: Heading,
 }
 
 #[derive(Debug, Default)]
@@ -41,7 +95,9 @@ pub(crate) struct OpeningTree {
     /// The games that reach the root.
     pub(super) reached: Score,
     steps: HashMap<Step, Games>,
-    scores: Vec<Score>,
+    tallies: Vec<Tally>,
+    /// The first games that reach the root.
+    named: Vec<NamedGame>,
 }
 
 /// A move of the tree. Each is followed by those that continue it, most played first.
@@ -54,33 +110,45 @@ pub(super) struct Branch {
 }
 
 impl OpeningTree {
-    pub fn merge(&mut self, other: Self) {
+    /// `number_base` is what the numbers of the other's games lack.
+    pub fn merge(&mut self, other: Self, number_base: u64) {
         self.reached += other.reached;
         for (&step, &games) in &other.steps {
-            self.add(step, games, other.score(games));
+            self.add(step, games, other.tally(games));
+        }
+        let named = other.named.into_iter().map(|game| NamedGame { number: number_base + game.number, ..game });
+        self.named.extend(named.take(MOST_NAMED - self.named.len()));
+    }
+
+    /// All the games that reach the root, or none.
+    pub(super) fn named_games(&self) -> &[NamedGame] {
+        if self.reached.games > MOST_NAMED as u64 { &[] } else { &self.named }
+    }
+
+    fn tally(&self, games: Games) -> Tally {
+        match games {
+            Games::One(game) => Tally::of(game),
+            Games::Several(index) => self.tallies[index as usize],
         }
     }
 
-    fn score(&self, games: Games) -> Score {
-        match games {
-            Games::One(outcome, side) => Score::of(outcome, side),
-            Games::Several(index) => self.scores[index as usize],
-        }
+    pub(super) fn tally_of(&self, branch: Branch) -> Tally {
+        self.tally(branch.games)
     }
 
     pub(super) fn score_of(&self, branch: Branch) -> Score {
-        self.score(branch.games)
+        self.tally_of(branch).score
     }
 
-    /// `score` is that of `games`, which may be another tree's.
-    fn add(&mut self, step: Step, games: Games, mut score: Score) {
+    /// `tally` is that of `games`, which may be another tree's.
+    fn add(&mut self, step: Step, games: Games, mut tally: Tally) {
         match (self.steps.get(&step).copied(), games) {
-            (None, Games::One(..)) => _ = self.steps.insert(step, games),
-            (Some(Games::Several(index)), _) => self.scores[index as usize] += score,
+            (None, Games::One(_)) => _ = self.steps.insert(step, games),
+            (Some(Games::Several(index)), _) => self.tallies[index as usize].add(tally),
             (earlier, _) => {
-                earlier.into_iter().for_each(|earlier| score += self.score(earlier));
-                self.steps.insert(step, Games::Several(self.scores.len() as u32));
-                self.scores.push(score);
+                earlier.into_iter().for_each(|earlier| tally.add(self.tally(earlier)));
+                self.steps.insert(step, Games::Several(self.tallies.len() as u32));
+                self.tallies.push(tally);
             }
         }
     }
@@ -94,7 +162,8 @@ struct Path<'a> {
     /// Of its positions from the root on.
     keys: Vec<[u32; 2]>,
     has_reached: bool,
-    steps: Vec<Step>,
+    /// Each with its mover.
+    steps: Vec<(Step, Color)>,
 }
 
 impl Path<'_> {
@@ -111,7 +180,7 @@ impl Path<'_> {
         let key = key(position);
         self.keys.truncate(depth);
         if !self.keys.contains(&key) {
-            self.steps.extend(played.filter(|played| !played.is_null()).map(|played| (key, played)));
+            self.steps.extend(played.filter(|played| !played.is_null()).map(|played| ((key, played), position.turn())));
         }
         self.keys.push(key);
         true
@@ -144,12 +213,21 @@ impl Explorer {
             }
         }
         let Path { has_reached, steps, .. } = path;
-        let one = Games::One(game.outcome(), facts.side());
-        let score = tree.score(one);
-        if has_reached {
-            tree.reached += score;
+        if !has_reached {
+            return;
         }
-        steps.into_iter().for_each(|step| tree.add(step, one, score));
+        let (outcome, side, year) =
+            (game.outcome(), facts.side(), facts.date().and_then(|date| date.year).unwrap_or(0));
+        let by_mover =
+            Color::ALL.map(|color| OneGame { outcome, side, rating: facts.rating(color).unwrap_or(0) as u16, year });
+        tree.reached += Score::of(outcome, side);
+        if tree.named.len() < MOST_NAMED {
+            let Whereabouts { file, number, .. } = facts.whereabouts;
+            tree.named.push(NamedGame { file: file.to_owned(), number, heading: Heading::of(&Game::of(game)) });
+        }
+        for (step, mover) in steps {
+            tree.add(step, Games::One(by_mover[mover as usize]), Tally::of(by_mover[mover as usize]));
+        }
     }
 
     pub(super) fn branches(&self, tree: &OpeningTree) -> Vec<Branch> {

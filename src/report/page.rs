@@ -2,7 +2,9 @@
 
 use std::io;
 
+use crate::diagram::Diagram;
 use crate::export::csv_cell;
+use crate::finding::grouped;
 
 pub(crate) struct Page<'a> {
     pub title: String,
@@ -12,6 +14,8 @@ pub(crate) struct Page<'a> {
 }
 
 pub(crate) enum Section<'a> {
+    /// Only a browser shows it.
+    Board(Diagram),
     Chart(Chart),
     Table(Table<'a>),
 }
@@ -99,6 +103,11 @@ impl<'a> Table<'a> {
         (0..self.headings.len()).map(|index| matches!(first.get(index), Some(Cell::Text(_)))).collect()
     }
 
+    /// The number of columns before the bar of wins, draws and losses, which follows the last number.
+    pub fn columns_before_bar(&self) -> usize {
+        self.text_columns().iter().rposition(|is_text| !is_text).map_or(self.headings.len(), |last| last + 1)
+    }
+
     pub fn write_csv(&self, out: impl io::Write, shard: Option<u64>) -> io::Result<()> {
         let mut writer = csv::Writer::from_writer(out);
         let mut write = |cells: Vec<Cell>| {
@@ -115,21 +124,6 @@ impl<'a> Table<'a> {
         write(self.headings.iter().cloned().chain(shard.map(|_| "shard".to_owned())).map(Cell::Text).collect())?;
         self.rows().try_for_each(|row| write(row.cells.into_iter().chain(shard.map(Cell::Count)).collect()))?;
         writer.flush()
-    }
-}
-
-/// `1,234`
-pub(crate) fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
-}
-
-/// `1 game`, `1,234 games`, `2 plies`
-pub(crate) fn counted(number: u64, noun: &str) -> String {
-    match noun.strip_suffix('y') {
-        _ if number == 1 => format!("1 {noun}"),
-        Some(stem) => format!("{} {stem}ies", grouped(number)),
-        None if noun.ends_with('s') => format!("{} {noun}es", grouped(number)),
-        None => format!("{} {noun}s", grouped(number)),
     }
 }
 

@@ -92,7 +92,7 @@ fn friendly_rules() {
 fn tournament_rules() {
     for (typed, saved) in [
         ("g1 d4 Nh3 undo", "1. Nh3 *"),
-        ("Nf4 e4 e5 Ke3", "1. e4 e5 0-1"),
+        ("Nf4 e4 Nc3 e5 Ke3", "1. Nc3 e5 0-1"),
         ("e5 d4 e3", "1. e3 *"),
         ("draw accept", "*"),
         ("Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 claim claim_Ng8", "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 1/2-1/2"),

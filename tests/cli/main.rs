@@ -11,6 +11,7 @@ mod reading;
 mod repair;
 mod reports;
 mod rulings;
+mod seeing;
 mod selection;
 mod standings;
 mod validate;

@@ -91,10 +91,8 @@ fn a_match_is_paired_by_its_book_moves() {
 fn explore_joins_transpositions_and_writes_a_repertoire() {
     let games = "1. d4 Nf6 2. c4 e6 3. Nc3 1-0\n1. c4 Nf6 2. d4 e6 3. Nf3 0-1\n1. c4 Nf6 2. d4 g6 1/2-1/2\n1. Nf3 Nf6 2. Ng1 Ng8 3. e4 *\n";
     let found = pipe(&["explore", "--moves", "d4 Nf6 c4", "--format", "json"], games).json();
-    assert_eq!(
-        found["moves"][0],
-        json!({ "san": "e6", "uci": "e7e6", "games": 2, "white": 1, "draws": 0, "black": 1 })
-    );
+    let values = ["san", "uci", "games", "white", "draws", "black"].map(|key| &found["moves"][0][key]);
+    assert_eq!(json!(values), json!(["e6", "e7e6", 2, 1, 0, 1]));
     assert!(!pipe(&["explore"], games).out.contains("e4"));
     let tree = pipe(&["explore", "--moves", "d4 Nf6 c4", "--depth", "2", "--format", "pgn"], games).out;
     assert_eq!(

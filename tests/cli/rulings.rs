@@ -80,6 +80,8 @@ fn a_tournament_game_keeps_the_articles() {
     for (start, typed, saved, said) in [
         ("startpos", "e4,e5,Nf3,d5,Bc1xe5,d3,f3,e5", "1. e4 e5 2. Nf3 d5 3. Nxe5 *", "must take the pawn on e5"),
         ("startpos", "e4,e5,Bf1xe5,d3,Bc4", "1. e4 e5 2. Bc4 *", "must move the bishop on f1"),
+        ("startpos", "e4,d5,Nxd5,a3,Nc3", "1. e4 d5 2. Nc3 *", "must move the knight on b1 or g1"),
+        ("startpos", "e4,d5,d5,exd5", "1. e4 d5 2. exd5 *", "exd5"),
         ("startpos", "e4,e5,draw,Nf3,h8,accept", "1. e4 e5 2. Nf3 *", "No draw is on offer"),
         ("startpos", "e4,e5,claim,Nf3,accept", "1. e4 e5 2. Nf3 1/2-1/2", "stands as an offer"),
         ("startpos", "e4,draw,accept", "1. e4 *", "only once each player has moved"),
@@ -91,4 +93,11 @@ fn a_tournament_game_keeps_the_articles() {
         run.prints(said);
         assert_eq!(last_line, saved, "{typed}");
     }
+}
+
+#[test]
+fn a_game_that_was_drawn_earlier_does_not_go_on() {
+    let game = "Nf3 Nf6 Ng1 Ng8 ".repeat(4) + "e4";
+    assert!(!pipe(&["judge"], &game).prints("8...Ng8, by fivefold").out.contains("flag"));
+    assert_eq!(pipe(&["judge", "--format", "json"], &game).json()["drawn_earlier"]["ply"], 16);
 }

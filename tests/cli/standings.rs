@@ -94,3 +94,20 @@ fn pairs_need_evidence() {
     assert_eq!(found["match"]["player"]["pentanomial"], json!([1, 0, 0, 0, 0]));
     pipe(&["standings", "--player", "B"], games(&["1 A B 1-0 e4", "1 B A 1/2-1/2 e4"])).prints("for B: -190.8");
 }
+
+#[test]
+fn slips_that_change_the_tie_breaks_are_named() {
+    let told = |rows: &[&str]| {
+        pipe(&["standings"], games(&[&["1 A B 1-0 e4", "1 C D 1-0 e4", "1 E F 1-0 e4"], rows].concat()))
+    };
+    told(&["? A C 1-0 d4"]).complains("A - C has no round");
+    told(&["22 A C 1-0 d4"]).complains("round 22 follows round 1");
+    told(&["2 A C 1-0 ", "2 B D 1-0 "]).complains("2 wins without any");
+}
+
+#[test]
+fn what_is_unfinished_is_provisional() {
+    let rows = ["1.1 A1 B1 1-0 e4", "1.2 B2 A2 1-0 e4", "1.3 A3 B3 * e4", "2.1 A3 C1 1-0 e4"];
+    assert_eq!(column(&report(&["--teams"], &rows)["teams"], "match_points"), json!([2, 0, 0]));
+    pipe(&["standings", "--crosstable"], games(&rows)).prints("  * ").prints("lacks 1 unfinished game");
+}

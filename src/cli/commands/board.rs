@@ -3,27 +3,29 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use crate::cli::arguments::{GameArgs, OutputArgs, SelectionArgs, TextArgs};
-use crate::cli::board_text::{piece_moves, situation};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
-use crate::cli::file_names::check_extension;
+use crate::cli::file_names::{check_extension, page_name};
 use crate::cli::help::examples;
 use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
-use crate::cli::scene::{PlyChoice, Scene, Snapshot, with_moves};
+use crate::cli::scene::{PlyChoice, Purpose, Scene, Snapshot, with_moves};
 use crate::cli::session::Session;
 use crate::diagram::{Diagram, Glyphs, draw_svg, draw_text};
+use crate::finding::counted;
 use crate::io::{Framing, Inputs};
-use crate::report::counted;
-use crate::rules::{Color, Square};
+use crate::pages::{Exercise, worksheet};
+use crate::play::{piece_moves, situation};
+use crate::rules::{Color, Move, Square};
 
-/// Draw a position, from a FEN or from a game
+/// Draw a position, from a FEN or from a game; or many, as a worksheet
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&[
     "board --moves \"e4 e5\" --square g1",
     "board games.pgn --games 3 --ply 12b -o diagram.png",
     "board puzzles.pgn --ply 0 -o diagrams/",
+    "board puzzles.pgn -o worksheet.html",
 ]))]
 pub(crate) struct Arguments {
     /// A FEN, quoted or not, or a file of games or positions [default: standard input, or the start]
@@ -60,11 +62,15 @@ pub(crate) struct Arguments {
     text: TextArgs,
 }
 
+/// A thousand sheets.
+const MOST_EXERCISES: u64 = 6000;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Medium<'a> {
     Text,
     Svg,
     Png,
+    Worksheet,
     Folder(&'a Path),
 }
 
@@ -74,6 +80,7 @@ impl<'a> Medium<'a> {
             Self::Text => "text",
             Self::Svg | Self::Folder(_) => "svg",
             Self::Png => "png",
+            Self::Worksheet => "html",
         }
     }
 
@@ -84,7 +91,11 @@ impl<'a> Medium<'a> {
             }
             (_, Some("svg")) => Self::Svg,
             (_, Some("png")) => Self::Png,
-            (_, Some(other @ ("jpg" | "jpeg" | "gif" | "webp" | "pdf"))) => {
+            (_, Some("html" | "htm")) => Self::Worksheet,
+            (_, Some("pdf")) => {
+                return Err(Failure::new("pictures are svg or png, not pdf; to print, write a .html worksheet"));
+            }
+            (_, Some(other @ ("jpg" | "jpeg" | "gif" | "webp"))) => {
                 return Err(Failure::new(format!("pictures are svg or png, not {other}")));
             }
             _ => Self::Text,
@@ -96,12 +107,18 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if arguments.ply == Some(PlyChoice::Match) {
         arguments.selection.require_search("--ply match")?;
     }
-    let mut easel =
-        Easel { arguments, console, medium: Medium::of(&arguments.output)?, drawn: 0, file_names: HashSet::new() };
+    let mut easel = Easel {
+        arguments,
+        console,
+        medium: Medium::of(&arguments.output)?,
+        drawn: 0,
+        file_names: HashSet::new(),
+        exercises: Vec::new(),
+    };
     let is_unasked = arguments.source.is_empty() && io::stdin().is_terminal();
     if let Some(fen) = option_values::as_fen(&arguments.source).or(is_unasked.then(String::new)) {
         let scene = Scene::of_fen(&fen, console)?;
-        let picture = easel.draw(scene, None, "board")?;
+        let picture = [easel.draw(scene, None, "board")?, easel.finish(&[])?].concat();
         check_extension(arguments.output.path(), easel.medium.format(), console);
         return easel.open(|path| Ok(console.output(path)?)).and_then(|mut out| {
             out.write_all(&picture)?;
@@ -119,7 +136,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)?;
     let mut out = easel.open(|path| session.output(path, Writes::Other(easel.medium.format())))?;
     let mut exit = Exit::Success;
-    let totals = session.run(Snapshot { ply: arguments.ply, framing }, |mut delivery| {
+    let purpose =
+        if easel.medium == Medium::Worksheet { Purpose::Exercise(arguments.text.lang) } else { Purpose::Position };
+    let totals = session.run(Snapshot { ply: arguments.ply, framing, purpose }, |mut delivery| {
         for shot in std::mem::take(&mut delivery.batch) {
             exit = exit.max(shot.warn(&delivery, console));
             let (number, title) =
@@ -137,10 +156,11 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if totals.games + totals.unreadable_files + totals.not_pgn_files == 0 {
         out.write_all(&easel.draw(Scene::of_fen("", console)?, None, "board")?)?;
     }
+    out.write_all(&easel.finish(&games.files)?)?;
     if let Medium::Folder(folder) = easel.medium {
         console.tell(&format!("Wrote {} to {}.", counted(easel.drawn, "diagram"), folder.display()));
     }
-    let is_blank_picture = easel.drawn == 0 && matches!(easel.medium, Medium::Svg | Medium::Png);
+    let is_blank_picture = easel.drawn == 0 && matches!(easel.medium, Medium::Svg | Medium::Png | Medium::Worksheet);
     if is_blank_picture { Err(Failure::new("there is nothing to draw")) } else { session.finish([out], exit) }
 }
 
@@ -150,6 +170,7 @@ struct Easel<'a> {
     medium: Medium<'a>,
     drawn: u64,
     file_names: HashSet<String>,
+    exercises: Vec<Exercise>,
 }
 
 impl Easel<'_> {
@@ -160,8 +181,8 @@ impl Easel<'_> {
 
     /// The bytes for the output. In a folder, the picture is called `name`.
     fn draw(&mut self, scene: Scene, title: Option<String>, name: &str) -> Result<Vec<u8>, Failure> {
-        let (diagram, caption) = self.compose(&scene)?;
-        let svg = || draw_svg(&diagram).map_err(|error| Failure::new(error.to_string()));
+        let (diagram, caption, moves) = self.compose(&scene)?;
+        let svg = || draw_svg(&diagram);
         self.drawn += 1;
         match self.medium {
             Medium::Text => {
@@ -183,21 +204,38 @@ impl Easel<'_> {
                 };
                 std::fs::create_dir_all(folder)
                     .map_err(|error| Failure::new(format!("cannot make {}: {error}", folder.display())))?;
-                Ok(self.console.deliver(Some(&folder.join(name)), svg()?).map(|()| Vec::new())?)
+                Ok(self.console.deliver(Some(&folder.join(name)), svg()).map(|()| Vec::new())?)
+            }
+            Medium::Worksheet if self.drawn > MOST_EXERCISES => Err(Failure::new(format!(
+                "a worksheet holds at most {}; select fewer, as --limit does",
+                counted(MOST_EXERCISES, "diagram")
+            ))),
+            Medium::Worksheet => {
+                let origin = scene.game.as_deref().and_then(|game| Some((game, game.root().after(moves)?)));
+                self.exercises.push(Exercise::new(&diagram, origin));
+                Ok(Vec::new())
             }
             _ if self.drawn > 1 => Err(Failure::new(
                 "a picture holds one game: choose it with --games N, or draw them all with -o FOLDER/",
             )),
-            Medium::Svg => Ok(svg()?.into_bytes()),
+            Medium::Svg => Ok(svg().into_bytes()),
             #[cfg(feature = "png")]
-            Medium::Png => crate::diagram::draw_png(&svg()?).map_err(|error| Failure::new(error.to_string())),
+            Medium::Png => crate::diagram::draw_png(&svg()).map_err(|error| Failure::new(error.to_string())),
             #[cfg(not(feature = "png"))]
             Medium::Png => Err(Failure::new("this chesstool was built without the png feature")),
         }
     }
 
-    /// The diagram once the options have had their say, and the lines that go under it.
-    fn compose(&self, scene: &Scene) -> Result<(Diagram, String), Failure> {
+    /// The last bytes for the output.
+    fn finish(&self, inputs: &[PathBuf]) -> io::Result<Vec<u8>> {
+        if self.medium != Medium::Worksheet {
+            return Ok(Vec::new());
+        }
+        worksheet(&self.exercises, &page_name(inputs, self.arguments.output.path())).map(String::into_bytes)
+    }
+
+    /// The diagram once the options have had their say, the lines that go under it, and the moves that lead to it.
+    fn compose(&self, scene: &Scene) -> Result<(Diagram, String, Vec<Move>), Failure> {
         let arguments = self.arguments;
         let viewer = if arguments.flip { Color::Black } else { Color::White };
         let mut history = match &scene.history {
@@ -210,8 +248,9 @@ impl Easel<'_> {
             }
             Err(setup) => {
                 return Ok((
-                    Diagram { viewer, ..Diagram::of_board(setup.board) },
+                    Diagram { viewer, turn: Some(setup.turn), ..Diagram::of_board(setup.board) },
                     format!("{} to move.\n", setup.turn),
+                    Vec::new(),
                 ));
             }
         };
@@ -227,6 +266,6 @@ impl Easel<'_> {
         } else if diagram.last_move.is_some() {
             caption += &format!("FEN: {}\n", position.fen());
         }
-        Ok((diagram, caption))
+        Ok((diagram, caption, history.moves().collect()))
     }
 }

@@ -1,27 +1,33 @@
+use std::io::{self, Write};
+
 use clap::ValueEnum;
 
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs, language_parser};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
-use crate::cli::file_names::format_name;
+use crate::cli::file_names::{format_name, page_name};
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::cli::{option_values, records};
 use crate::export::{DerivedGame, MoveList, PgnStyle, RowFormat, RowWriter, Strip, write_hidden_text};
+use crate::finding::{Severity, counted};
+use crate::game::Game;
 use crate::io::{Framing, Inputs, RecordWriter};
 use crate::notation::{Language, Notation};
+use crate::pages::{Article, GamePage};
 use crate::pipeline::{InputGame, Job, Needs, Takes};
-use crate::query::{Derivation, Field, GameFacts, Scope};
-use crate::replay::Depth;
-use crate::report::counted;
+use crate::query::{ADVICE, Derivation, Field, GameFacts, Scope};
+use crate::replay::{Depth, Options, Parser, Status};
+use crate::show::ShownGame;
 
 /// Write each game in another notation or format
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&[
     "echo \"e4 e5 Nf3\" | chesstool convert --to uci",
     "convert games.pgn --to pgn --strip comments,variations",
+    "convert lesson.pgn -o lesson.html",
     "convert dump.pgn.zst --fields WhiteElo,result,eco,uci -o games.parquet",
 ]))]
 pub(crate) struct Arguments {
@@ -53,11 +59,11 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "CODE", value_parser = language_parser(), ignore_case = true, hide_possible_values = true)]
     to_lang: Option<&'static Language>,
 
-    /// What to leave out of PGN
+    /// What to leave out of PGN or a page
     #[arg(long, value_name = "PARTS", value_delimiter = ',', value_parser = option_values::one_of(&Strip::NAMED))]
     strip: Vec<Strip>,
 
-    /// In PGN, put this comment where --where, --theme, --position or --material first holds
+    /// In PGN or a page, put this comment where --where, --theme, --position or --material first holds
     #[arg(long, value_name = "TEXT")]
     mark: Option<String>,
 
@@ -81,6 +87,7 @@ enum Target {
     Jsonl,
     Csv,
     Parquet,
+    Html,
 }
 
 const JSON_COLUMNS: &str = "game tags start san uci result ending fen | clocks evals mates comments nags variations";
@@ -91,12 +98,20 @@ const TABLE_COLUMNS: &str =
 enum Form {
     Moves(MoveList),
     Pgn(PgnStyle),
+    /// What this style would write, shown in a page.
+    Page(PgnStyle),
     Rows(RowWriter),
+}
+
+#[derive(Default)]
+struct Converted {
+    text: Vec<u8>,
+    articles: Vec<io::Result<Article>>,
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let Some(target) = arguments.output.format(arguments.to) else {
-        return Err(Failure::new("say what to convert to: --to uci, san, lan, pgn, jsonl, csv or parquet"));
+        return Err(Failure::new("say what to convert to: --to uci, san, lan, pgn, jsonl, csv, parquet or html"));
     };
     let start = option_values::position("--fen", arguments.fen.as_deref(), console.paint_aside())?;
     let reading = Reading {
@@ -122,13 +137,25 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         splits_variations: arguments.games.selection.variations,
         max_plies: arguments.max_plies,
         mark: arguments.mark.clone(),
+        takes: if target == Target::Html && !arguments.skips.are_asked_for() {
+            Takes::AnyGame
+        } else {
+            Takes::LegalGames
+        },
     };
     session.open_rejects(&arguments.skips, arguments.output.path())?;
     let format = format_name(&target);
     let mut out = session
         .output(arguments.output.path(), if target == Target::Pgn { Writes::Games } else { Writes::Other(&format) })?;
+    if target == Target::Html {
+        let (shows_errors, mut page) = (job.takes == Takes::AnyGame, GamePage::default());
+        session.run(job, |delivery| delivery.batch.articles.into_iter().try_for_each(|article| page.add(article?)))?;
+        out.write_all(page.finish(&page_name(&arguments.games.files, arguments.output.path()))?.as_bytes())?;
+        let exit = if shows_errors { session.report_invalid() } else { Exit::Success };
+        return session.finish([out], exit);
+    }
     let mut sink = RecordWriter::new(&mut out, job.rows())?;
-    session.run(job, |delivery| sink.write(&delivery.batch))?;
+    session.run(job, |delivery| sink.write(&delivery.batch.text))?;
     sink.finish()?;
     let shortened = arguments.max_plies.filter(|_| session.is_in_place());
     let exit = session.finish([out], Exit::Success)?;
@@ -150,16 +177,23 @@ fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<
         Target::San => moves(Notation::San),
         Target::Lan => moves(Notation::Lan),
         Target::Pgn => Form::Pgn(PgnStyle { language, strip: arguments.strip.clone(), is_excerpt }),
+        Target::Html => {
+            Form::Page(PgnStyle { language: &Language::ENGLISH, strip: arguments.strip.clone(), is_excerpt })
+        }
         Target::Jsonl => rows(RowFormat::Jsonl, JSON_COLUMNS)?,
         Target::Csv => rows(RowFormat::Csv, TABLE_COLUMNS)?,
         Target::Parquet => rows(records::parquet_format()?, TABLE_COLUMNS)?,
     };
     match form {
-        Form::Moves(_) | Form::Pgn(_) if !arguments.fields.is_empty() => {
+        Form::Moves(_) | Form::Pgn(_) | Form::Page(_) if !arguments.fields.is_empty() => {
             Err(Failure::new("--fields is for jsonl, csv and parquet"))
         }
-        Form::Moves(_) | Form::Rows(_) if !arguments.strip.is_empty() => Err(Failure::new("--strip is for --to pgn")),
-        Form::Moves(_) | Form::Rows(_) if arguments.mark.is_some() => Err(Failure::new("--mark is for --to pgn")),
+        Form::Moves(_) | Form::Rows(_) if !arguments.strip.is_empty() => {
+            Err(Failure::new("--strip is for --to pgn and html"))
+        }
+        Form::Moves(_) | Form::Rows(_) if arguments.mark.is_some() => {
+            Err(Failure::new("--mark is for --to pgn and html"))
+        }
         form => Ok(form),
     }
 }
@@ -171,6 +205,7 @@ struct Convert {
     splits_variations: bool,
     max_plies: Option<usize>,
     mark: Option<String>,
+    takes: Takes,
 }
 
 impl Convert {
@@ -178,7 +213,22 @@ impl Convert {
         if let Form::Rows(rows) = &self.form { Some(rows) } else { None }
     }
 
-    fn write_shortened(&self, out: &mut Vec<u8>, facts: &GameFacts<'_>) {
+    fn mark_in(&self, facts: &GameFacts<'_>) -> Option<(usize, &[u8])> {
+        self.mark.as_ref().and_then(|text| Some((facts.first_match()?.ply, text.as_bytes())))
+    }
+
+    fn shown(&self, style: &PgnStyle, facts: &GameFacts<'_>) -> ShownGame {
+        let game = &facts.game;
+        facts.to_be_shown(game.span.of(game.text));
+        let (mut text, mut parser) = (Vec::new(), Parser::new(Options::new(Severity::Error)));
+        if game.last().is_none() || game.status() == Some(Status::Unsupported) {
+            return ShownGame::of_view(game, self.language);
+        }
+        style.write(&mut text, game, self.mark_in(facts));
+        ShownGame::of(&Game::of(&parser.read(&text, 0, Depth::Annotations)), game.faults, self.language)
+    }
+
+    fn write_shortened(&self, out: &mut Converted, facts: &GameFacts<'_>) {
         match self.max_plies.map(|plies| DerivedGame::first_plies(&facts.game, plies)) {
             Some(shortened) => facts
                 .with_game(shortened.view(&facts.game), Derivation::FirstPlies, |shortened| self.write(out, shortened)),
@@ -186,34 +236,35 @@ impl Convert {
         }
     }
 
-    fn write(&self, out: &mut Vec<u8>, facts: &GameFacts<'_>) {
+    fn write(&self, out: &mut Converted, facts: &GameFacts<'_>) {
         match &self.form {
-            Form::Moves(list) => list.write(out, &facts.game),
-            Form::Pgn(style) => {
-                let mark = self.mark.as_ref().and_then(|text| Some((facts.first_match()?.ply, text.as_bytes())));
-                style.write(out, &facts.game, mark);
+            Form::Moves(list) => list.write(&mut out.text, &facts.game),
+            Form::Pgn(style) => style.write(&mut out.text, &facts.game, self.mark_in(facts)),
+            Form::Page(style) => {
+                out.articles.push(Article::of(&self.shown(style, facts), facts.side()));
             }
             Form::Rows(rows) => {
                 let values: Vec<_> =
                     rows.columns.iter().map(|column| facts.value_spelt_in(column, self.language)).collect();
-                rows.write(out, &values, facts);
+                rows.write(&mut out.text, &values, facts);
             }
         }
     }
 }
 
 impl Job for Convert {
-    type Batch = Vec<u8>;
+    type Batch = Converted;
 
     fn needs(&self) -> Needs {
-        let needs_tree = self.splits_variations || matches!(self.form, Form::Pgn(_));
+        let needs_tree = self.splits_variations || matches!(self.form, Form::Pgn(_) | Form::Page(_));
         let depth = if needs_tree { Depth::Annotations } else { Depth::Replay };
         let needs = records::needs(self.rows(), self.has_named_fields, depth);
         let needs_board = self.rows().is_none_or(|rows| rows.columns.iter().any(Field::needs_board));
-        if needs_board { needs } else { Needs { takes: Takes::LegalGamesAndVariants, ..needs } }
+        let advice = if self.takes == Takes::AnyGame { ADVICE } else { needs.advice };
+        Needs { takes: if needs_board { self.takes } else { Takes::LegalGamesAndVariants }, advice, ..needs }
     }
 
-    fn game(&self, out: &mut Vec<u8>, input: &InputGame<'_>) {
+    fn game(&self, out: &mut Converted, input: &InputGame<'_>) {
         let facts = &input.facts;
         self.trailing_text(out, input);
         if self.splits_variations {
@@ -228,9 +279,9 @@ impl Job for Convert {
         }
     }
 
-    fn trailing_text(&self, out: &mut Vec<u8>, input: &InputGame<'_>) {
+    fn trailing_text(&self, out: &mut Converted, input: &InputGame<'_>) {
         if matches!(&self.form, Form::Pgn(style) if !style.strips(Strip::Comments)) {
-            write_hidden_text(out, &input.facts.game);
+            write_hidden_text(&mut out.text, &input.facts.game);
         }
     }
 }

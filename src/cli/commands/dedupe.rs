@@ -5,8 +5,8 @@ use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::help::examples;
 use crate::cli::session::Session;
+use crate::finding::{counted, grouped};
 use crate::pipeline::{Catalogue, Job, Survey};
-use crate::report::{counted, grouped};
 
 /// Drop repeated games, keeping the longest and most annotated copy
 #[derive(Debug, clap::Args)]

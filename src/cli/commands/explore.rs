@@ -1,3 +1,5 @@
+use std::io::{self, IsTerminal};
+
 use clap::ValueEnum;
 use serde::Serialize;
 
@@ -10,14 +12,16 @@ use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Report};
 use crate::cli::session::Session;
+use crate::finding::counted;
 use crate::pipeline::{InputGame, Job, Needs};
-use crate::report::{ExploreReport, Explorer, OpeningTree, Page, Table, counted};
+use crate::report::{ExploreReport, Explorer, OpeningTree, Page, Table};
 
 /// Show what was played from a position, and how it went
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&[
     "explore games.pgn --moves \"e4 c5\"",
     "explore games.pgn --player NAME --where 'color = black' --depth 10 --min-games 3 -o tree.pgn",
+    "explore games.pgn --depth 16 --min-games 2 -o book.bin",
 ]))]
 pub(crate) struct Arguments {
     /// Explore the position after these moves
@@ -28,15 +32,15 @@ pub(crate) struct Arguments {
     #[arg(long)]
     fen: Option<String>,
 
-    /// How many plies to follow
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=100))]
-    depth: u8,
+    /// How many plies to follow [default: 1, or 20 for a book]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
+    depth: Option<u8>,
 
     /// Leave out moves played in fewer games
     #[arg(long, value_name = "N", default_value_t = 1)]
     min_games: u64,
 
-    /// The form of the report; pgn is the tree as variations [default: text]
+    /// The form of the report; pgn is the tree as variations, and polyglot a book (.bin) [default: text]
     #[arg(long)]
     format: Option<Format>,
 
@@ -54,7 +58,11 @@ enum Format {
     Csv,
     Html,
     Pgn,
+    #[value(alias = "bin")]
+    Polyglot,
 }
+
+const BOOK_DEPTH: u8 = 20;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let (games, paint) = (&arguments.games, console.paint_aside());
@@ -63,33 +71,44 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         option_values::moves("--moves", arguments.moves.as_deref().unwrap_or_default(), start, games.text.lang, paint)
     });
     let approach = approach.map_err(Failure::into_usage_error)?;
+    let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
+    let is_book = matches!(format, Format::Polyglot);
+    if is_book && arguments.output.path().is_none() && io::stdout().is_terminal() {
+        return Err(Failure::new("a book is not text; write it to a file, with -o book.bin"));
+    }
     let explorer = Explorer {
         root: approach.last_position(),
-        depth: arguments.depth,
+        depth: arguments.depth.unwrap_or(if is_book { BOOK_DEPTH } else { 1 }),
         min_games: arguments.min_games,
         lines: games.selection.lines(),
     };
     let mut session = Session::open("explore", games, console)?;
-    let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
     let name = format_name(&format);
     let mut out = session.output(
         arguments.output.path(),
         if matches!(format, Format::Pgn) { Writes::NewGames } else { Writes::Other(&name) },
     )?;
     let mut tree = OpeningTree::default();
-    let totals = session.gather(explorer, |batch| tree.merge(batch))?;
+    let totals = session.run(explorer, |delivery| {
+        tree.merge(delivery.batch, delivery.number_base);
+        Ok::<_, Failure>(())
+    })?;
     if totals.unsupported > 0 {
         console.tell(&format!("Left out {} in other variants.", counted(totals.unsupported, "game")));
     }
 
-    let report = ExploreReport::new(explorer, &tree, !games.selection.player.is_empty());
+    let report = ExploreReport::new(explorer, &tree, &approach, games.selection.player.first().map(String::as_str));
     let format = match format {
         Format::Text => reports::Format::Text,
         Format::Json => reports::Format::Json,
         Format::Csv => reports::Format::Csv,
         Format::Html => reports::Format::Html,
         Format::Pgn => {
-            report.game(&approach)?.write_pgn(&mut out)?;
+            report.game()?.write_pgn(&mut out)?;
+            return reports::finish(session, out);
+        }
+        Format::Polyglot => {
+            report.book().write(&mut out)?;
             return reports::finish(session, out);
         }
     };

@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use crate::checks::PositionLine;
 use crate::cli::arguments::{GameArgs, OutputArgs, TextArgs};
-use crate::cli::board_text::{move_names, situation};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::findings::{Diagnostic, FindingJson, write_json_line};
@@ -15,12 +14,12 @@ use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
-use crate::finding::{Span, printable};
+use crate::finding::{Span, counted, printable};
 use crate::io::{Framing, Inputs};
 use crate::notation::{Language, san};
 use crate::pipeline::{InputGame, Job, Needs};
+use crate::play::{move_names, situation};
 use crate::replay::Depth;
-use crate::report::counted;
 use crate::rules::{Ending, Position};
 
 /// Check and normalise positions in FEN or EPD, and list their legal moves

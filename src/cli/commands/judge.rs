@@ -14,14 +14,14 @@ use crate::cli::help::examples;
 use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
-use crate::cli::scene::{PlyChoice, Snapshot, with_moves};
+use crate::cli::scene::{PlyChoice, Purpose, Snapshot, with_moves};
 use crate::cli::session::Session;
+use crate::finding::counted;
 use crate::io::{Framing, InOrder, Inputs, Output};
 use crate::notation::Language;
 use crate::pipeline::{InputGame, Job, Needs};
 use crate::play::Ruling;
 use crate::replay::Depth;
-use crate::report::counted;
 use crate::rules::{History, Position};
 
 /// Rule on a position: is the game over, can a draw be claimed, and who can still mate
@@ -44,7 +44,7 @@ pub(crate) struct Arguments {
     #[arg(long, allow_hyphen_values = true)]
     moves: Option<String>,
 
-    /// The most positions to search for each side's mate, at up to 100 bytes each
+    /// The most positions to search for each side's mate, at about 120 bytes each
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]
     nodes: u32,
 
@@ -106,15 +106,17 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
             }
             Ok::<_, Failure>(())
         })?,
-        Framing::Pgn => session.run(Snapshot { ply: arguments.ply, framing }, |mut delivery| {
-            for shot in std::mem::take(&mut delivery.batch) {
-                exit = exit.max(shot.warn(&delivery, console));
-                let (number, title) = (delivery.number_base + shot.number, shot.title(&delivery));
-                let history = shot.scene.and_then(|scene| scene.history.ok());
-                docket.add(history.map(onward).transpose()?, Some((number, title)))?;
-            }
-            Ok::<_, Failure>(())
-        })?,
+        Framing::Pgn => {
+            session.run(Snapshot { ply: arguments.ply, framing, purpose: Purpose::Position }, |mut delivery| {
+                for shot in std::mem::take(&mut delivery.batch) {
+                    exit = exit.max(shot.warn(&delivery, console));
+                    let (number, title) = (delivery.number_base + shot.number, shot.title(&delivery));
+                    let history = shot.scene.and_then(|scene| scene.history.ok());
+                    docket.add(history.map(onward).transpose()?, Some((number, title)))?;
+                }
+                Ok::<_, Failure>(())
+            })?
+        }
     };
     if arguments.source.is_empty() && arguments.moves.is_some() && totals.games + totals.not_pgn_files == 0 {
         docket.add(Some(onward(History::default())?), None)?;

@@ -10,6 +10,7 @@ mod fen;
 mod filter;
 mod fix;
 mod judge;
+mod merge;
 mod perft;
 mod play;
 mod positions;
@@ -18,6 +19,8 @@ mod split;
 mod standings;
 mod stats;
 mod validate;
+#[cfg(feature = "viewer")]
+mod view;
 
 use clap::Subcommand;
 
@@ -27,6 +30,8 @@ use super::exit::CommandResult;
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
     Validate(validate::Arguments),
+    #[cfg(feature = "viewer")]
+    View(view::Arguments),
     Board(board::Arguments),
     Play(play::Arguments),
     Fen(fen::Arguments),
@@ -36,6 +41,7 @@ pub(super) enum Command {
     Stats(stats::Arguments),
     Standings(standings::Arguments),
     Explore(explore::Arguments),
+    Merge(merge::Arguments),
     Filter(filter::Arguments),
     Dedupe(dedupe::Arguments),
     Sort(sort::Arguments),
@@ -51,6 +57,9 @@ impl Command {
     pub fn run(self, console: &Console, whole: fn() -> clap::Command) -> CommandResult {
         match self {
             Self::Validate(arguments) => validate::run(&arguments, console),
+            #[cfg(feature = "viewer")]
+            Self::View(arguments) => view::run(&arguments, console),
+            Self::Merge(arguments) => merge::run(&arguments, console),
             Self::Board(arguments) => board::run(&arguments, console),
             Self::Play(arguments) => play::run(&arguments, console),
             Self::Fen(arguments) => fen::run(&arguments, console),

@@ -11,11 +11,11 @@ use crate::cli::plan::Reading;
 use crate::cli::records;
 use crate::cli::session::Session;
 use crate::export::{RowFormat, RowWriter};
+use crate::finding::counted;
 use crate::io::RecordWriter;
 use crate::notation::{write_epd, write_fen};
 use crate::pipeline::{InputGame, Job, Needs};
 use crate::query::{Field, Lines, Ranges, Reach, Scope};
-use crate::report::counted;
 use crate::rules::Position;
 
 /// Write a record for each position of each game

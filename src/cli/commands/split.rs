@@ -11,11 +11,11 @@ use crate::cli::help::examples;
 use crate::cli::reports::parse_field;
 use crate::cli::session::Session;
 use crate::export::Provenance;
+use crate::finding::counted;
 use crate::io::{GameWriter, Keyed, Output, Sorter};
 use crate::pipeline::{Copies, InputGame, Job, Needs};
 use crate::query::{Field, Value};
 use crate::replay::Depth;
-use crate::report::counted;
 use crate::rules::Color;
 
 /// Share games out among the files of a folder

@@ -11,10 +11,11 @@ use crate::cli::option_values::one_of;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Format, Report, parse_field};
 use crate::cli::session::Session;
+use crate::finding::counted;
 use crate::pipeline::{InputGame, Job, Needs};
 use crate::query::Field;
 use crate::replay::Depth;
-use crate::report::{Doubts, Encounter, GroupKey, Layout, Page, StandingsReport, Table, TieBreak, Tournament, counted};
+use crate::report::{Doubts, Encounter, GroupKey, Layout, Page, StandingsReport, Table, TieBreak, Tournament};
 
 /// Rank the players of a tournament, or measure a match in Elo
 #[derive(Debug, clap::Args)]
@@ -73,8 +74,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let nameless: u64 = tournaments.values().map(|tournament| tournament.nameless).sum();
     if nameless > 0 {
         console.warning(&format!(
-            "left out {} in which White and Black are not two named players",
-            counted(nameless, "game")
+            "left out {} in which White and Black are not two named players{}",
+            counted(nameless, "game"),
+            if arguments.teams { "; the teams' table counts them" } else { "" }
         ));
     }
     let teamless: u64 = tournaments.values().map(Tournament::teamless).sum();

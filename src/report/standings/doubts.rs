@@ -1,6 +1,6 @@
 //! What looks wrong in a tournament's games.
 
-use crate::report::grouped;
+use crate::finding::grouped;
 
 /// Of each kind, the rest are only counted.
 const MOST_TOLD: u64 = 5;
@@ -11,10 +11,18 @@ pub(super) enum Doubt {
     Copy,
     Unfinished,
     Contradiction,
+    Rounds,
+    Forfeits,
 }
 
-const PLURALS: [&str; 4] =
-    ["players are paired twice in a round", "games are given twice", "games are unfinished", "games have two results"];
+const PLURALS: [&str; 6] = [
+    "players are paired twice in a round",
+    "games are given twice",
+    "games are unfinished",
+    "games have two results",
+    "Round tags are doubtful",
+    "events have many wins without moves",
+];
 
 /// For each kind: how many there are, and the first in words.
 #[derive(Debug, Default)]

@@ -6,6 +6,7 @@ use super::match_elo::Match;
 use super::ranking::Standing;
 use super::tournament::{Appearance, half_points};
 use super::{TieBreak, Tournament};
+use crate::finding::counted;
 use crate::query::Field;
 use crate::report::page::Row;
 use crate::report::score::Score;
@@ -92,9 +93,12 @@ impl StandingsReport<'_> {
         for (key, tournament) in self.sorted() {
             let mut title = key.labels("(none)").collect::<Vec<_>>().join(", ");
             if self.has_teams && team_rows(tournament).next().is_some() {
-                sections.push(Section::Table(
-                    Table::new(TEAM_HEADINGS, || team_rows(tournament)).titled(std::mem::take(&mut title)),
-                ));
+                let mut table = Table::new(TEAM_HEADINGS, || team_rows(tournament)).titled(std::mem::take(&mut title));
+                let unfinished = tournament.teams.unfinished_matches();
+                table.notes.extend(
+                    (unfinished > 0).then(|| format!("Unfinished matches, with no match points yet: {unfinished}.")),
+                );
+                sections.push(Section::Table(table));
             }
             let rounds = tournament.swiss_rounds().filter(|_| self.layout == Layout::Crosstable);
             let detail = rounds.map_or(self.grid(tournament.players()), Detail::Rounds);
@@ -118,9 +122,24 @@ impl StandingsReport<'_> {
             notes.push("18w1 is a win with White against 18. 18w+ and 18w- are forfeits.".to_owned());
             notes.push("+, ½ and - alone are rounds without an opponent.".to_owned());
         }
+        if tournament.unfinished > 0 {
+            let sign = if matches!(detail, Detail::Rounds(_)) { ", shown as *" } else { "" };
+            notes.push(format!(
+                "The table is provisional: it lacks {}{sign}.",
+                counted(tournament.unfinished, "unfinished game")
+            ));
+        }
+        let is_partly_rated = |entrant| {
+            let rated = tournament.rated(entrant).games();
+            rated > 0 && 2 * rated < entrant.score.games
+        };
+        if tournament.entrants.iter().any(is_partly_rated) {
+            notes.push("Perf counts only rated opponents, of whom some players met few.".to_owned());
+        }
         let chosen = Vec::from_iter(self.tie_breaks.iter().map(|tie_break| tie_break.words())).join(", then ");
         notes.extend((!chosen.is_empty()).then(|| format!("Tie-breaks: {chosen}.")));
-        notes.extend(tournament.swiss_rounds().map(|_| match self.tie_breaks {
+        let is_of_teams = self.has_teams && self.tie_breaks.is_empty();
+        notes.extend(tournament.swiss_rounds().filter(|_| !is_of_teams).map(|_| match self.tie_breaks {
             [] => "This is a Swiss: --tiebreak buchholz_cut1,buchholz ranks it by FIDE's rules.".to_owned(),
             _ => "This is a Swiss, so unplayed rounds count as FIDE's rules say.".to_owned(),
         }));
@@ -159,9 +178,10 @@ impl StandingsReport<'_> {
                 _ if column == place => "×".to_owned(),
                 score => score.map_or(String::new(), |&score| meetings(score)),
             };
-            let in_round = |own: &[Appearance]| {
+            let in_round = |(own, round): (&[Appearance], &u32)| {
                 let cells = Vec::from_iter(own.iter().map(|appearance| round_cell(tournament, appearance, &places)));
-                if cells.is_empty() { "-".to_owned() } else { cells.join(",") }
+                let is_pending = tournament.pending.get(&entrant.name).is_some_and(|rounds| rounds.contains(round));
+                if cells.is_empty() { if is_pending { "*" } else { "-" }.to_owned() } else { cells.join(",") }
             };
             let Score { games, wins, draws, losses, .. } = entrant.score;
             // A crosstable's rows are numbered as its cells name them.
@@ -169,7 +189,7 @@ impl StandingsReport<'_> {
                 Detail::Totals => (standing.rank, [games, wins, draws, losses].map(Cell::Count).into()),
                 Detail::Opponents(places) => (place + 1, (0..*places).map(against).map(Cell::Number).collect()),
                 Detail::Rounds(rounds) => {
-                    (place + 1, entrant.by_round(rounds).map(in_round).map(Cell::Number).collect())
+                    (place + 1, entrant.by_round(rounds).zip(rounds).map(in_round).map(Cell::Number).collect())
                 }
             };
             let first = [

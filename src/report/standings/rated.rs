@@ -28,6 +28,10 @@ impl Rated {
         }
     }
 
+    pub fn games(self) -> u64 {
+        self.games.unsigned_abs()
+    }
+
     /// For each game, rounded half up.
     fn mean_of(self, sum: i64) -> Option<i64> {
         (2 * sum + self.games).checked_div(2 * self.games)

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::Encounter;
 use super::encounter::means_bye;
+use crate::pgn::GameResult;
 use crate::rules::Color;
 
 #[derive(Debug, Default)]
@@ -21,6 +22,7 @@ struct TeamMatch {
     /// In half points.
     scores: [u64; 2],
     has_moves: bool,
+    is_unfinished: bool,
 }
 
 #[derive(Debug, Default)]
@@ -44,20 +46,26 @@ impl TeamStanding {
 
 impl Teams {
     pub fn add(&mut self, game: &Encounter) {
-        let Some(teams) = &game.teams else { return self.teamless += 1 };
+        let is_finished = game.outcome != GameResult::Unknown;
+        let Some(teams) = &game.teams else { return self.teamless += u64::from(is_finished) };
         let first = if teams[0] < teams[1] { Color::White } else { Color::Black };
-        let TeamMatch { scores, has_moves } =
+        let TeamMatch { scores, has_moves, is_unfinished } =
             self.matches.entry((game.sitting, [first, !first].map(|color| teams[color as usize].clone()))).or_default();
         *has_moves |= game.has_moves;
+        *is_unfinished |= !is_finished;
         for (score, color) in scores.iter_mut().zip([first, !first]) {
             *score += u64::from(game.outcome.half_points(color).unwrap_or(0));
         }
     }
 
+    pub fn unfinished_matches(&self) -> u64 {
+        self.matches.values().filter(|team_match| team_match.is_unfinished).count() as u64
+    }
+
     /// By match points, then by the points of the games.
     pub fn standings(&self) -> Vec<TeamStanding> {
         let mut teams: BTreeMap<&[u8], TeamStanding> = BTreeMap::new();
-        for ((_, names), &TeamMatch { scores, has_moves }) in &self.matches {
+        for ((_, names), &TeamMatch { scores, has_moves, is_unfinished }) in &self.matches {
             for own in (0..2).filter(|&own| !means_bye(&names[own], has_moves)) {
                 let team = teams.entry(&names[own]).or_default();
                 team.half_points += scores[own];
@@ -67,7 +75,7 @@ impl Teams {
                     Ordering::Equal if scores[own] > 0 => 1,
                     _ => 2,
                 };
-                team.results[result] += 1;
+                team.results[result] += u64::from(!is_unfinished);
             }
         }
         let named = |(name, team)| TeamStanding { name: String::from_utf8_lossy(name).into_owned(), ..team };

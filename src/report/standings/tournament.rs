@@ -9,7 +9,7 @@ use super::doubts::{Doubt, Doubts};
 use super::match_elo::Pairings;
 use super::rated::Rated;
 use super::teams::Teams;
-use crate::finding::excerpt;
+use crate::finding::{counted, excerpt};
 use crate::pgn::GameResult;
 use crate::report::score::Score;
 use crate::rules::Color;
@@ -56,6 +56,13 @@ pub(crate) struct Tournament {
     pub(super) entrants: Vec<Entrant>,
     has_moves: bool,
     lacks_rounds: bool,
+    games: u64,
+    /// How many games have no round, and the first of them.
+    roundless: (u64, String),
+    moveless_wins: u64,
+    /// The rounds in which each player has an unfinished game.
+    pub(super) pending: HashMap<String, BTreeSet<u32>>,
+    pub(super) unfinished: u64,
     pub(super) event: Option<Vec<u8>>,
     pub has_mixed_events: bool,
     /// Finished games that do not name two players.
@@ -88,6 +95,7 @@ impl Tournament {
         if game.outcome == GameResult::Unknown {
             if game.bye.is_none() {
                 doubts.add(Doubt::Unfinished, || format!("{} is unfinished, and is left out", game.label()));
+                self.add_unfinished(game);
             }
             return;
         }
@@ -102,6 +110,16 @@ impl Tournament {
             doubts.add(Doubt::Copy, || {
                 format!("{} is given twice, and counts twice; `chesstool dedupe` drops copies", game.label())
             });
+        }
+        self.games += 1;
+        self.moveless_wins += u64::from(
+            matches!(game.outcome, GameResult::Win(_)) && !game.has_moves && !game.is_forfeit && game.bye.is_none(),
+        );
+        if game.round.is_none() {
+            self.roundless.0 += 1;
+            if self.roundless.1.is_empty() {
+                self.roundless.1 = game.label();
+            }
         }
         self.has_moves |= game.has_moves;
         self.lacks_rounds |= game.round.is_none() || self.has_mixed_events;
@@ -126,6 +144,30 @@ impl Tournament {
         }
     }
 
+    fn add_unfinished(&mut self, game: &Encounter) {
+        self.unfinished += 1;
+        self.teams.add(game);
+        for name in game.names.iter().flatten().filter(|_| !self.lacks_rounds) {
+            self.pending.entry(String::from_utf8_lossy(name).into_owned()).or_default().extend(game.round);
+        }
+    }
+
+    /// One slip in a tag can change every tie-break.
+    fn doubt_tags(&self, doubts: &mut Doubts) {
+        let (roundless, first) = &self.roundless;
+        if *roundless > 0 && 2 * roundless < self.games && self.players() > 2 && !self.has_mixed_events {
+            doubts.add(Doubt::Rounds, || format!("{first} has no round's number, so this is not taken for a Swiss"));
+        }
+        for pair in self.swiss_rounds().unwrap_or_default().windows(2).filter(|pair| pair[1] - pair[0] > 1) {
+            doubts.add(Doubt::Rounds, || format!("round {} follows round {}, and counts for all", pair[1], pair[0]));
+        }
+        if self.has_moves && 5 * self.moveless_wins > self.games {
+            let wins = counted(self.moveless_wins, "win");
+            doubts
+                .add(Doubt::Forfeits, || format!("other games have moves, so {wins} without any counted as forfeited"));
+        }
+    }
+
     /// Once all games are in.
     pub fn finish(&mut self, doubts: &mut Doubts) {
         let repeated_round = |entrant: &Entrant| {
@@ -138,6 +180,7 @@ impl Tournament {
         self.entrants.iter_mut().for_each(|entrant| entrant.appearances.sort_by_key(|appearance| appearance.round));
         // Engine programs and knock-outs put several games of each player in a round.
         self.lacks_rounds |= 2 * self.entrants.iter().filter_map(repeated_round).count() > self.players();
+        self.doubt_tags(doubts);
         for entrant in self.entrants.iter().filter(|_| !self.lacks_rounds) {
             if let Some((round, false)) = repeated_round(entrant) {
                 doubts.add(Doubt::PairedTwice, || {

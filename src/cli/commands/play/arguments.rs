@@ -26,7 +26,19 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", value_parser = parse_game_numbers)]
     pub(super) games: Option<Ranges>,
 
-    /// Draw figurines instead of letters
+    /// The name of the player with White
+    #[arg(long, value_name = "NAME")]
+    pub(super) white: Option<String>,
+
+    /// The name of the player with Black
+    #[arg(long, value_name = "NAME")]
+    pub(super) black: Option<String>,
+
+    /// Print a board after each move, instead of filling the terminal
+    #[arg(long)]
+    pub(super) plain: bool,
+
+    /// Draw figurines instead of letters on that board
     #[arg(long)]
     pub(super) unicode: bool,
 

@@ -31,6 +31,7 @@ pub(super) struct Scoresheet {
     trailing_text: Vec<u8>,
     /// The file as it was last read or saved, if it exists.
     saved: Option<FileState>,
+    is_saved: bool,
 }
 
 /// Takes the text of each selected game, and the text after the last.
@@ -88,11 +89,20 @@ impl Scoresheet {
         check_extension(arguments.output.as_deref(), "pgn", console);
         let mut leading_text = view.leading_text.span.of(&text).to_vec();
         write_text_among_tags(&mut leading_text, &view);
-        Ok(Self { game: Game::of(&view), leading_text, path: arguments.output.clone(), trailing_text, saved })
+        let mut game = Game::of(&view);
+        for (tag, name) in [(KnownTag::White, &arguments.white), (KnownTag::Black, &arguments.black)] {
+            name.iter().try_for_each(|name| game.set_tag(tag.name(), name))?;
+        }
+        Ok(Self { game, leading_text, path: arguments.output.clone(), trailing_text, saved, is_saved: false })
     }
 
     pub fn history(&self) -> History {
         History::of(self.game.root().position(), self.game.moves().iter().copied()).0
+    }
+
+    #[cfg(feature = "viewer")]
+    pub fn players(&self) -> [String; 2] {
+        crate::show::Heading::of(&self.game).players
     }
 
     pub fn outcome(&self) -> GameResult {
@@ -107,6 +117,10 @@ impl Scoresheet {
             game.truncate(game.main_line().take(standing).last().map_or(NodeId::ROOT, Node::id))?;
         }
         moves.skip(standing).try_for_each(|played| game.push(played).map(drop))?;
+        if arbiter.conclusion.is_none() && game.outcome() != GameResult::Unknown {
+            // The end has been taken back.
+            game.remove_tag(KnownTag::Termination.name())?;
+        }
         game.set_tag(KnownTag::Result.name(), arbiter.outcome().name())?;
         let termination =
             |conclusion| if conclusion == Conclusion::IllegalMoves { "rules infraction" } else { "normal" };
@@ -115,8 +129,11 @@ impl Scoresheet {
             .map_or(Ok(()), |conclusion| game.set_tag(KnownTag::Termination.name(), termination(conclusion)))
     }
 
+    /// Unless nothing has changed since it was last saved.
     pub fn save(&mut self, arbiter: &Arbiter, console: &Console) -> Result<(), Failure> {
-        let Some(path) = self.path.clone() else { return Ok(()) };
+        let is_current =
+            arbiter.history.moves().eq(self.game.moves().iter().copied()) && arbiter.outcome() == self.outcome();
+        let Some(path) = self.path.clone().filter(|_| !(self.is_saved && is_current)) else { return Ok(()) };
         self.record(arbiter)?;
         let mut text = self.leading_text.clone();
         self.game.write_pgn(&mut text)?;
@@ -124,7 +141,7 @@ impl Scoresheet {
         let mut output = console.output(Some(&path))?;
         self.saved.take().into_iter().for_each(|state| output.require_unchanged(state));
         output.write_all(&text).and_then(|()| output.commit())?;
-        self.saved = FileState::of(&path).ok();
+        (self.saved, self.is_saved) = (FileState::of(&path).ok(), true);
         Ok(())
     }
 }

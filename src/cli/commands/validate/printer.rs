@@ -8,11 +8,10 @@ use serde_json::{Map, json};
 use super::job::{Batch, Content, Entry, Format, Tally};
 use crate::cli::console::{Console, Paint};
 use crate::cli::findings::{Diagnostic, FindingJson, write_json_line};
-use crate::finding::{Code, Severity, printable};
+use crate::finding::{Code, Severity, counted, grouped, printable};
 use crate::notation::move_label;
 use crate::pipeline::{Delivery, Totals};
 use crate::replay::Status;
-use crate::report::{counted, grouped};
 use crate::rules::Ending;
 
 pub(super) struct Printer {

@@ -1,11 +1,11 @@
 //! The words that go with a board.
 
+use crate::finding::counted;
 use crate::notation::san;
-use crate::report::counted;
 use crate::rules::{Ending, Move, Position, Square};
 
 /// Whose turn it is, check, and any ending.
-pub(super) fn situation(position: &Position, ending: Option<Ending>) -> String {
+pub(crate) fn situation(position: &Position, ending: Option<Ending>) -> String {
     let turn = format!("{} to move{}", position.turn(), if position.is_check() { ", in check" } else { "" });
     match ending {
         None => format!("{turn}."),
@@ -17,14 +17,14 @@ pub(super) fn situation(position: &Position, ending: Option<Ending>) -> String {
 }
 
 /// The moves in SAN, sorted.
-pub(super) fn move_names(position: &Position, moves: &[Move]) -> Vec<String> {
+pub(crate) fn move_names(position: &Position, moves: &[Move]) -> Vec<String> {
     let mut names: Vec<String> = moves.iter().map(|&played| san(position, played)).collect();
     names.sort();
     names
 }
 
 /// What the piece on `square` can do, given its legal moves.
-pub(super) fn piece_moves(position: &Position, square: Square, moves: &[Move]) -> String {
+pub(crate) fn piece_moves(position: &Position, square: Square, moves: &[Move]) -> String {
     match position.piece_at(square) {
         None => format!("There is no piece on {square}."),
         Some((color, role)) if color != position.turn() => {

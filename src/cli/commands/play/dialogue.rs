@@ -1,0 +1,98 @@
+//! A game by lines of text, typed or piped.
+
+use std::io::{self, BufRead, IsTerminal};
+
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
+
+use super::Arguments;
+use super::scoresheet::Scoresheet;
+use crate::cli::console::Console;
+use crate::cli::exit::Failure;
+use crate::diagram::{Diagram, Glyphs, draw_text};
+use crate::notation::move_label;
+use crate::play::{Arbiter, HELP, Reply, Request, piece_moves, situation};
+use crate::rules::{Color, Square};
+
+pub(super) struct Dialogue<'a> {
+    pub arguments: &'a Arguments,
+    pub console: &'a Console,
+    /// The side at the bottom of the board.
+    pub viewer: Color,
+}
+
+impl Dialogue<'_> {
+    pub fn say(&self, text: &str) -> io::Result<()> {
+        self.console.deliver(None, format!("{text}\n"))
+    }
+
+    pub fn play(&mut self, arbiter: &mut Arbiter, sheet: &mut Scoresheet) -> Result<(), Failure> {
+        self.show(arbiter, None)?;
+        let mut keyboard = Keyboard::new()?;
+        if arbiter.conclusion.is_none() && !self.console.is_quiet {
+            self.say("Type a move, or help.")?;
+        }
+        while arbiter.conclusion.is_none() {
+            let Some(line) = keyboard.read(&format!("{} ", move_label(&arbiter.position)))? else { break };
+            match Request::read(&line) {
+                None => {}
+                Some(Request::Quit) => break,
+                Some(Request::Help) => self.say(HELP)?,
+                Some(Request::Flip) => {
+                    self.viewer = !self.viewer;
+                    self.show(arbiter, None)?;
+                }
+                Some(request) => {
+                    let (plies, reply) = (arbiter.history.len(), arbiter.answer(request));
+                    sheet.save(arbiter, self.console)?;
+                    if arbiter.history.len() != plies {
+                        self.show(arbiter, None)?;
+                    }
+                    match reply {
+                        Reply::Said(text) => self.say(&text)?,
+                        Reply::Selected(square) => self.show(arbiter, Some(square))?,
+                        Reply::Changed => {}
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn show(&self, arbiter: &mut Arbiter, selected: Option<Square>) -> io::Result<()> {
+        let (position, last_move) = (arbiter.position, arbiter.history.moves().next_back());
+        let mut diagram = Diagram { viewer: self.viewer, last_move, ..Diagram::of(&position) };
+        let caption = match selected {
+            Some(square) => format!("\n{}", piece_moves(&position, square, &diagram.select(&position, square))),
+            None if arbiter.conclusion.is_some() => String::new(),
+            None => format!("\n{}", situation(&position, arbiter.ending())),
+        };
+        let glyphs = if self.arguments.unicode { Glyphs::Figurines } else { Glyphs::Letters };
+        self.say(&format!("\n{}{caption}", draw_text(&diagram, glyphs, self.console.paint(None).0)))
+    }
+}
+
+/// With line editing on a terminal, and plain lines from a pipe.
+struct Keyboard(Option<DefaultEditor>);
+
+impl Keyboard {
+    fn new() -> Result<Self, Failure> {
+        let editor = io::stdin()
+            .is_terminal()
+            .then(|| DefaultEditor::with_config(rustyline::Config::builder().auto_add_history(true).build()));
+        editor.transpose().map(Self).map_err(|error| Failure::new(error.to_string()))
+    }
+
+    /// `None` at the end of input.
+    fn read(&mut self, prompt: &str) -> Result<Option<String>, Failure> {
+        let Some(editor) = &mut self.0 else {
+            let line = io::stdin().lock().split(b'\n').next().transpose()?;
+            return Ok(line.map(|line| String::from_utf8_lossy(&line).into_owned()));
+        };
+        match editor.readline(prompt) {
+            Ok(line) => Ok(Some(line)),
+            Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
+            Err(error) => Err(Failure::new(error.to_string())),
+        }
+    }
+}

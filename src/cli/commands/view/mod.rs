@@ -1,0 +1,124 @@
+mod shelved;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use crate::cli::arguments::{GameArgs, SelectionArgs, TextArgs};
+use crate::cli::console::Console;
+use crate::cli::exit::{CommandResult, Exit, Failure};
+use crate::cli::help::examples;
+use crate::cli::option_values;
+use crate::cli::plan::Reading;
+use crate::cli::session::Session;
+use crate::cli::terminal::Terminal;
+use crate::io::{Framing, Inputs, Shelf};
+use crate::screen::{Flow, Viewer};
+use shelved::{Shelve, ShelvedGames, put_on};
+
+/// Step through games on a board that fills the terminal
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&["view games.pgn", "view dump.pgn.zst --theme greek-gift", "view games.pgn --player NAME"]))]
+pub(crate) struct Arguments {
+    /// Files or folders of games or positions, or a FEN [default: standard input]
+    #[arg(value_name = "FILE|FEN")]
+    source: Vec<String>,
+
+    #[command(flatten)]
+    selection: SelectionArgs,
+
+    #[command(flatten)]
+    text: TextArgs,
+}
+
+/// If the input is over by then and has no game, the screen is never opened.
+const PATIENCE: Duration = Duration::from_millis(150);
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
+    if !Terminal::is_there() {
+        let remedy = "`chesstool board` prints a position, and `chesstool convert --to html` writes a page";
+        return Err(Failure::new(format!("view needs a terminal; {remedy}")));
+    }
+    // The reading may outlive this function, since a pipe can keep it waiting for ever.
+    let held: &'static Console = Box::leak(Box::new(Console::holding_messages()));
+    let mut session = open(arguments, held)?;
+    let (shelf, is_growing) = (Arc::new(Shelf::new()?), Arc::new(AtomicBool::new(true)));
+    let (job, games) = (
+        Shelve(session.plan().source.framing),
+        ShelvedGames::new(shelf.clone(), is_growing.clone(), session.plan().clone()),
+    );
+    let reader = std::thread::Builder::new().spawn({
+        let shelf = shelf.clone();
+        move || {
+            let read = session.run(job, |delivery| put_on(&shelf, delivery));
+            is_growing.store(false, Ordering::SeqCst);
+            read.and_then(|_| session.finish([], Exit::Success))
+        }
+    })?;
+
+    let started = Instant::now();
+    while shelf.count() == 0 && !reader.is_finished() && started.elapsed() < PATIENCE {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    let shown = show(Viewer::new(games), &shelf, &reader, held, console);
+    held.held_messages().iter().for_each(|message| console.print_aside(message));
+    shown?;
+    match reader.is_finished().then(|| reader.join()) {
+        Some(Ok(Ok(Exit::Success))) if shelf.count() == 0 && held.held_messages().is_empty() => {
+            Err(Failure::new("there is no game to view"))
+        }
+        Some(Ok(outcome)) => outcome,
+        _ => Ok(Exit::Success),
+    }
+}
+
+fn open<'a>(arguments: &Arguments, console: &'a Console) -> Result<Session<'a>, Failure> {
+    let files = arguments.source.iter().map(PathBuf::from).collect();
+    let games = GameArgs { files, selection: arguments.selection.clone(), text: arguments.text };
+    if let Some(fen) = option_values::as_fen(&arguments.source) {
+        let position = option_values::position("FEN", Some(&fen), console.paint_aside())?;
+        let line = if fen.contains('/') { fen.replace(['\n', '\r'], " ") } else { position.fen() };
+        let reading = Reading { framing: Framing::Lines, ..Reading::from(&games) };
+        return Session::over(Inputs::argument("FEN", &line), reading, console);
+    }
+    if games.files.is_empty() && io::stdin().is_terminal() {
+        return Err(Failure::NoInput("view"));
+    }
+    let inputs = Inputs::find(&games.files);
+    let framing = if inputs.start_with_fen() { Framing::Lines } else { Framing::Pgn };
+    Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)
+}
+
+fn show(
+    mut viewer: Viewer<ShelvedGames>,
+    shelf: &Shelf,
+    reader: &JoinHandle<CommandResult>,
+    held: &Console,
+    console: &Console,
+) -> Result<(), Failure> {
+    let is_empty = || reader.is_finished() && shelf.count() == 0;
+    if is_empty() {
+        return Ok(());
+    }
+    let (mut terminal, mut messages_told) = (Terminal::take_over(console)?, 0);
+    while !is_empty() {
+        let messages = held.held_messages();
+        if let Some(latest) = messages[messages_told..].last() {
+            viewer.tell(&anstream::adapter::strip_str(latest).to_string());
+        }
+        messages_told = messages.len();
+        viewer.work()?;
+        terminal.draw(|buffer, look| viewer.draw(buffer, look))?;
+        let mut patience = if viewer.is_busy() { Duration::ZERO } else { Terminal::IDLE };
+        // Keys that are held down may come faster than screens can be drawn.
+        while let Some(input) = terminal.input(std::mem::take(&mut patience))? {
+            if viewer.take(input)? == Flow::Quit {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}

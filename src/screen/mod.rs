@@ -1,0 +1,22 @@
+//! What fills a terminal. A screen takes inputs and draws into a buffer, so it needs no terminal to be tested.
+
+mod board;
+mod canvas;
+mod collection;
+mod frame;
+mod game_text;
+mod input;
+mod play_drawing;
+mod play_screen;
+mod search;
+mod sprites;
+#[cfg(test)]
+mod tests;
+mod viewer;
+mod viewer_drawing;
+
+pub(crate) use canvas::Look;
+pub(crate) use collection::{Collection, Extent, OpenedGame};
+pub(crate) use input::{Flow, Input};
+pub(crate) use play_screen::PlayScreen;
+pub(crate) use viewer::Viewer;

@@ -1,0 +1,15 @@
+//! Games as people are shown them, whatever draws them.
+
+mod glyphs;
+mod heading;
+mod layout;
+mod position_game;
+mod prose;
+mod shown_game;
+
+pub(crate) use glyphs::{clock_text, evaluation_text};
+pub(crate) use heading::Heading;
+pub(crate) use layout::{Paragraph, Run};
+pub(crate) use position_game::game_of_position;
+pub(crate) use prose::words_of;
+pub(crate) use shown_game::{ShownGame, Step};

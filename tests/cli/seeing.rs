@@ -1,0 +1,95 @@
+//! Pages, worksheets, repertoires and books.
+
+use serde_json::json;
+
+use crate::harness::{Folder, pipe, run, sample};
+
+const HOSTILE: &str = "[White \"<b id=x>\\\" onclick=\\\"\"]\n\n1. e4 {</script><i id=x> [#]} e5 $201 2. Nf3 *";
+
+#[test]
+fn a_page_keeps_text_as_text_and_has_its_diagrams() {
+    let page = pipe(&["convert", "--to", "html"], HOSTILE).exits(0).prints("&lt;b id=x&gt;&quot; onclick").out;
+    assert!(!page.contains("<i id=x>") && !page.contains("[#]"));
+    assert_eq!(page.matches("class=\"diagram\"").count(), 3);
+    let stripped = pipe(&["convert", "--to", "html", "--strip", "comments,nags", "--max-plies", "2"], HOSTILE).out;
+    assert!(stripped.matches("class=\"diagram\"").count() == 1 && !stripped.contains("Nf3"));
+}
+
+#[test]
+fn a_page_shows_an_invalid_game_unless_it_is_to_be_skipped() {
+    let games = "1. e4 e5 2. Ke3 *\n\n1. d4 *";
+    pipe(&["convert", "--to", "html"], games).exits(1).prints(">e5</b> <span class=\"finding\">error: 2. Ke3");
+    assert!(!pipe(&["convert", "--to", "html", "--skip-invalid"], games).exits(0).out.contains("Ke3"));
+}
+
+#[test]
+fn a_worksheet_has_six_to_a_sheet_and_the_solutions_last() {
+    let folder = Folder::new();
+    folder.write("a.epd", "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; c0 \"Mate in one\";\n".repeat(7));
+    folder.run(&["board", "a.epd", "-o", "a.html"]).exits(0);
+    let page = folder.read("a.html");
+    let (sheets, solutions) = page.split_once("<h1>Solutions").unwrap();
+    let counts =
+        ["class=\"sheet\"", "</b> White to move", "Mate in one", "Ra8"].map(|text| sheets.matches(text).count());
+    assert_eq!((counts, solutions.matches("1. Ra8#").count()), ([2, 7, 7, 0], 7));
+
+    folder.run(&["board", &sample("annotated.pgn"), "--games", "4", "--ply", "5b", "-o", "b.html"]).exits(0);
+    assert!(folder.read("b.html").contains("<p><b>6. c8=R!</b></p>") && !folder.read("b.html").contains("Rd6"));
+}
+
+#[test]
+fn pictures_tell_the_turn_and_credit_the_pieces() {
+    let folder = Folder::new();
+    folder.run(&["board", "--moves", "e4", "-o", "a.svg"]).exits(0);
+    assert!(folder.read("a.svg").contains(r##"cy="8" r="6.5" fill="#000""##));
+    folder.run(&["board", "startpos", "-o", "a.png"]).exits(0);
+    assert!(String::from_utf8_lossy(&std::fs::read(folder.path("a.png")).unwrap()).contains("Burnett"));
+}
+
+#[test]
+fn view_needs_a_terminal() {
+    run(&["view", &sample("games.pgn")]).exits(2).complains("terminal");
+}
+
+#[test]
+fn merge_keeps_each_note_once_and_the_tags_that_agree() {
+    let games = "[Event \"A\"] [White \"B\"] 1. e4 {Mine} e5 (1... c5 2. c3 {Alapin}) 1-0\n\n\
+                 [Event \"A\"] [White \"C\"] {[%evp 0,1,20,30]} 1. e4 {Mine} c5 $1 2. c3 {Solid} 1-0\n\n\
+                 1. e4 Ke3 *\n\n[FEN \"4k3/8/8/8/8/8/8/4K2R w K - 0 1\"] 1. O-O *";
+    let merged = pipe(&["merge"], games).exits(1).complains("game 3 is skipped").complains("3 games into 2 trees");
+    let merged = merged.prints("[Event \"A\"]").prints("[White \"?\"]").prints("1. O-O *");
+    merged.prints("\n1. e4 {Mine} 1... e5 (1... c5 $1 2. c3 {Alapin} {Solid}) *");
+    pipe(&["merge", "--max-plies", "2"], "1. e4 e5 (1... c5 2. c3) 2. Nf3 1-0").prints("1. e4 e5 (1... c5) *");
+    Folder::new().write("a.pgn", games).run(&["merge", "a.pgn", "-o", "a.pgn"]).exits(2);
+}
+
+const RATED: &str = "[White \"A\"] [WhiteElo \"2000\"] [BlackElo \"1000\"] [Date \"1999.??.??\"] 1. e4 c5 1-0\n\n\
+                     [WhiteElo \"2101\"] [Date \"1990.01.01\"] 1. e4 c5 1/2-1/2\n\n1. e4 e5 0-1\n\n";
+
+#[test]
+fn explore_names_openings_and_few_games() {
+    let report = pipe(&["explore", "--depth", "2", "--format", "json"], RATED).json();
+    let facts = |node: &serde_json::Value| json!([node["opening"], node["mean_rating"], node["last_year"]]);
+    assert_eq!(facts(&report["moves"][0]), json!(["King's Pawn Game", 2051, 1999]));
+    assert_eq!(facts(&report["moves"][0]["moves"][0]), json!(["Sicilian Defense", 1000, 1999]));
+    assert_eq!(report["named_games"][2]["game"], 3);
+    assert_eq!(pipe(&["explore", "--format", "json"], RATED.repeat(2)).json()["named_games"], json!([]));
+    pipe(&["explore", "--player", "A", "--format", "html"], RATED).prints("1 game of A reaches").prints("Burnett");
+}
+
+#[test]
+fn a_book_weighs_the_movers_results() {
+    let book = pipe(&["explore", "--format", "polyglot"], RATED).exits(0).bytes;
+    let entries = Vec::from_iter(book.chunks(16).map(|entry| (&entry[..8], entry[11])));
+    let start = 0x463b_9618_1691_fc9c_u64.to_be_bytes();
+    assert_eq!((entries[0], entries[1].1, entries[2].1, entries.len()), ((&start[..], 3), 2, 1, 3));
+}
+
+#[test]
+fn the_dialogue_takes_names_and_plain_words() {
+    let folder = Folder::new();
+    let typed = "e2 e4\ne5\nNf3\nNf6\ncastle\nBc4\nBc5\nhint\nflip\ncastle\n";
+    let played = folder.pipe(&["play", "--white", "A", "--black", "B", "-o", "a.pgn"], typed).exits(0);
+    played.prints("White cannot castle now").prints("White can play Ba6").prints("h g f e d c b a");
+    assert!(folder.read("a.pgn").contains("[Black \"B\"]") && folder.read("a.pgn").contains("4. O-O *"));
+}
