@@ -74,12 +74,16 @@ mod play;
 mod repair;
 #[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "cli")]
+mod review;
 #[cfg(feature = "viewer")]
 mod screen;
 
 #[cfg(feature = "cli")]
 mod io;
 
+#[cfg(feature = "cli")]
+mod engine;
 #[cfg(feature = "cli")]
 mod pipeline;
 

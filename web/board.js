@@ -139,11 +139,8 @@
       return entry;
     }
 
-    /**
-     * @param {number} game
-     * @param {number} step
-     */
-    open(game, step = 0) {
+    /** @param {number} game */
+    open(game) {
       const [article, entry] = [this.articles[game], this.entries[game]];
       if (!article || !entry) return;
       if (game !== this.game) {
@@ -162,19 +159,25 @@
       this.step?.element.removeAttribute("aria-current");
       this.step = undefined;
       article.parentElement?.scrollTo(0, 0);
-      this.go(this.steps[step] ?? this.steps[0]);
+      this.go(this.steps[0]);
       this.updateControls();
     }
 
-    /** @param {Step | undefined} step */
-    go(step) {
+    /**
+     * @param {Step | undefined} step
+     * @param {boolean} scrolls Whether the text follows.
+     */
+    go(step, scrolls = true) {
       if (!step) return;
       this.board.draw(step, this.step !== undefined && step.parent === this.step);
       this.step?.element.removeAttribute("aria-current");
       this.step = step;
       step.element.setAttribute("aria-current", "true");
-      if (step.parent) step.element.scrollIntoView({ block: "nearest" });
-      else this.articles[this.game]?.parentElement?.scrollTo(0, 0);
+      const article = this.articles[this.game];
+      article?.querySelector(".graph [aria-current]")?.removeAttribute("aria-current");
+      article?.querySelector(`.graph [data-step="${this.steps.indexOf(step)}"]`)?.setAttribute("aria-current", "true");
+      if (!step.parent) article?.parentElement?.scrollTo(0, 0);
+      else if (scrolls) step.element.scrollIntoView({ block: "nearest" });
       this.showPlayers(step);
       this.updateControls();
       byId("evaluation").textContent = step.element.dataset.evaluation ?? "";
@@ -245,10 +248,30 @@
       this.updateControls();
     }
 
-    /** Opens what the address names: `#3` is the third game, and `#3.12` its twelfth move in the text. */
+    /** Opens what the address names: `#3` is the third game, and `#3.12` that game after twelve plies. */
     followAddress() {
-      const [game = 0, step = 0] = location.hash.slice(1).split(".").map(Number);
-      this.open(this.articles[game - 1] ? game - 1 : 0, step);
+      const [game = 0, plies = 0] = location.hash.slice(1).split(".").map(Number);
+      this.open(this.articles[game - 1] ? game - 1 : 0);
+      let step = this.step;
+      for (let ply = 0; ply < plies && step?.next; ply++) step = step.next;
+      this.go(step);
+      this.showSummary(!game);
+    }
+
+    /** @param {boolean} isWanted Only a player's review has one. */
+    showSummary(isWanted) {
+      const button = document.getElementById("show-summary");
+      if (!button) return;
+      document.documentElement.classList.toggle("summarising", isWanted);
+      button.textContent = isWanted ? "Games" : "Summary";
+      button.onclick = () => (location.hash = isWanted ? String(this.game + 1) : "");
+    }
+
+    /** @param {EventTarget | null} target A move of the text, or something that names one. */
+    goToClicked(target) {
+      const named = target instanceof Element ? target.getAttribute("data-step") : null;
+      if (named) this.go(this.steps[Number(named)], false);
+      else this.go(this.steps.find((step) => step.element === target));
     }
   }
 
@@ -271,10 +294,11 @@
     document.addEventListener("keydown", (event) => {
       const command = commands.find(([, key]) => key === event.key);
       if (!command || event.ctrlKey || event.altKey || event.metaKey || event.target instanceof HTMLInputElement) return;
+      if (document.documentElement.classList.contains("summarising")) return;
       event.preventDefault();
       command[2]();
     });
-    document.addEventListener("click", ({ target }) => page.go(page.steps.find((step) => step.element === target)));
+    document.addEventListener("click", ({ target }) => page.goToClicked(target));
     byId("search").addEventListener("input", ({ target }) => {
       if (target instanceof HTMLInputElement) page.search(target.value);
     });

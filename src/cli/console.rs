@@ -128,13 +128,22 @@ impl Console {
             Some(_) => "{wide_bar} {percent:>3}%  {msg}  {decimal_bytes_per_sec}  {eta} left",
             None => "{spinner} {msg}  {decimal_bytes}  {decimal_bytes_per_sec}",
         };
+        self.restart_progress(template, total_bytes.unwrap_or(0));
+    }
+
+    /// For work that is measured in steps of its own.
+    pub fn start_counting(&self, steps: u64) {
+        self.restart_progress("{wide_bar} {percent:>3}%  {msg}  {eta} left", steps);
+    }
+
+    fn restart_progress(&self, template: &str, length: u64) {
         self.progress.reset();
         self.progress
             .set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
-        self.progress.set_length(total_bytes.unwrap_or(0));
+        self.progress.set_length(length);
     }
 
-    pub fn show_progress(&self, bytes: u64, games: u64) {
+    pub fn show_progress(&self, position: u64, games: u64) {
         if self.is_quiet || self.held.is_some() || self.progress.elapsed() < PATIENCE {
             return;
         }
@@ -143,7 +152,7 @@ impl Console {
             self.progress.set_draw_target(ProgressDrawTarget::stderr_with_hz(10));
         }
         self.progress.set_message(counted(games, "game"));
-        self.progress.set_position(bytes);
+        self.progress.set_position(position);
     }
 
     pub fn hide_progress(&self) {

@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod console;
+mod engine_options;
 mod exit;
 mod file_names;
 mod findings;

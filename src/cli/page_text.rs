@@ -67,7 +67,7 @@ fn chart_lines(chart: &Chart, paint: Paint) -> Vec<String> {
 }
 
 /// Goes through the rows twice: to measure them, and to write them.
-fn write_table(out: &mut impl Write, table: &Table<'_>, paint: Paint) -> io::Result<()> {
+pub(super) fn write_table(out: &mut impl Write, table: &Table<'_>, paint: Paint) -> io::Result<()> {
     let headings: Vec<String> = table.headings.iter().map(|heading| printable(heading)).collect();
     let mut widths: Vec<usize> = headings.iter().map(|heading| heading.width()).collect();
     for row in table.rows() {

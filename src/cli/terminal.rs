@@ -1,8 +1,6 @@
 //! Taking over the terminal, and always giving it back.
 
 use std::io::{self, BufWriter, IsTerminal, Stdout};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use ratatui::backend::CrosstermBackend;
@@ -14,15 +12,14 @@ use ratatui::crossterm::event::{
 use ratatui::crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use ratatui::crossterm::{cursor, execute, style};
 use ratatui::layout::Position as Point;
-use signal_hook::consts::TERM_SIGNALS;
 
 use super::console::Console;
+use crate::io::{defer_interruption, is_interrupted};
 use crate::screen::{Input, Look};
 
 pub(super) struct Terminal {
     inner: ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>,
     look: Look,
-    is_interrupted: Arc<AtomicBool>,
 }
 
 impl Terminal {
@@ -35,10 +32,7 @@ impl Terminal {
     }
 
     pub fn take_over(console: &Console) -> io::Result<Self> {
-        let is_interrupted = Arc::new(AtomicBool::new(false));
-        for &signal in TERM_SIGNALS {
-            signal_hook::flag::register(signal, is_interrupted.clone())?;
-        }
+        defer_interruption()?;
         // A panic aborts the process, and drops nothing.
         let report_panic = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -49,7 +43,7 @@ impl Terminal {
         style::force_color_output(true);
         let look = if console.paint(None).0 { Look::Colored } else { Look::Plain };
         let inner = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
-        let terminal = Self { inner, look, is_interrupted };
+        let terminal = Self { inner, look };
         enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
         Ok(terminal)
@@ -61,7 +55,7 @@ impl Terminal {
 
     /// `None` if nothing that matters has happened within that time.
     pub fn input(&mut self, patience: Duration) -> io::Result<Option<Input>> {
-        if self.is_interrupted.load(Ordering::Relaxed) {
+        if is_interrupted() {
             return Ok(Some(Input::Interrupt));
         }
         Ok(if event::poll(patience)? { input_of(&event::read()?) } else { None })

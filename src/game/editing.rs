@@ -219,11 +219,28 @@ impl Game {
         Ok(())
     }
 
-    fn retain_notes(&mut self, id: NodeId, is_kept: fn(&Note) -> bool) -> Result<(), Error> {
+    fn retain_notes(&mut self, id: NodeId, is_kept: impl Fn(&Note) -> bool) -> Result<(), Error> {
         let Notes { before, after } = self.tree_with(id)?.notes_mut(id);
-        before.retain(is_kept);
+        before.retain(&is_kept);
         after.retain(is_kept);
         Ok(())
+    }
+}
+
+/// What only commands ask.
+#[cfg(feature = "cli")]
+impl Game {
+    /// Of those after a move.
+    pub(crate) fn retain_comments(&mut self, id: NodeId, mut is_kept: impl FnMut(&[u8]) -> bool) -> Result<(), Error> {
+        let tree = self.tree_with(id)?;
+        let mut notes = std::mem::take(&mut tree.notes_mut(id).after);
+        notes.retain(|note| if let Note::Comment(span) = note { is_kept(span.of(&tree.text)) } else { true });
+        tree.notes_mut(id).after = notes;
+        Ok(())
+    }
+
+    pub(crate) fn remove_nag(&mut self, id: NodeId, nag: u8) -> Result<(), Error> {
+        self.retain_notes(id, |note| !matches!(note, Note::Nag(own) if *own == nag))
     }
 }
 

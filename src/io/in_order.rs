@@ -17,7 +17,7 @@ pub(crate) fn set_threads(count: usize) {
     THREADS.get_or_init(|| count);
 }
 
-pub(super) fn threads() -> usize {
+pub(crate) fn threads() -> usize {
     THREADS.get().copied().unwrap_or(1)
 }
 

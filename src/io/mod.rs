@@ -9,6 +9,7 @@ mod frames;
 mod game_writer;
 mod in_order;
 mod inputs;
+mod interruption;
 mod output;
 #[cfg(feature = "parquet")]
 mod parquet_writer;
@@ -25,8 +26,9 @@ pub(crate) use chunk::{Bytes, Chunk, Cutter, Framing, SourceInfo};
 pub(crate) use content::Content;
 pub(crate) use decode::{Packing, is_archive, read_text};
 pub(crate) use game_writer::GameWriter;
-pub(crate) use in_order::{InOrder, set_threads};
+pub(crate) use in_order::{InOrder, set_threads, threads};
 pub(crate) use inputs::Inputs;
+pub(crate) use interruption::{defer_interruption, is_interrupted};
 pub(crate) use output::Output;
 pub(crate) use record_writer::RecordWriter;
 pub(crate) use shard::Shard;

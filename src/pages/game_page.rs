@@ -26,6 +26,7 @@ struct ArticleData<'a> {
     heading: &'a Heading,
     opening: Option<String>,
     viewer: &'static str,
+    review: Option<String>,
     start: Option<StepData>,
     first_diagram: Option<String>,
     paragraphs: Vec<ParagraphData>,
@@ -33,8 +34,8 @@ struct ArticleData<'a> {
 }
 
 impl Article {
-    /// `player` is the side of the person whom the page is for.
-    pub fn of(game: &ShownGame, player: Option<Color>) -> io::Result<Self> {
+    /// `player` is the side of the person whom the page is for; `review` is markup for under the heading.
+    pub fn of(game: &ShownGame, player: Option<Color>, review: Option<String>) -> io::Result<Self> {
         let viewer = game.heading.viewer(player);
         let runs = game.paragraphs.iter().flat_map(|paragraph| &paragraph.runs);
         let asked = Vec::from_iter(runs.filter(|run| matches!(run, Run::Diagram { .. })));
@@ -46,6 +47,7 @@ impl Article {
             heading: &game.heading,
             opening: game.opening().map(|opening| opening.to_string()),
             viewer: viewer.key(),
+            review,
             start: game.steps.first().map(|start| StepData::of(0, start)),
             first_diagram: game.steps.first().filter(|start| !start.position.is_usual_start()).and_then(|_| diagram(0)),
             paragraphs: paragraphs(game, Moves::FollowedByBoard, viewer),
@@ -68,6 +70,7 @@ pub(crate) struct GamePage {
 struct PageData {
     title: String,
     count: String,
+    summary: Option<String>,
     articles: Vec<String>,
 }
 
@@ -87,8 +90,18 @@ impl GamePage {
     }
 
     /// `name` is the title, unless the games are of one event.
-    pub fn finish(self, name: &str) -> io::Result<String> {
-        let (title, count) = (self.event.unwrap_or_else(|| name.to_owned()), self.articles.len() as u64);
-        render("games.html", PageData { title, count: counted(count, "game"), articles: self.articles })
+    pub fn finish(mut self, name: &str) -> io::Result<String> {
+        let title = self.event.take().unwrap_or_else(|| name.to_owned());
+        self.render(title, None)
+    }
+
+    /// The page opens with `summary`, which is markup.
+    pub fn finish_with_summary(self, title: String, summary: String) -> io::Result<String> {
+        self.render(title, Some(summary))
+    }
+
+    fn render(self, title: String, summary: Option<String>) -> io::Result<String> {
+        let count = counted(self.articles.len() as u64, "game");
+        render("games.html", PageData { title, count, summary, articles: self.articles })
     }
 }

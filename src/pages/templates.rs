@@ -10,12 +10,16 @@ use serde::Serialize;
 use crate::diagram::page_definitions;
 
 /// A name's extension is what turns escaping on.
-const TEMPLATES: [(&str, &str); 9] = [
+const TEMPLATES: [(&str, &str); 13] = [
     ("article.html", include_str!("../../web/article.html")),
     ("base.html", include_str!("../../web/base.html")),
     ("board.js", include_str!("../../web/board.js")),
     ("games.css", include_str!("../../web/games.css")),
     ("games.html", include_str!("../../web/games.html")),
+    ("game_review.html", include_str!("../../web/game_review.html")),
+    ("player_review.html", include_str!("../../web/player_review.html")),
+    ("review.css", include_str!("../../web/review.css")),
+    ("table.html", include_str!("../../web/table.html")),
     ("text.css", include_str!("../../web/text.css")),
     ("text.html", include_str!("../../web/text.html")),
     ("worksheet.css", include_str!("../../web/worksheet.css")),

@@ -20,18 +20,6 @@ pub enum Evaluation {
     Mate(i32),
 }
 
-#[cfg(feature = "cli")]
-impl Evaluation {
-    /// White's, from -1 to 1, by Lichess's curve. `mover` is the side that has just moved.
-    pub(crate) fn winning_chances(self, mover: Color) -> f64 {
-        match self {
-            Self::Centipawns(score) => 2.0 / (1.0 + (-0.003_682_08 * f64::from(score)).exp()) - 1.0,
-            Self::Mate(0) => mover.pick(1.0, -1.0),
-            Self::Mate(moves) => f64::from(moves.signum()),
-        }
-    }
-}
-
 /// What the comments on one move say in numbers.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Measures {

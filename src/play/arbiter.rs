@@ -45,6 +45,8 @@ pub(crate) struct Arbiter {
     duty: Option<Duty>,
     offer: Option<Color>,
     has_erred: [bool; 2],
+    /// The side that an engine plays, for which no request speaks.
+    pub engine_side: Option<Color>,
 }
 
 fn said(text: impl Into<String>) -> Reply {
@@ -64,6 +66,7 @@ impl Arbiter {
             duty: None,
             offer: None,
             has_erred: [false; 2],
+            engine_side: None,
         };
         arbiter.call_ending();
         arbiter
@@ -106,6 +109,7 @@ impl Arbiter {
     /// Help, flipping and quitting are for the caller to handle.
     pub fn answer(&mut self, request: Request<'_>) -> Reply {
         let turn = self.position.turn();
+        let plies_to_undo = if self.engine_side == Some(!turn) { 2 } else { 1 };
         match request {
             Request::Move(text) => self.try_move(text),
             Request::Castle(wing) => self.castle(wing),
@@ -115,19 +119,23 @@ impl Arbiter {
                 said(format!("{turn} can play {}", move_names(&self.position, &moves).join(" ")))
             }
             Request::Undo if self.rules == Rules::Tournament => said("A tournament game has no undo."),
-            Request::Undo if self.history.len() == 0 => said("There is no move to take back."),
+            Request::Undo if self.history.len() < plies_to_undo => said("There is no move to take back."),
             Request::Undo => {
-                self.history.pop();
+                (0..plies_to_undo).for_each(|_| _ = self.history.pop());
                 (self.position, self.selected, self.offer) = (self.history.last_position(), None, None);
                 self.conclusion = None;
                 Reply::Changed
             }
             Request::OfferDraw if self.offer == Some(!turn) => self.answer(Request::Accept),
+            Request::OfferDraw if self.engine_side.is_some() => {
+                self.offer = Some(turn);
+                said(format!("{turn} offers a draw. Move, and {} will answer.", !turn))
+            }
             Request::OfferDraw => {
                 self.offer = Some(turn);
                 said(format!("{turn} offers a draw, which stands until {} types accept or moves.", !turn))
             }
-            Request::Accept if self.offer.is_none() => said("No draw is on offer."),
+            Request::Accept if self.offer.is_none() || self.engine_side.is_some() => said("No draw is on offer."),
             Request::Accept if self.rules == Rules::Tournament && self.position.move_number() < 2 => {
                 said("A draw can be agreed only once each player has moved.")
             }
@@ -136,6 +144,16 @@ impl Arbiter {
             Request::Resign => self.conclude(Conclusion::Resignation),
             Request::Help | Request::Flip | Request::Quit => Reply::Changed,
         }
+    }
+
+    /// The side that has offered a draw.
+    pub fn offer(&self) -> Option<Color> {
+        self.offer
+    }
+
+    /// Takes the draw that is on offer.
+    pub fn agree(&mut self) {
+        self.conclude(Conclusion::Agreement);
     }
 
     fn conclude(&mut self, conclusion: Conclusion) -> Reply {
@@ -314,11 +332,6 @@ impl Arbiter {
     /// A piece that was touched must still move.
     pub fn deselect(&mut self) {
         self.selected = None;
-    }
-
-    /// The side that has offered a draw.
-    pub fn offer(&self) -> Option<Color> {
-        self.offer
     }
 
     /// The moves among which to choose, if the text is a promotion that names no piece.

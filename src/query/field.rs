@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Reach, SPEEDS, Value, natural_key, nearest, termination, thousandths};
+use super::{Reach, SPEEDS, Value, Verdict, natural_key, nearest, termination, thousandths};
 use crate::finding::{Code, Severity};
 use crate::pgn::{GameResult, KnownTag, read_date};
 use crate::replay::Depth;
@@ -117,6 +117,9 @@ fields! {
     Variant "variant" Game One(Text), Skim Anywhere;
     HasEval "has_eval" Game One(Bool), Annotations Anywhere;
     HasClock "has_clock" Game One(Bool), Annotations Anywhere;
+    WhiteAccuracy "white_accuracy" Game One(Decimal), Annotations Anywhere;
+    BlackAccuracy "black_accuracy" Game One(Decimal), Annotations Anywhere;
+    Accuracy "accuracy" Game One(Decimal), Annotations Anywhere;
     Color "color" Game One(Text), Skim Anywhere;
     Opponent "opponent" Game One(Text), Skim Anywhere;
     Outcome "outcome" Game One(Text), Skim Anywhere;
@@ -169,6 +172,8 @@ fields! {
     Spent "spent" Move One(Decimal), Annotations Anywhere;
     EvalAfter "eval_after" Move One(Integer), Annotations Anywhere;
     MateAfter "mate_after" Move One(Integer), Annotations Anywhere;
+    Verdict "verdict" Move One(Text), Annotations Anywhere;
+    Loss "loss" Move One(Integer), Annotations Anywhere;
     SearchDepth "search_depth" Move One(Integer), Annotations Anywhere;
     Annotation "annotation" Move One(Text), Annotations Anywhere;
     Nag "nag" Move Many(Integer), Annotations Anywhere;
@@ -199,6 +204,7 @@ impl Computed {
             Self::Piece => Role::ALL.map(Role::name).into(),
             Self::Captured => Role::ALL[..5].iter().map(|role| role.name()).collect(),
             Self::Promotion => Role::PROMOTIONS.map(Role::name).into(),
+            Self::Verdict => Verdict::ALL.map(Verdict::name).into(),
             Self::Castles => vec!["short", "long"],
             Self::Color | Self::Turn => vec!["white", "black"],
             Self::Outcome => vec!["win", "draw", "loss"],
@@ -350,7 +356,7 @@ impl Field {
 
     /// Whether the field has a value only from the side of `--player`.
     pub fn needs_player(&self) -> bool {
-        matches!(self, Self::Computed(Computed::Color | Computed::Opponent | Computed::Outcome))
+        matches!(self, Self::Computed(Computed::Color | Computed::Opponent | Computed::Outcome | Computed::Accuracy))
     }
 
     /// Appends bytes that sort as the field's values do, with missing values last either way.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::annotations::LineOfPlay;
 use super::game_facts::trimmed;
 use super::value::integer;
-use super::{Computed, Field, FieldType, GameFacts, SPEEDS, Value, thousandths};
+use super::{Computed, Field, FieldType, GameFacts, SPEEDS, Value, tenths, thousandths};
 use crate::checks::{Variant, starts_as_chess960};
 use crate::finding::{Code, Edit, Severity, Span, apply_edits};
 use crate::game::Opening;
@@ -89,6 +89,9 @@ impl<'a> GameFacts<'a> {
             Computed::HasClock => {
                 Value::Bool(self.annotations().main_measures().iter().any(|measures| measures.clock.is_some()))
             }
+            Computed::WhiteAccuracy => self.accuracy(Some(Color::White)),
+            Computed::BlackAccuracy => self.accuracy(Some(Color::Black)),
+            Computed::Accuracy => self.accuracy(self.side()),
             Computed::Color => self.side().map(Color::key).into(),
             Computed::Opponent => self.side().and_then(|side| self.name(!side)).map(Value::Text).into(),
             Computed::Outcome => self
@@ -121,6 +124,10 @@ impl<'a> GameFacts<'a> {
             }
             _ => Value::Missing,
         }
+    }
+
+    fn accuracy(&self, side: Option<Color>) -> Value<'a> {
+        side.and_then(|side| self.fortunes().accuracies()[side as usize]).map(tenths).map(Value::number).into()
     }
 
     /// Each code of an error or a warning once, in the order of `explain`.

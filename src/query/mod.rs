@@ -10,6 +10,7 @@ mod grammar;
 mod hints;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod invariants;
+mod judging;
 mod line;
 mod matches;
 mod matching;
@@ -36,6 +37,7 @@ pub(crate) use field::{Computed, Field, FieldType, Scope, Shape};
 pub(crate) use game_facts::{Derivation, GameFacts, Whereabouts};
 pub(crate) use grammar::parse_condition;
 pub(crate) use hints::{ADVICE, Hints};
+pub(crate) use judging::{Advantage, Fortunes, Swing, Verdict, move_accuracy, tenths};
 pub(crate) use line::{Lines, PlaceInGame, Reach};
 pub(crate) use material::Material;
 pub(crate) use nearest::nearest;

@@ -1,7 +1,7 @@
 //! The value of each field of a position, and of the move played from it.
 
 use super::line::Line;
-use super::{Computed, Field, PlaceInGame, Scope, Value};
+use super::{Computed, Field, PlaceInGame, Scope, Swing, Value, Verdict};
 use crate::finding::{Edit, Span, apply_edits};
 use crate::notation::{Language, Notation};
 use crate::pgn::commands;
@@ -76,10 +76,12 @@ impl<'a> Line<'a> {
             Computed::EnPassant => Value::Bool(played.is_en_passant()),
             Computed::Clock => own().clock.map(Value::number).into(),
             Computed::Spent => {
-                self.spent(place).map(|seconds| Value::number((seconds * 1000.0).round() / 1000.0)).into()
+                self.facts.spent(place).map(|seconds| Value::number((seconds * 1000.0).round() / 1000.0)).into()
             }
             Computed::EvalAfter => self.score(own().centipawns()),
             Computed::MateAfter => self.score(own().mate()),
+            Computed::Verdict => self.facts.swing(place).and_then(Swing::verdict).map(Verdict::name).into(),
+            Computed::Loss => self.facts.swing(place).map(Swing::loss).into(),
             Computed::SearchDepth => own().depth.map(|depth| Value::Integer(depth.into())).into(),
             Computed::Annotation => self.annotation(place),
             Computed::Nag => {
@@ -96,17 +98,6 @@ impl<'a> Line<'a> {
 
     fn score(&self, for_white: Option<i32>) -> Value<'a> {
         for_white.map(|score| if self.is_turned { -score } else { score }).into()
-    }
-
-    /// A clock that has gained more than the increment has entered a new period, which hides the time.
-    fn spent(&self, PlaceInGame { ply, line }: PlaceInGame) -> Option<f64> {
-        let annotations = self.facts.annotations();
-        let own = annotations.measures(line, ply + 1);
-        own.spent.or_else(|| {
-            let last = annotations.origin(PlaceInGame { ply: ply.checked_sub(1).filter(|&last| last > 0)?, line });
-            let last = annotations.measures(last.line, last.ply).clock?;
-            Some(last - own.clock? + self.facts.increment_at(ply)?).filter(|&seconds| seconds > -0.0005).map(f64::abs)
-        })
     }
 
     /// The words of the move's comments, without their commands.

@@ -8,7 +8,7 @@ use nom::character::complete::{alpha1, space0};
 use nom::combinator::{all_consuming, eof, opt, rest, value, verify};
 use nom::sequence::{delimited, preceded, terminated};
 
-use super::GameFacts;
+use super::{GameFacts, PlaceInGame};
 use crate::notation::{NO_MATCH, Parsed, counter};
 use crate::pgn::{KnownTag, decimal};
 
@@ -146,6 +146,17 @@ impl GameFacts<'_> {
             && (has(KnownTag::Event, "tournament") || has(KnownTag::Event, "Arena"));
         let has_gained = || !clocks.flatten().is_sorted_by(|earlier, later| earlier >= later);
         (!may_hide_berserk || has_gained()).then_some(increment)
+    }
+
+    /// The seconds that the move from a place took. A clock that has gained more than the increment has entered a new period, which hides the time.
+    pub fn spent(&self, PlaceInGame { ply, line }: PlaceInGame) -> Option<f64> {
+        let annotations = self.annotations();
+        let own = annotations.measures(line, ply + 1);
+        own.spent.or_else(|| {
+            let last = annotations.origin(PlaceInGame { ply: ply.checked_sub(1).filter(|&last| last > 0)?, line });
+            let last = annotations.measures(last.line, last.ply).clock?;
+            Some(last - own.clock? + self.increment_at(ply)?).filter(|&seconds| seconds > -0.0005).map(f64::abs)
+        })
     }
 
     pub fn time_control(&self) -> Option<TimeControl> {

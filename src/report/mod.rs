@@ -16,7 +16,7 @@ pub(crate) use explore::ExploreReport;
 pub(crate) use groups::{GroupKey, GroupOrder, Grouping};
 pub(crate) use html::MOST_CELLS;
 pub(crate) use opening_tree::{Explorer, OpeningTree};
-pub(crate) use page::{Cell, Chart, Page, Section, Table};
+pub(crate) use page::{Cell, Chart, Page, Row, Section, Table};
 pub(crate) use standings::{Doubts, Encounter, Layout, StandingsReport, TieBreak, Tournament};
 pub(crate) use stats::{Stats, StatsBatch};
 pub(crate) use stats_page::{StatsReport, Statuses};

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 
 use super::score::Score;
-use crate::game::Game;
 use crate::notation::san;
 use crate::pgn::GameResult;
 use crate::query::{GameFacts, Lines, Whereabouts};
@@ -223,7 +222,7 @@ impl Explorer {
         tree.reached += Score::of(outcome, side);
         if tree.named.len() < MOST_NAMED {
             let Whereabouts { file, number, .. } = facts.whereabouts;
-            tree.named.push(NamedGame { file: file.to_owned(), number, heading: Heading::of(&Game::of(game)) });
+            tree.named.push(NamedGame { file: file.to_owned(), number, heading: Heading::of_view(game) });
         }
         for (step, mover) in steps {
             tree.add(step, Games::One(by_mover[mover as usize]), Tally::of(by_mover[mover as usize]));

@@ -51,7 +51,7 @@ impl PlayScreen {
 
     fn offered_buttons(&self) -> Vec<(String, Button)> {
         let (is_friendly, is_on) = (self.arbiter.rules == Rules::Friendly, self.arbiter.conclusion.is_none());
-        let has_offer = self.arbiter.offer().is_some();
+        let has_offer = self.arbiter.offer().is_some() && self.arbiter.engine_side.is_none();
         let all = [
             (is_friendly, "Undo", Button::Ask(Request::Undo)),
             (is_on && !is_friendly, "Claim", Button::Ask(Request::Claim(None))),

@@ -1,10 +1,13 @@
 //! What a game's tags say of it, fit to show.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 
 use crate::finding::printable;
 use crate::game::Game;
 use crate::pgn::{Date, GameResult, means_unknown, read_date};
+use crate::replay::GameView;
 use crate::rules::Color;
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -26,18 +29,27 @@ pub(crate) struct Heading {
 
 impl Heading {
     pub fn of(game: &Game) -> Self {
+        Self::new(|name| game.tag_bytes(name).map(Cow::Borrowed), game.outcome())
+    }
+
+    pub fn of_view(view: &GameView<'_>) -> Self {
+        Self::new(|name| Some(view.header.find(view.text, name.as_bytes())?.unescaped(view.text)), view.outcome())
+    }
+
+    fn new<'a>(value_of: impl Fn(&str) -> Option<Cow<'a, [u8]>>, outcome: GameResult) -> Self {
         let tag = |name: &str| {
-            let value = game.tag(name)?.trim();
-            (!value.is_empty() && !means_unknown(value.as_bytes())).then(|| printable(value))
+            let value = value_of(name).filter(|value| !means_unknown(value))?;
+            Some(printable(String::from_utf8_lossy(&value).trim()))
         };
         let player = |color: Color| {
-            let name = tag(&color.to_string()).unwrap_or_else(|| color.to_string());
-            let rating = tag(&format!("{color}Elo")).filter(|rating| rating != "0");
-            let parts = [tag(&format!("{color}Title")), Some(name), rating.map(|rating| format!("({rating})"))];
+            let name = tag(color.pick("White", "Black")).unwrap_or_else(|| color.to_string());
+            let rating = tag(color.pick("WhiteElo", "BlackElo")).filter(|rating| rating != "0");
+            let parts =
+                [tag(color.pick("WhiteTitle", "BlackTitle")), Some(name), rating.map(|rating| format!("({rating})"))];
             Vec::from_iter(parts.into_iter().flatten()).join(" ")
         };
         // Courses put a chapter's name in one of the players' tags.
-        let names = Vec::from_iter(Color::ALL.into_iter().filter_map(|color| tag(&color.to_string())));
+        let names = Vec::from_iter(["White", "Black"].into_iter().filter_map(tag));
         let title =
             if names.is_empty() { tag("ChapterName").or_else(|| tag("Event")) } else { Some(names.join(" – ")) };
         let event = tag("StudyName").or_else(|| tag("Event"));
@@ -55,7 +67,7 @@ impl Heading {
             occasion: Vec::from_iter(occasion.into_iter().flatten()).join(", "),
             orientation: tag("Orientation").and_then(|side| Color::ALL.into_iter().find(|color| side == color.key())),
             annotator: tag("Annotator").filter(|annotator| !annotator.contains("://")),
-            result: match game.outcome() {
+            result: match outcome {
                 GameResult::Unknown => String::new(),
                 result => result.name().replace("1/2", "½"),
             },
@@ -74,7 +86,7 @@ impl Heading {
 }
 
 /// As much of `1992-11-04` as is known.
-fn date_text(Date { year, month, day }: Date) -> Option<String> {
+pub(crate) fn date_text(Date { year, month, day }: Date) -> Option<String> {
     let rest = month.into_iter().chain(month.and(day)).map(|part| format!("-{part:02}"));
     Some(year?.to_string() + &String::from_iter(rest))
 }

@@ -8,7 +8,7 @@ mod prose;
 mod shown_game;
 
 pub(crate) use glyphs::{clock_text, evaluation_text};
-pub(crate) use heading::Heading;
+pub(crate) use heading::{Heading, date_text};
 pub(crate) use layout::{Paragraph, Run};
 pub(crate) use position_game::game_of_position;
 pub(crate) use prose::words_of;

@@ -14,6 +14,7 @@ use crate::finding::{Severity, printable};
 use crate::game::{Game, Node, NodeId, Opening};
 use crate::notation::{Language, move_label, text_of, write_san};
 use crate::pgn::{Evaluation, Marking, markings};
+use crate::query::Advantage;
 use crate::replay::{GameView, Item};
 use crate::rules::{Color, Move, Position};
 
@@ -45,7 +46,7 @@ pub(crate) struct Step {
 impl Step {
     /// White's part of an evaluation bar, from 0 to 1.
     pub fn whites_share(&self) -> Option<f64> {
-        Some((1.0 + self.evaluation?.winning_chances(!self.position.turn())) / 2.0)
+        Some(Advantage::of(self.evaluation?, !self.position.turn()).win_percent() / 100.0)
     }
 
     pub fn diagram(&self, viewer: Color) -> Diagram {

@@ -241,7 +241,7 @@ impl Convert {
             Form::Moves(list) => list.write(&mut out.text, &facts.game),
             Form::Pgn(style) => style.write(&mut out.text, &facts.game, self.mark_in(facts)),
             Form::Page(style) => {
-                out.articles.push(Article::of(&self.shown(style, facts), facts.side()));
+                out.articles.push(Article::of(&self.shown(style, facts), facts.side(), None));
             }
             Form::Rows(rows) => {
                 let values: Vec<_> =

@@ -14,6 +14,7 @@ mod merge;
 mod perft;
 mod play;
 mod positions;
+mod review;
 mod sort;
 mod split;
 mod standings;
@@ -36,6 +37,7 @@ pub(super) enum Command {
     Play(play::Arguments),
     Fen(fen::Arguments),
     Judge(judge::Arguments),
+    Review(review::Arguments),
     Convert(convert::Arguments),
     Positions(positions::Arguments),
     Stats(stats::Arguments),
@@ -64,6 +66,7 @@ impl Command {
             Self::Play(arguments) => play::run(&arguments, console),
             Self::Fen(arguments) => fen::run(&arguments, console),
             Self::Judge(arguments) => judge::run(&arguments, console),
+            Self::Review(arguments) => review::run(&arguments, console),
             Self::Convert(arguments) => convert::run(&arguments, console),
             Self::Positions(arguments) => positions::run(&arguments, console),
             Self::Stats(arguments) => stats::run(&arguments, console),

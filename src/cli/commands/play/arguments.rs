@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use crate::cli::arguments::{TextArgs, parse_game_numbers};
+use crate::cli::engine_options::EngineArgs;
 use crate::cli::help::examples;
+use crate::cli::option_values::one_of;
 use crate::query::Ranges;
+use crate::rules::Color;
 
-/// Play a game: two people at one terminal
+/// Play a game: two people at one terminal, or one against an engine
 #[derive(Debug, clap::Args)]
-#[command(after_help = examples(&["play -o game.pgn", "play game.pgn -o game.pgn", "play --tournament"]))]
+#[command(after_help = examples(&["play -o game.pgn", "play game.pgn -o game.pgn", "play --tournament", "play --engine stockfish --elo 1500 --as black"]))]
 pub(crate) struct Arguments {
     /// A position to start from, or a saved game to go on with
     #[arg(value_name = "FEN|FILE")]
@@ -41,6 +44,18 @@ pub(crate) struct Arguments {
     /// Draw figurines instead of letters on that board
     #[arg(long)]
     pub(super) unicode: bool,
+
+    #[command(flatten)]
+    pub(super) engine: EngineArgs,
+
+    /// The rating at which it plays
+    #[arg(long, value_name = "N", requires = "engine", help_heading = "Engine")]
+    pub(super) elo: Option<u32>,
+
+    /// Your colour against it
+    #[arg(long = "as", value_name = "COLOUR", default_value = "white", requires = "engine", help_heading = "Engine")]
+    #[arg(value_parser = one_of(&[("white", Color::White), ("black", Color::Black)]))]
+    pub(super) side: Color,
 
     #[command(flatten)]
     pub(super) text: TextArgs,

@@ -6,6 +6,7 @@ use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
 use super::Arguments;
+use super::opponent::Opponent;
 use super::scoresheet::Scoresheet;
 use crate::cli::console::Console;
 use crate::cli::exit::Failure;
@@ -26,34 +27,43 @@ impl Dialogue<'_> {
         self.console.deliver(None, format!("{text}\n"))
     }
 
-    pub fn play(&mut self, arbiter: &mut Arbiter, sheet: &mut Scoresheet) -> Result<(), Failure> {
+    pub fn play(
+        &mut self,
+        arbiter: &mut Arbiter,
+        mut opponent: Option<&mut Opponent>,
+        sheet: &mut Scoresheet,
+    ) -> Result<(), Failure> {
         self.show(arbiter, None)?;
         let mut keyboard = Keyboard::new()?;
         if arbiter.conclusion.is_none() && !self.console.is_quiet {
             self.say("Type a move, or help.")?;
         }
         while arbiter.conclusion.is_none() {
-            let Some(line) = keyboard.read(&format!("{} ", move_label(&arbiter.position)))? else { break };
-            match Request::read(&line) {
-                None => {}
-                Some(Request::Quit) => break,
-                Some(Request::Help) => self.say(HELP)?,
-                Some(Request::Flip) => {
-                    self.viewer = !self.viewer;
-                    self.show(arbiter, None)?;
-                }
-                Some(request) => {
-                    let (plies, reply) = (arbiter.history.len(), arbiter.answer(request));
-                    sheet.save(arbiter, self.console)?;
-                    if arbiter.history.len() != plies {
-                        self.show(arbiter, None)?;
-                    }
-                    match reply {
-                        Reply::Said(text) => self.say(&text)?,
-                        Reply::Selected(square) => self.show(arbiter, Some(square))?,
-                        Reply::Changed => {}
+            let plies = arbiter.history.len();
+            let reply = match opponent.as_mut().filter(|opponent| opponent.is_to_move(arbiter)) {
+                Some(opponent) => opponent.think(&arbiter.history).map(|insight| opponent.act(&insight, arbiter))?,
+                None => {
+                    let Some(line) = keyboard.read(&format!("{} ", move_label(&arbiter.position)))? else { break };
+                    match Request::read(&line) {
+                        None => continue,
+                        Some(Request::Quit) => break,
+                        Some(Request::Help) => Reply::Said(HELP.to_owned()),
+                        Some(Request::Flip) => {
+                            self.viewer = !self.viewer;
+                            self.show(arbiter, None).map(|()| Reply::Changed)?
+                        }
+                        Some(request) => arbiter.answer(request),
                     }
                 }
+            };
+            sheet.save(arbiter, self.console)?;
+            if arbiter.history.len() != plies {
+                self.show(arbiter, None)?;
+            }
+            match reply {
+                Reply::Said(text) => self.say(&text)?,
+                Reply::Selected(square) => self.show(arbiter, Some(square))?,
+                Reply::Changed => {}
             }
         }
         Ok(())

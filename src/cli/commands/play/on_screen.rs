@@ -1,15 +1,20 @@
 //! A game on a board that fills the terminal.
 
+use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use super::Arguments;
+use super::opponent::Opponent;
 use super::scoresheet::Scoresheet;
 use crate::cli::console::Console;
 use crate::cli::exit::Failure;
 use crate::cli::terminal::Terminal;
 use crate::play::Arbiter;
-use crate::rules::Color;
-use crate::screen::{Flow, PlayScreen};
+use crate::review::Insight;
+use crate::rules::{Color, History};
+use crate::screen::{Flow, Input, PlayScreen};
 
 pub(super) fn is_wanted(arguments: &Arguments) -> bool {
     !arguments.plain && io::stdin().is_terminal() && Terminal::is_there()
@@ -19,19 +24,55 @@ pub(super) fn is_wanted(arguments: &Arguments) -> bool {
 pub(super) fn play(
     arbiter: Arbiter,
     viewer: Color,
+    mut opponent: Option<&mut Opponent>,
     sheet: &mut Scoresheet,
     console: &Console,
 ) -> Result<(Arbiter, Color), Failure> {
     let (mut screen, mut terminal) = (PlayScreen::new(arbiter, sheet.players(), viewer), Terminal::take_over(console)?);
+    let mut typed_ahead = VecDeque::new();
     loop {
         terminal.draw(|buffer, look| {
             screen.draw(buffer, look);
             Ok(())
         })?;
-        if terminal.input(Terminal::IDLE)?.is_some_and(|input| screen.take(input) == Flow::Quit) {
-            let viewer = screen.viewer();
-            return Ok((screen.arbiter, viewer));
+        if let Some(opponent) = opponent.as_mut().filter(|opponent| opponent.is_to_move(&screen.arbiter)) {
+            let Some(insight) = think(opponent, &screen.arbiter.history, &mut terminal, &mut typed_ahead)? else {
+                break;
+            };
+            let reply = opponent.act(&insight, &mut screen.arbiter);
+            screen.show(reply);
+        } else {
+            let input =
+                typed_ahead.pop_front().map_or_else(|| terminal.input(Terminal::IDLE), |input| Ok(Some(input)))?;
+            if input.is_some_and(|input| screen.take(input) == Flow::Quit) {
+                break;
+            }
         }
         sheet.save(&screen.arbiter, console)?;
     }
+    let viewer = screen.viewer();
+    Ok((screen.arbiter, viewer))
+}
+
+/// `None` if the person leaves meanwhile. Any other input is kept for afterwards.
+fn think(
+    opponent: &mut Opponent,
+    history: &History,
+    terminal: &mut Terminal,
+    kept: &mut VecDeque<Input>,
+) -> io::Result<Option<Insight>> {
+    let is_dismissed = opponent.is_dismissed.clone();
+    std::thread::scope(|scope| {
+        let thinking = scope.spawn(|| opponent.think(history));
+        while !thinking.is_finished() {
+            match terminal.input(Duration::from_millis(10)) {
+                Ok(Some(Input::Interrupt)) | Err(_) => {
+                    is_dismissed.store(true, Ordering::Relaxed);
+                    return Ok(None);
+                }
+                Ok(input) => kept.extend(input),
+            }
+        }
+        thinking.join().ok().transpose()
+    })
 }

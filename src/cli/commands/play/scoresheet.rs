@@ -15,12 +15,12 @@ use crate::finding::{Severity, printable};
 use crate::game::{Game, Node, NodeId};
 use crate::io::{FileState, is_archive, is_replaceable};
 use crate::notation::{Error, Language};
-use crate::pgn::{GameResult, KnownTag};
+use crate::pgn::{GameResult, KnownTag, means_unknown};
 use crate::pipeline::{Copies, InputGame, Job, Needs};
 use crate::play::{Arbiter, Conclusion};
 use crate::query::ADVICE;
 use crate::replay::{Depth, Options, Parser};
-use crate::rules::History;
+use crate::rules::{Color, History};
 
 pub(super) struct Scoresheet {
     game: Game,
@@ -103,6 +103,11 @@ impl Scoresheet {
     #[cfg(feature = "viewer")]
     pub fn players(&self) -> [String; 2] {
         crate::show::Heading::of(&self.game).players
+    }
+
+    pub fn name_if_nameless(&mut self, side: Color, name: &str) -> Result<(), Error> {
+        let tag = side.pick(KnownTag::White, KnownTag::Black).name();
+        if self.game.tag_bytes(tag).is_none_or(means_unknown) { self.game.set_tag(tag, name) } else { Ok(()) }
     }
 
     pub fn outcome(&self) -> GameResult {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::finding::Severity;
-use crate::game::Game;
 use crate::io::{Framing, Shelf, ShelvedGame};
 use crate::pipeline::{Delivery, InputGame, Job, Needs, Plan};
 use crate::query::{ADVICE, GameFacts};
@@ -94,7 +93,7 @@ impl Collection for ShelvedGames {
         let (shelved, _, text) = self.shelf.get(index)?;
         Ok(match self.position_game(&text) {
             Some(game) => game.heading,
-            None => Heading::of(&Game::of(&read(&mut self.parser, &self.plan, &text, shelved, Depth::Skim))),
+            None => Heading::of_view(&read(&mut self.parser, &self.plan, &text, shelved, Depth::Skim)),
         })
     }
 

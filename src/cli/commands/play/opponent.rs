@@ -1,0 +1,64 @@
+//! An engine as one of the players.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::Arguments;
+use crate::engine::Engine;
+use crate::notation::numbered;
+use crate::play::{Arbiter, Reply};
+use crate::review::Insight;
+use crate::rules::{Color, History, Position};
+
+pub(super) struct Opponent {
+    engine: Engine,
+    pub side: Color,
+    /// Ends its thinking, for good.
+    #[cfg(feature = "viewer")]
+    pub is_dismissed: Arc<AtomicBool>,
+}
+
+impl Opponent {
+    pub fn start(arguments: &Arguments, start: &Position) -> io::Result<Option<Self>> {
+        let Some(mut settings) = arguments.engine.settings() else { return Ok(None) };
+        let strength =
+            arguments.elo.map(|elo| [("UCI_LimitStrength", "true".to_owned()), ("UCI_Elo", elo.to_string())]);
+        settings.options.extend(strength.into_iter().flatten().map(|(name, value)| (name.to_owned(), value)));
+        let is_dismissed = Arc::new(AtomicBool::new(false));
+        let mut engine = Engine::start(settings, is_dismissed.clone())?;
+        engine.new_game(start)?;
+        Ok(Some(Self {
+            engine,
+            side: !arguments.side,
+            #[cfg(feature = "viewer")]
+            is_dismissed,
+        }))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.engine.name
+    }
+
+    pub fn is_to_move(&self, arbiter: &Arbiter) -> bool {
+        arbiter.conclusion.is_none() && arbiter.position.turn() == self.side
+    }
+
+    pub fn think(&mut self, history: &History) -> io::Result<Insight> {
+        let positions = Vec::from_iter(history.positions().map(|(position, _)| position));
+        self.engine.search(&positions, &Vec::from_iter(history.moves()))
+    }
+
+    /// Plays its move; or takes a draw that is on offer, if it stands worse, or level in a long game.
+    pub fn act(&self, insight: &Insight, arbiter: &mut Arbiter) -> Reply {
+        let (name, position, has_offer) = (self.name(), arbiter.position, arbiter.offer() == Some(!self.side));
+        let enough = if position.move_number() > 30 { 20 } else { -100 };
+        if has_offer && insight.advantage.is_some_and(|advantage| advantage.capped_for(self.side) <= enough) {
+            arbiter.agree();
+            return Reply::Said(format!("{name} accepts the draw."));
+        }
+        arbiter.play(insight.line[0]);
+        let refusal = if has_offer { "declines the draw, and " } else { "" };
+        Reply::Said(format!("{name} {refusal}plays {}.", numbered(&position, insight.line[0])))
+    }
+}

@@ -1,0 +1,123 @@
+//! Engines are slow and have state, so they take the games after the pipeline has put them in order.
+
+use super::printer::Printer;
+use super::reviewer::Reviewer;
+use crate::cli::console::Console;
+use crate::cli::exit::Failure;
+use crate::cli::session::Session;
+use crate::engine::{EnginePool, Outcome, Settings, Task};
+use crate::finding::Severity;
+use crate::io::{is_interrupted, threads};
+use crate::pipeline::{InputGame, Job, Needs, Plan, Takes};
+use crate::query::GameFacts;
+use crate::replay::{Depth, Options, Parser};
+use crate::review::Analysis;
+
+/// Games are gathered before the engines start, so that the time left is known; but never more text than this.
+const MOST_BYTES_WAITING: usize = 32 << 20;
+
+struct Waiting {
+    text: Vec<u8>,
+    file: String,
+    number: u64,
+}
+
+struct Gather;
+
+impl Job for Gather {
+    type Batch = Vec<(Waiting, Option<Task>)>;
+
+    fn needs(&self) -> Needs {
+        Needs { takes: Takes::LegalGames, ..Needs::new(Depth::Replay) }
+    }
+
+    fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
+        let (facts, history) = (&input.facts, input.facts.game.history);
+        let task = (history.len() > 0).then(|| Task {
+            start: *history.start(),
+            moves: history.moves().collect(),
+            final_advantage: facts.final_advantage(),
+        });
+        batch.push((
+            Waiting { text: input.bytes().to_vec(), file: facts.whereabouts.file.to_owned(), number: input.number() },
+            task,
+        ));
+    }
+
+    fn trailing_text(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
+        self.game(batch, input);
+    }
+}
+
+struct Stage<'a> {
+    pool: EnginePool,
+    source: String,
+    plan: Plan,
+    reviewer: &'a Reviewer,
+    printer: &'a mut Printer,
+    console: &'a Console,
+    waiting: Vec<Waiting>,
+    tasks: Vec<Option<Task>>,
+    bytes: usize,
+}
+
+pub(super) fn run(
+    session: &mut Session<'_>,
+    settings: Settings,
+    reviewer: &Reviewer,
+    printer: &mut Printer,
+) -> Result<(), Failure> {
+    let (nodes, pool) = (settings.nodes, EnginePool::start(settings, threads())?);
+    let (source, plan, console) =
+        (format!("{}, {nodes} nodes", pool.engine_name()), session.plan().clone(), session.console());
+    let mut stage =
+        Stage { pool, source, plan, reviewer, printer, console, waiting: Vec::new(), tasks: Vec::new(), bytes: 0 };
+    session.run(Gather, |delivery| {
+        for (game, task) in delivery.batch {
+            stage.bytes += game.text.len();
+            stage.waiting.push(Waiting { number: delivery.number_base + game.number, ..game });
+            stage.tasks.push(task);
+        }
+        if stage.bytes > MOST_BYTES_WAITING || is_interrupted() { stage.work() } else { Ok(()) }
+    })?;
+    stage.work()
+}
+
+impl Stage<'_> {
+    fn work(&mut self) -> Result<(), Failure> {
+        let Self { pool, source, plan, reviewer, printer, console, waiting, tasks, .. } = self;
+        let mut parser = Parser::new(Options { language: plan.source.language, ..Options::new(Severity::Error) });
+        let positions = tasks.iter().flatten().map(|task| task.moves.len() as u64 + 1).sum();
+        let mut done = 0;
+        console.start_counting(positions);
+        let worked = pool.analyse(tasks, |outcome| match outcome {
+            Outcome::Progress(positions) => {
+                console.show_progress(positions, done);
+                Ok(())
+            }
+            Outcome::Failed(index, error) => {
+                let Waiting { file, number, .. } = &waiting[index];
+                Err(Failure::new(format!("{error}, in game {number} of {file}")))
+            }
+            Outcome::Done(index, insights) => {
+                let Waiting { text, file, number } = &waiting[index];
+                let mut facts = GameFacts::new(parser.read(text, 0, Depth::Annotations), &plan.selection.players);
+                facts.whereabouts.number = *number;
+                if insights.is_none() && tasks[index].is_some() {
+                    console.warning(&format!("{file}: game {number} is Chess960, which the engine does not play"));
+                }
+                let analysis = insights.map(|insights| Analysis { source: source.clone(), insights });
+                let reviewed = if facts.game.is_game() {
+                    reviewer.review(&facts, analysis.as_ref())
+                } else {
+                    Ok(reviewer.trailing(&facts))
+                };
+                done += 1;
+                Ok(printer.print(vec![reviewed], file, 0)?)
+            }
+        });
+        console.hide_progress();
+        (self.waiting, self.tasks, self.bytes) = Default::default();
+        worked.and(if is_interrupted() { Err(Failure::new("the engine was stopped by an interrupt")) } else { Ok(()) })
+    }
+}

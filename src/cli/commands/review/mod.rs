@@ -1,0 +1,113 @@
+mod engine_stage;
+mod printer;
+mod reviewer;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
+use crate::cli::console::Console;
+use crate::cli::engine_options::EngineArgs;
+use crate::cli::exit::{CommandResult, Exit, Failure};
+use crate::cli::file_names::{format_name, page_name};
+use crate::cli::help::examples;
+use crate::cli::outputs::Writes;
+use crate::cli::plan::Reading;
+use crate::cli::session::Session;
+use crate::io::is_same_output;
+use crate::pipeline::{InputGame, Job, Needs, Takes};
+use crate::replay::Depth;
+use crate::review::KnownLines;
+use printer::Printer;
+use reviewer::{Format, Reviewer};
+
+/// Find where the players went wrong, by the games' own evaluations or by an engine's
+#[derive(Debug, clap::Args)]
+#[command(after_help = examples(&[
+    "review game.pgn --engine stockfish",
+    "review mine.pgn --player NAME --engine stockfish -o review.html",
+    "review mine.pgn --engine stockfish --puzzles puzzles.pgn -o annotated.pgn",
+]))]
+pub(crate) struct Arguments {
+    /// Say where each game left the lines of this file
+    #[arg(long, value_name = "FILE")]
+    repertoire: Option<PathBuf>,
+
+    /// Write each blunder here, as a position with its refutation
+    #[arg(long, value_name = "FILE")]
+    puzzles: Option<PathBuf>,
+
+    /// The form of the report; pgn is the games with the review as their notes [default: text]
+    #[arg(long)]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    skips: SkipArgs,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+
+    #[command(flatten)]
+    games: GameArgs,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
+    let (games, path) = (&arguments.games, arguments.output.path());
+    let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
+    let mut session =
+        Session::open("review", Reading { skips: Some(&arguments.skips), ..Reading::from(games) }, console)?;
+    let (repertoire, exit) = match &arguments.repertoire {
+        Some(file) => read_repertoire(file, arguments, console).map(|(lines, exit)| (Some(Arc::new(lines)), exit))?,
+        None => (None, Exit::Success),
+    };
+    session.open_rejects(&arguments.skips, path)?;
+    let puzzles = session.side_output("--puzzles", arguments.puzzles.as_deref(), path)?.map(|writer| writer.output);
+    let name = format_name(&format);
+    let out = session.output(path, if format == Format::Pgn { Writes::Games } else { Writes::Other(&name) })?;
+
+    let (paint, player) = (console.paint(path), games.selection.player.first().cloned());
+    let reviewer = Reviewer { format, paint, repertoire, makes_puzzles: puzzles.is_some() };
+    let mut printer = Printer::new(out, puzzles, &reviewer, player, session.plan().shard_index());
+    printer.names_files = games.files.len() > 1 || games.files.iter().any(|file| file.is_dir());
+    match arguments.engine.settings() {
+        Some(settings) => engine_stage::run(&mut session, settings, &reviewer, &mut printer)?,
+        None => {
+            _ = session.run(reviewer, |delivery| printer.print(delivery.batch, delivery.file, delivery.number_base))?
+        }
+    }
+    let has_engine = arguments.engine.settings().is_some();
+    session.finish(printer.finish(&page_name(&games.files, path), has_engine, console)?, exit)
+}
+
+fn read_repertoire(file: &Path, arguments: &Arguments, console: &Console) -> Result<(KnownLines, Exit), Failure> {
+    let outputs = [arguments.output.path(), arguments.puzzles.as_deref(), arguments.skips.rejects.as_deref()];
+    if outputs.into_iter().flatten().any(|output| is_same_output(output, file)) {
+        return Err(Failure::new(format!("{} is the repertoire, and will not be replaced", file.display())));
+    }
+    let games = GameArgs { files: vec![file.to_owned()], text: arguments.games.text, ..GameArgs::default() };
+    let (mut session, mut lines) = (Session::open("review", &games, console)?, KnownLines::default());
+    session.gather(Learn, |batch| lines.merge(batch))?;
+    match session.finish([], Exit::Success)? {
+        exit if exit == Exit::JobNotDone || lines.is_empty() => {
+            Err(Failure::new(format!("no repertoire could be read from {}", file.display())))
+        }
+        exit => Ok((lines, exit)),
+    }
+}
+
+struct Learn;
+
+impl Job for Learn {
+    type Batch = KnownLines;
+
+    fn needs(&self) -> Needs {
+        Needs { takes: Takes::LegalGames, ..Needs::new(Depth::Annotations) }
+    }
+
+    fn game(&self, lines: &mut KnownLines, input: &InputGame<'_>) {
+        lines.add(&input.facts.game);
+    }
+}

@@ -1,0 +1,168 @@
+//! Writing reviews in the order of the games, and what is said of them all.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::reviewer::{Format, Piece, Reviewed, Reviewer};
+use crate::cli::console::{Console, Paint};
+use crate::cli::findings::write_json_line;
+use crate::cli::page_text::write_table;
+use crate::diagram::{Glyphs, draw_text};
+use crate::finding::{counted, grouped, printable};
+use crate::io::Output;
+use crate::pages::{GamePage, review_of_player};
+use crate::review::{GameRecord, PlayerReview, player_record};
+
+const WORST_IN_TEXT: usize = 5;
+const TEXT_WIDTH: usize = 80;
+const REMEDY: &str = "--engine stockfish reviews games that have no evaluations";
+
+pub(super) struct Printer {
+    out: Output,
+    puzzles: Option<(Output, u64)>,
+    format: Format,
+    paint: Paint,
+    player: Option<(String, PlayerReview)>,
+    shard: Option<u64>,
+    /// A game's number alone would not tell which it is.
+    pub names_files: bool,
+    page: GamePage,
+    /// The text of a player's first game, which is shown if it is the only one.
+    first_text: Vec<u8>,
+    games: u64,
+    judged: u64,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "game")]
+struct GameLine<'a> {
+    file: &'a str,
+    game: u64,
+    #[serde(flatten)]
+    record: Box<GameRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<u64>,
+}
+
+impl Printer {
+    pub fn new(
+        out: Output,
+        puzzles: Option<Output>,
+        reviewer: &Reviewer,
+        player: Option<String>,
+        shard: Option<u64>,
+    ) -> Self {
+        Self {
+            out,
+            puzzles: puzzles.map(|file| (file, 0)),
+            format: reviewer.format,
+            paint: reviewer.paint,
+            player: player.map(|name| (printable(&name), PlayerReview::default())),
+            shard,
+            names_files: false,
+            page: GamePage::default(),
+            first_text: Vec::new(),
+            games: 0,
+            judged: 0,
+        }
+    }
+
+    pub fn print(&mut self, batch: Vec<io::Result<Reviewed>>, file: &str, number_base: u64) -> io::Result<()> {
+        for reviewed in batch {
+            let Reviewed { number, is_judged, piece, for_player, puzzles } = reviewed?;
+            let game = number_base + number.unwrap_or(0);
+            let name = || if self.names_files { format!("{game} of {}", printable(file)) } else { game.to_string() };
+            self.games += u64::from(number.is_some());
+            self.judged += u64::from(is_judged);
+            if let Some(((_, review), played)) = self.player.as_mut().zip(for_player) {
+                review.add(&played, &format!("game {}", name()));
+            }
+            if let Some((out, count)) = &mut self.puzzles {
+                *count += puzzles.len() as u64;
+                puzzles.iter().try_for_each(|puzzle| puzzle.write_pgn(&mut *out))?;
+            }
+            match piece {
+                Piece::Text(..) if self.player.is_some() && self.games > 1 => {}
+                Piece::Text(title, text) => {
+                    let title =
+                        self.paint.bold(format!("Game {}: {}", name(), title.trim()).trim_end_matches([':', ' ']));
+                    let out: &mut dyn Write = if self.player.is_some() { &mut self.first_text } else { &mut self.out };
+                    out.write_all(&[title.as_bytes(), b"\n", &text, b"\n"].concat())?;
+                }
+                Piece::Json(record) => {
+                    write_json_line(&mut self.out, &GameLine { file, game, record, shard: self.shard })?
+                }
+                Piece::Article(article) => self.page.add(article)?,
+                Piece::Pgn(text) => self.out.write_all(&text)?,
+                Piece::Nothing => {}
+            }
+        }
+        self.out.flush()
+    }
+
+    /// Gives the outputs, complete.
+    pub fn finish(mut self, page_name: &str, has_engine: bool, console: &Console) -> io::Result<Vec<Output>> {
+        let remedy = (self.judged < self.games && !has_engine).then_some(REMEDY);
+        let player = self.player.take().filter(|_| self.games > 0);
+        match (self.format, player) {
+            (Format::Json, player) => {
+                let mut summary = json!({ "type": "summary", "games": self.games, "reviewed": self.judged });
+                let more = [
+                    ("help", remedy.map(Into::into)),
+                    ("shard", self.shard.map(Into::into)),
+                    ("player", player.map(|(_, review)| player_record(&review))),
+                ];
+                more.into_iter().for_each(|(key, value)| value.into_iter().for_each(|value| summary[key] = value));
+                write_json_line(&mut self.out, &summary)?;
+            }
+            (Format::Text, Some(_)) if self.games == 1 => self.out.write_all(&self.first_text)?,
+            (Format::Text, Some((name, review))) => self.write_player(&name, &review)?,
+            (Format::Html, player) => {
+                let page = std::mem::take(&mut self.page);
+                let markup = match player.filter(|_| self.games > 1) {
+                    Some((name, review)) => page.finish_with_summary(review.title(&name), review_of_player(&review)?),
+                    None => page.finish(page_name),
+                };
+                self.out.write_all(markup?.as_bytes())?;
+            }
+            (Format::Text | Format::Pgn, _) => {}
+        }
+        self.out.flush()?;
+        let puzzles = self.puzzles.as_ref().map(|(_, count)| format!(", and made {}", counted(*count, "puzzle")));
+        let (judged, games) = (grouped(self.judged), counted(self.games, "game"));
+        let remedy = remedy.map_or(String::new(), |remedy| format!("; {remedy}"));
+        console.tell(&format!("Reviewed {judged} of {games}{}{remedy}.", puzzles.unwrap_or_default()));
+        Ok(self.puzzles.map(|(out, _)| out).into_iter().chain([self.out]).collect())
+    }
+
+    fn write_player(&mut self, name: &str, review: &PlayerReview) -> io::Result<()> {
+        let (out, paint) = (&mut self.out, self.paint);
+        writeln!(
+            out,
+            "{}\n{}",
+            paint.bold(review.title(name)),
+            textwrap::fill(&review.facts().join("\n"), TEXT_WIDTH)
+        )?;
+        for (index, (topic, evidence)) in review.advice().into_iter().enumerate() {
+            if index == 0 {
+                writeln!(out, "\n{}", paint.bold("To work on"))?;
+            }
+            let layout = textwrap::Options::new(TEXT_WIDTH).subsequent_indent("   ");
+            writeln!(out, "{}", textwrap::fill(&format!("{}. {topic}. {evidence}", index + 1), layout))?;
+        }
+        for table in review.tables() {
+            writeln!(out)?;
+            write_table(out, &table, paint)?;
+        }
+        for (index, (citation, fault)) in review.worst.iter().take(WORST_IN_TEXT).enumerate() {
+            if index == 0 {
+                writeln!(out, "\n{}", paint.bold("The worst moves"))?;
+            }
+            writeln!(out, "\n{} {}\nIn {}", paint.bold(fault.label()), fault.description(), citation.text)?;
+            out.write_all(draw_text(&fault.diagram(), Glyphs::Letters, paint.0).as_bytes())?;
+        }
+        Ok(())
+    }
+}

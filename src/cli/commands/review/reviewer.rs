@@ -1,0 +1,125 @@
+//! The work on one game, once any engine has had its say.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use crate::cli::console::Paint;
+use crate::cli::page_text::write_table;
+use crate::export::write_hidden_text;
+use crate::game::Game;
+use crate::notation::Language;
+use crate::pages::{Article, review_of_game};
+use crate::pipeline::{InputGame, Job, Needs, Takes};
+use crate::query::GameFacts;
+use crate::replay::Depth;
+use crate::review::{Analysis, GameRecord, GameReview, KnownLines, PlayerGame, annotated, game_record, puzzles};
+use crate::show::{Heading, ShownGame};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+    Html,
+    Pgn,
+}
+
+#[derive(Clone)]
+pub(super) struct Reviewer {
+    pub format: Format,
+    pub paint: Paint,
+    pub repertoire: Option<Arc<KnownLines>>,
+    pub makes_puzzles: bool,
+}
+
+/// What a game adds to the output.
+pub(super) enum Piece {
+    /// Its title, and what follows that.
+    Text(String, Vec<u8>),
+    Json(Box<GameRecord>),
+    Article(Article),
+    Pgn(Vec<u8>),
+    Nothing,
+}
+
+pub(super) struct Reviewed {
+    /// `None` for text that is no game.
+    pub number: Option<u64>,
+    pub is_judged: bool,
+    pub piece: Piece,
+    pub for_player: Option<Box<PlayerGame>>,
+    pub puzzles: Vec<Game>,
+}
+
+impl Reviewer {
+    pub fn review(&self, facts: &GameFacts<'_>, analysis: Option<&Analysis>) -> io::Result<Reviewed> {
+        let (view, side) = (&facts.game, facts.side());
+        let review = GameReview::of(facts, analysis, self.repertoire.as_deref());
+        let annotated = || annotated(view, &review, analysis).map_err(io::Error::other);
+        let piece = match self.format {
+            Format::Text if review.fortunes.is_none() && review.deviation.is_none() => Piece::Nothing,
+            Format::Text => self.text(facts, &review)?,
+            Format::Json => Piece::Json(Box::new(game_record(facts, &review))),
+            Format::Html => {
+                let shown = ShownGame::of(&annotated()?, &[], &Language::ENGLISH);
+                Piece::Article(Article::of(&shown, side, Some(review_of_game(&review, &shown)?))?)
+            }
+            Format::Pgn => {
+                let mut text = Vec::new();
+                write_hidden_text(&mut text, view);
+                annotated()?.write_pgn(&mut text)?;
+                Piece::Pgn(text)
+            }
+        };
+        let has_puzzles = self.makes_puzzles && !review.faults.is_empty();
+        let puzzles =
+            has_puzzles.then(|| puzzles(&Game::of(view), &review, side)).transpose().map_err(io::Error::other)?;
+        Ok(Reviewed {
+            number: Some(facts.whereabouts.number),
+            is_judged: review.fortunes.is_some(),
+            piece,
+            puzzles: puzzles.unwrap_or_default(),
+            for_player: side.map(|side| Box::new(PlayerGame::of(facts, side, review))),
+        })
+    }
+
+    fn text(&self, facts: &GameFacts<'_>, review: &GameReview) -> io::Result<Piece> {
+        let (heading, start, mut text) = (Heading::of_view(&facts.game), facts.game.history.start(), Vec::new());
+        let about = [Some(heading.occasion), facts.opening().map(|opening| opening.to_string())];
+        about.into_iter().flatten().filter(|line| !line.is_empty()).try_for_each(|line| writeln!(text, "{line}"))?;
+        if review.fortunes.is_some() {
+            let first_ply = 2 * (start.move_number().max(1) as usize - 1) + start.turn() as usize;
+            writeln!(text, "\n{}", review.graph(first_ply))?;
+            write_table(&mut text, &review.table(&heading.players), self.paint)?;
+            writeln!(text, "{}", if review.faults.is_empty() { "\nNeither side erred." } else { "" })?;
+        }
+        for fault in review.turning_points() {
+            writeln!(text, "{} {}", self.paint.bold(fault.label()), fault.description())?;
+        }
+        review.deviation.iter().try_for_each(|left| writeln!(text, "{}", left.sentence()))?;
+        Ok(Piece::Text(format!("{} {}", heading.title, heading.result), text))
+    }
+
+    /// Text that no game follows, which annotated games keep.
+    pub fn trailing(&self, facts: &GameFacts<'_>) -> Reviewed {
+        let mut text = Vec::new();
+        write_hidden_text(&mut text, &facts.game);
+        let piece = if self.format == Format::Pgn { Piece::Pgn(text) } else { Piece::Nothing };
+        Reviewed { number: None, is_judged: false, piece, for_player: None, puzzles: Vec::new() }
+    }
+}
+
+impl Job for Reviewer {
+    type Batch = Vec<io::Result<Reviewed>>;
+
+    fn needs(&self) -> Needs {
+        Needs { takes: Takes::LegalGames, ..Needs::new(Depth::Annotations) }
+    }
+
+    fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
+        batch.push(self.review(&input.facts, None));
+    }
+
+    fn trailing_text(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
+        batch.push(Ok(self.trailing(&input.facts)));
+    }
+}

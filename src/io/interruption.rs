@@ -1,0 +1,25 @@
+//! Ctrl-C and its like, for a command that has something to put right before it ends.
+
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use signal_hook::consts::TERM_SIGNALS;
+use signal_hook::flag;
+
+static IS_INTERRUPTED: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+
+/// From now on the first such signal is only noted. A second ends the process at once, with status 2.
+pub(crate) fn defer_interruption() -> io::Result<()> {
+    let noted = Arc::new(AtomicBool::new(false));
+    for &signal in TERM_SIGNALS.iter().filter(|_| IS_INTERRUPTED.get().is_none()) {
+        flag::register_conditional_shutdown(signal, 2, noted.clone())?;
+        flag::register(signal, noted.clone())?;
+    }
+    IS_INTERRUPTED.get_or_init(|| noted);
+    Ok(())
+}
+
+pub(crate) fn is_interrupted() -> bool {
+    IS_INTERRUPTED.get().is_some_and(|noted| noted.load(Ordering::Relaxed))
+}

@@ -1,0 +1,80 @@
+//! One game's review in words, a table and a graph.
+
+use super::GameReview;
+use super::tally::Tally;
+use crate::query::Advantage;
+use crate::report::{Cell, Row, Table};
+use crate::rules::Color;
+
+const GRAPH_COLUMNS: usize = 72;
+/// For each side.
+const GRAPH_ROWS: usize = 3;
+
+pub(super) fn percentage(value: Option<f64>) -> Cell {
+    Cell::Number(value.map_or(String::new(), |value| format!("{value:.1}%")))
+}
+
+impl GameReview {
+    /// `players` are White and Black.
+    pub fn table(&self, players: &[String; 2]) -> Table<'static> {
+        let has_clocks = self.tallies.iter().any(|tallies| Tally::sum(&tallies.by_time).moves > 0);
+        let row = |color: Color| -> Row {
+            let (tallies, accuracy) = (&self.tallies[color as usize], self.accuracies[color as usize]);
+            let errors = |tally: Tally| match tally.moves {
+                0 => Cell::Number(String::new()),
+                _ => Cell::Count(tally.errors.iter().sum()),
+            };
+            let acpl = Cell::Number(tallies.whole().acpl().map_or(String::new(), |acpl| acpl.to_string()));
+            let parts = tallies.by_phase.into_iter().chain(has_clocks.then(|| tallies.by_haste()[0]));
+            let first = [Cell::Text(players[color as usize].clone()), percentage(accuracy), acpl];
+            first.into_iter().chain(tallies.whole().errors.map(Cell::Count)).chain(parts.map(errors)).collect()
+        };
+        let headings = ["Errors", "Accuracy", "ACPL", "?!", "?", "??", "Opening", "Middle", "Ending"];
+        Table::of_rows(headings.into_iter().chain(has_clocks.then_some("<30 s")), Color::ALL.map(row))
+    }
+
+    /// White's win percentage after each ply, with gaps filled from before.
+    pub fn curve(&self) -> Vec<f64> {
+        let (mut last, known) = (50.0, self.fortunes.iter().flat_map(|fortunes| &fortunes.advantages));
+        let filled = |advantage: &Option<Advantage>| {
+            last = advantage.map_or(last, Advantage::win_percent);
+            last
+        };
+        known.map(filled).collect()
+    }
+
+    /// White's lead rises from the middle and Black's hangs from it, over a line of move numbers.
+    /// `first_ply` counts the plies that would come before the game's start.
+    pub fn graph(&self, first_ply: usize) -> String {
+        let curve = self.curve();
+        let plies = curve.len() - 1;
+        let columns = GRAPH_COLUMNS.min(3 * plies);
+        let lead = |column: usize| curve[((column + 1) * plies).div_ceil(columns)] / 50.0 - 1.0;
+        let eighths =
+            Vec::from_iter((0..columns).map(|column| (lead(column) * (8 * GRAPH_ROWS) as f64).round() as isize));
+        let mut graph = String::with_capacity(1500);
+        for row in (-(GRAPH_ROWS as isize)..GRAPH_ROWS as isize).rev() {
+            let cell = |&height: &isize| match row {
+                0.. => [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(height - 8 * row).clamp(0, 8) as usize],
+                _ => [' ', '▔', '▔', '▀', '▀', '▀', '▀', '█', '█'][(-height + 8 * (row + 1)).clamp(0, 8) as usize],
+            };
+            let start = graph.len();
+            graph += match row {
+                0 => "White │",
+                -1 => "Black │",
+                _ => "      │",
+            };
+            graph.extend(eighths.iter().map(cell));
+            graph.truncate(start + graph[start..].trim_end().len());
+            graph.push('\n');
+        }
+        let (mut axis, step) = (String::new(), if plies > 60 { 20 * plies.div_ceil(240) } else { 10 });
+        for ply in (0..plies).filter(|ply| *ply == 0 || (first_ply + ply + 2).is_multiple_of(step)) {
+            let column = ply * columns / plies;
+            if ply == 0 || column > axis.len() {
+                axis = format!("{axis:column$}{}", (first_ply + ply) / 2 + 1);
+            }
+        }
+        graph + "       " + &axis + "\n"
+    }
+}

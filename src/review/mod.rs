@@ -1,0 +1,19 @@
+//! Where the players went wrong: in one game, and over many.
+
+mod advice;
+mod annotating;
+mod game_review;
+mod game_text;
+mod json;
+mod player_review;
+mod player_tables;
+mod puzzles;
+mod repertoire;
+mod tally;
+
+pub(crate) use annotating::annotated;
+pub(crate) use game_review::{Analysis, FaultyMove, GameReview, Insight, advantage_text};
+pub(crate) use json::{GameRecord, game_record, player_record};
+pub(crate) use player_review::{PlayerGame, PlayerReview};
+pub(crate) use puzzles::puzzles;
+pub(crate) use repertoire::{Deviation, KnownLines};
