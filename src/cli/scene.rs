@@ -12,7 +12,7 @@ use crate::notation::{Language, read_epd};
 use crate::pgn::{KnownTag, Marking, markings};
 use crate::pipeline::{Delivery, InputGame, Job, Needs};
 use crate::query::{ADVICE, GameFacts, PlaceInGame};
-use crate::replay::Depth;
+use crate::replay::{Depth, GameView};
 use crate::rules::{Color, History, Position, Setup};
 use crate::show::game_of_position;
 
@@ -133,6 +133,13 @@ pub(super) fn with_moves(
 }
 
 impl Snapshot {
+    /// Where an exercise in EPD has an error, and which.
+    fn bad_solution(&self, game: &GameView<'_>) -> Option<(usize, String)> {
+        let (Purpose::Exercise(language), Framing::Lines) = (self.purpose, self.framing) else { return None };
+        let (_, faults) = game_of_position(game.span.of(game.text), language)?;
+        faults.into_iter().find(|fault| fault.is_error()).map(|fault| (game.start(), fault.message))
+    }
+
     fn scene(&self, facts: &GameFacts<'_>) -> Option<Scene> {
         let game = &facts.game;
         if game.last().is_none() {
@@ -174,7 +181,7 @@ impl Job for Snapshot {
             return;
         }
         let scene = self.scene(&input.facts);
-        let (at, trouble) = match game.obstacle() {
+        let (at, trouble) = match game.obstacle().or_else(|| self.bad_solution(game)) {
             Some((at, obstacle)) => (at, Some(obstacle)),
             None => (
                 game.start(),

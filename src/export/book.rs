@@ -36,6 +36,10 @@ fn code(played: Move) -> u16 {
 }
 
 impl Book {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Where a position's weights do not fit 16 bits, they are scaled together. None is less than 1.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         for moves in self.0.chunk_by(|one, next| one.key == next.key) {

@@ -131,8 +131,7 @@ impl Game {
     pub fn add_nag(&mut self, id: NodeId, nag: u8) -> Result<(), Error> {
         let notes = &mut self.tree_with(id)?.notes_mut(id).after;
         if !notes.iter().any(|note| matches!(note, Note::Nag(own) if *own == nag)) {
-            // Other programs look for it straight after the move.
-            notes.insert(notes.iter().take_while(|note| matches!(note, Note::Nag(_))).count(), Note::Nag(nag));
+            put_in_place(notes, Note::Nag(nag));
         }
         Ok(())
     }
@@ -244,6 +243,13 @@ impl Game {
     }
 }
 
+/// A NAG goes ahead of the comments, since other programs look for it straight after the move.
+fn put_in_place(notes: &mut Vec<Note>, note: Note) {
+    let is_nag = |note: &Note| matches!(note, Note::Nag(_));
+    let place = if is_nag(&note) { notes.iter().take_while(|note| is_nag(note)).count() } else { notes.len() };
+    notes.insert(place, note);
+}
+
 /// Which known tag this is, if it is a name that may be edited.
 fn editable(name: &str) -> Result<Option<KnownTag>, Error> {
     match KnownTag::from_name(name.as_bytes()) {
@@ -291,9 +297,9 @@ impl Tree {
             let holder = fork.filter(|_| is_before && !matches!(note, Note::Nag(_))).unwrap_or(own);
             let held = self.notes(holder);
             if held.before.iter().chain(&held.after).all(|&note| self.item(note) != item) {
-                let note = self.note(item);
+                let Some(note) = self.note(item) else { continue };
                 let notes = self.notes_mut(holder);
-                if is_before && fork.is_none() { &mut notes.before } else { &mut notes.after }.extend(note);
+                put_in_place(if is_before && fork.is_none() { &mut notes.before } else { &mut notes.after }, note);
             }
         }
     }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::tree::{Note, Tree};
-use super::{Game, NodeId};
+use super::{Game, Node, NodeId};
 use crate::finding::{Edit, Span, apply_edits};
 use crate::pgn::{KnownTag, profile_span};
 
@@ -20,12 +20,7 @@ impl Repertoire {
     pub fn add(&mut self, mut game: Game) {
         let start = game.tree.start;
         let place = *self.places.entry((start.repetition_key(), start.is_chess960())).or_insert(self.trees.len());
-        let Some(joined) = self.trees.get_mut(place) else {
-            // Variations that start alike are joined too.
-            let apart = std::mem::replace(&mut game.tree, Tree::new(start));
-            game.tree.absorb(&apart);
-            return self.trees.push(game);
-        };
+        let Some(joined) = self.trees.get_mut(place) else { return self.trees.push(game) };
         let differs = |&(name, value): &(&str, &str)| {
             let tells_start = matches!(KnownTag::from_name(name.as_bytes()), Some(KnownTag::Fen | KnownTag::Variant));
             !tells_start && game.tag(name) != Some(value)
@@ -33,7 +28,7 @@ impl Repertoire {
         for name in Vec::from_iter(joined.tags().filter(differs).map(|(name, _)| name.to_owned())) {
             joined.tags.set(&name, None);
         }
-        game.tree.forget_profile();
+        game.spell_out_profile();
         joined.tree.absorb(&game.tree);
         joined.forget_end();
     }
@@ -53,10 +48,24 @@ impl Game {
             }
         }
     }
+
+    /// ChessBase's `%evp` scores the main line, and would pass for the scores of another. So each move gets its own.
+    fn spell_out_profile(&mut self) {
+        if !self.root().comments().any(|comment| profile_span(comment.as_bytes()).is_some()) {
+            return;
+        }
+        let scores = Vec::from_iter(self.main_line().map(Node::evaluation));
+        self.tree.forget_profile();
+        self.measures = Default::default();
+        let unscored = self.main_line().zip(scores).filter(|(node, _)| node.evaluation().is_none());
+        for (id, command) in Vec::from_iter(unscored.filter_map(|(node, score)| Some((node.id(), score?.command()?)))) {
+            let note = self.tree.comment(command.as_bytes());
+            self.tree.notes_mut(id).after.push(note);
+        }
+    }
 }
 
 impl Tree {
-    /// ChessBase's `%evp` scores the main line, and would pass for the scores of another.
     fn forget_profile(&mut self) {
         let mut kept = Vec::new();
         for note in std::mem::take(&mut self.notes_mut(NodeId::ROOT).after) {

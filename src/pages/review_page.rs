@@ -59,7 +59,7 @@ pub(crate) fn review_of_game(review: &GameReview, game: &ShownGame) -> io::Resul
     });
     let data = GameData {
         points: points.collect(),
-        table: review.fortunes.as_ref().map(|_| TableData::of(&review.table(&game.heading.players))),
+        table: review.fortunes.as_ref().map(|_| TableData::of(&review.table(&game.heading.names))),
         deviation: review.deviation.as_ref().map(|left| left.sentence()),
         heights,
         steps,

@@ -11,14 +11,16 @@ use crate::game::{Game, Node};
 use crate::notation::Language;
 use crate::show::{Heading, ShownGame, words_of};
 
-/// A longer comment is no task but a lesson, and may give the answer away.
-const LONGEST_TASK: usize = 90;
+/// Two lines under a diagram.
+const LONGEST_TASK: usize = 110;
 
 #[derive(Serialize)]
 pub(crate) struct Exercise {
     svg: String,
     turn: Option<String>,
     task: Option<String>,
+    /// The first comment, if the task is not all of it.
+    introduction: Option<String>,
     heading: Heading,
     solution: Vec<ParagraphData>,
 }
@@ -29,14 +31,24 @@ impl Exercise {
         let following = origin.map(|(game, node)| ShownGame::following(game, node, &Language::ENGLISH));
         let following = following.unwrap_or_default();
         let opening_words = origin.filter(|(_, node)| node.ply() == 0).map(|(_, node)| words_of(node));
+        let task = opening_words.as_deref().and_then(task_in).map(str::to_owned);
         Self {
             svg: draw_in_page(diagram),
             turn: diagram.turn.map(|turn| turn.to_string()),
-            task: opening_words.filter(|words| (1..=LONGEST_TASK).contains(&words.chars().count())),
+            introduction: opening_words.filter(|words| Some(words) != task.as_ref()),
+            task,
             solution: paragraphs(&following, Moves::Printed, diagram.viewer),
             heading: following.heading,
         }
     }
+}
+
+/// A longer comment is a lesson, which ends with its question.
+fn task_in(words: &str) -> Option<&str> {
+    let last_sentence = [". ", "! ", "? "].iter().filter_map(|stop| words.rfind(stop)).max().map(|at| &words[at + 2..]);
+    let last_sentence =
+        last_sentence.filter(|sentence| sentence.starts_with(char::is_uppercase) && sentence.contains(' '));
+    [words].into_iter().chain(last_sentence).find(|task| (1..=LONGEST_TASK).contains(&task.chars().count()))
 }
 
 #[derive(Serialize)]

@@ -20,6 +20,18 @@ pub enum Evaluation {
     Mate(i32),
 }
 
+#[cfg(feature = "cli")]
+impl Evaluation {
+    /// As Lichess writes it. A mate that has been given needs none.
+    pub(crate) fn command(self) -> Option<String> {
+        match self {
+            Self::Centipawns(score) => Some(format!("[%eval {:.2}]", f64::from(score) / 100.0)),
+            Self::Mate(0) => None,
+            Self::Mate(moves) => Some(format!("[%eval #{moves}]")),
+        }
+    }
+}
+
 /// What the comments on one move say in numbers.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Measures {

@@ -29,7 +29,7 @@ flip          turn the board round
 undo          take back the last move, unless in a tournament
 draw          offer a draw, and then move; it stands until the reply
 accept        accept the offer
-claim [MOVE]  claim a draw by repetition or fifty moves, now or after that move
+claim [MOVE]  claim repetition or fifty moves, now or after that move
 resign        give up the game
 quit          leave the game unfinished";
 

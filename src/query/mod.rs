@@ -4,6 +4,7 @@ mod annotations;
 mod comparison;
 mod condition;
 mod field;
+mod folding;
 mod game_facts;
 mod game_values;
 mod grammar;
@@ -34,6 +35,7 @@ mod value;
 
 pub(crate) use condition::{Answer, Condition, Sought};
 pub(crate) use field::{Computed, Field, FieldType, Scope, Shape};
+pub(crate) use folding::folded;
 pub(crate) use game_facts::{Derivation, GameFacts, Whereabouts};
 pub(crate) use grammar::parse_condition;
 pub(crate) use hints::{ADVICE, Hints};

@@ -1,7 +1,6 @@
 //! Players' names, which sources spell in different orders, with or without accents, and abbreviate.
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use crate::query::folded;
 
 /// In lower case, with no accent or punctuation.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -12,24 +11,11 @@ pub(super) struct Name {
     family_words: Option<usize>,
 }
 
-/// The letters whose accents Unicode does not take apart.
-const STRUCK_LETTERS: [(char, &str); 7] =
-    [('ø', "o"), ('ł', "l"), ('đ', "d"), ('ð', "d"), ('ı', "i"), ('ß', "ss"), ('æ', "ae")];
-
-fn without_accents(word: &str) -> String {
-    let bare: String = word.to_lowercase().nfd().filter(|&c| !is_combining_mark(c)).collect();
-    if bare.is_ascii() {
-        bare
-    } else {
-        STRUCK_LETTERS.iter().fold(bare, |word, (letter, plain)| word.replace(*letter, plain))
-    }
-}
-
 /// A full stop parts initials, but not the parts of a version number.
 fn words(text: &str) -> Vec<String> {
     let words = text.split(|c: char| c.is_whitespace() || c == ',');
     let parts = words.flat_map(|word| word.split(|c| c == '.' && !word.contains(char::is_numeric)));
-    parts.filter(|word| !word.is_empty() && *word != "?").map(without_accents).collect()
+    parts.filter(|word| !word.is_empty() && *word != "?").map(folded).collect()
 }
 
 impl Name {

@@ -3,6 +3,7 @@
 use super::{Analysis, FaultyMove, GameReview};
 use crate::game::{Game, Node, NodeId};
 use crate::notation::Error;
+use crate::pgn::Evaluation;
 use crate::query::{Advantage, Verdict};
 use crate::replay::GameView;
 
@@ -52,9 +53,8 @@ fn verdict_word(verdict: Verdict) -> &'static str {
 
 fn eval_command(advantage: Advantage) -> Option<String> {
     match advantage {
-        Advantage::Centipawns(score) => Some(format!("[%eval {:.2}]", f64::from(score) / 100.0)),
-        Advantage::Mate(_, 0) => None,
-        Advantage::Mate(winner, moves) => Some(format!("[%eval #{}{moves}]", winner.pick("", "-"))),
+        Advantage::Centipawns(score) => Evaluation::Centipawns(score).command(),
+        Advantage::Mate(winner, moves) => Evaluation::Mate(winner.pick(1, -1) * moves as i32).command(),
     }
 }
 

@@ -6,6 +6,8 @@ use crate::query::Advantage;
 use crate::report::{Cell, Row, Table};
 use crate::rules::Color;
 
+/// So that the table fits 80 columns.
+const LONGEST_NAME: usize = 17;
 const GRAPH_COLUMNS: usize = 72;
 /// For each side.
 const GRAPH_ROWS: usize = 3;
@@ -15,8 +17,8 @@ pub(super) fn percentage(value: Option<f64>) -> Cell {
 }
 
 impl GameReview {
-    /// `players` are White and Black.
-    pub fn table(&self, players: &[String; 2]) -> Table<'static> {
+    /// `names` are White's and Black's.
+    pub fn table(&self, names: &[String; 2]) -> Table<'static> {
         let has_clocks = self.tallies.iter().any(|tallies| Tally::sum(&tallies.by_time).moves > 0);
         let row = |color: Color| -> Row {
             let (tallies, accuracy) = (&self.tallies[color as usize], self.accuracies[color as usize]);
@@ -26,10 +28,11 @@ impl GameReview {
             };
             let acpl = Cell::Number(tallies.whole().acpl().map_or(String::new(), |acpl| acpl.to_string()));
             let parts = tallies.by_phase.into_iter().chain(has_clocks.then(|| tallies.by_haste()[0]));
-            let first = [Cell::Text(players[color as usize].clone()), percentage(accuracy), acpl];
+            let first =
+                [Cell::Text(names[color as usize].chars().take(LONGEST_NAME).collect()), percentage(accuracy), acpl];
             first.into_iter().chain(tallies.whole().errors.map(Cell::Count)).chain(parts.map(errors)).collect()
         };
-        let headings = ["Errors", "Accuracy", "ACPL", "?!", "?", "??", "Opening", "Middle", "Ending"];
+        let headings = ["Player", "Accuracy", "ACPL", "?!", "?", "??", "In opening", "middle", "ending"];
         Table::of_rows(headings.into_iter().chain(has_clocks.then_some("<30 s")), Color::ALL.map(row))
     }
 

@@ -52,12 +52,13 @@ impl PlayScreen {
     fn offered_buttons(&self) -> Vec<(String, Button)> {
         let (is_friendly, is_on) = (self.arbiter.rules == Rules::Friendly, self.arbiter.conclusion.is_none());
         let has_offer = self.arbiter.offer().is_some() && self.arbiter.engine_side.is_none();
+        // Accept is not where Draw was, so that a double click agrees to nothing.
         let all = [
+            (is_on && has_offer, "Accept", Button::Ask(Request::Accept)),
             (is_friendly, "Undo", Button::Ask(Request::Undo)),
             (is_on && !is_friendly, "Claim", Button::Ask(Request::Claim(None))),
             (true, "Flip", Button::Ask(Request::Flip)),
             (is_on && !has_offer, "Draw", Button::Ask(Request::OfferDraw)),
-            (is_on && has_offer, "Accept", Button::Ask(Request::Accept)),
             (is_on, "Resign", Button::ConfirmResignation),
             (true, "Quit", Button::Ask(Request::Quit)),
         ];

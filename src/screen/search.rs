@@ -3,10 +3,9 @@
 use std::io;
 
 use memchr::memmem;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use super::Collection;
+use crate::query::folded;
 use crate::show::{Run, ShownGame};
 
 /// So many games take a few hundredths of a second, after which keys are looked at again.
@@ -14,7 +13,7 @@ const GAMES_AT_A_TIME: usize = 4000;
 
 #[derive(Debug)]
 pub(super) struct WordSearch {
-    words: Vec<Vec<u8>>,
+    words: Vec<String>,
     /// It starts after this game, and goes round to end with it.
     origin: u64,
     pub next: u64,
@@ -28,24 +27,15 @@ pub(super) enum Progress {
     Unfinished,
 }
 
-/// In lower case, without accents.
-fn folded(text: &[u8]) -> Vec<u8> {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    let text = String::from_utf8_lossy(text);
-    String::from_iter(text.nfd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase)).into_bytes()
-}
-
 impl WordSearch {
     pub fn new(query: &str, origin: u64) -> Self {
-        let words = query.split_whitespace().map(|word| folded(word.as_bytes())).collect();
+        let words = query.split_whitespace().map(folded).collect();
         Self { words, origin, next: origin + 1, has_gone_round: false }
     }
 
     fn is_met_by(&self, text: &[u8]) -> bool {
-        let text = folded(text);
-        self.words.iter().all(|word| memmem::find(&text, word).is_some())
+        let text = folded(&String::from_utf8_lossy(text));
+        self.words.iter().all(|word| memmem::find(text.as_bytes(), word.as_bytes()).is_some())
     }
 
     pub fn advance(&mut self, games: &mut dyn Collection) -> io::Result<Progress> {

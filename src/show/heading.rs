@@ -14,6 +14,9 @@ use crate::rules::Color;
 pub(crate) struct Heading {
     /// The players, or else the chapter or the event; empty if nothing names the game.
     pub title: String,
+    /// White and Black.
+    #[serde(skip)]
+    pub names: [String; 2],
     /// White and Black, each with any title and rating.
     pub players: [String; 2],
     pub event: Option<String>,
@@ -41,11 +44,14 @@ impl Heading {
             let value = value_of(name).filter(|value| !means_unknown(value))?;
             Some(printable(String::from_utf8_lossy(&value).trim()))
         };
+        let name = |color: Color| tag(color.pick("White", "Black")).unwrap_or_else(|| color.to_string());
         let player = |color: Color| {
-            let name = tag(color.pick("White", "Black")).unwrap_or_else(|| color.to_string());
             let rating = tag(color.pick("WhiteElo", "BlackElo")).filter(|rating| rating != "0");
-            let parts =
-                [tag(color.pick("WhiteTitle", "BlackTitle")), Some(name), rating.map(|rating| format!("({rating})"))];
+            let parts = [
+                tag(color.pick("WhiteTitle", "BlackTitle")),
+                Some(name(color)),
+                rating.map(|rating| format!("({rating})")),
+            ];
             Vec::from_iter(parts.into_iter().flatten()).join(" ")
         };
         // Courses put a chapter's name in one of the players' tags.
@@ -62,6 +68,7 @@ impl Heading {
         let occasion = [untold_event, site, tag("Round").map(|round| format!("round {round}")), date];
         Self {
             title: title.unwrap_or_default(),
+            names: Color::ALL.map(name),
             players: Color::ALL.map(player),
             event,
             occasion: Vec::from_iter(occasion.into_iter().flatten()).join(", "),

@@ -10,6 +10,7 @@ mod pipeline;
 mod reading;
 mod repair;
 mod reports;
+mod reviewing;
 mod rulings;
 mod seeing;
 mod selection;

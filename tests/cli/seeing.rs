@@ -33,6 +33,15 @@ fn a_worksheet_has_six_to_a_sheet_and_the_solutions_last() {
         ["class=\"sheet\"", "</b> White to move", "Mate in one", "Ra8"].map(|text| sheets.matches(text).count());
     assert_eq!((counts, solutions.matches("1. Ra8#").count()), ([2, 7, 7, 0], 7));
 
+    folder.write("bad.epd", "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Rb8#;");
+    folder.run(&["board", "bad.epd", "-o", "bad.html"]).exits(1).complains("Rb8");
+    folder.write(
+        "long.pgn",
+        format!("[FEN \"7k/8/8/8/8/8/8/R3K3 w - -\"] {{{}Find it.}} 1. Ra7 *", "A story. ".repeat(20)),
+    );
+    folder.run(&["board", "long.pgn", "-o", "long.html"]).exits(0);
+    assert!(folder.read("long.html").contains("<p>Find it.</p>") && folder.read("long.html").contains("A story."));
+
     folder.run(&["board", &sample("annotated.pgn"), "--games", "4", "--ply", "5b", "-o", "b.html"]).exits(0);
     assert!(folder.read("b.html").contains("<p><b>6. c8=R!</b></p>") && !folder.read("b.html").contains("Rd6"));
 }
@@ -54,11 +63,13 @@ fn view_needs_a_terminal() {
 #[test]
 fn merge_keeps_each_note_once_and_the_tags_that_agree() {
     let games = "[Event \"A\"] [White \"B\"] 1. e4 {Mine} e5 (1... c5 2. c3 {Alapin}) 1-0\n\n\
-                 [Event \"A\"] [White \"C\"] {[%evp 0,1,20,30]} 1. e4 {Mine} c5 $1 2. c3 {Solid} 1-0\n\n\
+                 [Event \"A\"] [White \"C\"] 1. e4 {Mine} c5 $1 2. c3 {Solid} 1-0\n\n\
                  1. e4 Ke3 *\n\n[FEN \"4k3/8/8/8/8/8/8/4K2R w K - 0 1\"] 1. O-O *";
     let merged = pipe(&["merge"], games).exits(1).complains("game 3 is skipped").complains("3 games into 2 trees");
     let merged = merged.prints("[Event \"A\"]").prints("[White \"?\"]").prints("1. O-O *");
     merged.prints("\n1. e4 {Mine} 1... e5 (1... c5 $1 2. c3 {Alapin} {Solid}) *");
+    let later = "1. d4 {Mine} *\n\n{[%evp 0,2,15,20,30]} 1. e4 c5 *\n\n1. d4 $1 *";
+    pipe(&["merge"], later).prints("\n1. d4 $1 {Mine} (1. e4 {[%eval 0.20]} 1... c5 {[%eval 0.30]}) *");
     pipe(&["merge", "--max-plies", "2"], "1. e4 e5 (1... c5 2. c3) 2. Nf3 1-0").prints("1. e4 e5 (1... c5) *");
     Folder::new().write("a.pgn", games).run(&["merge", "a.pgn", "-o", "a.pgn"]).exits(2);
 }
@@ -83,6 +94,7 @@ fn a_book_weighs_the_movers_results() {
     let entries = Vec::from_iter(book.chunks(16).map(|entry| (&entry[..8], entry[11])));
     let start = 0x463b_9618_1691_fc9c_u64.to_be_bytes();
     assert_eq!((entries[0], entries[1].1, entries[2].1, entries.len()), ((&start[..], 3), 2, 1, 3));
+    pipe(&["explore", "--format", "polyglot", "--min-games", "9"], RATED).exits(2).complains("no move");
 }
 
 #[test]

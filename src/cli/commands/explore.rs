@@ -108,7 +108,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
             return reports::finish(session, out);
         }
         Format::Polyglot => {
-            report.book().write(&mut out)?;
+            let book = Some(report.book()).filter(|book| !book.is_empty());
+            book.ok_or_else(|| Failure::new("no move is left for the book"))?.write(&mut out)?;
             return reports::finish(session, out);
         }
     };

@@ -89,7 +89,7 @@ impl Reviewer {
         if review.fortunes.is_some() {
             let first_ply = 2 * (start.move_number().max(1) as usize - 1) + start.turn() as usize;
             writeln!(text, "\n{}", review.graph(first_ply))?;
-            write_table(&mut text, &review.table(&heading.players), self.paint)?;
+            write_table(&mut text, &review.table(&heading.names), self.paint)?;
             writeln!(text, "{}", if review.faults.is_empty() { "\nNeither side erred." } else { "" })?;
         }
         for fault in review.turning_points() {

@@ -33,7 +33,7 @@ impl Job for Shelve {
     }
 
     fn game(&self, batch: &mut Batch, input: &InputGame<'_>) {
-        let (bytes, mut start) = (input.bytes(), input.provenance().start);
+        let (bytes, mut start) = (input.facts.to_be_shown(input.bytes()), input.provenance().start);
         if self.0 == Framing::Lines && matches!(bytes.trim_ascii().first(), None | Some(b'#')) {
             return;
         }

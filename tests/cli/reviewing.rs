@@ -1,0 +1,148 @@
+//! Reviews, by a game's own evaluations and by engines.
+
+use serde_json::json;
+
+use crate::harness::{Folder, pipe, run, sample};
+
+const EVALUATED: &str = "[White \"A\"] [Black \"B\"] [TimeControl \"60\"]\n\n\
+    1. e4 {[%eval 0.2] [%clk 0:01:00]} e5 {[%eval 0.9] [%clk 0:01:00]} 2. Qh5 {[%eval -0.4] [%clk 0:00:50]} \
+    Ke7 {[%eval #1] [%clk 0:00:08]} 3. Qxe5# {[%clk 0:00:49]} 1-0\n\n";
+
+#[test]
+fn moves_are_judged_by_the_fall_in_winning_chances() {
+    let game = &pipe(&["review", "--format", "json"], EVALUATED).exits(0).of_type("game")[0];
+    let verdicts = Vec::from_iter(game["moves"].as_array().unwrap().iter().map(|fault| fault["verdict"].clone()));
+    assert_eq!(verdicts, ["inaccuracy", "mistake", "blunder"]);
+    assert_eq!(json!([game["white"]["acpl"], game["black"]["acpl"], game["black"]["blunders"]]), json!([43, 555, 1]));
+    pipe(&["review"], EVALUATED).prints("2...Ke7?? -0.4 to #1, with 8 s left");
+
+    let fields = pipe(&["convert", "--to", "jsonl", "--fields", "white_accuracy"], EVALUATED).json();
+    assert_eq!(fields["white_accuracy"], game["white"]["accuracy"]);
+    let rows = pipe(&["positions", "--where", "verdict = mistake", "--fields", "san,loss"], EVALUATED);
+    assert_eq!(rows.json(), json!({"san": "Qh5", "loss": 130}));
+}
+
+#[test]
+fn a_game_without_evaluations_has_no_figures() {
+    let reviewed = pipe(&["review", "--format", "json"], "1. e4 {[%eval 0.2]} e5 2. Nf3 Nc6 *").complains("--engine");
+    assert_eq!(reviewed.of_type("game")[0]["white"]["accuracy"], json!(null));
+}
+
+#[test]
+fn a_players_report_says_what_to_work_on() {
+    let report = pipe(&["review", "--player", "b"], EVALUATED.repeat(4)).exits(0).prints("4 games of b");
+    report.prints("0 won, 0 drawn and 4 lost").prints("under 10 s").prints("The worst moves");
+    let page = pipe(
+        &["review", "--player", "<b>", "--format", "html"],
+        EVALUATED.replace('B', "<b>").replace("<b>lack", "Black").repeat(2),
+    );
+    page.prints("2 games of &lt;b&gt;").prints("data-fen");
+}
+
+#[test]
+fn puzzles_and_the_repertoire() {
+    let folder = Folder::new();
+    folder.write("book.pgn", "1. Nf3 e5 2. e4 *  1. e4 e5 2. Nf3 (2. Bc4) *");
+    let options = ["review", "--format", "json", "--repertoire", "book.pgn", "--puzzles", "puzzles.pgn"];
+    let game = &folder.pipe(&options, EVALUATED).exits(0).of_type("game")[0];
+    assert_eq!(game["deviation"], json!({"ply": 3, "san": "Qh5", "book": ["Nf3", "Bc4"]}));
+    assert_eq!(
+        folder.run(&["convert", "--to", "jsonl", "--fields", "san", "puzzles.pgn"]).json()["san"],
+        json!(["Qxe5#"])
+    );
+    folder.pipe(&["review", "--repertoire", "book.pgn", "-o", "book.pgn"], EVALUATED).exits(2);
+}
+
+#[test]
+#[ignore = "needs Stockfish"]
+fn stockfish_gives_the_same_review_on_any_number_of_threads() {
+    let games = sample("games.pgn");
+    let review = |threads| {
+        run(&["review", &games, "--engine", "stockfish", "--nodes", "2000", "--format", "pgn", "-j", threads])
+    };
+    assert_eq!(review("1").exits(0).prints("was best.").out, review("3").out);
+    let chess960 = "[Variant \"Chess960\"] [FEN \"1k6/8/8/8/8/8/8/1KR5 w C - 0 1\"] 1. O-O Ka7 2. Rf7+ *";
+    pipe(&["review", "--engine", "stockfish", "--nodes", "2000"], chess960).exits(0).complains("Reviewed 1 of 1");
+    pipe(&["play", "--engine", "stockfish", "--elo", "1500", "--as", "black"], "quit\n").exits(0).prints("plays 1.");
+}
+
+#[cfg(unix)]
+mod scripted {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    const GAME: &str = "1. f3 {Mine} e5 2. g4 Qh4# 0-1";
+    /// Its answer in each position of that game.
+    const SOUND: &str = r#"case "$position" in
+        *g2g4) say "mate 1" d8h4 ;; *e7e5) say "cp -60" "e2e4 g8f6" ;; *f2f3) say "cp 50" e7e5 ;; *) say "cp 15" e2e4 ;; esac"#;
+
+    /// With a program called `engine`, which runs `search` for each `go`.
+    fn folder_with_engine(search: &str) -> Folder {
+        let script = format!(
+            r#"#!/bin/sh
+            say() {{ echo "info depth 1 score $1 pv $2"; echo "bestmove ${{2%% *}}"; }}
+            while read -r line; do case "$line" in
+                uci) echo "id name Script"; echo "option name Hash type spin default 1 min 1 max 8"; echo uciok ;;
+                isready) echo readyok ;;
+                position*) position=$line ;;
+                go*) {search} ;;
+            esac; done"#
+        );
+        let folder = Folder::new();
+        folder.write("engine", script).write("a.pgn", GAME);
+        std::fs::set_permissions(folder.path("engine"), PermissionsExt::from_mode(0o755)).unwrap();
+        folder
+    }
+
+    #[test]
+    fn annotating_keeps_the_notes_and_does_not_pile_up() {
+        let folder = folder_with_engine(SOUND);
+        folder.run(&["review", "a.pgn", "--engine", "./engine", "-o", "b.pgn"]).exits(0);
+        let once = folder.read("b.pgn");
+        let moves = once.replace('\n', " ");
+        assert!(
+            moves.contains("{Mine}") && moves.contains("g4 $4 {[%eval #-1] Blunder. e4 was best.} (2. e4 Nf6)"),
+            "{once}"
+        );
+        folder.run(&["review", "b.pgn", "--engine", "./engine", "-o", "b.pgn"]).exits(0);
+        assert_eq!(folder.read("b.pgn"), once);
+    }
+
+    #[test]
+    fn a_faulty_engine_is_named_and_costs_no_file() {
+        for (search, complaint) in [
+            ("exit", "./engine ended before it said bestmove"),
+            ("say 'cp 0' a1a8", "`a1a8`, which is no legal move"),
+            ("echo bestmove a7a6", "gave no score"),
+        ] {
+            let folder = folder_with_engine(search);
+            folder.run(&["review", "a.pgn", "--engine", "./engine", "-o", "a.pgn"]).exits(2).complains(complaint);
+            assert_eq!((folder.read("a.pgn"), folder.list("").len()), (GAME.to_owned(), 2));
+        }
+        let folder = folder_with_engine(SOUND);
+        folder.run(&["review", "a.pgn", "--engine", "./none"]).exits(2).complains("./none is not there");
+        folder.run(&["review", "a.pgn", "--engine", "./engine", "--option", "Hash=9"]).exits(2).complains("1 to 8");
+    }
+
+    #[test]
+    fn an_interrupt_stops_the_engine_and_writes_nothing() {
+        let folder = folder_with_engine("echo $$ >pid; kill -INT $PPID; sleep 60");
+        folder
+            .run(&["review", "a.pgn", "--engine", "./engine", "-j", "1", "-o", "b.pgn"])
+            .exits(2)
+            .complains("interrupt");
+        let probe = std::process::Command::new("sh").args(["-c", &format!("kill -0 {}", folder.read("pid"))]).output();
+        assert!(!probe.unwrap().status.success() && !folder.path("b.pgn").exists());
+    }
+
+    #[test]
+    fn an_engine_can_be_played_against() {
+        let folder = folder_with_engine(SOUND);
+        folder
+            .pipe(&["play", "--engine", "./engine", "-o", "b.pgn"], "f3\ng4\n")
+            .exits(0)
+            .prints("Script plays 1...e5");
+        assert!(folder.read("b.pgn").contains("[Black \"Script\"]") && folder.read("b.pgn").contains("Qh4# 0-1"));
+    }
+}
