@@ -1,5 +1,6 @@
 //! A report laid out for a terminal of 80 columns.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::iter::repeat_n;
 
@@ -75,8 +76,8 @@ pub(super) fn write_table(out: &mut impl Write, table: &Table<'_>, paint: Paint)
     }
     let is_text = table.text_columns();
     let bar_after = table.rows().next().and_then(|row| row.split).map(|_| table.columns_before_bar());
-    let aligned = |cells: &mut dyn Iterator<Item = String>, split: Option<[u64; 3]>| {
-        let mut line = String::new();
+    let aligned = |cells: &mut dyn Iterator<Item = Cow<'_, str>>, split: Option<[u64; 3]>| {
+        let mut line = String::with_capacity(80);
         for (index, cell) in cells.enumerate() {
             // A crosstable's many narrow columns stand closer.
             let gap = usize::from(index > 0) * if headings[index].len() > 2 { 2 } else { 1 };
@@ -98,7 +99,7 @@ pub(super) fn write_table(out: &mut impl Write, table: &Table<'_>, paint: Paint)
         out,
         title
             .into_iter()
-            .chain([paint.bold(aligned(&mut headings.iter().cloned(), None).trim_end())])
+            .chain([paint.bold(aligned(&mut headings.iter().map(Cow::from), None).trim_end())])
             .chain(rows)
             .chain(notes),
     )

@@ -7,8 +7,15 @@ pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+pub(crate) fn is_printable_ascii(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
+}
+
 /// Text from the input, made safe to show: one character for each character.
 pub(crate) fn printable(text: &str) -> String {
+    if is_printable_ascii(text) {
+        return text.to_owned();
+    }
     let shown = |c: char| match c {
         '\t' | '\n' | '\r' => ' ',
         c if is_unprintable(c) => char::REPLACEMENT_CHARACTER,

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::templates::render;
 use crate::diagram::draw_in_page;
-use crate::report::{Cell, Table};
+use crate::report::{Table};
 use crate::review::{GameReview, PlayerReview};
 use crate::show::ShownGame;
 
@@ -20,7 +20,7 @@ struct TableData {
 
 impl TableData {
     fn of(table: &Table<'_>) -> Self {
-        let rows = table.rows().map(|row| row.cells.iter().map(Cell::shown).collect()).collect();
+        let rows = table.rows().map(|row| row.cells.iter().map(|cell| cell.shown().into_owned()).collect()).collect();
         Self { headings: table.headings.clone(), is_text: table.text_columns(), rows, notes: table.notes.clone() }
     }
 }

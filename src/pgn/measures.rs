@@ -1,6 +1,7 @@
 //! A game's clocks and evaluations. Whose view a score takes may be told only by the whole game.
 
 use super::clocks::{clock, time_spent};
+use super::plain_comment::PlainComment;
 use super::scores::{Form, Profile, Score, Size, profile, score};
 use crate::rules::Color;
 
@@ -101,6 +102,11 @@ impl WrittenMeasures {
             profile: None,
         };
         for (place, mover, comment) in comments {
+            if let Some(plain) = PlainComment::read(comment) {
+                written.clocks[place] = written.clocks[place].or(plain.clock);
+                written.scores[place] = written.scores[place].or(plain.score.map(|score| (score, mover)));
+                continue;
+            }
             written.clocks[place] = written.clocks[place].or_else(|| clock(comment));
             written.spent[place] = written.spent[place].or_else(|| time_spent(comment));
             written.scores[place] = written.scores[place].or_else(|| Some((score(comment)?, mover)));
@@ -119,6 +125,9 @@ impl WrittenMeasures {
 
     pub fn views(&self) -> Views {
         let scores = || self.scores.iter().flatten().map(|(score, _)| score);
+        if scores().all(|score| score.form == Form::FromWhitesSide) {
+            return Views { command: View::White, with_depth: View::Mover, alone: None };
+        }
         let is_from_chessgui = scores().any(|score| score.form == Form::Command { follows_line: true });
         // The programs that take the mover's view put a sign before anything but zero.
         let is_signless = scores().any(|score| {

@@ -20,6 +20,7 @@ mod lines;
 #[cfg(feature = "cli")]
 mod markings;
 mod measures;
+mod plain_comment;
 mod prose;
 mod result;
 mod scan;

@@ -218,7 +218,7 @@ fn pawns(count: f64) -> Option<Size> {
     centipawns((count * 100.0).round() as i32)
 }
 
-fn centipawns(count: i32) -> Option<Size> {
+pub(super) fn centipawns(count: i32) -> Option<Size> {
     let size = count.unsigned_abs();
     (size <= MOST_CENTIPAWNS && !MATES_IN_CENTIPAWNS.contains(&size)).then_some(Size::Centipawns(count))
 }

@@ -50,6 +50,7 @@ impl Annotations {
         let mut annotations = Self { lines: vec![main], closing_order: Vec::new(), measures: Vec::new(), views };
         // Only a variation needs to know its position.
         let mut walk = items.contains(&Item::Close).then(|| Walk::new(start));
+        annotations.lines[0].notes.reserve(items.len().saturating_sub(game.history.len()));
         let (mut current, mut main_ply) = (0, 0);
         for item in items {
             let (place, lines) = (walk.as_mut().map(|walk| walk.pass(item)), &mut annotations.lines);

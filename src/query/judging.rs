@@ -1,5 +1,7 @@
 //! How good each move was, by Lichess's formulas.
 
+use std::sync::LazyLock;
+
 use super::{GameFacts, PlaceInGame};
 use crate::pgn::{Evaluation, GameResult, Measures};
 use crate::replay::Item;
@@ -11,7 +13,11 @@ const USUAL_START: Advantage = Advantage::Centipawns(15);
 
 /// Those of a side that is so many centipawns ahead, from -1 to 1, by Lichess's curve.
 fn winning_chances(centipawns: i32) -> f64 {
-    2.0 / (1.0 + (-0.003_682_08 * f64::from(centipawns)).exp()) - 1.0
+    fn curve(centipawns: i32) -> f64 {
+        2.0 / (1.0 + (-0.003_682_08 * f64::from(centipawns)).exp()) - 1.0
+    }
+    static UNDECIDED: LazyLock<Vec<f64>> = LazyLock::new(|| (-DECISIVE..=DECISIVE).map(curve).collect());
+    UNDECIDED.get((centipawns + DECISIVE) as usize).copied().unwrap_or_else(|| curve(centipawns))
 }
 
 /// How a position stands.

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::json::Streamed;
 use super::page::{Row, percent};
-use super::{Cell, Chart, Page, Section, Table};
+use super::{Chart, Page, Section, Table};
 use crate::diagram::draw_svg;
 use crate::finding::{grouped, printable};
 
@@ -86,7 +86,7 @@ fn table_data(table: &Table<'_>) -> SectionData<impl Serialize> {
         let shares =
             |[wins, draws, losses]: [u64; 3]| [wins + draws, wins].map(|part| percent(part, wins + draws + losses));
         RowData {
-            cells: cells.iter().map(Cell::shown).collect(),
+            cells: cells.iter().map(|cell| cell.shown().into_owned()).collect(),
             split: split.filter(|split| *split != [0; 3]).map(shares),
         }
     };

@@ -1,10 +1,11 @@
 //! What a report shows, before it is laid out for a terminal, a browser or a spreadsheet.
 
+use std::borrow::Cow;
 use std::io;
 
 use crate::diagram::Diagram;
 use crate::export::csv_cell;
-use crate::finding::grouped;
+use crate::finding::{grouped, is_printable_ascii, printable};
 
 pub(crate) struct Page<'a> {
     pub title: String,
@@ -61,10 +62,12 @@ pub(crate) enum Cell {
 
 impl Cell {
     /// As a person reads it.
-    pub fn shown(&self) -> String {
+    pub fn shown(&self) -> Cow<'_, str> {
         match self {
-            Self::Text(text) | Self::Number(text) => crate::finding::printable(text),
-            Self::Count(count) => grouped(*count),
+            Self::Text(text) | Self::Number(text) if is_printable_ascii(text) => text.into(),
+            Self::Text(text) | Self::Number(text) => printable(text).into(),
+            Self::Count(count @ ..10) => "0123456789"[*count as usize..][..1].into(),
+            Self::Count(count) => grouped(*count).into(),
         }
     }
 }

@@ -5,6 +5,7 @@ use super::{Deviation, KnownLines};
 use crate::diagram::Diagram;
 use crate::notation::{numbered, san};
 use crate::pgn::Marking;
+use crate::processor::with_fastest_instructions;
 use crate::query::{Advantage, Fortunes, GameFacts, PlaceInGame, Swing, Verdict};
 use crate::rules::{Move, Position};
 
@@ -35,6 +36,7 @@ pub(crate) struct FaultyMove {
     pub verdict: Verdict,
     pub swing: Swing,
     pub seconds_left: Option<f64>,
+    /// Only a player's review asks for it.
     pub seconds_spent: Option<f64>,
     /// An engine's lines: in place of the move, and in answer to it.
     pub better: Vec<Move>,
@@ -71,18 +73,23 @@ impl GameReview {
             deviation: repertoire.and_then(|repertoire| repertoire.deviation(history)),
         };
         if let Some(fortunes) = fortunes.filter(Fortunes::is_known) {
-            review.judge_moves(facts, &fortunes, analysis);
+            with_fastest_instructions(
+                #[inline(always)]
+                || review.judge_moves(facts, &fortunes, analysis),
+            );
             review.fortunes = Some(fortunes);
         }
         review
     }
 
+    #[inline(always)]
     fn judge_moves(&mut self, facts: &GameFacts<'_>, fortunes: &Fortunes, analysis: Option<&Analysis>) {
-        let (measures, mut swings) = (facts.annotations().main_measures(), fortunes.swings().peekable());
+        let (history, measures) = (facts.game.history, facts.annotations().main_measures());
         let line = |ply: usize| analysis.map_or(Vec::new(), |analysis| analysis.insights[ply].line.clone());
-        for (ply, (position, played)) in facts.game.history.positions().enumerate() {
-            let swing = swings.next_if(|swing| swing.0 == ply);
-            let Some(((_, swing), played)) = swing.zip(played.filter(|played| !played.is_null())) else { continue };
+        let (moves, mut reached) = (Vec::from_iter(history.moves()), (0, *history.start()));
+        for (ply, swing) in fortunes.swings().filter(|&(ply, _)| !moves[ply].is_null()) {
+            reached = (ply, moves[reached.0..ply].iter().fold(reached.1, |position, &played| position.after(played)));
+            let (position, played) = (reached.1, moves[ply]);
             let (seconds_left, better) = (measures[ply + 1].clock, line(ply));
             let verdict = swing.verdict().filter(|_| better.first() != Some(&played));
             let (one, phase) = (Tally::of(swing, verdict), Phase::of(&position.board, position.move_number()));
@@ -94,7 +101,7 @@ impl GameReview {
                 verdict,
                 swing,
                 seconds_left,
-                seconds_spent: facts.spent(PlaceInGame { ply, line: 0 }),
+                seconds_spent: facts.side().and_then(|_| facts.spent(PlaceInGame { ply, line: 0 })),
                 better,
                 refutation: line(ply + 1),
             }));

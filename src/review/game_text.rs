@@ -7,10 +7,15 @@ use crate::report::{Cell, Row, Table};
 use crate::rules::Color;
 
 /// So that the table fits 80 columns.
-const LONGEST_NAME: usize = 17;
+const LONGEST_NAME: usize = 15;
 const GRAPH_COLUMNS: usize = 72;
 /// For each side.
 const GRAPH_ROWS: usize = 3;
+
+/// `f64::round` is a call into the C library.
+fn nearest_whole(number: f64) -> isize {
+    (number + 0.5_f64.copysign(number)) as isize
+}
 
 pub(super) fn percentage(value: Option<f64>) -> Cell {
     Cell::Number(value.map_or(String::new(), |value| format!("{value:.1}%")))
@@ -32,7 +37,7 @@ impl GameReview {
                 [Cell::Text(names[color as usize].chars().take(LONGEST_NAME).collect()), percentage(accuracy), acpl];
             first.into_iter().chain(tallies.whole().errors.map(Cell::Count)).chain(parts.map(errors)).collect()
         };
-        let headings = ["Player", "Accuracy", "ACPL", "?!", "?", "??", "In opening", "middle", "ending"];
+        let headings = ["Player", "Accuracy", "ACPL", " ?!", "  ?", " ??", "In opening", "middle", "ending"];
         Table::of_rows(headings.into_iter().chain(has_clocks.then_some("<30 s")), Color::ALL.map(row))
     }
 
@@ -53,8 +58,7 @@ impl GameReview {
         let plies = curve.len() - 1;
         let columns = GRAPH_COLUMNS.min(3 * plies);
         let lead = |column: usize| curve[((column + 1) * plies).div_ceil(columns)] / 50.0 - 1.0;
-        let eighths =
-            Vec::from_iter((0..columns).map(|column| (lead(column) * (8 * GRAPH_ROWS) as f64).round() as isize));
+        let eighths = Vec::from_iter((0..columns).map(|column| nearest_whole(lead(column) * (8 * GRAPH_ROWS) as f64)));
         let mut graph = String::with_capacity(1500);
         for row in (-(GRAPH_ROWS as isize)..GRAPH_ROWS as isize).rev() {
             let cell = |&height: &isize| match row {
@@ -75,7 +79,8 @@ impl GameReview {
         for ply in (0..plies).filter(|ply| *ply == 0 || (first_ply + ply + 2).is_multiple_of(step)) {
             let column = ply * columns / plies;
             if ply == 0 || column > axis.len() {
-                axis = format!("{axis:column$}{}", (first_ply + ply) / 2 + 1);
+                axis.extend(std::iter::repeat_n(' ', column - axis.len()));
+                axis += &((first_ply + ply) / 2 + 1).to_string();
             }
         }
         graph + "       " + &axis + "\n"

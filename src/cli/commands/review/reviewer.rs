@@ -83,7 +83,8 @@ impl Reviewer {
     }
 
     fn text(&self, facts: &GameFacts<'_>, review: &GameReview) -> io::Result<Piece> {
-        let (heading, start, mut text) = (Heading::of_view(&facts.game), facts.game.history.start(), Vec::new());
+        let (heading, start, mut text) =
+            (Heading::of_view(&facts.game), facts.game.history.start(), Vec::with_capacity(2048));
         let about = [Some(heading.occasion), facts.opening().map(|opening| opening.to_string())];
         about.into_iter().flatten().filter(|line| !line.is_empty()).try_for_each(|line| writeln!(text, "{line}"))?;
         if review.fortunes.is_some() {
