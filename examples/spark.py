@@ -1,21 +1,21 @@
 """Convert a PGN archive to Parquet on a Spark cluster, then query it.
 
-    pip install pyspark
-    python3 examples/spark.py --master 'local-cluster[2,1,1024]' --chesstool PATH --shards 4 INPUT OUT_DIR
+    pip install . pyspark
+    python3 examples/spark.py --master 'local-cluster[2,1,1024]' --shards 4 INPUT OUT_DIR
 
 Each task runs chesstool on one shard, and writes one Parquet file and one file of the games that it
 had to skip. Both appear whole or not at all and depend only on the input, so a task may be retried
-or run twice. Every worker must see PATH, INPUT and OUT_DIR under the same names.
+or run twice. Every worker must have the chesstool package, and see INPUT and OUT_DIR under the same names.
 """
 
 import argparse
 import os
-import shutil
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 
+import chesstool
 from pyspark.sql import SparkSession
 
 FIELDS = "White,Black,WhiteElo,BlackElo,year,speed,eco,family,result,termination,plies"
@@ -31,17 +31,18 @@ def convert_shard(options: argparse.Namespace, shard: int) -> tuple[str, int]:
     name = f"{shard:05}-of-{options.shards:05}"
     table, rejects = options.out_dir / f"part-{name}.parquet", options.out_dir / f"rejects-{name}.pgn"
 
-    def chesstool(*arguments: str | Path) -> str:
+    def run(*arguments: str | Path) -> str:
         # Spark gives a task one core.
-        done = subprocess.run([options.chesstool, "-j", "1", *arguments], capture_output=True, text=True, check=False)
+        command = [options.chesstool or chesstool.command_path(), "-j", "1", *arguments]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode != 0:
             raise RuntimeError(f"shard {shard} failed: {done.stderr[-2000:]}")
         return done.stdout
 
     selection = ["--shard", f"{shard}/{options.shards}", *(["--where", options.where] if options.where else [])]
     outputs = ["--skip-invalid", "--rejects", rejects, "--fields", options.fields, "-o", table]
-    chesstool("convert", options.input, *selection, *outputs)
-    return str(table), int(chesstool("filter", "--count", rejects))
+    run("convert", options.input, *selection, *outputs)
+    return str(table), int(run("filter", "--count", rejects))
 
 
 def absolute(path: str) -> Path:
@@ -54,7 +55,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("input", type=absolute, help="a PGN file, plain or written by pzstd, or a folder of them")
     parser.add_argument("out_dir", type=absolute)
     parser.add_argument("--master", help="Spark's master URL [default: as Spark is configured]")
-    parser.add_argument("--chesstool", default="chesstool", type=lambda name: absolute(shutil.which(name) or name))
+    parser.add_argument(
+        "--chesstool", type=absolute, help="the command's path [default: that of each worker's package]"
+    )
     parser.add_argument("--shards", type=int, default=64)
     parser.add_argument("--where", help="convert only the games that meet this condition")
     parser.add_argument("--fields", default=FIELDS, help="the columns [default: %(default)s]")

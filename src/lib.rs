@@ -80,6 +80,9 @@ mod review;
 mod screen;
 
 #[cfg(feature = "cli")]
+mod tables;
+
+#[cfg(feature = "cli")]
 mod io;
 
 #[cfg(feature = "cli")]

@@ -4,8 +4,8 @@ use super::Fault;
 use super::advice::near_move;
 use crate::finding::{Code, Span, excerpt};
 use crate::notation::{
-    FenFault, Language, Operation, Refusal, is_perft_depth, names_moves, read_epd, resolve, whole_move, without_signs,
-    write_epd, write_fen,
+    FenFault, FenWriter, Language, Operation, Refusal, is_perft_depth, names_moves, read_epd, resolve, whole_move,
+    without_signs, write_fen,
 };
 use crate::pgn::{Cursor, padding};
 use crate::rules::{Move, Position};
@@ -73,7 +73,7 @@ impl PositionLine {
         if self.operations.is_empty() || has_counters {
             write_fen(&mut out, position)
         } else {
-            write_epd(&mut out, position)
+            FenWriter::default().write_epd(&mut out, position)
         }
         if let Some(first) = self.operations.first() {
             // Programs that read perft suites cut each line at its semicolons.

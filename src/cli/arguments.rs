@@ -9,14 +9,14 @@ use encoding_rs::Encoding;
 use super::console::Console;
 use super::exit::Failure;
 use super::option_values;
-use crate::io::Shard;
+use crate::io::{Framing, Shard};
 use crate::notation::Language;
-use crate::query::{Condition, Effect, Lines, Material, Players, Ranges, Sample, Search, Selection, Sought, Theme};
+use crate::query::{Condition, Effect, Lines, Material, Players, Ranges, Search, Selection, Sought, Theme};
 use crate::rules::Position;
 
 #[derive(Debug, Default, Args)]
 pub(super) struct GameArgs {
-    /// PGN files or folders, plain or compressed [default: standard input]
+    /// Files or folders of PGN, Parquet, CSV or JSON, plain or compressed [default: standard input]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
@@ -25,6 +25,27 @@ pub(super) struct GameArgs {
 
     #[command(flatten)]
     pub text: TextArgs,
+
+    #[command(flatten)]
+    pub input: InputArgs,
+}
+
+#[derive(Debug, Clone, Default, Args)]
+#[command(next_help_heading = "Reading")]
+pub(super) struct InputArgs {
+    /// Each line is a game: bare moves, perhaps after `fen <FEN> moves`
+    #[arg(long)]
+    pub lines: bool,
+
+    /// The column of a table that holds the moves [default: pgn, movetext, moves, san or uci]
+    #[arg(long, value_name = "NAME", conflicts_with = "lines")]
+    pub moves_column: Option<String>,
+}
+
+impl InputArgs {
+    pub fn framing(&self) -> Framing {
+        if self.lines { Framing::Lines } else { Framing::Pgn }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Args)]
@@ -98,8 +119,8 @@ pub(super) struct SelectionArgs {
     #[arg(long, value_name = "SHARE", value_parser = parse_share)]
     sample: Option<f64>,
 
-    /// Another seed draws another sample
-    #[arg(long, value_name = "N", requires = "sample")]
+    /// Another seed draws another sample, and other values of random and ply_random
+    #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
     /// The Kth of N parts, which together hold every game once
@@ -158,7 +179,8 @@ impl SelectionArgs {
             players: Players::new(&self.player),
             games: self.games.clone(),
             limit: self.limit,
-            sample: self.sample.map(|share| Sample { share, seed: self.seed.unwrap_or(0) }),
+            sample: self.sample,
+            seed: self.seed.unwrap_or(0),
         })
     }
 }
@@ -187,6 +209,7 @@ impl OutputArgs {
         asked.or_else(|| match self.extension()?.as_str() {
             "json" | "jsonl" | "ndjson" => named("json").or_else(|| named("jsonl")),
             "htm" => named("html"),
+            "feather" | "arrows" => named("arrow"),
             extension => named(extension),
         })
     }

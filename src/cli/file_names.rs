@@ -13,13 +13,14 @@ const FORMATS: &[&[&str]] = &[
     &["fen", "epd"],
     &["diff", "patch"],
     &["bin", "polyglot"],
+    &["arrow", "arrows", "feather"],
     &["pgn"],
     &["csv"],
     &["parquet"],
     &["svg"],
     &["png"],
 ];
-const NEVER_WRITTEN: &str = "7z arrow cbh cbv db doc docx feather gif jpeg jpg ods pdf \
+const NEVER_WRITTEN: &str = "7z cbh cbv db doc docx gif jpeg jpg ods pdf \
                              rar si4 sqlite tar tbz2 tgz tsv txz webp xls xlsx xml yaml";
 
 /// The extension in lower case, before any that compresses.

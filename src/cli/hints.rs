@@ -4,7 +4,7 @@ use super::console::Console;
 use crate::finding::{counted, grouped, listed};
 use crate::pgn::KnownTag;
 use crate::pipeline::Totals;
-use crate::query::{Field, NamedSet, Selection, Theme};
+use crate::query::{Computed, Field, NamedSet, Selection, Theme};
 
 pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &Console) {
     let mut named = Vec::new();
@@ -28,7 +28,18 @@ pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &C
             if near.is_empty() { near } else { format!("; did you mean {near}?") }
         ));
     } else if selection.is_partial() && totals.selected == 0 {
-        console.tell(&format!("No game was selected, of {} read.", counted(totals.games, "game")));
+        use Computed::{Accuracy, BlackAccuracy, Loss, Verdict, WhiteAccuracy};
+        let judges = |field: &&Field| {
+            matches!(field, Field::Computed(Verdict | Loss | Accuracy | WhiteAccuracy | BlackAccuracy))
+        };
+        let advice = selection.fields().into_iter().find(judges).map(|field| {
+            format!(" The field {field} needs evaluations in the games; `chesstool review --engine stockfish -o FILE.pgn` adds them.")
+        });
+        console.tell(&format!(
+            "No game was selected, of {} read.{}",
+            counted(totals.games, "game"),
+            advice.unwrap_or_default()
+        ));
     }
     if totals.skipped > 0 {
         console.tell(&format!("Skipped {} of {}.", counted(totals.skipped, "game"), grouped(totals.selected)));

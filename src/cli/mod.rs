@@ -76,9 +76,22 @@ pub fn run_command_line() -> ExitCode {
     let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     crate::io::set_threads(threads.min(MOST_THREADS));
     let console = Console::new(color, quiet);
+    #[cfg(feature = "parquet")]
+    blame_damaged_parquet(Console::new(color, quiet));
     let outcome = command.run(&console, Cli::command);
     console.hide_progress();
     outcome.unwrap_or_else(|failure: Failure| failure.report(&console, usage)).into()
+}
+
+/// A panic cannot be caught, since it aborts; so one that a damaged file causes ends the job here.
+#[cfg(feature = "parquet")]
+fn blame_damaged_parquet(console: Console) {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let Some(file) = crate::tables::file_being_decoded() else { return report(panic) };
+        console.error(&format!("cannot read {file}: this Parquet file is damaged"));
+        std::process::exit(exit::Exit::JobNotDone as i32);
+    }));
 }
 
 fn usage(command: &str) -> String {

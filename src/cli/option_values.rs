@@ -63,9 +63,14 @@ pub(super) fn moves(
     paint: Paint,
 ) -> Result<History, Failure> {
     let text = text.replace(['\n', '\r'], " ");
-    let mut parser =
-        Parser::new(Options { language, advice: ADVICE, start: Some(start), ..Options::new(Severity::Error) });
-    let mut opened = parser.open_line(text.as_bytes(), 0);
+    let mut parser = Parser::new(Options {
+        language,
+        advice: ADVICE,
+        start: Some(start),
+        is_lined: true,
+        ..Options::new(Severity::Error)
+    });
+    let mut opened = parser.open(text.as_bytes(), 0);
     parser.finish(&mut opened, Depth::Replay);
     let game = parser.view(&opened);
     match game.faults.iter().find(|fault| fault.code != Code::WrongResult) {

@@ -7,8 +7,9 @@ use super::console::Console;
 use super::exit::Failure;
 use super::file_names::check_extension;
 use crate::io::{
-    FileState, GameWriter, Inputs, Output, Packing, SourceOptions, is_archive, is_replaceable, is_same_output,
+    FileState, GameWriter, Inputs, Output, Packing, SourceOptions, is_replaceable, is_same_output, is_text_of_games,
 };
+use crate::pipeline::Plan;
 
 /// What a command writes, which decides whether it may replace its input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,14 +25,16 @@ pub(super) enum Writes<'a> {
 pub(super) struct Outputs<'a> {
     console: &'a Console,
     source: SourceOptions,
+    moves_column: Option<String>,
     /// Whether the output replaces an input.
     pub is_in_place: bool,
     has_side_output: bool,
 }
 
 impl<'a> Outputs<'a> {
-    pub fn new(console: &'a Console, source: SourceOptions) -> Self {
-        Self { console, source, is_in_place: false, has_side_output: false }
+    pub fn new(console: &'a Console, plan: &Plan) -> Self {
+        let (source, moves_column) = (plan.source, plan.moves_column.clone());
+        Self { console, source, moves_column, is_in_place: false, has_side_output: false }
     }
 
     /// A second file of games, which may be neither an input nor the output. It is opened before that.
@@ -97,7 +100,10 @@ impl<'a> Outputs<'a> {
         let objections = [
             (writes != Writes::Games, "the output is not its games"),
             (!is_replaceable(path), "it would be written to while it is read"),
-            (is_archive(path)?, "it is an archive, and the output is not"),
+            (
+                !is_text_of_games(path, self.source, self.moves_column.as_deref())?,
+                "it is an archive or a table, and the output is not",
+            ),
             (self.source.shard.is_some(), "--shard would keep only a part of it"),
             (self.source.encoding.is_some(), "a wrong --encoding would garble it for good"),
             (Packing::of_file(path)? != Packing::of_name(path), "its compression would change"),

@@ -18,13 +18,13 @@ pub(super) struct Reading<'a> {
 
 impl<'a> From<&'a GameArgs> for Reading<'a> {
     fn from(games: &'a GameArgs) -> Self {
-        Self { games, framing: Framing::Pgn, start: None, skips: None }
+        Self { games, framing: games.input.framing(), start: None, skips: None }
     }
 }
 
 impl Reading<'_> {
     pub fn resolve(self, console: &Console) -> Result<Plan, Failure> {
-        let GameArgs { selection, text, .. } = self.games;
+        let GameArgs { selection, text, input, .. } = self.games;
         let on_skip = |skips: &SkipArgs| OnSkip { is_forgiven: skips.skip_invalid, is_copied: skips.rejects.is_some() };
         Ok(Plan {
             source: SourceOptions {
@@ -34,6 +34,7 @@ impl Reading<'_> {
                 shard: selection.shard,
             },
             start: self.start,
+            moves_column: input.moves_column.clone(),
             selection: selection.resolve(text.lang, console)?,
             on_skip: self.skips.map(on_skip).unwrap_or_default(),
         })

@@ -1,9 +1,10 @@
 //! What `convert` and `positions` share: choosing columns.
 
+use super::arguments::OutputArgs;
 use super::exit::Failure;
 use super::session::Session;
 use crate::export::{RowFormat, RowWriter};
-use crate::pipeline::{Needs, Numbering, Takes};
+use crate::pipeline::{Needs, Numbering, Tags, Takes};
 use crate::query::{Computed, Field, Scope};
 use crate::replay::Depth;
 
@@ -35,7 +36,7 @@ pub(super) fn row_writer(
         let earlier = names[..index].iter().find(|earlier| earlier.eq_ignore_ascii_case(name))?;
         Some(format!("the columns {earlier} and {name} differ only in letter case, and DuckDB confuses such names"))
     };
-    let is_for_a_database = !matches!(format, RowFormat::Jsonl | RowFormat::Csv);
+    let is_for_a_database = !format.is_text();
     names
         .iter()
         .enumerate()
@@ -43,23 +44,25 @@ pub(super) fn row_writer(
         .filter_map(alike)
         .for_each(|message| session.console().warning(&message));
     let columns = names.iter().map(|name| Field::column(name, kind)).collect::<Result<_, _>>().map_err(Failure::new)?;
-    Ok(RowWriter { format, columns, optional_from })
+    Ok(RowWriter::new(format, columns, optional_from))
 }
 
-pub(super) fn parquet_format() -> Result<RowFormat, Failure> {
-    #[cfg(feature = "parquet")]
-    return Ok(RowFormat::Parquet);
-    #[cfg(not(feature = "parquet"))]
-    return Err(Failure::new("this chesstool was built without the parquet feature"));
+/// A file that is named for Arrow gets the form that can be read from any place in it.
+pub(super) fn arrow_format(output: &OutputArgs) -> RowFormat {
+    match output.extension().as_deref() {
+        Some("arrow" | "feather") => RowFormat::ArrowFile,
+        _ => RowFormat::ArrowStream,
+    }
 }
 
 /// What the pipeline must do for these rows. Only tags that the user named are worth a warning if absent.
 pub(super) fn needs(rows: Option<&RowWriter>, are_named: bool, depth: Depth) -> Needs {
-    let columns = rows.map_or(&[][..], |rows| &rows.columns);
+    let columns = rows.map_or(&[][..], |rows| &rows.fields);
     let depth = columns.iter().map(Field::depth).fold(depth, Depth::max);
     let is_numbered = columns.contains(&Field::Computed(Computed::GameNumber));
     Needs {
         takes: Takes::LegalGames,
+        tags: Tags::ReadBy(columns.to_vec()),
         numbering: if is_numbered { Numbering::FromFileStart } else { Numbering::FromChunkStart },
         ..Needs::new(depth).with_fields(columns.iter().filter(|_| are_named).cloned())
     }

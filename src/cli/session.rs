@@ -42,7 +42,7 @@ impl<'a> Session<'a> {
 
     pub fn over(inputs: Inputs, reading: Reading<'_>, console: &'a Console) -> Result<Self, Failure> {
         let plan = reading.resolve(console)?;
-        let (outputs, messenger) = (Outputs::new(console, plan.source), Messenger { console, rejects: None });
+        let (outputs, messenger) = (Outputs::new(console, &plan), Messenger { console, rejects: None });
         Ok(Self { plan, inputs, outputs, messenger, totals: Totals::default(), unexplained_files: 0 })
     }
 
@@ -81,7 +81,9 @@ impl<'a> Session<'a> {
 
     /// For a command that copies games, which an extension such as `.csv` cannot change.
     pub fn game_output(&mut self, output: &OutputArgs) -> Result<GameWriter, Failure> {
-        if let Some(other @ ("json" | "jsonl" | "csv" | "parquet" | "epd" | "html")) = output.extension().as_deref() {
+        if let Some(other @ ("json" | "jsonl" | "csv" | "parquet" | "arrow" | "epd" | "html")) =
+            output.extension().as_deref()
+        {
             let remedy = "`chesstool convert` takes the same selection and writes other formats";
             return Err(Failure::new(format!("this command writes PGN, not {other}; {remedy}")));
         }

@@ -1,20 +1,30 @@
 //! Games and positions in other notations and formats.
 
+#[cfg(feature = "parquet")]
+mod arrow;
 mod book;
+mod cells;
+mod column;
 mod derived_game;
-mod json;
 mod move_list;
+mod nested;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod pgn;
+mod row_text;
 mod rows;
 mod verbatim;
 
+#[cfg(feature = "parquet")]
+pub(crate) use arrow::{arrow_schema, record_batch};
 pub(crate) use book::Book;
+#[cfg(feature = "parquet")]
+pub(crate) use column::Column;
 pub(crate) use derived_game::DerivedGame;
 pub(crate) use move_list::MoveList;
 #[cfg(feature = "parquet")]
 pub(crate) use parquet::{GROUP_BYTES, Group, Layout, ParquetFile};
 pub(crate) use pgn::{PgnStyle, Strip, write_hidden_text, write_text_among_tags};
-pub(crate) use rows::{RowFormat, RowWriter, csv_cell};
+pub(crate) use row_text::csv_cell;
+pub(crate) use rows::{Records, RowFormat, RowWriter};
 pub(crate) use verbatim::{Excerpts, Finish, Joiner, Provenance};

@@ -1,52 +1,28 @@
-//! Parquet, in three steps so that the costly ones run in parallel: workers pack rows, whole row
-//! groups are encoded from packed rows, and the file takes the encoded groups in order.
+//! Parquet, in three steps so that the costly ones run in parallel: workers fill columns, whole row
+//! groups are encoded from those, and the file takes the encoded groups in order.
 
 use std::io::Write;
 use std::sync::Arc;
 
-use bytes::{Buf, Bytes};
+use bytes::Bytes;
 use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical, ZstdLevel};
 use parquet::column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer};
 use parquet::data_type::ByteArray;
 use parquet::errors::ParquetError;
-use parquet::file::properties::WriterProperties;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::{SchemaDescriptor, Type};
 
-use super::json::Json;
-use crate::query::{Field, FieldType, GameFacts, Shape, Value};
+use super::column::{Column, Items};
+use crate::query::{Computed, Field, FieldType, Scope, Shape};
 
 type Result<T> = std::result::Result<T, ParquetError>;
 
-/// How many packed bytes make a row group.
+/// How many bytes of columns make a row group.
 pub(crate) const GROUP_BYTES: usize = 16 << 20;
-const ROWS_AT_ONCE: usize = 1024;
-
-/// Appends a byte for whether there is a value, then the value; a list is its length and its items.
-pub(super) fn pack(out: &mut Vec<u8>, shape: Shape, value: &Value<'_>, facts: &GameFacts<'_>) {
-    out.push(u8::from(*value != Value::Missing));
-    let mut pack_text = |text: &str| {
-        out.extend((text.len() as u32).to_be_bytes());
-        out.extend_from_slice(text.as_bytes());
-    };
-    match (shape, value) {
-        (_, Value::Missing) => {}
-        (Shape::Many(kind), Value::List(items)) => {
-            out.extend((items.len() as u32).to_be_bytes());
-            items.iter().for_each(|item| pack(out, Shape::One(kind), item, facts));
-        }
-        (Shape::One(FieldType::Integer), Value::Integer(number)) => out.extend(number.to_be_bytes()),
-        (Shape::One(FieldType::Unsigned), Value::Unsigned(number)) => out.extend(number.to_be_bytes()),
-        (Shape::One(FieldType::Decimal), _) => out.extend(value.as_number().unwrap_or(f64::NAN).to_be_bytes()),
-        (Shape::One(FieldType::Bool), _) => out.push(u8::from(*value == Value::Bool(true))),
-        (Shape::Json, _) => pack_text(&Json(value, facts).to_text()),
-        _ => pack_text(&facts.text(&value.to_bytes())),
-    }
-}
 
 #[derive(Clone)]
 pub(crate) struct Layout {
-    shapes: Vec<Shape>,
     schema: Arc<SchemaDescriptor>,
     properties: Arc<WriterProperties>,
 }
@@ -55,57 +31,44 @@ pub(crate) struct Layout {
 pub(crate) struct Group(Vec<(Bytes, ColumnCloseResult)>);
 
 impl Layout {
-    pub fn new(columns: &[Field]) -> Result<Self> {
-        let fields = columns.iter().map(|column| field(column.name(), column.shape())).collect::<Result<_>>()?;
-        Ok(Self {
-            shapes: columns.iter().map(Field::shape).collect(),
-            schema: Arc::new(SchemaDescriptor::new(Arc::new(
-                Type::group_type_builder("schema").with_fields(fields).build()?,
-            ))),
-            properties: Arc::new(
-                WriterProperties::builder().set_compression(Compression::ZSTD(ZstdLevel::default())).build(),
-            ),
-        })
+    pub fn new(fields: &[Field]) -> Result<Self> {
+        let types = fields.iter().map(|field| parquet_type(field.name(), field.shape())).collect::<Result<_>>()?;
+        let schema = SchemaDescriptor::new(Arc::new(Type::group_type_builder("schema").with_fields(types).build()?));
+        let mut properties = WriterProperties::builder().set_compression(Compression::ZSTD(ZstdLevel::default()));
+        for (field, column) in fields.iter().zip(schema.columns()) {
+            // Every group has about the same least and greatest move, so no reader could skip one by them.
+            if !field.is_numeric() && (field.scope() > Scope::Game || !matches!(field.shape(), Shape::One(_))) {
+                properties = properties.set_column_statistics_enabled(column.path().clone(), EnabledStatistics::None);
+            }
+            if matches!(field, Field::Computed(Computed::Fen | Computed::LastFen | Computed::Key)) || field.is_random()
+            {
+                properties = properties.set_column_dictionary_enabled(column.path().clone(), false);
+            }
+        }
+        Ok(Self { schema: Arc::new(schema), properties: Arc::new(properties.build()) })
     }
 
-    pub fn encode(&self, packed: Vec<u8>) -> Result<Group> {
-        let mut sinks: Vec<_> = self.shapes.iter().map(|_| TrackedWrite::new(Vec::new())).collect();
-        let writers = sinks.iter_mut().zip(self.schema.columns());
-        let mut columns: Vec<Pending<'_>> = writers
-            .map(|(sink, column)| {
-                Pending::new(get_column_writer(
-                    column.clone(),
-                    self.properties.clone(),
-                    Box::new(SerializedPageWriter::new(sink)),
-                ))
-            })
-            .collect();
-        let mut packed = Bytes::from(packed);
-        while packed.has_remaining() {
-            for _ in 0..ROWS_AT_ONCE {
-                if packed.has_remaining() {
-                    columns.iter_mut().zip(&self.shapes).for_each(|(column, &shape)| column.unpack(&mut packed, shape));
-                }
-            }
-            columns.iter_mut().try_for_each(Pending::write)?;
-        }
-        let closed: Vec<ColumnCloseResult> =
-            columns.into_iter().map(|column| column.writer.close()).collect::<Result<_>>()?;
-        sinks
-            .into_iter()
-            .zip(closed)
-            .map(|(sink, closed)| Ok((sink.into_inner()?.into(), closed)))
-            .collect::<Result<_>>()
-            .map(Group)
+    /// Each batch has a column for each field.
+    pub fn encode(&self, batches: Vec<Vec<Column>>) -> Result<Group> {
+        let mut batches = Vec::from_iter(batches.into_iter().map(Vec::into_iter));
+        let encode_column = |column: &Arc<_>| {
+            let mut sink = TrackedWrite::new(Vec::new());
+            let pages = Box::new(SerializedPageWriter::new(&mut sink));
+            let mut writer = get_column_writer(Arc::clone(column), self.properties.clone(), pages);
+            batches.iter_mut().filter_map(Iterator::next).try_for_each(|column| write(&mut writer, column))?;
+            let closed = writer.close()?;
+            Ok((sink.into_inner()?.into(), closed))
+        };
+        self.schema.columns().iter().map(encode_column).collect::<Result<_>>().map(Group)
     }
 }
 
-fn field(name: &str, shape: Shape) -> Result<Arc<Type>> {
+fn parquet_type(name: &str, shape: Shape) -> Result<Arc<Type>> {
     let (physical, logical) = match shape {
         Shape::Many(kind) => {
             let items = Type::group_type_builder("list")
                 .with_repetition(Repetition::REPEATED)
-                .with_fields(vec![field("element", Shape::One(kind))?]);
+                .with_fields(vec![parquet_type("element", Shape::One(kind))?]);
             let list = Type::group_type_builder(name)
                 .with_repetition(Repetition::OPTIONAL)
                 .with_logical_type(Some(LogicalType::List));
@@ -124,80 +87,52 @@ fn field(name: &str, shape: Shape) -> Result<Arc<Type>> {
         .map(Arc::new)
 }
 
-/// A column's values that are yet to be written. Only the vector of its own type is used.
-struct Pending<'a> {
-    writer: ColumnWriter<'a>,
-    definitions: Vec<i16>,
-    repetitions: Vec<i16>,
-    integers: Vec<i64>,
-    decimals: Vec<f64>,
-    bools: Vec<bool>,
-    texts: Vec<ByteArray>,
+/// The levels of definition and, for lists, of repetition. In a list the first are: no list, an empty one, a
+/// null item, an item.
+fn levels(column: &Column) -> (Vec<i16>, Option<Vec<i16>>) {
+    if column.lists.is_none() {
+        return (column.is_present.iter().map(|&is_present| is_present.into()).collect(), None);
+    }
+    let (mut definitions, mut repetitions) = (Vec::new(), Vec::new());
+    for row in 0..column.rows() {
+        let items = &column.is_present[column.items_of(row)];
+        definitions.extend(items.is_empty().then(|| i16::from(column.has_cell(row))));
+        definitions.extend(items.iter().map(|&is_present| 2 + i16::from(is_present)));
+        repetitions.push(0);
+        repetitions.resize(definitions.len(), 1);
+    }
+    (definitions, Some(repetitions))
 }
 
-impl<'a> Pending<'a> {
-    fn new(writer: ColumnWriter<'a>) -> Self {
-        Self {
-            writer,
-            definitions: Vec::new(),
-            repetitions: Vec::new(),
-            integers: Vec::new(),
-            decimals: Vec::new(),
-            bools: Vec::new(),
-            texts: Vec::new(),
-        }
+fn write(writer: &mut ColumnWriter<'_>, column: Column) -> Result<()> {
+    fn present<T>(items: impl IntoIterator<Item = T>, is_present: &[bool]) -> Vec<T> {
+        let mut dense = Vec::with_capacity(is_present.len());
+        dense.extend(items.into_iter().zip(is_present).filter_map(|(item, is_present)| is_present.then_some(item)));
+        dense
     }
-
-    /// In a list, the definition levels are: no list, an empty one, a null item, an item.
-    fn unpack(&mut self, packed: &mut Bytes, shape: Shape) {
-        let Shape::Many(_) = shape else { return self.unpack_item(packed, 0) };
-        let len = (packed.get_u8() == 1).then(|| packed.get_u32());
-        if len.unwrap_or(0) == 0 {
-            self.definitions.push(len.is_some().into());
-            self.repetitions.push(0);
+    let ((definitions, repetitions), is_present) = (levels(&column), &column.is_present);
+    let (definitions, repetitions) = (Some(&definitions[..]), repetitions.as_deref());
+    match (writer, column.items) {
+        (ColumnWriter::BoolColumnWriter(writer), Items::Bools(items)) => {
+            writer.write_batch(&present(items, is_present), definitions, repetitions)
         }
-        for index in 0..len.unwrap_or(0) {
-            self.repetitions.push((index > 0).into());
-            self.unpack_item(packed, 2);
+        (ColumnWriter::Int64ColumnWriter(writer), Items::Integers(items)) => {
+            writer.write_batch(&present(items, is_present), definitions, repetitions)
         }
+        (ColumnWriter::Int64ColumnWriter(writer), Items::Unsigned(items)) => {
+            writer.write_batch(&present(items.into_iter().map(u64::cast_signed), is_present), definitions, repetitions)
+        }
+        (ColumnWriter::DoubleColumnWriter(writer), Items::Decimals(items)) => {
+            writer.write_batch(&present(items, is_present), definitions, repetitions)
+        }
+        (ColumnWriter::ByteArrayColumnWriter(writer), Items::Texts(texts)) => {
+            let bytes = Bytes::from(texts.bytes);
+            let items = texts.offsets.windows(2).map(|ends| ByteArray::from(bytes.slice(ends[0]..ends[1])));
+            writer.write_batch(&present(items, is_present), definitions, repetitions)
+        }
+        _ => Err(ParquetError::General("no column has this type".to_owned())),
     }
-
-    fn unpack_item(&mut self, packed: &mut Bytes, null_level: i16) {
-        let is_present = packed.get_u8() == 1;
-        self.definitions.push(null_level + i16::from(is_present));
-        match self.writer {
-            _ if !is_present => {}
-            ColumnWriter::Int64ColumnWriter(_) => self.integers.push(packed.get_i64()),
-            ColumnWriter::DoubleColumnWriter(_) => self.decimals.push(packed.get_f64()),
-            ColumnWriter::BoolColumnWriter(_) => self.bools.push(packed.get_u8() == 1),
-            _ => {
-                let len = packed.get_u32() as usize;
-                self.texts.push(packed.split_to(len).into());
-            }
-        }
-    }
-
-    fn write(&mut self) -> Result<()> {
-        let (definitions, repetitions) = (self.definitions.drain(..), self.repetitions.drain(..));
-        let (definitions, repetitions) =
-            (Some(definitions.as_slice()), Some(repetitions.as_slice()).filter(|levels| !levels.is_empty()));
-        match &mut self.writer {
-            ColumnWriter::Int64ColumnWriter(writer) => {
-                writer.write_batch(self.integers.drain(..).as_slice(), definitions, repetitions)
-            }
-            ColumnWriter::DoubleColumnWriter(writer) => {
-                writer.write_batch(self.decimals.drain(..).as_slice(), definitions, repetitions)
-            }
-            ColumnWriter::BoolColumnWriter(writer) => {
-                writer.write_batch(self.bools.drain(..).as_slice(), definitions, repetitions)
-            }
-            ColumnWriter::ByteArrayColumnWriter(writer) => {
-                writer.write_batch(self.texts.drain(..).as_slice(), definitions, repetitions)
-            }
-            _ => Err(ParquetError::General("no column has this type".to_owned())),
-        }
-        .map(drop)
-    }
+    .map(drop)
 }
 
 pub(crate) struct ParquetFile<W: Write + Send>(SerializedFileWriter<W>);

@@ -1,80 +1,132 @@
-//! Rows of values as JSON Lines, CSV, or the packed form from which Parquet is made.
+//! Rows of chosen fields, for games or for positions.
 
-use std::borrow::Cow;
-
-use serde::Serializer;
-
-use super::json::Json;
-use crate::finding::{is_unprintable, printable};
-use crate::query::{Computed, Field, GameFacts, Value};
+use super::column::Column;
+use super::row_text::{Printer, guard_csv_cell};
+use crate::notation::Language;
+use crate::query::{Computed, Field, GameFacts, Line};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RowFormat {
     Jsonl,
     Csv,
-    #[cfg(feature = "parquet")]
     Parquet,
+    ArrowStream,
+    ArrowFile,
+}
+
+impl RowFormat {
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Jsonl | Self::Csv)
+    }
+}
+
+/// What a worker has made for the output: text, or else columns.
+#[derive(Debug, Default)]
+pub(crate) struct Records {
+    pub text: Vec<u8>,
+    /// For a format of text they are scratch space, and hold one game at a time.
+    pub columns: Vec<Column>,
+}
+
+impl Records {
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.columns.first().is_none_or(|column| column.rows() == 0)
+    }
+
+    /// Where each record is a row or a line.
+    pub fn keep(&mut self, is_kept: &[bool]) {
+        let lines = self.text.split_inclusive(|&byte| byte == b'\n').zip(is_kept);
+        self.text = Vec::from_iter(lines.filter_map(|(line, is_kept)| is_kept.then_some(line))).concat();
+        self.columns.iter_mut().for_each(|column| column.keep_rows(is_kept));
+    }
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct RowWriter {
     pub format: RowFormat,
-    pub columns: Vec<Field>,
-    /// In JSON, the columns from this index on are left out of rows that have no value for them.
-    pub optional_from: usize,
-}
-
-/// Text that a spreadsheet shows as it is: never as a formula, though `-7` stays a number.
-pub(crate) fn csv_cell(text: Cow<'_, str>) -> Cow<'_, str> {
-    let text = if text.contains(is_unprintable) { printable(&text).into() } else { text };
-    let is_number = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-    let start = text.trim_start();
-    if start.starts_with(['=', '@']) || start.strip_prefix(['+', '-']).is_some_and(|rest| !is_number(rest)) {
-        format!("'{text}").into()
-    } else {
-        text
-    }
-}
-
-fn write_csv<T: AsRef<[u8]>>(out: &mut Vec<u8>, cells: impl Iterator<Item = T>) {
-    // Writing to memory cannot fail.
-    let _ = csv::WriterBuilder::new().buffer_capacity(256).from_writer(out).write_record(cells);
+    pub fields: Vec<Field>,
+    /// For each field, the comma before it and its key, in JSON.
+    keys: Vec<String>,
+    /// In JSON, the fields from this index on are left out of rows that have no value for them.
+    optional_from: usize,
 }
 
 impl RowWriter {
+    pub fn new(format: RowFormat, fields: Vec<Field>, optional_from: usize) -> Self {
+        let key = |(index, field): (usize, &Field)| {
+            format!("{}{}:", if index == 0 { "" } else { "," }, serde_json::Value::from(field.name()))
+        };
+        Self { format, keys: fields.iter().enumerate().map(key).collect(), fields, optional_from }
+    }
+
     /// What comes before the first row.
     pub fn heading(&self) -> Vec<u8> {
         let mut out = Vec::new();
         if self.format == RowFormat::Csv {
-            write_csv(&mut out, self.columns.iter().map(|column| csv_cell(column.name().into()).into_owned()));
+            write_csv_line(&mut out, &self.fields, |out, field| {
+                let start = out.len();
+                out.extend_from_slice(field.name().as_bytes());
+                guard_csv_cell(out, start);
+            });
         }
         out
     }
 
-    pub fn write(&self, out: &mut Vec<u8>, values: &[Value<'_>], facts: &GameFacts<'_>) {
-        let cells = self.columns.iter().zip(values);
-        match self.format {
-            RowFormat::Jsonl => {
-                let present = cells
-                    .enumerate()
-                    .filter(|(index, (_, value))| *index < self.optional_from || **value != Value::Missing);
-                let entries = present.map(|(_, (column, value))| (column.name(), Json(value, facts)));
-                let _ = serde_json::Serializer::new(&mut *out).collect_map(entries);
-                out.push(b'\n');
+    pub fn add_game(&self, records: &mut Records, facts: &GameFacts<'_>, language: &Language) {
+        self.add(records, |column, field| column.push_game(field, facts, language));
+    }
+
+    /// `moments` are indices into the line.
+    pub fn add_positions(&self, records: &mut Records, line: &Line<'_>, moments: &[usize]) {
+        if !moments.is_empty() {
+            self.add(records, |column, field| column.push_positions(field, line, moments));
+        }
+    }
+
+    fn add(&self, Records { text, columns }: &mut Records, fill: impl Fn(&mut Column, &Field)) {
+        if columns.is_empty() {
+            columns.extend(self.fields.iter().map(|field| Column::new(field.shape())));
+        }
+        columns.iter_mut().zip(&self.fields).for_each(|(column, field)| fill(column, field));
+        if self.format.is_text() {
+            self.write_text(text, columns);
+            columns.iter_mut().for_each(Column::clear);
+        }
+    }
+
+    fn write_text(&self, out: &mut Vec<u8>, columns: &[Column]) {
+        let printers = Vec::from_iter(columns.iter().map(Printer::new));
+        for row in 0..columns.first().map_or(0, Column::rows) {
+            if self.format == RowFormat::Csv {
+                write_csv_line(out, printers.iter().zip(&self.fields), |out, (printer, field)| {
+                    use Computed::{LegalMoves, SanList, UciList};
+                    printer.write_csv(out, row, matches!(field, Field::Computed(SanList | UciList | LegalMoves)));
+                });
+                continue;
             }
-            RowFormat::Csv => write_csv(&mut *out, cells.map(|(column, value)| cell(column, value, facts))),
-            #[cfg(feature = "parquet")]
-            RowFormat::Parquet => {
-                cells.for_each(|(column, value)| super::parquet::pack(&mut *out, column.shape(), value, facts))
+            out.push(b'{');
+            for (index, (printer, key)) in printers.iter().zip(&self.keys).enumerate() {
+                if index < self.optional_from || printer.has_cell(row) {
+                    out.extend_from_slice(key.as_bytes());
+                    printer.write_json(out, row);
+                }
             }
+            out.extend_from_slice(b"}\n");
         }
     }
 }
 
-/// Moves are separated by spaces; any other list is JSON.
-fn cell(column: &Field, value: &Value<'_>, facts: &GameFacts<'_>) -> String {
-    let is_nested = matches!(value, Value::List(_) | Value::Record(_))
-        && !matches!(column, Field::Computed(Computed::SanList | Computed::UciList | Computed::LegalMoves));
-    let text = if is_nested { Json(value, facts).to_text().into_bytes().into() } else { value.to_bytes() };
-    csv_cell(facts.text(&text)).into_owned()
+#[inline(always)]
+fn write_csv_line<T>(out: &mut Vec<u8>, cells: impl IntoIterator<Item = T>, write: impl Fn(&mut Vec<u8>, T)) {
+    let start = out.len();
+    for cell in cells {
+        write(out, cell);
+        out.push(b',');
+    }
+    out.pop();
+    // Readers would pass over a blank line.
+    if out.len() == start {
+        out.extend_from_slice(b"\"\"");
+    }
+    out.push(b'\n');
 }

@@ -50,10 +50,13 @@ pub(crate) enum Finish {
     OpenVariation,
     /// It ends inside a comment, which a tag closes unless a `}` is the next brace.
     OpenComment,
+    /// It is a line among lines that are each a game.
+    Line,
 }
 
 impl Finish {
-    const ALL: [Self; 5] = [Self::Closed, Self::OpenMoves, Self::OpenTags, Self::OpenVariation, Self::OpenComment];
+    const ALL: [Self; 6] =
+        [Self::Closed, Self::OpenMoves, Self::OpenTags, Self::OpenVariation, Self::OpenComment, Self::Line];
 
     pub fn of(game: &GameView<'_>) -> Self {
         let has_only_tags = || {
@@ -110,8 +113,9 @@ impl Joiner {
     pub fn write(&mut self, out: &mut impl Write, text: &[u8], provenance: Provenance) -> io::Result<()> {
         let text = if provenance.start == 0 { text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text) } else { text };
         let gap = Cursor::new(text, text.len()).gap();
+        let wanted = if provenance.finish == Finish::Line { 1 } else { 2 };
         let newlines_lacking =
-            if has_blank_line(gap) { 0 } else { 2 - usize::from(gap.iter().any(|&byte| is_line_end(byte))) };
+            if has_blank_line(gap) { 0 } else { wanted - usize::from(gap.iter().any(|&byte| is_line_end(byte))) };
         let newline =
             if newlines_lacking == 0 && provenance.finish == Finish::Closed { b"\n" } else { line_ending(text) };
         let after = Self {
@@ -168,7 +172,7 @@ impl LastWritten {
 
     /// Writes what keeps `next` from being read as part of the last game. Returns the rest of `next`.
     fn close<'t>(self, out: &mut impl Write, next: &'t [u8], after: &mut Joiner) -> io::Result<&'t [u8]> {
-        if self.provenance.finish == Finish::Closed {
+        if matches!(self.provenance.finish, Finish::Closed | Finish::Line) {
             return Ok(next);
         }
         let leading_text = LeadingText::read(&mut Cursor::new(next, 0), &Language::ENGLISH);
@@ -179,7 +183,7 @@ impl LastWritten {
             Finish::OpenTags if is_tagged && is_bare && opening(next) == self.opening => Ok(next),
             Finish::OpenTags => out.write_all(&line(&line(b"*"))).map(|()| next),
             _ if is_tagged && is_bare => Ok(next),
-            Finish::Closed | Finish::OpenMoves => out.write_all(&line(&line(b"*"))).map(|()| next),
+            Finish::Closed | Finish::Line | Finish::OpenMoves => out.write_all(&line(&line(b"*"))).map(|()| next),
             Finish::OpenVariation | Finish::OpenComment => {
                 // Only a tag will do, and text before it must not be taken for moves.
                 let stays_open = !leading_text.leads_to_game && !before.contains(&b'}');

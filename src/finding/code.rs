@@ -98,6 +98,10 @@ codes! {
         "The file has content, but no game."
         "<!DOCTYPE html>"
         "Download it again, or export it as PGN from the program that made it.";
+    BadRow "bad-row" Error
+        "A row of a table has no moves, or cannot be read."
+        "<a row of CSV with more cells than the heading>"
+        "Mend the row, or pass --skip-invalid. The other rows are read.";
     TooLarge "too-large" Error
         "One game takes more than 64 MiB."
         "<a comment of 100 MiB>"

@@ -6,7 +6,7 @@ use std::panic::AssertUnwindSafe;
 use super::{Game, Tags};
 use crate::checks::Advice;
 use crate::finding::{Finding, Location, Severity};
-use crate::pgn::{Locator, TABLE_START_BYTES, table_start};
+use crate::pgn::{Locator, TABLE_START_BYTES, table_format};
 use crate::replay::{Available, Depth, GameStream, GameView, Options, Parser, Tail};
 
 const READ_BYTES: usize = 1 << 16;
@@ -90,12 +90,12 @@ impl<R: Read> GameSource<R> {
                 .as_ref()
                 .map_or((self.stream.unread(), self.stream.origin()), |game| (&game.head, game.origin));
             if origin.offset == 0
-                && let Some(table) = table_start(&text[..text.len().min(TABLE_START_BYTES)])
+                && let Some(table) = table_format(&text[..text.len().min(TABLE_START_BYTES)])
             {
                 self.state = State::Finished;
                 return Err(io::Error::new(
                     io::ErrorKind::InvalidData,
-                    format!("the input is {}, not PGN", table.format),
+                    format!("the input is {}, not PGN", table.name()),
                 ));
             }
             let mut opened = self.parser.open(text, 0);

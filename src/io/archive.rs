@@ -105,7 +105,7 @@ impl Opener<'_> {
         let inner = Self { nesting: self.nesting + 1, ..*self };
         let opened = match entry {
             _ if inner.nesting > DEEPEST_NESTING => Err(io::Error::other("archives lie too deep in one another")),
-            entry => entry.and_then(|entry| inner.unpacked(entry)),
+            entry => entry.and_then(|entry| inner.unpacked(member, entry)),
         };
         inner.give(format!("{archive}/{member}"), opened, take)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Content;
 use super::content::{FilePart, Stream};
-use crate::pgn::{BYTE_ORDER_MARK, LOOKAHEAD, likely_cut, line_cut};
+use crate::pgn::{BYTE_ORDER_MARK, LOOKAHEAD, likely_cut, line_cut, row_cut};
 
 /// Small enough to stay in a core's cache between being read and being replayed.
 pub(super) const CHUNK_BYTES: usize = 256 << 10;
@@ -19,6 +19,8 @@ pub(crate) enum Framing {
     Pgn,
     /// Each line is a game.
     Lines,
+    /// The text that is made of a table. To ask for it is to have lines read as rows.
+    Rows,
 }
 
 /// What all chunks of a source share.
@@ -27,6 +29,7 @@ pub(crate) struct SourceInfo {
     pub id: u32,
     pub plain_file: Option<Arc<File>>,
     pub name: String,
+    pub framing: Framing,
     pub is_shard: bool,
     pub has_byte_order_mark: bool,
 }
@@ -80,7 +83,11 @@ pub(crate) struct Cutter<'a> {
 impl<'a> Cutter<'a> {
     pub fn new(content: Content<'a>, framing: Framing) -> Self {
         let offset = if let Content::Part(part) = &content { part.range.start } else { 0 };
-        let find_cut = if framing == Framing::Pgn { likely_cut } else { line_cut };
+        let find_cut = match framing {
+            Framing::Pgn => likely_cut,
+            Framing::Lines => line_cut,
+            Framing::Rows => row_cut,
+        };
         Self { content, find_cut, ahead: Vec::new(), offset, starts_anywhere: false, failure: None }
     }
 

@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
 
-use super::content::{Stream, look_ahead, peek};
+use super::content::{Stream, peek};
 use super::frames::{self, FrameReader};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -113,16 +113,6 @@ pub(super) fn to_utf8<'a>(bytes: Stream<'a>, encoding: Option<&'static Encoding>
 /// A small file of text, in UTF-8 unless a byte-order mark says otherwise.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     io::read_to_string(DecodeReaderBytesBuilder::new().strip_bom(true).build(File::open(path)?))
-}
-
-/// Whether a file is an archive of other files, compressed or not.
-pub(crate) fn is_archive(path: &Path) -> io::Result<bool> {
-    let mut file = File::open(path)?;
-    let start = peek(&mut file)?;
-    if Packing::recognise(&start) == Packing::Zip {
-        return Ok(true);
-    }
-    Ok(is_tar(&look_ahead(unpack(start, file)?, TAR_HEADER_BYTES).0))
 }
 
 pub(super) const TAR_HEADER_BYTES: usize = 512;

@@ -29,10 +29,14 @@ pub(crate) struct Inputs(pub Vec<Input>);
 
 /// `games.pgn`, `GAMES.PGN`, `games.pgn.zst` and the like.
 pub(super) fn is_pgn_name(name: &str) -> bool {
+    is_named_as(&[".pgn"], name)
+}
+
+fn is_named_as(extensions: &[&str], name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let unpacked = [".zst", ".gz", ".bz2", ".xz", ".zip"].iter().find_map(|suffix| name.strip_suffix(suffix));
     // macOS leaves a `._` file of its own beside each one that it copies.
-    unpacked.unwrap_or(&name).ends_with(".pgn")
+    extensions.iter().any(|extension| unpacked.unwrap_or(&name).ends_with(extension))
         && !name.rsplit(['/', '\\']).next().is_some_and(|file| file.starts_with("._"))
 }
 
@@ -122,18 +126,21 @@ fn handle_of(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
+/// Its PGN files, or if it has none its tables, as a data set comes.
 fn in_folder(folder: &Path) -> Vec<Input> {
-    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let found: Vec<Input> = entries
-        .filter_map(|entry| match entry {
-            Ok(entry) => (entry.file_type().is_file() && is_pgn_name(&entry.file_name().to_string_lossy()))
+    let named_as = |extensions: &[&str]| {
+        let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        Vec::from_iter(entries.filter_map(|entry| {
+            match entry {
+                Ok(entry) => (entry.file_type().is_file()
+                    && is_named_as(extensions, &entry.file_name().to_string_lossy()))
                 .then(|| Input::InFolder(entry.into_path())),
-            Err(error) => Some(Input::Unreadable(error.path().unwrap_or(folder).to_owned(), error.into())),
-        })
-        .collect();
-    if found.is_empty() {
-        vec![Input::Unreadable(folder.to_owned(), io::Error::other("this folder holds no .pgn file"))]
-    } else {
-        found
-    }
+                Err(error) => Some(Input::Unreadable(error.path().unwrap_or(folder).to_owned(), error.into())),
+            }
+        }))
+    };
+    let kinds: [&[&str]; 3] = [&[".pgn"], &[".parquet"], &[".csv", ".tsv", ".json", ".jsonl", ".ndjson"]];
+    kinds.into_iter().map(named_as).find(|found| !found.is_empty()).unwrap_or_else(|| {
+        vec![Input::Unreadable(folder.to_owned(), io::Error::other("this folder holds no .pgn file, and no table"))]
+    })
 }

@@ -12,6 +12,9 @@ static IS_INTERRUPTED: OnceLock<Arc<AtomicBool>> = OnceLock::new();
 /// From now on the first such signal is only noted. A second ends the process at once, with status 2.
 pub(crate) fn defer_interruption() -> io::Result<()> {
     let noted = Arc::new(AtomicBool::new(false));
+    // A closed terminal sends this one, and may send it twice.
+    #[cfg(unix)]
+    IS_INTERRUPTED.get().is_none().then(|| flag::register(signal_hook::consts::SIGHUP, noted.clone())).transpose()?;
     for &signal in TERM_SIGNALS.iter().filter(|_| IS_INTERRUPTED.get().is_none()) {
         flag::register_conditional_shutdown(signal, 2, noted.clone())?;
         flag::register(signal, noted.clone())?;

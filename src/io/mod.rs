@@ -1,6 +1,8 @@
 //! Bytes in and out: sources, compression, chunks, spools, and output that appears whole.
 
 mod archive;
+#[cfg(feature = "parquet")]
+mod arrow_writer;
 mod chunk;
 mod compress;
 mod content;
@@ -20,11 +22,12 @@ mod shelf;
 mod sorter;
 mod source;
 mod store;
+mod table_stream;
 mod target;
 
 pub(crate) use chunk::{Bytes, Chunk, Cutter, Framing, SourceInfo};
 pub(crate) use content::Content;
-pub(crate) use decode::{Packing, is_archive, read_text};
+pub(crate) use decode::{Packing, read_text};
 pub(crate) use game_writer::GameWriter;
 pub(crate) use in_order::{InOrder, set_threads, threads};
 pub(crate) use inputs::Inputs;
@@ -35,6 +38,6 @@ pub(crate) use shard::Shard;
 #[cfg(feature = "viewer")]
 pub(crate) use shelf::{Shelf, ShelvedGame};
 pub(crate) use sorter::{Keyed, Sorter};
-pub(crate) use source::{Opener, Source, SourceOptions};
+pub(crate) use source::{Opener, Source, SourceOptions, is_text_of_games};
 pub(crate) use store::Store;
 pub(crate) use target::{FileState, is_replaceable, is_same_output};

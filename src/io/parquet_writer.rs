@@ -1,17 +1,19 @@
 //! Writing Parquet, with its row groups encoded in parallel.
 
-use std::io::{self, IsTerminal};
+use std::io;
 
 use parquet::errors::ParquetError;
 
 use super::{InOrder, Output};
-use crate::export::{GROUP_BYTES, Group, Layout, ParquetFile};
+use crate::export::{Column, GROUP_BYTES, Group, Layout, ParquetFile};
 use crate::query::Field;
 
 pub(crate) struct ParquetWriter<'a> {
     file: ParquetFile<&'a mut Output>,
     layout: Layout,
-    packed: Vec<u8>,
+    /// Those of the next row group.
+    batches: Vec<Vec<Column>>,
+    bytes: usize,
     encoding: InOrder<Result<Group, ParquetError>>,
 }
 
@@ -24,31 +26,31 @@ fn cause(error: ParquetError) -> io::Error {
 }
 
 impl<'a> ParquetWriter<'a> {
-    pub fn new(out: &'a mut Output, columns: &[Field]) -> io::Result<Self> {
-        if out.is_stdout() && io::stdout().is_terminal() {
-            return Err(io::Error::other("Parquet is binary; write it to a file with -o"));
-        }
-        let layout = Layout::new(columns).map_err(cause)?;
+    pub fn new(out: &'a mut Output, fields: &[Field]) -> io::Result<Self> {
+        let layout = Layout::new(fields).map_err(cause)?;
         Ok(Self {
             file: ParquetFile::new(out, &layout).map_err(cause)?,
             layout,
-            packed: Vec::new(),
+            batches: Vec::new(),
+            bytes: 0,
             encoding: InOrder::new(1),
         })
     }
 
-    pub fn write(&mut self, rows: &[u8]) -> io::Result<()> {
-        self.packed.extend_from_slice(rows);
-        if self.packed.len() >= GROUP_BYTES { self.hand_out().map_err(cause) } else { Ok(()) }
+    pub fn write(&mut self, batch: Vec<Column>) -> io::Result<()> {
+        self.bytes += batch.iter().map(Column::bytes).sum::<usize>();
+        self.batches.push(batch);
+        if self.bytes >= GROUP_BYTES { self.hand_out().map_err(cause) } else { Ok(()) }
     }
 
     fn hand_out(&mut self) -> Result<(), ParquetError> {
-        let (layout, packed) = (self.layout.clone(), std::mem::take(&mut self.packed));
-        self.encoding.exchange(move || layout.encode(packed)).map_or(Ok(()), |group| self.file.append(group?))
+        let (layout, batches) = (self.layout.clone(), std::mem::take(&mut self.batches));
+        self.bytes = 0;
+        self.encoding.exchange(move || layout.encode(batches)).map_or(Ok(()), |group| self.file.append(group?))
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        if !self.packed.is_empty() {
+        if !self.batches.is_empty() {
             self.hand_out().map_err(cause)?;
         }
         std::iter::from_fn(|| self.encoding.pop())

@@ -1,33 +1,46 @@
-//! Writing rows, in a format of text or as Parquet.
+//! Writing records in order: as text, Parquet or Arrow.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use super::Output;
-use crate::export::{RowFormat, RowWriter};
+#[cfg(feature = "parquet")]
+use super::{arrow_writer::ArrowWriter, parquet_writer::ParquetWriter};
+use crate::export::{Records, RowWriter};
 
-/// Takes whole records, in order.
 pub(crate) enum RecordWriter<'a> {
     Text(&'a mut Output),
     #[cfg(feature = "parquet")]
-    Parquet(Box<super::parquet_writer::ParquetWriter<'a>>),
+    Parquet(Box<ParquetWriter<'a>>),
+    #[cfg(feature = "parquet")]
+    Arrow(Box<ArrowWriter<'a>>),
 }
 
 impl<'a> RecordWriter<'a> {
     pub fn new(out: &'a mut Output, rows: Option<&RowWriter>) -> io::Result<Self> {
-        match rows {
-            #[cfg(feature = "parquet")]
-            Some(rows) if rows.format == RowFormat::Parquet => {
-                Ok(Self::Parquet(Box::new(super::parquet_writer::ParquetWriter::new(out, &rows.columns)?)))
+        match rows.filter(|rows| !rows.format.is_text()) {
+            None => out.write_all(&rows.map(RowWriter::heading).unwrap_or_default()).map(|()| Self::Text(out)),
+            Some(_) if out.is_stdout() && io::stdout().is_terminal() => {
+                Err(io::Error::other("Parquet and Arrow are not text; write to a pipe, or to a file with -o"))
             }
-            _ => out.write_all(&rows.map(RowWriter::heading).unwrap_or_default()).map(|()| Self::Text(out)),
+            #[cfg(feature = "parquet")]
+            Some(rows) if rows.format == crate::export::RowFormat::Parquet => {
+                Ok(Self::Parquet(Box::new(ParquetWriter::new(out, &rows.fields)?)))
+            }
+            #[cfg(feature = "parquet")]
+            Some(rows) => Ok(Self::Arrow(Box::new(ArrowWriter::new(out, rows)?))),
+            #[cfg(not(feature = "parquet"))]
+            Some(_) => Err(io::Error::other("this chesstool was built without the parquet feature")),
         }
     }
 
-    pub fn write(&mut self, records: &[u8]) -> io::Result<()> {
+    pub fn write(&mut self, records: Records) -> io::Result<()> {
         match self {
-            Self::Text(out) => out.write_all(records),
+            _ if records.is_empty() => Ok(()),
+            Self::Text(out) => out.write_all(&records.text),
             #[cfg(feature = "parquet")]
-            Self::Parquet(sink) => sink.write(records),
+            Self::Parquet(writer) => writer.write(records.columns),
+            #[cfg(feature = "parquet")]
+            Self::Arrow(writer) => writer.write(records.columns),
         }
     }
 
@@ -35,7 +48,9 @@ impl<'a> RecordWriter<'a> {
         match self {
             Self::Text(_) => Ok(()),
             #[cfg(feature = "parquet")]
-            Self::Parquet(sink) => sink.finish(),
+            Self::Parquet(writer) => writer.finish(),
+            #[cfg(feature = "parquet")]
+            Self::Arrow(writer) => writer.finish(),
         }
     }
 }

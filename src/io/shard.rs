@@ -45,7 +45,7 @@ impl Shard {
     }
 
     /// Where this shard and the next would start among `total` equal units.
-    fn bounds(self, total: u64) -> [u64; 2] {
+    pub(super) fn bounds(self, total: u64) -> [u64; 2] {
         [self.index - 1, self.index]
             .map(|parts| (u128::from(total) * u128::from(parts) / u128::from(self.count)) as u64)
     }

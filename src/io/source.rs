@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
-
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
@@ -11,13 +11,16 @@ use encoding_rs::Encoding;
 use super::chunk::CHUNK_BYTES;
 use super::content::{FilePart, Metered, Stream, look_ahead, peek};
 use super::inputs::Input;
+use super::table_stream::TableStream;
 use super::{Content, Framing, Packing, Shard, decode};
 use crate::notation::Language;
-use crate::pgn::{TABLE_START_BYTES, table_start};
+use crate::pgn::{TABLE_START_BYTES, TableFormat, table_format};
+use crate::tables::{Columns, Rows, TextTable};
 
 pub(crate) struct Source<'a> {
     pub name: String,
     pub content: Content<'a>,
+    pub framing: Framing,
     /// It is only the shard's part of its file.
     pub is_shard: bool,
 }
@@ -41,6 +44,7 @@ pub(crate) struct Opener<'a> {
     /// How many archives the input lies in.
     pub nesting: usize,
     pub options: SourceOptions,
+    pub columns: &'a Columns,
     pub meter: &'a AtomicU64,
 }
 
@@ -48,9 +52,11 @@ impl Opener<'_> {
     /// Calls `take` for each source in `input`: several for an archive, else one.
     pub fn open<E>(&self, input: &Input, take: Taker<'_, E>) -> Result<(), E> {
         let (name, opened) = match input {
-            Input::Stdin => ("<stdin>".to_owned(), self.open_stream(io::stdin().lock())),
+            Input::Stdin => ("<stdin>".to_owned(), self.open_stream("", io::stdin().lock())),
             Input::File(path) | Input::InFolder(path) => {
-                (path.display().to_string(), File::open(path).and_then(|file| self.open_file(file)))
+                let name = path.display().to_string();
+                let opened = File::open(path).and_then(|file| self.open_file(&name, file));
+                (name, opened)
             }
             Input::Argument { name, text } => {
                 ((*name).to_owned(), Ok(Stored::Text(Content::Stream(Box::new(text.as_bytes())), false)))
@@ -64,17 +70,23 @@ impl Opener<'_> {
 
     pub(super) fn give<E>(&self, name: String, opened: io::Result<Stored<'_>>, take: Taker<'_, E>) -> Result<(), E> {
         match opened {
-            Ok(Stored::Text(content, is_shard)) => take(Ok(Source { name, content, is_shard })),
+            Ok(Stored::Text(content, is_shard)) => {
+                take(Ok(Source { name, content, framing: self.options.framing, is_shard }))
+            }
+            Ok(Stored::Table(rows, is_shard)) => {
+                let content = Content::Stream(Box::new(TableStream::new(rows, self.columns)));
+                take(Ok(Source { name, content, framing: Framing::Rows, is_shard }))
+            }
             Ok(Stored::Zip(file)) => self.open_zip(&name, file, take),
             Ok(Stored::Tar(stream)) => self.open_tar(&name, stream, take),
             Err(error) => take(Err((name, error))),
         }
     }
 
-    fn open_file(&self, mut file: File) -> io::Result<Stored<'_>> {
+    fn open_file(&self, name: &str, mut file: File) -> io::Result<Stored<'_>> {
         let metadata = file.metadata()?;
         if !metadata.is_file() || metadata.len() == 0 {
-            return self.open_stream(file);
+            return self.open_stream(name, file);
         }
         let start = peek(&mut file)?;
         file.rewind()?;
@@ -82,10 +94,13 @@ impl Opener<'_> {
         if packing == Packing::Zip {
             return Ok(Stored::Zip(file));
         }
+        if table_format(&start) == Some(TableFormat::Parquet) {
+            return self.open_parquet(name, file);
+        }
         let whole = FilePart { file: Arc::new(file), range: 0..metadata.len() };
         let is_raw = packing == Packing::Plain && decode::passes_through(&start, self.options.encoding);
-        if (is_raw || self.options.shard.is_some()) && !holds_only_text(whole.clone())? {
-            return self.open_stream(whole);
+        if (is_raw || self.options.shard.is_some()) && !self.holds_only_text(name, whole.clone())? {
+            return self.open_stream(name, whole);
         }
         if let Some(shard) = self.options.shard.filter(|_| self.options.framing == Framing::Pgn) {
             let language = self.options.language;
@@ -99,43 +114,82 @@ impl Opener<'_> {
         if is_raw && whole.len() > CHUNK_BYTES as u64 {
             Ok(Stored::Text(Content::Part(whole), false))
         } else {
-            self.open_stream(whole)
+            self.open_stream(name, whole)
         }
     }
 
-    fn open_stream<'s>(&'s self, stored: impl Read + 's) -> io::Result<Stored<'s>> {
-        self.unpacked(Metered(stored, self.meter))
+    fn open_stream<'s>(&'s self, name: &str, stored: impl Read + 's) -> io::Result<Stored<'s>> {
+        self.unpacked(name, Metered(stored, self.meter))
     }
 
-    pub(super) fn unpacked<'s>(&self, mut stored: impl Read + 's) -> io::Result<Stored<'s>> {
+    pub(super) fn unpacked<'s>(&'s self, name: &str, mut stored: impl Read + 's) -> io::Result<Stored<'s>> {
         let start = peek(&mut stored)?;
         if Packing::recognise(&start) == Packing::Zip {
-            // A zip archive's table of contents is at its end.
-            let mut spool = tempfile::tempfile()?;
-            io::copy(&mut Cursor::new(start).chain(stored), &mut spool)?;
-            return Ok(Stored::Zip(spool));
+            return spooled(Cursor::new(start).chain(stored)).map(Stored::Zip);
         }
         let (start, bytes) = look_ahead(decode::unpack(start, stored)?, decode::TAR_HEADER_BYTES);
         if decode::is_tar(&start) {
             return Ok(Stored::Tar(bytes));
         }
+        if table_format(&start) == Some(TableFormat::Parquet) {
+            return self.open_parquet(name, spooled(bytes)?);
+        }
         let (start, text) = look_ahead(decode::to_utf8(bytes, self.options.encoding), TABLE_START_BYTES);
-        // Of a table, only the start is passed on, and is then named as what it is.
-        let table = table_start(&start).filter(|_| self.options.framing == Framing::Pgn);
-        let text = if let Some(table) = table { Box::new(text.take(table.len as u64)) } else { text };
-        Ok(Stored::Text(Content::Stream(text), false))
+        Ok(match self.text_table(name, &start) {
+            Some(form) => Stored::Table(form.rows(&start, text)?, false),
+            None => Stored::Text(Content::Stream(text), false),
+        })
+    }
+
+    #[cfg(feature = "parquet")]
+    fn open_parquet(&self, name: &str, file: File) -> io::Result<Stored<'_>> {
+        let own_groups = |groups| self.options.shard.map_or([0, groups], |shard| shard.bounds(groups));
+        let rows = crate::tables::ParquetRows::open(name, file, self.columns, own_groups, self.meter)?;
+        Ok(Stored::Table(Box::new(rows), self.options.shard.is_some()))
+    }
+
+    #[cfg(not(feature = "parquet"))]
+    fn open_parquet(&self, _: &str, _: File) -> io::Result<Stored<'_>> {
+        Err(io::Error::other("this chesstool was built without the parquet feature"))
+    }
+
+    fn text_table(&self, name: &str, start: &[u8]) -> Option<TextTable> {
+        match self.options.framing {
+            Framing::Pgn => TextTable::recognise(name, start, self.columns),
+            Framing::Lines => None,
+            Framing::Rows => Some(TextTable::MoveLists),
+        }
+    }
+
+    /// Whether a file is neither a tar archive nor a table, so that it can be read from any place in it.
+    fn holds_only_text(&self, name: &str, mut file: FilePart) -> io::Result<bool> {
+        let (start, bytes) = look_ahead(decode::unpack(peek(&mut file)?, file)?, decode::TAR_HEADER_BYTES);
+        let text = look_ahead(decode::to_utf8(bytes, self.options.encoding), TABLE_START_BYTES).0;
+        let is_parquet = table_format(&start) == Some(TableFormat::Parquet);
+        Ok(!decode::is_tar(&start) && !is_parquet && self.text_table(name, &text).is_none())
     }
 }
 
-/// Whether a file is neither a tar archive nor a table, so that it can be read from any place in it.
-fn holds_only_text(mut file: FilePart) -> io::Result<bool> {
-    let start = look_ahead(decode::unpack(peek(&mut file)?, file)?, TABLE_START_BYTES).0;
-    Ok(!decode::is_tar(&start) && table_start(&start).is_none())
+/// Whether a file is just the text of games, compressed or not, which an output of them could replace.
+pub(crate) fn is_text_of_games(path: &Path, options: SourceOptions, moves_column: Option<&str>) -> io::Result<bool> {
+    let columns = Columns { moves: moves_column.map(str::to_owned), tags: None };
+    let (opener, file) =
+        (Opener { nesting: 0, options, columns: &columns, meter: &AtomicU64::new(0) }, File::open(path)?);
+    let whole = FilePart { range: 0..file.metadata()?.len(), file: Arc::new(file) };
+    Ok(Packing::of_file(path)? != Packing::Zip && opener.holds_only_text(&path.to_string_lossy(), whole)?)
 }
 
+/// For a format whose table of contents is at its end.
+fn spooled(mut stream: impl Read) -> io::Result<File> {
+    let mut spool = tempfile::tempfile()?;
+    io::copy(&mut stream, &mut spool)?;
+    Ok(spool)
+}
+
+/// Text and tables come with whether they are only the shard's part.
 pub(super) enum Stored<'a> {
-    /// With whether it is only the shard's part.
     Text(Content<'a>, bool),
+    Table(Box<dyn Rows + 'a>, bool),
     Zip(File),
     Tar(Stream<'a>),
 }

@@ -1,64 +1,131 @@
 //! Writing FEN in its normal form: X-FEN castling, and en passant only where it is legal.
 
-use super::write_number;
-use crate::rules::{Board, Color, Piece, Position, Role, Wing};
+use super::{write_number, write_word};
+use crate::rules::{Bitboard, Board, Color, Position, Role, Wing};
+
+/// How a rank with certain files occupied is written.
+#[derive(Clone, Copy)]
+struct RankForm {
+    /// Its text, with zeros in place of the letters.
+    digits: u64,
+    /// For each occupied file, the bit at which its letter goes.
+    shifts: [u8; 8],
+    len: usize,
+}
+
+static RANK_FORMS: [RankForm; 256] = {
+    let (mut forms, mut files) = ([RankForm { digits: 0, shifts: [0; 8], len: 0 }; 256], 0);
+    while files < 256 {
+        let (form, mut file) = (&mut forms[files], 0);
+        while file < 8 {
+            let empty = ((files | 0x100) >> file).trailing_zeros() as usize;
+            if empty == 0 {
+                form.shifts[file] = 8 * form.len as u8;
+                file += 1;
+            } else {
+                form.digits |= (b'0' as u64 + empty as u64) << (8 * form.len);
+                file += empty;
+            }
+            form.len += 1;
+        }
+        files += 1;
+    }
+    forms
+};
+
+/// Remembers the ranks of the last position, since a move changes at most two.
+pub(crate) struct FenWriter {
+    board: Board,
+    /// By square, with 0 for an empty one.
+    letters: [[u8; 8]; 8],
+    /// Each one's text and its length.
+    ranks: [(u64, usize); 8],
+}
+
+impl Default for FenWriter {
+    fn default() -> Self {
+        Self { board: Board::default(), letters: [[0; 8]; 8], ranks: [(b'8'.into(), 1); 8] }
+    }
+}
+
+impl FenWriter {
+    #[inline(always)]
+    pub fn write_fen(&mut self, out: &mut Vec<u8>, position: &Position) {
+        self.write_epd(out, position);
+        for count in [position.halfmove_clock(), position.move_number()] {
+            out.push(b' ');
+            write_number(out, count);
+        }
+    }
+
+    /// The first four fields.
+    #[inline(always)]
+    pub fn write_epd(&mut self, out: &mut Vec<u8>, position: &Position) {
+        self.set_board(&position.board);
+        let (mut placement, mut len) = ([0; 80], 0);
+        for &(text, text_len) in self.ranks.iter().rev() {
+            placement[len..len + 8].copy_from_slice(&text.to_le_bytes());
+            placement[len + text_len] = b'/';
+            len += text_len + 1;
+        }
+        placement[len - 1..len + 2].copy_from_slice(position.turn().pick(b" w ", b" b "));
+        out.extend_from_slice(&placement);
+        out.truncate(out.len() - placement.len() + len + 2);
+        write_castling(out, position);
+        match position.en_passant() {
+            Some(square) => out.extend([b' '].into_iter().chain(square.name())),
+            None => out.extend_from_slice(b" -"),
+        }
+    }
+
+    #[inline(always)]
+    fn set_board(&mut self, board: &Board) {
+        for square in self.board.differences(board) {
+            let capital = |role: Role| u8::from(board.role(role).contains(square)) * role.letter();
+            let to_lower_case = u8::from(board.color(Color::Black).contains(square)) * (b'a' - b'A');
+            let (rank, file) = (square.index() / 8, square.index() % 8);
+            self.letters[rank][file] = Role::ALL.into_iter().map(capital).sum::<u8>() + to_lower_case;
+            let form = &RANK_FORMS[usize::from(board.occupied().0.to_le_bytes()[rank])];
+            let letters = self.letters[rank].iter().zip(form.shifts).map(|(&letter, shift)| u64::from(letter) << shift);
+            self.ranks[rank] = (letters.fold(form.digits, |text, letter| text | letter), form.len);
+        }
+        self.board = *board;
+    }
+}
 
 pub(crate) fn write_fen(out: &mut Vec<u8>, position: &Position) {
-    write_epd(out, position);
-    for count in [position.halfmove_clock(), position.move_number()] {
-        out.push(b' ');
-        write_number(out, count);
-    }
+    FenWriter::default().write_fen(out, position);
 }
 
-/// The first four fields.
-pub(crate) fn write_epd(out: &mut Vec<u8>, position: &Position) {
-    write_placement(out, &position.board);
-    out.extend(position.turn().pick(b" w ", b" b "));
-    write_castling(out, position);
-    out.push(b' ');
-    match position.en_passant() {
-        Some(square) => out.extend(square.name()),
-        None => out.push(b'-'),
-    }
-}
-
-pub(crate) fn write_placement(out: &mut Vec<u8>, board: &Board) {
-    let mut letters = [0; 64];
-    for color in Color::ALL {
-        for role in Role::ALL {
-            for square in board.pieces(color, role) {
-                letters[square.index()] = Piece { color, role }.letter();
-            }
-        }
-    }
-    for (index, rank) in letters.chunks_exact(8).rev().enumerate() {
-        out.extend((index > 0).then_some(b'/'));
-        for run in rank.chunk_by(|a, b| a | b == 0) {
-            out.push(if run[0] == 0 { b'0' + run.len() as u8 } else { run[0] });
-        }
-    }
-}
-
+#[inline(always)]
 pub(crate) fn write_castling(out: &mut Vec<u8>, position: &Position) {
-    let before = out.len();
+    const CORNERS: [(u8, u32); 4] = [(b'K', 7), (b'Q', 0), (b'k', 63), (b'q', 56)];
+    let rooks = position.castling_rooks(Color::White) | position.castling_rooks(Color::Black);
+    if rooks.is_empty() {
+        return out.push(b'-');
+    }
+    if (rooks & !Bitboard(0x8100_0000_0000_0081)).any() {
+        return write_chess960_castling(out, position);
+    }
+    let (word, len) = CORNERS.into_iter().fold((0, 0), |(word, len), (letter, corner)| {
+        let has_right = rooks.0 >> corner & 1;
+        (word | (has_right * u64::from(letter)) << (8 * len), len + has_right as usize)
+    });
+    write_word(out, word, len);
+}
+
+/// A rook is named by its file if another stands outside it.
+fn write_chess960_castling(out: &mut Vec<u8>, position: &Position) {
     for color in Color::ALL {
         let king = position.board.king(color);
         for wing in Wing::ALL {
-            if let Some(rook) = position.castling_rook(color, wing) {
-                let is_outermost = wing.outermost(king, position.board.pieces(color, Role::Rook)) == Some(rook);
-                let letter = if !is_outermost {
-                    rook.name()[0]
-                } else if wing == Wing::King {
-                    b'k'
-                } else {
-                    b'q'
-                };
-                out.push(color.pick(letter.to_ascii_uppercase(), letter));
-            }
+            let Some(rook) = position.castling_rook(color, wing) else { continue };
+            let letter = match wing {
+                _ if wing.outermost(king, position.board.pieces(color, Role::Rook)) != Some(rook) => rook.name()[0],
+                Wing::King => b'k',
+                Wing::Queen => b'q',
+            };
+            out.push(color.pick(letter.to_ascii_uppercase(), letter));
         }
-    }
-    if out.len() == before {
-        out.push(b'-');
     }
 }

@@ -1,6 +1,6 @@
 //! Writing a move in SAN, long algebraic notation and UCI.
 
-use super::{Language, text_of};
+use super::{Language, text_of, write_word};
 #[cfg(feature = "cli")]
 use crate::notation::written::Action;
 #[cfg(feature = "cli")]
@@ -19,6 +19,33 @@ pub(crate) fn move_label(position: &Position) -> String {
 }
 
 pub(crate) fn write_san(out: &mut Vec<u8>, position: &Position, played: Move, language: &Language) {
+    write_san_reaching(out, position, played, &position.after(played), language);
+}
+
+/// For a caller that has the position after the move. An everyday move is put together without a branch.
+#[inline(always)]
+pub(crate) fn write_san_reaching(
+    out: &mut Vec<u8>,
+    before: &Position,
+    played: Move,
+    after: &Position,
+    language: &Language,
+) {
+    let is_everyday = played.kind == MoveKind::Plain && before.board.look_alikes(before.turn(), played).is_empty();
+    if !is_everyday || !language.is_english() || after.is_check() && after.is_checkmate() {
+        return write_any_san(out, before, played, language);
+    }
+    let (is_piece, captures) = (played.role != Role::Pawn, before.is_capture(played));
+    let [file, rank] = played.to.name();
+    let first = std::hint::select_unpredictable(is_piece, played.role.letter(), played.from.name()[0]);
+    let parts = [(first, is_piece | captures), (b'x', captures), (file, true), (rank, true), (b'+', after.is_check())];
+    let (word, len) = parts.into_iter().fold((0, 0), |(word, len), (byte, is_written)| {
+        (word | u64::from(byte * u8::from(is_written)) << (8 * len), len + usize::from(is_written))
+    });
+    write_word(out, word, len);
+}
+
+fn write_any_san(out: &mut Vec<u8>, position: &Position, played: Move, language: &Language) {
     write_algebraic(out, position, played, language, |out, captures| {
         let [file, rank] = played.from.name();
         if played.role == Role::Pawn {
@@ -91,9 +118,10 @@ pub(crate) fn write_as_written(out: &mut Vec<u8>, Written { action, mark }: Writ
     }
 }
 
+#[inline(always)]
 pub(crate) fn write_uci(out: &mut Vec<u8>, played: Move, chess960: bool) {
     let (word, len) = uci_word(played, chess960);
-    out.extend_from_slice(&word[..len]);
+    write_word(out, u64::from_le_bytes(word), len);
 }
 
 /// Each move in UCI, with a space after it.

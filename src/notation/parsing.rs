@@ -26,11 +26,21 @@ pub(crate) fn counter(input: &[u8]) -> Parsed<'_, u32> {
     nom::combinator::verify(nom::character::complete::u32, |&count| count < 1_000_000_000).parse(input)
 }
 
+#[inline(always)]
 pub(crate) fn write_number(out: &mut Vec<u8>, number: u32) {
-    if number >= 10 {
-        write_number(out, number / 10);
+    if number >= 1000 {
+        return out.extend_from_slice(number.to_string().as_bytes());
     }
-    out.push(b'0' + (number % 10) as u8);
+    let digits = u32::from_le_bytes([number / 100, number / 10 % 10, number % 10, 0].map(|digit| b'0' + digit as u8));
+    let len = 1 + usize::from(number >= 10) + usize::from(number >= 100);
+    write_word(out, (digits >> (8 * (3 - len))).into(), len);
+}
+
+/// The first `len` bytes of a little-endian word. To copy all eight and take some back needs no call and no branch.
+#[inline(always)]
+pub(crate) fn write_word(out: &mut Vec<u8>, word: u64, len: usize) {
+    out.extend_from_slice(&word.to_le_bytes());
+    out.truncate(out.len() - 8 + len);
 }
 
 /// What a writer of UTF-8 writes, as a string.

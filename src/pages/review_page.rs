@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::templates::render;
 use crate::diagram::draw_in_page;
-use crate::report::{Table};
+use crate::report::Table;
 use crate::review::{GameReview, PlayerReview};
 use crate::show::ShownGame;
 
@@ -40,7 +40,7 @@ struct GameData {
     /// For each ply from the start: how far down White's part begins, and its step.
     heights: Vec<u8>,
     steps: Vec<usize>,
-    table: Option<TableData>,
+    tables: Vec<TableData>,
     points: Vec<PointData>,
     deviation: Option<String>,
 }
@@ -59,7 +59,12 @@ pub(crate) fn review_of_game(review: &GameReview, game: &ShownGame) -> io::Resul
     });
     let data = GameData {
         points: points.collect(),
-        table: review.fortunes.as_ref().map(|_| TableData::of(&review.table(&game.heading.names))),
+        tables: review
+            .fortunes
+            .iter()
+            .flat_map(|_| review.tables(&game.heading.names))
+            .map(|table| TableData::of(&table))
+            .collect(),
         deviation: review.deviation.as_ref().map(|left| left.sentence()),
         heights,
         steps,

@@ -23,6 +23,8 @@ mod measures;
 mod plain_comment;
 mod prose;
 mod result;
+#[cfg(feature = "cli")]
+mod rows;
 mod scan;
 mod scores;
 mod skim;
@@ -59,9 +61,15 @@ pub use measures::Evaluation;
 pub(crate) use measures::Views;
 pub(crate) use measures::{Measures, WrittenMeasures};
 pub(crate) use prose::{is_closing_word, is_descriptive, is_prose, is_small_word};
+#[cfg(feature = "cli")]
+pub(crate) use result::before_final_result;
 pub(crate) use result::{GameResult, is_like_result};
 #[cfg(feature = "cli")]
+pub(crate) use rows::{ROW_SEPARATOR, RowFrame, row_cut, write_row_start};
+#[cfg(feature = "cli")]
 pub(crate) use scores::{evaluation_spans, profile_span};
-pub(crate) use tables::{TABLE_START_BYTES, table_start};
+pub(crate) use tables::{TABLE_START_BYTES, table_format};
+#[cfg(feature = "cli")]
+pub(crate) use tables::{TableFormat, heading_of};
 pub(crate) use tag::{Tag, is_tag_name, write_tag};
 pub(crate) use token::{Kind, Token};

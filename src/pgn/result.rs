@@ -108,7 +108,7 @@ const STANDARD: [GameResult; 4] =
 
 /// What stands before a standard result with which `text` ends.
 #[cfg(feature = "cli")]
-pub(super) fn before_final_result(text: &[u8]) -> Option<&[u8]> {
+pub(crate) fn before_final_result(text: &[u8]) -> Option<&[u8]> {
     STANDARD.iter().find_map(|result| text.strip_suffix(result.name().as_bytes()))
 }
 

@@ -13,22 +13,33 @@ use crate::notation::Parsed;
 pub(crate) const TABLE_START_BYTES: usize = 4096;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct TableStart {
-    pub format: &'static str,
-    /// The bytes that show it, which hold no move.
-    pub len: usize,
+pub(crate) enum TableFormat {
+    Json,
+    Csv,
+    Parquet,
 }
 
-pub(crate) fn table_start(start: &[u8]) -> Option<TableStart> {
+impl TableFormat {
+    pub fn name(self) -> &'static str {
+        ["JSON", "CSV", "Parquet"][self as usize]
+    }
+}
+
+pub(crate) fn table_format(start: &[u8]) -> Option<TableFormat> {
     let text = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start);
-    let line = text.split(|&byte| is_line_end(byte)).next()?;
-    let (format, len) = match json_start(text) {
-        Ok((_, shown)) => ("JSON", shown.len()),
-        _ if text.starts_with(b"PAR1") => ("Parquet", 4),
-        _ if is_heading(line, text[line.len()..].trim_ascii_start()) => ("CSV", line.len()),
-        _ => return None,
-    };
-    Some(TableStart { format, len: start.len() - text.len() + len })
+    let (heading, below) = heading_of(text);
+    match json_start(text) {
+        Ok(_) => Some(TableFormat::Json),
+        _ if text.starts_with(b"PAR1") => Some(TableFormat::Parquet),
+        _ => is_heading(heading, below.trim_ascii_start()).then_some(TableFormat::Csv),
+    }
+}
+
+/// The first line that is not an empty row of CSV, and all that follows it.
+pub(crate) fn heading_of(text: &[u8]) -> (&[u8], &[u8]) {
+    let first = text.iter().position(|byte| !b",;".contains(byte) && !byte.is_ascii_whitespace()).unwrap_or(text.len());
+    let text = &text[text[..first].iter().rposition(|&byte| is_line_end(byte)).map_or(0, |end| end + 1)..];
+    text.split_at(text.iter().position(|&byte| is_line_end(byte)).unwrap_or(text.len()))
 }
 
 /// An object, or a list of them, as far as the start of its first value.
@@ -49,7 +60,7 @@ fn is_heading(line: &[u8], below: &[u8]) -> bool {
         ["pgn", "movetext", "moves", "san", "uci"].iter().any(|own| own.as_bytes().eq_ignore_ascii_case(name))
     };
     (names().count() > 1 || below.starts_with(b"\""))
-        && !matches!(line, [b'%' | b';', ..])
+        && !matches!(line, [b'%', ..] | [b';', b' ', ..])
         && !line.iter().any(|byte| b"[{".contains(byte))
         && (names().any(is_of_moves) || names().filter(|name| KnownTag::from_name(name).is_some()).count() > 1)
 }
@@ -60,12 +71,13 @@ mod tests {
 
     #[test]
     fn tables_are_known_by_their_start() {
-        let format = |text: &str| table_start(text.as_bytes()).map(|table| table.format);
+        let format = |text: &str| table_format(text.as_bytes()).map(TableFormat::name);
         for (text, expected) in [
             ("{\"id\":\"x\",\"moves\":\"e4 e5\"}", Some("JSON")),
             ("[\n  {\n    \"pgn\": \"1. e4\"", Some("JSON")),
             ("\u{feff}id;rated;moves\r\n1;true;e4 e5", Some("CSV")),
             ("\"White\",\"Black\",\"AN\"\n", Some("CSV")),
+            (";;\r\n\r\nid;moves\r\n", Some("CSV")),
             ("PAR1\u{15}", Some("Parquet")),
             ("{\"The Immortal\": a fine game} 1. e4", None),
             ("[Event \"a,moves,b\"]", None),

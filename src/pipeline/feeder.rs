@@ -42,7 +42,8 @@ pub(crate) fn run_job<J: Job, E: From<io::Error>>(
         sources: 0,
         meter: &meter,
     };
-    let opener = Opener { options: worker.plan.source, meter: &meter, nesting: 0 };
+    let columns = worker.plan.columns_for(&worker.needs);
+    let opener = Opener { options: worker.plan.source, columns: &columns, meter: &meter, nesting: 0 };
     let fed = inputs.0.iter().try_for_each(|input| {
         opener.open(input, &mut |opened| match opened {
             Ok(source) => feeder.feed(source),
@@ -73,17 +74,18 @@ struct Feeder<'a, J: Job, E> {
 }
 
 impl<J: Job, E: From<io::Error>> Feeder<'_, J, E> {
-    fn feed(&mut self, Source { name, content, is_shard }: Source<'_>) -> Result<(), Halt<E>> {
+    fn feed(&mut self, Source { name, content, framing, is_shard }: Source<'_>) -> Result<(), Halt<E>> {
         let plain_file = match &content {
             Content::Part(part) if self.sources < MOST_FILES_KEPT_OPEN => Some(part.file.clone()),
             _ => None,
         };
-        let mut cutter = Cutter::new(content, self.worker.plan.source.framing);
+        let mut cutter = Cutter::new(content, framing);
         self.sources += 1;
         let source_info = Arc::new(SourceInfo {
             id: self.sources,
             plain_file,
             name,
+            framing,
             is_shard,
             has_byte_order_mark: cutter.starts_with_byte_order_mark(),
         });

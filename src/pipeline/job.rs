@@ -8,11 +8,12 @@ use std::sync::Arc;
 use crate::checks::Advice;
 use crate::export::{Excerpts, Finish, Provenance};
 use crate::finding::{Location, Severity};
-use crate::io::{SourceInfo, SourceOptions};
+use crate::io::{Framing, SourceInfo, SourceOptions};
 use crate::pgn::Locator;
-use crate::query::{ADVICE, Field, GameFacts, Selection};
+use crate::query::{ADVICE, Computed, Field, GameFacts, Selection};
 use crate::replay::{Depth, Options};
 use crate::rules::Position;
+use crate::tables::Columns;
 
 /// A command's work on each game. It runs on many threads, a chunk of the input at a time; a batch
 /// may be thrown away and made again, so the work must touch nothing else.
@@ -48,6 +49,14 @@ pub(crate) struct Needs {
     pub copies: Copies,
     /// The fields that the work reads, so that a misspelt one can be named.
     pub fields: Vec<Field>,
+    pub tags: Tags,
+}
+
+/// Which tags bear on a job's work, so that a table's other columns need not be read.
+#[derive(Debug, Clone)]
+pub(crate) enum Tags {
+    All,
+    ReadBy(Vec<Field>),
 }
 
 /// Which selected games the job is given. The others are skipped, and named.
@@ -88,6 +97,7 @@ impl Needs {
             places: Places::Lines,
             copies: Copies::Nothing,
             fields: Vec::new(),
+            tags: Tags::All,
         }
     }
 
@@ -113,6 +123,7 @@ pub(crate) struct Plan {
     pub source: SourceOptions,
     /// Where games without a FEN tag start, if not from the usual position.
     pub start: Option<Position>,
+    pub moves_column: Option<String>,
     pub selection: Selection,
     pub on_skip: OnSkip,
 }
@@ -140,7 +151,20 @@ impl Plan {
             advice: if explains_skips { ADVICE } else { needs.advice },
             most_per_code: needs.most_per_code,
             start: self.start,
+            is_lined: self.source.framing == Framing::Lines,
         }
+    }
+
+    pub(super) fn columns_for(&self, needs: &Needs) -> Columns {
+        let tags = || {
+            // A sample is drawn by the whole of a game's text.
+            let is_whole = self.on_skip.is_copied || self.selection.sample.is_some();
+            let (Tags::ReadBy(fields), false) = (&needs.tags, is_whole) else { return None };
+            let names = (!self.selection.players.is_empty()).then_some(&Field::Computed(Computed::Player));
+            let read = fields.iter().chain(self.selection.fields()).chain(names).map(Field::tags_read);
+            Some(read.collect::<Option<Vec<_>>>()?.concat().into_iter().map(str::to_owned).collect())
+        };
+        Columns { moves: self.moves_column.clone(), tags: tags() }
     }
 
     /// K of `--shard K/N`.
@@ -186,7 +210,7 @@ impl InputGame<'_> {
             source: self.source_info.id,
             start,
             end,
-            finish: Finish::of(game),
+            finish: if self.source_info.framing == Framing::Lines { Finish::Line } else { Finish::of(game) },
             is_marked: self.source_info.has_byte_order_mark,
             is_rewritten: false,
         }

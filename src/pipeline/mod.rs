@@ -5,10 +5,11 @@ mod feeder;
 mod job;
 mod not_pgn;
 mod notice;
+mod rows;
 mod sequencer;
 mod worker;
 
 pub(crate) use dedupe::{Catalogue, Survey};
 pub(crate) use feeder::run_job;
-pub(crate) use job::{Copies, Delivery, InputGame, Job, Needs, Numbering, OnSkip, Places, Plan, Takes};
+pub(crate) use job::{Copies, Delivery, InputGame, Job, Needs, Numbering, OnSkip, Places, Plan, Tags, Takes};
 pub(crate) use notice::{Listener, Notice, Totals};

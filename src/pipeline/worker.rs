@@ -2,11 +2,13 @@
 
 use super::job::locating;
 use super::not_pgn::not_pgn;
+use super::rows::RowFinder;
 use super::{Copies, InputGame, Job, Needs, Numbering, Places, Plan, Takes, Totals};
 use crate::checks::Fault;
 use crate::export::Excerpts;
 use crate::finding::Location;
 use crate::io::{Framing, SourceInfo};
+use crate::pgn::RowFrame;
 use crate::query::{Answer, Field, GameFacts, Hints, Whereabouts};
 use crate::replay::{Depth, OpenGame, Options, Parser, Status};
 
@@ -30,6 +32,28 @@ pub(super) struct Stretch<'a> {
     pub own_len: usize,
     pub offset: u64,
     pub is_last: bool,
+}
+
+impl<'t> Stretch<'t> {
+    fn rows(&self) -> Option<RowFinder<'t>> {
+        (self.source_info.framing == Framing::Rows).then(|| RowFinder::new(self.text))
+    }
+
+    /// Nothing past the end of a row is seen, so no cell can take in another's game.
+    #[inline]
+    fn open(&self, parser: &mut Parser, row: Option<RowFrame>, at: usize) -> OpenGame<'t> {
+        let (text, at) = row.map_or((self.text, at), |row| (&self.text[..row.pgn.end], at.max(row.pgn.start)));
+        parser.open(text, at)
+    }
+
+    /// Whether a game is this stretch's own, and no more text could change its reading.
+    #[inline]
+    fn holds_whole(&self, opened: &OpenGame<'_>, row: Option<RowFrame>) -> bool {
+        match row {
+            Some(row) => row.pgn.end <= self.own_len && (self.is_last || row.pgn.end < self.text.len()),
+            None => opened.end() <= self.own_len && (self.is_last || opened.is_certain()),
+        }
+    }
 }
 
 /// What a worker must take on trust about the input before its chunk.
@@ -80,18 +104,11 @@ impl<J: Job> Worker<J> {
         }
     }
 
-    fn open<'t>(&self, parser: &mut Parser, text: &'t [u8], at: usize) -> OpenGame<'t> {
-        match self.plan.source.framing {
-            Framing::Pgn => parser.open(text, at),
-            Framing::Lines => parser.open_line(text, at),
-        }
-    }
-
     /// The number of games that start in the stretch, found without replaying them.
     pub fn count_games(&self, stretch: Stretch<'_>) -> u64 {
-        let (mut parser, mut at, mut games) = (Parser::new(self.reading), 0, 0);
+        let (mut parser, rows, mut at, mut games) = (Parser::new(self.reading), stretch.rows(), 0, 0);
         while at < stretch.own_len {
-            let mut opened = self.open(&mut parser, stretch.text, at);
+            let mut opened = stretch.open(&mut parser, rows.as_ref().map(|rows| rows.row_at(at)), at);
             parser.finish(&mut opened, Depth::Skim);
             (at, games) = (opened.end(), games + u64::from(opened.leading_text.leads_to_game));
         }
@@ -99,13 +116,16 @@ impl<J: Job> Worker<J> {
     }
 
     pub fn work(&self, stretch: Stretch<'_>, assumptions: Assumptions) -> ChunkResult<J::Batch> {
-        let mut pass = Pass::new(self, stretch, assumptions);
-        let locate = locating(stretch.text);
+        let (mut pass, rows, in_text) = (Pass::new(self, stretch, assumptions), stretch.rows(), locating(stretch.text));
+        // In a table, a line is the row's own, and counts from the start of the file.
+        let locate =
+            |at| rows.as_ref().map_or_else(|| in_text(at), |rows| Location { line: rows.line_at(at), ..in_text(at) });
         let (mut parser, mut at) = (Parser::new(self.reading), 0);
         while at < stretch.own_len
             && (pass.made.totals.selected < assumptions.allowance || self.needs.copies == Copies::Everything)
         {
-            let mut opened = self.open(&mut parser, stretch.text, at);
+            let row = rows.as_ref().map(|rows| rows.row_at(at));
+            let mut opened = stretch.open(&mut parser, row, at);
             let by_tags = pass.by_tags(&parser, &opened);
             let depth = match by_tags {
                 Answer::No => Depth::Skim,
@@ -116,26 +136,26 @@ impl<J: Job> Worker<J> {
             // A sample needs the game's end, and spares the replay of most games.
             let samples_first = self.plan.selection.sample.is_some() && depth > Depth::Skim;
             parser.finish(&mut opened, if samples_first { Depth::Skim } else { depth });
-            if opened.end() > stretch.own_len || !stretch.is_last && !opened.is_certain() {
+            if !stretch.holds_whole(&opened, row) {
                 break;
             }
             let is_sampled = by_tags != Answer::No && self.plan.selection.is_sampled(&pass.facts(&parser, &opened));
             if samples_first && is_sampled {
-                opened = self.open(&mut parser, stretch.text, at);
+                opened = stretch.open(&mut parser, row, at);
                 parser.finish(&mut opened, depth);
             }
             at = opened.end();
-            if opened.leading_text.leads_to_game {
+            if let Some(row) = row.filter(|row| !row.fault.is_empty()) {
+                parser.refuse_as_bad_row(&opened, row.fault.of(stretch.text));
+                pass.take_bad_row(&pass.input(&parser, &opened, &locate));
+            } else if opened.leading_text.leads_to_game {
                 pass.take_game(&pass.input(&parser, &opened, &locate), if is_sampled { by_tags } else { Answer::No });
             } else {
                 pass.take_text(&mut parser, &opened, &locate);
             }
         }
-        let end = if self.needs.places == Places::Lines {
-            locate(at)
-        } else {
-            Location { offset: at as u64, ..Location::START }
-        };
+        let counts_lines = self.needs.places == Places::Lines && rows.is_none();
+        let end = if counts_lines { locate(at) } else { Location { offset: at as u64, ..Location::START } };
         ChunkResult { end: Some(end), ..pass.made }
     }
 
@@ -180,7 +200,7 @@ impl<'a, J: Job> Pass<'a, J> {
     {
         let (Stretch { source_info, offset, .. }, plan) = (self.stretch, &self.worker.plan);
         let mut facts = GameFacts::new(parser.view(opened), &plan.selection.players);
-        facts.searches = &plan.selection.searches;
+        (facts.searches, facts.seed) = (&plan.selection.searches, plan.selection.seed);
         facts.whereabouts = Whereabouts {
             file: &source_info.name,
             number: self.next_number(),
@@ -248,6 +268,25 @@ impl<'a, J: Job> Pass<'a, J> {
         }
         job.game(&mut self.made.batch, input);
         self.note_lossy_text(input);
+    }
+
+    /// Nobody can tell whether a condition would have selected it, so it is named in any case.
+    #[cold]
+    fn take_bad_row(&mut self, input: &InputGame<'_>) {
+        let (game, games) = (&input.facts.game, &self.worker.plan.selection.games);
+        self.made.totals.games += 1;
+        if self.made.totals.selected >= self.assumptions.allowance
+            || self.is_foreign(game.span.start)
+            || games.as_ref().is_some_and(|games| !games.contains(input.number()))
+        {
+            return;
+        }
+        self.made.totals.count(game.status().filter(|_| J::SHOWS_FINDINGS));
+        if J::SHOWS_FINDINGS {
+            self.worker.job.game(&mut self.made.batch, input);
+        } else if let Some((at, reason)) = game.obstacle() {
+            self.skip(input, at, reason);
+        }
     }
 
     #[inline]

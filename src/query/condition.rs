@@ -160,5 +160,6 @@ impl Condition {
 fn is_in_tags(field: &Field, facts: &GameFacts<'_>) -> bool {
     let reads_marker = || facts.game.header.outcome(facts.game.text).is_none();
     field.depth() == Depth::Skim
+        && !field.is_random()
         && !(matches!(field, Field::Computed(Computed::Result | Computed::Outcome)) && reads_marker())
 }

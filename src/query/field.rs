@@ -56,6 +56,16 @@ pub(crate) enum Shape {
     Json,
 }
 
+impl Shape {
+    /// The type of a value, or of each item in a list.
+    pub fn kind(self) -> FieldType {
+        match self {
+            Self::One(kind) | Self::Many(kind) => kind,
+            Self::Json => FieldType::Text,
+        }
+    }
+}
+
 /// Where a field's name means the field. Elsewhere in a condition or a key, it means a tag.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Usable {
@@ -124,6 +134,7 @@ fields! {
     Opponent "opponent" Game One(Text), Skim Anywhere;
     Outcome "outcome" Game One(Text), Skim Anywhere;
     MatchPly "match_ply" Game One(Integer), Replay Anywhere;
+    Random "random" Game One(Decimal), Skim Anywhere;
 
     GameNumber "game" Game One(Integer), Skim InRows;
     File "file" Game One(Text), Skim InRows;
@@ -157,6 +168,7 @@ fields! {
     MoverElo "mover_elo" Position One(Integer), Replay Anywhere;
     LegalMoves "legal_moves" Position Many(Text), Replay Anywhere;
     Bitboards "bitboards" Position Many(Unsigned), Replay Anywhere;
+    PlyRandom "ply_random" Position One(Decimal), Replay Anywhere;
     Eval "eval" Position One(Integer), Annotations Anywhere;
     Mate "mate" Position One(Integer), Annotations Anywhere;
 
@@ -265,12 +277,8 @@ impl Field {
         }
     }
 
-    /// The type of its value, or of each item in its list.
     pub fn kind(&self) -> FieldType {
-        match self.shape() {
-            Shape::One(kind) | Shape::Many(kind) => kind,
-            Shape::Json => FieldType::Text,
-        }
+        self.shape().kind()
     }
 
     pub fn scope(&self) -> Scope {
@@ -370,6 +378,8 @@ impl Field {
         let start = out.len();
         match (date.flatten(), value.as_number().filter(|_| self.is_numeric())) {
             (Some(date), _) => out.extend(date.parts().into_iter().flat_map(|part| part.unwrap_or(0).to_be_bytes())),
+            // The bits of positive numbers sort as they do.
+            (_, Some(number)) if self.is_random() => out.extend(number.to_bits().to_be_bytes()),
             (_, Some(number)) => out.extend((thousandths(number).cast_unsigned() ^ 1 << 127).to_be_bytes()),
             _ => {
                 natural_key(out, &value.to_bytes());
@@ -379,6 +389,31 @@ impl Field {
         if descending {
             out[start..].iter_mut().for_each(|byte| *byte = !*byte);
         }
+    }
+
+    pub fn is_random(&self) -> bool {
+        matches!(self.source(), Self::Computed(Computed::Random | Computed::PlyRandom))
+    }
+
+    /// The tags from which its value is made, beyond those that any replay reads; `None` if it may be any.
+    pub fn tags_read(&self) -> Option<Vec<&str>> {
+        use Computed::*;
+        let Self::Computed(computed) = self.source() else { return Some(vec![self.source().name()]) };
+        Some(match computed {
+            Elo | MoverElo => vec!["WhiteElo", "BlackElo"],
+            Player | Mover | Color | Opponent | Outcome | Accuracy => vec!["White", "Black"],
+            Year | Month => vec!["Date", "UTCDate"],
+            RoundNumber | BoardNumber => vec!["Round"],
+            Speed | Base | Increment | Spent | Termination | Finding | Offset | Tags | Random | PlyRandom => {
+                return None;
+            }
+            _ => Vec::new(),
+        })
+    }
+
+    /// Whether a column of this name in a table of games would be one of ours.
+    pub fn is_computed_for_games(name: &str) -> bool {
+        Computed::all_named(name).any(|computed| computed.definition().scope == Scope::Game)
     }
 
     /// Whether it is `player`, of which a game has two.

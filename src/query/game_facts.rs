@@ -5,10 +5,11 @@ use std::cell::{Cell, OnceCell};
 
 use nom::Parser;
 use nom::combinator::all_consuming;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::annotations::Annotations;
 use super::value::integer;
-use super::{Field, Players, Search};
+use super::{Field, PlaceInGame, Players, Search};
 use crate::finding::excerpt;
 use crate::game::{Opening, opening_of};
 use crate::notation::counter;
@@ -25,6 +26,8 @@ pub(crate) struct GameFacts<'a> {
     /// The game that this one was made from.
     whole: Option<(&'a GameFacts<'a>, Derivation)>,
     pub players: &'a Players,
+    pub seed: u64,
+    hash: OnceCell<u64>,
     annotations: OnceCell<Annotations>,
     opening: OnceCell<Option<Opening>>,
     was_lossy: Cell<bool>,
@@ -60,6 +63,10 @@ pub(super) fn trimmed(value: Cow<'_, [u8]>) -> Option<Cow<'_, [u8]>> {
     (!value.is_empty()).then_some(value)
 }
 
+fn fraction(hash: u64) -> f64 {
+    (hash >> 11) as f64 / (1_u64 << 53) as f64
+}
+
 impl<'a> GameFacts<'a> {
     pub fn new(game: GameView<'a>, players: &'a Players) -> Self {
         Self {
@@ -68,6 +75,8 @@ impl<'a> GameFacts<'a> {
             searches: &[],
             whole: None,
             players,
+            seed: 0,
+            hash: OnceCell::new(),
             annotations: OnceCell::new(),
             opening: OnceCell::new(),
             was_lossy: Cell::new(false),
@@ -170,8 +179,30 @@ impl<'a> GameFacts<'a> {
         Color::ALL.into_iter().find(|&color| self.name(color).is_some_and(|name| self.players.contains(&name)))
     }
 
+    /// Of the game's own bytes, without the blank lines after it, so that its neighbours play no part.
+    /// A game that is made from another shares its lot.
+    fn hash(&self) -> u64 {
+        let bytes = || self.game.text[self.game.start()..self.game.span.end].trim_ascii_end();
+        self.whole
+            .map_or_else(|| *self.hash.get_or_init(|| xxh3_64_with_seed(bytes(), self.seed)), |(whole, _)| whole.hash())
+    }
+
+    /// From 0 to 1, for a game whose end is known.
+    pub fn random(&self) -> f64 {
+        fraction(self.hash())
+    }
+
+    pub(super) fn random_at(&self, PlaceInGame { ply, line }: PlaceInGame) -> f64 {
+        fraction(xxh3_64_with_seed(&((line as u64) << 32 | ply as u64).to_le_bytes(), self.hash()))
+    }
+
     pub fn opening(&self) -> Option<Opening> {
         *self.opening.get_or_init(|| opening_of(self.game.history, self.game.last()?))
+    }
+
+    /// Whether it has anything but moves. Most games have not, and need no [`Self::annotations`].
+    pub fn is_annotated(&self) -> bool {
+        self.game.movetext.items().len() > self.game.history.len()
     }
 
     pub fn annotations(&self) -> &Annotations {

@@ -1,25 +1,21 @@
 //! The value of each field of a game.
 
-use std::borrow::Cow;
-
-use super::annotations::LineOfPlay;
 use super::game_facts::trimmed;
 use super::value::integer;
 use super::{Computed, Field, FieldType, GameFacts, SPEEDS, Value, tenths, thousandths};
 use crate::checks::{Variant, starts_as_chess960};
-use crate::finding::{Code, Edit, Severity, Span, apply_edits};
+use crate::finding::{Code, Severity};
 use crate::game::Opening;
-use crate::notation::{Language, Notation};
-use crate::pgn::{KnownTag, Measures, commands};
-use crate::replay::{Item, Status};
-use crate::rules::{Color, Ending, Move, Position};
+use crate::pgn::KnownTag;
+use crate::replay::Status;
+use crate::rules::{Color, Ending};
 
 impl<'a> GameFacts<'a> {
     /// A field of a position has none.
     #[inline]
     pub fn value(&self, field: &Field) -> Value<'a> {
         match field {
-            Field::Computed(computed) => self.computed(*computed, &Language::ENGLISH),
+            Field::Computed(computed) => self.computed(*computed),
             Field::Band { of, width, .. } => {
                 // In thousandths, so that 0.3 is in the band of 0.3 and not in the one below.
                 let floor = |number| thousandths(number) - thousandths(number).rem_euclid(thousandths(*width));
@@ -41,17 +37,9 @@ impl<'a> GameFacts<'a> {
         if field.is_player() { self.name(side).map(Value::Text).into() } else { self.value(field) }
     }
 
-    /// Like [`Self::value`], with moves in a language's letters.
-    pub fn value_spelt_in(&self, field: &Field, language: &Language) -> Value<'a> {
-        if let Field::Computed(computed) = field { self.computed(*computed, language) } else { self.value(field) }
-    }
-
-    fn computed(&self, field: Computed, language: &Language) -> Value<'a> {
+    /// The fields that are only columns are written by `export`.
+    fn computed(&self, field: Computed) -> Value<'a> {
         let game = &self.game;
-        let series = |pick: fn(Measures) -> Value<'static>| {
-            if_any(self.annotations().main_measures()[1..].iter().map(|&measures| pick(measures)).collect())
-        };
-        let main_line = || &self.annotations().lines[0];
         let count = |count: u64| Value::Integer(count as i64);
         match field {
             _ if game.status() == Some(Status::Unsupported) && Field::Computed(field).needs_board() => Value::Missing,
@@ -104,24 +92,7 @@ impl<'a> GameFacts<'a> {
             Computed::File => self.whereabouts.file.into(),
             Computed::Offset => count(self.whereabouts.text_offset + game.start() as u64),
             Computed::Shard => self.whereabouts.shard.map(count).into(),
-            Computed::Tags => Value::Record(
-                game.header
-                    .effective()
-                    .map(|tag| (tag.name.of(game.text).into(), Value::Text(tag.unescaped(game.text))))
-                    .collect(),
-            ),
-            Computed::Start => game.custom_start().map(Value::fen).into(),
-            Computed::LastFen => game.last().map(Value::fen).into(),
-            Computed::SanList => spelt(Notation::San, language, game.history.positions()),
-            Computed::UciList => spelt(Notation::Uci, language, game.history.positions()),
-            Computed::Clocks => series(|measures| measures.clock.map(Value::number).into()),
-            Computed::Evals => series(|measures| measures.centipawns().into()),
-            Computed::Mates => series(|measures| measures.mate().into()),
-            Computed::Comments => if_any(self.comments(main_line())),
-            Computed::Nags => if_any(nags(main_line())),
-            Computed::Variations => {
-                if_any(self.annotations().lines[1..].iter().map(|line| self.variation(line, language)).collect())
-            }
+            Computed::Random => Value::Decimal(self.random()),
             _ => Value::Missing,
         }
     }
@@ -137,25 +108,6 @@ impl<'a> GameFacts<'a> {
         Value::List(codes.map(|code| code.name().into()).collect())
     }
 
-    fn comments(&self, line: &LineOfPlay) -> Vec<Value<'a>> {
-        let comment = |&(ply, item): &(usize, Item)| {
-            let Item::Comment(span) = item else { return None };
-            Some(Value::record([("ply", Value::count(ply)), ("text", Value::Text(prose(span.of(self.game.text))?))]))
-        };
-        line.notes.iter().filter_map(comment).collect()
-    }
-
-    fn variation(&self, line: &LineOfPlay, language: &Language) -> Value<'a> {
-        Value::record([
-            ("ply", Value::count(line.first_ply + 1)),
-            ("parent", line.parent.and_then(|parent| parent.checked_sub(1)).map(Value::count).into()),
-            ("san", spelt(Notation::San, language, line.positions())),
-            ("uci", spelt(Notation::Uci, language, line.positions())),
-            ("comments", Value::List(self.comments(line))),
-            ("nags", Value::List(nags(line))),
-        ])
-    }
-
     fn variant(&self) -> Value<'a> {
         let tag = self.tag(KnownTag::Variant).unwrap_or_default();
         match Variant::named(&tag) {
@@ -164,37 +116,4 @@ impl<'a> GameFacts<'a> {
             _ => "chess960".into(),
         }
     }
-}
-
-/// A list, or missing if it has no value at all.
-fn if_any(items: Vec<Value<'_>>) -> Value<'_> {
-    if items.iter().all(|item| *item == Value::Missing) { Value::Missing } else { Value::List(items) }
-}
-
-fn nags(line: &LineOfPlay) -> Vec<Value<'static>> {
-    let nag = |&(ply, item): &(usize, Item)| {
-        let Item::Nag(nag) = item else { return None };
-        Some(Value::record([("ply", Value::count(ply)), ("nag", Value::Integer(nag.into()))]))
-    };
-    line.notes.iter().filter_map(nag).collect()
-}
-
-/// A comment, unless it holds only a clock and an evaluation, which have columns of their own.
-fn prose(comment: &[u8]) -> Option<Cow<'_, [u8]>> {
-    let numbers: Vec<Edit> = commands(comment)
-        .filter(|command| matches!(command.name, b"clk" | b"eval"))
-        .map(|command| Edit::delete(command.span))
-        .collect();
-    let has_more = !apply_edits(comment, Span::new(0, comment.len()), &numbers).trim_ascii().is_empty();
-    has_more.then(|| comment.trim_ascii().into())
-}
-
-fn spelt(
-    notation: Notation,
-    language: &Language,
-    line: impl Iterator<Item = (Position, Option<Move>)>,
-) -> Value<'static> {
-    Value::List(
-        line.filter_map(|(position, played)| Some(Value::spelt(notation, &position, played?, language))).collect(),
-    )
 }

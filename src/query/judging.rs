@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::{GameFacts, PlaceInGame};
 use crate::pgn::{Evaluation, GameResult, Measures};
 use crate::replay::Item;
-use crate::rules::{Color, Ending, Position};
+use crate::rules::{Color, Ending, History, Position};
 
 /// Beyond this a game is simply won, and a mate counts as this.
 const DECISIVE: i32 = 1000;
@@ -166,9 +166,16 @@ pub(crate) struct Fortunes {
     pub first_mover: Color,
     /// The start's is the first.
     pub advantages: Vec<Option<Advantage>>,
+    /// The plies before each null move, which nobody played.
+    passes: Vec<usize>,
 }
 
 impl Fortunes {
+    pub fn new(history: &History, advantages: Vec<Option<Advantage>>) -> Self {
+        let passes = history.moves().enumerate().filter_map(|(ply, played)| played.is_null().then_some(ply));
+        Self { first_mover: history.start().turn(), advantages, passes: passes.collect() }
+    }
+
     pub fn mover(&self, plies_before: usize) -> Color {
         if plies_before.is_multiple_of(2) { self.first_mover } else { !self.first_mover }
     }
@@ -178,7 +185,11 @@ impl Fortunes {
         let swing = |(ply, pair): (usize, &[Option<Advantage>])| {
             Some((ply, Swing { mover: self.mover(ply), before: pair[0]?, after: pair[1]? }))
         };
-        self.advantages.windows(2).enumerate().filter_map(swing)
+        self.advantages
+            .windows(2)
+            .enumerate()
+            .filter(|(ply, _)| self.passes.binary_search(ply).is_err())
+            .filter_map(swing)
     }
 
     /// Whether at least half of the moves are known, without which figures for the game would mislead.
@@ -233,13 +244,13 @@ impl GameFacts<'_> {
 
     /// By the game's own evaluations.
     pub fn fortunes(&self) -> Fortunes {
-        let (start, measures) = (self.game.history.start(), self.annotations().main_measures());
+        let measures = self.annotations().main_measures();
         let advantages = measures.iter().enumerate().map(|(ply, &measures)| self.advantage(ply, measures));
         let mut advantages = Vec::from_iter(advantages);
         if let [.., Some(_), last @ None] = &mut advantages[..] {
             *last = self.final_advantage().filter(|_| measures.iter().any(|measures| measures.evaluation.is_some()));
         }
-        Fortunes { first_mover: start.turn(), advantages }
+        Fortunes::new(self.game.history, advantages)
     }
 
     /// If the game ended on the board. A draw that had to be claimed counts only if the game was drawn.
@@ -299,7 +310,7 @@ mod tests {
     fn accuracy_needs_half_of_the_moves() {
         let of = |scores: &[Option<i32>]| {
             let advantages = scores.iter().map(|score| score.map(Centipawns)).collect();
-            Fortunes { first_mover: Color::White, advantages }.accuracies().map(|accuracy| accuracy.map(tenths))
+            Fortunes::new(&History::default(), advantages).accuracies().map(|accuracy| accuracy.map(tenths))
         };
         assert_eq!(of(&[Some(15), Some(15), Some(115)]), [Some(100.0), Some(67.4)]);
         assert_eq!(of(&[Some(15), Some(15), None, None, Some(900)]), [None, None]);

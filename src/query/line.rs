@@ -122,6 +122,11 @@ impl Line<'_> {
         self.course.boards()
     }
 
+    /// As they stood, even if the line is turned.
+    pub fn real_positions(&self) -> &[Position] {
+        self.course.positions()
+    }
+
     #[inline]
     pub fn board(&self, index: usize) -> Board {
         let board = &self.real_boards()[index];

@@ -35,7 +35,7 @@ impl<'a> Line<'a> {
             Computed::MoveNumber => Value::Integer(position().move_number().into()),
             Computed::Turn => turn.key().into(),
             Computed::Sideline => (place.line > 0).then(|| Value::count(place.line)).into(),
-            Computed::Fen => Value::fen(&position()),
+            Computed::PlyRandom => Value::Decimal(self.facts.random_at(place)),
             Computed::Key => Value::bytes(format!("{:016x}", position().key()).into_bytes()),
             Computed::Check => Value::Bool(position().is_check()),
             Computed::Checkmate => Value::Bool(position().is_check() && !self.goes_on(index)),
@@ -80,6 +80,7 @@ impl<'a> Line<'a> {
             }
             Computed::EvalAfter => self.score(own().centipawns()),
             Computed::MateAfter => self.score(own().mate()),
+            Computed::Verdict | Computed::Loss if played.is_null() => Value::Missing,
             Computed::Verdict => self.facts.swing(place).and_then(Swing::verdict).map(Verdict::name).into(),
             Computed::Loss => self.facts.swing(place).map(Swing::loss).into(),
             Computed::SearchDepth => own().depth.map(|depth| Value::Integer(depth.into())).into(),

@@ -10,21 +10,9 @@ pub(crate) struct Selection {
     /// By number within each file.
     pub games: Option<Ranges>,
     pub limit: Option<u64>,
-    pub sample: Option<Sample>,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Sample {
-    pub share: f64,
+    /// The share of the games that is drawn.
+    pub sample: Option<f64>,
     pub seed: u64,
-}
-
-impl Sample {
-    /// By the game's own bytes, without the blank lines after it, so that its neighbours play no part.
-    fn keeps(self, facts: &GameFacts<'_>) -> bool {
-        let bytes = facts.game.text[facts.game.start()..facts.game.span.end].trim_ascii_end();
-        ((xxhash_rust::xxh3::xxh3_64_with_seed(bytes, self.seed) >> 11) as f64) < self.share * (1_u64 << 53) as f64
-    }
 }
 
 impl Selection {
@@ -77,7 +65,7 @@ impl Selection {
 
     /// For a game whose end is known.
     pub fn is_sampled(&self, facts: &GameFacts<'_>) -> bool {
-        self.sample.is_none_or(|sample| sample.keeps(facts))
+        self.sample.is_none_or(|share| facts.random() < share)
     }
 
     /// Whether a game is selected, given what its tags showed. If they did not settle it, it must have

@@ -15,7 +15,6 @@ pub(crate) enum Value<'a> {
     /// Bytes from the input, which need not be UTF-8.
     Text(Cow<'a, [u8]>),
     List(Vec<Value<'a>>),
-    Record(Vec<(Cow<'a, [u8]>, Value<'a>)>),
 }
 
 impl<'a> Value<'a> {
@@ -36,18 +35,10 @@ impl<'a> Value<'a> {
         if number.fract() == 0.0 && number.abs() < 1e15 { Self::Integer(number as i64) } else { Self::Decimal(number) }
     }
 
-    pub fn fen(position: &Position) -> Self {
-        Self::bytes(position.fen().into_bytes())
-    }
-
     pub fn spelt(notation: Notation, position: &Position, played: Move, language: &Language) -> Self {
         let mut text = Vec::with_capacity(8);
         notation.write(&mut text, position, played, language);
         Self::bytes(text)
-    }
-
-    pub fn record(entries: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
-        Self::Record(entries.into_iter().map(|(key, value)| (Cow::Borrowed(key.as_bytes()), value)).collect())
     }
 
     pub fn as_number(&self) -> Option<f64> {
@@ -63,7 +54,7 @@ impl<'a> Value<'a> {
     /// As one piece of text; a list's items are separated by spaces.
     pub fn to_bytes(&self) -> Cow<'_, [u8]> {
         match self {
-            Self::Missing | Self::Record(_) => Cow::Borrowed(b""),
+            Self::Missing => Cow::Borrowed(b""),
             Self::Bool(truth) => Cow::Borrowed(if *truth { b"true" } else { b"false" }),
             Self::Integer(number) => number.to_string().into_bytes().into(),
             Self::Unsigned(number) => number.to_string().into_bytes().into(),

@@ -29,11 +29,22 @@ pub(crate) struct Options {
     pub most_per_code: usize,
     /// Where games without a FEN tag start, if not from the usual position.
     pub start: Option<Position>,
+    /// Each line is a game of bare moves.
+    #[cfg(feature = "cli")]
+    pub is_lined: bool,
 }
 
 impl Options {
     pub const fn new(least: Severity) -> Self {
-        Self { language: &Language::ENGLISH, least, advice: Advice::Omitted, most_per_code: usize::MAX, start: None }
+        Self {
+            language: &Language::ENGLISH,
+            least,
+            advice: Advice::Omitted,
+            most_per_code: usize::MAX,
+            start: None,
+            #[cfg(feature = "cli")]
+            is_lined: false,
+        }
     }
 }
 
@@ -111,6 +122,10 @@ impl Parser {
 
     /// Reads what precedes the game at `at`, and its tags.
     pub fn open<'t>(&mut self, text: &'t [u8], at: usize) -> OpenGame<'t> {
+        #[cfg(feature = "cli")]
+        if self.options.is_lined {
+            return self.open_line(text, at);
+        }
         let language = self.options.language;
         let mut cursor = Cursor::new(text, at);
         let leading_text = LeadingText::read(&mut cursor, language);
@@ -129,7 +144,7 @@ impl Parser {
 
     /// Takes the line at `at` as a game of its own: bare moves, perhaps after `fen <FEN> moves`.
     #[cfg(feature = "cli")]
-    pub fn open_line<'t>(&mut self, text: &'t [u8], at: usize) -> OpenGame<'t> {
+    fn open_line<'t>(&mut self, text: &'t [u8], at: usize) -> OpenGame<'t> {
         self.clear();
         let line = &text[..line_around(text, Span::new(at, text.len()), at).end];
         let (fen, moves_at) = line_prefix(line, at);
@@ -186,6 +201,15 @@ impl Parser {
         self.faults.report(Code::TooLarge, Span::empty(start), || {
             format!("this game takes more than {} MiB, and was not read", MAX_GAME_BYTES >> 20)
         });
+        self.verdict = Some(Verdict { status: Status::Invalid, is_legal: false, last: None, ending: None });
+    }
+
+    /// Refuses the game just read, which stands for a row of a table that has none.
+    #[cfg(feature = "cli")]
+    #[cold]
+    pub fn refuse_as_bad_row(&mut self, opened: &OpenGame<'_>, reason: &[u8]) {
+        let span = self.header.tags.first().map_or(Span::empty(opened.leading_text.span.end), |first| first.span);
+        self.replace_faults(Fault::new(Code::BadRow, span, String::from_utf8_lossy(reason).into_owned()));
         self.verdict = Some(Verdict { status: Status::Invalid, is_legal: false, last: None, ending: None });
     }
 
@@ -251,7 +275,9 @@ impl Parser {
         if is_legal && check_result(lexer, &self.header, last.as_ref(), ending, &mut self.faults) {
             verdict.status = Status::Valid;
         }
-        if self.faults.wants(Severity::Note) {
+        if opened.is_line {
+            self.faults.list.retain(|fault| ![Code::MissingResult, Code::MoveNumberFormat].contains(&fault.code));
+        } else if self.faults.wants(Severity::Note) {
             check_layout(
                 text,
                 Span::new(opened.leading_text.span.end, lexer.cursor.at),

@@ -1,10 +1,10 @@
 //! A review written into its game.
 
-use super::{Analysis, FaultyMove, GameReview};
+use super::{Analysis, FaultyMove, GameReview, advantage_text};
 use crate::game::{Game, Node, NodeId};
 use crate::notation::Error;
 use crate::pgn::Evaluation;
-use crate::query::{Advantage, Verdict};
+use crate::query::{Advantage, Swing, Verdict};
 use crate::replay::GameView;
 
 /// It marks a game whose evaluations all came from a review, and which a later one may therefore replace.
@@ -18,9 +18,13 @@ pub(crate) fn annotated(view: &GameView<'_>, review: &GameReview, analysis: Opti
     let Some(fortunes) = &review.fortunes else { return Ok(game) };
     let nodes = Vec::from_iter([NodeId::ROOT].into_iter().chain(game.main_line().map(Node::id)));
     if let Some(analysis) = analysis {
-        let was_reviewed = game.tag(SOURCE_TAG).is_some();
-        nodes.iter().filter(|_| was_reviewed).try_for_each(|&node| withdraw(&mut game, node))?;
-        if was_reviewed || game.main_line().all(|node| node.evaluation().is_none()) {
+        let earlier = game.tag(SOURCE_TAG).map(str::to_owned);
+        if let Some(source) = &earlier {
+            nodes.iter().try_for_each(|&node| {
+                withdraw(&mut game, node).and_then(|()| withdraw_lines(&mut game, node, source))
+            })?;
+        }
+        if earlier.is_some() || game.main_line().all(|node| node.evaluation().is_none()) {
             game.set_tag(SOURCE_TAG, &analysis.source)?;
         }
     }
@@ -36,9 +40,14 @@ pub(crate) fn annotated(view: &GameView<'_>, review: &GameReview, analysis: Opti
             }
             if let Some(best) = fault.best().filter(|_| !said.contains(" was best.")) {
                 parts.extend(is_new.then(|| verdict_word(fault.verdict).to_owned()));
+                if game.tag(SOURCE_TAG).is_none() {
+                    // The evaluations around it are another's, and may not bear the verdict out.
+                    let Swing { before, after, .. } = fault.swing;
+                    parts.push(format!("The engine gives {} to {};", advantage_text(before), advantage_text(after)));
+                }
                 parts.push(format!("{best} was best."));
             }
-            add_better_line(&mut game, nodes[ply - 1], fault)?;
+            analysis.map_or(Ok(()), |analysis| add_better_line(&mut game, nodes[ply - 1], fault, &analysis.source))?;
         }
         if !parts.is_empty() {
             game.add_comment(id, &parts.join(" "))?;
@@ -58,16 +67,35 @@ fn eval_command(advantage: Advantage) -> Option<String> {
     }
 }
 
-/// Unless a variation starts with its move already.
-fn add_better_line(game: &mut Game, parent: NodeId, fault: &FaultyMove) -> Result<(), Error> {
-    if game.node(parent).and_then(|parent| parent.after(fault.better.first().copied())).is_none() {
-        fault.better.iter().take(LONGEST_BETTER_LINE).try_fold(parent, |node, &played| game.add_move(node, played))?;
-    }
-    Ok(())
+/// What ends a better line: the engine's name.
+fn signature(source: &str) -> &str {
+    source.rsplit_once(", ").map_or(source, |(name, _)| name)
 }
 
-/// Removes a comment that is word for word a review's, and the NAG that it explains. Its better line stays,
-/// since someone may have added to it.
+/// Unless a variation starts with its move already.
+fn add_better_line(game: &mut Game, parent: NodeId, fault: &FaultyMove, source: &str) -> Result<(), Error> {
+    if game.node(parent).and_then(|parent| parent.after(fault.better.first().copied())).is_some() {
+        return Ok(());
+    }
+    let mut line = fault.better.iter().take(LONGEST_BETTER_LINE);
+    let last = line.try_fold(parent, |node, &played| game.add_move(node, played))?;
+    game.add_comment(last, signature(source))
+}
+
+/// Removes the better lines from a position to which nobody has added a move or a note.
+fn withdraw_lines(game: &mut Game, parent: NodeId, source: &str) -> Result<(), Error> {
+    let is_untouched = |first: &Node<'_>| {
+        std::iter::successors(Some(*first), |node| node.next()).all(|node| {
+            let comments = Vec::from_iter(node.comments_before().chain(node.comments()));
+            let is_bare = node.nags().next().is_none() && node.children().nth(1).is_none();
+            is_bare && if node.next().is_some() { comments.is_empty() } else { comments == [signature(source)] }
+        })
+    };
+    let variations = game.node(parent).into_iter().flat_map(|parent| parent.children().skip(1));
+    Vec::from_iter(variations.filter(is_untouched).map(Node::id)).into_iter().try_for_each(|first| game.remove(first))
+}
+
+/// Removes a comment that is word for word a review's, and the NAG that it explains.
 fn withdraw(game: &mut Game, node: NodeId) -> Result<(), Error> {
     let mut explained = None;
     game.retain_comments(node, |comment| {

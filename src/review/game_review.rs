@@ -6,7 +6,7 @@ use crate::diagram::Diagram;
 use crate::notation::{numbered, san};
 use crate::pgn::Marking;
 use crate::processor::with_fastest_instructions;
-use crate::query::{Advantage, Fortunes, GameFacts, PlaceInGame, Swing, Verdict};
+use crate::query::{Advantage, Fortunes, GameFacts, PlaceInGame, SPEEDS, Swing, Verdict};
 use crate::rules::{Move, Position};
 
 /// What an engine makes of a position.
@@ -61,7 +61,7 @@ impl GameReview {
             Some(analysis) => {
                 let mut advantages = Vec::from_iter(analysis.insights.iter().map(|insight| insight.advantage));
                 advantages[0] = Advantage::at_start(history.start()).or(advantages[0]);
-                Some(Fortunes { first_mover: history.start().turn(), advantages })
+                Some(Fortunes::new(history, advantages))
             }
             None => facts.may_have_evaluations().then(|| facts.fortunes()),
         };
@@ -86,11 +86,13 @@ impl GameReview {
     fn judge_moves(&mut self, facts: &GameFacts<'_>, fortunes: &Fortunes, analysis: Option<&Analysis>) {
         let (history, measures) = (facts.game.history, facts.annotations().main_measures());
         let line = |ply: usize| analysis.map_or(Vec::new(), |analysis| analysis.insights[ply].line.clone());
+        // chess.com's clocks in daily games are not the time left.
+        let is_timed = facts.speed().is_none_or(|speed| SPEEDS[speed] != "correspondence");
         let (moves, mut reached) = (Vec::from_iter(history.moves()), (0, *history.start()));
-        for (ply, swing) in fortunes.swings().filter(|&(ply, _)| !moves[ply].is_null()) {
+        for (ply, swing) in fortunes.swings() {
             reached = (ply, moves[reached.0..ply].iter().fold(reached.1, |position, &played| position.after(played)));
             let (position, played) = (reached.1, moves[ply]);
-            let (seconds_left, better) = (measures[ply + 1].clock, line(ply));
+            let (seconds_left, better) = (measures[ply + 1].clock.filter(|_| is_timed), line(ply));
             let verdict = swing.verdict().filter(|_| better.first() != Some(&played));
             let (one, phase) = (Tally::of(swing, verdict), Phase::of(&position.board, position.move_number()));
             self.tallies[swing.mover as usize].count(one, phase, seconds_left);

@@ -6,8 +6,7 @@ use crate::query::Advantage;
 use crate::report::{Cell, Row, Table};
 use crate::rules::Color;
 
-/// So that the table fits 80 columns.
-const LONGEST_NAME: usize = 15;
+const LONGEST_NAME: usize = 30;
 const GRAPH_COLUMNS: usize = 72;
 /// For each side.
 const GRAPH_ROWS: usize = 3;
@@ -23,22 +22,29 @@ pub(super) fn percentage(value: Option<f64>) -> Cell {
 
 impl GameReview {
     /// `names` are White's and Black's.
-    pub fn table(&self, names: &[String; 2]) -> Table<'static> {
+    pub fn tables(&self, names: &[String; 2]) -> [Table<'static>; 2] {
         let has_clocks = self.tallies.iter().any(|tallies| Tally::sum(&tallies.by_time).moves > 0);
-        let row = |color: Color| -> Row {
-            let (tallies, accuracy) = (&self.tallies[color as usize], self.accuracies[color as usize]);
-            let errors = |tally: Tally| match tally.moves {
+        let name = |color: Color| Cell::Text(names[color as usize].chars().take(LONGEST_NAME).collect());
+        let figures = |color: Color| -> Row {
+            let (whole, accuracy) = (self.tallies[color as usize].whole(), self.accuracies[color as usize]);
+            let acpl = whole.acpl().map_or(Cell::Number(String::new()), Cell::Count);
+            [name(color), percentage(accuracy), acpl].into_iter().chain(whole.errors.map(Cell::Count)).collect()
+        };
+        let errors = |color: Color| -> Row {
+            let tallies = &self.tallies[color as usize];
+            let parts = tallies.by_phase.into_iter().chain(has_clocks.then(|| tallies.by_haste()[0]));
+            let count = |tally: Tally| match tally.moves {
                 0 => Cell::Number(String::new()),
                 _ => Cell::Count(tally.errors.iter().sum()),
             };
-            let acpl = Cell::Number(tallies.whole().acpl().map_or(String::new(), |acpl| acpl.to_string()));
-            let parts = tallies.by_phase.into_iter().chain(has_clocks.then(|| tallies.by_haste()[0]));
-            let first =
-                [Cell::Text(names[color as usize].chars().take(LONGEST_NAME).collect()), percentage(accuracy), acpl];
-            first.into_iter().chain(tallies.whole().errors.map(Cell::Count)).chain(parts.map(errors)).collect()
+            [name(color)].into_iter().chain(parts.map(count)).collect()
         };
-        let headings = ["Player", "Accuracy", "ACPL", " ?!", "  ?", " ??", "In opening", "middle", "ending"];
-        Table::of_rows(headings.into_iter().chain(has_clocks.then_some("<30 s")), Color::ALL.map(row))
+        let parts =
+            ["Errors of", "Opening", "Middlegame", "Endgame"].into_iter().chain(has_clocks.then_some("Under 30 s"));
+        [
+            Table::of_rows(["Player", "Accuracy", "ACPL", " ?!", "  ?", " ??"], Color::ALL.map(figures)),
+            Table::of_rows(parts, Color::ALL.map(errors)),
+        ]
     }
 
     /// White's win percentage after each ply, with gaps filled from before.

@@ -31,10 +31,13 @@ pub(crate) fn puzzles(game: &Game, review: &GameReview, side: Option<Color>) -> 
         for (name, value) in KEPT_TAGS.into_iter().filter_map(|name| Some((name, game.tag(name)?))) {
             puzzle.set_tag(name, &printable(value))?;
         }
-        puzzle.add_comment(
-            NodeId::ROOT,
-            &format!("{} has played {} Find the answer.", fault.swing.mover, fault.label()),
-        )?;
+        // A blunder may only throw a win away.
+        let task = if fault.swing.after.capped_for(!fault.swing.mover) >= 100 {
+            "Punish it."
+        } else {
+            "Find the best defence."
+        };
+        puzzle.add_comment(NodeId::ROOT, &format!("{} has played {} {task}", fault.swing.mover, fault.label()))?;
         solution.into_iter().try_for_each(|played| puzzle.push(played).map(drop))?;
         puzzles.push(puzzle);
     }

@@ -64,6 +64,19 @@ impl Board {
         Some(Piece { color, role })
     }
 
+    /// The squares on which another board has something else.
+    #[inline(always)]
+    pub fn differences(&self, other: &Self) -> Bitboard {
+        Bitboard(self.0.iter().zip(&other.0).fold(0, |all, (ours, theirs)| all | ours.0 ^ theirs.0))
+    }
+
+    /// The other pieces of a move's kind that would reach its target on an empty board. Pawns have none.
+    #[inline(always)]
+    pub fn look_alikes(&self, mover: Color, played: Move) -> Bitboard {
+        let others = self.pieces(mover, played.role) & !self.role(Role::Pawn) & !Bitboard::of(played.from);
+        others & attacks::reach(mover, played.role, played.to)
+    }
+
     /// Puts a piece on an empty square.
     pub fn put(&mut self, square: Square, piece: Piece) {
         self.0[piece.role as usize] |= Bitboard::of(square);

@@ -24,6 +24,8 @@ impl PlayScreen {
         self.draw_panel(canvas, frame.panel);
         if self.arbiter.conclusion.is_some() && self.typed.is_empty() {
             canvas.write(frame.footer, "q quits", FAINT);
+        } else if self.arbiter.engine_side == Some(self.arbiter.position.turn()) {
+            canvas.write_ends(frame.footer, ("The engine is thinking", STRONG), ("Ctrl-C quits", FAINT));
         } else {
             let prompt = format!("{} {}▏", move_label(&self.arbiter.position), self.typed);
             let advice = if self.typed.is_empty() { "Click a piece, or type a move or help" } else { "" };

@@ -144,18 +144,6 @@ fn archives_lose_nothing() {
 }
 
 #[test]
-fn a_table_is_never_read_as_pgn() {
-    for (format, name) in [("jsonl", "JSON"), ("csv", "CSV")] {
-        let table = pipe(&["convert", "--to", format], GAME.repeat(20_000)).out;
-        let folder = Folder::new();
-        folder.write("in", &table).run(&["validate", "in"]).exits(1).prints(&format!("it is {name}"));
-        assert_eq!(pipe(&["filter"], "id,pgn\n1,\"\n1. e4 e5 *\n\"\n").out, "");
-        folder.run(&["fix", "in", "-o", "in"]).exits(2);
-        assert_eq!(folder.read("in"), table);
-    }
-}
-
-#[test]
 fn a_result_never_becomes_a_star() {
     assert!(pipe(&["fix"], b"1. c4 c5 \xbd-\xbd\n").out.contains("c5 1/2-1/2"));
     assert!(!pipe(&["fix"], "[Result \"remis\"]\n\n1. c4 c5\n").out.contains('*'));

@@ -15,6 +15,7 @@ mod rulings;
 mod seeing;
 mod selection;
 mod standings;
+mod tables;
 mod validate;
 mod values;
 mod writing;

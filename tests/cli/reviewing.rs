@@ -29,6 +29,13 @@ fn a_game_without_evaluations_has_no_figures() {
 }
 
 #[test]
+fn a_null_move_is_not_judged_and_daily_games_have_no_time_trouble() {
+    let passing = "1. e4 {[%eval 0.2]} e5 {[%eval 0.2]} 2. Qh5 {[%eval 0.2]} -- {[%eval 9]} *";
+    assert_eq!(pipe(&["review", "--format", "json"], passing).of_type("game")[0]["black"]["accuracy"], 100.0);
+    assert!(!pipe(&["review"], EVALUATED.replace("\"60\"", "\"1/259200\"")).prints("Ke7??").out.contains("left"));
+}
+
+#[test]
 fn a_players_report_says_what_to_work_on() {
     let report = pipe(&["review", "--player", "b"], EVALUATED.repeat(4)).exits(0).prints("4 games of b");
     report.prints("0 won, 0 drawn and 4 lost").prints("under 10 s").prints("The worst moves");
@@ -102,11 +109,17 @@ mod scripted {
         let once = folder.read("b.pgn");
         let moves = once.replace('\n', " ");
         assert!(
-            moves.contains("{Mine}") && moves.contains("g4 $4 {[%eval #-1] Blunder. e4 was best.} (2. e4 Nf6)"),
+            moves.contains("{Mine}")
+                && moves.contains("g4 $4 {[%eval #-1] Blunder. e4 was best.} (2. e4 Nf6 {Script})"),
             "{once}"
         );
         folder.run(&["review", "b.pgn", "--engine", "./engine", "-o", "b.pgn"]).exits(0);
         assert_eq!(folder.read("b.pgn"), once);
+        let other = folder_with_engine(&SOUND.replace("e2e4 g8f6", "d2d4"));
+        let again = |game: &str| other.pipe(&["review", "--engine", "./engine", "--format", "pgn"], game).out;
+        assert_eq!(again(&once), again(GAME));
+        assert!(again(&once.replace("Nf6", "Nf6!")).contains("Nf6"));
+        folder.run(&["review", "b.pgn", "--games", "1", "-o", "b.pgn"]).exits(2).complains("only the selected");
     }
 
     #[test]
@@ -144,5 +157,7 @@ mod scripted {
             .exits(0)
             .prints("Script plays 1...e5");
         assert!(folder.read("b.pgn").contains("[Black \"Script\"]") && folder.read("b.pgn").contains("Qh4# 0-1"));
+        folder.write("c.pgn", "[White \"Script\"]\n\n1. f3 *");
+        folder.pipe(&["play", "c.pgn", "--engine", "./engine"], "e5\nquit\n").exits(0).prints("Script plays 2.e4");
     }
 }

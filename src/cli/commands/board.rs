@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::cli::arguments::{GameArgs, OutputArgs, SelectionArgs, TextArgs};
+use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, SelectionArgs, TextArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::{check_extension, page_name};
@@ -60,6 +60,9 @@ pub(crate) struct Arguments {
 
     #[command(flatten)]
     text: TextArgs,
+
+    #[command(flatten)]
+    input: InputArgs,
 }
 
 /// A thousand sheets.
@@ -130,9 +133,10 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         files: arguments.source.iter().map(PathBuf::from).collect(),
         selection: arguments.selection.clone(),
         text: arguments.text,
+        input: arguments.input.clone(),
     };
     let inputs = Inputs::find(&games.files);
-    let framing = if inputs.start_with_fen() { Framing::Lines } else { Framing::Pgn };
+    let framing = if inputs.start_with_fen() { Framing::Lines } else { games.input.framing() };
     let mut session = Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)?;
     let mut out = easel.open(|path| session.output(path, Writes::Other(easel.medium.format())))?;
     let mut exit = Exit::Success;

@@ -11,13 +11,13 @@ use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::cli::{option_values, records};
-use crate::export::{DerivedGame, MoveList, PgnStyle, RowFormat, RowWriter, Strip, write_hidden_text};
+use crate::export::{DerivedGame, MoveList, PgnStyle, Records, RowFormat, RowWriter, Strip, write_hidden_text};
 use crate::finding::{Severity, counted};
 use crate::game::Game;
 use crate::io::{Framing, Inputs, RecordWriter};
 use crate::notation::{Language, Notation};
 use crate::pages::{Article, GamePage};
-use crate::pipeline::{InputGame, Job, Needs, Takes};
+use crate::pipeline::{InputGame, Job, Needs, Tags, Takes};
 use crate::query::{ADVICE, Derivation, Field, GameFacts, Scope};
 use crate::replay::{Depth, Options, Parser, Status};
 use crate::show::ShownGame;
@@ -43,11 +43,7 @@ pub(crate) struct Arguments {
     #[arg(long)]
     fen: Option<String>,
 
-    /// Each line is a game: bare moves, perhaps after `fen <FEN> moves`
-    #[arg(long)]
-    lines: bool,
-
-    /// The columns of jsonl, csv and parquet: tags and computed fields
+    /// The columns of jsonl, csv, parquet and arrow: tags and computed fields
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     fields: Vec<String>,
 
@@ -82,11 +78,13 @@ enum Target {
     Uci,
     San,
     Lan,
+    Movetext,
     Pgn,
     #[value(alias = "json")]
     Jsonl,
     Csv,
     Parquet,
+    Arrow,
     Html,
 }
 
@@ -105,18 +103,20 @@ enum Form {
 
 #[derive(Default)]
 struct Converted {
-    text: Vec<u8>,
+    records: Records,
     articles: Vec<io::Result<Article>>,
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let Some(target) = arguments.output.format(arguments.to) else {
-        return Err(Failure::new("say what to convert to: --to uci, san, lan, pgn, jsonl, csv, parquet or html"));
+        return Err(Failure::new(
+            "say what to convert to: --to uci, san, lan, movetext, pgn, jsonl, csv, parquet, arrow or html",
+        ));
     };
     let start = option_values::position("--fen", arguments.fen.as_deref(), console.paint_aside())?;
     let reading = Reading {
         games: &arguments.games,
-        framing: if arguments.lines || arguments.moves.is_some() { Framing::Lines } else { Framing::Pgn },
+        framing: if arguments.moves.is_some() { Framing::Lines } else { arguments.games.input.framing() },
         start: arguments.fen.as_ref().map(|_| start),
         skips: Some(&arguments.skips),
     };
@@ -155,7 +155,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         return session.finish([out], exit);
     }
     let mut sink = RecordWriter::new(&mut out, job.rows())?;
-    session.run(job, |delivery| sink.write(&delivery.batch.text))?;
+    session.run(job, |delivery| sink.write(delivery.batch.records))?;
     sink.finish()?;
     let shortened = arguments.max_plies.filter(|_| session.is_in_place());
     let exit = session.finish([out], Exit::Success)?;
@@ -167,14 +167,15 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
 
 fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<Form, Failure> {
     let language = arguments.to_lang.unwrap_or(&Language::ENGLISH);
-    let moves = |notation| Form::Moves(MoveList { notation, language, given_start: session.plan().start });
+    let is_numbered = target == Target::Movetext;
+    let moves = |notation| Form::Moves(MoveList { notation, is_numbered, language, given_start: session.plan().start });
     let rows = |format, defaults| {
         records::row_writer(format, Scope::Game, &arguments.fields, defaults, session).map(Form::Rows)
     };
     let is_excerpt = arguments.max_plies.is_some() || arguments.games.selection.variations;
     let form = match target {
         Target::Uci => moves(Notation::Uci),
-        Target::San => moves(Notation::San),
+        Target::San | Target::Movetext => moves(Notation::San),
         Target::Lan => moves(Notation::Lan),
         Target::Pgn => Form::Pgn(PgnStyle { language, strip: arguments.strip.clone(), is_excerpt }),
         Target::Html => {
@@ -182,11 +183,12 @@ fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<
         }
         Target::Jsonl => rows(RowFormat::Jsonl, JSON_COLUMNS)?,
         Target::Csv => rows(RowFormat::Csv, TABLE_COLUMNS)?,
-        Target::Parquet => rows(records::parquet_format()?, TABLE_COLUMNS)?,
+        Target::Parquet => rows(RowFormat::Parquet, TABLE_COLUMNS)?,
+        Target::Arrow => rows(records::arrow_format(&arguments.output), TABLE_COLUMNS)?,
     };
     match form {
         Form::Moves(_) | Form::Pgn(_) | Form::Page(_) if !arguments.fields.is_empty() => {
-            Err(Failure::new("--fields is for jsonl, csv and parquet"))
+            Err(Failure::new("--fields is for jsonl, csv, parquet and arrow"))
         }
         Form::Moves(_) | Form::Rows(_) if !arguments.strip.is_empty() => {
             Err(Failure::new("--strip is for --to pgn and html"))
@@ -238,16 +240,12 @@ impl Convert {
 
     fn write(&self, out: &mut Converted, facts: &GameFacts<'_>) {
         match &self.form {
-            Form::Moves(list) => list.write(&mut out.text, &facts.game),
-            Form::Pgn(style) => style.write(&mut out.text, &facts.game, self.mark_in(facts)),
+            Form::Moves(list) => list.write(&mut out.records.text, &facts.game),
+            Form::Pgn(style) => style.write(&mut out.records.text, &facts.game, self.mark_in(facts)),
             Form::Page(style) => {
                 out.articles.push(Article::of(&self.shown(style, facts), facts.side(), None));
             }
-            Form::Rows(rows) => {
-                let values: Vec<_> =
-                    rows.columns.iter().map(|column| facts.value_spelt_in(column, self.language)).collect();
-                rows.write(&mut out.text, &values, facts);
-            }
+            Form::Rows(rows) => rows.add_game(&mut out.records, facts, self.language),
         }
     }
 }
@@ -259,9 +257,10 @@ impl Job for Convert {
         let needs_tree = self.splits_variations || matches!(self.form, Form::Pgn(_) | Form::Page(_));
         let depth = if needs_tree { Depth::Annotations } else { Depth::Replay };
         let needs = records::needs(self.rows(), self.has_named_fields, depth);
-        let needs_board = self.rows().is_none_or(|rows| rows.columns.iter().any(Field::needs_board));
+        let needs_board = self.rows().is_none_or(|rows| rows.fields.iter().any(Field::needs_board));
         let advice = if self.takes == Takes::AnyGame { ADVICE } else { needs.advice };
-        Needs { takes: if needs_board { self.takes } else { Takes::LegalGamesAndVariants }, advice, ..needs }
+        let tags = if matches!(self.form, Form::Pgn(_) | Form::Page(_)) { Tags::All } else { needs.tags.clone() };
+        Needs { tags, takes: if needs_board { self.takes } else { Takes::LegalGamesAndVariants }, advice, ..needs }
     }
 
     fn game(&self, out: &mut Converted, input: &InputGame<'_>) {
@@ -281,7 +280,7 @@ impl Job for Convert {
 
     fn trailing_text(&self, out: &mut Converted, input: &InputGame<'_>) {
         if matches!(&self.form, Form::Pgn(style) if !style.strips(Strip::Comments)) {
-            write_hidden_text(&mut out.text, &input.facts.game);
+            write_hidden_text(&mut out.records.text, &input.facts.game);
         }
     }
 }

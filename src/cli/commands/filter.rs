@@ -9,7 +9,7 @@ use crate::cli::outputs::Writes;
 use crate::cli::session::Session;
 use crate::export::Excerpts;
 use crate::io::GameWriter;
-use crate::pipeline::{Copies, InputGame, Job, Needs, Places};
+use crate::pipeline::{Copies, InputGame, Job, Needs, Places, Tags};
 use crate::replay::Depth;
 
 /// Copy the selected games, byte for byte
@@ -56,7 +56,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         writer.write(selected, delivery.overflow.filter(|_| !selected.is_empty()))
     })?;
     if arguments.count {
-        writeln!(writer.output, "{}", totals.selected)?;
+        writeln!(writer.output, "{}", totals.selected - totals.skipped)?;
     }
     // The rest is safe on disk before the input can be replaced.
     session.finish(rest.into_iter().chain([writer]).map(|writer| writer.output), Exit::Success)
@@ -85,6 +85,7 @@ impl Job for Filter {
         };
         Needs {
             copies,
+            tags: if copies == Copies::Nothing { Tags::ReadBy(Vec::new()) } else { Tags::All },
             places: if copies == Copies::Nothing { Places::Lines } else { Places::Offsets },
             ..Needs::new(Depth::Skim)
         }

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use textwrap::WordSplitter::NoHyphenation;
 
 use crate::checks::{Fault, PositionLine};
-use crate::cli::arguments::{GameArgs, OutputArgs, SelectionArgs, TextArgs};
+use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, SelectionArgs, TextArgs};
 use crate::cli::console::{Console, Paint};
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::format_name;
@@ -60,6 +60,9 @@ pub(crate) struct Arguments {
 
     #[command(flatten)]
     text: TextArgs,
+
+    #[command(flatten)]
+    input: InputArgs,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -78,15 +81,21 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     }
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
     let files = arguments.source.iter().map(PathBuf::from).collect();
-    let games = GameArgs { files, selection: arguments.selection.clone(), text: arguments.text };
+    let games = GameArgs {
+        files,
+        selection: arguments.selection.clone(),
+        text: arguments.text,
+        input: arguments.input.clone(),
+    };
     let is_unasked = arguments.source.is_empty() && io::stdin().is_terminal();
     if is_unasked && arguments.moves.is_none() {
         return Err(Failure::NoInput("judge"));
     }
     let typed = option_values::typed_fens(&arguments.source).or(is_unasked.then(String::new));
     let inputs = typed.as_ref().map_or_else(|| Inputs::find(&games.files), |lines| Inputs::argument("FEN", lines));
-    let framing = if typed.is_some() || inputs.start_with_fen() { Framing::Lines } else { Framing::Pgn };
-    if framing == Framing::Lines && arguments.ply.is_some() {
+    let framing = if typed.is_some() || inputs.start_with_fen() { Framing::Lines } else { games.input.framing() };
+    let has_positions = framing == Framing::Lines && !games.input.lines;
+    if has_positions && arguments.ply.is_some() {
         return Err(Failure::new("--ply is for games, and this input has positions; --moves plays on from one"));
     }
     let mut session = Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)?;
@@ -94,8 +103,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut docket = Docket::new(out, format, arguments.nodes, console.paint(arguments.output.path()));
     let onward = |history| with_moves(history, arguments.moves.as_deref(), arguments.text.lang, console);
     let mut exit = Exit::Success;
-    let totals = match framing {
-        Framing::Lines => session.run(ReadPositions(arguments.text.lang), |delivery| {
+    let totals = match has_positions {
+        true => session.run(ReadPositions(arguments.text.lang), |delivery| {
             for (position, mut findings) in delivery.batch {
                 for found in &mut findings {
                     found.finding.location = delivery.origin.plus(found.finding.location);
@@ -106,7 +115,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
             }
             Ok::<_, Failure>(())
         })?,
-        Framing::Pgn => {
+        false => {
             session.run(Snapshot { ply: arguments.ply, framing, purpose: Purpose::Position }, |mut delivery| {
                 for shot in std::mem::take(&mut delivery.batch) {
                     exit = exit.max(shot.warn(&delivery, console));

@@ -10,13 +10,13 @@ use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::records;
 use crate::cli::session::Session;
-use crate::export::{RowFormat, RowWriter};
+use crate::export::{Records, RowFormat, RowWriter};
 use crate::finding::counted;
 use crate::io::RecordWriter;
-use crate::notation::{write_epd, write_fen};
-use crate::pipeline::{InputGame, Job, Needs};
-use crate::query::{Field, Lines, Ranges, Reach, Scope};
-use crate::rules::Position;
+use crate::notation::FenWriter;
+use crate::pipeline::{Delivery, InputGame, Job, Needs};
+use crate::processor::with_fastest_instructions;
+use crate::query::{Field, Line, Lines, Ranges, Reach, Scope};
 
 /// Write a record for each position of each game
 #[derive(Debug, clap::Args)]
@@ -30,7 +30,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FORMAT")]
     to: Option<Target>,
 
-    /// The columns of jsonl, csv and parquet: a position's fields, and its game's
+    /// The columns of jsonl, csv, parquet and arrow: a position's fields, and its game's
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     fields: Vec<String>,
 
@@ -60,12 +60,14 @@ enum Target {
     Jsonl,
     Csv,
     Parquet,
+    Arrow,
 }
 
 const COLUMNS: &str = "game ply turn fen check eval mate san uci capture clock result";
 
 enum Form {
-    Bare(fn(&mut Vec<u8>, &Position)),
+    Fen,
+    Epd,
     Rows(RowWriter),
 }
 
@@ -82,13 +84,14 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         arguments.output.format(arguments.to).unwrap_or(if has_named_fields { Target::Jsonl } else { Target::Fen });
     let form = match target {
         Target::Fen | Target::Epd if has_named_fields => {
-            return Err(Failure::new("--fields is for jsonl, csv and parquet"));
+            return Err(Failure::new("--fields is for jsonl, csv, parquet and arrow"));
         }
-        Target::Fen => Form::Bare(write_fen),
-        Target::Epd => Form::Bare(write_epd),
+        Target::Fen => Form::Fen,
+        Target::Epd => Form::Epd,
         Target::Jsonl => rows(RowFormat::Jsonl)?,
         Target::Csv => rows(RowFormat::Csv)?,
-        Target::Parquet => rows(records::parquet_format()?)?,
+        Target::Parquet => rows(RowFormat::Parquet)?,
+        Target::Arrow => rows(records::arrow_format(&arguments.output))?,
     };
     let job = Positions {
         form,
@@ -101,9 +104,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut out = session.output(arguments.output.path(), Writes::Other(&format_name(&target)))?;
     let mut sink = RecordWriter::new(&mut out, job.rows())?;
     let (mut written, mut has_rows) = (HashSet::default(), false);
-    let totals = session.run(job, |delivery| {
-        has_rows |= !delivery.batch.records.is_empty();
-        sink.write(&if arguments.unique { delivery.batch.without(&mut written) } else { delivery.batch.records })
+    let totals = session.run(job, |Delivery { batch: Batch { mut records, keys }, .. }| {
+        has_rows |= !records.is_empty();
+        if arguments.unique {
+            records.keep(&Vec::from_iter(keys.into_iter().map(|key| written.insert(key))));
+        }
+        sink.write(records)
     })?;
     sink.finish()?;
     if !has_rows && totals.selected > totals.skipped {
@@ -123,23 +129,9 @@ struct Positions {
 
 #[derive(Default)]
 struct Batch {
-    records: Vec<u8>,
-    /// With `--unique`: each record's position, and where the record ends.
-    keys: Vec<(u64, usize)>,
-}
-
-impl Batch {
-    /// The records whose positions are new to `written`, which then has them.
-    fn without(self, written: &mut HashSet<u64>) -> Vec<u8> {
-        let (mut fresh, mut start) = (Vec::new(), 0);
-        for (key, end) in self.keys {
-            if written.insert(key) {
-                fresh.extend_from_slice(&self.records[start..end]);
-            }
-            start = end;
-        }
-        fresh
-    }
+    records: Records,
+    /// With `--unique`: each record's position.
+    keys: Vec<u64>,
 }
 
 impl Positions {
@@ -156,35 +148,38 @@ impl Job for Positions {
     }
 
     fn game(&self, batch: &mut Batch, input: &InputGame<'_>) {
-        let columns = self.rows().map_or(&[][..], |rows| &rows.columns);
-        let facts = &input.facts;
-
-        let game_values: Vec<_> = columns.iter().map(|column| facts.value(column)).collect();
-        let scope = columns.iter().map(Field::scope).fold(Scope::Position, Scope::max);
-        let reach = columns.iter().map(Field::reach).fold(Reach::FromBranch, Reach::max);
-        facts.each_wanted_line(self.lines, scope, reach, |line, wanted| {
-            let mut values = game_values.clone();
+        let fields = self.rows().map_or(&[][..], |rows| &rows.fields);
+        let scope = fields.iter().map(Field::scope).fold(Scope::Position, Scope::max);
+        let reach = fields.iter().map(Field::reach).fold(Reach::FromBranch, Reach::max);
+        input.facts.each_wanted_line(self.lines, scope, reach, |line, wanted| {
             let is_in_range =
                 |&index: &usize| self.plies.as_ref().is_none_or(|plies| plies.contains(line.place(index).ply as u64));
-            for index in (0..line.len()).filter(|&index| wanted.contains(index)).filter(is_in_range) {
-                match &self.form {
-                    Form::Bare(write) => {
-                        write(&mut batch.records, &line.position(index));
-                        batch.records.push(b'\n');
-                    }
-                    Form::Rows(rows) => {
-                        for (column, value) in
-                            columns.iter().zip(&mut values).filter(|(column, _)| column.scope() != Scope::Game)
-                        {
-                            *value = line.value(column, index);
-                        }
-                        rows.write(&mut batch.records, &values, facts);
-                    }
-                }
-                if self.is_unique {
-                    batch.keys.push((line.position(index).repetition_key(), batch.records.len()));
-                }
+            let mut moments = Vec::with_capacity(line.len());
+            moments.extend((0..line.len()).filter(|&index| wanted.contains(index)).filter(is_in_range));
+            match &self.form {
+                Form::Rows(rows) => rows.add_positions(&mut batch.records, line, &moments),
+                form => write_bare(&mut batch.records.text, line, &moments, matches!(form, Form::Fen)),
+            }
+            if self.is_unique {
+                batch.keys.extend(moments.iter().map(|&index| line.position(index).repetition_key()));
             }
         });
     }
+}
+
+fn write_bare(out: &mut Vec<u8>, line: &Line<'_>, moments: &[usize], has_counters: bool) {
+    let (positions, mut writer) = (line.real_positions(), FenWriter::default());
+    with_fastest_instructions(
+        #[inline(always)]
+        || {
+            for position in moments.iter().map(|&index| &positions[index]) {
+                if has_counters {
+                    writer.write_fen(out, position)
+                } else {
+                    writer.write_epd(out, position)
+                }
+                out.push(b'\n');
+            }
+        },
+    );
 }

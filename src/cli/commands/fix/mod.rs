@@ -10,8 +10,10 @@ use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
+use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::finding::{counted, printable};
+use crate::io::Framing;
 use crate::io::GameWriter;
 use crate::repair::{FixSettings, Remark, RemarkKind, Repairs};
 use diff::DiffWriter;
@@ -55,7 +57,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         repairs: if arguments.guess { Repairs::ProvedAndGuessed } else { Repairs::Proved },
         tag_edits: arguments.edits.resolve()?,
     };
-    let mut session = Session::open("fix", &arguments.games, console)?;
+    // Repairs are made to PGN, so lines are turned into that first.
+    let framing = if arguments.games.input.lines { Framing::Rows } else { Framing::Pgn };
+    let mut session = Session::open("fix", Reading { framing, ..Reading::from(&arguments.games) }, console)?;
 
     let mut writer = if arguments.diff {
         GameWriter::new(session.output(arguments.output.path(), Writes::Other("diff"))?)

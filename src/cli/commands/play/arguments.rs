@@ -52,10 +52,10 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", requires = "engine", help_heading = "Engine")]
     pub(super) elo: Option<u32>,
 
-    /// Your colour against it
-    #[arg(long = "as", value_name = "COLOUR", default_value = "white", requires = "engine", help_heading = "Engine")]
+    /// Your colour against it [default: the one that a saved game does not give it, or white]
+    #[arg(long = "as", value_name = "COLOUR", requires = "engine", help_heading = "Engine")]
     #[arg(value_parser = one_of(&[("white", Color::White), ("black", Color::Black)]))]
-    pub(super) side: Color,
+    pub(super) side: Option<Color>,
 
     #[command(flatten)]
     pub(super) text: TextArgs,

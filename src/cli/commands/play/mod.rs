@@ -9,6 +9,7 @@ use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit};
 use crate::pgn::GameResult;
 use crate::play::{Arbiter, Rules};
+use crate::rules::Color;
 pub(super) use arguments::Arguments;
 use dialogue::Dialogue;
 use opponent::Opponent;
@@ -18,15 +19,15 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut sheet = Scoresheet::open(arguments, console)?;
     let rules = if arguments.tournament { Rules::Tournament } else { Rules::Friendly };
     let mut arbiter = Arbiter::new(sheet.history(), rules, arguments.text.lang);
-    let mut dialogue = Dialogue { arguments, console, viewer: arguments.side };
+    let mut dialogue = Dialogue { arguments, console, viewer: Color::White };
     if sheet.outcome() != GameResult::Unknown {
         dialogue.show(&mut arbiter, None)?;
         dialogue.say(&format!("This game is already over: {}.", sheet.outcome()))?;
         return Ok(Exit::Success);
     }
-    let mut opponent = Opponent::start(arguments, arbiter.history.start())?;
+    let mut opponent = Opponent::start(arguments, arbiter.history.start(), &sheet.heading().names)?;
     if let Some(opponent) = &opponent {
-        arbiter.engine_side = Some(opponent.side);
+        (arbiter.engine_side, dialogue.viewer) = (Some(opponent.side), !opponent.side);
         sheet.name_if_nameless(opponent.side, opponent.name())?;
     }
     sheet.save(&arbiter, console)?;

@@ -28,7 +28,8 @@ pub(super) fn play(
     sheet: &mut Scoresheet,
     console: &Console,
 ) -> Result<(Arbiter, Color), Failure> {
-    let (mut screen, mut terminal) = (PlayScreen::new(arbiter, sheet.players(), viewer), Terminal::take_over(console)?);
+    let (mut screen, mut terminal) =
+        (PlayScreen::new(arbiter, sheet.heading().players, viewer), Terminal::take_over(console)?);
     let mut typed_ahead = VecDeque::new();
     loop {
         terminal.draw(|buffer, look| {

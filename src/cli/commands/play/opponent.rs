@@ -20,7 +20,7 @@ pub(super) struct Opponent {
 }
 
 impl Opponent {
-    pub fn start(arguments: &Arguments, start: &Position) -> io::Result<Option<Self>> {
+    pub fn start(arguments: &Arguments, start: &Position, names: &[String; 2]) -> io::Result<Option<Self>> {
         let Some(mut settings) = arguments.engine.settings() else { return Ok(None) };
         let strength =
             arguments.elo.map(|elo| [("UCI_LimitStrength", "true".to_owned()), ("UCI_Elo", elo.to_string())]);
@@ -28,9 +28,10 @@ impl Opponent {
         let is_dismissed = Arc::new(AtomicBool::new(false));
         let mut engine = Engine::start(settings, is_dismissed.clone())?;
         engine.new_game(start)?;
+        let had_white = names[0] == engine.name && names[1] != engine.name;
         Ok(Some(Self {
             engine,
-            side: !arguments.side,
+            side: !arguments.side.unwrap_or(if had_white { Color::Black } else { Color::White }),
             #[cfg(feature = "viewer")]
             is_dismissed,
         }))

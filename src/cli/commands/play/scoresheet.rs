@@ -13,7 +13,7 @@ use crate::cli::session::Session;
 use crate::export::write_text_among_tags;
 use crate::finding::{Severity, printable};
 use crate::game::{Game, Node, NodeId};
-use crate::io::{FileState, is_archive, is_replaceable};
+use crate::io::{FileState, is_replaceable, is_text_of_games};
 use crate::notation::{Error, Language};
 use crate::pgn::{GameResult, KnownTag, means_unknown};
 use crate::pipeline::{Copies, InputGame, Job, Needs};
@@ -21,6 +21,7 @@ use crate::play::{Arbiter, Conclusion};
 use crate::query::ADVICE;
 use crate::replay::{Depth, Options, Parser};
 use crate::rules::{Color, History};
+use crate::show::Heading;
 
 pub(super) struct Scoresheet {
     game: Game,
@@ -67,7 +68,7 @@ impl Scoresheet {
             match option_values::as_fen(&arguments.source).or(arguments.source.is_empty().then(String::new)) {
                 Some(fen) => {
                     options.start = Some(option_values::position("FEN", Some(&fen), console.paint_aside())?);
-                    let today = jiff::Zoned::now().strftime("%Y.%m.%d");
+                    let today = chrono::Local::now().format("%Y.%m.%d");
                     (format!("[Event \"Casual game\"]\n[Date \"{today}\"]\n\n*").into_bytes(), Vec::new(), false)
                 }
                 None => load(arguments, console)?,
@@ -100,9 +101,8 @@ impl Scoresheet {
         History::of(self.game.root().position(), self.game.moves().iter().copied()).0
     }
 
-    #[cfg(feature = "viewer")]
-    pub fn players(&self) -> [String; 2] {
-        crate::show::Heading::of(&self.game).players
+    pub fn heading(&self) -> Heading {
+        Heading::of(&self.game)
     }
 
     pub fn name_if_nameless(&mut self, side: Color, name: &str) -> Result<(), Error> {
@@ -170,8 +170,12 @@ fn load(arguments: &Arguments, console: &Console) -> Result<(Vec<u8>, Vec<u8>, b
     let mut selection = SelectionArgs::default();
     // Two are enough to know that there is more than one.
     (selection.games, selection.limit) = (arguments.games.clone(), Some(2));
-    let games =
-        GameArgs { files: arguments.source.iter().map(PathBuf::from).collect(), selection, text: arguments.text };
+    let games = GameArgs {
+        files: arguments.source.iter().map(PathBuf::from).collect(),
+        selection,
+        text: arguments.text,
+        ..GameArgs::default()
+    };
     let (mut session, mut loaded) = (Session::open("play", &games, console)?, Loaded::default());
     let totals = session.gather(Load, |batch| {
         loaded.games.extend(batch.games);
@@ -180,10 +184,9 @@ fn load(arguments: &Arguments, console: &Console) -> Result<(Vec<u8>, Vec<u8>, b
     let is_source = |path: &Path| games.files.iter().all(|file| same_file::is_same_file(file, path).unwrap_or(false));
     let may_replace = arguments.games.is_none()
         && arguments.text.encoding.is_none()
-        && arguments
-            .output
-            .as_deref()
-            .is_some_and(|path| is_source(path) && is_archive(path).is_ok_and(|is_archive| !is_archive));
+        && arguments.output.as_deref().is_some_and(|path| {
+            is_source(path) && is_text_of_games(path, session.plan().source, None).unwrap_or(false)
+        });
     match loaded.games.pop() {
         _ if totals.selected > 1 => Err(Failure::new("there is more than one game; choose one with --games N")),
         Some(text) if totals.unreadable_files == 0 => Ok((text, loaded.trailing_text, may_replace)),

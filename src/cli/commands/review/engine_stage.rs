@@ -6,11 +6,10 @@ use crate::cli::console::Console;
 use crate::cli::exit::Failure;
 use crate::cli::session::Session;
 use crate::engine::{EnginePool, Outcome, Settings, Task};
-use crate::finding::Severity;
 use crate::io::{is_interrupted, threads};
 use crate::pipeline::{InputGame, Job, Needs, Plan, Takes};
 use crate::query::GameFacts;
-use crate::replay::{Depth, Options, Parser};
+use crate::replay::{Depth, Parser};
 use crate::review::Analysis;
 
 /// Games are gathered before the engines start, so that the time left is known; but never more text than this.
@@ -86,7 +85,7 @@ pub(super) fn run(
 impl Stage<'_> {
     fn work(&mut self) -> Result<(), Failure> {
         let Self { pool, source, plan, reviewer, printer, console, waiting, tasks, .. } = self;
-        let mut parser = Parser::new(Options { language: plan.source.language, ..Options::new(Severity::Error) });
+        let mut parser = Parser::new(plan.reading_for(&Gather.needs()));
         let positions = tasks.iter().flatten().map(|task| task.moves.len() as u64 + 1).sum();
         let mut done = 0;
         console.start_counting(positions);

@@ -68,6 +68,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let name = format_name(&format);
     let out = session.output(path, if format == Format::Pgn { Writes::Games } else { Writes::Other(&name) })?;
 
+    if session.is_in_place() && session.plan().selection.is_partial() {
+        return Err(Failure::new(
+            "the input will not be replaced by only the selected games; write them to another file",
+        ));
+    }
+
     let (paint, player) = (console.paint(path), games.selection.player.first().cloned());
     let reviewer = Reviewer { format, paint, repertoire, makes_puzzles: puzzles.is_some() };
     let mut printer = Printer::new(out, puzzles, &reviewer, player, session.plan().shard_index());

@@ -33,6 +33,7 @@ pub(super) struct Printer {
     first_text: Vec<u8>,
     games: u64,
     judged: u64,
+    lacks_evaluations: bool,
 }
 
 #[derive(Serialize)]
@@ -66,16 +67,18 @@ impl Printer {
             first_text: Vec::new(),
             games: 0,
             judged: 0,
+            lacks_evaluations: false,
         }
     }
 
     pub fn print(&mut self, batch: Vec<io::Result<Reviewed>>, file: &str, number_base: u64) -> io::Result<()> {
         for reviewed in batch {
-            let Reviewed { number, is_judged, piece, for_player, puzzles } = reviewed?;
+            let Reviewed { number, is_judged, has_moves, piece, for_player, puzzles } = reviewed?;
             let game = number_base + number.unwrap_or(0);
             let name = || if self.names_files { format!("{game} of {}", printable(file)) } else { game.to_string() };
             self.games += u64::from(number.is_some());
             self.judged += u64::from(is_judged);
+            self.lacks_evaluations |= has_moves && !is_judged;
             if let Some(((_, review), played)) = self.player.as_mut().zip(for_player) {
                 review.add(&played, &format!("game {}", name()));
             }
@@ -104,7 +107,7 @@ impl Printer {
 
     /// Gives the outputs, complete.
     pub fn finish(mut self, page_name: &str, has_engine: bool, console: &Console) -> io::Result<Vec<Output>> {
-        let remedy = (self.judged < self.games && !has_engine).then_some(REMEDY);
+        let remedy = (self.lacks_evaluations && !has_engine).then_some(REMEDY);
         let player = self.player.take().filter(|_| self.games > 0);
         match (self.format, player) {
             (Format::Json, player) => {
@@ -158,7 +161,7 @@ impl Printer {
         }
         for (index, (citation, fault)) in review.worst.iter().take(WORST_IN_TEXT).enumerate() {
             if index == 0 {
-                writeln!(out, "\n{}", paint.bold("The worst moves"))?;
+                writeln!(out, "\n{}, with scores from White's side", paint.bold("The worst moves"))?;
             }
             writeln!(out, "\n{} {}\nIn {}", paint.bold(fault.label()), fault.description(), citation.text)?;
             out.write_all(draw_text(&fault.diagram(), Glyphs::Letters, paint.0).as_bytes())?;

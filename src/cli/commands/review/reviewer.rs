@@ -45,6 +45,7 @@ pub(super) struct Reviewed {
     /// `None` for text that is no game.
     pub number: Option<u64>,
     pub is_judged: bool,
+    pub has_moves: bool,
     pub piece: Piece,
     pub for_player: Option<Box<PlayerGame>>,
     pub puzzles: Vec<Game>,
@@ -76,6 +77,7 @@ impl Reviewer {
         Ok(Reviewed {
             number: Some(facts.whereabouts.number),
             is_judged: review.fortunes.is_some(),
+            has_moves: view.history.len() > 0,
             piece,
             puzzles: puzzles.unwrap_or_default(),
             for_player: side.map(|side| Box::new(PlayerGame::of(facts, side, review))),
@@ -90,8 +92,11 @@ impl Reviewer {
         if review.fortunes.is_some() {
             let first_ply = 2 * (start.move_number().max(1) as usize - 1) + start.turn() as usize;
             writeln!(text, "\n{}", review.graph(first_ply))?;
-            write_table(&mut text, &review.table(&heading.names), self.paint)?;
-            writeln!(text, "{}", if review.faults.is_empty() { "\nNeither side erred." } else { "" })?;
+            for table in review.tables(&heading.names) {
+                write_table(&mut text, &table, self.paint)?;
+                text.push(b'\n');
+            }
+            text.extend_from_slice(if review.faults.is_empty() { b"Neither side erred.\n" } else { b"" });
         }
         for fault in review.turning_points() {
             writeln!(text, "{} {}", self.paint.bold(fault.label()), fault.description())?;
@@ -105,7 +110,7 @@ impl Reviewer {
         let mut text = Vec::new();
         write_hidden_text(&mut text, &facts.game);
         let piece = if self.format == Format::Pgn { Piece::Pgn(text) } else { Piece::Nothing };
-        Reviewed { number: None, is_judged: false, piece, for_player: None, puzzles: Vec::new() }
+        Reviewed { number: None, is_judged: false, has_moves: false, piece, for_player: None, puzzles: Vec::new() }
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crate::cli::arguments::{GameArgs, SelectionArgs, TextArgs};
+use crate::cli::arguments::{GameArgs, InputArgs, SelectionArgs, TextArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::help::examples;
@@ -32,6 +32,9 @@ pub(crate) struct Arguments {
 
     #[command(flatten)]
     text: TextArgs,
+
+    #[command(flatten)]
+    input: InputArgs,
 }
 
 /// If the input is over by then and has no game, the screen is never opened.
@@ -77,7 +80,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
 
 fn open<'a>(arguments: &Arguments, console: &'a Console) -> Result<Session<'a>, Failure> {
     let files = arguments.source.iter().map(PathBuf::from).collect();
-    let games = GameArgs { files, selection: arguments.selection.clone(), text: arguments.text };
+    let games = GameArgs {
+        files,
+        selection: arguments.selection.clone(),
+        text: arguments.text,
+        input: arguments.input.clone(),
+    };
     if let Some(fen) = option_values::as_fen(&arguments.source) {
         let position = option_values::position("FEN", Some(&fen), console.paint_aside())?;
         let line = if fen.contains('/') { fen.replace(['\n', '\r'], " ") } else { position.fen() };
@@ -88,7 +96,7 @@ fn open<'a>(arguments: &Arguments, console: &'a Console) -> Result<Session<'a>, 
         return Err(Failure::NoInput("view"));
     }
     let inputs = Inputs::find(&games.files);
-    let framing = if inputs.start_with_fen() { Framing::Lines } else { Framing::Pgn };
+    let framing = if inputs.start_with_fen() { Framing::Lines } else { games.input.framing() };
     Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)
 }
 

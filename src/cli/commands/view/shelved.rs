@@ -61,7 +61,8 @@ pub(super) struct ShelvedGames {
 impl ShelvedGames {
     pub fn new(shelf: Arc<Shelf>, is_growing: Arc<AtomicBool>, plan: Plan) -> Self {
         let (language, least) = (plan.source.language, Options::new(Severity::Warning));
-        let parser = Parser::new(Options { language, advice: ADVICE, most_per_code: MOST_FINDINGS, ..least });
+        let is_lined = plan.source.framing == Framing::Lines;
+        let parser = Parser::new(Options { language, advice: ADVICE, most_per_code: MOST_FINDINGS, is_lined, ..least });
         Self { shelf, is_growing, plan, parser }
     }
 
@@ -71,9 +72,8 @@ impl ShelvedGames {
     }
 }
 
-fn read<'a>(parser: &'a mut Parser, plan: &Plan, text: &'a [u8], game: ShelvedGame, depth: Depth) -> GameView<'a> {
-    let mut opened =
-        if plan.source.framing == Framing::Lines { parser.open_line(text, 0) } else { parser.open(text, 0) };
+fn read<'a>(parser: &'a mut Parser, text: &'a [u8], game: ShelvedGame, depth: Depth) -> GameView<'a> {
+    let mut opened = parser.open(text, 0);
     if game.is_truncated {
         parser.refuse_as_too_large(&mut opened);
     } else {
@@ -93,7 +93,7 @@ impl Collection for ShelvedGames {
         let (shelved, _, text) = self.shelf.get(index)?;
         Ok(match self.position_game(&text) {
             Some(game) => game.heading,
-            None => Heading::of_view(&read(&mut self.parser, &self.plan, &text, shelved, Depth::Skim)),
+            None => Heading::of_view(&read(&mut self.parser, &text, shelved, Depth::Skim)),
         })
     }
 
@@ -103,10 +103,10 @@ impl Collection for ShelvedGames {
         if let Some(game) = self.position_game(&text) {
             return Ok(OpenedGame { game, step: 0, viewer: Color::White, file, number });
         }
-        let view = read(&mut self.parser, &self.plan, &text, shelved, Depth::Annotations);
+        let view = read(&mut self.parser, &text, shelved, Depth::Annotations);
         let (game, mut facts) =
             (ShownGame::of_view(&view, self.plan.source.language), GameFacts::new(view, &selection.players));
-        facts.searches = &selection.searches;
+        (facts.searches, facts.seed) = (&selection.searches, selection.seed);
         let matched = view.last().and_then(|_| game.step_after(&facts.moves_to(facts.first_match()?)));
         Ok(OpenedGame { step: matched.unwrap_or(0), viewer: game.heading.viewer(facts.side()), game, file, number })
     }

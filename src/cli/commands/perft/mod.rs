@@ -1,4 +1,7 @@
+mod suite;
+
 use std::io::Write;
+use std::path::PathBuf;
 
 use crate::cli::arguments::OutputArgs;
 use crate::cli::console::Console;
@@ -11,7 +14,7 @@ use crate::rules::perft;
 
 /// Count the legal move sequences of a given length, to test a move generator
 #[derive(Debug, clap::Args)]
-#[command(after_help = examples(&["perft 5", "perft 3 \"4k3/8/8/8/8/8/8/4K2R w K\" --divide"]))]
+#[command(after_help = examples(&["perft 5", "perft 3 \"4k3/8/8/8/8/8/8/4K2R w K\" --divide", "perft 4 --suite counts.epd"]))]
 pub(crate) struct Arguments {
     /// The length in plies
     #[arg(value_parser = clap::value_parser!(u32).range(..=32))]
@@ -24,11 +27,18 @@ pub(crate) struct Arguments {
     #[arg(long)]
     divide: bool,
 
+    /// Check the counts of each line of this file, such as `FEN ;D1 20 ;D2 400`, up to the length
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "divide"])]
+    suite: Option<PathBuf>,
+
     #[command(flatten)]
     output: OutputArgs,
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
+    if let Some(file) = &arguments.suite {
+        return suite::run(file, arguments, console);
+    }
     let fen = if arguments.fen == ["-"] { std::io::read_to_string(std::io::stdin())? } else { arguments.fen.join(" ") };
     let position = option_values::position("FEN", Some(&fen), console.paint_aside())?;
     check_extension(arguments.output.path(), "text", console);

@@ -1,0 +1,97 @@
+"""Chess games and positions as streams of rows, read by the chesstool command.
+
+import chesstool, polars
+
+frame = polars.DataFrame(chesstool.games("dump.pgn.zst", fields=["White", "elo", "san"], where="elo > 2000"))
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Generator, Iterable
+from typing import Any, TypedDict, Unpack
+
+from ._process import Error, InputWarning, command_path, json_records
+from ._rows import Rows
+
+__all__ = ["Error", "InputWarning", "Options", "Rows", "command_path", "games", "positions", "validate"]
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+_GAME_FIELDS = "game,Event,Site,Date,Round,White,Black,WhiteElo,BlackElo,TimeControl,result,ending,plies,eco,start,san"
+_POSITION_FIELDS = "game,ply,turn,fen,check,eval,mate,san,uci,capture,clock,result"
+
+
+class Options(TypedDict, total=False):
+    """The command's options of the same names. `None` leaves one out, and a list repeats it."""
+
+    where: str | list[str] | None
+    theme: str | list[str] | None
+    player: str | list[str] | None
+    position: str | None
+    material: str | None
+    starts: str | None
+    variations: bool
+    games: str | None
+    limit: int | None
+    sample: float | None
+    seed: int | None
+    shard: str | tuple[int, int] | None
+    lines: bool
+    moves_column: str | None
+    lang: str | None
+    encoding: str | None
+    threads: int | None
+
+
+def games(
+    paths: Paths, fields: Iterable[str] | str | None = None, *, max_plies: int | None = None, **options: Unpack[Options]
+) -> Rows:
+    """A row for each game, as `chesstool convert` gives."""
+    own = {"fields": _joined(fields, _GAME_FIELDS), "max_plies": max_plies}
+    return Rows("convert", _arguments(paths, options, own))
+
+
+def positions(
+    paths: Paths,
+    fields: Iterable[str] | str | None = None,
+    *,
+    plies: int | str | None = None,
+    unique: bool = False,
+    **options: Unpack[Options],
+) -> Rows:
+    """A row for each position, as `chesstool positions` gives. `limit` and `sample` count games."""
+    own = {"fields": _joined(fields, _POSITION_FIELDS), "plies": plies, "unique": unique}
+    return Rows("positions", _arguments(paths, options, own))
+
+
+def validate(
+    paths: Paths, *, each: bool = False, strict: bool = False, **options: Unpack[Options]
+) -> Generator[dict[str, Any]]:
+    """The records of `chesstool validate --format json`: each finding, with `each` each game, and a summary."""
+    return json_records(["validate", *_arguments(paths, options, {"format": "json", "each": each, "strict": strict})])
+
+
+def _joined(fields: Iterable[str] | str | None, default: str) -> str:
+    if fields is None:
+        return default
+    return fields if isinstance(fields, str) else ",".join(fields)
+
+
+def _arguments(paths: Paths, options: Options, own: dict[str, Any]) -> list[str]:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"there is no option {min(unknown)}")
+    arguments = []
+    for name, given in {**options, **own}.items():
+        flag = "--" + name.replace("_", "-")
+        value = "/".join(map(str, given)) if name == "shard" and isinstance(given, tuple | list) else given
+        if isinstance(value, bool):
+            arguments += [flag] * value
+        elif isinstance(value, list | tuple | set):
+            arguments += [f"{flag}={item}" for item in value]
+        elif value is not None:
+            arguments.append(f"{flag}={value}")
+    files = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    if not files:
+        raise Error("no file is named")
+    return [*arguments, "--", *(os.fspath(file) for file in files)]

@@ -1,0 +1,70 @@
+"""Running the command, and turning how it ended into errors and warnings."""
+
+from __future__ import annotations
+
+import functools
+import importlib.metadata
+import io
+import itertools
+import json
+import subprocess
+import tempfile
+import warnings
+from collections.abc import Generator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, cast
+
+_MOST_LINES_QUOTED = 10
+
+
+class Error(Exception):
+    """The job could not be done."""
+
+
+class InputWarning(UserWarning):
+    """Games were skipped, or the command had something else to say of the input."""
+
+
+@functools.cache
+def command_path() -> Path:
+    """The command that was installed with this module."""
+    for file in importlib.metadata.files("chesstool") or []:
+        if file.name in ("chesstool", "chesstool.exe"):
+            path = Path(str(file.locate())).resolve()
+            if path.is_file():
+                return path
+    raise Error("the chesstool command is missing from its package; install that again")
+
+
+@contextmanager
+def output_of(arguments: list[str]) -> Generator[io.BufferedReader]:
+    """The command's output. If that is not read to its end, the command is stopped."""
+    # Complaints go to a file, since a full pipe would halt the command.
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as complaints:
+        command = [str(command_path()), "--quiet", "--color=never", *arguments]
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=complaints) as process:
+            output = cast(io.BufferedReader, process.stdout)
+            try:
+                yield output
+            except BaseException as cause:
+                # Output that breaks off is explained by what the command said.
+                if not isinstance(cause, Exception) or output.peek(1) or process.wait() in (0, 1):
+                    process.kill()
+                    raise
+        complaints.seek(0)
+        if process.returncode not in (0, 1):
+            lines = (line for line in complaints if not line.startswith("warning: "))
+            said = "".join(itertools.islice(lines, _MOST_LINES_QUOTED)).strip().removeprefix("error: ")
+            raise Error(said or f"chesstool ended with status {process.returncode}")
+        if said := "".join(itertools.islice(complaints, _MOST_LINES_QUOTED)).replace("warning: ", ""):
+            more = sum(1 for _ in complaints)
+            warnings.warn(said.strip() + (f"\nand {more} more" if more else ""), InputWarning, stacklevel=4)
+
+
+def json_records(arguments: list[str]) -> Generator[dict[str, Any]]:
+    """Each line of the command's output."""
+    with output_of(arguments) as output:
+        # Many lines are decoded at once, which is faster than one by one.
+        while lines := output.readlines(1 << 14):
+            yield from json.loads(b"[" + b",".join(lines) + b"]")

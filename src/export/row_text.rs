@@ -1,0 +1,158 @@
+//! Columns as lines of JSON or CSV.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::ops::Range;
+
+use super::column::{Column, Items};
+use crate::finding::{is_unprintable, printable};
+use crate::notation::write_number;
+use crate::query::Shape;
+
+/// Text that a spreadsheet shows as it is: never as a formula, though `-7` stays a number.
+pub(crate) fn csv_cell(text: Cow<'_, str>) -> Cow<'_, str> {
+    let text = if text.contains(is_unprintable) { printable(&text).into() } else { text };
+    let is_number = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    let start = text.trim_start();
+    if start.starts_with(['=', '@']) || start.strip_prefix(['+', '-']).is_some_and(|rest| !is_number(rest)) {
+        format!("'{text}").into()
+    } else {
+        text
+    }
+}
+
+/// Makes what has been written from `start` on one safe cell.
+pub(super) fn guard_csv_cell(out: &mut Vec<u8>, start: usize) {
+    if let Cow::Owned(safe) = csv_cell(String::from_utf8_lossy(&out[start..])) {
+        out.splice(start.., safe.into_bytes());
+    }
+    if memchr::memchr2(b',', b'"', &out[start..]).is_some() {
+        let end = out.len();
+        out.push(b'"');
+        for index in start..end {
+            out.extend((out[index] == b'"').then_some(b'"'));
+            out.push(out[index]);
+        }
+        out.push(b'"');
+        out.drain(start..end);
+    }
+}
+
+/// A column, with what need be found out only once for all its rows.
+#[derive(Clone, Copy)]
+pub(super) struct Printer<'a> {
+    column: &'a Column,
+    /// None of its text needs quoting or escaping.
+    is_plain: bool,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(column: &'a Column) -> Self {
+        let is_special = |byte: u8| !matches!(byte, b' '..=b'~') | (byte == b'"') | (byte == b'\\') | (byte == b',');
+        let bytes = if let Items::Texts(texts) = &column.items { &texts.bytes[..] } else { &[] };
+        // Without an early exit, it is done with vectors.
+        Self { column, is_plain: !bytes.iter().fold(false, |any, &byte| any | is_special(byte)) }
+    }
+
+    #[inline(always)]
+    pub fn has_cell(self, row: usize) -> bool {
+        self.column.has_cell(row)
+    }
+
+    #[inline(always)]
+    pub fn write_json(self, out: &mut Vec<u8>, row: usize) {
+        if self.column.lists.is_none() || !self.has_cell(row) {
+            return if self.has_cell(row) { self.write_json_item(out, row) } else { out.extend_from_slice(b"null") };
+        }
+        out.push(b'[');
+        for index in self.column.items_of(row) {
+            if self.column.is_present[index] {
+                self.write_json_item(out, index)
+            } else {
+                out.extend_from_slice(b"null")
+            }
+            out.push(b',');
+        }
+        out.pop_if(|last| *last == b',');
+        out.push(b']');
+    }
+
+    #[inline(always)]
+    fn write_json_item(self, out: &mut Vec<u8>, index: usize) {
+        // Writing to memory cannot fail.
+        match &self.column.items {
+            Items::Texts(texts) if self.column.shape == Shape::Json => copy(out, &texts.bytes, texts.range(index)),
+            Items::Texts(texts) if self.is_plain => {
+                out.push(b'"');
+                copy(out, &texts.bytes, texts.range(index));
+                out.push(b'"');
+            }
+            Items::Texts(texts) => {
+                _ = serde_json::to_writer(out, &String::from_utf8_lossy(&texts.bytes[texts.range(index)]))
+            }
+            Items::Decimals(items) if !is_whole(items[index]) => _ = serde_json::to_writer(out, &items[index]),
+            _ => self.write_bare_item(out, index),
+        }
+    }
+
+    #[inline(always)]
+    fn write_bare_item(self, out: &mut Vec<u8>, index: usize) {
+        match &self.column.items {
+            Items::Texts(texts) => copy(out, &texts.bytes, texts.range(index)),
+            Items::Bools(items) => copy(out, b"falsetrue            ", if items[index] { 5..9 } else { 0..5 }),
+            Items::Integers(items) => write_integer(out, items[index]),
+            Items::Unsigned(items) => out.extend_from_slice(itoa::Buffer::new().format(items[index]).as_bytes()),
+            Items::Decimals(items) if is_whole(items[index]) => write_integer(out, items[index] as i64),
+            Items::Decimals(items) => _ = write!(out, "{}", items[index]),
+        }
+    }
+
+    /// Moves are separated by spaces; any other list is JSON.
+    #[inline(always)]
+    pub fn write_csv(self, out: &mut Vec<u8>, row: usize, holds_moves: bool) {
+        let start = out.len();
+        match self.column.lists {
+            _ if !self.has_cell(row) => return,
+            None => self.write_bare_item(out, row),
+            Some(_) if holds_moves => {
+                for index in self.column.items_of(row) {
+                    self.write_bare_item(out, index);
+                    out.push(b' ');
+                }
+                out.truncate(start.max(out.len().saturating_sub(1)));
+            }
+            Some(_) => {
+                self.write_json(out, row);
+                return guard_csv_cell(out, start);
+            }
+        }
+        let may_be_a_formula = || matches!(out.get(start), Some(b'=' | b'@' | b'+' | b'-' | b' '));
+        if matches!(self.column.items, Items::Texts(_)) && (!self.is_plain || may_be_a_formula()) {
+            guard_csv_cell(out, start);
+        }
+    }
+}
+
+fn is_whole(number: f64) -> bool {
+    number as i64 as f64 == number && number.abs() < 1e15
+}
+
+#[inline(always)]
+fn write_integer(out: &mut Vec<u8>, number: i64) {
+    match number {
+        0..1000 => write_number(out, number as u32),
+        _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+    }
+}
+
+/// Most texts are short, and to copy a fixed length and take some back needs no call.
+#[inline(always)]
+fn copy(out: &mut Vec<u8>, bytes: &[u8], range: Range<usize>) {
+    match bytes[range.start..].first_chunk::<16>() {
+        Some(chunk) if range.len() <= chunk.len() => {
+            out.extend_from_slice(chunk);
+            out.truncate(out.len() - chunk.len() + range.len());
+        }
+        _ => out.extend_from_slice(&bytes[range]),
+    }
+}

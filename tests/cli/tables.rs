@@ -1,0 +1,166 @@
+//! Games in and out of tables.
+
+use std::io::Cursor;
+
+use serde_json::json;
+
+use crate::harness::{Folder, pipe, run, sample, sample_text};
+
+fn rows(fields: &str, table: &str) -> serde_json::Value {
+    pipe(&["convert", "--to", "jsonl", "--fields", fields], table).exits(0).records().into()
+}
+
+#[test]
+fn our_own_tables_read_back_at_any_number_of_threads() {
+    let folder = Folder::new();
+    folder.write(
+        "a.pgn",
+        (sample_text("games.pgn") + &sample_text("annotated.pgn") + "\n[White \"=1\"]\n\n*\n\n").repeat(300),
+    );
+    let read = |file, threads| {
+        folder
+            .run(&["convert", file, "--to", "csv", "--fields", "game,White,result,start,uci", "-j", threads])
+            .exits(0)
+            .out
+    };
+    for table in ["a.jsonl", "a.csv.gz", "a.parquet"] {
+        folder.run(&["convert", "a.pgn", "-o", table]).exits(0);
+        assert!(read(table, "1") == read("a.pgn", "1") && read(table, "3") == read("a.pgn", "1"), "{table}");
+        let count = |shard| folder.run(&["filter", "--count", table, "--shard", shard]).json().as_u64().unwrap();
+        assert_eq!(json!(count("1/2") + count("2/2")), folder.run(&["filter", "--count", "a.pgn"]).json());
+        folder.run(&["convert", table, "--to", "pgn", "-o", table]).exits(2).complains("a table");
+    }
+}
+
+#[test]
+fn csv_as_spreadsheets_save_it_gives_the_same_games() {
+    let expected = json!([{"White": "A, B", "WhiteElo": 1500, "Date": "2024.03.20", "result": "1-0", "plies": 2}]);
+    for table in [
+        "white,WhiteElo,Date,result,moves\n\"A, B\",1500,2024.03.20,1-0,e4 e5",
+        "\u{feff};;;;\r\nWhite;WhiteElo;Date;Result;Moves\r\n\r\nA, B;1500.0;2024-03-20;1-0;\"1. e4 e5\"\r\n;;;;\r\n",
+        "White\tWhiteElo\tDate\tsan\tresult\rA, B\t1500\t2024.03.20\t['e4', 'e5']\t1-0\r",
+    ] {
+        assert_eq!(rows("White,WhiteElo,Date,result,plies", table), expected, "{table}");
+        pipe(&["validate", "--format", "short"], table).exits(0);
+    }
+}
+
+#[test]
+fn a_bad_row_costs_only_itself_and_is_named() {
+    let table = "id,moves\n1,e4 {open\n\n2,\"d4\nd5\"\n3,\n4,e5\n5,e4,spare\n6,c4} c5\n7,Nf3\n";
+    let findings = pipe(&["validate", "--format", "json"], table).exits(1).of_type("finding");
+    let places = Vec::from_iter(findings.iter().map(|found| json!([found["game"], found["line"], found["code"]])));
+    let expected = json!([[1, 2, "unclosed-comment"], [3, 6, "bad-row"], [4, 7, "illegal-move"], [5, 8, "bad-row"]]);
+    assert_eq!(json!(places[..4]), expected);
+    pipe(&["convert", "--to", "uci"], table).exits(1).prints("d2d4 d7d5\n").prints("g1f3\n");
+    let lines = "{\"moves\": \"e4\"}\n{\"moves\": \"d4\n{\"moves\": null}\n{\"moves\": [\"c4\"]}";
+    let copied = pipe(&["filter"], lines).exits(1).complains(":2:1: game 2 is skipped").complains("has no moves");
+    assert_eq!(copied.out, "[Event \"?\"]\n\ne4 *\n\n[Event \"?\"]\n\nc4 *\n\n");
+}
+
+#[test]
+fn a_cell_never_breaks_out_of_its_tag() {
+    let row = json!({"moves": "e4\u{1e}9 x", "White": "a\"]\n\n1. d4 *\n\u{1e}7 \n[White \"b\\", "odd name\"]": 1});
+    let game = pipe(&["filter"], row.to_string()).exits(0).out;
+    let read = pipe(&["convert", "--to", "jsonl", "--fields", "tags"], game.replace("9 x", "")).json();
+    assert_eq!(read["tags"], json!({"White": "a\"]  1. d4 *  7  [White \"b\\", "odd_name__": "1"}));
+}
+
+#[test]
+fn a_table_without_moves_lists_its_columns() {
+    let folder = Folder::new();
+    folder
+        .write("a.csv", "name,line\nA,e4 e5\n")
+        .run(&["stats", "a.csv"])
+        .exits(2)
+        .complains("--moves-column")
+        .complains("name and line");
+    folder.run(&["convert", "a.csv", "--to", "uci", "--moves-column", "line"]).exits(0).prints("e2e4 e7e5");
+    folder.run(&["stats", "a.csv", "--moves-column", "lime"]).exits(2).complains("name and line");
+    folder.write("b.csv", "[White \"A\"]\n\n1. e4 *").run(&["validate", "b.csv"]).exits(0);
+}
+
+#[test]
+fn the_sites_replies_get_the_usual_tags() {
+    let lichess = json!({
+        "id": "abc", "rated": true, "variant": "standard", "speed": "blitz", "perf": "blitz", "status": "outoftime",
+        "createdAt": 1_710_936_000_000_u64, "winner": "black", "moves": "e4 e5", "clocks": [18003, 17950],
+        "players": {"white": {"user": {"name": "a"}, "rating": 1500}, "black": {"aiLevel": 2}},
+        "analysis": [{"eval": 18}, {"mate": -3}], "clock": {"initial": 180, "increment": 2},
+    });
+    let expected = json!([{
+        "Event": "Rated blitz game", "Date": "2024.03.20", "Black": "lichess AI level 2", "WhiteElo": 1500, "result": "0-1",
+        "TimeControl": "180+2", "termination": "time", "clocks": [180, 180], "evals": [18, null], "mates": [null, -3],
+    }]);
+    let fields = "Event,Date,Black,WhiteElo,result,TimeControl,termination,clocks,evals,mates";
+    for text in [lichess.to_string(), format!("{lichess:#}"), format!("[{lichess}]")] {
+        assert_eq!(rows(fields, &text), expected);
+    }
+    let game =
+        json!({"pgn": "[White \"A\"]\n\n1. e4 1-0", "white": {"username": "a", "rating": 900}, "time_class": "daily"});
+    let archive = json!({"games": [game, game]}).to_string();
+    assert_eq!(
+        rows("White,WhiteElo,time_class", &archive)[1],
+        json!({"White": "A", "WhiteElo": 900, "time_class": "daily"})
+    );
+    pipe(&["filter", "--count"], &archive[..archive.len() - 2]).exits(2).complains("cut short");
+}
+
+#[test]
+fn damaged_parquet_is_an_error_and_never_a_crash() {
+    let file = run(&["convert", &sample("games.pgn"), "--to", "parquet", "--fields", "White,plies,san"]).bytes;
+    pipe(&["validate"], &file[..file.len() - 1]).exits(2).complains("damaged");
+    for at in (4..file.len()).step_by(23) {
+        let mut damaged = file.clone();
+        damaged[at] ^= 0x55;
+        let ran = pipe(&["validate"], damaged);
+        assert!(ran.status <= 2 && !ran.err.contains("panicked"), "{at}: {}", ran.err);
+    }
+}
+
+#[test]
+fn arrow_is_a_stream_or_a_file() {
+    let (folder, games) = (Folder::new(), sample("games.pgn"));
+    let stream =
+        run(&["positions", &games, "--to", "arrow", "--unique", "--plies", "0-1", "--fields", "fen,player"]).bytes;
+    let batches = arrow_ipc::reader::StreamReader::try_new(Cursor::new(stream), None).unwrap();
+    let lines = run(&["positions", &games, "--unique", "--plies", "0-1"]).out.lines().count();
+    assert_eq!(batches.map(|batch| batch.unwrap().num_rows()).sum::<usize>(), lines);
+    folder.run(&["convert", &games, "-o", "a.arrow"]).exits(0);
+    let mut file =
+        arrow_ipc::reader::FileReader::try_new(std::fs::File::open(folder.path("a.arrow")).unwrap(), None).unwrap();
+    assert_eq!(file.next().unwrap().unwrap().num_rows(), 7);
+}
+
+#[test]
+fn random_is_what_a_sample_is_drawn_by() {
+    let games = String::from_iter((0..300).map(|round| format!("[Round \"{round}\"]\n\n1. e4 e5 *\n\n")));
+    let rounds =
+        |options: &[&str]| pipe(&[&["convert", "--to", "csv", "--fields", "Round"], options].concat(), &games).out;
+    assert_eq!(rounds(&["--sample", "0.3", "--seed", "4"]), rounds(&["--where", "random < 0.3", "--seed", "4"]));
+    let shuffled = pipe(&["sort", "--by", "random"], &games).out;
+    let lots = rows("random", &shuffled);
+    assert!(lots.as_array().unwrap().is_sorted_by_key(|row| row["random"].as_f64()) && shuffled != games);
+    assert!((150..210).contains(&pipe(&["positions", "--where", "ply_random < 0.2"], &games).out.lines().count()));
+}
+
+#[test]
+fn lines_are_games_for_every_command() {
+    let lines = "e4 e5\nfen 4k3/8/8/8/8/8/8/4K2R w K - 0 1 moves e1g1\nd4\ne4 e5";
+    assert_eq!(pipe(&["filter", "--lines", "--games", "1,3"], lines).out, "e4 e5\nd4\n");
+    assert_eq!(pipe(&["sort", "--lines", "--by", "-plies", "--games", "3-"], lines).out, "e4 e5\nd4\n");
+    assert_eq!(pipe(&["dedupe", "--lines"], lines.to_owned() + "\n").out.lines().count(), 3);
+    assert_eq!(pipe(&["validate", "--lines", "--format", "json"], lines).exits(0).of_type("finding").len(), 0);
+    pipe(&["fix", "--lines"], lines).exits(0).prints("\nO-O *");
+    let numbered = pipe(&["convert", "--to", "movetext"], "[FEN \"4k3/8/8/8/8/8/8/4K2R b K - 0 9\"] Kd7 O-O 1-0").out;
+    assert_eq!(numbered, "fen 4k3/8/8/8/8/8/8/4K2R b K - 0 9 moves 9... Kd7 10. O-O 1-0\n");
+}
+
+#[test]
+fn a_perft_suite_names_each_wrong_count() {
+    let suite = "# Remark\n4k3/8/8/8/8/8/8/4K2R w K - 0 1 ;D1 15 ;D2 67 ;D3 1\n";
+    pipe(&["perft", "1", "--suite", "-"], suite).exits(0).prints("1 of 1 count right");
+    pipe(&["perft", "2", "--suite", "-"], suite)
+        .exits(1)
+        .prints(":2: 4k3/8/8/8/8/8/8/4K2R w K - 0 1: D2 is 66, not 67");
+}
