@@ -71,6 +71,7 @@ pub(crate) fn damaged_pgn() -> impl Strategy<Value = Vec<u8>> {
         "Site \"?\"]\n",
         "\n\nRound two\n\n",
         "(=)",
+        " { [%clk 0:03:00] } ",
         ",",
     ];
     let splices = proptest::collection::vec((any::<Index>(), 0..6_usize, proptest::sample::select(PIECES)), 0..12);

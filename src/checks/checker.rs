@@ -64,6 +64,33 @@ pub(crate) enum Draw {
     Reported,
 }
 
+/// The token before the current one, as far as the export format cares.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Previous {
+    Nothing,
+    Move,
+    Nag,
+    Open,
+    Other,
+}
+
+impl Previous {
+    pub fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Move(_) => Self::Move,
+            Kind::Nag(_) => Self::Nag,
+            Kind::Open => Self::Open,
+            _ => Self::Other,
+        }
+    }
+
+    /// Whether a move of this side may follow without a number.
+    #[inline]
+    pub fn spares_number(self, side: Color) -> bool {
+        side == Color::Black && matches!(self, Self::Move | Self::Nag)
+    }
+}
+
 /// Where a replay stands, and what it has found. Each check of the moves is a method of this.
 pub(crate) struct Checker<'r, 't> {
     pub lexer: &'r mut Lexer<'t>,
@@ -77,8 +104,8 @@ pub(crate) struct Checker<'r, 't> {
     pub draw: Draw,
     /// A move number that waits for its move.
     pub number: Option<Number>,
-    /// The token before the current one; kept only when notes are wanted.
-    pub previous: Option<Kind>,
+    /// Kept only when notes are wanted.
+    pub previous: Previous,
     /// For spelling a move, when notes are wanted.
     pub(super) scratch: Vec<u8>,
     /// The FEN tag's value, if the game starts from a position of its own.
@@ -112,7 +139,7 @@ impl<'r, 't> Checker<'r, 't> {
             line,
             draw: Draw::NotYet,
             number: None,
-            previous: None,
+            previous: Previous::Nothing,
             scratch: Vec::new(),
             set_up,
             runs: Vec::new(),

@@ -153,9 +153,14 @@ impl Faults {
         self.report_with(code, span, describe, |fault| fault);
     }
 
+    /// Whether [`Self::report_once`] would now say nothing.
+    pub fn has_reported(&self, code: Code) -> bool {
+        self.reported & 1 << code as u32 != 0
+    }
+
     /// For a habit that runs through a game, and is one fault however often it shows.
     pub fn report_once(&mut self, code: Code, span: Span, describe: impl FnOnce() -> String) {
-        if self.reported & 1 << code as u32 == 0 {
+        if !self.has_reported(code) {
             self.reported |= 1 << code as u32;
             self.report(code, span, describe);
         }

@@ -28,7 +28,7 @@ mod written_line;
 pub(crate) use advice::near_move;
 #[cfg(feature = "cli")]
 pub(crate) use bare_line::{line_prefix, start_from_bare_fen};
-pub(crate) use checker::{Advice, Checker, Draw, OpenLine, Suspended};
+pub(crate) use checker::{Advice, Checker, Draw, OpenLine, Previous, Suspended};
 pub(crate) use fault::{Fault, Faults};
 #[cfg(feature = "cli")]
 pub(crate) use fault_summary::FaultSummary;

@@ -6,8 +6,8 @@ use super::written_line::{false_mark, says_capture};
 use super::{Checker, Draw, Number};
 use crate::finding::{Certainty, Code, Edit, Severity, Span, excerpt};
 use crate::notation::{Language, Mark, Written, move_label, san, whole_move, write_san};
-use crate::pgn::{Date, Kind, is_space};
-use crate::rules::{Color, Ending, Move, Position};
+use crate::pgn::{Date, is_space};
+use crate::rules::{Ending, Move, Position};
 
 impl Checker<'_, '_> {
     pub(super) fn ply(&self) -> usize {
@@ -116,10 +116,8 @@ impl Checker<'_, '_> {
                 && text[number.span.start] != b'0'
                 && is_space(text[number.span.end])
         };
-        let follows_whites_move =
-            self.line.turn == Color::Black && matches!(self.previous, Some(Kind::Move(_) | Kind::Nag(_)));
         match self.number {
-            None if follows_whites_move => {}
+            None if self.previous.spares_number(self.line.turn) => {}
             None => self.faults.report_once(Code::MoveNumberFormat, move_span, || {
                 format!("this move has no number, which would be `{}`", label())
             }),

@@ -1,7 +1,7 @@
 //! Text that is not moves: what strays between games or among moves, and how signs are spelt.
 
 use super::layout::check_line_ends;
-use super::{Checker, Faults};
+use super::{Checker, Faults, Previous};
 use crate::finding::{Code, Edit, Severity, Span, excerpt};
 use crate::pgn::{
     BYTE_ORDER_MARK, Cursor, Kind, LeadingText, Token, after_padding, has_blank_line, is_line_end, is_space,
@@ -129,7 +129,7 @@ impl Checker<'_, '_> {
     pub fn check_spelling(&mut self, Token { kind, span }: Token) {
         let text = self.text();
         let (spelt, gap) = (span.of(text), Cursor::new(text, span.start).gap());
-        if self.previous.is_some() && has_blank_line(gap) {
+        if self.previous != Previous::Nothing && has_blank_line(gap) {
             let gap = Span::new(span.start - gap.len(), span.start);
             let describe = || "a blank line among the moves ends the game in other programs".to_owned();
             self.faults.report_with(Code::Layout, span, describe, |fault| {
@@ -148,8 +148,7 @@ impl Checker<'_, '_> {
                 (format!("is ${nag} in the export format"), Edit::replace(span, apart(format!("${nag}"))))
             }
             Kind::Result(outcome)
-                if spelt != outcome.marker().as_bytes()
-                    || gap.is_empty() && matches!(self.previous, Some(Kind::Move(_))) =>
+                if spelt != outcome.marker().as_bytes() || gap.is_empty() && self.previous == Previous::Move =>
             {
                 (
                     format!("is written {} in the export format, with a space before it", outcome.marker()),

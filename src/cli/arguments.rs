@@ -103,7 +103,7 @@ pub(super) struct SelectionArgs {
     #[arg(long, value_name = "MOVES")]
     starts: Option<String>,
 
-    /// Take in variations too, not just the main line
+    /// Let --where, --theme, --position and --material match in variations too
     #[arg(long)]
     pub variations: bool,
 

@@ -1,10 +1,96 @@
-//! The end of a command's help.
+//! What help says beyond each option's own line: examples, the groups of commands, and shared options in each
+//! command's words.
+
+use std::fmt::Write;
+
+use anstyle::Style;
+use clap::Command;
+
+const HEADING: Style = Style::new().bold().underline();
+const NAME: Style = Style::new().bold();
+
+/// By what people want to do.
+const GROUPS: [(&str, &[&str]); 7] = [
+    ("Check and repair", &["validate", "fix", "fen", "explain"]),
+    ("See and play", &["view", "board", "play"]),
+    ("Study", &["review", "stats", "explore", "merge"]),
+    ("Rule and rank", &["judge", "standings"]),
+    ("Find and arrange", &["filter", "sort", "split", "dedupe"]),
+    ("Export", &["convert", "positions"]),
+    ("Other", &["perft", "completions"]),
+];
+
+/// A command, an option that it shares with others, and what that does there.
+const OWN_WORDS: [(&str, &str, &str); 13] = [
+    ("convert", "variations", "Write each variation as a game of its own, and let the selection match in any"),
+    ("positions", "variations", "Write the positions of variations too"),
+    ("explore", "variations", "Count the moves of variations too"),
+    ("positions", "condition", "Only the games and the positions that meet a condition: 'elo > 2000 and ply > 10'"),
+    ("positions", "theme", "Only the positions with a theme, such as iqp; `chesstool explain` lists them"),
+    ("review", "player", "Report on this player over all their games; repeat it for each of their names"),
+    ("stats", "player", "One player's games, seen from their side; repeat it for each of their names"),
+    ("explore", "player", "One player's games, scored from their side; repeat it for each of their names"),
+    ("view", "player", "One player's games, with their side at the bottom"),
+    ("fix", "limit", "Repair only this many selected games, and copy the rest"),
+    ("fix", "lines", "Each line is a game of bare moves, to be written as PGN"),
+    ("board", "output", "Write text, .svg or .png here; an .html worksheet; or with FOLDER/ a picture of each game"),
+    ("filter", "output", "Write PGN here, whole or not at all; .zst or .gz compresses"),
+];
 
 pub(super) fn examples(lines: &[&str]) -> String {
-    let heading = anstyle::Style::new().bold().underline();
     let commands: Vec<String> = lines
         .iter()
         .map(|line| if line.contains("chesstool ") { format!("  {line}") } else { format!("  chesstool {line}") })
         .collect();
-    format!("{heading}Examples:{heading:#}\n{}", commands.join("\n"))
+    format!("{HEADING}Examples:{HEADING:#}\n{}", commands.join("\n"))
+}
+
+pub(super) fn reworded(whole: Command) -> Command {
+    let mut listing = String::new();
+    for (group, names) in GROUPS {
+        // Writing to a string cannot fail.
+        let _ = writeln!(listing, "{HEADING}{group}:{HEADING:#}");
+        for command in names.iter().filter_map(|name| whole.find_subcommand(name)) {
+            let _ = writeln!(
+                listing,
+                "  {NAME}{:12}{NAME:#} {}",
+                command.get_name(),
+                command.get_about().cloned().unwrap_or_default()
+            );
+        }
+        listing.push('\n');
+    }
+    let template = format!(
+        "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{listing}{HEADING}Options:{HEADING:#}\n{{options}}{{after-help}}"
+    );
+    whole.help_template(template).mut_subcommands(|command| {
+        let own = Vec::from_iter(OWN_WORDS.iter().filter(|(name, ..)| *name == command.get_name()));
+        if own.is_empty() {
+            return command;
+        }
+        command.mut_args(|option| match own.iter().find(|(_, id, _)| option.get_id() == id) {
+            Some((.., words)) => option.help(words),
+            None => option,
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::command_line;
+
+    #[test]
+    fn every_command_has_a_group_and_every_rewording_an_option() {
+        let whole = command_line();
+        for command in whole.get_subcommands() {
+            assert_eq!(GROUPS.iter().filter(|(_, names)| names.contains(&command.get_name())).count(), 1, "{command}");
+        }
+        for (name, id, _) in OWN_WORDS {
+            assert!(
+                whole.find_subcommand(name).unwrap().get_arguments().any(|option| option.get_id() == id),
+                "{name} {id}"
+            );
+        }
+    }
 }

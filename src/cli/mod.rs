@@ -24,22 +24,23 @@ mod terminal;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use commands::Command;
 use console::Console;
 use exit::Failure;
 
-/// Validate, convert, search, summarise and repair chess games in PGN, and positions in FEN
+/// Check, repair, search, see, review and convert chess games in PGN, and positions in FEN
 ///
-/// Commands read files, folders or standard input, plain or compressed with zstd, gzip, bzip2, xz or
-/// zip. They use every core, and their output follows the order of the input.
+/// Commands read files, folders or standard input: PGN or tables, plain or compressed. They use every core, and
+/// their output follows the order of the input. `chesstool COMMAND --help` lists a command's options.
 ///
 /// The exit status is 0 if all is well, 1 if the input has errors, and 2 if the job could not be done.
 #[derive(Debug, Parser)]
 #[command(name = "chesstool", version, max_term_width = 100, after_help = help::examples(&[
     "validate games.pgn",
-    "board \"r1bqkb1r/pppp1Qpp/2n2n2/4p3/2B1P3/8/PPPP1PPP/RNB1K1NR b\"",
+    "view games.pgn --theme greek-gift",
+    "review mine.pgn --player NAME --engine stockfish",
     "convert --to uci --moves \"e4 e5 Nf3\"",
     "stats lichess_db.pgn.zst",
 ]))]
@@ -72,13 +73,14 @@ const MOST_THREADS: usize = 1024;
 
 /// Runs the command that the process's arguments give.
 pub fn run_command_line() -> ExitCode {
-    let Cli { command, threads, color, quiet } = Cli::parse();
+    let Cli { command, threads, color, quiet } =
+        Cli::from_arg_matches(&command_line().get_matches()).unwrap_or_else(|error| error.exit());
     let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     crate::io::set_threads(threads.min(MOST_THREADS));
     let console = Console::new(color, quiet);
     #[cfg(feature = "parquet")]
     blame_damaged_parquet(Console::new(color, quiet));
-    let outcome = command.run(&console, Cli::command);
+    let outcome = command.run(&console, command_line);
     console.hide_progress();
     outcome.unwrap_or_else(|failure: Failure| failure.report(&console, usage)).into()
 }
@@ -94,21 +96,22 @@ fn blame_damaged_parquet(console: Console) {
     }));
 }
 
+fn command_line() -> clap::Command {
+    help::reworded(Cli::command())
+}
+
 fn usage(command: &str) -> String {
-    let mut cli = Cli::command();
+    let mut cli = command_line();
     cli.build();
     cli.find_subcommand_mut(command).map(|command| command.render_help().ansi().to_string()).unwrap_or_default()
 }
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
-    use super::Cli;
 
     #[test]
     fn the_manual_pages_are_those_of_the_options() {
-        let mut cli = Cli::command().disable_help_subcommand(true);
+        let mut cli = super::command_line().disable_help_subcommand(true);
         cli.build();
         for command in [&cli].into_iter().chain(cli.get_subcommands()) {
             let manual = clap_mangen::Man::new(command.clone()).source("chesstool").manual("chesstool manual");

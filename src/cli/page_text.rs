@@ -8,7 +8,7 @@ use anstyle::{Ansi256Color, AnsiColor};
 use unicode_width::UnicodeWidthStr;
 
 use super::console::Paint;
-use crate::finding::{grouped, printable};
+use crate::finding::{grouped, printable, shown};
 use crate::report::{Cell, Chart, Page, Section, Table};
 
 const CHART_WIDTH: usize = 38;
@@ -69,40 +69,45 @@ fn chart_lines(chart: &Chart, paint: Paint) -> Vec<String> {
 
 /// Goes through the rows twice: to measure them, and to write them.
 pub(super) fn write_table(out: &mut impl Write, table: &Table<'_>, paint: Paint) -> io::Result<()> {
-    let headings: Vec<String> = table.headings.iter().map(|heading| printable(heading)).collect();
-    let mut widths: Vec<usize> = headings.iter().map(|heading| heading.width()).collect();
+    let headings = Vec::from_iter(table.headings.iter().map(|heading| shown(heading)));
+    let mut widths = Vec::from_iter(headings.iter().map(|heading| width(heading)));
     for row in table.rows() {
-        widths.iter_mut().zip(&row.cells).for_each(|(width, cell)| *width = cell.shown().width().max(*width));
+        widths.iter_mut().zip(&row.cells).for_each(|(most, cell)| *most = width(&cell.shown()).max(*most));
     }
     let is_text = table.text_columns();
     let bar_after = table.rows().next().and_then(|row| row.split).map(|_| table.columns_before_bar());
-    let aligned = |cells: &mut dyn Iterator<Item = Cow<'_, str>>, split: Option<[u64; 3]>| {
-        let mut line = String::with_capacity(80);
+    let align = |line: &mut String, cells: &mut dyn Iterator<Item = Cow<'_, str>>, split: Option<[u64; 3]>| {
+        line.clear();
         for (index, cell) in cells.enumerate() {
             // A crosstable's many narrow columns stand closer.
             let gap = usize::from(index > 0) * if headings[index].len() > 2 { 2 } else { 1 };
-            let spare = widths[index] - cell.width();
+            let spare = widths[index] - width(&cell);
             let (before, after) = if is_text[index] { (gap, spare) } else { (gap + spare, 0) };
-            line.extend(repeat_n(' ', before).chain(cell.chars()).chain(repeat_n(' ', after)));
+            line.extend(repeat_n(' ', before));
+            line.push_str(&cell);
+            line.extend(repeat_n(' ', after));
             if bar_after == Some(index + 1) {
                 let bar = split.and_then(|split| split_bar(split, paint));
-                line += &format!("  {}", bar.unwrap_or_else(|| " ".repeat(SPLIT_WIDTH as usize)));
+                *line += &format!("  {}", bar.unwrap_or_else(|| " ".repeat(SPLIT_WIDTH as usize)));
             }
         }
-        line
+        line.truncate(line.trim_ascii_end().len());
     };
-    let title = (!table.title.is_empty()).then(|| paint.bold(printable(&table.title)));
-    let rows = table.rows().map(|row| aligned(&mut row.cells.iter().map(Cell::shown), row.split));
-    let notes =
-        table.notes.first().map(|_| String::new()).into_iter().chain(table.notes.iter().map(|note| printable(note)));
-    write_lines(
-        out,
-        title
-            .into_iter()
-            .chain([paint.bold(aligned(&mut headings.iter().map(Cow::from), None).trim_end())])
-            .chain(rows)
-            .chain(notes),
-    )
+    write_lines(out, (!table.title.is_empty()).then(|| paint.bold(printable(&table.title))))?;
+    let mut line = String::with_capacity(80);
+    align(&mut line, &mut headings.iter().map(|heading| Cow::from(&**heading)), None);
+    writeln!(out, "{}", paint.bold(&line))?;
+    for row in table.rows() {
+        align(&mut line, &mut row.cells.iter().map(Cell::shown), row.split);
+        line.push('\n');
+        out.write_all(line.as_bytes())?;
+    }
+    let gap = table.notes.first().map(|_| String::new());
+    write_lines(out, gap.into_iter().chain(table.notes.iter().map(|note| printable(note))))
+}
+
+fn width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
 }
 
 /// Wins, draws and losses, from solid to faint.

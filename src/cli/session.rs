@@ -98,7 +98,7 @@ impl<'a> Session<'a> {
         })
     }
 
-    pub fn run<J: Job, E: From<io::Error> + Into<Failure>>(
+    pub fn run<J: Job, E: Into<Failure>>(
         &mut self,
         job: J,
         mut sink: impl FnMut(Delivery<'_, J::Batch>) -> Result<(), E>,
@@ -111,10 +111,13 @@ impl<'a> Session<'a> {
             )));
         }
         console.start_progress(self.inputs.stored_bytes());
-        let totals = run_job(&self.inputs, self.plan.clone(), job, &mut self.messenger, &mut sink);
+        let totals: Result<_, Failure> =
+            run_job(&self.inputs, self.plan.clone(), job, &mut self.messenger, &mut |delivery| {
+                sink(delivery).map_err(Into::into)
+            });
         console.hide_progress();
-        self.totals = totals.map_err(Into::into)?;
-        self.unexplained_files = if J::SHOWS_FINDINGS { 0 } else { self.totals.not_pgn_files };
+        self.totals = totals?;
+        self.unexplained_files = if needs.shows_findings { 0 } else { self.totals.not_pgn_files };
         explain_totals(&self.totals, selection, console);
         if self.is_in_place()
             && needs.copies != Copies::Everything

@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::column::Column;
+use super::column::{Column, Texts};
 use super::nested::{Comments, Nags, Tags, Variations};
-use crate::notation::{FenWriter, Language, write_fen, write_san_reaching, write_uci};
+use crate::notation::{FenWriter, Language, write_fen, write_uci};
 use crate::pgn::Measures;
 use crate::processor::with_fastest_instructions;
 use crate::query::{Computed, Field, GameFacts, Line, Scope, Value};
 use crate::replay::Status;
-use crate::rules::{Color, Position, Role};
+use crate::rules::{Color, History, Position, Role, Transition};
 
 impl Column {
     pub(super) fn push_game(&mut self, field: &Field, facts: &GameFacts<'_>, language: &Language) {
@@ -21,24 +21,15 @@ impl Column {
             Computed::Tags => self.push_json(Some(Tags(facts))),
             Start => self.push_fen(game.custom_start()),
             LastFen => self.push_fen(game.last()),
-            SanList => with_fastest_instructions(
-                #[inline(always)]
-                || {
-                    let mut before = *game.history.start();
-                    for played in game.history.moves() {
-                        let after = before.after(played);
-                        self.push_text(
-                            #[inline(always)]
-                            |out| write_san_reaching(out, &before, played, &after, language),
-                        );
-                        before = after;
-                    }
-                    self.end_list(true);
-                },
-            ),
+            SanList => {
+                self.extend_texts(|texts| write_san_list(texts, game.history, language));
+                self.end_list(true);
+            }
             UciList => {
-                let is_chess960 = game.history.start().is_chess960();
-                game.history.moves().for_each(|played| self.push_text(|out| write_uci(out, played, is_chess960)));
+                let (moves, is_chess960) = (game.history.moves(), game.history.start().is_chess960());
+                self.extend_texts(|texts| {
+                    moves.for_each(|played| texts.push(|out| write_uci(out, played, is_chess960)))
+                });
                 self.end_list(true);
             }
             Clocks | Evals | Mates | Computed::Comments | Computed::Nags | Computed::Variations
@@ -71,32 +62,24 @@ impl Column {
             }
             Field::Computed(Computed::Ply) => {
                 let first = line.place(0).ply;
-                moments.iter().for_each(|index| self.push_number(Value::count(first + index)));
+                self.extend_integers(moments.iter().map(|index| (first + index) as i64));
             }
-            Field::Computed(Computed::Turn) => moments.iter().for_each(|&index| {
-                self.push_text(|out| out.extend_from_slice(positions[index].turn().pick(b"white", b"black")))
+            Field::Computed(Computed::Turn) => self.extend_texts(|texts| {
+                let turns = moments.iter().map(|&index| positions[index].turn().pick(b"white", b"black"));
+                turns.for_each(|turn| texts.push(|out| out.extend_from_slice(turn)));
             }),
             Field::Computed(Computed::Check) => {
-                moments.iter().for_each(|&index| self.push_number(Value::Bool(positions[index].is_check())))
+                self.extend_bools(moments.iter().map(|&index| Some(positions[index].is_check())))
             }
-            Field::Computed(Computed::Capture) => with_moves().for_each(|(index, played)| {
-                self.push_number(played.map(|played| Value::Bool(positions[index].is_capture(played))).into())
-            }),
-            Field::Computed(Computed::Fen) => with_fastest_instructions(
-                #[inline(always)]
-                || {
-                    let mut writer = FenWriter::default();
-                    for &index in moments {
-                        self.push_text(
-                            #[inline(always)]
-                            |out| writer.write_fen(out, &positions[index]),
-                        );
-                    }
-                },
-            ),
+            Field::Computed(Computed::Capture) => {
+                self.extend_bools(with_moves().map(|(index, played)| Some(positions[index].is_capture(played?))))
+            }
+            Field::Computed(Computed::Fen) => self.extend_texts(|texts| write_fens(texts, positions, moments)),
             Field::Computed(Computed::San) => with_moves().for_each(|(index, played)| match played {
                 Some(played) => self.push_text(|out| {
-                    write_san_reaching(out, &positions[index], played, &positions[index + 1], &Language::ENGLISH)
+                    let (before, after, is_last) =
+                        (&positions[index], &positions[index + 1], index + 2 == positions.len());
+                    Transition { before, played, after, is_last }.write_san(out, &Language::ENGLISH)
                 }),
                 None => self.push_missing(),
             }),
@@ -144,4 +127,32 @@ impl Column {
         }
         self.end_list(has_any);
     }
+}
+
+fn write_san_list(texts: &mut Texts, history: &History, language: &Language) {
+    with_fastest_instructions(
+        #[inline(always)]
+        || {
+            history.replay(
+                #[inline(always)]
+                |step| {
+                    step.write_san(&mut texts.bytes, language);
+                    texts.offsets.push(texts.bytes.len());
+                },
+            )
+        },
+    );
+}
+
+fn write_fens(texts: &mut Texts, positions: &[Position], moments: &[usize]) {
+    let mut writer = FenWriter::default();
+    with_fastest_instructions(
+        #[inline(always)]
+        || {
+            for &index in moments {
+                writer.write_fen(&mut texts.bytes, &positions[index]);
+                texts.offsets.push(texts.bytes.len());
+            }
+        },
+    );
 }

@@ -14,6 +14,12 @@ pub(super) struct Texts {
 
 impl Texts {
     #[inline(always)]
+    pub fn push(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        write(&mut self.bytes);
+        self.offsets.push(self.bytes.len());
+    }
+
+    #[inline(always)]
     pub fn range(&self, index: usize) -> Range<usize> {
         self.offsets[index]..self.offsets[index + 1]
     }
@@ -134,9 +140,31 @@ impl Column {
     #[inline(always)]
     pub(super) fn push_text(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
         let Items::Texts(texts) = &mut self.items else { return self.push_number(Value::Missing) };
-        write(&mut texts.bytes);
-        texts.offsets.push(texts.bytes.len());
+        texts.push(write);
         self.is_present.push(true);
+    }
+
+    /// Adds the items of text that `write` pushes.
+    #[inline(always)]
+    pub(super) fn extend_texts(&mut self, write: impl FnOnce(&mut Texts)) {
+        if let Items::Texts(texts) = &mut self.items {
+            write(texts);
+            self.is_present.resize(texts.offsets.len() - 1, true);
+        }
+    }
+
+    pub(super) fn extend_integers(&mut self, numbers: impl Iterator<Item = i64>) {
+        if let Items::Integers(items) = &mut self.items {
+            items.extend(numbers);
+            self.is_present.resize(items.len(), true);
+        }
+    }
+
+    pub(super) fn extend_bools(&mut self, truths: impl Iterator<Item = Option<bool>> + Clone) {
+        if let Items::Bools(items) = &mut self.items {
+            items.extend(truths.clone().map(|truth| truth == Some(true)));
+            self.is_present.extend(truths.map(|truth| truth.is_some()));
+        }
     }
 
     pub(super) fn push_missing(&mut self) {

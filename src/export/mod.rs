@@ -26,5 +26,7 @@ pub(crate) use move_list::MoveList;
 pub(crate) use parquet::{GROUP_BYTES, Group, Layout, ParquetFile};
 pub(crate) use pgn::{PgnStyle, Strip, write_hidden_text, write_text_among_tags};
 pub(crate) use row_text::csv_cell;
+#[cfg(feature = "parquet")]
+pub(crate) use rows::SpareColumns;
 pub(crate) use rows::{Records, RowFormat, RowWriter};
 pub(crate) use verbatim::{Excerpts, Finish, Joiner, Provenance};

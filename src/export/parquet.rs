@@ -2,6 +2,7 @@
 //! groups are encoded from those, and the file takes the encoded groups in order.
 
 use std::io::Write;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -11,7 +12,7 @@ use parquet::data_type::ByteArray;
 use parquet::errors::ParquetError;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite};
-use parquet::schema::types::{SchemaDescriptor, Type};
+use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor, Type};
 
 use super::column::{Column, Items};
 use crate::query::{Computed, Field, FieldType, Scope, Shape};
@@ -35,9 +36,10 @@ impl Layout {
         let types = fields.iter().map(|field| parquet_type(field.name(), field.shape())).collect::<Result<_>>()?;
         let schema = SchemaDescriptor::new(Arc::new(Type::group_type_builder("schema").with_fields(types).build()?));
         let mut properties = WriterProperties::builder().set_compression(Compression::ZSTD(ZstdLevel::default()));
+        let is_of_positions = fields.iter().any(|field| field.scope() > Scope::Game);
         for (field, column) in fields.iter().zip(schema.columns()) {
-            // Every group has about the same least and greatest move, so no reader could skip one by them.
-            if !field.is_numeric() && (field.scope() > Scope::Game || !matches!(field.shape(), Shape::One(_))) {
+            // Readers skip groups by their least and greatest values. For such text that costs much, and seldom helps.
+            if !field.is_numeric() && (is_of_positions || !matches!(field.shape(), Shape::One(_))) {
                 properties = properties.set_column_statistics_enabled(column.path().clone(), EnabledStatistics::None);
             }
             if matches!(field, Field::Computed(Computed::Fen | Computed::LastFen | Computed::Key)) || field.is_random()
@@ -49,17 +51,22 @@ impl Layout {
     }
 
     /// Each batch has a column for each field.
-    pub fn encode(&self, batches: Vec<Vec<Column>>) -> Result<Group> {
-        let mut batches = Vec::from_iter(batches.into_iter().map(Vec::into_iter));
-        let encode_column = |column: &Arc<_>| {
-            let mut sink = TrackedWrite::new(Vec::new());
-            let pages = Box::new(SerializedPageWriter::new(&mut sink));
-            let mut writer = get_column_writer(Arc::clone(column), self.properties.clone(), pages);
-            batches.iter_mut().filter_map(Iterator::next).try_for_each(|column| write(&mut writer, column))?;
-            let closed = writer.close()?;
+    pub fn encode(&self, batches: &[Vec<Column>]) -> Result<Group> {
+        let encode_column = |(index, descriptor): (usize, &ColumnDescPtr)| {
+            let (parts, mut sink) =
+                (Vec::from_iter(batches.iter().map(|batch| &batch[index])), TrackedWrite::new(Vec::new()));
+            let writer = get_column_writer(
+                descriptor.clone(),
+                self.properties.clone(),
+                Box::new(SerializedPageWriter::new(&mut sink)),
+            );
+            let closed = match self.properties.statistics_enabled(descriptor.path()) {
+                EnabledStatistics::None => write_borrowing(writer, &parts),
+                _ => write_all(writer, &parts, Bytes::copy_from_slice),
+            }?;
             Ok((sink.into_inner()?.into(), closed))
         };
-        self.schema.columns().iter().map(encode_column).collect::<Result<_>>().map(Group)
+        self.schema.columns().iter().enumerate().map(encode_column).collect::<Result<_>>().map(Group)
     }
 }
 
@@ -89,12 +96,12 @@ fn parquet_type(name: &str, shape: Shape) -> Result<Arc<Type>> {
 
 /// The levels of definition and, for lists, of repetition. In a list the first are: no list, an empty one, a
 /// null item, an item.
-fn levels(column: &Column) -> (Vec<i16>, Option<Vec<i16>>) {
+fn levels(column: &Column, rows: Range<usize>) -> (Vec<i16>, Option<Vec<i16>>) {
     if column.lists.is_none() {
-        return (column.is_present.iter().map(|&is_present| is_present.into()).collect(), None);
+        return (column.is_present[rows].iter().map(|&is_present| is_present.into()).collect(), None);
     }
     let (mut definitions, mut repetitions) = (Vec::new(), Vec::new());
-    for row in 0..column.rows() {
+    for row in rows {
         let items = &column.is_present[column.items_of(row)];
         definitions.extend(items.is_empty().then(|| i16::from(column.has_cell(row))));
         definitions.extend(items.iter().map(|&is_present| 2 + i16::from(is_present)));
@@ -104,32 +111,67 @@ fn levels(column: &Column) -> (Vec<i16>, Option<Vec<i16>>) {
     (definitions, Some(repetitions))
 }
 
-fn write(writer: &mut ColumnWriter<'_>, column: Column) -> Result<()> {
-    fn present<T>(items: impl IntoIterator<Item = T>, is_present: &[bool]) -> Vec<T> {
-        let mut dense = Vec::with_capacity(is_present.len());
-        dense.extend(items.into_iter().zip(is_present).filter_map(|(item, is_present)| is_present.then_some(item)));
-        dense
+/// The crate takes each text as a `Bytes` of its own, and to count their references takes an eighth of the time
+/// of `positions`. One that is static has none.
+fn write_borrowing(writer: ColumnWriter<'_>, parts: &[&Column]) -> Result<ColumnCloseResult> {
+    // SAFETY: the slices go only to `writer`, which is gone when `write_all` returns, while `parts` are still
+    // borrowed. Of what it returns only the statistics could hold one, and they are dropped here.
+    let mut closed = write_all(writer, parts, |bytes| Bytes::from_static(unsafe { &*std::ptr::from_ref(bytes) }))?;
+    closed.metadata = closed.metadata.into_builder().clear_statistics().build()?;
+    Ok(closed)
+}
+
+fn write_all(
+    mut writer: ColumnWriter<'_>,
+    parts: &[&Column],
+    share: impl Fn(&[u8]) -> Bytes,
+) -> Result<ColumnCloseResult> {
+    for column in parts {
+        let bytes = if let Items::Texts(texts) = &column.items { share(&texts.bytes) } else { Bytes::new() };
+        // So many rows stay in the nearest cache.
+        let step = if column.lists.is_some() { 16 } else { 1024 };
+        (0..column.rows())
+            .step_by(step)
+            .try_for_each(|first| write(&mut writer, column, first..column.rows().min(first + step), &bytes))?;
     }
-    let ((definitions, repetitions), is_present) = (levels(&column), &column.is_present);
+    writer.close()
+}
+
+/// `bytes` are those of the column's texts.
+fn write(writer: &mut ColumnWriter<'_>, column: &Column, rows: Range<usize>, bytes: &Bytes) -> Result<()> {
+    fn present<T>(column: &Column, rows: &Range<usize>, item: impl Fn(usize) -> T) -> Vec<T> {
+        let indices = column.items_of(rows.start).start..column.items_of(rows.end - 1).end;
+        match column.is_present[indices.clone()].contains(&false) {
+            true => indices.filter(|&index| column.is_present[index]).fold(
+                Vec::with_capacity(rows.len()),
+                |mut dense, index| {
+                    dense.push(item(index));
+                    dense
+                },
+            ),
+            false => indices.map(item).collect(),
+        }
+    }
+    let (definitions, repetitions) = levels(column, rows.clone());
     let (definitions, repetitions) = (Some(&definitions[..]), repetitions.as_deref());
-    match (writer, column.items) {
+    match (writer, &column.items) {
         (ColumnWriter::BoolColumnWriter(writer), Items::Bools(items)) => {
-            writer.write_batch(&present(items, is_present), definitions, repetitions)
+            writer.write_batch(&present(column, &rows, |index| items[index]), definitions, repetitions)
         }
         (ColumnWriter::Int64ColumnWriter(writer), Items::Integers(items)) => {
-            writer.write_batch(&present(items, is_present), definitions, repetitions)
+            writer.write_batch(&present(column, &rows, |index| items[index]), definitions, repetitions)
         }
         (ColumnWriter::Int64ColumnWriter(writer), Items::Unsigned(items)) => {
-            writer.write_batch(&present(items.into_iter().map(u64::cast_signed), is_present), definitions, repetitions)
+            writer.write_batch(&present(column, &rows, |index| items[index].cast_signed()), definitions, repetitions)
         }
         (ColumnWriter::DoubleColumnWriter(writer), Items::Decimals(items)) => {
-            writer.write_batch(&present(items, is_present), definitions, repetitions)
+            writer.write_batch(&present(column, &rows, |index| items[index]), definitions, repetitions)
         }
-        (ColumnWriter::ByteArrayColumnWriter(writer), Items::Texts(texts)) => {
-            let bytes = Bytes::from(texts.bytes);
-            let items = texts.offsets.windows(2).map(|ends| ByteArray::from(bytes.slice(ends[0]..ends[1])));
-            writer.write_batch(&present(items, is_present), definitions, repetitions)
-        }
+        (ColumnWriter::ByteArrayColumnWriter(writer), Items::Texts(texts)) => writer.write_batch(
+            &present(column, &rows, |index| ByteArray::from(bytes.slice(texts.range(index)))),
+            definitions,
+            repetitions,
+        ),
         _ => Err(ParquetError::General("no column has this type".to_owned())),
     }
     .map(drop)
@@ -150,5 +192,26 @@ impl<W: Write + Send> ParquetFile<W> {
 
     pub fn finish(self) -> Result<()> {
         self.0.close().map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn borrowed_text_is_written_as_copied_text_is() {
+        let field = Field::Computed(Computed::San);
+        let (layout, mut column) = (Layout::new(std::slice::from_ref(&field)).unwrap(), Column::new(field.shape()));
+        (0..3000).for_each(|number| column.push_text(|out| out.extend((number % 70).to_string().bytes())));
+        column.push_missing();
+        let mut sink = TrackedWrite::new(Vec::new());
+        let writer = get_column_writer(
+            layout.schema.column(0),
+            layout.properties.clone(),
+            Box::new(SerializedPageWriter::new(&mut sink)),
+        );
+        write_all(writer, &[&column, &column], Bytes::copy_from_slice).unwrap();
+        assert_eq!(layout.encode(&vec![vec![column]; 2]).unwrap().0[0].0, sink.into_inner().unwrap());
     }
 }

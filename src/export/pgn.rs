@@ -71,14 +71,17 @@ impl PgnStyle {
             let is_stripped = self.strips(Strip::Tags) && essential_tag(tag.name.of(text)).is_none();
             !(is_stripped || game.is_sideline && tag.known == Some(KnownTag::Result))
         };
-        let tags =
-            game.header.effective().filter(is_kept).map(|tag| (tag.name.of(text), tag.unescaped(text))).collect();
+        let mut tags = Vec::with_capacity(game.header.tags.len() + 1);
+        tags.extend(game.header.effective().filter(is_kept).map(|tag| (tag.name.of(text), tag.unescaped(text))));
         Heading { tags, start, result: game.outcome(), new_plies: self.is_excerpt.then(|| game.history.len()) }
             .write(out);
 
         let (mut movetext, mut depth) = (MovetextWriter::new(out, start, self.language), 0_usize);
-        let mut plies = 0;
-        for item in game.movetext.items().iter().map(|item| item.within(text)) {
+        let (mut plies, mut items) = (0, game.movetext.items());
+        if mark.is_none() && items.len() == game.history.len() && movetext.write_bare(game.history) {
+            items = &[];
+        }
+        for item in items.iter().map(|item| item.within(text)) {
             if let Some((_, comment)) = mark.take_if(|(ply, _)| *ply == plies && !matches!(item, Item::Nag(_))) {
                 movetext.write(Item::Comment(comment));
             }

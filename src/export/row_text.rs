@@ -65,7 +65,11 @@ impl<'a> Printer<'a> {
             return if self.has_cell(row) { self.write_json_item(out, row) } else { out.extend_from_slice(b"null") };
         }
         out.push(b'[');
-        for index in self.column.items_of(row) {
+        let mut items = self.column.items_of(row);
+        if let (Items::Texts(texts), true) = (&self.column.items, self.is_plain) {
+            items.start += write_short_words(out, &texts.bytes, &texts.offsets[items.start..=items.end]);
+        }
+        for index in items {
             if self.column.is_present[index] {
                 self.write_json_item(out, index)
             } else {
@@ -131,6 +135,24 @@ impl<'a> Printer<'a> {
             guard_csv_cell(out, start);
         }
     }
+}
+
+/// Writes the first of some plain texts, such as moves, each in quotes and with a comma. Gives how many it wrote.
+#[inline(never)]
+fn write_short_words(out: &mut Vec<u8>, bytes: &[u8], offsets: &[usize]) -> usize {
+    let (mut end, mut count) = (out.len(), 0);
+    out.resize(end + 11 * offsets.len(), 0);
+    let room = &mut out[..];
+    for pair in offsets.windows(2) {
+        let (Some(word), len @ 1..=8) = (bytes[pair[0]..].first_chunk::<8>(), pair[1] - pair[0]) else { break };
+        let place = &mut room[end..end + 11];
+        place[0] = b'"';
+        place[1..9].copy_from_slice(word);
+        place[1 + len..3 + len].copy_from_slice(b"\",");
+        (end, count) = (end + len + 3, count + 1);
+    }
+    out.truncate(end);
+    count
 }
 
 fn is_whole(number: f64) -> bool {

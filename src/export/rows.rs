@@ -1,5 +1,7 @@
 //! Rows of chosen fields, for games or for positions.
 
+use std::sync::{Arc, Mutex};
+
 use super::column::Column;
 use super::row_text::{Printer, guard_csv_cell};
 use crate::notation::Language;
@@ -49,6 +51,23 @@ pub(crate) struct RowWriter {
     keys: Vec<String>,
     /// In JSON, the fields from this index on are left out of rows that have no value for them.
     optional_from: usize,
+    pub spares: SpareColumns,
+}
+
+/// Columns that have been written, whose memory is worth using again.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct SpareColumns(Arc<Mutex<Vec<Vec<Column>>>>);
+
+impl SpareColumns {
+    #[cfg(feature = "parquet")]
+    pub fn give_back(&self, mut batches: Vec<Vec<Column>>) {
+        batches.iter_mut().flatten().for_each(Column::clear);
+        self.0.lock().into_iter().for_each(|mut spares| spares.append(&mut batches));
+    }
+
+    fn take(&self) -> Option<Vec<Column>> {
+        self.0.lock().ok()?.pop()
+    }
 }
 
 impl RowWriter {
@@ -56,7 +75,13 @@ impl RowWriter {
         let key = |(index, field): (usize, &Field)| {
             format!("{}{}:", if index == 0 { "" } else { "," }, serde_json::Value::from(field.name()))
         };
-        Self { format, keys: fields.iter().enumerate().map(key).collect(), fields, optional_from }
+        Self {
+            format,
+            keys: fields.iter().enumerate().map(key).collect(),
+            fields,
+            optional_from,
+            spares: SpareColumns::default(),
+        }
     }
 
     /// What comes before the first row.
@@ -85,7 +110,10 @@ impl RowWriter {
 
     fn add(&self, Records { text, columns }: &mut Records, fill: impl Fn(&mut Column, &Field)) {
         if columns.is_empty() {
-            columns.extend(self.fields.iter().map(|field| Column::new(field.shape())));
+            *columns = self
+                .spares
+                .take()
+                .unwrap_or_else(|| self.fields.iter().map(|field| Column::new(field.shape())).collect());
         }
         columns.iter_mut().zip(&self.fields).for_each(|(column, field)| fill(column, field));
         if self.format.is_text() {

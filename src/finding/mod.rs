@@ -18,4 +18,4 @@ pub(crate) use located::Location;
 pub(crate) use wording::{counted, grouped};
 pub(crate) use wording::{excerpt, listed};
 #[cfg(feature = "cli")]
-pub(crate) use wording::{is_printable_ascii, is_unprintable, printable};
+pub(crate) use wording::{is_unprintable, printable, shown};

@@ -1,5 +1,6 @@
 //! Putting text from the input, and lists of things, into a message.
 
+use std::borrow::Cow;
 use std::fmt;
 
 /// Whether a character could move the cursor, recolour a terminal or reorder a line.
@@ -7,21 +8,19 @@ pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-pub(crate) fn is_printable_ascii(text: &str) -> bool {
-    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
-}
-
 /// Text from the input, made safe to show: one character for each character.
 pub(crate) fn printable(text: &str) -> String {
-    if is_printable_ascii(text) {
-        return text.to_owned();
-    }
-    let shown = |c: char| match c {
+    shown(text).into_owned()
+}
+
+/// What [`printable`] gives, with no copy of plain text.
+pub(crate) fn shown(text: &str) -> Cow<'_, str> {
+    let safe = |c: char| match c {
         '\t' | '\n' | '\r' => ' ',
         c if is_unprintable(c) => char::REPLACEMENT_CHARACTER,
         c => c,
     };
-    text.chars().map(shown).collect()
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) { text.into() } else { text.chars().map(safe).collect() }
 }
 
 /// A short, printable piece of the input, for quoting in a message.

@@ -7,10 +7,10 @@ use super::Game;
 use super::comment_words::{Gap, comment_words, needs_one_line};
 use super::owned::Extent;
 use super::wrap::Wrapper;
-use crate::notation::{Error, ErrorKind, Language, text_of, write_number, write_san};
+use crate::notation::{Error, ErrorKind, Language, text_of, write_number, write_word};
 use crate::pgn::{GameResult, KnownTag, export_rank, is_line_end, write_tag};
 use crate::replay::{Item, Walk};
-use crate::rules::{Color, Position};
+use crate::rules::{Color, Position, Transition};
 
 /// A game's tags, with what they must agree with.
 pub(crate) struct Heading<'a> {
@@ -26,10 +26,12 @@ impl<'a> Heading<'a> {
         self.tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(known.name().as_bytes())).map(|(_, value)| &**value)
     }
 
-    /// Sets a tag, in the standard's letter case.
+    /// For a tag whose name has been given the standard's letter case.
     fn set(&mut self, known: KnownTag, value: impl Into<Cow<'a, [u8]>>) {
-        self.tags.retain(|(name, _)| !name.eq_ignore_ascii_case(known.name().as_bytes()));
-        self.tags.push((known.name().as_bytes(), value.into()));
+        match self.tags.iter_mut().find(|(name, _)| *name == known.name().as_bytes()) {
+            Some((_, own)) => *own = value.into(),
+            None => self.tags.push((known.name().as_bytes(), value.into())),
+        }
     }
 
     fn set_if_absent(&mut self, known: KnownTag, value: impl FnOnce() -> Cow<'a, [u8]>) {
@@ -40,10 +42,13 @@ impl<'a> Heading<'a> {
 
     /// The required tags and then the rest, with the blank line after them.
     pub fn write(mut self, out: &mut Vec<u8>) {
-        for (name, _) in &mut self.tags {
+        // Most games have the required tags in their places already.
+        let is_in_place = |((name, _), known): (&(&[u8], _), KnownTag)| *name == known.name().as_bytes();
+        let settled = self.tags.iter().zip(KnownTag::ROSTER).take_while(|&pair| is_in_place(pair)).count();
+        for (name, _) in &mut self.tags[settled..] {
             *name = essential_tag(name).map_or(name, |known| known.name().as_bytes());
         }
-        for known in KnownTag::ROSTER {
+        for &known in &KnownTag::ROSTER[settled..] {
             self.set_if_absent(known, || if known == KnownTag::Date { &b"????.??.??"[..] } else { b"?" }.into());
         }
         // A forfeit's sign, or words of any kind, say more than the standard's result would.
@@ -66,7 +71,7 @@ impl<'a> Heading<'a> {
         if let Some(((_, value), plies)) = ply_count.zip(self.new_plies) {
             *value = plies.to_string().into_bytes().into();
         }
-        self.tags.sort_by_key(|&(name, _)| export_rank(name));
+        self.tags[settled..].sort_by_key(|&(name, _)| export_rank(name));
         for (name, value) in &self.tags {
             write_tag(out, name, value);
             out.push(b'\n');
@@ -80,6 +85,8 @@ pub(crate) fn essential_tag(name: &[u8]) -> Option<KnownTag> {
     let mut essential = KnownTag::ROSTER.into_iter().chain([KnownTag::Fen, KnownTag::SetUp, KnownTag::Variant]);
     essential.find(|known| known.name().as_bytes().eq_ignore_ascii_case(name))
 }
+
+const DOTS: u64 = u64::from_le_bytes([b'.'; 8]);
 
 pub(crate) struct MovetextWriter<'a> {
     lines: Wrapper<'a>,
@@ -99,9 +106,10 @@ impl<'a> MovetextWriter<'a> {
             Item::Move(played) => {
                 if self.needs_number || position.turn() == Color::White {
                     write_number(lines.word(), position.move_number());
-                    lines.glued().extend(position.turn().pick(".", "...").bytes());
+                    write_word(lines.glued(), DOTS, position.turn().pick(1, 3));
                 }
-                write_san(lines.word(), &position, played, self.language);
+                let step = Transition { before: &position, played, after: self.walk.position(), is_last: true };
+                step.write_san(lines.word(), self.language);
             }
             Item::Nag(nag) => {
                 lines.word().push(b'$');
@@ -118,6 +126,33 @@ impl<'a> MovetextWriter<'a> {
             Item::Nag(_) | Item::Escape(_) => self.needs_number,
             Item::Comment(_) | Item::Open { .. } | Item::Close => true,
         };
+    }
+
+    /// All the moves of a game that has nothing else, unless they need more than a shortcut can give.
+    #[cfg(feature = "cli")]
+    pub fn write_bare(&mut self, history: &crate::rules::History) -> bool {
+        if !self.language.is_english() || history.start().move_number() as usize + history.len() / 2 >= 999 {
+            return false;
+        }
+
+        crate::processor::with_fastest_instructions(
+            #[inline(always)]
+            || {
+                let (mut words, mut is_first) = (self.lines.short_words(2 * history.len()), true);
+                history.replay(
+                    #[inline(always)]
+                    |step| {
+                        if std::mem::take(&mut is_first) || step.before.turn() == Color::White {
+                            let (digits, len) = crate::notation::number_word(step.before.move_number());
+                            words.put((digits | DOTS << (8 * len), len + step.before.turn().pick(1, 3)));
+                        }
+                        words.put(step.san_word());
+                    },
+                );
+                words.finish();
+            },
+        );
+        true
     }
 
     pub fn finish(mut self, result: GameResult) {

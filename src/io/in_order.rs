@@ -1,6 +1,8 @@
 //! Work done on rayon's threads, and taken back in the order in which it was given.
 
+use std::any::Any;
 use std::collections::VecDeque;
+use std::marker::PhantomData;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{LazyLock, OnceLock};
 
@@ -21,15 +23,31 @@ pub(crate) fn threads() -> usize {
     THREADS.get().copied().unwrap_or(1)
 }
 
+type Anything = Box<dyn Any + Send>;
+
+/// Results travel boxed, so that the channel is compiled once and not for each type.
 pub(crate) struct InOrder<T> {
-    pending: VecDeque<Receiver<T>>,
+    pending: VecDeque<Receiver<Anything>>,
     window: usize,
+    results: PhantomData<T>,
+}
+
+fn start(task: Box<dyn FnOnce() -> Anything + Send>) -> Receiver<Anything> {
+    let (sender, receiver) = sync_channel(1);
+    // Sending fails only if nobody waits for the result.
+    let task = move || drop(sender.send(task()));
+    match &*POOL {
+        Some(pool) => pool.spawn_fifo(task),
+        None => task(),
+    }
+    receiver
 }
 
 impl<T: Send + 'static> InOrder<T> {
     /// Room for `per_thread` tasks a worker, which bounds the memory that results can take.
     pub fn new(per_thread: usize) -> Self {
-        Self { pending: VecDeque::new(), window: if threads() == 1 { 1 } else { per_thread * threads() } }
+        let window = if threads() == 1 { 1 } else { per_thread * threads() };
+        Self { pending: VecDeque::new(), window, results: PhantomData }
     }
 
     pub fn is_full(&self) -> bool {
@@ -37,19 +55,12 @@ impl<T: Send + 'static> InOrder<T> {
     }
 
     pub fn push(&mut self, task: impl FnOnce() -> T + Send + 'static) {
-        let (sender, receiver) = sync_channel(1);
-        // Sending fails only if nobody waits for the result.
-        let task = move || drop(sender.send(task()));
-        match &*POOL {
-            Some(pool) => pool.spawn_fifo(task),
-            None => task(),
-        }
-        self.pending.push_back(receiver);
+        self.pending.push_back(start(Box::new(|| Box::new(task()))));
     }
 
     /// Waits for the oldest task.
     pub fn pop(&mut self) -> Option<T> {
-        self.pending.pop_front()?.recv().ok()
+        Some(*self.pending.pop_front()?.recv().ok()?.downcast().ok()?)
     }
 
     /// Adds a task, and takes back the oldest once the window is full.

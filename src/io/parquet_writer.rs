@@ -5,8 +5,7 @@ use std::io;
 use parquet::errors::ParquetError;
 
 use super::{InOrder, Output};
-use crate::export::{Column, GROUP_BYTES, Group, Layout, ParquetFile};
-use crate::query::Field;
+use crate::export::{Column, GROUP_BYTES, Group, Layout, ParquetFile, RowWriter, SpareColumns};
 
 pub(crate) struct ParquetWriter<'a> {
     file: ParquetFile<&'a mut Output>,
@@ -14,6 +13,7 @@ pub(crate) struct ParquetWriter<'a> {
     /// Those of the next row group.
     batches: Vec<Vec<Column>>,
     bytes: usize,
+    spares: SpareColumns,
     encoding: InOrder<Result<Group, ParquetError>>,
 }
 
@@ -26,13 +26,14 @@ fn cause(error: ParquetError) -> io::Error {
 }
 
 impl<'a> ParquetWriter<'a> {
-    pub fn new(out: &'a mut Output, fields: &[Field]) -> io::Result<Self> {
-        let layout = Layout::new(fields).map_err(cause)?;
+    pub fn new(out: &'a mut Output, rows: &RowWriter) -> io::Result<Self> {
+        let layout = Layout::new(&rows.fields).map_err(cause)?;
         Ok(Self {
             file: ParquetFile::new(out, &layout).map_err(cause)?,
             layout,
             batches: Vec::new(),
             bytes: 0,
+            spares: rows.spares.clone(),
             encoding: InOrder::new(1),
         })
     }
@@ -46,7 +47,9 @@ impl<'a> ParquetWriter<'a> {
     fn hand_out(&mut self) -> Result<(), ParquetError> {
         let (layout, batches) = (self.layout.clone(), std::mem::take(&mut self.batches));
         self.bytes = 0;
-        self.encoding.exchange(move || layout.encode(batches)).map_or(Ok(()), |group| self.file.append(group?))
+        let spares = self.spares.clone();
+        let encode = move || layout.encode(&batches).inspect(|_| spares.give_back(batches));
+        self.encoding.exchange(encode).map_or(Ok(()), |group| self.file.append(group?))
     }
 
     pub fn finish(mut self) -> io::Result<()> {

@@ -24,7 +24,7 @@ impl<'a> RecordWriter<'a> {
             }
             #[cfg(feature = "parquet")]
             Some(rows) if rows.format == crate::export::RowFormat::Parquet => {
-                Ok(Self::Parquet(Box::new(ParquetWriter::new(out, &rows.fields)?)))
+                Ok(Self::Parquet(Box::new(ParquetWriter::new(out, rows)?)))
             }
             #[cfg(feature = "parquet")]
             Some(rows) => Ok(Self::Arrow(Box::new(ArrowWriter::new(out, rows)?))),

@@ -36,15 +36,15 @@ static RANK_FORMS: [RankForm; 256] = {
 /// Remembers the ranks of the last position, since a move changes at most two.
 pub(crate) struct FenWriter {
     board: Board,
-    /// By square, with 0 for an empty one.
-    letters: [[u8; 8]; 8],
+    /// By rank, a byte for each file, with 0 for an empty one.
+    letters: [u64; 8],
     /// Each one's text and its length.
     ranks: [(u64, usize); 8],
 }
 
 impl Default for FenWriter {
     fn default() -> Self {
-        Self { board: Board::default(), letters: [[0; 8]; 8], ranks: [(b'8'.into(), 1); 8] }
+        Self { board: Board::default(), letters: [0; 8], ranks: [(b'8'.into(), 1); 8] }
     }
 }
 
@@ -62,15 +62,17 @@ impl FenWriter {
     #[inline(always)]
     pub fn write_epd(&mut self, out: &mut Vec<u8>, position: &Position) {
         self.set_board(&position.board);
-        let (mut placement, mut len) = ([0; 80], 0);
+        let (start, mut len) = (out.len(), 0);
+        out.extend_from_slice(&[0; 144]);
+        let placement = &mut out[start..start + 144];
+        // The masks change nothing, and show the compiler that all is within bounds.
         for &(text, text_len) in self.ranks.iter().rev() {
-            placement[len..len + 8].copy_from_slice(&text.to_le_bytes());
-            placement[len + text_len] = b'/';
+            placement[len & 127..][..8].copy_from_slice(&text.to_le_bytes());
             len += text_len + 1;
+            placement[(len - 1) & 127] = b'/';
         }
-        placement[len - 1..len + 2].copy_from_slice(position.turn().pick(b" w ", b" b "));
-        out.extend_from_slice(&placement);
-        out.truncate(out.len() - placement.len() + len + 2);
+        placement[(len - 1) & 127..][..3].copy_from_slice(position.turn().pick(b" w ", b" b "));
+        out.truncate(start + len + 2);
         write_castling(out, position);
         match position.en_passant() {
             Some(square) => out.extend([b' '].into_iter().chain(square.name())),
@@ -84,9 +86,10 @@ impl FenWriter {
             let capital = |role: Role| u8::from(board.role(role).contains(square)) * role.letter();
             let to_lower_case = u8::from(board.color(Color::Black).contains(square)) * (b'a' - b'A');
             let (rank, file) = (square.index() / 8, square.index() % 8);
-            self.letters[rank][file] = Role::ALL.into_iter().map(capital).sum::<u8>() + to_lower_case;
-            let form = &RANK_FORMS[usize::from(board.occupied().0.to_le_bytes()[rank])];
-            let letters = self.letters[rank].iter().zip(form.shifts).map(|(&letter, shift)| u64::from(letter) << shift);
+            let letter = Role::ALL.into_iter().map(capital).sum::<u8>() + to_lower_case;
+            self.letters[rank] = self.letters[rank] & !(0xff << (8 * file)) | u64::from(letter) << (8 * file);
+            let form = &RANK_FORMS[usize::from((board.occupied().0 >> (8 * rank)) as u8)];
+            let letters = (0..8).map(|file| (self.letters[rank] >> (8 * file) & 0xff) << form.shifts[file]);
             self.ranks[rank] = (letters.fold(form.digits, |text, letter| text | letter), form.len);
         }
         self.board = *board;

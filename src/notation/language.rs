@@ -81,7 +81,7 @@ impl Language {
 
     /// Nothing for a pawn.
     #[inline]
-    pub(super) fn letter(&self, role: Role) -> &'static str {
+    pub(crate) fn letter(&self, role: Role) -> &'static str {
         (role as usize).checked_sub(1).map_or("", |index| self.letters[index])
     }
 

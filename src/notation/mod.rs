@@ -34,11 +34,13 @@ pub(crate) use fen_writer::{FenWriter, write_fen};
 pub use language::Language;
 #[cfg(feature = "cli")]
 pub(crate) use move_form::Notation;
-pub(crate) use move_writer::{move_label, san, write_lan, write_san, write_san_reaching};
+pub(crate) use move_writer::{move_label, needed_origin, san, write_lan, write_san};
 #[cfg(feature = "cli")]
 pub(crate) use move_writer::{write_as_written, write_uci, write_uci_list};
 #[cfg(feature = "cli")]
 pub(crate) use numbered::{numbered, numbered_line};
+#[cfg(feature = "cli")]
+pub(crate) use parsing::number_word;
 pub(crate) use parsing::{NO_MATCH, Parsed, byte, counter, spelling, text_of, write_number, write_word};
 pub(crate) use resolve::{Refusal, legal_move, resolve};
 pub(crate) use written::{Action, Mark, Written, dash, move_action, move_mark, whole_move, without_signs};

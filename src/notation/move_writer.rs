@@ -7,7 +7,7 @@ use crate::notation::written::Action;
 use crate::notation::written::Mark;
 #[cfg(feature = "cli")]
 use crate::notation::written::Written;
-use crate::rules::{Bitboard, Intent, Move, MoveKind, Position, Role, Square, Wing};
+use crate::rules::{Bitboard, Intent, Move, MoveKind, Position, Role, Square, Transition, Wing};
 
 pub(crate) fn san(position: &Position, played: Move) -> String {
     text_of(|out| write_san(out, position, played, &Language::ENGLISH))
@@ -19,46 +19,76 @@ pub(crate) fn move_label(position: &Position) -> String {
 }
 
 pub(crate) fn write_san(out: &mut Vec<u8>, position: &Position, played: Move, language: &Language) {
-    write_san_reaching(out, position, played, &position.after(played), language);
+    Transition { before: position, played, after: &position.after(played), is_last: true }.write_san(out, language);
 }
 
-/// For a caller that has the position after the move. An everyday move is put together without a branch.
-#[inline(always)]
-pub(crate) fn write_san_reaching(
-    out: &mut Vec<u8>,
-    before: &Position,
-    played: Move,
-    after: &Position,
-    language: &Language,
-) {
-    let is_everyday = played.kind == MoveKind::Plain && before.board.look_alikes(before.turn(), played).is_empty();
-    if !is_everyday || !language.is_english() || after.is_check() && after.is_checkmate() {
-        return write_any_san(out, before, played, language);
-    }
-    let (is_piece, captures) = (played.role != Role::Pawn, before.is_capture(played));
-    let [file, rank] = played.to.name();
-    let first = std::hint::select_unpredictable(is_piece, played.role.letter(), played.from.name()[0]);
-    let parts = [(first, is_piece | captures), (b'x', captures), (file, true), (rank, true), (b'+', after.is_check())];
-    let (word, len) = parts.into_iter().fold((0, 0), |(word, len), (byte, is_written)| {
-        (word | u64::from(byte * u8::from(is_written)) << (8 * len), len + usize::from(is_written))
-    });
-    write_word(out, word, len);
-}
-
-fn write_any_san(out: &mut Vec<u8>, position: &Position, played: Move, language: &Language) {
-    write_algebraic(out, position, played, language, |out, captures| {
-        let [file, rank] = played.from.name();
-        if played.role == Role::Pawn {
-            out.extend(captures.then_some(file));
-        } else {
-            let others =
-                Intent { role: played.role, origins: !Bitboard::of(played.from), to: played.to, promotion: None };
-            let rivals = position.candidates(others).fold(Bitboard::EMPTY, |all, rival| all | Bitboard::of(rival.from));
-            let shares_file = (rivals & Bitboard::file(played.from.file())).any();
-            let shares_rank = (rivals & Bitboard::rank(played.from.rank())).any();
-            out.extend((rivals.any() && (!shares_file || shares_rank)).then_some(file));
-            out.extend(shares_file.then_some(rank));
+impl Transition<'_> {
+    #[inline(always)]
+    pub(crate) fn write_san(self, out: &mut Vec<u8>, language: &Language) {
+        if !language.is_english() {
+            return write_any_san(out, *self.before, self.played, language);
         }
+        let (word, len) = self.san_word();
+        write_word(out, word, len);
+    }
+
+    /// In English, as a little-endian word, and its length. An everyday move is put together with hardly a branch.
+    #[inline(always)]
+    pub(crate) fn san_word(self) -> (u64, usize) {
+        let Self { before, played, after, is_last } = self;
+        let (is_piece, captures) = (played.role != Role::Pawn, before.is_capture(played));
+        let ([from_file, from_rank], [file, rank]) = (played.from.name(), played.to.name());
+        let (mut word, mut len) = (0, 0);
+        let mut add = |byte: u8, is_written: bool| {
+            (word, len) = (word | u64::from(byte * u8::from(is_written)) << (8 * len), len + usize::from(is_written));
+        };
+        match played.kind {
+            MoveKind::Null => b"--".iter().for_each(|&byte| add(byte, true)),
+            MoveKind::Castling => {
+                let is_long = played.wing() == Some(Wing::Queen);
+                (0..5).for_each(|index| add(b"O-"[index % 2], index < 3 || is_long));
+            }
+            _ => {
+                add(std::hint::select_unpredictable(is_piece, played.role.letter(), from_file), is_piece | captures);
+                if before.board.rivals(before.turn(), played).any() {
+                    let [needs_file, needs_rank] = needed_origin(*before, played);
+                    add(from_file, needs_file);
+                    add(from_rank, needs_rank);
+                }
+                add(b'x', captures);
+                add(file, true);
+                add(rank, true);
+                played.promotion().into_iter().flat_map(|role| [b'=', role.letter()]).for_each(|byte| add(byte, true));
+            }
+        }
+        add(if is_last && after.is_check() { check_mark(*after) } else { b'+' }, after.is_check());
+        (word, len)
+    }
+}
+
+/// Positions are passed by value to the rare paths, which lets a caller keep its own in registers.
+#[inline(never)]
+fn check_mark(after: Position) -> u8 {
+    if after.is_checkmate() { b'#' } else { b'+' }
+}
+
+/// Whether SAN names the file, and the rank, that a piece comes from.
+#[inline(never)]
+pub(crate) fn needed_origin(position: Position, played: Move) -> [bool; 2] {
+    let others = Intent { role: played.role, origins: !Bitboard::of(played.from), to: played.to, promotion: None };
+    let rivals = position.candidates(others).fold(Bitboard::EMPTY, |all, rival| all | Bitboard::of(rival.from));
+    let shares_file = (rivals & Bitboard::file(played.from.file())).any();
+    let shares_rank = (rivals & Bitboard::rank(played.from.rank())).any();
+    [rivals.any() && (!shares_file || shares_rank), shares_file]
+}
+
+#[inline(never)]
+fn write_any_san(out: &mut Vec<u8>, position: Position, played: Move, language: &Language) {
+    write_algebraic(out, &position, played, language, |out, captures| {
+        let needed = if played.role == Role::Pawn { [captures, false] } else { needed_origin(position, played) };
+        out.extend(
+            played.from.name().into_iter().zip(needed).filter_map(|(name, is_needed)| is_needed.then_some(name)),
+        );
         out.extend(captures.then_some(b'x'));
     });
 }
@@ -94,7 +124,7 @@ fn write_algebraic(
     }
     let after = position.after(played);
     if after.is_check() {
-        out.push(if after.is_checkmate() { b'#' } else { b'+' });
+        out.push(check_mark(after));
     }
 }
 

@@ -31,9 +31,16 @@ pub(crate) fn write_number(out: &mut Vec<u8>, number: u32) {
     if number >= 1000 {
         return out.extend_from_slice(number.to_string().as_bytes());
     }
-    let digits = u32::from_le_bytes([number / 100, number / 10 % 10, number % 10, 0].map(|digit| b'0' + digit as u8));
+    let (word, len) = number_word(number);
+    write_word(out, word, len);
+}
+
+/// The digits of a number below 1,000 as a little-endian word, and how many they are.
+#[inline(always)]
+pub(crate) fn number_word(number: u32) -> (u64, usize) {
+    let digits = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16 | 0x30_3030;
     let len = 1 + usize::from(number >= 10) + usize::from(number >= 100);
-    write_word(out, (digits >> (8 * (3 - len))).into(), len);
+    ((digits >> (8 * (3 - len))).into(), len)
 }
 
 /// The first `len` bytes of a little-endian word. To copy all eight and take some back needs no call and no branch.

@@ -33,6 +33,18 @@ pub(super) fn common_comment(text: &[u8], at: usize) -> Option<usize> {
     (block[brace] == b'}').then_some(base + brace + 1)
 }
 
+/// Those of Lichess's `{ [%clk 0:03:00] }`.
+pub(super) const SHORT_CLOCK_BYTES: usize = 18;
+
+/// Whether the comment that opens at `at` is just that long, and a space follows it.
+#[inline(always)]
+pub(super) fn is_short_clock(text: &[u8], at: usize) -> bool {
+    const CLOSING: usize = SHORT_CLOCK_BYTES - 2;
+    scan::block(text, at + 1).is_some_and(|block| {
+        block[CLOSING..CLOSING + 2] == *b"} " && scan::matches(block, b'{', b'}', 0) & ((1 << CLOSING) - 1) == 0
+    })
+}
+
 /// The end of the comment that opens at the cursor.
 pub(super) fn comment_end(cursor: &mut Cursor<'_>) -> CommentEnd {
     let (text, inside) = (cursor.text, cursor.at + 1);

@@ -1,8 +1,9 @@
 //! Reading the commonest tokens without the grammar. Each method either does what the lexer would
 //! have done, or declines.
 
-use super::comment::common_comment;
+use super::comment::{SHORT_CLOCK_BYTES, common_comment, is_short_clock};
 use super::delimiters::COMMON_AFTER_A_MOVE;
+use super::{has_blank_line, is_space};
 use crate::finding::Span;
 use crate::rules::Color;
 
@@ -66,6 +67,14 @@ fn class(word: u64) -> Byte {
     BYTES[usize::from(word as u8)]
 }
 
+/// Whether the white space at the end of `text` holds a blank line, or is too long to look through.
+#[inline(never)]
+fn may_end_blank_line(text: &[u8]) -> bool {
+    const LONGEST: usize = 16;
+    let gap = text.iter().rev().take(LONGEST).take_while(|&&byte| is_space(byte)).count();
+    gap == LONGEST || has_blank_line(&text[text.len() - gap..])
+}
+
 impl<'a> FastLexer<'a> {
     /// `None` for a text too long to be a chunk or a game.
     #[inline(always)]
@@ -85,22 +94,50 @@ impl<'a> FastLexer<'a> {
     }
 
     /// Passes white space and short comments, and returns the word after them.
+    ///
+    /// Each step waits for the last one's length. So the usual lengths are branches, which a processor can guess.
     #[inline(always)]
-    pub fn skip_to_word(&mut self, mut comment: impl FnMut(Span)) -> Option<u64> {
+    pub fn skip_to_word(&mut self, minds_blank_lines: bool, mut comment: impl FnMut(Span)) -> Option<u64> {
         loop {
             let word = self.word()?;
             if word as u8 == b'{' {
+                if word == u64::from_le_bytes(*b"{ [%clk ") && is_short_clock(self.text, self.at()) {
+                    comment(Span::new(self.at() + 1, self.at() + SHORT_CLOCK_BYTES - 1));
+                    self.at += SHORT_CLOCK_BYTES as u32 + 1;
+                    continue;
+                }
                 let end = common_comment(self.text, self.at())?;
                 comment(Span::new(self.at() + 1, end - 1));
-                self.at = end as u32 + u32::from(BYTES[usize::from(*self.text.get(end)?)] == Byte::Space);
+                self.at = end as u32;
+                if self.text.get(end).is_some_and(|&next| BYTES[usize::from(next)] == Byte::Space) {
+                    self.at += 1;
+                } else {
+                    std::hint::cold_path();
+                    return None;
+                }
             } else if word as u8 >= b'0' {
                 return Some(word);
             } else if class(word) == Byte::Space {
+                if minds_blank_lines && may_end_blank_line(&self.text[..=self.at()]) {
+                    return None;
+                }
                 self.at += 1;
             } else {
                 return None;
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn follows_space(&self) -> bool {
+        BYTES[usize::from(self.text[self.at() - 1])] == Byte::Space
+    }
+
+    /// Passes all but the last byte of a piece's letter, and returns the word there with `english` for that byte.
+    #[inline(always)]
+    pub fn skip_into_letter(&mut self, len: usize, english: u8) -> Option<u64> {
+        self.at += len as u32 - 1;
+        Some(self.word()? & !0xff | u64::from(english))
     }
 
     /// Passes the number that `word` starts with, if there is one, and returns the word after it.
@@ -115,9 +152,15 @@ impl<'a> FastLexer<'a> {
         if (word ^ written.bytes) << written.unused_bits != 0 {
             return None;
         }
-        let len = (written.len & 7) + u32::from(BYTES[usize::from(window[written.len as usize & 7])] == Byte::Space);
-        self.at += len;
-        Some(u64::from_le_bytes(*window[len as usize..].first_chunk()?))
+        let len = written.len & 7;
+        let next = u64::from_le_bytes(*window[len as usize..].first_chunk()?);
+        if class(next) != Byte::Space {
+            self.at += len;
+            return Some(next);
+        }
+        self.at += len + 1;
+        // The test is needless, but keeps this a branch; a file does the one or the other throughout.
+        Some(u64::from_le_bytes(*window[len as usize + 1..].first_chunk()?)).filter(|&word| word as u8 >= b'0')
     }
 
     /// Passes a token that takes the first `len` bytes of `word`, if it really ends there.

@@ -11,7 +11,7 @@ pub(super) struct PlainComment {
 }
 
 impl PlainComment {
-    #[inline]
+    #[inline(always)]
     pub fn read(comment: &[u8]) -> Option<Self> {
         let (mut rest, mut plain) = (without_space(comment), Self { score: None, clock: None });
         if let Some(operand) = rest.strip_prefix(b"[%eval ") {

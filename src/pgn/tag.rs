@@ -80,12 +80,15 @@ pub(crate) fn is_tag_name(name: &str) -> bool {
 
 /// `[Name "value"]`, without a line end.
 pub(crate) fn write_tag(out: &mut Vec<u8>, name: &[u8], value: &[u8]) {
+    out.reserve(name.len() + value.len() + 6);
     out.push(b'[');
     out.extend_from_slice(name);
     out.extend_from_slice(b" \"");
-    for &byte in value {
-        out.extend(matches!(byte, b'"' | b'\\').then_some(b'\\'));
-        out.push(byte);
+    let is_special = |byte: u8| (byte == b'"') | (byte == b'\\');
+    if value.iter().fold(false, |any, &byte| any | is_special(byte)) {
+        out.extend(value.iter().flat_map(|&byte| is_special(byte).then_some(b'\\').into_iter().chain([byte])));
+    } else {
+        out.extend_from_slice(value);
     }
     out.extend_from_slice(b"\"]");
 }

@@ -7,6 +7,7 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::any_job::AnyBatch;
 use super::job::Sink;
 use super::sequencer::{Halt, Sequencer};
 use super::worker::{Assumptions, ChunkResult, Stretch, Worker};
@@ -32,7 +33,16 @@ pub(crate) fn run_job<J: Job, E: From<io::Error>>(
     listener: &mut dyn Listener,
     sink: &mut Sink<'_, J::Batch, E>,
 ) -> Result<Totals, E> {
-    let (worker, meter) = (Arc::new(Worker::new(job, plan)), AtomicU64::new(0));
+    run_any_job(inputs, Worker::new(Box::new(job), plan), listener, &mut |delivery| sink(delivery.typed()))
+}
+
+fn run_any_job<E: From<io::Error>>(
+    inputs: &Inputs,
+    worker: Worker,
+    listener: &mut dyn Listener,
+    sink: &mut Sink<'_, AnyBatch, E>,
+) -> Result<Totals, E> {
+    let (worker, meter) = (Arc::new(worker), AtomicU64::new(0));
     let mut feeder = Feeder {
         worker: &worker,
         sequencer: Sequencer::new(&worker, listener, sink),
@@ -56,16 +66,16 @@ pub(crate) fn run_job<J: Job, E: From<io::Error>>(
     }
 }
 
-enum Done<B> {
+enum Done {
     /// With what came of reading it by itself, if that was tried.
-    Chunk(Chunk, Option<(Assumptions, Box<ChunkResult<B>>)>),
+    Chunk(Chunk, Option<(Assumptions, Box<ChunkResult>)>),
     Failure(String, io::Error),
 }
 
-struct Feeder<'a, J: Job, E> {
-    worker: &'a Arc<Worker<J>>,
-    sequencer: Sequencer<'a, J, E>,
-    in_flight: InOrder<Done<J::Batch>>,
+struct Feeder<'a, E> {
+    worker: &'a Arc<Worker>,
+    sequencer: Sequencer<'a, E>,
+    in_flight: InOrder<Done>,
     /// For each task in flight: its source, and its games if they have been counted.
     counts: VecDeque<(u32, u64)>,
     spare_buffers: Vec<Vec<u8>>,
@@ -73,7 +83,7 @@ struct Feeder<'a, J: Job, E> {
     meter: &'a AtomicU64,
 }
 
-impl<J: Job, E: From<io::Error>> Feeder<'_, J, E> {
+impl<E: From<io::Error>> Feeder<'_, E> {
     fn feed(&mut self, Source { name, content, framing, is_shard }: Source<'_>) -> Result<(), Halt<E>> {
         let plain_file = match &content {
             Content::Part(part) if self.sources < MOST_FILES_KEPT_OPEN => Some(part.file.clone()),
@@ -123,11 +133,7 @@ impl<J: Job, E: From<io::Error>> Feeder<'_, J, E> {
         self.submit((0, 0), move || Done::Failure(name, error))
     }
 
-    fn submit(
-        &mut self,
-        count: (u32, u64),
-        task: impl FnOnce() -> Done<J::Batch> + Send + 'static,
-    ) -> Result<(), Halt<E>> {
+    fn submit(&mut self, count: (u32, u64), task: impl FnOnce() -> Done + Send + 'static) -> Result<(), Halt<E>> {
         self.counts.push_back(count);
         self.in_flight.exchange(task).map_or(Ok(()), |done| self.receive(done))
     }
@@ -139,7 +145,7 @@ impl<J: Job, E: From<io::Error>> Feeder<'_, J, E> {
         Ok(())
     }
 
-    fn receive(&mut self, done: Done<J::Batch>) -> Result<(), Halt<E>> {
+    fn receive(&mut self, done: Done) -> Result<(), Halt<E>> {
         self.counts.pop_front();
         match done {
             Done::Failure(name, error) => self.sequencer.report_failure(&name, &error),

@@ -20,9 +20,6 @@ use crate::tables::Columns;
 pub(crate) trait Job: Send + Sync + 'static {
     type Batch: Default + Send + 'static;
 
-    /// Whether it shows stray text and files without games itself, so that they need no notice.
-    const SHOWS_FINDINGS: bool = false;
-
     fn needs(&self) -> Needs;
 
     fn game(&self, batch: &mut Self::Batch, game: &InputGame<'_>);
@@ -50,6 +47,8 @@ pub(crate) struct Needs {
     /// The fields that the work reads, so that a misspelt one can be named.
     pub fields: Vec<Field>,
     pub tags: Tags,
+    /// The job itself shows stray text, bad rows and files without games, so that they need no notice.
+    pub shows_findings: bool,
 }
 
 /// Which tags bear on a job's work, so that a table's other columns need not be read.
@@ -98,6 +97,7 @@ impl Needs {
             copies: Copies::Nothing,
             fields: Vec::new(),
             tags: Tags::All,
+            shows_findings: false,
         }
     }
 

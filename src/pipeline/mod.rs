@@ -1,5 +1,6 @@
 //! Running a job over every game of the input, in parallel and in order.
 
+mod any_job;
 mod dedupe;
 mod feeder;
 mod job;

@@ -4,9 +4,10 @@
 use std::fs::File;
 use std::io::{self, Seek, Write};
 
+use super::any_job::AnyBatch;
 use super::job::Sink;
 use super::worker::{Assumptions, ChunkResult, Stretch, Worker};
-use super::{Copies, Delivery, Job, Listener, Notice, Numbering, Totals};
+use super::{Copies, Delivery, Listener, Notice, Numbering, Totals};
 use crate::finding::Location;
 use crate::io::{Chunk, SourceInfo};
 use crate::replay::{Available, GameStream, OversizedGame, Tail};
@@ -34,10 +35,10 @@ struct Progress {
     is_broken: bool,
 }
 
-pub(super) struct Sequencer<'a, J: Job, E> {
-    worker: &'a Worker<J>,
+pub(super) struct Sequencer<'a, E> {
+    worker: &'a Worker,
     listener: &'a mut dyn Listener,
-    sink: &'a mut Sink<'a, J::Batch, E>,
+    sink: &'a mut Sink<'a, AnyBatch, E>,
     pub totals: Totals,
     at: Progress,
     has_reported_lossy: bool,
@@ -51,8 +52,8 @@ impl Progress {
     }
 }
 
-impl<'a, J: Job, E: From<io::Error>> Sequencer<'a, J, E> {
-    pub fn new(worker: &'a Worker<J>, listener: &'a mut dyn Listener, sink: &'a mut Sink<'a, J::Batch, E>) -> Self {
+impl<'a, E: From<io::Error>> Sequencer<'a, E> {
+    pub fn new(worker: &'a Worker, listener: &'a mut dyn Listener, sink: &'a mut Sink<'a, AnyBatch, E>) -> Self {
         let totals = Totals { hints: worker.hints.clone(), ..Totals::default() };
         Self {
             worker,
@@ -91,11 +92,7 @@ impl<'a, J: Job, E: From<io::Error>> Sequencer<'a, J, E> {
     }
 
     /// Takes the next chunk, with what a worker made of it and the assumptions that it worked under.
-    pub fn receive(
-        &mut self,
-        chunk: &Chunk,
-        made: Option<(Assumptions, ChunkResult<J::Batch>)>,
-    ) -> Result<(), Halt<E>> {
+    pub fn receive(&mut self, chunk: &Chunk, made: Option<(Assumptions, ChunkResult)>) -> Result<(), Halt<E>> {
         if chunk.source_info.id != self.at.source {
             self.at = Progress::new(chunk.source_info.id, chunk.offset);
         }
@@ -126,7 +123,7 @@ impl<'a, J: Job, E: From<io::Error>> Sequencer<'a, J, E> {
     }
 
     /// Whether a worker's result is what it would have been had the worker known all that came before.
-    fn still_stands(&self, chunk: &Chunk, assumed: Assumptions, made: &ChunkResult<J::Batch>) -> bool {
+    fn still_stands(&self, chunk: &Chunk, assumed: Assumptions, made: &ChunkResult) -> bool {
         let truth = self.assumptions(chunk.source_info.id);
         // Else the chunk starts within a game, and the worker read the rest of that game as games.
         let starts_at_game = self.at.stream.is_between_games();
@@ -179,14 +176,14 @@ impl<'a, J: Job, E: From<io::Error>> Sequencer<'a, J, E> {
     fn accept(
         &mut self,
         source_info: &SourceInfo,
-        made: ChunkResult<J::Batch>,
+        made: ChunkResult,
         origin: Location,
         mut overflow: Option<File>,
     ) -> Result<(), Halt<E>> {
         let (file, needs) = (source_info.name.as_str(), &self.worker.needs);
         let number_base = if needs.numbering == Numbering::FromFileStart { 0 } else { self.at.games };
         let line = |location: Location| origin.plus(location).line;
-        if let Some(fault) = made.not_pgn.as_ref().filter(|_| !J::SHOWS_FINDINGS) {
+        if let Some(fault) = made.not_pgn.as_ref().filter(|_| !needs.shows_findings) {
             self.listener.notice(Notice::NotPgn { file, help: fault.help.as_deref() });
         }
         if let Some(location) = made.first_lossy.filter(|_| !self.has_reported_lossy) {
@@ -195,7 +192,7 @@ impl<'a, J: Job, E: From<io::Error>> Sequencer<'a, J, E> {
         }
         if let Some(location) = made
             .first_stray
-            .filter(|_| !self.has_reported_stray && needs.copies == Copies::Nothing && !J::SHOWS_FINDINGS)
+            .filter(|_| !self.has_reported_stray && needs.copies == Copies::Nothing && !needs.shows_findings)
         {
             self.has_reported_stray = true;
             self.listener.notice(Notice::StrayText { file, line: line(location) });

@@ -1,9 +1,10 @@
 //! Reading the games of one chunk, selecting among them, and giving them to the job.
 
+use super::any_job::{AnyBatch, AnyJob};
 use super::job::locating;
 use super::not_pgn::not_pgn;
 use super::rows::RowFinder;
-use super::{Copies, InputGame, Job, Needs, Numbering, Places, Plan, Takes, Totals};
+use super::{Copies, InputGame, Needs, Numbering, Places, Plan, Takes, Totals};
 use crate::checks::Fault;
 use crate::export::Excerpts;
 use crate::finding::Location;
@@ -12,8 +13,8 @@ use crate::pgn::RowFrame;
 use crate::query::{Answer, Field, GameFacts, Hints, Whereabouts};
 use crate::replay::{Depth, OpenGame, Options, Parser, Status};
 
-pub(super) struct Worker<J> {
-    pub job: J,
+pub(super) struct Worker {
+    pub job: Box<dyn AnyJob>,
     pub needs: Needs,
     pub plan: Plan,
     reading: Options,
@@ -72,9 +73,8 @@ pub(super) struct Skip {
 }
 
 /// All that came of a stretch. Locations count from its start.
-#[derive(Default)]
-pub(super) struct ChunkResult<B> {
-    pub batch: B,
+pub(super) struct ChunkResult {
+    pub batch: AnyBatch,
     pub totals: Totals,
     pub skips: Vec<Skip>,
     pub rejects: Excerpts,
@@ -86,8 +86,8 @@ pub(super) struct ChunkResult<B> {
     pub end: Option<Location>,
 }
 
-impl<J: Job> Worker<J> {
-    pub fn new(job: J, plan: Plan) -> Self {
+impl Worker {
+    pub fn new(job: Box<dyn AnyJob>, plan: Plan) -> Self {
         let mut needs = job.needs();
         if plan.selection.games.is_some() {
             needs.numbering = Numbering::FromFileStart;
@@ -115,7 +115,7 @@ impl<J: Job> Worker<J> {
         games
     }
 
-    pub fn work(&self, stretch: Stretch<'_>, assumptions: Assumptions) -> ChunkResult<J::Batch> {
+    pub fn work(&self, stretch: Stretch<'_>, assumptions: Assumptions) -> ChunkResult {
         let (mut pass, rows, in_text) = (Pass::new(self, stretch, assumptions), stretch.rows(), locating(stretch.text));
         // In a table, a line is the row's own, and counts from the start of the file.
         let locate =
@@ -160,7 +160,7 @@ impl<J: Job> Worker<J> {
     }
 
     /// Gives the job the start of a game that is too large to read.
-    pub fn work_on_head(&self, stretch: Stretch<'_>, assumptions: Assumptions) -> ChunkResult<J::Batch> {
+    pub fn work_on_head(&self, stretch: Stretch<'_>, assumptions: Assumptions) -> ChunkResult {
         let (mut pass, locate) = (Pass::new(self, stretch, assumptions), locating(stretch.text));
         let mut parser = Parser::new(self.reading);
         let mut opened = parser.open(stretch.text, 0);
@@ -174,18 +174,29 @@ impl<J: Job> Worker<J> {
 }
 
 /// One worker's way through one stretch.
-struct Pass<'a, J: Job> {
-    worker: &'a Worker<J>,
+struct Pass<'a> {
+    worker: &'a Worker,
     stretch: Stretch<'a>,
     assumptions: Assumptions,
-    made: ChunkResult<J::Batch>,
+    made: ChunkResult,
 }
 
-impl<'a, J: Job> Pass<'a, J> {
-    fn new(worker: &'a Worker<J>, stretch: Stretch<'a>, assumptions: Assumptions) -> Self {
+impl<'a> Pass<'a> {
+    fn new(worker: &'a Worker, stretch: Stretch<'a>, assumptions: Assumptions) -> Self {
         let hints = Hints { has_found_player: assumptions.has_found_player, ..worker.hints.clone() };
         let totals = Totals { hints, ..Totals::default() };
-        Self { worker, stretch, assumptions, made: ChunkResult { totals, ..ChunkResult::default() } }
+        let (batch, skips, rejects) = (worker.job.new_batch(), Vec::new(), Excerpts::default());
+        let made = ChunkResult {
+            batch,
+            totals,
+            skips,
+            rejects,
+            first_lossy: None,
+            first_stray: None,
+            not_pgn: None,
+            end: None,
+        };
+        Self { worker, stretch, assumptions, made }
     }
 
     fn next_number(&self) -> u64 {
@@ -281,8 +292,8 @@ impl<'a, J: Job> Pass<'a, J> {
         {
             return;
         }
-        self.made.totals.count(game.status().filter(|_| J::SHOWS_FINDINGS));
-        if J::SHOWS_FINDINGS {
+        self.made.totals.count(game.status().filter(|_| self.worker.needs.shows_findings));
+        if self.worker.needs.shows_findings {
             self.worker.job.game(&mut self.made.batch, input);
         } else if let Some((at, reason)) = game.obstacle() {
             self.skip(input, at, reason);

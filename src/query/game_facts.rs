@@ -85,9 +85,10 @@ impl<'a> GameFacts<'a> {
 
     /// Bytes of this game as text, remembering if any were not UTF-8.
     pub fn text<'b>(&self, bytes: &'b [u8]) -> Cow<'b, str> {
-        let text = String::from_utf8_lossy(bytes);
-        self.was_lossy.set(self.was_lossy.get() || matches!(text, Cow::Owned(_)));
-        text
+        str::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
+            self.was_lossy.set(true);
+            String::from_utf8_lossy(bytes)
+        })
     }
 
     /// Bytes of this game that will become text later, remembering if any are not UTF-8.

@@ -182,14 +182,14 @@ impl Fortunes {
 
     /// Each move that is known from both ends, with the number of plies before it.
     pub fn swings(&self) -> impl Iterator<Item = (usize, Swing)> {
-        let swing = |(ply, pair): (usize, &[Option<Advantage>])| {
-            Some((ply, Swing { mover: self.mover(ply), before: pair[0]?, after: pair[1]? }))
-        };
-        self.advantages
-            .windows(2)
-            .enumerate()
-            .filter(|(ply, _)| self.passes.binary_search(ply).is_err())
-            .filter_map(swing)
+        (0..self.advantages.len() - 1).filter_map(|ply| Some((ply, self.swing(ply)?)))
+    }
+
+    /// That of the move after so many plies.
+    #[inline(always)]
+    pub fn swing(&self, ply: usize) -> Option<Swing> {
+        let swing = Swing { mover: self.mover(ply), before: self.advantages[ply]?, after: self.advantages[ply + 1]? };
+        (self.passes.is_empty() || self.passes.binary_search(&ply).is_err()).then_some(swing)
     }
 
     /// Whether at least half of the moves are known, without which figures for the game would mislead.
@@ -224,8 +224,9 @@ impl Fortunes {
 }
 
 fn deviation(values: &[f64]) -> f64 {
-    let mean = values.iter().sum::<f64>() / values.len() as f64;
-    (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / values.len() as f64).sqrt()
+    let (sum, squares) = values.iter().fold((0.0, 0.0), |(sum, squares), value| (sum + value, squares + value * value));
+    let count = values.len() as f64;
+    (count * squares - sum * sum).max(0.0).sqrt() / count
 }
 
 /// To one decimal.

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::GameFacts;
 use crate::processor::with_fastest_instructions;
 use crate::replay::Depth;
-use crate::rules::{Board, Color, Move, Position, boards_along};
+use crate::rules::{Board, Color, History, Move, Position, boards_along, positions_along};
 
 /// Which of a game's lines of play are looked at.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -61,19 +61,22 @@ impl Course {
         self.boards.get_or_init(|| boards_along(&self.start, &self.moves))
     }
 
+    /// The main line has a `history`, which knows its checks.
     #[inline]
-    fn positions(&self) -> &[Position] {
+    fn positions(&self, history: &History) -> &[Position] {
         self.positions.get_or_init(|| {
+            if self.entries[self.entries.len() - 1].line > 0 {
+                return positions_along(self.start, self.moves.iter().copied()).map(|(position, _)| position).collect();
+            }
             let mut positions = Vec::with_capacity(self.moves.len() + 1);
+            positions.push(self.start);
             with_fastest_instructions(
                 #[inline(always)]
                 || {
-                    let mut position = self.start;
-                    for &played in &self.moves {
-                        positions.push(position);
-                        position = position.after(played);
-                    }
-                    positions.push(position);
+                    history.replay(
+                        #[inline(always)]
+                        |step| positions.push(*step.after),
+                    )
                 },
             );
             positions
@@ -123,8 +126,9 @@ impl Line<'_> {
     }
 
     /// As they stood, even if the line is turned.
+    #[inline]
     pub fn real_positions(&self) -> &[Position] {
-        self.course.positions()
+        self.course.positions(self.facts.game.history)
     }
 
     #[inline]
@@ -135,7 +139,7 @@ impl Line<'_> {
 
     #[inline]
     pub fn position(&self, index: usize) -> Position {
-        let position = &self.course.positions()[index];
+        let position = &self.real_positions()[index];
         if self.is_turned { position.turned() } else { *position }
     }
 
@@ -145,7 +149,7 @@ impl Line<'_> {
             let mut counts = HashMap::default();
             let count =
                 |position: &Position| *counts.entry(position.identity()).and_modify(|count| *count += 1).or_insert(1);
-            self.course.positions().iter().map(count).collect()
+            self.real_positions().iter().map(count).collect()
         };
         self.course.repeats.get_or_init(count)[index]
     }

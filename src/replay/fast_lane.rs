@@ -3,8 +3,10 @@
 
 use super::Item;
 use super::main_loop::Replay;
+use super::manner::{Careful, Everyday, Manner};
 use super::movetext::Visitor;
 use crate::checks::Draw;
+use crate::finding::Severity;
 use crate::notation::{common_castling, common_move, questioned_move};
 use crate::pgn::FastLexer;
 use crate::processor::with_fastest_instructions;
@@ -12,17 +14,29 @@ use crate::rules::{Color, History, Move, Position};
 
 impl Replay<'_, '_> {
     pub(super) fn run_fast_lane(&mut self, visitor: &mut impl Visitor) {
+        #[cfg(any(test, fuzzing))]
+        if super::invariants::IS_LANE_CLOSED.get() {
+            return;
+        }
+        if self.checker.faults.wants(Severity::Note) || !self.checker.lexer.language.is_english() {
+            let careful = Careful::entering(&mut self.checker);
+            let careful = with_fastest_instructions(
+                #[inline(always)]
+                || self.run_lane(careful, visitor),
+            );
+            return careful.leave(&mut self.checker);
+        }
         with_fastest_instructions(
             #[inline(always)]
-            || self.run_lane(visitor),
+            || self.run_lane(Everyday, visitor),
         );
     }
 
     #[inline(always)]
-    fn run_lane(&mut self, visitor: &mut impl Visitor) {
-        let Some(lexer) = FastLexer::new(self.checker.text(), self.checker.lexer.cursor.at) else { return };
+    fn run_lane<M: Manner>(&mut self, manner: M, visitor: &mut impl Visitor) -> M {
+        let Some(lexer) = FastLexer::new(self.checker.text(), self.checker.lexer.cursor.at) else { return manner };
         let is_watching = self.checker.is_watching_for_draw();
-        let mut lane = Lane { lexer, history: self.checker.history, is_watching, draw: &mut self.checker.draw };
+        let mut lane = Lane { lexer, manner, history: self.checker.history, is_watching, draw: &mut self.checker.draw };
         let [white, black] = &mut self.checker.line.positions;
         // Two copies of the body, so that each knows its colour.
         let mut turn = self.checker.line.turn;
@@ -35,17 +49,19 @@ impl Replay<'_, '_> {
             }
         }
         (self.checker.lexer.cursor.at, self.checker.line.turn) = (lane.lexer.at(), turn);
+        lane.manner
     }
 }
 
-struct Lane<'a> {
+struct Lane<'a, M> {
     lexer: FastLexer<'a>,
+    manner: M,
     history: &'a mut History,
     is_watching: bool,
     draw: &'a mut Draw,
 }
 
-impl Lane<'_> {
+impl<M: Manner> Lane<'_, M> {
     /// Plays one move from `position` into `next`. `None` leaves the lane.
     #[inline(always)]
     fn ply(
@@ -56,9 +72,14 @@ impl Lane<'_> {
         turn: &mut Color,
         visitor: &mut impl Visitor,
     ) -> Option<()> {
-        let word = self.lexer.skip_to_word(|comment| visitor.visit(Item::Comment(comment)))?;
+        let (minds_blank_lines, manner) = (self.manner.is_strict(), &mut self.manner);
+        let word = self.lexer.skip_to_word(minds_blank_lines, |comment| {
+            manner.pass_comment();
+            visitor.visit(Item::Comment(comment))
+        })?;
         let mut ahead = self.lexer;
         let word = ahead.skip_number(word, position.move_number(), us)?;
+        let word = self.manner.start_move(word, us, self.lexer.at(), &mut ahead)?;
         // `next` holds the position that a variation would start from. It is written over only for
         // what is surely a move, which the loop will then either play or reject.
         let (played, says_check) = match common_move(word) {
@@ -72,7 +93,7 @@ impl Lane<'_> {
                 (played, says_check)
             }
         };
-        if says_check != next.is_check() {
+        if says_check != next.is_check() || !self.manner.accept_move(word, position, played, next) {
             self.history.pop();
             return None;
         }

@@ -2,7 +2,7 @@
 
 use super::Item;
 use super::movetext::Visitor;
-use crate::checks::{Checker, Draw, Number, OpenLine, Sequel, Suspended, is_wordless, names_its_variant};
+use crate::checks::{Checker, Draw, Number, OpenLine, Previous, Sequel, Suspended, is_wordless, names_its_variant};
 use crate::finding::{Code, Edit, Severity, Span};
 use crate::notation::{Refusal, Written, resolve};
 use crate::pgn::{Closing, Kind, Token};
@@ -26,13 +26,12 @@ impl Replay<'_, '_> {
     /// unless the moves show that this is another variant.
     pub fn run(&mut self, visitor: &mut impl Visitor) -> Option<Position> {
         let wants_notes = self.checker.faults.wants(Severity::Note);
-        let has_fast_lane = !wants_notes && self.checker.lexer.language.is_english();
         self.checker.watch_for_draw();
         loop {
             let is_routine = self.checker.number.is_none()
                 && !self.checker.is_misnumbered()
                 && !matches!(self.checker.draw, Draw::Reached(_));
-            if has_fast_lane && is_routine && self.checker.lexer.is_among_moves() {
+            if is_routine && self.checker.lexer.is_among_moves() {
                 self.run_fast_lane(visitor);
             }
             let token = self.checker.lexer.next();
@@ -49,7 +48,7 @@ impl Replay<'_, '_> {
                 Err(Stop::Error) => self.abandon_variation(visitor),
             }
             if wants_notes {
-                self.checker.previous = Some(token.kind);
+                self.checker.previous = Previous::of(token.kind);
             }
         }
         self.unwind(visitor);
@@ -168,7 +167,7 @@ impl Replay<'_, '_> {
         self.checker.end_run(Sequel::NoRightNumber);
         self.checker.forget_line();
         let Some(outer) = self.checker.suspended.last() else { return };
-        if matches!(self.checker.previous, Some(Kind::Open)) {
+        if self.checker.previous == Previous::Open {
             let span = Span::new(outer.opening.start, self.checker.lexer.cursor.at);
             self.checker.faults.report_with(
                 Code::NonStandardSymbol,
@@ -191,7 +190,7 @@ impl Replay<'_, '_> {
                 return;
             }
         }
-        self.checker.previous = None;
+        self.checker.previous = Previous::Nothing;
         self.close_variation(visitor);
     }
 
@@ -207,7 +206,7 @@ impl Replay<'_, '_> {
                 .faults
                 .report(Code::UnclosedVariation, opening, || "this variation is never closed".to_owned());
         }
-        self.checker.previous = None;
+        self.checker.previous = Previous::Nothing;
         while !self.checker.in_main_line() {
             self.close_variation(visitor);
         }

@@ -4,6 +4,7 @@ mod fast_lane;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod invariants;
 mod main_loop;
+mod manner;
 mod movetext;
 mod parser;
 mod stream;

@@ -44,6 +44,11 @@ impl Walk {
         Self { line: (*start, *start, 0), outer: Vec::new() }
     }
 
+    /// The one that has been reached.
+    pub fn position(&self) -> &Position {
+        &self.line.1
+    }
+
     /// Passes an item. Gives the position before a move; at a bracket, that of the line entered; else
     /// the current one. With it come the plies from the start of the game.
     #[inline]

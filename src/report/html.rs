@@ -1,5 +1,6 @@
 //! A report as one self-contained web page.
 
+use std::borrow::Cow;
 use std::io;
 
 use minijinja::value::Serde;
@@ -53,7 +54,7 @@ impl Page<'_> {
             Section::Table(table) => Some(table),
             Section::Chart(_) | Section::Board(_) => None,
         });
-        tables.flat_map(Table::rows).flat_map(|row| row.cells).nth(MOST_CELLS).is_none()
+        tables.flat_map(Table::rows).flat_map(|row| 0..row.cells.len()).nth(MOST_CELLS).is_none()
     }
 
     pub fn to_html(&self) -> io::Result<String> {
@@ -82,7 +83,8 @@ fn chart_data(chart: &Chart) -> serde_json::Value {
 }
 
 fn table_data(table: &Table<'_>) -> SectionData<impl Serialize> {
-    let row = |Row { cells, split }| {
+    let row = |row: Cow<'_, Row>| {
+        let Row { cells, split } = &*row;
         let shares =
             |[wins, draws, losses]: [u64; 3]| [wins + draws, wins].map(|part| percent(part, wins + draws + losses));
         RowData {

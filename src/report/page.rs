@@ -5,7 +5,7 @@ use std::io;
 
 use crate::diagram::Diagram;
 use crate::export::csv_cell;
-use crate::finding::{grouped, is_printable_ascii, printable};
+use crate::finding::{grouped, shown};
 
 pub(crate) struct Page<'a> {
     pub title: String,
@@ -35,8 +35,13 @@ pub(crate) struct Table<'a> {
     pub headings: Vec<String>,
     /// Lines under the table.
     pub notes: Vec<String>,
-    /// Rows are made each time that they are gone through, since there may be millions.
-    rows: Box<dyn Fn() -> Box<dyn Iterator<Item = Row> + 'a> + 'a>,
+    rows: Rows<'a>,
+}
+
+enum Rows<'a> {
+    Held(Vec<Row>),
+    /// Made each time that they are gone through, since there may be millions.
+    Made(Box<dyn Fn() -> Box<dyn Iterator<Item = Row> + 'a> + 'a>),
 }
 
 #[derive(Debug, Clone)]
@@ -64,8 +69,7 @@ impl Cell {
     /// As a person reads it.
     pub fn shown(&self) -> Cow<'_, str> {
         match self {
-            Self::Text(text) | Self::Number(text) if is_printable_ascii(text) => text.into(),
-            Self::Text(text) | Self::Number(text) => printable(text).into(),
+            Self::Text(text) | Self::Number(text) => shown(text),
             Self::Count(count @ ..10) => "0123456789"[*count as usize..][..1].into(),
             Self::Count(count) => grouped(*count).into(),
         }
@@ -77,14 +81,13 @@ impl<'a> Table<'a> {
         headings: impl IntoIterator<Item = impl Into<String>>,
         rows: impl Fn() -> I + 'a,
     ) -> Self {
-        let headings = headings.into_iter().map(Into::into).collect();
-        Self { title: String::new(), headings, notes: Vec::new(), rows: Box::new(move || Box::new(rows())) }
+        Self { rows: Rows::Made(Box::new(move || Box::new(rows()))), ..Self::of_rows(headings, []) }
     }
 
     /// A table whose rows are few enough to hold.
     pub fn of_rows(headings: impl IntoIterator<Item = impl Into<String>>, rows: impl IntoIterator<Item = Row>) -> Self {
-        let rows: Vec<Row> = rows.into_iter().collect();
-        Self::new(headings, move || rows.clone().into_iter())
+        let (headings, rows) = (headings.into_iter().map(Into::into).collect(), Rows::Held(rows.into_iter().collect()));
+        Self { title: String::new(), headings, notes: Vec::new(), rows }
     }
 
     #[must_use]
@@ -92,8 +95,12 @@ impl<'a> Table<'a> {
         Self { title, ..self }
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Row> + use<'a> {
-        (self.rows)()
+    pub fn rows(&self) -> impl Iterator<Item = Cow<'_, Row>> {
+        let (held, made) = match &self.rows {
+            Rows::Held(rows) => (&rows[..], None),
+            Rows::Made(make) => (&[][..], Some(make())),
+        };
+        held.iter().map(Cow::Borrowed).chain(made.into_iter().flatten().map(Cow::Owned))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -102,7 +109,7 @@ impl<'a> Table<'a> {
 
     /// For each column, whether it holds text rather than numbers.
     pub fn text_columns(&self) -> Vec<bool> {
-        let first = self.rows().next().map_or(Vec::new(), |row| row.cells);
+        let first = self.rows().next().map_or(Vec::new(), |row| row.into_owned().cells);
         (0..self.headings.len()).map(|index| matches!(first.get(index), Some(Cell::Text(_)))).collect()
     }
 
@@ -125,7 +132,8 @@ impl<'a> Table<'a> {
             })
         };
         write(self.headings.iter().cloned().chain(shard.map(|_| "shard".to_owned())).map(Cell::Text).collect())?;
-        self.rows().try_for_each(|row| write(row.cells.into_iter().chain(shard.map(Cell::Count)).collect()))?;
+        self.rows()
+            .try_for_each(|row| write(row.into_owned().cells.into_iter().chain(shard.map(Cell::Count)).collect()))?;
         writer.flush()
     }
 }

@@ -7,7 +7,7 @@ use crate::notation::{numbered, san};
 use crate::pgn::Marking;
 use crate::processor::with_fastest_instructions;
 use crate::query::{Advantage, Fortunes, GameFacts, PlaceInGame, SPEEDS, Swing, Verdict};
-use crate::rules::{Move, Position};
+use crate::rules::{Move, Position, Transition};
 
 /// What an engine makes of a position.
 #[derive(Debug, Clone)]
@@ -88,26 +88,31 @@ impl GameReview {
         let line = |ply: usize| analysis.map_or(Vec::new(), |analysis| analysis.insights[ply].line.clone());
         // chess.com's clocks in daily games are not the time left.
         let is_timed = facts.speed().is_none_or(|speed| SPEEDS[speed] != "correspondence");
-        let (moves, mut reached) = (Vec::from_iter(history.moves()), (0, *history.start()));
-        for (ply, swing) in fortunes.swings() {
-            reached = (ply, moves[reached.0..ply].iter().fold(reached.1, |position, &played| position.after(played)));
-            let (position, played) = (reached.1, moves[ply]);
-            let (seconds_left, better) = (measures[ply + 1].clock.filter(|_| is_timed), line(ply));
-            let verdict = swing.verdict().filter(|_| better.first() != Some(&played));
-            let (one, phase) = (Tally::of(swing, verdict), Phase::of(&position.board, position.move_number()));
-            self.tallies[swing.mover as usize].count(one, phase, seconds_left);
-            self.faults.extend(verdict.map(|verdict| FaultyMove {
-                ply: ply + 1,
-                position,
-                played,
-                verdict,
-                swing,
-                seconds_left,
-                seconds_spent: facts.side().and_then(|_| facts.spent(PlaceInGame { ply, line: 0 })),
-                better,
-                refutation: line(ply + 1),
-            }));
-        }
+        let mut plies = 0..;
+        self.faults.reserve(16);
+        history.replay(
+            #[inline(always)]
+            |Transition { before, played, .. }| {
+                let Some((ply, swing)) = plies.next().and_then(|ply| Some((ply, fortunes.swing(ply)?))) else { return };
+                let seconds_left = measures[ply + 1].clock.filter(|_| is_timed);
+                let is_best = || analysis.is_some_and(|analysis| analysis.insights[ply].line.first() == Some(&played));
+                let verdict = swing.verdict().filter(|_| !is_best());
+                let phase = Phase::of(&before.board, before.move_number());
+                self.tallies[swing.mover as usize].count(Tally::of(swing, verdict), phase, seconds_left);
+                let Some(verdict) = verdict else { return };
+                self.faults.push(FaultyMove {
+                    ply: ply + 1,
+                    position: *before,
+                    played,
+                    verdict,
+                    swing,
+                    seconds_left,
+                    seconds_spent: facts.side().and_then(|_| facts.spent(PlaceInGame { ply, line: 0 })),
+                    better: line(ply),
+                    refutation: line(ply + 1),
+                });
+            },
+        );
     }
 
     /// The few errors that cost most, in the order of the game. Inaccuracies count only where there is nothing worse.

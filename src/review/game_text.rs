@@ -6,7 +6,8 @@ use crate::query::Advantage;
 use crate::report::{Cell, Row, Table};
 use crate::rules::Color;
 
-const LONGEST_NAME: usize = 30;
+/// In bytes.
+const LONGEST_NAME: usize = 36;
 const GRAPH_COLUMNS: usize = 72;
 /// For each side.
 const GRAPH_ROWS: usize = 3;
@@ -16,15 +17,25 @@ fn nearest_whole(number: f64) -> isize {
     (number + 0.5_f64.copysign(number)) as isize
 }
 
+/// By eighths of a cell.
+const RISING: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+const HANGING: [char; 9] = [' ', '▔', '▔', '▀', '▀', '▀', '▀', '█', '█'];
+
 pub(super) fn percentage(value: Option<f64>) -> Cell {
-    Cell::Number(value.map_or(String::new(), |value| format!("{value:.1}%")))
+    Cell::Number(value.map_or(String::new(), |value| {
+        let tenths = nearest_whole(10.0 * value);
+        format!("{}.{}%", tenths / 10, tenths % 10)
+    }))
 }
 
 impl GameReview {
     /// `names` are White's and Black's.
     pub fn tables(&self, names: &[String; 2]) -> [Table<'static>; 2] {
         let has_clocks = self.tallies.iter().any(|tallies| Tally::sum(&tallies.by_time).moves > 0);
-        let name = |color: Color| Cell::Text(names[color as usize].chars().take(LONGEST_NAME).collect());
+        let name = |color: Color| {
+            let name = &names[color as usize];
+            Cell::Text(name[..name.floor_char_boundary(LONGEST_NAME)].to_owned())
+        };
         let figures = |color: Color| -> Row {
             let (whole, accuracy) = (self.tallies[color as usize].whole(), self.accuracies[color as usize]);
             let acpl = whole.acpl().map_or(Cell::Number(String::new()), Cell::Count);
@@ -68,17 +79,16 @@ impl GameReview {
         let mut graph = String::with_capacity(1500);
         for row in (-(GRAPH_ROWS as isize)..GRAPH_ROWS as isize).rev() {
             let cell = |&height: &isize| match row {
-                0.. => [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(height - 8 * row).clamp(0, 8) as usize],
-                _ => [' ', '▔', '▔', '▀', '▀', '▀', '▀', '█', '█'][(-height + 8 * (row + 1)).clamp(0, 8) as usize],
+                0.. => RISING[(height - 8 * row).clamp(0, 8) as usize],
+                _ => HANGING[(-height + 8 * (row + 1)).clamp(0, 8) as usize],
             };
-            let start = graph.len();
+            let drawn = eighths.iter().rposition(|height| cell(height) != ' ').map_or(0, |last| last + 1);
             graph += match row {
                 0 => "White │",
                 -1 => "Black │",
                 _ => "      │",
             };
-            graph.extend(eighths.iter().map(cell));
-            graph.truncate(start + graph[start..].trim_end().len());
+            eighths[..drawn].iter().for_each(|height| graph.push(cell(height)));
             graph.push('\n');
         }
         let (mut axis, step) = (String::new(), if plies > 60 { 20 * plies.div_ceil(240) } else { 10 });

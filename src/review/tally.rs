@@ -15,6 +15,7 @@ pub(super) enum Phase {
 impl Phase {
     pub const NAMES: [&str; 3] = ["opening", "middlegame", "endgame"];
 
+    #[inline(always)]
     pub fn of(board: &Board, move_number: u32) -> Self {
         match (board.occupied() & !board.role(Role::Pawn) & !board.role(Role::King)).len() {
             ..=6 => Self::Endgame,
@@ -45,6 +46,7 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    #[inline]
     pub fn of(swing: Swing, verdict: Option<Verdict>) -> Self {
         let accuracy = if swing.loss() == 0 { 100.0 } else { move_accuracy(swing.fall()) };
         let errors = Verdict::ALL.map(|kind| u64::from(verdict == Some(kind)));
@@ -95,9 +97,10 @@ pub(super) struct Tallies {
 }
 
 impl Tallies {
+    #[inline]
     pub fn count(&mut self, one: Tally, phase: Phase, seconds_left: Option<f64>) {
         self.by_phase[phase as usize] += one;
-        if let Some(band) = seconds_left.and_then(|left| TIME_BANDS.iter().position(|(_, end)| left < *end)) {
+        if let Some(band) = seconds_left.map(|left| TIME_BANDS.iter().filter(|(_, end)| left >= *end).count()) {
             self.by_time[band] += one;
         }
     }

@@ -70,11 +70,14 @@ impl Board {
         Bitboard(self.0.iter().zip(&other.0).fold(0, |all, (ours, theirs)| all | ours.0 ^ theirs.0))
     }
 
-    /// The other pieces of a move's kind that would reach its target on an empty board. Pawns have none.
+    /// The other pieces of a move's kind that may be able to make it: those that could on an empty board,
+    /// less the first if its way is blocked. Pawns have none.
     #[inline(always)]
-    pub fn look_alikes(&self, mover: Color, played: Move) -> Bitboard {
+    pub fn rivals(&self, mover: Color, played: Move) -> Bitboard {
         let others = self.pieces(mover, played.role) & !self.role(Role::Pawn) & !Bitboard::of(played.from);
-        others & attacks::reach(mover, played.role, played.to)
+        let within_reach = others & attacks::reach(mover, played.role, played.to);
+        let is_blocked = (attacks::between(played.to, within_reach.lowest()) & self.occupied()).any();
+        Bitboard(within_reach.0 & within_reach.0.wrapping_sub(is_blocked.into()))
     }
 
     /// Puts a piece on an empty square.

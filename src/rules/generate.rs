@@ -79,7 +79,14 @@ impl Position {
         if !self.check && (unpinnable.shift(us.forward()) & !self.board.occupied()).any() {
             return true;
         }
-        self.king_steps(king).into_iter().any(|to| self.is_safe_for_king(king, to)) || self.count_legal_moves() > 0
+        self.king_moves().next().is_some() || self.count_legal_moves() > 0
+    }
+
+    /// The legal ones, but for castling.
+    pub(super) fn king_moves(&self) -> impl Iterator<Item = Move> {
+        let king = self.board.king(self.turn);
+        let safe = self.king_steps(king).into_iter().filter(move |&to| self.is_safe_for_king(king, to));
+        safe.map(move |to| Move::plain(Role::King, king, to))
     }
 
     #[inline(always)]

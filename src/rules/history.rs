@@ -1,12 +1,22 @@
 //! The moves of a game, and the repetitions among its positions.
 
-use super::{Ending, Move, Position, Role};
+use super::{Board, Color, Ending, Move, Position, Role};
 
 /// A move, with a fingerprint of the position that it was played from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Step {
     pub played: Move,
     fingerprint: u32,
+}
+
+/// A move between its two positions.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Transition<'a> {
+    pub before: &'a Position,
+    pub played: Move,
+    pub after: &'a Position,
+    /// No move is known to follow, so it may mate.
+    pub is_last: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -20,10 +30,11 @@ pub(crate) struct History {
 /// The fewest plies in which a position can occur five times.
 const FIVEFOLD_PLIES: u32 = 16;
 
-/// Cheaper than a Zobrist key and as good here: a match is only a reason to look closely.
+/// Cheaper than a Zobrist key and as good here: a match is only a reason to look closely. Its lowest bit says
+/// whether it is check, which is the dearest thing to work out when a game is played again.
 #[inline(always)]
 pub(crate) fn fingerprint(position: &Position) -> u32 {
-    (position.board.occupied().0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+    (position.board.occupied().0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 33 << 1) as u32 | u32::from(position.check)
 }
 
 impl From<Position> for History {
@@ -80,7 +91,34 @@ impl History {
 
     /// Each position from the start to the last, with the move played from it.
     pub fn positions(&self) -> impl Iterator<Item = (Position, Option<Move>)> {
-        positions_along(self.start, self.moves())
+        let mut position = self.start;
+        (0..=self.len()).map(move |ply| {
+            let (before, played) = (position, self.steps.get(ply).map(|step| step.played));
+            position = played.map_or(before, |_| self.position_after(ply, &before));
+            (before, played)
+        })
+    }
+
+    /// Gives `take` each move.
+    #[cfg(feature = "cli")]
+    #[inline(always)]
+    pub fn replay(&self, mut take: impl FnMut(Transition<'_>)) {
+        let mut before = self.start;
+        for (ply, step) in self.steps.iter().enumerate() {
+            let after = self.position_after(ply, &before);
+            take(Transition { before: &before, played: step.played, after: &after, is_last: ply + 1 == self.len() });
+            before = after;
+        }
+    }
+
+    #[inline(always)]
+    fn position_after(&self, ply: usize, before: &Position) -> Position {
+        let mut after = before.after_unexamined(self.steps[ply].played);
+        after.check = match self.steps.get(ply + 1) {
+            Some(next) => next.fingerprint & 1 == 1,
+            None => is_check(after.board, after.turn),
+        };
+        after
     }
 
     #[inline(always)]
@@ -152,6 +190,11 @@ impl History {
     }
 }
 
+#[inline(never)]
+fn is_check(board: Board, turn: Color) -> bool {
+    board.is_in_check(turn)
+}
+
 /// Each position from `start` to the last, with the move played from it.
 #[inline]
 pub(crate) fn positions_along(
@@ -170,7 +213,7 @@ pub(crate) fn positions_along(
 
 /// The board before each move, and after the last.
 #[cfg(feature = "cli")]
-pub(crate) fn boards_along(start: &Position, moves: &[Move]) -> Vec<super::Board> {
+pub(crate) fn boards_along(start: &Position, moves: &[Move]) -> Vec<Board> {
     let mut boards = Vec::with_capacity(moves.len() + 1);
     crate::processor::with_fastest_instructions(
         #[inline(always)]

@@ -28,7 +28,7 @@ pub(crate) use bitboard::Bitboard;
 pub(crate) use board::Board;
 pub(crate) use castling::CastlingFault;
 pub use ending::Ending;
-pub(crate) use history::{History, Step, fingerprint};
+pub(crate) use history::{History, Step, Transition, fingerprint};
 #[cfg(feature = "cli")]
 pub(crate) use history::{boards_along, positions_along};
 pub(crate) use illegal::Illegal;

@@ -47,6 +47,10 @@ impl Position {
         if !self.check && self.has_room(self.turn) && self.has_room(!self.turn) || seen.len() == MOST_POSITIONS {
             return false;
         }
+        // Most checks leave the king a step, after which both sides have room.
+        if seen.is_empty() && self.king_moves().any(|step| self.after(step).has_room_for(winner)) {
+            return false;
+        }
         let identity = self.identity();
         if seen.contains(&identity) {
             return true;
@@ -57,6 +61,12 @@ impl Position {
             return !self.check || self.turn == winner;
         }
         moves.into_iter().all(|played| self.after(played).leads_nowhere(winner, seen))
+    }
+
+    fn has_room_for(&self, winner: Color) -> bool {
+        let is_open =
+            !self.check && !self.board.lacks_mating_material(winner) && (self.halfmoves > 0 || !self.looks_blocked());
+        is_open && self.has_room(self.turn) && self.has_room(!self.turn)
     }
 
     /// A knight, a rook or a queen that can move nearly always gets at a pawn.

@@ -1,9 +1,10 @@
 //! Changes as a unified diff without context.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use anstyle::AnsiColor;
-use similar::{DiffTag, TextDiff};
+use imara_diff::{Algorithm, Diff, InternedInput, Token};
 
 use crate::cli::console::Paint;
 use crate::finding::printable;
@@ -17,17 +18,25 @@ pub(super) struct Hunk {
 
 /// The lines that differ between two texts of a game that starts on `first_line`.
 pub(super) fn hunks(old: &[u8], new: &[u8], first_line: u64) -> Vec<Hunk> {
-    let diff = TextDiff::from_lines(old, new);
-    let shown = |line: Option<&[u8]>| {
-        printable(String::from_utf8_lossy(line.unwrap_or_default()).trim_end_matches(['\r', '\n']))
+    let mut input = InternedInput::default();
+    input.update_before(lines(old));
+    input.update_after(lines(new));
+    let shown = |tokens: &[Token], range: Range<u32>| {
+        let text =
+            |&token: &Token| printable(String::from_utf8_lossy(input.interner[token]).trim_end_matches(['\r', '\n']));
+        tokens[range.start as usize..range.end as usize].iter().map(text).collect()
     };
-    let changes = diff.ops().iter().filter(|change| change.tag() != DiffTag::Equal);
-    let hunk = |change: &similar::DiffOp| Hunk {
-        line: first_line + change.old_range().start as u64,
-        old: change.old_range().map(|index| shown(diff.old_slice(index))).collect(),
-        new: change.new_range().map(|index| shown(diff.new_slice(index))).collect(),
+    let hunk = |change: imara_diff::Hunk| Hunk {
+        line: first_line + u64::from(change.before.start),
+        old: shown(&input.before, change.before),
+        new: shown(&input.after, change.after),
     };
-    changes.map(hunk).collect()
+    Diff::compute(Algorithm::Myers, &input).hunks().map(hunk).collect()
+}
+
+/// Each with its end, which is LF, CRLF or CR.
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.chunk_by(|&byte, &next| byte != b'\n' && (byte != b'\r' || next == b'\n'))
 }
 
 pub(super) struct DiffWriter {

@@ -108,11 +108,10 @@ impl Validate {
 impl Job for Validate {
     type Batch = Batch;
 
-    const SHOWS_FINDINGS: bool = true;
-
     fn needs(&self) -> Needs {
         Needs {
             least: self.least,
+            shows_findings: true,
             most_per_code: self.most_shown.try_into().unwrap_or(usize::MAX),
             advice: if self.format == Format::Short { Advice::Omitted } else { ADVICE },
             ..Needs::new(Depth::Replay)
