@@ -49,7 +49,9 @@ def games(
 ) -> Rows:
     """A row for each game, as `chesstool convert` gives."""
     own = {"fields": _joined(fields, _GAME_FIELDS), "max_plies": max_plies}
-    return Rows("convert", _arguments(paths, options, own))
+    # The default columns were not asked for, so a file need not have them.
+    unsaid = tuple(f"no game has a {name} tag" for name in _GAME_FIELDS.split(",") if fields is None)
+    return Rows("convert", _arguments(paths, options, own), unsaid)
 
 
 def positions(

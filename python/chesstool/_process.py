@@ -38,8 +38,11 @@ def command_path() -> Path:
 
 
 @contextmanager
-def output_of(arguments: list[str]) -> Generator[io.BufferedReader]:
-    """The command's output. If that is not read to its end, the command is stopped."""
+def output_of(arguments: list[str], unsaid: tuple[str, ...] = ()) -> Generator[io.BufferedReader]:
+    """The command's output. If that is not read to its end, the command is stopped.
+
+    Warnings that start with one of `unsaid` are left out.
+    """
     # Complaints go to a file, since a full pipe would halt the command.
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as complaints:
         command = [str(command_path()), "--quiet", "--color=never", *arguments]
@@ -57,14 +60,15 @@ def output_of(arguments: list[str]) -> Generator[io.BufferedReader]:
             lines = (line for line in complaints if not line.startswith("warning: "))
             said = "".join(itertools.islice(lines, _MOST_LINES_QUOTED)).strip().removeprefix("error: ")
             raise Error(said or f"chesstool ended with status {process.returncode}")
-        if said := "".join(itertools.islice(complaints, _MOST_LINES_QUOTED)).replace("warning: ", ""):
-            more = sum(1 for _ in complaints)
+        lines = (line for full in complaints if not (line := full.removeprefix("warning: ")).startswith(unsaid))
+        if said := "".join(itertools.islice(lines, _MOST_LINES_QUOTED)):
+            more = sum(1 for _ in lines)
             warnings.warn(said.strip() + (f"\nand {more} more" if more else ""), InputWarning, stacklevel=4)
 
 
-def json_records(arguments: list[str]) -> Generator[dict[str, Any]]:
+def json_records(arguments: list[str], unsaid: tuple[str, ...] = ()) -> Generator[dict[str, Any]]:
     """Each line of the command's output."""
-    with output_of(arguments) as output:
+    with output_of(arguments, unsaid) as output:
         # Many lines are decoded at once, which is faster than one by one.
         while lines := output.readlines(1 << 14):
             yield from json.loads(b"[" + b",".join(lines) + b"]")

@@ -21,15 +21,15 @@ class Rows:
     Iterating gives a dictionary for each row. pyarrow, Polars and DuckDB take it as it is, which is faster.
     """
 
-    def __init__(self, command: str, arguments: list[str]) -> None:
-        self._command, self._arguments = command, arguments
+    def __init__(self, command: str, arguments: list[str], unsaid: tuple[str, ...] = ()) -> None:
+        self._command, self._arguments, self._unsaid = command, arguments, unsaid
         self._passes: weakref.WeakSet[Generator[Any]] = weakref.WeakSet()
         self._current: Generator[dict[str, Any]] | None = None
 
     def __iter__(self) -> Generator[dict[str, Any]]:
         """Goes on from the last `next`, if there was one."""
         current, self._current = self._current, None
-        return current or self._tracked(json_records([self._command, "--to=jsonl", *self._arguments]))
+        return current or self._tracked(json_records([self._command, "--to=jsonl", *self._arguments], self._unsaid))
 
     def __next__(self) -> dict[str, Any]:
         self._current = iter(self)
@@ -66,7 +66,7 @@ class Rows:
     def _schema_and_batches(self) -> Generator[Any]:
         import pyarrow
 
-        with output_of([self._command, "--to=arrow", *self._arguments]) as output:
+        with output_of([self._command, "--to=arrow", *self._arguments], self._unsaid) as output:
             reader = pyarrow.ipc.open_stream(output)
             yield reader.schema
             yield from reader

@@ -38,7 +38,7 @@ def test_rows_are_the_same_as_dictionaries_and_as_arrow() -> None:
     rows = chesstool.games(GAMES, fields=["White", "year", "san"], where="year < 1860", max_plies=2)
     expected = [{"White": "Anderssen, Adolf", "year": year, "san": ["e4", "e5"]} for year in (1851, 1852)]
     assert list(rows) == pyarrow.table(rows).to_pylist() == polars.DataFrame(rows).to_dicts() == expected
-    assert duckdb.sql("select sum(year) from rows").fetchone() == (3703,)
+    assert duckdb.sql("select sum(year) from rows").fetchall() == [(3703,)]
     assert [next(rows), *rows] == expected
 
 

@@ -17,7 +17,7 @@ use crate::rules::Position;
 #[derive(Debug, Default, Args)]
 pub(super) struct GameArgs {
     /// Files or folders of PGN, Parquet, CSV or JSON, plain or compressed [default: standard input]
-    #[arg(value_name = "FILE")]
+    #[arg(value_name = "FILE", help_heading = None)]
     pub files: Vec<PathBuf>,
 
     #[command(flatten)]

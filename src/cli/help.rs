@@ -21,21 +21,38 @@ const GROUPS: [(&str, &[&str]); 7] = [
 ];
 
 /// A command, an option that it shares with others, and what that does there.
-const OWN_WORDS: [(&str, &str, &str); 13] = [
+const OWN_WORDS: &[(&str, &str, &str)] = &[
     ("convert", "variations", "Write each variation as a game of its own, and let the selection match in any"),
     ("positions", "variations", "Write the positions of variations too"),
     ("explore", "variations", "Count the moves of variations too"),
     ("positions", "condition", "Only the games and the positions that meet a condition: 'elo > 2000 and ply > 10'"),
     ("positions", "theme", "Only the positions with a theme, such as iqp; `chesstool explain` lists them"),
     ("review", "player", "Report on this player over all their games; repeat it for each of their names"),
-    ("stats", "player", "One player's games, seen from their side; repeat it for each of their names"),
+    ("stats", "player", "One player's games, from their side except in CSV; repeat it for each of their names"),
     ("explore", "player", "One player's games, scored from their side; repeat it for each of their names"),
     ("view", "player", "One player's games, with their side at the bottom"),
     ("fix", "limit", "Repair only this many selected games, and copy the rest"),
     ("fix", "lines", "Each line is a game of bare moves, to be written as PGN"),
     ("board", "output", "Write text, .svg or .png here; an .html worksheet; or with FOLDER/ a picture of each game"),
-    ("filter", "output", "Write PGN here, whole or not at all; .zst or .gz compresses"),
+    ("dedupe", "limit", "Compare only this many selected games, and copy the rest"),
+    ("dedupe", "condition", "Compare only the games that meet a condition, and copy the rest"),
+    ("dedupe", "player", "Compare only one player's games, and copy the rest"),
+    ("fix", "condition", "Repair only the games that meet a condition, and copy the rest"),
+    ("fix", "player", "Repair only one player's games, and copy the rest"),
+    (
+        "sort",
+        "limit",
+        "Sort only the input's first so many selected games; for a top ten, pipe into `filter --limit 10`",
+    ),
+    ("standings", "player", "Count only one player's games; in a match, see it from their side"),
+    ("perft", "output", "Write the counts here"),
+    ("filter", "output", WRITES_PGN),
+    ("fix", "output", WRITES_PGN),
+    ("sort", "output", WRITES_PGN),
+    ("dedupe", "output", WRITES_PGN),
+    ("merge", "output", WRITES_PGN),
 ];
+const WRITES_PGN: &str = "Write PGN here, whole or not at all; .zst or .gz compresses";
 
 pub(super) fn examples(lines: &[&str]) -> String {
     let commands: Vec<String> = lines
@@ -65,12 +82,14 @@ pub(super) fn reworded(whole: Command) -> Command {
     );
     whole.help_template(template).mut_subcommands(|command| {
         let own = Vec::from_iter(OWN_WORDS.iter().filter(|(name, ..)| *name == command.get_name()));
-        if own.is_empty() {
-            return command;
-        }
-        command.mut_args(|option| match own.iter().find(|(_, id, _)| option.get_id() == id) {
-            Some((.., words)) => option.help(words),
-            None => option,
+        command.mut_args(|option| {
+            match (own.iter().find(|(_, id, _)| option.get_id() == id), option.get_id().as_str()) {
+                (Some((.., words)), _) => option.help(words),
+                // A report has a format, and games are converted to one; either word will do.
+                (None, "to") => option.alias("format"),
+                (None, "format") => option.alias("to"),
+                (None, _) => option,
+            }
         })
     })
 }
@@ -86,7 +105,7 @@ mod tests {
         for command in whole.get_subcommands() {
             assert_eq!(GROUPS.iter().filter(|(_, names)| names.contains(&command.get_name())).count(), 1, "{command}");
         }
-        for (name, id, _) in OWN_WORDS {
+        for &(name, id, _) in OWN_WORDS {
             assert!(
                 whole.find_subcommand(name).unwrap().get_arguments().any(|option| option.get_id() == id),
                 "{name} {id}"

@@ -33,7 +33,8 @@ pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &C
             matches!(field, Field::Computed(Verdict | Loss | Accuracy | WhiteAccuracy | BlackAccuracy))
         };
         let advice = selection.fields().into_iter().find(judges).map(|field| {
-            format!(" The field {field} needs evaluations in the games; `chesstool review --engine stockfish -o FILE.pgn` adds them.")
+            let remedy = "`chesstool review --engine stockfish -o FILE.pgn` adds them";
+            format!(" The field {field} needs evaluations in the games; {remedy}.")
         });
         console.tell(&format!(
             "No game was selected, of {} read.{}",

@@ -11,7 +11,7 @@ use super::listener::Messenger;
 use super::outputs::{Outputs, Writes};
 use super::plan::Reading;
 use crate::finding::counted;
-use crate::io::{GameWriter, Inputs, Output};
+use crate::io::{Framing, GameWriter, Inputs, Output};
 use crate::pipeline::{Copies, Delivery, Job, Plan, Totals, run_job};
 
 pub(super) struct Session<'a> {
@@ -87,6 +87,9 @@ impl<'a> Session<'a> {
             let remedy = "`chesstool convert` takes the same selection and writes other formats";
             return Err(Failure::new(format!("this command writes PGN, not {other}; {remedy}")));
         }
+        if self.plan.source.framing == Framing::Lines && output.extension().as_deref() == Some("pgn") {
+            self.console().warning("with --lines, lines are copied; `chesstool convert --to pgn` makes PGN of them");
+        }
         self.output(output.path(), Writes::Games).map(GameWriter::new)
     }
 
@@ -124,8 +127,8 @@ impl<'a> Session<'a> {
             && selection.is_partial()
             && self.totals.selected > 0
         {
-            console.tell(&format!(
-                "The input is replaced by its selection alone: {}.",
+            console.warning(&format!(
+                "the input is replaced by its selection alone: {}",
                 counted(self.totals.selected, "game")
             ));
         }

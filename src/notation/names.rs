@@ -71,6 +71,7 @@ impl fmt::Display for Role {
 
 impl Piece {
     /// The letter in FEN.
+    #[cfg(feature = "cli")]
     pub const fn letter(self) -> u8 {
         self.color.pick(self.role.letter(), self.role.letter().to_ascii_lowercase())
     }

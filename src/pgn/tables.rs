@@ -37,6 +37,8 @@ pub(crate) fn table_format(start: &[u8]) -> Option<TableFormat> {
 
 /// The first line that is not an empty row of CSV, and all that follows it.
 pub(crate) fn heading_of(text: &[u8]) -> (&[u8], &[u8]) {
+    // Excel is told the delimiter so.
+    let text = text.strip_prefix(b"sep=").map_or(text, |rest| rest.get(1..).unwrap_or(rest));
     let first = text.iter().position(|byte| !b",;".contains(byte) && !byte.is_ascii_whitespace()).unwrap_or(text.len());
     let text = &text[text[..first].iter().rposition(|&byte| is_line_end(byte)).map_or(0, |end| end + 1)..];
     text.split_at(text.iter().position(|&byte| is_line_end(byte)).unwrap_or(text.len()))

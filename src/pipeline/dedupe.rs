@@ -1,6 +1,6 @@
 //! Dropping duplicates in two passes: one that surveys every game, and one that compares the suspects.
 
-use std::io;
+use std::io::{self, Read};
 use std::sync::Arc;
 
 use super::{Copies, Delivery, InputGame, Job, Needs};
@@ -25,8 +25,10 @@ pub(crate) struct Catalogue {
 impl Catalogue {
     pub fn add(&mut self, delivery: Delivery<'_, Surveyed>) -> io::Result<()> {
         let Surveyed { text, mut provenances, mut leads } = delivery.batch;
-        let Some(last) = provenances.last_mut() else { return Ok(()) };
-        self.store.add(last.source, delivery.plain_file, &text[..])?;
+        let Some((first, last)) = provenances.first().copied().zip(provenances.last_mut()) else { return Ok(()) };
+        let stored =
+            self.provenances.last().filter(|earlier| earlier.source == first.source).map_or(0, |earlier| earlier.end);
+        self.store.add(last.source, delivery.plain_file, io::repeat(0).take(first.start - stored).chain(&text[..]))?;
         if let Some(rest) = delivery.overflow {
             last.end += rest.metadata()?.len();
             self.store.add(last.source, delivery.plain_file, rest)?;
@@ -129,6 +131,8 @@ impl Job for Survey {
     fn passed_over(&self, batch: &mut Surveyed, input: &InputGame<'_>) {
         batch.provenances.push(input.provenance());
         if !input.can_be_reread() {
+            // The games of a table have gaps between them, and must keep their offsets.
+            batch.text.resize((input.provenance().start - batch.provenances[0].start) as usize, 0);
             batch.text.extend_from_slice(input.bytes());
         }
     }

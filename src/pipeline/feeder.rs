@@ -9,8 +9,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::any_job::AnyBatch;
 use super::job::Sink;
+use super::pass::Worker;
 use super::sequencer::{Halt, Sequencer};
-use super::worker::{Assumptions, ChunkResult, Stretch, Worker};
+use super::stretch::{Assumptions, ChunkResult, Stretch};
 use super::{Job, Listener, Numbering, Plan, Totals};
 use crate::io::{Bytes, Chunk, Content, Cutter, InOrder, Inputs, Opener, Source, SourceInfo};
 

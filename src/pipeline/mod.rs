@@ -6,8 +6,10 @@ mod feeder;
 mod job;
 mod not_pgn;
 mod notice;
+mod pass;
 mod rows;
 mod sequencer;
+mod stretch;
 mod worker;
 
 pub(crate) use dedupe::{Catalogue, Survey};

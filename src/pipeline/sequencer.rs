@@ -6,7 +6,8 @@ use std::io::{self, Seek, Write};
 
 use super::any_job::AnyBatch;
 use super::job::Sink;
-use super::worker::{Assumptions, ChunkResult, Stretch, Worker};
+use super::pass::Worker;
+use super::stretch::{Assumptions, ChunkResult, Stretch};
 use super::{Copies, Delivery, Listener, Notice, Numbering, Totals};
 use crate::finding::Location;
 use crate::io::{Chunk, SourceInfo};

@@ -4,6 +4,7 @@ mod annotations;
 mod comparison;
 mod condition;
 mod field;
+mod field_table;
 mod folding;
 mod game_facts;
 mod game_values;
@@ -35,7 +36,8 @@ mod value;
 
 pub(crate) use annotations::LineOfPlay;
 pub(crate) use condition::{Answer, Condition, Sought};
-pub(crate) use field::{Computed, Field, FieldType, Scope, Shape};
+pub(crate) use field::Field;
+pub(crate) use field_table::{Computed, FieldType, Scope, Shape};
 pub(crate) use folding::folded;
 pub(crate) use game_facts::{Derivation, GameFacts, Whereabouts};
 pub(crate) use grammar::parse_condition;

@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::guesses::{self, Guess};
 use crate::checks::Fault;
-use crate::finding::{Certainty, Code, Edit, Severity};
+use crate::finding::{Certainty, Code, Edit, Severity, excerpt};
 use crate::notation::Language;
 use crate::query::ADVICE;
 use crate::replay::{Depth, GameView, Options, Parser};
@@ -121,7 +121,7 @@ impl Repairer {
                     certainty_needed(&game, settled.as_ref(), trace, |fault| about(fault, RemarkKind::Unrepaired))?;
                 for fault in game.faults.iter().filter(|fault| fault.certainty() >= Some(needed)) {
                     settled = settled.or(fault.is_error().then(|| about(fault, RemarkKind::Unrepaired)));
-                    remarks.push(remark(fault.span.start, RemarkKind::Fixed(fault.code), fault.message.clone()));
+                    remarks.push(remark(fault.span.start, RemarkKind::Fixed(fault.code), repair_text(fault)));
                     edits.extend_from_slice(&fault.edits);
                 }
                 if edits.is_empty() {
@@ -144,6 +144,16 @@ impl Repairer {
         }
         let text = "its repairs do not settle into the same game".to_owned();
         Err(Remark { offset: original.start(), kind: RemarkKind::Unrepaired, text })
+    }
+}
+
+/// What was wrong, and where there was a choice, what is written instead.
+fn repair_text(fault: &Fault) -> String {
+    match (fault.code, fault.edits.first()) {
+        (Code::AmbiguousMove | Code::WrongResult, Some(edit)) => {
+            format!("{}; it is now {}", fault.message, excerpt(&edit.replacement))
+        }
+        _ => fault.message.clone(),
     }
 }
 

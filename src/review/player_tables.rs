@@ -20,7 +20,7 @@ fn tally_table<'a>(by: &str, rows: impl Iterator<Item = (&'a str, Tally)>) -> Ta
         let first = [Cell::Text(name.to_owned()), Cell::Count(tally.moves), percentage(tally.accuracy())];
         first.into_iter().chain(tally.errors.map(Cell::Count)).chain([rate(tally)]).collect()
     };
-    let headings = [by, "Moves", "Accuracy", "Inaccuracies", "Mistakes", "Blunders", "in 100"];
+    let headings = [by, "Moves", "Accuracy", " ?!", "  ?", " ??", RATE];
     Table::of_rows(headings, rows.filter(|(_, tally)| tally.moves > 0).map(row))
 }
 

@@ -196,6 +196,7 @@ fn is_check(board: Board, turn: Color) -> bool {
 }
 
 /// Each position from `start` to the last, with the move played from it.
+#[cfg(feature = "cli")]
 #[inline]
 pub(crate) fn positions_along(
     start: Position,

@@ -16,6 +16,7 @@ const STARTS: [&str; 3] = ["start", "initialFen", "FEN"];
 pub(crate) struct Columns {
     pub moves: Option<String>,
     /// The only tags that are wanted, beside those that a replay reads.
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code, reason = "text is read whole"))]
     pub tags: Option<Vec<String>>,
 }
 
@@ -76,11 +77,15 @@ impl Columns {
     }
 }
 
-/// With `_` for whatever a tag's name cannot have. A column without a name is an index.
+/// With `_` for a sign that a tag's name cannot have, and its number for a letter. A column without a name is an index.
 fn tag_name(column: &str) -> Option<String> {
     let column = column.trim().trim_start_matches(|c: char| !c.is_alphanumeric());
-    let allowed = column.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
-    let lead = (!column.chars().next()?.is_ascii_alphabetic()).then_some('X');
+    let allowed = column.chars().map(|c| match c {
+        _ if c.is_ascii_alphanumeric() => c.to_string(),
+        _ if c.is_ascii() => "_".to_owned(),
+        _ => format!("u{:04X}", u32::from(c)),
+    });
+    let lead = column.chars().next()?.is_ascii_digit().then(|| "X".to_owned());
     let known = KnownTag::from_name(column.as_bytes()).map(|known| known.name().to_owned());
     Some(known.unwrap_or_else(|| lead.into_iter().chain(allowed).collect()))
 }

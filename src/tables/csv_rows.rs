@@ -8,6 +8,13 @@ use csv::{ByteRecord, Reader, ReaderBuilder, Terminator};
 use super::row::{BLOCK_BYTES, Block, CellKind, Row, Rows};
 use crate::pgn::heading_of;
 
+/// A line of this alone is put after the text. If it ends up in a cell, a quote was never closed.
+const END_MARK: u8 = 0x1e;
+
+fn is_unclosed(record: &ByteRecord) -> bool {
+    matches!(record.as_slice(), [.., END_MARK, b'\n' | b'\r'])
+}
+
 pub(super) struct CsvRows<R> {
     reader: Reader<Chain<R, &'static [u8]>>,
     has_newlines: bool,
@@ -26,7 +33,7 @@ impl<R: Read> CsvRows<R> {
             [b'\t', b';', b','].into_iter().max_by_key(|sign| unquoted().filter(|&byte| byte == sign).count());
         // With one fixed byte to end a row, the reader's count of lines is exact after each.
         let has_newlines = !below.starts_with(b"\r") || below.starts_with(b"\r\n");
-        let end: &'static [u8] = if has_newlines { b"\n" } else { b"\r" };
+        let end: &'static [u8] = if has_newlines { b"\n\x1e\n" } else { b"\r\x1e\r" };
         let mut builder = ReaderBuilder::new();
         builder
             .delimiter(delimiter.unwrap_or(b','))
@@ -50,9 +57,10 @@ impl<R: Read> CsvRows<R> {
                     return None;
                 }
             }
-            if !record.as_slice().trim_ascii().is_empty() {
+            let is_remark = self.heading.is_none() && record.as_slice().starts_with(b"sep=");
+            if !is_remark && !matches!(record.as_slice().trim_ascii(), [] | [END_MARK]) {
                 let within = memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
-                let line = self.reader.position().line().saturating_sub(within + u64::from(!self.reader.is_done()));
+                let line = self.reader.position().line().saturating_sub(within + u64::from(!is_unclosed(record)));
                 return Some(if self.has_newlines { line } else { self.records });
             }
         }
@@ -91,10 +99,16 @@ impl Block for CsvBlock {
         for (line, record) in &self.records {
             row.restart(*line);
             let (cells, columns) = (record.len(), self.heading.len());
-            if record.iter().skip(columns).any(|spare| !spare.trim_ascii().is_empty()) {
+            let raw = || Vec::from_iter(record).join(&b',');
+            if is_unclosed(record) {
+                row.refuse(
+                    "a quote in this row is never closed, so it takes in all the rows after it".to_owned(),
+                    &raw(),
+                );
+            } else if record.iter().skip(columns).any(|spare| !spare.trim_ascii().is_empty()) {
                 let fault =
                     format!("this row has {cells} cells, and the heading {columns}; a cell may lack its quotes");
-                row.refuse(fault, &Vec::from_iter(record).join(&b','));
+                row.refuse(fault, &raw());
             } else {
                 let values = record.iter().map(unguarded).chain(std::iter::repeat(&b""[..]));
                 self.heading.iter().zip(values).for_each(|(name, value)| row.push(name, value, CellKind::Plain));

@@ -57,7 +57,7 @@ impl RowWriter<'_> {
         }
         let places = Vec::from_iter(row.cells().map(|cell| self.learn(cell)));
         let cells = || row.cells().zip(&places).map(|(cell, &place)| (cell, &self.meanings[place].1));
-        let is_blank = |cell: Cell<'_>| cell.value.trim_ascii().is_empty();
+        let is_blank = |cell: Cell<'_>| holds_nothing(cell.value.trim_ascii());
         let ranked = cells()
             .filter_map(|(cell, meaning)| if let Meaning::Moves(rank) = meaning { Some((cell, rank)) } else { None });
         // A blank cell is a game of no moves only where something else says so.
@@ -67,7 +67,9 @@ impl RowWriter<'_> {
         let moves = ranked
             .filter(|&(cell, _)| !is_blank(cell) || is_said_empty(cell))
             .min_by_key(|&(cell, rank)| (is_blank(cell), rank));
-        let moves = moves.map(|(cell, _)| sites::with_notes(row, without_list_syntax(cell.value.trim_ascii())));
+        let moves = moves.map(|(cell, _)| {
+            sites::with_notes(row, without_list_syntax(if is_blank(cell) { b"" } else { cell.value.trim_ascii() }))
+        });
 
         tags.restart(moves.as_deref().unwrap_or_default());
         for (cell, meaning) in cells() {
@@ -107,21 +109,33 @@ impl RowWriter<'_> {
     }
 }
 
-/// Programs that write a list into CSV give `["e4", "e5"]` or `['e4' 'e5']`.
+/// Blank, a word that programs write for a null, or a mere count. `0000` is a null move.
+fn holds_nothing(cell: &[u8]) -> bool {
+    let is_null =
+        ["na", "n/a", "nan", "none", "null", "<na>"].iter().any(|word| word.as_bytes().eq_ignore_ascii_case(cell));
+    is_null || cell != b"0000" && cell.iter().all(u8::is_ascii_digit)
+}
+
+/// Programs that write a list into CSV give `["e4", "e5"]`, `['e4' 'e5']` or `[e4, e5]`.
 fn without_list_syntax(moves: &[u8]) -> Cow<'_, [u8]> {
-    match moves {
-        [b'[', b']'] | [b'[', b'"' | b'\'', .., b']'] => {
-            moves.iter().map(|byte| if b"[]\"',".contains(byte) { b' ' } else { *byte }).collect()
-        }
-        _ => moves.into(),
+    let is_list = match moves {
+        [b'[', b'"' | b'\'', .., b']'] => true,
+        [b'[', inside @ .., b']'] => !inside.iter().any(|byte| b"\"[{".contains(byte)),
+        _ => false,
+    };
+    if is_list {
+        moves.iter().map(|byte| if b"[]\"',".contains(byte) { b' ' } else { *byte }).collect()
+    } else {
+        moves.into()
     }
 }
 
-/// Tables have `2024-03-20` for a date, and `1500.0` for a rating if any in the column is missing.
+/// Tables have `2024-03-20` for a date, perhaps with a time, and `1500.0` for a rating if any in the column is missing.
 fn in_tags_form<'a>(name: &str, value: &'a [u8]) -> Cow<'a, [u8]> {
+    let day = value.get(..10).filter(|_| matches!(value.get(10), Some(b'T' | b' '))).unwrap_or(value);
     match name {
         _ if name.ends_with("Date")
-            && let DateReading::Loose(date) = read_date(value) =>
+            && let DateReading::Loose(date) = read_date(day) =>
         {
             date.to_string().into_bytes().into()
         }

@@ -44,6 +44,14 @@ impl Unit {
         }
     }
 
+    /// From two's complement, high byte first. One of over 38 digits gives nothing.
+    fn wide_decimal(self, bytes: &[u8]) -> ByteArray {
+        let sign = -i128::from(bytes.first() >= Some(&0x80));
+        let number = bytes.iter().try_fold(sign, |sum, &byte| sum.checked_mul(256)?.checked_add(byte.into()));
+        let places = if let Self::Fraction(places) = self { places } else { 0 };
+        number.map_or(Vec::new(), |number| decimal(number, places).into_bytes()).into()
+    }
+
     /// A number that stands for no date or time gives nothing.
     fn write(self, out: &mut Vec<u8>, number: i64) {
         let instant = |seconds: i64| DateTime::from_timestamp(seconds, 0).map(|instant| instant.naive_utc());
@@ -51,7 +59,7 @@ impl Unit {
         let _ = match self {
             Self::One => Some(out.write_all(itoa::Buffer::new().format(number).as_bytes())),
             Self::Unsigned => Some(write!(out, "{}", number.cast_unsigned())),
-            Self::Fraction(places) => Some(write!(out, "{}", number as f64 / 10_f64.powi(places))),
+            Self::Fraction(places) => Some(out.write_all(decimal(number.into(), places).as_bytes())),
             Self::Day => instant(number.saturating_mul(86_400)).map(|day| write!(out, "{}", day.date())),
             Self::TimeOfDay(per_second) => u32::try_from(number / per_second)
                 .ok()
@@ -63,6 +71,15 @@ impl Unit {
             }),
         };
     }
+}
+
+/// Exactly, and without zeros after its last decimal.
+fn decimal(number: i128, places: i32) -> String {
+    let places = places.clamp(0, 76) as usize;
+    let digits = format!("{:01$}", number.unsigned_abs(), places + 1);
+    let (whole, fraction) = digits.split_at(digits.len() - places);
+    let text = format!("{}{whole}.{fraction}", if number < 0 { "-" } else { "" });
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 enum Values {
@@ -109,13 +126,15 @@ impl Leaves {
             }
             ColumnReader::FloatColumnReader(reader) => Values::Singles(take(reader, rows, &mut levels)?),
             ColumnReader::DoubleColumnReader(reader) => Values::Doubles(take(reader, rows, &mut levels)?),
-            ColumnReader::ByteArrayColumnReader(reader) => Values::Texts(take(reader, rows, &mut levels)?),
-            ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-                let wide = |bytes: &[u8]| {
-                    bytes.iter().fold(-i64::from(bytes.first() >= Some(&0x80)), |sum, &byte| sum << 8 | i64::from(byte))
-                };
-                Values::Integers(take(reader, rows, &mut levels)?.iter().map(|bytes| wide(bytes.data())).collect())
-            }
+            ColumnReader::ByteArrayColumnReader(reader) => match take(reader, rows, &mut levels)? {
+                texts if matches!(unit, Unit::Fraction(_)) => {
+                    Values::Texts(texts.iter().map(|bytes| unit.wide_decimal(bytes.data())).collect())
+                }
+                texts => Values::Texts(texts),
+            },
+            ColumnReader::FixedLenByteArrayColumnReader(reader) => Values::Texts(
+                take(reader, rows, &mut levels)?.iter().map(|bytes| unit.wide_decimal(bytes.data())).collect(),
+            ),
         };
         Ok(Self { values, unit, rows: rows_of(column, &levels, rows) })
     }
@@ -164,4 +183,19 @@ fn rows_of(
         }
     }
     rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_are_exact_at_any_width() {
+        let wide = |number: i128| Unit::Fraction(18).wide_decimal(&number.to_be_bytes());
+        assert_eq!(
+            [wide(15_005 * 10_i128.pow(17)), wide(-10_i128.pow(16)), wide(0)],
+            ["1500.5", "-0.01", "0"].map(ByteArray::from)
+        );
+        assert_eq!(decimal(1500, 0), "1500");
+    }
 }

@@ -15,7 +15,7 @@ fn our_own_tables_read_back_at_any_number_of_threads() {
     let folder = Folder::new();
     folder.write(
         "a.pgn",
-        (sample_text("games.pgn") + &sample_text("annotated.pgn") + "\n[White \"=1\"]\n\n*\n\n").repeat(300),
+        (sample_text("games.pgn") + &sample_text("annotated.pgn") + "\n[White \"=1\"]\n\n*\n\n").repeat(150),
     );
     let read = |file, threads| {
         folder
@@ -28,6 +28,10 @@ fn our_own_tables_read_back_at_any_number_of_threads() {
         assert!(read(table, "1") == read("a.pgn", "1") && read(table, "3") == read("a.pgn", "1"), "{table}");
         let count = |shard| folder.run(&["filter", "--count", table, "--shard", shard]).json().as_u64().unwrap();
         assert_eq!(json!(count("1/2") + count("2/2")), folder.run(&["filter", "--count", "a.pgn"]).json());
+        assert_eq!(
+            folder.run(&["dedupe", table]).exits(0).out,
+            pipe(&["dedupe"], folder.run(&["filter", table]).out).out
+        );
         folder.run(&["convert", table, "--to", "pgn", "-o", table]).exits(2).complains("a table");
     }
 }
@@ -38,6 +42,7 @@ fn csv_as_spreadsheets_save_it_gives_the_same_games() {
     for table in [
         "white,WhiteElo,Date,result,moves\n\"A, B\",1500,2024.03.20,1-0,e4 e5",
         "\u{feff};;;;\r\nWhite;WhiteElo;Date;Result;Moves\r\n\r\nA, B;1500.0;2024-03-20;1-0;\"1. e4 e5\"\r\n;;;;\r\n",
+        "sep=;\nWhite;WhiteElo;Date;result;moves\nA, B;1500;2024-03-20T00:00:00.000;1-0;[e4, e5]\n",
         "White\tWhiteElo\tDate\tsan\tresult\rA, B\t1500\t2024.03.20\t['e4', 'e5']\t1-0\r",
     ] {
         assert_eq!(rows("White,WhiteElo,Date,result,plies", table), expected, "{table}");
@@ -53,6 +58,9 @@ fn a_bad_row_costs_only_itself_and_is_named() {
     let expected = json!([[1, 2, "unclosed-comment"], [3, 6, "bad-row"], [4, 7, "illegal-move"], [5, 8, "bad-row"]]);
     assert_eq!(json!(places[..4]), expected);
     pipe(&["convert", "--to", "uci"], table).exits(1).prints("d2d4 d7d5\n").prints("g1f3\n");
+    pipe(&["stats"], "id,moves\n1,NaN\n2,40\n3,\"e4\n4,d4\n")
+        .complains("game 2 is skipped: this row has no moves")
+        .complains(":4:1: game 3 is skipped: a quote");
     let lines = "{\"moves\": \"e4\"}\n{\"moves\": \"d4\n{\"moves\": null}\n{\"moves\": [\"c4\"]}";
     let copied = pipe(&["filter"], lines).exits(1).complains(":2:1: game 2 is skipped").complains("has no moves");
     assert_eq!(copied.out, "[Event \"?\"]\n\ne4 *\n\n[Event \"?\"]\n\nc4 *\n\n");

@@ -28,7 +28,7 @@ use crate::rules::{Color, Move, Square};
     "board puzzles.pgn -o worksheet.html",
 ]))]
 pub(crate) struct Arguments {
-    /// A FEN, quoted or not, or a file of games or positions [default: standard input, or the start]
+    /// A FEN, quoted or not, startpos, or a file of games or positions [default: standard input, or the start]
     #[arg(value_name = "FEN|FILE")]
     source: Vec<String>,
 
@@ -120,6 +120,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     };
     let is_unasked = arguments.source.is_empty() && io::stdin().is_terminal();
     if let Some(fen) = option_values::as_fen(&arguments.source).or(is_unasked.then(String::new)) {
+        if arguments.ply.is_some() || arguments.selection.resolve(arguments.text.lang, console)?.is_partial() {
+            console.warning("--ply and the selection are for games, and do nothing to a FEN");
+        }
         let scene = Scene::of_fen(&fen, console)?;
         let picture = [easel.draw(scene, None, "board")?, easel.finish(&[])?].concat();
         check_extension(arguments.output.path(), easel.medium.format(), console);

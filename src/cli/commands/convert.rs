@@ -31,7 +31,7 @@ use crate::show::ShownGame;
     "convert dump.pgn.zst --fields WhiteElo,result,eco,uci -o games.parquet",
 ]))]
 pub(crate) struct Arguments {
-    /// The format to write, unless the extension of -o implies it
+    /// The format to write [default: what the extension of -o implies, or jsonl with --fields]
     #[arg(long, value_name = "FORMAT")]
     to: Option<Target>,
 
@@ -108,7 +108,9 @@ struct Converted {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    let Some(target) = arguments.output.format(arguments.to) else {
+    let Some(target) =
+        arguments.output.format(arguments.to).or((!arguments.fields.is_empty()).then_some(Target::Jsonl))
+    else {
         return Err(Failure::new(
             "say what to convert to: --to uci, san, lan, movetext, pgn, jsonl, csv, parquet, arrow or html",
         ));
@@ -147,6 +149,11 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = format_name(&target);
     let mut out = session
         .output(arguments.output.path(), if target == Target::Pgn { Writes::Games } else { Writes::Other(&format) })?;
+    if session.is_in_place() && arguments.mark.is_some() {
+        return Err(Failure::new(
+            "the input will not be replaced by only the marked games; write them to another file",
+        ));
+    }
     if target == Target::Html {
         let (shows_errors, mut page) = (job.takes == Takes::AnyGame, GamePage::default());
         session.run(job, |delivery| delivery.batch.articles.into_iter().try_for_each(|article| page.add(article?)))?;

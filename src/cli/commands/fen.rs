@@ -44,6 +44,7 @@ pub(crate) struct Arguments {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
     Text,
+    #[value(alias = "jsonl")]
     Json,
 }
 

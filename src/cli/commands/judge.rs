@@ -32,7 +32,7 @@ use crate::rules::{History, Position};
     "judge --format json positions.fen",
 ]))]
 pub(crate) struct Arguments {
-    /// FENs, or a file of games or of positions [default: standard input, or the start]
+    /// FENs, startpos, or a file of games or of positions [default: standard input, or the start]
     #[arg(value_name = "FEN|FILE")]
     source: Vec<String>,
 
@@ -68,6 +68,7 @@ pub(crate) struct Arguments {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
     Text,
+    #[value(alias = "jsonl")]
     Json,
 }
 

@@ -35,7 +35,7 @@ pub(crate) struct Arguments {
     fields: Vec<String>,
 
     /// Only the positions after so many plies: 8 or 10-40
-    #[arg(long, value_name = "NUMBERS")]
+    #[arg(long, alias = "ply", value_name = "NUMBERS")]
     plies: Option<Ranges>,
 
     /// Keep only the first record of each position

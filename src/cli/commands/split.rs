@@ -12,7 +12,7 @@ use crate::cli::reports::parse_field;
 use crate::cli::session::Session;
 use crate::export::Provenance;
 use crate::finding::counted;
-use crate::io::{GameWriter, Keyed, Output, Sorter};
+use crate::io::{Framing, GameWriter, Keyed, Output, Sorter};
 use crate::pipeline::{Copies, InputGame, Job, Needs};
 use crate::query::{Field, Value};
 use crate::replay::Depth;
@@ -56,20 +56,24 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     session.finish(parts.current.map(|writer| writer.output), Exit::Success)
 }
 
+fn extension(session: &Session<'_>) -> &'static str {
+    if session.plan().source.framing == Framing::Lines { "txt" } else { "pgn" }
+}
+
 fn split_evenly(
     session: &mut Session<'_>,
     job: Partition,
     every: NonZeroU64,
     parts: &mut Parts<'_>,
 ) -> Result<(), Failure> {
-    let mut games = 0;
+    let (mut games, extension) = (0, extension(session));
     let written = session.run(job, |mut delivery| {
         for (key, entry) in delivery.batch.games.entries() {
             if key != TRAILING_TEXT {
                 if games % every == 0 {
                     // Past six digits, an x for each further one keeps the names in order.
                     let number = format!("{:06}", parts.count + 1);
-                    parts.begin(&format!("{}{number}.pgn", "x".repeat(number.len() - 6)))?;
+                    parts.begin(&format!("{}{number}.{extension}", "x".repeat(number.len() - 6)))?;
                 }
                 games += 1;
             }
@@ -94,8 +98,8 @@ fn split_by_value(session: &mut Session<'_>, job: Partition, parts: &mut Parts<'
         })
     })?;
     // The number keeps names in the order of their values, and apart where a file system ignores case.
-    let width = labels.len().to_string().len();
-    labels.values_mut().zip(1..).for_each(|(label, number)| *label = format!("{number:0width$}-{label}.pgn"));
+    let (width, extension) = (labels.len().to_string().len(), extension(session));
+    labels.values_mut().zip(1..).for_each(|(label, number)| *label = format!("{number:0width$}-{label}.{extension}"));
     labels.values().try_for_each(|name| parts.require_free(name))?;
     Ok(sorter.drain(|game| {
         labels.remove(game.key).map(|name| parts.begin(&name)).transpose()?;

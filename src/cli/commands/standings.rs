@@ -71,6 +71,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if arguments.by.is_empty() && tournaments.values().any(|tournament| tournament.has_mixed_events) {
         console.warning("these games are from several events; --by Event gives a table for each");
     }
+    if !arguments.games.selection.player.is_empty() && tournaments.values().any(|tournament| tournament.players() > 2) {
+        console.warning("with --player only that player's games count, so this is not the event's table");
+    }
     let nameless: u64 = tournaments.values().map(|tournament| tournament.nameless).sum();
     if nameless > 0 {
         console.warning(&format!(

@@ -14,7 +14,11 @@ use crate::rules::perft;
 
 /// Count the legal move sequences of a given length, to test a move generator
 #[derive(Debug, clap::Args)]
-#[command(after_help = examples(&["perft 5", "perft 3 \"4k3/8/8/8/8/8/8/4K2R w K\" --divide", "perft 4 --suite counts.epd"]))]
+#[command(after_help = examples(&[
+    "perft 5",
+    "perft 3 \"4k3/8/8/8/8/8/8/4K2R w K\" --divide",
+    "perft 4 --suite counts.epd",
+]))]
 pub(crate) struct Arguments {
     /// The length in plies
     #[arg(value_parser = clap::value_parser!(u32).range(..=32))]

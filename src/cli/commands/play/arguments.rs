@@ -11,7 +11,12 @@ use crate::rules::Color;
 
 /// Play a game: two people at one terminal, or one against an engine
 #[derive(Debug, clap::Args)]
-#[command(after_help = examples(&["play -o game.pgn", "play game.pgn -o game.pgn", "play --tournament", "play --engine stockfish --elo 1500 --as black"]))]
+#[command(after_help = examples(&[
+    "play -o game.pgn",
+    "play game.pgn -o game.pgn",
+    "play --tournament",
+    "play --engine stockfish --elo 1500 --as black",
+]))]
 pub(crate) struct Arguments {
     /// A position to start from, or a saved game to go on with
     #[arg(value_name = "FEN|FILE")]

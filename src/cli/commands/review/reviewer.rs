@@ -18,6 +18,7 @@ use crate::show::{Heading, ShownGame};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
     Text,
+    #[value(alias = "jsonl")]
     Json,
     Html,
     Pgn,

@@ -13,6 +13,7 @@ use crate::rules::Ending;
 pub(super) enum Format {
     Text,
     Short,
+    #[value(alias = "jsonl")]
     Json,
 }
 

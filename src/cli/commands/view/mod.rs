@@ -21,7 +21,11 @@ use shelved::{Shelve, ShelvedGames, put_on};
 
 /// Step through games on a board that fills the terminal
 #[derive(Debug, clap::Args)]
-#[command(after_help = examples(&["view games.pgn", "view dump.pgn.zst --theme greek-gift", "view games.pgn --player NAME"]))]
+#[command(after_help = examples(&[
+    "view games.pgn",
+    "view dump.pgn.zst --theme greek-gift",
+    "view games.pgn --player NAME",
+]))]
 pub(crate) struct Arguments {
     /// Files or folders of games or positions, or a FEN [default: standard input]
     #[arg(value_name = "FILE|FEN")]

@@ -1,0 +1,73 @@
+//! What a worker is given to read, and what it makes of that.
+
+use super::Totals;
+use super::any_job::AnyBatch;
+use super::rows::RowFinder;
+use crate::checks::Fault;
+use crate::export::Excerpts;
+use crate::finding::Location;
+use crate::io::{Framing, SourceInfo};
+use crate::pgn::RowFrame;
+use crate::replay::{OpenGame, Parser};
+
+/// Text that starts at a game.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch<'a> {
+    pub source_info: &'a SourceInfo,
+    pub text: &'a [u8],
+    /// Games that end past this are left for the next stretch.
+    pub own_len: usize,
+    pub offset: u64,
+    pub is_last: bool,
+}
+
+impl<'t> Stretch<'t> {
+    pub fn rows(&self) -> Option<RowFinder<'t>> {
+        (self.source_info.framing == Framing::Rows).then(|| RowFinder::new(self.text))
+    }
+
+    /// Nothing past the end of a row is seen, so no cell can take in another's game.
+    #[inline]
+    pub fn open(&self, parser: &mut Parser, row: Option<RowFrame>, at: usize) -> OpenGame<'t> {
+        let (text, at) = row.map_or((self.text, at), |row| (&self.text[..row.pgn.end], at.max(row.pgn.start)));
+        parser.open(text, at)
+    }
+
+    /// Whether a game is this stretch's own, and no more text could change its reading.
+    #[inline]
+    pub fn holds_whole(&self, opened: &OpenGame<'_>, row: Option<RowFrame>) -> bool {
+        match row {
+            Some(row) => row.pgn.end <= self.own_len && (self.is_last || row.pgn.end < self.text.len()),
+            None => opened.end() <= self.own_len && (self.is_last || opened.is_certain()),
+        }
+    }
+}
+
+/// What a worker must take on trust about the input before its chunk.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Assumptions {
+    pub games_before: Option<u64>,
+    /// How many more games `--limit` allows.
+    pub allowance: u64,
+    pub has_found_player: bool,
+}
+
+pub(super) struct Skip {
+    pub number: u64,
+    pub location: Location,
+    pub reason: String,
+}
+
+/// All that came of a stretch. Locations count from its start.
+pub(super) struct ChunkResult {
+    pub batch: AnyBatch,
+    pub totals: Totals,
+    pub skips: Vec<Skip>,
+    pub rejects: Excerpts,
+    pub first_lossy: Option<Location>,
+    pub first_stray: Option<Location>,
+    /// The source is no PGN at all.
+    pub not_pgn: Option<Fault>,
+    /// Where the last whole game ends.
+    pub end: Option<Location>,
+}
