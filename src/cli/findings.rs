@@ -103,8 +103,11 @@ pub(super) struct FindingJson<'a> {
 }
 
 pub(super) fn write_json_line(out: &mut impl Write, record: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, record)?;
-    out.write_all(b"\n")
+    // serde_json writes a few bytes at a time, which is cheap only into a vector.
+    let mut line = Vec::with_capacity(1024);
+    serde_json::to_writer(&mut line, record)?;
+    line.push(b'\n');
+    out.write_all(&line)
 }
 
 /// An error with a caret under part of an option's value.
