@@ -6,10 +6,10 @@ use foldhash::HashMap;
 
 use super::columns::{Columns, Meaning};
 use super::row::{Block, Cell, CellKind, Row};
+use super::tag_writer::TagWriter;
 use super::{json_cells, sites};
-use crate::finding::Span;
 use crate::pgn::{
-    DateReading, GameResult, MAX_GAME_BYTES, ROW_SEPARATOR, before_final_result, read_date, write_row_start, write_tag,
+    DateReading, GameResult, MAX_GAME_BYTES, ROW_SEPARATOR, before_final_result, read_date, write_row_start,
 };
 
 /// What a block of rows has become.
@@ -139,11 +139,25 @@ fn in_tags_form<'a>(name: &str, value: &'a [u8]) -> Cow<'a, [u8]> {
         {
             date.to_string().into_bytes().into()
         }
+        _ if name.ends_with("Elo")
+            && let Some(digits) = ungrouped(value) =>
+        {
+            digits.into()
+        }
         _ if ["Elo", "RatingDiff", "FideId", "Round"].iter().any(|end| name.ends_with(end)) => {
             value.strip_suffix(b".0").unwrap_or(value).into()
         }
         _ => value.into(),
     }
+}
+
+/// A rating that a spreadsheet has written as `2,500`, `2.500` or `2 500`.
+fn ungrouped(rating: &[u8]) -> Option<Vec<u8>> {
+    let (thousands, rest) = rating.split_first()?;
+    let (sign, units) = rest.split_last_chunk::<3>()?;
+    let digits = [&[*thousands], &units[..]].concat();
+    let is_grouped = [",", ".", " ", "'", "\u{a0}", "\u{202f}"].iter().any(|known| known.as_bytes() == sign);
+    (is_grouped && digits.iter().all(u8::is_ascii_digit)).then_some(digits)
 }
 
 fn write_row(out: &mut Vec<u8>, line: u64, tags: &TagWriter, moves: Result<&[u8], &str>) {
@@ -170,7 +184,7 @@ fn write_row(out: &mut Vec<u8>, line: u64, tags: &TagWriter, moves: Result<&[u8]
         out.extend_from_slice(tags.result.unwrap_or(GameResult::Unknown).marker().as_bytes());
     }
     out.extend_from_slice(b"\n\n");
-    while let Some(at) = memchr::memchr(ROW_SEPARATOR, &out[start..]) {
+    if let Some(at) = memchr::memchr(ROW_SEPARATOR, &out[start..]) {
         out[start + at..].iter_mut().filter(|byte| **byte == ROW_SEPARATOR).for_each(|byte| *byte = b' ');
     }
 }
@@ -179,54 +193,3 @@ fn write_row(out: &mut Vec<u8>, line: u64, tags: &TagWriter, moves: Result<&[u8]
 fn first_tag_line(pgn: &[u8]) -> usize {
     memchr::memchr(b'\n', pgn).filter(|&end| pgn[..end].trim_ascii_end().ends_with(b"\"]")).map_or(0, |end| end + 1)
 }
-
-/// A row's tags. Of two with one name, the first stands.
-#[derive(Default)]
-pub(super) struct TagWriter {
-    text: Vec<u8>,
-    /// Those that are taken, within `taken`.
-    names: Vec<Span>,
-    taken: Vec<u8>,
-    result: Option<GameResult>,
-}
-
-impl TagWriter {
-    /// For a row whose moves may come with tags of their own.
-    fn restart(&mut self, pgn: &[u8]) {
-        self.text.clear();
-        self.names.clear();
-        self.taken.clear();
-        self.result = None;
-        for bracket in memchr::memchr_iter(b'[', if pgn.starts_with(b"[") { pgn } else { b"" }).take(MOST_TAGS) {
-            let mut words = pgn[bracket + 1..pgn.len().min(bracket + 64)].splitn(2, |&byte| byte == b' ');
-            if let (Some(name), Some([b'"', ..])) = (words.next(), words.next()) {
-                self.take(name);
-            }
-        }
-    }
-
-    /// Whether the name was free.
-    fn take(&mut self, name: &[u8]) -> bool {
-        let is_free = !self.names.iter().take(MOST_TAGS).any(|own| own.of(&self.taken).eq_ignore_ascii_case(name));
-        self.names.push(Span::new(self.taken.len(), self.taken.len() + name.len()));
-        self.taken.extend_from_slice(name);
-        is_free
-    }
-
-    pub fn add(&mut self, name: &[u8], value: &[u8]) {
-        let value = value.trim_ascii();
-        if value.is_empty() || !self.take(name) {
-            return;
-        }
-        if name == b"Result" {
-            self.result = GameResult::from_tag(value);
-        }
-        let start = self.text.len();
-        write_tag(&mut self.text, name, value);
-        self.text[start..].iter_mut().for_each(|byte| *byte = if byte.is_ascii_control() { b' ' } else { *byte });
-        self.text.push(b'\n');
-    }
-}
-
-/// Past so many, no more are compared, which keeps the work linear.
-const MOST_TAGS: usize = 256;

@@ -7,8 +7,8 @@ use nom::bytes::complete::tag;
 use nom::character::complete::multispace0;
 
 use super::json_cells;
+use super::pieces::Pieces;
 use super::row::{BLOCK_BYTES, Block, Row, Rows};
-use super::text_table::Pieces;
 use crate::notation::Parsed;
 
 pub(super) fn read_row(row: &mut Row, json: &[u8]) -> bool {

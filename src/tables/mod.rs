@@ -10,8 +10,10 @@ mod move_lists;
 mod parquet_cells;
 #[cfg(feature = "parquet")]
 mod parquet_rows;
+mod pieces;
 mod row;
 mod sites;
+mod tag_writer;
 mod text_table;
 
 pub(crate) use columns::Columns;

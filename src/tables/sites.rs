@@ -5,8 +5,8 @@ use std::io::Write;
 
 use chrono::DateTime;
 
-use super::game_text::TagWriter;
 use super::row::Row;
+use super::tag_writer::TagWriter;
 use crate::rules::Color;
 
 pub(super) fn is_from_lichess(row: &Row) -> bool {

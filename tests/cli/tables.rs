@@ -42,7 +42,7 @@ fn csv_as_spreadsheets_save_it_gives_the_same_games() {
     for table in [
         "white,WhiteElo,Date,result,moves\n\"A, B\",1500,2024.03.20,1-0,e4 e5",
         "\u{feff};;;;\r\nWhite;WhiteElo;Date;Result;Moves\r\n\r\nA, B;1500.0;2024-03-20;1-0;\"1. e4 e5\"\r\n;;;;\r\n",
-        "sep=;\nWhite;WhiteElo;Date;result;moves\nA, B;1500;2024-03-20T00:00:00.000;1-0;[e4, e5]\n",
+        "sep=;\nWhite;WhiteElo;Date;result;moves\nA, B;1.500;2024-03-20T00:00:00.000;1-0;[e4, e5]\n",
         "White\tWhiteElo\tDate\tsan\tresult\rA, B\t1500\t2024.03.20\t['e4', 'e5']\t1-0\r",
     ] {
         assert_eq!(rows("White,WhiteElo,Date,result,plies", table), expected, "{table}");
