@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Write;
 use std::ops::Range;
 
-use super::column::{Column, Items};
+use super::column::{Column, Items, Texts};
 use crate::finding::{is_unprintable, printable};
 use crate::notation::write_number;
 use crate::query::Shape;
@@ -111,6 +111,25 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// Its cells as CSV has them, which for most text is as they are.
+    pub fn csv_cells(self, holds_moves: bool) -> Cow<'a, Texts> {
+        let rows = self.column.rows();
+        if let (Items::Texts(texts), None, true) = (&self.column.items, &self.column.lists, self.is_plain)
+            && !texts.offsets.iter().any(|&start| may_start_formula(texts.bytes.get(start)))
+        {
+            return Cow::Borrowed(texts);
+        }
+        let mut cells = Texts { bytes: Vec::with_capacity(8 * rows + 16), offsets: vec![0; rows + 1] };
+        if self.column.lists.is_some() || self.column.is_present.contains(&true) {
+            for row in 0..rows {
+                self.write_csv(&mut cells.bytes, row, holds_moves);
+                cells.offsets[row + 1] = cells.bytes.len();
+            }
+        }
+        cells.bytes.extend_from_slice(&[0; 16]);
+        Cow::Owned(cells)
+    }
+
     /// Moves are separated by spaces; any other list is JSON.
     #[inline(always)]
     pub fn write_csv(self, out: &mut Vec<u8>, row: usize, holds_moves: bool) {
@@ -130,11 +149,41 @@ impl<'a> Printer<'a> {
                 return guard_csv_cell(out, start);
             }
         }
-        let may_be_a_formula = || matches!(out.get(start), Some(b'=' | b'@' | b'+' | b'-' | b' '));
-        if matches!(self.column.items, Items::Texts(_)) && (!self.is_plain || may_be_a_formula()) {
+        if matches!(self.column.items, Items::Texts(_)) && (!self.is_plain || may_start_formula(out.get(start))) {
             guard_csv_cell(out, start);
         }
     }
+}
+
+fn may_start_formula(first: Option<&u8>) -> bool {
+    matches!(first, Some(b'=' | b'@' | b'+' | b'-' | b' '))
+}
+
+/// Puts the finished cells of several columns together as lines of CSV.
+pub(super) fn write_csv_lines(out: &mut Vec<u8>, columns: &[Cow<'_, Texts>], rows: usize) {
+    let columns = Vec::from_iter(columns.iter().map(|cells| (&cells.bytes[..], &cells.offsets[..=rows])));
+    let mut end = out.len();
+    out.resize(end + columns.iter().map(|(_, offsets)| offsets[rows] + rows).sum::<usize>() + 16, 0);
+    let room = &mut out[..];
+    for row in 0..rows {
+        for (bytes, offsets) in &columns {
+            let (start, len) = (offsets[row], offsets[row + 1] - offsets[row]);
+            match bytes[start..].first_chunk::<16>() {
+                Some(chunk) if len <= chunk.len() => room[end..end + chunk.len()].copy_from_slice(chunk),
+                _ => copy_exactly(&mut room[end..end + len], &bytes[start..start + len]),
+            }
+            room[end + len] = b',';
+            end += len + 1;
+        }
+        room[end - 1] = b'\n';
+    }
+    out.truncate(end);
+}
+
+/// Out of line, or the compiler would make both copies one call.
+#[inline(never)]
+fn copy_exactly(to: &mut [u8], from: &[u8]) {
+    to.copy_from_slice(from);
 }
 
 /// Writes the first of some plain texts, such as moves, each in quotes and with a comma. Gives how many it wrote.

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::column::Column;
-use super::row_text::{Printer, guard_csv_cell};
+use super::row_text::{Printer, guard_csv_cell, write_csv_lines};
 use crate::notation::Language;
 use crate::query::{Computed, Field, GameFacts, Line};
 
@@ -124,12 +124,16 @@ impl RowWriter {
 
     fn write_text(&self, out: &mut Vec<u8>, columns: &[Column]) {
         let printers = Vec::from_iter(columns.iter().map(Printer::new));
-        for row in 0..columns.first().map_or(0, Column::rows) {
+        let rows = columns.first().map_or(0, Column::rows);
+        let cells = || printers.iter().zip(&self.fields).map(|(printer, field)| (printer, holds_moves(field)));
+        // Many rows are faster a column at a time. One column alone may need quotes for an empty cell.
+        if self.format == RowFormat::Csv && rows >= 8 && columns.len() > 1 {
+            let cells = Vec::from_iter(cells().map(|(printer, holds_moves)| printer.csv_cells(holds_moves)));
+            return write_csv_lines(out, &cells, rows);
+        }
+        for row in 0..rows {
             if self.format == RowFormat::Csv {
-                write_csv_line(out, printers.iter().zip(&self.fields), |out, (printer, field)| {
-                    use Computed::{LegalMoves, SanList, UciList};
-                    printer.write_csv(out, row, matches!(field, Field::Computed(SanList | UciList | LegalMoves)));
-                });
+                write_csv_line(out, cells(), |out, (printer, holds_moves)| printer.write_csv(out, row, holds_moves));
                 continue;
             }
             out.push(b'{');
@@ -142,6 +146,10 @@ impl RowWriter {
             out.extend_from_slice(b"}\n");
         }
     }
+}
+
+fn holds_moves(field: &Field) -> bool {
+    matches!(field, Field::Computed(Computed::SanList | Computed::UciList | Computed::LegalMoves))
 }
 
 #[inline(always)]

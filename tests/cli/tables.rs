@@ -141,6 +141,17 @@ fn arrow_is_a_stream_or_a_file() {
 }
 
 #[test]
+fn many_rows_of_csv_are_written_as_single_ones_are() {
+    let game = "[White \"=A, \\\"B\\\"\"] 1. e4 {[%clk 0:00:01.5]} -- 2. d4 $1 d5 3. c4 e6 4. Nc3 Nf6 5. Bg5 *";
+    let fields = "White,Black,ply,fen,san,capture,clock,eval,nag,legal_moves";
+    let lines = |plies: &str| {
+        let table = pipe(&["positions", "--to", "csv", "--fields", fields, "--plies", plies], game).exits(0).out;
+        table.split_once('\n').unwrap().1.to_owned()
+    };
+    assert_eq!(lines("0-9"), lines("0-4") + &lines("5-9"));
+}
+
+#[test]
 fn random_is_what_a_sample_is_drawn_by() {
     let games = String::from_iter((0..300).map(|round| format!("[Round \"{round}\"]\n\n1. e4 e5 *\n\n")));
     let rounds =
