@@ -7,6 +7,7 @@ import importlib.metadata
 import io
 import itertools
 import json
+import re
 import subprocess
 import tempfile
 import warnings
@@ -16,6 +17,7 @@ from pathlib import Path
 from typing import Any, cast
 
 _MOST_LINES_QUOTED = 10
+_NO_GAME = re.compile("error: .* holds no PGN game|warning: the input holds no game")
 
 
 class Error(Exception):
@@ -56,6 +58,11 @@ def output_of(arguments: list[str], unsaid: tuple[str, ...] = ()) -> Generator[i
                     process.kill()
                     raise
         complaints.seek(0)
+        # The command goes on after a file that holds no game, but its rows would then pass for the whole input.
+        lacks_games = next((line for line in complaints if _NO_GAME.match(line)), None)
+        complaints.seek(0)
+        if lacks_games and process.returncode in (0, 1):
+            raise Error(lacks_games.strip().split(": ", 1)[1])
         if process.returncode not in (0, 1):
             lines = (line for line in complaints if not line.startswith("warning: "))
             said = "".join(itertools.islice(lines, _MOST_LINES_QUOTED)).strip().removeprefix("error: ")

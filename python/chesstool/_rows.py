@@ -2,17 +2,41 @@
 
 from __future__ import annotations
 
-import itertools
 import weakref
-from collections.abc import Generator
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from collections.abc import Generator, Iterator
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-from ._process import json_records, output_of
+from ._process import Error, json_records, output_of
 
 if TYPE_CHECKING:
     import pyarrow
 
 _T = TypeVar("_T")
+
+
+class _Pass(Generic[_T]):
+    """One run of the command. If it is stopped before its end, reading on is an error and not a short result."""
+
+    def __init__(self, items: Generator[_T]) -> None:
+        self._items = items
+        self._is_over = False
+        self._was_stopped = False
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> _T:
+        if self._was_stopped:
+            raise Error("the stream was closed before its end")
+        try:
+            return next(self._items)
+        except StopIteration:
+            self._is_over = True
+            raise
+
+    def close(self) -> None:
+        self._was_stopped = not self._is_over
+        self._items.close()
 
 
 class Rows:
@@ -22,34 +46,41 @@ class Rows:
     """
 
     def __init__(self, command: str, arguments: list[str], unsaid: tuple[str, ...] = ()) -> None:
-        self._command, self._arguments, self._unsaid = command, arguments, unsaid
-        self._passes: weakref.WeakSet[Generator[Any]] = weakref.WeakSet()
-        self._current: Generator[dict[str, Any]] | None = None
+        self._command = command
+        self._arguments = arguments
+        self._unsaid = unsaid
+        self._passes: weakref.WeakSet[_Pass[Any]] = weakref.WeakSet()
+        self._current: _Pass[dict[str, Any]] | None = None
+        self._schema: pyarrow.Schema | None = None
+        # The pass that was started to learn the schema, with its first batch, until somebody reads it.
+        self._unread: tuple[pyarrow.RecordBatch | None, _Pass[Any]] | None = None
+        self._closings = 0
 
-    def __iter__(self) -> Generator[dict[str, Any]]:
+    def __iter__(self) -> Iterator[dict[str, Any]]:
         """Goes on from the last `next`, if there was one."""
-        current, self._current = self._current, None
-        return current or self._tracked(json_records([self._command, "--to=jsonl", *self._arguments], self._unsaid))
+        return self._take_current()
 
     def __next__(self) -> dict[str, Any]:
-        self._current = iter(self)
+        self._current = self._take_current()
         return next(self._current)
 
     def batches(self) -> pyarrow.RecordBatchReader:
         """The rows as Arrow's record batches, with the types that they have in Parquet."""
         import pyarrow
 
-        items = self._tracked(self._schema_and_batches())
-        schema = next(items)
-        # A missing file is then an `Error` of ours, and not of whoever reads the stream.
-        first = list(itertools.islice(items, 1))
-        return pyarrow.RecordBatchReader.from_batches(schema, itertools.chain(first, items))
+        # DuckDB asks for several streams in one query, and reads only one. So a stream runs the command only
+        # when it is read, and the first takes over the pass that gave the schema.
+        if self._schema is None:
+            self._unread = self._start_arrow()
+        return pyarrow.RecordBatchReader.from_batches(self._schema, self._read_arrow(self._closings))
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self.batches().__arrow_c_stream__(requested_schema)
 
     def close(self) -> None:
         """Stops every pass that is not over. One that nothing refers to any more stops by itself."""
+        self._closings += 1
+        self._unread = None
         for unfinished in list(self._passes):
             unfinished.close()
 
@@ -59,14 +90,38 @@ class Rows:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _tracked(self, one_pass: Generator[_T]) -> Generator[_T]:
+    def _take_current(self) -> _Pass[dict[str, Any]]:
+        current = self._current
+        self._current = None
+        return current or self._tracked(json_records([self._command, "--to=jsonl", *self._arguments], self._unsaid))
+
+    def _tracked(self, items: Generator[_T]) -> _Pass[_T]:
+        one_pass = _Pass(items)
         self._passes.add(one_pass)
         return one_pass
 
-    def _schema_and_batches(self) -> Generator[Any]:
-        import pyarrow
+    def _start_arrow(self) -> tuple[pyarrow.RecordBatch | None, _Pass[Any]]:
+        items = self._tracked(_schema_and_batches([self._command, "--to=arrow", *self._arguments], self._unsaid))
+        schema = next(items)
+        # A missing file is then an `Error` of ours, and not of whoever reads the stream.
+        first = next(items, None)
+        self._schema = schema
+        return first, items
 
-        with output_of([self._command, "--to=arrow", *self._arguments], self._unsaid) as output:
-            reader = pyarrow.ipc.open_stream(output)
-            yield reader.schema
-            yield from reader
+    def _read_arrow(self, closings_before: int) -> Generator[pyarrow.RecordBatch]:
+        if self._closings > closings_before:
+            raise Error("the stream was closed before its end")
+        first, rest = self._unread or self._start_arrow()
+        self._unread = None
+        if first is not None:
+            yield first
+        yield from rest
+
+
+def _schema_and_batches(arguments: list[str], unsaid: tuple[str, ...]) -> Generator[Any]:
+    import pyarrow
+
+    with output_of(arguments, unsaid) as output:
+        reader = pyarrow.ipc.open_stream(output)
+        yield reader.schema
+        yield from reader

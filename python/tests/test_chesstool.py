@@ -90,3 +90,28 @@ def test_a_stream_that_is_left_ends_its_process(many_games: Path, processes: lis
     reader.read_next_batch()
     reader.close()
     assert [process.poll() is not None for process in processes] == [True] * 3
+
+
+def test_one_query_runs_the_command_once(processes: list[subprocess.Popen[bytes]]) -> None:
+    rows = chesstool.games(GAMES, fields=["year"])  # noqa: F841 (DuckDB finds it by its name)
+    assert duckdb.sql("select count(year) from rows").fetchall() == [(6,)]
+    assert len(processes) == 1
+
+
+def test_reading_on_after_close_raises(many_games: Path) -> None:
+    with chesstool.positions(many_games) as rows:
+        dictionaries = iter(rows)
+        next(dictionaries)
+        batches = rows.batches()
+    with pytest.raises(chesstool.Error, match="closed"):
+        next(dictionaries)
+    with pytest.raises(chesstool.Error, match="closed"):
+        batches.read_all()
+
+
+@pytest.mark.parametrize("read", [list, pyarrow.table])
+@pytest.mark.parametrize("content", ["", "<html>"])
+def test_input_without_a_game_raises(read: Callable[[chesstool.Rows], Sized], content: str, tmp_path: Path) -> None:
+    (tmp_path / "a.pgn").write_text(content)
+    with pytest.raises(chesstool.Error, match="holds no"):
+        read(chesstool.games(tmp_path / "a.pgn"))

@@ -3,7 +3,12 @@
 
 use super::Faults;
 use crate::finding::{Code, Edit, Span, listed};
-use crate::pgn::{Cursor, Header, KnownTag, LONGEST_LINE, export_rank, has_blank_line, is_space, line_ending, lines};
+use crate::pgn::{
+    Cursor, Header, KnownTag, LONGEST_LINE, Tag, export_rank, has_blank_line, is_space, line_ending, lines,
+};
+
+/// The standard's limit on a string.
+const MAX_VALUE_CHARS: usize = 255;
 
 /// `game` runs from the first tag or move to where the next game's text starts.
 pub(crate) fn check_layout(text: &[u8], game: Span, header: &Header, faults: &mut Faults) {
@@ -74,6 +79,12 @@ fn check_roster(text: &[u8], game: Span, header: &Header, faults: &mut Faults) {
     if !missing.is_empty() {
         faults.report(Code::MissingTag, Span::empty(game.start), || {
             format!("the game has no {} tag", listed(missing, "or"))
+        });
+    }
+    let characters = |tag: &Tag| String::from_utf8_lossy(&tag.unescaped(text)).chars().count();
+    for tag in header.tags.iter().filter(|tag| tag.value.len() > MAX_VALUE_CHARS && characters(tag) > MAX_VALUE_CHARS) {
+        faults.report(Code::TagFormat, tag.name, || {
+            format!("this tag's value is longer than {MAX_VALUE_CHARS} characters")
         });
     }
     if let Some(pair) =

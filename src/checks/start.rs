@@ -6,7 +6,7 @@ use crate::finding::Severity;
 use crate::finding::{Code, Edit, Span, listed};
 use crate::notation::{Fen, FenFault, read_fen, text_of, write_castling};
 use crate::pgn::{Header, KnownTag, Tag, line_ending};
-use crate::rules::{Board, CastlingClaim, ClaimedRook, Color, Position};
+use crate::rules::{Board, CastlingClaim, ClaimedRook, Color, Position, Role, Square};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Variant {
@@ -100,7 +100,8 @@ fn within(tag: &Tag, span: Span) -> Span {
 fn set_up(text: &[u8], tag: &Tag, variant: Option<Variant>, faults: &mut Faults) -> Result<Position, FenFault> {
     let mut fen = read_fen(tag.value.of(text))?;
     let board = fen.setup.board;
-    let is_inferred = variant.is_none() && looks_like_chess960(&fen);
+    let is_like_chess960 = looks_like_chess960(&fen);
+    let is_inferred = variant.is_none() && is_like_chess960;
     let holds = |claim: &CastlingClaim| match claim.rook {
         _ if variant == Some(Variant::Chess960) || is_inferred => claim.pieces(&board).is_some(),
         ClaimedRook::OnFile(_) => claim.pieces(&board).is_some(),
@@ -126,7 +127,12 @@ fn set_up(text: &[u8], tag: &Tag, variant: Option<Variant>, faults: &mut Faults)
                     listed(stale.iter().map(|claim| claim.describe()), "and")
                 )
             },
-            |fault| fault.edit(Edit::replace(field, text_of(|out| write_castling(out, &position)))),
+            // The Variant tag may be what is wrong, and then these rights are the only record of the truth.
+            |fault| {
+                fault.edits(
+                    (!is_like_chess960).then(|| Edit::replace(field, text_of(|out| write_castling(out, &position)))),
+                )
+            },
         );
     } else if is_inferred {
         let variant_tag = [b"[Variant \"Chess960\"]", line_ending(&text[tag.span.end..])].concat();
@@ -143,7 +149,18 @@ fn set_up(text: &[u8], tag: &Tag, variant: Option<Variant>, faults: &mut Faults)
     Ok(position)
 }
 
-/// Whether both sides claim the same rights, with pieces on the same files, and not the usual ones.
+/// Whether a side has the pieces of a start of Chess960 on its back rank, in an order that it allows.
+fn has_chess960_back_rank(board: &Board, color: Color) -> bool {
+    let on_rank = |role| board.pieces(color, role).filter(|square| square.rank() == color.pick(0, 7));
+    let counts = [Role::Knight, Role::Bishop, Role::Rook, Role::Queen, Role::King].map(|role| on_rank(role).len());
+    let is_left_of_king = |rook: Square| on_rank(Role::King).into_iter().any(|king| rook.file() < king.file());
+    counts == [2, 2, 2, 1, 1]
+        && on_rank(Role::Rook).filter(is_left_of_king).len() == 1
+        && on_rank(Role::Bishop).filter(|square| (square.file() + square.rank()) % 2 == 0).len() == 1
+}
+
+/// Whether the rights are not the usual ones, and all hold in Chess960. Both sides must claim them on the same
+/// files, or else have a start of Chess960 each, as in its double form.
 fn looks_like_chess960(fen: &Fen) -> bool {
     let (board, claims): (&Board, _) = (&fen.setup.board, &fen.setup.castling);
     let files = |color| {
@@ -155,5 +172,9 @@ fn looks_like_chess960(fen: &Fen) -> bool {
     };
     let is_unusual =
         |claim: &CastlingClaim| matches!(claim.rook, ClaimedRook::Outermost(_)) && !claim.is_orthodox(board);
-    claims.iter().any(is_unusual) && files(Color::White) == files(Color::Black) && !files(Color::White).contains(&None)
+    let is_mirrored = || files(Color::White) == files(Color::Black);
+    let is_double = || Color::ALL.into_iter().all(|color| has_chess960_back_rank(board, color));
+    claims.iter().any(is_unusual)
+        && claims.iter().all(|claim| claim.pieces(board).is_some())
+        && (is_mirrored() || is_double())
 }

@@ -93,7 +93,7 @@ pub(super) struct SelectionArgs {
 
     /// Games that reach this placement and side to move
     #[arg(long, value_name = "FEN")]
-    position: Option<String>,
+    pub position: Option<String>,
 
     /// Games that reach this material, either way round: 'KRP*vKRP*'
     #[arg(long, value_name = "PIECES")]
@@ -229,5 +229,18 @@ pub(super) struct SkipArgs {
 impl SkipArgs {
     pub fn are_asked_for(&self) -> bool {
         self.skip_invalid || self.rejects.is_some()
+    }
+}
+
+#[derive(Debug, Default, Args)]
+pub(super) struct ReportArgs {
+    /// Exit with 0 although games have errors
+    #[arg(long)]
+    skip_invalid: bool,
+}
+
+impl ReportArgs {
+    pub fn skips(&self) -> SkipArgs {
+        SkipArgs { skip_invalid: self.skip_invalid, rejects: None }
     }
 }

@@ -44,6 +44,14 @@ impl Failure {
         Self::Message(message.into())
     }
 
+    /// The refusal to replace an input by a selection from it. `remedy` is one more way out, or empty.
+    pub fn drops_games(remedy: &str) -> Self {
+        Self::new(format!(
+            "the input will not be replaced by a selection, which would drop its other games; \
+             {remedy}write to another file"
+        ))
+    }
+
     /// For a fault in an option that is not the command's input.
     pub fn into_usage_error(self) -> Self {
         match self {

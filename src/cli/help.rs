@@ -39,11 +39,8 @@ const OWN_WORDS: &[(&str, &str, &str)] = &[
     ("dedupe", "player", "Compare only one player's games, and copy the rest"),
     ("fix", "condition", "Repair only the games that meet a condition, and copy the rest"),
     ("fix", "player", "Repair only one player's games, and copy the rest"),
-    (
-        "sort",
-        "limit",
-        "Sort only the input's first so many selected games; for a top ten, pipe into `filter --limit 10`",
-    ),
+    ("sort", "limit", "Keep only the first so many games after sorting"),
+    ("explore", "position", "Start the tree at this position"),
     ("standings", "player", "Count only one player's games; in a match, see it from their side"),
     ("perft", "output", "Write the counts here"),
     ("filter", "output", WRITES_PGN),

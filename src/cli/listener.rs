@@ -6,11 +6,13 @@ use std::io::{self};
 use super::console::Console;
 use crate::export::Excerpts;
 use crate::io::GameWriter;
-use crate::pipeline::{Listener, Notice};
+use crate::pipeline::{GameTrouble, Listener, Notice};
 
 pub(super) struct Messenger<'a> {
     pub console: &'a Console,
     pub rejects: Option<GameWriter>,
+    /// `--encoding` would garble the other inputs, and is refused when writing in place.
+    pub may_name_encoding: bool,
 }
 
 impl Listener for Messenger<'_> {
@@ -20,9 +22,11 @@ impl Listener for Messenger<'_> {
             Notice::Unreadable { file, error } => console.error(&unreadable(file, error)),
             Notice::NotPgn { file, help: None } => console.error(&format!("{file} holds no PGN game")),
             Notice::NotPgn { file, help: Some(help) } => console.error(&format!("{file} holds no PGN game: {help}")),
-            Notice::Skipped { file, game, location, reason } => console
-                .warning(&format!("{file}:{}:{}: game {game} is skipped: {reason}", location.line, location.column)),
-            Notice::NotUtf8 { file, line } => console.warning(&not_utf8(file, line)),
+            Notice::Game { file, game, location, trouble, reason } => {
+                let complaint = game_complaint(trouble, reason);
+                console.warning(&format!("{file}:{}:{}: game {game} {complaint}", location.line, location.column));
+            }
+            Notice::NotUtf8 { file, line } => console.warning(&not_utf8(file, line, self.may_name_encoding)),
             Notice::StrayText { file, line } => console.warning(&format!(
                 "{file}:{line}: this text is not part of any game; `chesstool validate` lists all such text"
             )),
@@ -38,9 +42,23 @@ impl Listener for Messenger<'_> {
     }
 }
 
-fn not_utf8(file: &str, line: u64) -> String {
-    let remedy = "name the input's encoding with --encoding, such as windows-1252";
-    format!("{file}:{line}: text that is not UTF-8 is shown as \u{fffd}, and matches no letter; {remedy}")
+fn game_complaint(trouble: GameTrouble, reason: &str) -> String {
+    match trouble {
+        GameTrouble::Skipped => format!("is skipped: {reason}"),
+        GameTrouble::DisprovedResult => format!("is taken to have no result: {reason}; run `chesstool fix`"),
+        GameTrouble::ErasedTrace => {
+            format!("may have a wrong or missing move, which this output hides and `chesstool fix` does not: {reason}")
+        }
+    }
+}
+
+fn not_utf8(file: &str, line: u64, may_name_encoding: bool) -> String {
+    let remedy = if may_name_encoding {
+        "name the file's encoding, such as --encoding windows-1252"
+    } else {
+        "convert this file by itself first, as in `chesstool filter FILE --encoding windows-1252 -o NEW.pgn`"
+    };
+    format!("{file}:{line}: this text is not UTF-8, so its letters cannot be read; {remedy}")
 }
 
 fn unreadable(file: &str, error: &io::Error) -> String {

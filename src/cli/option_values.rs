@@ -11,7 +11,7 @@ use crate::notation::{Fen, FenFault, Language, looks_like_fen, read_epd};
 use crate::pgn::Locator;
 use crate::query::{ADVICE, Condition, parse_condition};
 use crate::replay::{Depth, Options, Parser};
-use crate::rules::{History, Position};
+use crate::rules::{CastlingClaim, ClaimedRook, Color, History, Position, Wing};
 
 fn refusal(name: &str, text: &str, fault: &Fault, paint: Paint) -> Failure {
     let text = text.as_bytes();
@@ -55,6 +55,21 @@ pub(super) fn position(name: &str, text: Option<&str>, paint: Paint) -> Result<P
     fen(name, text, paint)?.position().map_err(|fault| refusal(name, text, &bad_fen(fault), paint))
 }
 
+/// Like [`position`], but a FEN that stops before its castling rights gets those that its kings and rooks allow.
+pub(super) fn position_with_likely_rights(name: &str, text: &str, paint: Paint) -> Result<Position, Failure> {
+    let mut fen = fen(name, text, paint)?;
+    if fen.castling == fen.placement {
+        let claim = |color, wing| CastlingClaim { color, rook: ClaimedRook::Outermost(wing) };
+        let claims = Color::ALL.into_iter().flat_map(|color| [Wing::King, Wing::Queen].map(|wing| claim(color, wing)));
+        fen.setup.castling = claims.filter(|claim| claim.is_orthodox(&fen.setup.board)).collect();
+    }
+    fen.position().map_err(|fault| refusal(name, text, &bad_fen(fault), paint))
+}
+
+pub(super) fn color() -> impl TypedValueParser<Value = Color> {
+    one_of(&[("white", Color::White), ("black", Color::Black)])
+}
+
 pub(super) fn moves(
     name: &str,
     text: &str,
@@ -94,7 +109,8 @@ pub(super) fn condition(text: &str, paint: Paint) -> Result<Condition, Failure> 
 
 /// For an option whose values have their names in a layer that knows nothing of options.
 pub(super) fn one_of<T: Copy + Send + Sync>(named: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
-    let value =
-        |name: String| named.iter().find(|(own, _)| *own == name).map(|(_, value)| *value).ok_or("no such name");
+    let value = |name: String| {
+        named.iter().find(|(own, _)| own.eq_ignore_ascii_case(&name)).map(|(_, value)| *value).ok_or("no such name")
+    };
     PossibleValuesParser::new(named.iter().map(|(name, _)| name)).try_map(value)
 }

@@ -1,31 +1,35 @@
 //! Opening a command's outputs such that none destroys an input, or another.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::exit::Failure;
-use super::file_names::check_extension;
-use crate::io::{
-    FileState, GameWriter, Inputs, Output, Packing, SourceOptions, is_replaceable, is_same_output, is_text_of_games,
-};
-use crate::pipeline::Plan;
+use super::file_names::{check_extension, extension};
+use crate::io::{FileState, GameWriter, Inputs, Output, Packing, is_replaceable, is_same_output, is_text_of_games};
+use crate::pipeline::{Plan, is_each_line_a_game};
 
 /// What a command writes, which decides whether it may replace its input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Writes<'a> {
     /// The games that it read.
     Games,
+    /// Each game that it read, once. If a folder's search finds the output, its games are read first.
+    DistinctGames,
     /// PGN that is something else.
     NewGames,
     /// The format of this name.
     Other(&'a str),
 }
 
+/// The formats that other programs load as tables.
+const TABLE_FORMATS: [&str; 5] = ["csv", "json", "jsonl", "arrow", "parquet"];
+
 pub(super) struct Outputs<'a> {
     console: &'a Console,
-    source: SourceOptions,
-    moves_column: Option<String>,
+    plan: Plan,
+    /// The files that options read, each with its option.
+    protected: Vec<(&'static str, PathBuf)>,
     /// Whether the output replaces an input.
     pub is_in_place: bool,
     has_side_output: bool,
@@ -33,11 +37,15 @@ pub(super) struct Outputs<'a> {
 
 impl<'a> Outputs<'a> {
     pub fn new(console: &'a Console, plan: &Plan) -> Self {
-        let (source, moves_column) = (plan.source, plan.moves_column.clone());
-        Self { console, source, moves_column, is_in_place: false, has_side_output: false }
+        Self { console, plan: plan.clone(), protected: Vec::new(), is_in_place: false, has_side_output: false }
     }
 
-    /// A second file of games, which may be neither an input nor the output. It is opened before that.
+    /// Keeps the outputs that are opened later from replacing a file that an option reads.
+    pub fn protect(&mut self, option: &'static str, path: &Path) {
+        self.protected.push((option, path.to_owned()));
+    }
+
+    /// A second file of games, which may be neither an input nor the output. It is opened before the output.
     pub fn side(
         &mut self,
         inputs: &mut Inputs,
@@ -45,8 +53,9 @@ impl<'a> Outputs<'a> {
         path: &Path,
         output: Option<&Path>,
     ) -> Result<GameWriter, Failure> {
-        self.leave_out(inputs, Some(path));
-        if inputs.include(path) || output.is_some_and(|output| is_same_output(output, path)) {
+        self.require_unprotected(path)?;
+        let is_found_in_folder = take_out_of_folders(inputs, Some(path)).is_some();
+        if is_found_in_folder || inputs.include(path) || output.is_some_and(|output| is_same_output(output, path)) {
             let path = path.display();
             return Err(Failure::new(format!(
                 "{option} needs a file of its own, and {path} is already read or written"
@@ -61,7 +70,13 @@ impl<'a> Outputs<'a> {
 
     /// The file at `path`, or else standard output.
     pub fn main(&mut self, inputs: &mut Inputs, path: Option<&Path>, writes: Writes<'_>) -> Result<Output, Failure> {
-        self.leave_out(inputs, path);
+        path.map(|path| self.require_unprotected(path)).transpose()?;
+        if let Some(found) = take_out_of_folders(inputs, path).filter(|found| !inputs.include(found)) {
+            if writes != Writes::DistinctGames || path.is_none() {
+                return Err(self.refusal_in_folder(&found, path.is_some(), writes));
+            }
+            inputs.put_first(found);
+        }
         let replaced = path.filter(|path| inputs.include(path));
         if let Some(path) = replaced
             && let Some(objection) = self.objection_to_replacing(path, writes)?
@@ -69,9 +84,7 @@ impl<'a> Outputs<'a> {
             return Err(Failure::new(format!("{} is an input, and will not be replaced: {objection}", path.display())));
         }
         let format = if let Writes::Other(format) = writes { format } else { "pgn" };
-        let is_named_as_pgn =
-            |path: &&Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
-        if let Some(path) = path.filter(|path| format != "pgn" && is_named_as_pgn(path)) {
+        if let Some(path) = path.filter(|path| format != "pgn" && extension(path).as_deref() == Some("pgn")) {
             return Err(Failure::new(format!("this output is not PGN, so it is not written to {}", path.display())));
         }
         check_extension(path, format, self.console);
@@ -83,31 +96,62 @@ impl<'a> Outputs<'a> {
         if self.has_side_output {
             output.outlive_reader();
         }
+        if TABLE_FORMATS.contains(&format) {
+            output.omit_frame_headers();
+        }
         Ok(output)
     }
 
-    /// Keeps the search of a folder from taking an output for an input.
-    fn leave_out(&self, inputs: &mut Inputs, output: Option<&Path>) {
-        if let Some(path) = inputs.leave_out(output).filter(|path| path.metadata().is_ok_and(|old| old.len() > 0)) {
-            let (path, remedy) = (path.display(), "to take them in, name it beside its folder");
-            self.console
-                .warning(&format!("{path} is the output, so its games are not read, and are replaced; {remedy}"));
+    fn require_unprotected(&self, output: &Path) -> Result<(), Failure> {
+        match self.protected.iter().find(|(_, path)| is_same_output(output, path)) {
+            Some((option, path)) => {
+                Err(Failure::new(format!("{} is read by {option}, and will not be replaced", path.display())))
+            }
+            None => Ok(()),
         }
+    }
+
+    /// The output has content, and a folder's search has found it. Nobody can tell whether that content is
+    /// an old result or the user's only copy.
+    fn refusal_in_folder(&self, found: &Path, is_named: bool, writes: Writes<'_>) -> Failure {
+        let may_be_replaced = matches!(self.objection_to_replacing(found, writes), Ok(None));
+        let remedy = if is_named && may_be_replaced && !self.plan.selection.is_partial() {
+            "to include its games, name it as an input beside its folder; or write outside the folder"
+        } else {
+            "to include its games, write outside the folder; to do without them, delete it first"
+        };
+        Failure::new(format!("{} is the output, and lies in a folder that is read; {remedy}", found.display()))
     }
 
     /// Why an input may not be replaced by the output, if it may not.
     fn objection_to_replacing(&self, path: &Path, writes: Writes<'_>) -> io::Result<Option<&'static str>> {
-        let objections = [
-            (writes != Writes::Games, "the output is not its games"),
-            (!is_replaceable(path), "it would be written to while it is read"),
-            (
-                !is_text_of_games(path, self.source, self.moves_column.as_deref())?,
-                "it is an archive or a table, and the output is not",
-            ),
-            (self.source.shard.is_some(), "--shard would keep only a part of it"),
-            (self.source.encoding.is_some(), "a wrong --encoding would garble it for good"),
-            (Packing::of_file(path)? != Packing::of_name(path), "its compression would change"),
-        ];
-        Ok(objections.into_iter().find_map(|(holds, objection)| holds.then_some(objection)))
+        let source = self.plan.source;
+        Ok(Some(if !matches!(writes, Writes::Games | Writes::DistinctGames) {
+            "the output is not its games"
+        } else if !is_replaceable(path) {
+            "it would be written to while it is read"
+        } else if !is_text_of_games(path, source, self.plan.moves_column.as_deref())? {
+            "it is an archive or a table, and the output is not"
+        } else if source.shard.is_some() {
+            "--shard would keep only a part of it"
+        } else if source.encoding.is_some() {
+            "a wrong --encoding would garble it for good"
+        } else if Packing::of_file(path)? != Packing::of_name(path) {
+            "its compression would change"
+        } else if !is_each_line_a_game(path, &self.plan)? {
+            "--lines takes each line for a game, and not all of its lines are games"
+        } else {
+            return Ok(None);
+        }))
     }
+}
+
+/// Keeps the search of a folder from reading an output. It gives the file's name if the file has content.
+fn take_out_of_folders(inputs: &mut Inputs, output: Option<&Path>) -> Option<PathBuf> {
+    let found = inputs.leave_out(output)?;
+    if found.metadata().is_ok_and(|file| file.len() > 0) {
+        return Some(found);
+    }
+    inputs.require_any_beside(&found);
+    None
 }

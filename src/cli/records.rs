@@ -4,7 +4,7 @@ use super::arguments::OutputArgs;
 use super::exit::Failure;
 use super::session::Session;
 use crate::export::{RowFormat, RowWriter};
-use crate::pipeline::{Needs, Numbering, Tags, Takes};
+use crate::pipeline::{Needs, Numbering, OtherEncodings, Tags, Takes, Totals};
 use crate::query::{Computed, Field, Scope};
 use crate::replay::Depth;
 
@@ -62,8 +62,17 @@ pub(super) fn needs(rows: Option<&RowWriter>, are_named: bool, depth: Depth) -> 
     let is_numbered = columns.contains(&Field::Computed(Computed::GameNumber));
     Needs {
         takes: Takes::LegalGames,
+        other_encodings: if rows.is_some() { OtherEncodings::Skipped } else { OtherEncodings::NamedIfUsed },
         tags: Tags::ReadBy(columns.to_vec()),
         numbering: if is_numbered { Numbering::FromFileStart } else { Numbering::FromChunkStart },
         ..Needs::new(depth).with_fields(columns.iter().filter(|_| are_named).cloned())
+    }
+}
+
+/// An empty table may be a failed download, which nothing else would show. A shard may well be empty.
+pub(super) fn mention_empty_input(totals: &Totals, session: &Session<'_>) {
+    let has_found_nothing = totals.games + totals.unreadable_files + totals.not_pgn_files == 0;
+    if has_found_nothing && session.plan().source.shard.is_none() {
+        session.console().warning("the input holds no game");
     }
 }

@@ -5,10 +5,12 @@ use std::io::Write;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::console::Paint;
+use super::arguments::{GameArgs, ReportArgs};
+use super::console::{Console, Paint};
 use super::exit::{CommandResult, Failure};
 use super::findings::write_json_line;
 use super::page_text;
+use super::plan::Reading;
 use super::session::Session;
 use crate::finding::grouped;
 use crate::io::Output;
@@ -25,6 +27,15 @@ pub(super) enum Format {
 
 pub(super) fn parse_field(name: &str) -> Result<Field, String> {
     Field::key(name.trim())
+}
+
+pub(super) fn open<'a>(
+    command: &'static str,
+    games: &GameArgs,
+    report: &ReportArgs,
+    console: &'a Console,
+) -> Result<Session<'a>, Failure> {
+    Session::open(command, Reading { skips: Some(&report.skips()), ..Reading::from(games) }, console)
 }
 
 /// The forms of a report, of which only the one that is asked for is made.

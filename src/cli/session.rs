@@ -42,7 +42,8 @@ impl<'a> Session<'a> {
 
     pub fn over(inputs: Inputs, reading: Reading<'_>, console: &'a Console) -> Result<Self, Failure> {
         let plan = reading.resolve(console)?;
-        let (outputs, messenger) = (Outputs::new(console, &plan), Messenger { console, rejects: None });
+        let outputs = Outputs::new(console, &plan);
+        let messenger = Messenger { console, rejects: None, may_name_encoding: true };
         Ok(Self { plan, inputs, outputs, messenger, totals: Totals::default(), unexplained_files: 0 })
     }
 
@@ -56,6 +57,21 @@ impl<'a> Session<'a> {
 
     pub fn is_in_place(&self) -> bool {
         self.outputs.is_in_place
+    }
+
+    /// Keeps the outputs that are opened later from replacing a file that an option reads.
+    pub fn protect(&mut self, option: &'static str, path: &Path) {
+        self.outputs.protect(option, path);
+    }
+
+    /// Takes `--limit` out of the selection, for a command that applies it to its output.
+    pub fn take_limit(&mut self) -> Option<u64> {
+        self.plan.selection.limit.take()
+    }
+
+    /// For a command that compares text after the pipeline has run.
+    pub fn note_compared_other_encoding(&mut self) {
+        self.totals.compared_other_encoding |= !self.plan.accepts_replacement();
     }
 
     /// Opens the file for skipped games, if there is to be one.
@@ -80,7 +96,7 @@ impl<'a> Session<'a> {
     }
 
     /// For a command that copies games, which an extension such as `.csv` cannot change.
-    pub fn game_output(&mut self, output: &OutputArgs) -> Result<GameWriter, Failure> {
+    pub fn game_output(&mut self, output: &OutputArgs, writes: Writes<'_>) -> Result<GameWriter, Failure> {
         if let Some(other @ ("json" | "jsonl" | "csv" | "parquet" | "arrow" | "epd" | "html")) =
             output.extension().as_deref()
         {
@@ -90,7 +106,7 @@ impl<'a> Session<'a> {
         if self.plan.source.framing == Framing::Lines && output.extension().as_deref() == Some("pgn") {
             self.console().warning("with --lines, lines are copied; `chesstool convert --to pgn` makes PGN of them");
         }
-        self.output(output.path(), Writes::Games).map(GameWriter::new)
+        self.output(output.path(), writes).map(GameWriter::new)
     }
 
     /// Runs a job whose batches are only merged.
@@ -113,6 +129,10 @@ impl<'a> Session<'a> {
                 "the field {field} is seen from one player's side, so it needs --player"
             )));
         }
+        if self.is_in_place() && selection.is_partial() && needs.copies != Copies::Everything {
+            return Err(Failure::drops_games(""));
+        }
+        self.messenger.may_name_encoding = !self.inputs.are_several() && !self.is_in_place();
         console.start_progress(self.inputs.stored_bytes());
         let totals: Result<_, Failure> =
             run_job(&self.inputs, self.plan.clone(), job, &mut self.messenger, &mut |delivery| {
@@ -122,16 +142,6 @@ impl<'a> Session<'a> {
         self.totals = totals?;
         self.unexplained_files = if needs.shows_findings { 0 } else { self.totals.not_pgn_files };
         explain_totals(&self.totals, selection, console);
-        if self.is_in_place()
-            && needs.copies != Copies::Everything
-            && selection.is_partial()
-            && self.totals.selected > 0
-        {
-            console.warning(&format!(
-                "the input is replaced by its selection alone: {}",
-                counted(self.totals.selected, "game")
-            ));
-        }
         Ok(self.totals.clone())
     }
 
@@ -141,27 +151,46 @@ impl<'a> Session<'a> {
             let games = counted(self.totals.invalid, "game");
             self.messenger.console.tell(&format!("Found errors in {games}; `chesstool validate` explains them."));
         }
-        Exit::errors_if(self.totals.invalid > 0)
+        Exit::errors_if(self.totals.invalid > 0 && !self.plan.on_skip.is_forgiven)
     }
 
-    /// Makes the outputs appear, unless one would replace an input and might have lost something.
-    pub fn finish(self, outputs: impl IntoIterator<Item = Output>, exit: Exit) -> CommandResult {
+    /// Makes the outputs appear, unless the job has failed and they would replace something.
+    pub fn finish(mut self, outputs: impl IntoIterator<Item = Output>, exit: Exit) -> CommandResult {
+        let rejects = self.messenger.rejects.take().map(|rejects| rejects.output);
+        let mut outputs = Vec::from_iter(rejects.into_iter().chain(outputs));
+        outputs.iter_mut().try_for_each(Output::complete)?;
+        if let Some(loss) = self.possible_loss(&outputs).filter(|_| self.is_in_place()) {
+            return Err(Failure::new(format!("the input is left as it was, because {loss}")));
+        }
+        let totals = &self.totals;
+        let console = self.console();
+        let has_failed = totals.unreadable_files > 0;
+        // A mistyped name for the input must not leave an empty output either.
+        let has_read_nothing = totals.games == 0 && totals.unreadable_files + self.unexplained_files > 0;
+        if has_failed && outputs.iter().any(Output::replaces_file) {
+            console.error("not all of the input could be read, so no file is written or replaced");
+        } else if !has_read_nothing {
+            outputs.into_iter().try_for_each(Output::commit)?;
+        }
+        if totals.compared_other_encoding {
+            console.error("text that is not UTF-8 had to be compared, so this answer may be wrong");
+        }
+        let has_gaps = totals.skipped + totals.disproved_results > 0 && !self.plan.on_skip.is_forgiven;
+        let has_errors = has_gaps || totals.compared_other_encoding || self.unexplained_files > 0;
+        Ok(if has_failed { Exit::JobNotDone } else { exit.max(Exit::errors_if(has_errors)) })
+    }
+
+    /// Why the outputs may lack something that the input has.
+    fn possible_loss(&self, outputs: &[Output]) -> Option<&'static str> {
         let totals = &self.totals;
         let losses = [
             (totals.unreadable_files + totals.not_pgn_files > 0, "not all of the input could be read"),
             (totals.skipped > 0, "games were skipped"),
+            (totals.erased_traces > 0, "the traces of wrong moves would be erased; `chesstool fix` keeps them"),
             (!totals.hints.absent_tags.is_empty() && totals.games > 0, "a field is unknown"),
             (totals.selected == 0, "no game was selected"),
+            (outputs.iter().any(Output::has_lost_reader), "a pipe closed before it had taken all of its games"),
         ];
-        if let Some((_, loss)) = losses.into_iter().find(|&(holds, _)| holds && self.is_in_place()) {
-            return Err(Failure::new(format!("the input is left as it was, because {loss}")));
-        }
-        // A mistyped name for the input must not cost the old output.
-        let has_read_nothing = totals.games == 0 && totals.unreadable_files + self.unexplained_files > 0;
-        let outputs = self.messenger.rejects.map(|rejects| rejects.output).into_iter().chain(outputs);
-        outputs.filter(|output| output.is_stdout() || !has_read_nothing).try_for_each(Output::commit)?;
-
-        let has_errors = totals.skipped > 0 && !self.plan.on_skip.is_forgiven || self.unexplained_files > 0;
-        Ok(if totals.unreadable_files > 0 { Exit::JobNotDone } else { exit.max(Exit::errors_if(has_errors)) })
+        losses.into_iter().find_map(|(holds, loss)| holds.then_some(loss))
     }
 }

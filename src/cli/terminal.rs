@@ -1,7 +1,10 @@
 //! Taking over the terminal, and always giving it back.
 
 use std::io::{self, BufWriter, IsTerminal, Stdout};
-use std::time::Duration;
+use std::mem::ManuallyDrop;
+#[cfg(unix)]
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::{Duration, Instant};
 
 use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
@@ -12,14 +15,18 @@ use ratatui::crossterm::event::{
 use ratatui::crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use ratatui::crossterm::{cursor, execute, style};
 use ratatui::layout::Position as Point;
+#[cfg(unix)]
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::console::Console;
 use crate::io::{defer_interruption, is_interrupted};
 use crate::screen::{Input, Look};
 
 pub(super) struct Terminal {
-    inner: ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>,
+    /// It is never dropped, since it would then write to a terminal that may have closed, and panic.
+    inner: ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     look: Look,
+    keyboard: Keyboard,
 }
 
 impl Terminal {
@@ -43,9 +50,8 @@ impl Terminal {
         style::force_color_output(true);
         let look = if console.paint(None).0 { Look::Colored } else { Look::Plain };
         let inner = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
-        let terminal = Self { inner, look };
-        enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
+        let terminal = Self { inner: ManuallyDrop::new(inner), look, keyboard: Keyboard::open()? };
+        take()?;
         Ok(terminal)
     }
 
@@ -55,11 +61,88 @@ impl Terminal {
 
     /// `None` if nothing that matters has happened within that time.
     pub fn input(&mut self, patience: Duration) -> io::Result<Option<Input>> {
-        if is_interrupted() {
-            return Ok(Some(Input::Interrupt));
+        // crossterm never returns from reading a terminal that has closed, so it is not left to wait.
+        let deadline = Instant::now() + patience;
+        loop {
+            if is_interrupted() || self.keyboard.has_closed() {
+                return Ok(Some(Input::Interrupt));
+            }
+            if event::poll(Duration::ZERO)? {
+                break;
+            }
+            let Some(left) = deadline.checked_duration_since(Instant::now()) else { return Ok(None) };
+            self.keyboard.wait(left);
         }
-        Ok(if event::poll(patience)? { input_of(&event::read()?) } else { None })
+        match event::read()? {
+            #[cfg(unix)]
+            Event::Key(key) if key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char('z') => {
+                self.suspend().map(|()| Some(Input::Resize))
+            }
+            event => Ok(input_of(&event)),
+        }
     }
+
+    /// Stops the whole job, as Ctrl-Z does outside raw mode, and returns when the shell continues it.
+    #[cfg(unix)]
+    fn suspend(&mut self) -> io::Result<()> {
+        give_back();
+        rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
+        // Another thread may take the signal, and this one must not take the terminal again before that.
+        std::thread::sleep(Duration::from_millis(50));
+        take()?;
+        let area = self.inner.size()?.into();
+        self.inner.resize(area)
+    }
+}
+
+/// The terminal from which keys come, which is not standard input if that is a pipe.
+#[cfg(unix)]
+struct Keyboard(OwnedFd);
+
+#[cfg(unix)]
+impl Keyboard {
+    fn open() -> io::Result<Self> {
+        let stdin = io::stdin();
+        Ok(Self(if stdin.is_terminal() {
+            stdin.as_fd().try_clone_to_owned()?
+        } else {
+            std::fs::File::open("/dev/tty")?.into()
+        }))
+    }
+
+    /// Waits until there is input, the terminal closes, a signal comes or the time is up.
+    fn wait(&self, patience: Duration) -> PollFlags {
+        let mut watched = [PollFd::new(&self.0, PollFlags::IN)];
+        let patience = Timespec::try_from(patience).unwrap_or_default();
+        poll(&mut watched, Some(&patience)).map_or(PollFlags::empty(), |_| watched[0].revents())
+    }
+
+    fn has_closed(&self) -> bool {
+        self.wait(Duration::ZERO).intersects(PollFlags::HUP | PollFlags::ERR)
+    }
+}
+
+#[cfg(not(unix))]
+struct Keyboard;
+
+#[cfg(not(unix))]
+impl Keyboard {
+    fn open() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    fn wait(&self, patience: Duration) {
+        let _ = event::poll(patience);
+    }
+
+    fn has_closed(&self) -> bool {
+        false
+    }
+}
+
+fn take() -> io::Result<()> {
+    enable_raw_mode()?;
+    execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)
 }
 
 impl Drop for Terminal {

@@ -43,7 +43,7 @@ impl Column {
             Computed::Comments => self.push_json(Comments::of_main_line(facts)),
             Computed::Nags => self.push_json(Nags::of_main_line(facts)),
             Computed::Variations => self.push_json(Variations::of(facts, language)),
-            _ => self.push_value(&facts.value(field), facts),
+            _ => self.push_value(&facts.exported_value(field), facts),
         }
     }
 

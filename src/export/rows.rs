@@ -84,6 +84,11 @@ impl RowWriter {
         }
     }
 
+    /// Whether a column holds the moves of a whole game.
+    pub fn has_move_lists(&self) -> bool {
+        self.fields.iter().any(|field| matches!(field, Field::Computed(Computed::SanList | Computed::UciList)))
+    }
+
     /// What comes before the first row.
     pub fn heading(&self) -> Vec<u8> {
         let mut out = Vec::new();

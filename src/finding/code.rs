@@ -171,7 +171,7 @@ codes! {
         "[White \"?\"]\n\n1. e4 *"
         "`chesstool convert --to pgn` adds them, with ? for unknown values.";
     TagFormat "tag-format" Note
-        "Tags are out of order, or a value is readable but not in the standard's form."
+        "Tags are out of order, or a value is readable but too long or not in the standard's form."
         "[Date \"1997\"]\n\n1. e4 *"
         "`chesstool convert --to pgn` sorts the tags, and `chesstool fix` rewrites dates.";
     Layout "layout" Note

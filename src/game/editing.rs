@@ -32,6 +32,7 @@ impl Game {
             self.marker = Some(GameResult::from_tag(value.as_bytes()).ok_or_else(|| Error::syntax(value, "a result"))?);
         }
         self.tags.set(known.map_or(name, |known| known.name()), Some(value));
+        self.measures = Default::default();
         Ok(())
     }
 
@@ -44,6 +45,7 @@ impl Game {
             self.marker = None;
         }
         self.tags.set(name, None);
+        self.measures = Default::default();
         Ok(())
     }
 

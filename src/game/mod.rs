@@ -9,6 +9,8 @@ mod parallel;
 mod reader;
 #[cfg(feature = "cli")]
 mod repertoire;
+#[cfg(feature = "cli")]
+mod resumed;
 mod source;
 mod tags;
 mod tree;

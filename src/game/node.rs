@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::NodeId;
 use super::tree::{Note, Notes, Tree};
+use super::{NodeId, Tags};
 use crate::notation::san;
 use crate::pgn::{Evaluation, Measures};
 use crate::rules::{Move, Position};
@@ -27,6 +27,7 @@ use crate::rules::{Move, Position};
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     pub(super) tree: &'a Tree,
+    pub(super) tags: &'a Tags,
     /// The game's, by node, once any is asked for.
     pub(super) measures: &'a OnceLock<Vec<Measures>>,
     pub(super) id: NodeId,
@@ -92,7 +93,7 @@ impl<'a> Node<'a> {
         before.iter().chain(after).filter_map(|note| if let Note::Nag(nag) = note { Some(*nag) } else { None })
     }
 
-    /// The mover's time left after the move, if a comment gives it.
+    /// The mover's time left after the move, if a comment gives it and the time control does not rule it out.
     pub fn clock(self) -> Option<Duration> {
         Duration::try_from_secs_f64(self.measures().clock?).ok()
     }
@@ -122,7 +123,7 @@ impl<'a> Node<'a> {
     }
 
     fn measures(self) -> Measures {
-        self.measures.get_or_init(|| self.tree.measures())[self.id.index()]
+        self.measures.get_or_init(|| self.tree.measures(self.tags))[self.id.index()]
     }
 
     fn comments_among(self, notes: &'a [Note]) -> impl Iterator<Item = Cow<'a, str>> {

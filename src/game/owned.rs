@@ -213,7 +213,7 @@ impl Game {
     }
 
     fn node_at(&self, id: NodeId) -> Node<'_> {
-        Node { tree: &self.tree, measures: &self.measures, id }
+        Node { tree: &self.tree, tags: &self.tags, measures: &self.measures, id }
     }
 
     /// The Result tag, else the closing marker: `1-0`, `0-1`, `1/2-1/2` or `*`; or an arbiter's

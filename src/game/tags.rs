@@ -1,8 +1,9 @@
 //! A game's tags, owned.
 
+use std::borrow::Cow;
 use std::fmt;
 
-use crate::pgn::Header;
+use crate::pgn::{Header, KnownTag, TimingTags};
 
 /// The tags of a game, in the order of its text. Of tags with one name, only the last is here.
 ///
@@ -84,6 +85,16 @@ impl Tags {
         }
         value.inspect(|value| tags.push(name.as_bytes(), value.as_bytes()));
         *self = tags;
+    }
+}
+
+impl TimingTags for Tags {
+    fn known_tag(&self, known: KnownTag) -> Option<Cow<'_, [u8]>> {
+        self.get_bytes(known.name()).map(|value| value.trim_ascii().into())
+    }
+
+    fn has_tag_starting(&self, prefix: &str) -> bool {
+        self.iter().any(|(name, _)| name.starts_with(prefix))
     }
 }
 

@@ -1,8 +1,8 @@
 //! From the items of movetext to a tree, and back.
 
-use super::NodeId;
 use super::tree::{Note, Tree};
-use crate::pgn::{Measures, WrittenMeasures};
+use super::{NodeId, Tags};
+use crate::pgn::{Measures, TimingTags, WrittenMeasures};
 use crate::replay::{GameView, Item};
 use crate::rules::Position;
 
@@ -100,7 +100,7 @@ impl Tree {
     }
 
     /// By the index of each node.
-    pub fn measures(&self) -> Vec<Measures> {
+    pub fn measures(&self, tags: &Tags) -> Vec<Measures> {
         let comments = self.descendants(NodeId::ROOT).flat_map(|id| {
             let mover = if self.slot(id).ply % 2 == 1 { self.start.turn() } else { !self.start.turn() };
             self.notes(id).after.iter().filter_map(move |note| match note {
@@ -112,6 +112,8 @@ impl Tree {
         let main_line = std::iter::successors(Some(NodeId::ROOT), |&id| self.slot(id).first_child);
         let main_places = main_line.enumerate().take_while(|(ply, id)| id.index() == *ply).count();
         let written = WrittenMeasures::read(self.len(), main_places, comments);
-        written.measures(written.views())
+        let mut measures = written.measures(written.views());
+        tags.discard_impossible_times(&mut measures, main_places, &self.start);
+        measures
     }
 }

@@ -61,7 +61,7 @@ impl<'a> Heading<'a> {
         let start = self.start;
         if self.get(KnownTag::Fen).is_some() || !start.is_usual_start() {
             self.set(KnownTag::SetUp, b"1");
-            self.set_if_absent(KnownTag::Fen, || start.fen().into_bytes().into());
+            self.set(KnownTag::Fen, start.fen().into_bytes());
         }
         if start.chess960 {
             self.set_if_absent(KnownTag::Variant, || b"Chess960".into());

@@ -9,6 +9,8 @@ const BLOCK_BYTES: usize = 4 << 20;
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Codec {
     /// As pzstd writes it, so that the file can be read in parallel and sharded.
+    Pzstd,
+    /// Plain frames. Polars cannot read a file that starts with pzstd's header.
     Zstd,
     Gzip,
 }
@@ -16,11 +18,14 @@ pub(super) enum Codec {
 impl Codec {
     fn pack(self, block: &[u8]) -> io::Result<Vec<u8>> {
         match self {
+            Self::Pzstd => {
+                let frame = Self::Zstd.pack(block)?;
+                Ok([frames::header(frame.len() as u32), frame].concat())
+            }
             Self::Zstd => {
                 let mut compressor = zstd::bulk::Compressor::new(zstd::DEFAULT_COMPRESSION_LEVEL)?;
                 compressor.include_checksum(true)?;
-                let frame = compressor.compress(block)?;
-                Ok([frames::header(frame.len() as u32), frame].concat())
+                compressor.compress(block)
             }
             Self::Gzip => {
                 let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
@@ -40,6 +45,12 @@ pub(super) struct Compressor {
 impl Compressor {
     pub fn new(codec: Codec) -> Self {
         Self { codec, block: Vec::new(), packing: InOrder::new(2) }
+    }
+
+    pub fn omit_frame_headers(&mut self) {
+        if let Codec::Pzstd = self.codec {
+            self.codec = Codec::Zstd;
+        }
     }
 
     /// Takes as much of `bytes` as the current block has room for.

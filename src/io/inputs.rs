@@ -71,6 +71,10 @@ impl Inputs {
         self.0.iter().map(size).sum()
     }
 
+    pub fn are_several(&self) -> bool {
+        self.0.len() > 1
+    }
+
     /// Whether the first input starts with a FEN or is named for them, which is seen without consuming standard input.
     pub fn start_with_fen(&self) -> bool {
         let start = match self.0.first() {
@@ -97,16 +101,25 @@ impl Inputs {
         handle_of(output).is_some_and(|output| self.0.iter().any(|input| input.is(&output)))
     }
 
+    /// Reads this file before all the others.
+    pub fn put_first(&mut self, path: PathBuf) {
+        self.0.insert(0, Input::File(path));
+    }
+
+    /// A folder that held nothing but the output must not pass for an input without games.
+    pub fn require_any_beside(&mut self, output: &Path) {
+        if self.0.is_empty() {
+            let folder = output.parent().unwrap_or(output).to_owned();
+            self.0.push(Input::Unreadable(folder, io::Error::other("this folder holds no .pgn file but the output")));
+        }
+    }
+
     /// Takes an output, or with `None` standard output, out of what folders gave. Returns its name there.
     pub fn leave_out(&mut self, output: Option<&Path>) -> Option<PathBuf> {
         let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file());
         let output = output.map_or_else(|| Handle::stdout().ok().filter(is_file), handle_of)?;
         let found = self.0.extract_if(.., |input| matches!(input, Input::InFolder(_)) && input.is(&output));
         let Some(Input::InFolder(path)) = found.last() else { return None };
-        if self.0.is_empty() {
-            let folder = path.parent().unwrap_or(&path).to_owned();
-            self.0.push(Input::Unreadable(folder, io::Error::other("this folder holds no .pgn file but the output")));
-        }
         Some(path)
     }
 }

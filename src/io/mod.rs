@@ -1,5 +1,6 @@
 //! Bytes in and out: sources, compression, chunks, spools, and output that appears whole.
 
+mod access;
 mod archive;
 #[cfg(feature = "parquet")]
 mod arrow_writer;
@@ -12,9 +13,11 @@ mod game_writer;
 mod in_order;
 mod inputs;
 mod interruption;
+mod new_file;
 mod output;
 #[cfg(feature = "parquet")]
 mod parquet_writer;
+mod picture_folder;
 mod record_writer;
 mod shard;
 #[cfg(feature = "viewer")]
@@ -30,9 +33,10 @@ pub(crate) use content::Content;
 pub(crate) use decode::{Packing, read_text};
 pub(crate) use game_writer::GameWriter;
 pub(crate) use in_order::{InOrder, set_threads, threads};
-pub(crate) use inputs::Inputs;
+pub(crate) use inputs::{Input, Inputs};
 pub(crate) use interruption::{defer_interruption, is_interrupted};
 pub(crate) use output::Output;
+pub(crate) use picture_folder::PictureFolder;
 pub(crate) use record_writer::RecordWriter;
 pub(crate) use shard::Shard;
 #[cfg(feature = "viewer")]

@@ -5,9 +5,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
-use tempfile::NamedTempFile;
 
+use super::access::copy_access;
 use super::compress::{Codec, Compressor};
+use super::new_file::NewFile;
 use super::target::Target;
 use super::{FileState, Packing};
 
@@ -18,7 +19,7 @@ enum Destination {
     Stream(Box<dyn Write + Send>),
     File(BufWriter<AtomicWriteFile>),
     /// One of many files that replace nothing, and so need not wait for the disk.
-    New(BufWriter<NamedTempFile>),
+    New(BufWriter<NewFile>),
 }
 
 /// Dropping it without [`Self::commit`] leaves any old file as it was.
@@ -30,10 +31,12 @@ pub(crate) struct Output {
     made_from: Option<FileState>,
     /// Other outputs are being written too, so a reader that leaves must not end the job.
     outlives_reader: bool,
+    /// The reader of the pipe has left, and what was written since has been thrown away.
+    has_lost_reader: bool,
 }
 
 /// Puts the file's name into an error.
-fn about(path: Option<&Path>, error: io::Error) -> io::Error {
+pub(super) fn about(path: Option<&Path>, error: io::Error) -> io::Error {
     let name = path.map_or("standard output".into(), Path::to_string_lossy);
     io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
 }
@@ -46,13 +49,17 @@ impl Destination {
         Ok(match Target::of(path)? {
             Target::Descriptor(Some(1)) => stream(io::stdout()),
             Target::Descriptor(Some(2)) => stream(io::stderr()),
-            // OpenGame anew, it would be written from its start.
+            // Without `append`, the file would be written from its start.
             Target::Descriptor(_) => stream(File::options().append(true).open(path)?),
             Target::Special => stream(File::options().write(true).open(path)?),
             Target::File(file) if file.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) => {
                 return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
             }
-            Target::File(file) => Self::File(BufWriter::with_capacity(BUFFER_BYTES, AtomicWriteFile::open(file)?)),
+            Target::File(path) => {
+                let file = AtomicWriteFile::open(&path)?;
+                copy_access(&path, file.as_file())?;
+                Self::File(BufWriter::with_capacity(BUFFER_BYTES, file))
+            }
         })
     }
 
@@ -67,7 +74,14 @@ impl Destination {
 
 impl Output {
     fn new(destination: Destination, path: Option<&Path>) -> Self {
-        Self { destination, compressor: None, path: path.map(Path::to_owned), made_from: None, outlives_reader: false }
+        Self {
+            destination,
+            compressor: None,
+            path: path.map(Path::to_owned),
+            made_from: None,
+            outlives_reader: false,
+            has_lost_reader: false,
+        }
     }
 
     pub fn stream(stream: impl Write + Send + 'static) -> Self {
@@ -78,7 +92,7 @@ impl Output {
     pub fn file(path: &Path) -> io::Result<Self> {
         let codec = match Packing::of_name(path) {
             Packing::Plain => None,
-            Packing::Zstd => Some(Codec::Zstd),
+            Packing::Zstd => Some(Codec::Pzstd),
             Packing::Gzip => Some(Codec::Gzip),
             Packing::Bzip2 | Packing::Xz | Packing::Zip => {
                 return Err(about(Some(path), io::Error::other("output can be compressed only as .zst or .gz")));
@@ -91,9 +105,8 @@ impl Output {
     /// A file that must not exist yet, in a folder that is made if need be.
     pub fn new_file(path: &Path) -> io::Result<Self> {
         let folder = path.parent().unwrap_or(Path::new("."));
-        let create = |path: &Path| File::options().write(true).create_new(true).open(path);
         let file = fs::create_dir_all(folder)
-            .and_then(|()| tempfile::Builder::new().make_in(folder, create))
+            .and_then(|()| NewFile::create_in(folder))
             .map_err(|error| about(Some(path), error))?;
         Ok(Self::new(Destination::New(BufWriter::with_capacity(BUFFER_BYTES, file)), Some(path)))
     }
@@ -112,37 +125,58 @@ impl Output {
         self.path.is_none()
     }
 
-    pub fn commit(mut self) -> io::Result<()> {
+    pub fn has_lost_reader(&self) -> bool {
+        self.has_lost_reader
+    }
+
+    /// Whether committing it would replace a file.
+    pub fn replaces_file(&self) -> bool {
+        matches!(self.destination, Destination::File(_)) && self.path.as_deref().is_some_and(Path::exists)
+    }
+
+    /// For a table, which other programs must be able to read: zstd is then written without pzstd's headers.
+    pub fn omit_frame_headers(&mut self) {
+        if let Some(compressor) = &mut self.compressor {
+            compressor.omit_frame_headers();
+        }
+    }
+
+    /// Does all the writing that can fail, but replaces nothing. A job with several outputs completes
+    /// them all before it commits any.
+    pub fn complete(&mut self) -> io::Result<()> {
         if let Some(compressor) = self.compressor.take() {
             let finished = compressor.finish(self.destination.writer());
             self.checked(finished, ())?;
         }
         self.flush()?;
+        let (Destination::File(file), Some(path)) = (&self.destination, self.path.as_deref()) else { return Ok(()) };
+        // The wait for the disk comes first, so that the old file is looked at as late as can be.
+        file.get_ref().sync_all().map_err(|error| about(Some(path), error))?;
+        if self.made_from.is_some() && FileState::of(path).ok() != self.made_from {
+            let change = io::Error::other("it changed while it was being read, and is left as it is now");
+            return Err(about(Some(path), change));
+        }
+        Ok(())
+    }
+
+    pub fn commit(mut self) -> io::Result<()> {
+        self.complete()?;
         let path = self.path.unwrap_or_default();
-        let finish = || match self.destination {
+        let committed = match self.destination {
             Destination::Stream(_) => Ok(()),
-            Destination::New(file) => {
-                let file = file.into_inner().map_err(io::IntoInnerError::into_error)?;
-                file.persist_noclobber(&path).map(drop).map_err(|failure| failure.error)
-            }
-            Destination::File(file) => {
-                let file = file.into_inner().map_err(io::IntoInnerError::into_error)?;
-                // The wait for the disk comes first, so that the old file is looked at as late as can be.
-                file.sync_all()?;
-                if self.made_from.is_some_and(|state| FileState::of(&path).ok() != Some(state)) {
-                    return Err(io::Error::other("it changed while it was being read, and is left as it is now"));
-                }
-                file.commit()
-            }
+            Destination::New(file) => file.into_parts().0.name(&path),
+            Destination::File(file) => file.into_parts().0.commit(),
         };
-        finish().map_err(|error| about(Some(&path), error))
+        committed.map_err(|error| about(Some(&path), error))
     }
 
     /// Names the output in an error; or if its reader has left and need not stay, gives `instead`.
     fn checked<T>(&mut self, done: io::Result<T>, instead: T) -> io::Result<T> {
         match done {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe && self.outlives_reader => {
-                (self.destination, self.compressor) = (Destination::Stream(Box::new(io::sink())), None);
+                self.destination = Destination::Stream(Box::new(io::sink()));
+                self.compressor = None;
+                self.has_lost_reader = true;
                 Ok(instead)
             }
             done => done.map_err(|error| about(self.path.as_deref(), error)),

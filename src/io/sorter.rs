@@ -94,9 +94,11 @@ impl Sorter {
         self.entries.insert([key, &self.count.to_be_bytes()].concat(), entry).map_err(spool_error)
     }
 
-    pub fn drain(mut self, mut take: impl FnMut(Sorted<'_>) -> io::Result<()>) -> io::Result<()> {
+    /// Gives the first `limit` games in order.
+    pub fn drain(mut self, limit: u64, mut take: impl FnMut(Sorted<'_>) -> io::Result<()>) -> io::Result<()> {
         let mut merged = self.entries.into_stream_merger_iter().map_err(spool_error)?;
-        while let Some((key, entry)) = merged.next().map_err(spool_error)? {
+        for _ in 0..limit {
+            let Some((key, entry)) = merged.next().map_err(spool_error)? else { break };
             let ((key, serial), (provenance, text)) =
                 (key.split_last_chunk().ok_or_else(damaged)?, Keyed::unpack(entry)?);
             let overflow = self
@@ -139,7 +141,7 @@ mod tests {
             starts.push(game.provenance.start);
             Ok(())
         };
-        sorter.drain(take).unwrap();
+        sorter.drain(u64::MAX, take).unwrap();
         let mut expected = Vec::from_iter(0..3000);
         expected.sort_by_key(|&start| key(start));
         assert_eq!(starts, expected);

@@ -8,11 +8,24 @@ use super::runs::{Moves, ParagraphData, StepData, paragraphs};
 use super::templates::render;
 use crate::diagram::draw_in_page;
 use crate::finding::{counted, grouped};
+use crate::replay::{GameView, Item};
 use crate::rules::Color;
 use crate::show::{Heading, Run, ShownGame};
 
 /// A page with more positions than this takes a browser minutes and gigabytes.
 const MOST_POSITIONS: usize = 500_000;
+
+/// Refuses a game that no page has room for, before any memory is spent on showing it.
+pub(crate) fn require_room_on_page(game: &GameView<'_>) -> io::Result<()> {
+    let moves = game.movetext.items().iter().filter(|item| matches!(item, Item::Move(_)));
+    if moves.count() < MOST_POSITIONS {
+        return Ok(());
+    }
+    Err(io::Error::other(format!(
+        "a game has over {} plies with its variations, too many for a page",
+        grouped(MOST_POSITIONS as u64)
+    )))
+}
 
 /// One game's part of the page.
 pub(crate) struct Article {

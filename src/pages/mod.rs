@@ -6,6 +6,6 @@ mod runs;
 mod templates;
 mod worksheet;
 
-pub(crate) use game_page::{Article, GamePage};
+pub(crate) use game_page::{Article, GamePage, require_room_on_page};
 pub(crate) use review_page::{review_of_game, review_of_player};
 pub(crate) use worksheet::{Exercise, worksheet};

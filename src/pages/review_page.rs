@@ -8,6 +8,7 @@ use super::templates::render;
 use crate::diagram::draw_in_page;
 use crate::report::Table;
 use crate::review::{GameReview, PlayerReview};
+use crate::rules::Color;
 use crate::show::ShownGame;
 
 #[derive(Serialize)]
@@ -55,7 +56,7 @@ pub(crate) fn review_of_game(review: &GameReview, game: &ShownGame) -> io::Resul
         height: heights[fault.ply],
         verdict: fault.verdict.name(),
         label: fault.label(),
-        description: fault.description(),
+        description: fault.description(Color::White),
     });
     let data = GameData {
         points: points.collect(),
@@ -95,7 +96,7 @@ pub(crate) fn review_of_player(review: &PlayerReview) -> io::Result<String> {
     let worst = review.worst.iter().map(|(citation, fault)| MoveData {
         svg: draw_in_page(&fault.diagram()),
         label: fault.label(),
-        description: fault.description(),
+        description: fault.description(fault.swing.mover),
         game: citation.text.clone(),
         address: format!("{}.{}", citation.index + 1, fault.ply - 1),
     });

@@ -13,7 +13,7 @@ use crate::finding::Span;
 use crate::notation::{Parsed, counter};
 
 /// The mover's seconds left.
-pub(super) fn clock(comment: &[u8]) -> Option<f64> {
+pub(crate) fn clock(comment: &[u8]) -> Option<f64> {
     let commanded = commands(comment).find_map(|command| match command.name {
         b"clk" => all_consuming(alt((time, decimal))).parse(command.operands).ok(),
         b"clkc" => all_consuming(counter).map(|hundredths| f64::from(hundredths) / 100.0).parse(command.operands).ok(),

@@ -34,15 +34,30 @@ impl DateReading {
 impl Date {
     #[inline]
     fn exists(self) -> bool {
+        self.last_day().is_some_and(|last| self.day.is_none_or(|day| (1..=last).contains(&day)))
+    }
+
+    /// The last day that its month can have, if there is such a month.
+    #[inline]
+    fn last_day(self) -> Option<u16> {
         let is_leap = |year: u16| year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-        let days = match self.month {
-            Some(2) if self.year.is_none_or(is_leap) => 29,
-            Some(2) => 28,
-            Some(4 | 6 | 9 | 11) => 30,
-            None | Some(1..=12) => 31,
-            Some(_) => return false,
-        };
-        self.day.is_none_or(|day| (1..=days).contains(&day))
+        match self.month {
+            Some(2) if self.year.is_none_or(is_leap) => Some(29),
+            Some(2) => Some(28),
+            Some(4 | 6 | 9 | 11) => Some(30),
+            None | Some(1..=12) => Some(31),
+            Some(_) => None,
+        }
+    }
+
+    /// The runs of days that it may stand for, each by its first and last day. Without a year there are none.
+    #[cfg(feature = "cli")]
+    pub fn runs_of_days(self) -> impl Iterator<Item = [[u16; 3]; 2]> {
+        self.month.map_or(1..=12, |month| month..=month).filter_map(move |month| {
+            let in_month = Self { month: Some(month), ..self };
+            let last = self.day.or(in_month.last_day()).filter(|_| in_month.exists())?;
+            Some([[self.year?, month, self.day.unwrap_or(1)], [self.year?, month, last]])
+        })
     }
 
     #[cfg(feature = "cli")]

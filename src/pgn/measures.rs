@@ -74,6 +74,8 @@ pub(crate) struct Views {
     with_depth: View,
     /// `None` if such scores are too few to be an engine's, and may be an annotator's.
     alone: Option<View>,
+    /// The game may be from c-chess-cli, whose mates count moves. Without a time they look like those that count plies.
+    has_fractions: bool,
 }
 
 /// The figures in a game's comments, as they are written. A place is the start or a move; the main
@@ -126,14 +128,13 @@ impl WrittenMeasures {
     pub fn views(&self) -> Views {
         let scores = || self.scores.iter().flatten().map(|(score, _)| score);
         if scores().all(|score| score.form == Form::FromWhitesSide) {
-            return Views { command: View::White, with_depth: View::Mover, alone: None };
+            return Views { command: View::White, with_depth: View::Mover, alone: None, has_fractions: false };
         }
         let is_from_chessgui = scores().any(|score| score.form == Form::Command { follows_line: true });
         // The programs that take the mover's view put a sign before anything but zero.
         let is_signless = scores().any(|score| {
             score.form == Form::WithDepth { is_bare: true } && score.size.is_some_and(|size| size.number() != 0)
         });
-        let is_alone = |form| form == Form::Alone;
         Views {
             command: self.shown_view(|form| matches!(form, Form::Command { .. })).unwrap_or(if is_from_chessgui {
                 View::Mover
@@ -145,7 +146,26 @@ impl WrittenMeasures {
             } else {
                 View::Mover
             }),
-            alone: self.pairs(is_alone).next().map(|_| self.shown_view(is_alone).unwrap_or(View::Mover)),
+            alone: self.view_of_lone_scores(),
+            has_fractions: scores().any(|score| score.form == Form::Fraction),
+        }
+    }
+
+    /// OpenBench takes the mover's view, but scripts and people write the same form from White's. Where
+    /// large scores do not tell, the right view is the one in which the scores change little from move to move.
+    fn view_of_lone_scores(&self) -> Option<View> {
+        const LEAST_SMALL_PAIRS: usize = 6;
+        let is_alone = |form| form == Form::Alone;
+        if let Some(view) = self.shown_view(is_alone) {
+            return Some(view);
+        }
+        let pairs = || self.pairs(is_alone).map(|pair| pair.map(|size| i64::from(size.number())));
+        let change_for_white: i64 = pairs().map(|[first, second]| (first - second).abs()).sum();
+        let change_for_mover: i64 = pairs().map(|[first, second]| (first + second).abs()).sum();
+        match pairs().count() {
+            0 => None,
+            _ if change_for_mover <= change_for_white => Some(View::Mover),
+            count => (count >= LEAST_SMALL_PAIRS && 4 * change_for_white <= change_for_mover).then_some(View::White),
         }
     }
 
@@ -193,6 +213,7 @@ impl Views {
             Form::WithDepth { .. } => self.with_depth,
             // After White's move the two views are one.
             Form::Alone => self.alone.or((mover == Color::White).then_some(View::White))?,
+            Form::Fraction => return None,
         };
         let for_white = score.size?.number() * if view == View::Mover { mover.pick(1, -1) } else { 1 };
         let is_movers_mate = (for_white > 0) == (mover == Color::White);
@@ -200,6 +221,7 @@ impl Views {
             Size::Centipawns(_) => Evaluation::Centipawns(for_white),
             Size::Mate(_) => Evaluation::Mate(for_white),
             Size::MateInMoves(_) => Evaluation::Mate(for_white - if is_movers_mate { for_white.signum() } else { 0 }),
+            Size::MateInPlies(_) if self.has_fractions && score.seconds.is_none() => return None,
             Size::MateInPlies(_) => Evaluation::Mate(for_white / 2),
         })
     }
@@ -252,6 +274,19 @@ mod tests {
         ] {
             assert_eq!(evaluations("", comments), expected, "{comments}");
         }
+    }
+
+    #[test]
+    fn c_chess_cli_writes_centipawns_and_counts_mates_in_moves() {
+        assert_eq!(evaluations("", "30/12 105ms|-25/11 98ms|M2/30 12ms|-M1/30 9ms"), "30 25 #1 #1");
+        assert_eq!(evaluations("", "30/12|-25/11|M2/30|-M1/30"), "_ _ _ _");
+    }
+
+    #[test]
+    fn lone_scores_take_the_view_in_which_they_are_steady() {
+        assert_eq!(evaluations("", "+0.30|+0.35|+0.30|+0.28|+0.31|+0.40|+0.35"), "30 35 30 28 31 40 35");
+        assert_eq!(evaluations("", "+0.30|-0.35|+0.30|-0.28"), "30 35 30 28");
+        assert_eq!(evaluations("", "+0.30|+0.35|+0.30|+0.28"), "30 _ 30 _");
     }
 
     #[test]

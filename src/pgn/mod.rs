@@ -30,13 +30,15 @@ mod scores;
 mod skim;
 mod tables;
 mod tag;
+mod time_control;
+mod timing;
 mod token;
 
 pub(crate) use boundary::{LOOKAHEAD, MAX_GAME_BYTES, resume_point};
 #[cfg(feature = "cli")]
-pub(crate) use clocks::clock_spans;
+pub(crate) use clocks::{clock, clock_spans};
 #[cfg(feature = "cli")]
-pub(crate) use commands::{commands, decimal};
+pub(crate) use commands::commands;
 #[cfg(feature = "cli")]
 pub(crate) use comment::LONGEST_DOUBTFUL_COMMENT;
 #[cfg(feature = "cli")]
@@ -72,4 +74,8 @@ pub(crate) use tables::{TABLE_START_BYTES, table_format};
 #[cfg(feature = "cli")]
 pub(crate) use tables::{TableFormat, heading_of};
 pub(crate) use tag::{Tag, is_tag_name, write_tag};
+pub(crate) use time_control::TimeControl;
+#[cfg(feature = "cli")]
+pub(crate) use time_control::{SPEEDS, USUAL_MOVES};
+pub(crate) use timing::TimingTags;
 pub(crate) use token::{Kind, Token};

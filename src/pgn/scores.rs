@@ -57,6 +57,9 @@ pub(super) enum Form {
     WithDepth { is_bare: bool },
     /// OpenBench's `+0.57`, which is the mover's view.
     Alone,
+    /// `30/12`, which c-chess-cli writes if it is told to omit times. People write the same for a fraction,
+    /// so it is never read. It only shows that the game's mates may count moves.
+    Fraction,
 }
 
 impl Size {
@@ -72,6 +75,26 @@ pub(super) fn score(comment: &[u8]) -> Option<Score> {
         .find_map(|command| eval_command(comment, command))
         .or_else(|| whites_view(comment))
         .or_else(|| leading_score(comment))
+        .or_else(|| c_chess_cli_score(comment))
+}
+
+/// c-chess-cli's `30/12 105ms`: centipawns from the mover's view, a depth and a time.
+fn c_chess_cli_score(comment: &[u8]) -> Option<Score> {
+    let start = comment.trim_ascii_start();
+    let (rest, (size, depth)) = (integer::<_, ()>, preceded(tag("/"), counter)).parse(start).ok()?;
+    let span = Span::new(comment.len() - start.len(), comment.len() - rest.len());
+    let time = opt(delimited(multispace1, counter, tag("ms")));
+    let (_, milliseconds) = all_consuming(terminated(time, multispace0)).parse(rest).ok()?;
+    Some(match milliseconds {
+        Some(milliseconds) => Score {
+            size: centipawns(size),
+            form: Form::WithDepth { is_bare: false },
+            depth: Some(depth),
+            seconds: Some(f64::from(milliseconds) / 1000.0),
+            span,
+        },
+        None => Score { size: None, form: Form::Fraction, depth: None, seconds: None, span },
+    })
 }
 
 /// The parts of a comment that are read as evaluations.
@@ -79,6 +102,7 @@ pub(super) fn score(comment: &[u8]) -> Option<Score> {
 pub(crate) fn evaluation_spans(comment: &[u8]) -> impl Iterator<Item = Span> {
     let commanded = commands(comment).filter_map(|command| eval_command(comment, command));
     let scores = commanded.chain(whites_view(comment)).chain(leading_score(comment));
+    let scores = scores.chain(c_chess_cli_score(comment).filter(|score| score.form != Form::Fraction));
     scores.map(|score| score.span).chain(profile_span(comment))
 }
 
@@ -129,7 +153,14 @@ struct Sequel {
     form: Form,
     depth: Option<u32>,
     seconds: Option<f64>,
-    counts_mates_in_plies: bool,
+    /// `None` where it is not known what a distance to mate counts.
+    mate_unit: Option<MateUnit>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum MateUnit {
+    Plies,
+    Moves,
 }
 
 /// The scores of match runners, which start the comment, or follow a line of moves that does.
@@ -142,13 +173,16 @@ fn leading_score(comment: &[u8]) -> Option<Score> {
 
     let may_stand_alone = line.is_none() && (sign.is_some() || matches!(figure, Figure::Pawns(0.0)));
     let alone = verify(nothing_more, |_| may_stand_alone);
-    let (rest, Sequel { form, depth, seconds, counts_mates_in_plies }) =
-        alt((|rest| depth_and_time(rest, sign.is_some()), openbench_figures, alone)).parse(rest).ok()?;
+    let (rest, Sequel { form, depth, seconds, mate_unit }) =
+        alt((banksia_figures, |rest| depth_and_time(rest, sign.is_some()), openbench_figures, alone))
+            .parse(rest)
+            .ok()?;
     let signed = |count: u32| sign.unwrap_or(1) * count as i32;
     let size = match figure {
         Figure::Pawns(count) => pawns(f64::from(sign.unwrap_or(1)) * count),
         Figure::Distance(_, 0) => None,
-        Figure::Distance('M', count) if counts_mates_in_plies && line.is_none() => {
+        Figure::Distance(..) if mate_unit.is_none() => None,
+        Figure::Distance('M', count) if mate_unit == Some(MateUnit::Plies) && line.is_none() => {
             Some(Size::MateInPlies(signed(count)))
         }
         Figure::Distance(_, ARENAS_UNKNOWN_DISTANCE) => None,
@@ -159,19 +193,42 @@ fn leading_score(comment: &[u8]) -> Option<Score> {
 
 /// `+0.98/18 0.17s` of cutechess and fastchess, `(c2c4) +0,10/8 3` of Arena, and `2.10/35 202` of early TCEC.
 fn depth_and_time(input: &[u8], is_signed: bool) -> Parsed<'_, Sequel> {
-    let with_unit =
-        (decimal, alt((value(0.001, tag("ms")), value(1.0, tag("s"))))).map(|(count, unit)| (count * unit, false));
-    let bare = alt((time, decimal)).map(|seconds| (seconds, true));
+    let in_milliseconds = terminated(decimal, tag("ms")).map(|count| (count / 1000.0, TimeUnit::Milliseconds));
+    let in_seconds = terminated(decimal, tag("s")).map(|count| (count, TimeUnit::Seconds));
+    let with_unit = alt((in_milliseconds, in_seconds));
+    let bare = alt((time, decimal)).map(|seconds| (seconds, TimeUnit::Unnamed));
     let timing = delimited(multispace1, alt((with_unit, bare)), alt((multispace1, tag(","), eof)));
     let (rest, (depth, timing)) = (preceded((tag("/"), multispace0), counter), peek(opt(timing))).parse(input)?;
     // `3.50/5 before this round` is a player's score.
     if !is_signed && timing.is_none() && !matches!(rest.trim_ascii_start(), [] | [b',' | b'(', ..]) {
         return Err(NO_MATCH);
     }
-    let is_bare = timing.is_some_and(|(_, is_bare)| is_bare);
-    let (form, seconds) =
-        (Form::WithDepth { is_bare: (is_bare || timing.is_none()) && !is_signed }, timing.map(|(seconds, _)| seconds));
-    Ok((rest, Sequel { form, depth: Some(depth), seconds, counts_mates_in_plies: !is_bare }))
+    let unit = timing.map(|(_, unit)| unit);
+    let form = Form::WithDepth { is_bare: !is_signed && matches!(unit, None | Some(TimeUnit::Unnamed)) };
+    // Only cutechess and fastchess count plies. They name the unit `s`, and c-chess-cli names `ms`.
+    let mate_unit = if matches!(unit, None | Some(TimeUnit::Seconds)) { MateUnit::Plies } else { MateUnit::Moves };
+    let seconds = timing.map(|(seconds, _)| seconds);
+    Ok((rest, Sequel { form, depth: Some(depth), seconds, mate_unit: Some(mate_unit) }))
+}
+
+#[derive(Clone, Copy)]
+enum TimeUnit {
+    Seconds,
+    Milliseconds,
+    Unnamed,
+}
+
+/// Banksia's `+0.30/18 1050 912345`: a depth, milliseconds and nodes.
+fn banksia_figures(input: &[u8]) -> Parsed<'_, Sequel> {
+    let nodes = (multispace1, digit1, alt((multispace1, tag(";"), tag(","), eof)));
+    let milliseconds = peek(delimited(multispace1, counter, nodes));
+    let sequel = |(depth, milliseconds)| Sequel {
+        form: Form::WithDepth { is_bare: false },
+        depth: Some(depth),
+        seconds: Some(f64::from(milliseconds) / 1000.0),
+        mate_unit: None,
+    };
+    (preceded(tag("/"), counter), milliseconds).map(sequel).parse(input)
 }
 
 /// OpenBench's `+0.57 17/28 583 363004`: two depths, milliseconds and nodes.
@@ -180,7 +237,7 @@ fn openbench_figures(input: &[u8]) -> Parsed<'_, Sequel> {
         form: Form::WithDepth { is_bare: false },
         depth: Some(depth),
         seconds: Some(f64::from(milliseconds) / 1000.0),
-        counts_mates_in_plies: true,
+        mate_unit: Some(MateUnit::Plies),
     };
     (multispace1, counter, tag("/"), counter, peek((multispace1, counter))).map(sequel).parse(input)
 }
@@ -188,7 +245,7 @@ fn openbench_figures(input: &[u8]) -> Parsed<'_, Sequel> {
 /// OpenBench's `+0.57` alone, or with the reason why the game ended.
 fn nothing_more(input: &[u8]) -> Parsed<'_, Sequel> {
     let end = peek((multispace0, alt((eof, tag(", White "), tag(", Black "), tag(", Draw ")))));
-    end.map(|_| Sequel { form: Form::Alone, depth: None, seconds: None, counts_mates_in_plies: true }).parse(input)
+    end.map(|_| Sequel { form: Form::Alone, depth: None, seconds: None, mate_unit: Some(MateUnit::Plies) }).parse(input)
 }
 
 /// The move or moves that the engine expected, in brackets.

@@ -1,12 +1,15 @@
 //! Dropping duplicates in two passes: one that surveys every game, and one that compares the suspects.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::{Copies, Delivery, InputGame, Job, Needs};
+use foldhash::HashMap;
+
+use super::{Copies, Delivery, InputGame, Job, Needs, OtherEncodings};
 use crate::export::Provenance;
 use crate::io::{GameWriter, InOrder, Store};
-use crate::repair::{Clusters, Lead, suspect_groups};
+use crate::repair::{Clusters, Fate, Lead, NewTags, TagMerger, suspect_groups};
 use crate::replay::{Depth, Options, Parser};
 
 /// Games that one task compares.
@@ -39,69 +42,167 @@ impl Catalogue {
         Ok(())
     }
 
-    /// Writes each game to `kept` or to `dropped`, and returns how many are dropped.
+    /// Writes each game to `kept` or to `dropped`.
     pub fn share_out(
         mut self,
         options: Options,
         kept: &mut GameWriter,
         mut dropped: Option<&mut GameWriter>,
-    ) -> io::Result<u64> {
-        let (store, provenances) = (Arc::new(self.store), Arc::new(self.provenances));
-        let is_redundant = compare(&mut self.leads, &provenances, &store, options)?;
+    ) -> io::Result<DedupeTotals> {
+        let games = Arc::new(StoredGames { store: self.store, provenances: self.provenances, options });
+        let mut decisions = compare(&mut self.leads, &games)?;
         let mut text = Vec::new();
-        for (&provenance, &is_redundant) in provenances.iter().zip(&is_redundant) {
-            if let Some(writer) = if is_redundant { dropped.as_deref_mut() } else { Some(&mut *kept) } {
-                let rest = store.load(provenance, BYTES_AT_ONCE, &mut text)?;
-                let loaded = Provenance { end: provenance.start + text.len() as u64, ..provenance };
-                writer.write_one(&text, loaded, (loaded != provenance).then_some(rest))?;
+        let mut parser = Parser::new(options);
+        for (index, &destination) in decisions.destinations.iter().enumerate() {
+            if let Some(Merged { kept: survivor, tags }) = decisions.merged.remove(&index) {
+                let provenance = games.load(survivor, &mut text)?;
+                if !tags.is_empty() {
+                    text = tags.applied_to(&parser.read(&text, 0, Depth::Skim));
+                }
+                kept.write_one(&text, provenance, None::<io::Empty>)?;
+            }
+            match (destination, dropped.as_deref_mut()) {
+                (Destination::Kept, _) => games.copy(index, &mut text, kept)?,
+                (Destination::Dropped, Some(dropped)) => games.copy(index, &mut text, dropped)?,
+                (Destination::Dropped | Destination::Merged, _) => {}
             }
         }
-        Ok(is_redundant.iter().filter(|&&is_redundant| is_redundant).count() as u64)
+        Ok(decisions.totals)
     }
 }
 
-/// For each game, whether it may be dropped.
-fn compare(
-    leads: &mut [Lead],
-    provenances: &Arc<Vec<Provenance>>,
-    store: &Arc<Store>,
+#[derive(Debug, Default)]
+pub(crate) struct DedupeTotals {
+    pub dropped: u64,
+    /// The games that were kept with tags from their copies.
+    pub changed: u64,
+    /// Text that is not UTF-8 may have kept two copies apart.
+    pub compared_other_encoding: bool,
+}
+
+struct StoredGames {
+    store: Store,
+    provenances: Vec<Provenance>,
     options: Options,
-) -> io::Result<Vec<bool>> {
-    let (mut is_redundant, mut comparing) = (vec![false; provenances.len()], InOrder::new(2));
-    let mut note = |found: io::Result<Vec<usize>>| {
-        found.map(|found| found.into_iter().for_each(|index| is_redundant[index] = true))
+}
+
+impl StoredGames {
+    fn load(&self, index: usize, text: &mut Vec<u8>) -> io::Result<Provenance> {
+        self.store.load(self.provenances[index], u64::MAX, text).map(|_| self.provenances[index])
+    }
+
+    /// `text` is scratch space.
+    fn copy(&self, index: usize, text: &mut Vec<u8>, writer: &mut GameWriter) -> io::Result<()> {
+        let provenance = self.provenances[index];
+        let rest = self.store.load(provenance, BYTES_AT_ONCE, text)?;
+        let loaded = Provenance { end: provenance.start + text.len() as u64, ..provenance };
+        writer.write_one(text, loaded, (loaded != provenance).then_some(rest))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Destination {
+    Kept,
+    Dropped,
+    /// It is written as a [`Merged`] game.
+    Merged,
+}
+
+/// A game that is kept, with what it takes over from its dropped copies.
+struct Merged {
+    kept: usize,
+    tags: NewTags,
+}
+
+struct Decisions {
+    /// For each game.
+    destinations: Vec<Destination>,
+    /// By the index of the first copy, whose place the merged game takes. A master file thus keeps its order.
+    merged: HashMap<usize, Merged>,
+    totals: DedupeTotals,
+}
+
+/// What one task finds in its groups.
+#[derive(Default)]
+struct Found {
+    dropped: Vec<usize>,
+    /// How many of those are games, rather than text after a file's last game.
+    dropped_games: u64,
+    merged: Vec<(usize, Merged)>,
+    compared_other_encoding: bool,
+}
+
+impl Decisions {
+    fn add(&mut self, found: Found) {
+        found.dropped.iter().for_each(|&index| self.destinations[index] = Destination::Dropped);
+        self.totals.dropped += found.dropped_games;
+        self.totals.compared_other_encoding |= found.compared_other_encoding;
+        for (place, merged) in found.merged {
+            self.destinations[merged.kept] = Destination::Merged;
+            self.totals.changed += u64::from(!merged.tags.is_empty());
+            self.merged.insert(place, merged);
+        }
+    }
+}
+
+fn compare(leads: &mut [Lead], games: &Arc<StoredGames>) -> io::Result<Decisions> {
+    let mut decisions = Decisions {
+        destinations: vec![Destination::Kept; games.provenances.len()],
+        merged: HashMap::default(),
+        totals: DedupeTotals::default(),
     };
+    let mut comparing: InOrder<io::Result<Found>> = InOrder::new(2);
     let mut groups = suspect_groups(leads).peekable();
     while groups.peek().is_some() {
-        let (mut task, mut games) = (Vec::new(), 0);
-        while let Some(group) = groups.next_if(|_| games < GAMES_PER_TASK) {
-            games += group.len();
-            task.push(group.iter().map(|lead| lead.index).collect::<Vec<_>>());
+        let mut task = Vec::new();
+        let mut size = 0;
+        while let Some(group) = groups.next_if(|_| size < GAMES_PER_TASK) {
+            size += group.len();
+            task.push(Vec::from_iter(group.iter().map(|lead| lead.index)));
         }
-        comparing.exchange(redundant_in(task, provenances, store.clone(), options)).map(&mut note).transpose()?;
+        let games = games.clone();
+        if let Some(found) = comparing.exchange(move || compare_groups(&task, &games)) {
+            decisions.add(found?);
+        }
     }
-    std::iter::from_fn(|| comparing.pop()).try_for_each(note)?;
-    Ok(is_redundant)
+    while let Some(found) = comparing.pop() {
+        decisions.add(found?);
+    }
+    Ok(decisions)
 }
 
-fn redundant_in(
-    groups: Vec<Vec<usize>>,
-    provenances: &Arc<Vec<Provenance>>,
-    store: Arc<Store>,
-    options: Options,
-) -> impl FnOnce() -> io::Result<Vec<usize>> + use<> {
-    let provenances = provenances.clone();
-    move || {
-        let (mut parser, mut text, mut found) = (Parser::new(options), Vec::new(), Vec::new());
-        for group in groups {
-            let mut clusters = Clusters::default();
-            for index in group {
-                store.load(provenances[index], u64::MAX, &mut text)?;
-                found.extend(clusters.is_redundant(&parser.read(&text, 0, Depth::Annotations)).then_some(index));
+fn compare_groups(groups: &[Vec<usize>], games: &StoredGames) -> io::Result<Found> {
+    let mut parser = Parser::new(games.options);
+    let mut text = Vec::new();
+    let mut found = Found::default();
+    for group in groups {
+        let mut clusters = Clusters::default();
+        // For each game that takes over tags: all of its copies, and itself.
+        let mut copies: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for &index in group {
+            let source = games.load(index, &mut text)?.source;
+            let game = parser.read(&text, 0, Depth::Annotations);
+            match clusters.add(&game, index, source) {
+                Fate::Kept => continue,
+                Fate::Dropped => {}
+                Fate::MergedInto(kept) => copies.entry(kept).or_insert_with(|| vec![kept]).push(index),
             }
+            found.dropped.push(index);
+            found.dropped_games += u64::from(game.is_game());
         }
-        Ok(found)
+        found.compared_other_encoding |= clusters.has_compared_other_encoding();
+        for (kept, mut copies) in copies {
+            copies.sort_unstable();
+            games.load(kept, &mut text)?;
+            let mut merger = TagMerger::new(&parser.read(&text, 0, Depth::Replay));
+            for &index in &copies {
+                games.load(index, &mut text)?;
+                merger.add(&parser.read(&text, 0, Depth::Replay));
+            }
+            found.merged.push((copies[0], Merged { kept, tags: merger.finish() }));
+        }
     }
+    Ok(found)
 }
 
 /// The first pass.
@@ -119,12 +220,12 @@ impl Job for Survey {
     type Batch = Surveyed;
 
     fn needs(&self) -> Needs {
-        Needs { copies: Copies::Everything, ..Needs::new(Depth::Annotations) }
+        Needs { copies: Copies::Everything, other_encodings: OtherEncodings::Named, ..Needs::new(Depth::Annotations) }
     }
 
     fn game(&self, batch: &mut Surveyed, input: &InputGame<'_>) {
         let game = &input.facts.game;
-        batch.leads.extend(Lead::of(game, batch.provenances.len()).filter(|_| !input.is_truncated));
+        batch.leads.extend((!input.is_truncated).then(|| Lead::of(game, batch.provenances.len())));
         self.passed_over(batch, input);
     }
 
@@ -138,6 +239,6 @@ impl Job for Survey {
     }
 
     fn trailing_text(&self, batch: &mut Surveyed, input: &InputGame<'_>) {
-        self.passed_over(batch, input);
+        self.game(batch, input);
     }
 }

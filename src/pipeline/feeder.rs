@@ -34,7 +34,8 @@ pub(crate) fn run_job<J: Job, E: From<io::Error>>(
     listener: &mut dyn Listener,
     sink: &mut Sink<'_, J::Batch, E>,
 ) -> Result<Totals, E> {
-    run_any_job(inputs, Worker::new(Box::new(job), plan), listener, &mut |delivery| sink(delivery.typed()))
+    let worker = Worker::new(Box::new(job), plan, inputs.are_several());
+    run_any_job(inputs, worker, listener, &mut |delivery| sink(delivery.typed()))
 }
 
 fn run_any_job<E: From<io::Error>>(

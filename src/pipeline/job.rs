@@ -49,6 +49,20 @@ pub(crate) struct Needs {
     pub tags: Tags,
     /// The job itself shows stray text, bad rows and files without games, so that they need no notice.
     pub shows_findings: bool,
+    /// The job spells the moves afresh, which erases the traces of a wrong or missing move.
+    pub rewrites_moves: bool,
+    pub other_encodings: OtherEncodings,
+}
+
+/// What becomes of a game with text that is not UTF-8.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OtherEncodings {
+    /// Its file is named if the job shows or compares that text.
+    NamedIfUsed,
+    /// Its file is always named.
+    Named,
+    /// The game is skipped if the job would have to replace any of its letters.
+    Skipped,
 }
 
 /// Which tags bear on a job's work, so that a table's other columns need not be read.
@@ -98,6 +112,8 @@ impl Needs {
             fields: Vec::new(),
             tags: Tags::All,
             shows_findings: false,
+            rewrites_moves: false,
+            other_encodings: OtherEncodings::NamedIfUsed,
         }
     }
 
@@ -139,6 +155,7 @@ pub(crate) struct OnSkip {
 impl Plan {
     pub fn reading_for(&self, needs: &Needs) -> Options {
         let explains_skips = needs.takes != Takes::AnyGame && !self.on_skip.is_forgiven;
+        let least = if needs.rewrites_moves { needs.least.min(Severity::Warning) } else { needs.least };
         Options {
             language: self.source.language,
             least: self
@@ -147,7 +164,7 @@ impl Plan {
                 .into_iter()
                 .chain(&needs.fields)
                 .map(Field::least_severity)
-                .fold(needs.least, Severity::min),
+                .fold(least, Severity::min),
             advice: if explains_skips { ADVICE } else { needs.advice },
             most_per_code: needs.most_per_code,
             start: self.start,
@@ -165,6 +182,11 @@ impl Plan {
             Some(read.collect::<Option<Vec<_>>>()?.concat().into_iter().map(str::to_owned).collect())
         };
         Columns { moves: self.moves_column.clone(), tags: tags() }
+    }
+
+    /// With `--encoding utf-8`, the user has asked for U+FFFD in place of any other bytes.
+    pub fn accepts_replacement(&self) -> bool {
+        self.source.encoding == Some(encoding_rs::UTF_8)
     }
 
     /// K of `--shard K/N`.

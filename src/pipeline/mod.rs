@@ -4,6 +4,7 @@ mod any_job;
 mod dedupe;
 mod feeder;
 mod job;
+mod line_check;
 mod not_pgn;
 mod notice;
 mod pass;
@@ -14,5 +15,8 @@ mod worker;
 
 pub(crate) use dedupe::{Catalogue, Survey};
 pub(crate) use feeder::run_job;
-pub(crate) use job::{Copies, Delivery, InputGame, Job, Needs, Numbering, OnSkip, Places, Plan, Tags, Takes};
-pub(crate) use notice::{Listener, Notice, Totals};
+pub(crate) use job::{
+    Copies, Delivery, InputGame, Job, Needs, Numbering, OnSkip, OtherEncodings, Places, Plan, Tags, Takes,
+};
+pub(crate) use line_check::is_each_line_a_game;
+pub(crate) use notice::{GameTrouble, Listener, Notice, Totals};

@@ -18,21 +18,33 @@ pub(crate) enum Notice<'a> {
         file: &'a str,
         help: Option<&'a str>,
     },
-    Skipped {
+    Game {
         file: &'a str,
         game: u64,
         location: Location,
+        trouble: GameTrouble,
         reason: &'a str,
     },
-    /// The first of each is reported.
+    /// The first such text of each file is reported.
     NotUtf8 {
         file: &'a str,
         line: u64,
     },
+    /// The first such text of the whole input is reported.
     StrayText {
         file: &'a str,
         line: u64,
     },
+}
+
+/// Why one game is named.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum GameTrouble {
+    Skipped,
+    /// The job asked for its result, which the board disproves.
+    DisprovedResult,
+    /// The job has erased the trace of a wrong or missing move.
+    ErasedTrace,
 }
 
 pub(crate) trait Listener {
@@ -49,6 +61,10 @@ pub(crate) struct Totals {
     pub invalid: u64,
     pub unsupported: u64,
     pub skipped: u64,
+    pub disproved_results: u64,
+    pub erased_traces: u64,
+    /// Text that is not UTF-8 was searched, grouped or sorted, so the answer may be wrong.
+    pub compared_other_encoding: bool,
     pub unreadable_files: u64,
     pub not_pgn_files: u64,
     pub hints: Hints,
@@ -71,6 +87,9 @@ impl Totals {
         self.invalid += other.invalid;
         self.unsupported += other.unsupported;
         self.skipped += other.skipped;
+        self.disproved_results += other.disproved_results;
+        self.erased_traces += other.erased_traces;
+        self.compared_other_encoding |= other.compared_other_encoding;
         self.not_pgn_files += other.not_pgn_files;
         self.hints.merge(other.hints);
     }

@@ -2,10 +2,10 @@
 
 use super::any_job::AnyJob;
 use super::not_pgn::not_pgn;
-use super::stretch::{Assumptions, ChunkResult, Skip, Stretch};
-use super::{Copies, InputGame, Needs, Numbering, Plan, Takes, Totals};
+use super::stretch::{Assumptions, ChunkResult, NamedGame, Stretch};
+use super::{Copies, GameTrouble, InputGame, Needs, Numbering, OtherEncodings, Plan, Takes, Totals};
 use crate::export::Excerpts;
-use crate::finding::Location;
+use crate::finding::{Code, Location};
 use crate::query::{Answer, Field, GameFacts, Hints, Whereabouts};
 use crate::replay::{Depth, OpenGame, Options, Parser, Status};
 
@@ -17,6 +17,7 @@ pub(super) struct Worker {
     pub reading: Options,
     pub selection_depth: Depth,
     pub searched_text: Vec<Field>,
+    pub has_several_inputs: bool,
     /// As they stand before any game.
     pub hints: Hints,
 }
@@ -26,25 +27,44 @@ pub(super) struct Pass<'a> {
     worker: &'a Worker,
     stretch: Stretch<'a>,
     assumptions: Assumptions,
+    /// So many of the stretch's first bytes are known to be UTF-8.
+    utf8_len: usize,
+    /// Whether the file is named for any text that is not UTF-8, even if the job does not use that text.
+    names_other_encoding: bool,
     pub made: ChunkResult,
+}
+
+/// The offset of the first byte that is not UTF-8. A character that the end cuts off is no such byte.
+fn first_not_utf8(text: &[u8]) -> Option<usize> {
+    let error = simdutf8::compat::from_utf8(text).err()?;
+    error.error_len().map(|_| error.valid_up_to())
 }
 
 impl<'a> Pass<'a> {
     pub fn new(worker: &'a Worker, stretch: Stretch<'a>, assumptions: Assumptions) -> Self {
         let hints = Hints { has_found_player: assumptions.has_found_player, ..worker.hints.clone() };
         let totals = Totals { hints, ..Totals::default() };
-        let (batch, skips, rejects) = (worker.job.new_batch(), Vec::new(), Excerpts::default());
         let made = ChunkResult {
-            batch,
+            batch: worker.job.new_batch(),
             totals,
-            skips,
-            rejects,
-            first_lossy: None,
+            named_games: Vec::new(),
+            rejects: Excerpts::default(),
+            first_not_utf8: None,
             first_stray: None,
             not_pgn: None,
             end: None,
         };
-        Self { worker, stretch, assumptions, made }
+        // Files in different encodings that are joined can never be decoded again.
+        let names_other_encoding = worker.needs.other_encodings == OtherEncodings::Named || worker.has_several_inputs;
+        // One look at the whole stretch is cheaper than one at each game.
+        let utf8_len = if worker.plan.accepts_replacement() {
+            usize::MAX
+        } else if names_other_encoding || worker.needs.other_encodings == OtherEncodings::Skipped {
+            simdutf8::compat::from_utf8(stretch.text).map_or_else(|error| error.valid_up_to(), str::len)
+        } else {
+            0
+        };
+        Self { worker, stretch, assumptions, utf8_len, names_other_encoding, made }
     }
 
     fn next_number(&self) -> u64 {
@@ -106,12 +126,11 @@ impl<'a> Pass<'a> {
         self.made.totals.games += 1;
         self.made.totals.hints.observe(&input.facts, &plan.selection.players);
         self.worker.searched_text.iter().for_each(|field| input.facts.check_encoding(field));
-        self.note_lossy_text(input);
         if !plan.selection.settle(by_tags, &input.facts) {
             if !self.is_foreign(game.span.start) {
                 job.passed_over(&mut self.made.batch, input);
             }
-            return;
+            return self.note_encoding(input);
         }
         self.made.totals.count(game.status());
         if let (Some(stray), None) = (game.leading_text.stray, self.made.first_stray) {
@@ -123,10 +142,55 @@ impl<'a> Pass<'a> {
             Takes::LegalGamesAndVariants => game.status() == Some(Status::Unsupported),
         };
         if !is_taken && let Some((at, reason)) = game.obstacle() {
-            return self.skip(input, at, reason);
+            self.skip(input, at, reason);
+        } else if let Some(at) = self.letter_that_would_be_lost(input) {
+            self.skip(input, at, "its text is not UTF-8, so its row would lose letters".to_owned());
+        } else {
+            job.game(&mut self.made.batch, input);
+            if !game.faults.is_empty() {
+                self.note_hidden_faults(input);
+            }
         }
-        job.game(&mut self.made.batch, input);
-        self.note_lossy_text(input);
+        self.note_encoding(input);
+    }
+
+    fn first_not_utf8(&self, input: &InputGame<'_>) -> Option<usize> {
+        let span = input.facts.game.span;
+        if span.end <= self.utf8_len { None } else { Some(span.start + first_not_utf8(input.bytes())?) }
+    }
+
+    /// Only doing the work shows which of a game's text it uses, so it is done once and thrown away.
+    #[inline]
+    fn letter_that_would_be_lost(&self, input: &InputGame<'_>) -> Option<usize> {
+        let Worker { job, needs, .. } = self.worker;
+        if needs.other_encodings != OtherEncodings::Skipped {
+            return None;
+        }
+        let at = self.first_not_utf8(input)?;
+        job.game(&mut job.new_batch(), input);
+        input.facts.caveats().replaced_letters.then_some(at)
+    }
+
+    /// Names a game with a fault that the job's output does not show.
+    #[cold]
+    fn note_hidden_faults(&mut self, input: &InputGame<'_>) {
+        let mut faults = input.facts.game.faults.iter();
+        if input.facts.caveats().withheld_result
+            && let Some(fault) = faults.clone().find(|fault| fault.code == Code::WrongResult)
+        {
+            self.made.totals.disproved_results += 1;
+            self.name_game(input, fault.span.start, GameTrouble::DisprovedResult, fault.message.clone());
+        }
+        if self.worker.needs.rewrites_moves
+            && let Some(trace) = faults.find(|fault| fault.summary().is_trace())
+        {
+            self.made.totals.erased_traces += 1;
+            self.name_game(input, trace.span.start, GameTrouble::ErasedTrace, trace.message.clone());
+        }
+    }
+
+    fn name_game(&mut self, input: &InputGame<'_>, at: usize, trouble: GameTrouble, reason: String) {
+        self.made.named_games.push(NamedGame { number: input.number(), location: input.locate(at), trouble, reason });
     }
 
     /// Nobody can tell whether a condition would have selected it, so it is named in any case.
@@ -149,17 +213,21 @@ impl<'a> Pass<'a> {
     }
 
     #[inline]
-    fn note_lossy_text(&mut self, input: &InputGame<'_>) {
-        if input.facts.was_lossy() && self.made.first_lossy.is_none() {
-            let valid = str::from_utf8(input.bytes()).err().map_or(0, |error| error.valid_up_to());
-            self.made.first_lossy = Some(input.locate(input.facts.game.span.start + valid));
+    fn note_encoding(&mut self, input: &InputGame<'_>) {
+        let caveats = input.facts.caveats();
+        let is_used = caveats.replaced_letters || caveats.compared_other_encoding;
+        if (is_used || self.names_other_encoding)
+            && let Some(at) = self.first_not_utf8(input)
+        {
+            self.made.totals.compared_other_encoding |= caveats.compared_other_encoding;
+            self.made.first_not_utf8.get_or_insert_with(|| input.locate(at));
         }
     }
 
     #[cold]
     fn skip(&mut self, input: &InputGame<'_>, at: usize, reason: String) {
         self.made.totals.skipped += 1;
-        self.made.skips.push(Skip { number: input.number(), location: input.locate(at), reason });
+        self.name_game(input, at, GameTrouble::Skipped, reason);
         if self.worker.plan.on_skip.is_copied {
             input.copy_to(&mut self.made.rejects);
         }

@@ -34,6 +34,7 @@ struct Progress {
     /// Of a game that is too large and is to be copied, what has been passed.
     overflow: Option<File>,
     is_broken: bool,
+    has_reported_encoding: bool,
 }
 
 pub(super) struct Sequencer<'a, E> {
@@ -42,29 +43,20 @@ pub(super) struct Sequencer<'a, E> {
     sink: &'a mut Sink<'a, AnyBatch, E>,
     pub totals: Totals,
     at: Progress,
-    has_reported_lossy: bool,
     has_reported_stray: bool,
 }
 
 impl Progress {
     fn new(source: u32, offset: u64) -> Self {
         let stream = GameStream::new(Location { offset, ..Location::START });
-        Self { source, games: 0, stream, overflow: None, is_broken: false }
+        Self { source, games: 0, stream, overflow: None, is_broken: false, has_reported_encoding: false }
     }
 }
 
 impl<'a, E: From<io::Error>> Sequencer<'a, E> {
     pub fn new(worker: &'a Worker, listener: &'a mut dyn Listener, sink: &'a mut Sink<'a, AnyBatch, E>) -> Self {
         let totals = Totals { hints: worker.hints.clone(), ..Totals::default() };
-        Self {
-            worker,
-            listener,
-            sink,
-            totals,
-            at: Progress::new(0, 0),
-            has_reported_lossy: false,
-            has_reported_stray: false,
-        }
+        Self { worker, listener, sink, totals, at: Progress::new(0, 0), has_reported_stray: false }
     }
 
     /// What is true of the input accepted so far.
@@ -187,8 +179,8 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
         if let Some(fault) = made.not_pgn.as_ref().filter(|_| !needs.shows_findings) {
             self.listener.notice(Notice::NotPgn { file, help: fault.help.as_deref() });
         }
-        if let Some(location) = made.first_lossy.filter(|_| !self.has_reported_lossy) {
-            self.has_reported_lossy = true;
+        if let Some(location) = made.first_not_utf8.filter(|_| !self.at.has_reported_encoding) {
+            self.at.has_reported_encoding = true;
             self.listener.notice(Notice::NotUtf8 { file, line: line(location) });
         }
         if let Some(location) = made
@@ -198,15 +190,16 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
             self.has_reported_stray = true;
             self.listener.notice(Notice::StrayText { file, line: line(location) });
         }
-        for skip in &made.skips {
-            self.listener.notice(Notice::Skipped {
+        for named in &made.named_games {
+            self.listener.notice(Notice::Game {
                 file,
-                game: number_base + skip.number,
-                location: origin.plus(skip.location),
-                reason: &skip.reason,
+                game: number_base + named.number,
+                location: origin.plus(named.location),
+                trouble: named.trouble,
+                reason: &named.reason,
             });
         }
-        if !made.skips.is_empty() {
+        if made.totals.skipped > 0 {
             self.listener.reject(&made.rejects, overflow.take())?;
         }
         let is_copied =

@@ -1,8 +1,8 @@
 //! What a worker is given to read, and what it makes of that.
 
-use super::Totals;
 use super::any_job::AnyBatch;
 use super::rows::RowFinder;
+use super::{GameTrouble, Totals};
 use crate::checks::Fault;
 use crate::export::Excerpts;
 use crate::finding::Location;
@@ -52,9 +52,10 @@ pub(super) struct Assumptions {
     pub has_found_player: bool,
 }
 
-pub(super) struct Skip {
+pub(super) struct NamedGame {
     pub number: u64,
     pub location: Location,
+    pub trouble: GameTrouble,
     pub reason: String,
 }
 
@@ -62,9 +63,9 @@ pub(super) struct Skip {
 pub(super) struct ChunkResult {
     pub batch: AnyBatch,
     pub totals: Totals,
-    pub skips: Vec<Skip>,
+    pub named_games: Vec<NamedGame>,
     pub rejects: Excerpts,
-    pub first_lossy: Option<Location>,
+    pub first_not_utf8: Option<Location>,
     pub first_stray: Option<Location>,
     /// The source is no PGN at all.
     pub not_pgn: Option<Fault>,

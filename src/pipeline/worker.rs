@@ -10,7 +10,7 @@ use crate::query::{Answer, Hints};
 use crate::replay::{Depth, Parser};
 
 impl Worker {
-    pub fn new(job: Box<dyn AnyJob>, plan: Plan) -> Self {
+    pub fn new(job: Box<dyn AnyJob>, plan: Plan, has_several_inputs: bool) -> Self {
         let mut needs = job.needs();
         if plan.selection.games.is_some() {
             needs.numbering = Numbering::FromFileStart;
@@ -20,6 +20,7 @@ impl Worker {
             job,
             reading: plan.reading_for(&needs),
             searched_text: plan.selection.searched_text(),
+            has_several_inputs,
             selection_depth: plan.selection.depth(),
             hints,
             needs,

@@ -1,7 +1,7 @@
 //! A game's lines of play with their comments, NAGs, clocks and evaluations, read once.
 
 use super::{PlaceInGame, Reach};
-use crate::pgn::{Measures, Views, WrittenMeasures};
+use crate::pgn::{Measures, TimeControl, TimingTags, Views, WrittenMeasures};
 use crate::replay::{GameView, Item, Walk};
 use crate::rules::{Move, Position, positions_along};
 
@@ -29,6 +29,7 @@ pub(crate) struct Annotations {
     /// For each line, those of each of its positions, from the move that reached it.
     measures: Vec<Measures>,
     pub views: Option<Views>,
+    pub time_control: Option<TimeControl>,
 }
 
 impl LineOfPlay {
@@ -47,7 +48,8 @@ impl Annotations {
     pub fn of(game: &GameView<'_>, views: Option<Views>) -> Self {
         let (start, items) = (game.history.start(), game.movetext.items());
         let main = LineOfPlay { moves: game.history.moves().collect(), ..LineOfPlay::new(None, *start, 0) };
-        let mut annotations = Self { lines: vec![main], closing_order: Vec::new(), measures: Vec::new(), views };
+        let mut annotations =
+            Self { lines: vec![main], closing_order: Vec::new(), measures: Vec::new(), views, time_control: None };
         // Only a variation needs to know its position.
         let mut walk = items.contains(&Item::Close).then(|| Walk::new(start));
         annotations.lines[0].notes.reserve(items.len().saturating_sub(game.history.len()));
@@ -97,6 +99,8 @@ impl Annotations {
             written.forget_profile();
         }
         self.measures = written.measures(*self.views.get_or_insert_with(|| written.views()));
+        let main_places = self.lines[0].moves.len() + 1;
+        self.time_control = game.discard_impossible_times(&mut self.measures, main_places, game.history.start());
         // A variation starts from a position that its parent has reached.
         for line in &self.lines {
             if let Some(parent) = line.parent {

@@ -72,6 +72,9 @@ impl Test {
             (_, Value::List(items)) => items.iter().any(|item| self.passes(item)),
             (Self::Holds, _) => *value != Value::Bool(false),
             (Self::Matches { pattern, wanted }, _) => pattern.is_match(&value.to_bytes()) == *wanted,
+            (Self::Compare(comparison, Operand::Date(given)), _) => {
+                read_date(&value.to_bytes()).date().is_some_and(|date| holds_for_each_day(date, *comparison, *given))
+            }
             (Self::Compare(comparison, operand), _) => match operand.order_of(value) {
                 Some(order) => comparison.accepts(order),
                 // Text that is no number still differs from one.
@@ -94,11 +97,22 @@ impl Operand {
                 natural_key(&mut key, &text[..runs.take(*count).map(<[u8]>::len).sum()]);
                 text.first()?.is_ascii_digit().then(|| key.cmp(parts))
             }
-            Self::Date(given) => {
-                let parts = read_date(&value.to_bytes()).date()?.parts().into_iter().zip(given.parts());
-                let orders = parts.map_while(|(own, given)| given.map(|given| own.map(|own| own.cmp(&given))));
-                orders.into_iter().find(|order| *order != Some(Ordering::Equal)).unwrap_or(Some(Ordering::Equal))
-            }
+            // A date with unknown parts has no single order.
+            Self::Date(_) => None,
         }
     }
+}
+
+/// A date with unknown parts stands for all its days, so `1970.??.??` is on or after `1970.01.01`.
+fn holds_for_each_day(date: Date, comparison: Comparison, given: Date) -> bool {
+    let order = |day: [u16; 3]| {
+        let orders = day.into_iter().zip(given.parts()).map_while(|(own, given)| Some(own.cmp(&given?)));
+        orders.fold(Ordering::Equal, Ordering::then)
+    };
+    let holds_for_run = |[first, last]: [[u16; 3]; 2]| {
+        let orders = order(first)..=order(last);
+        let all = [Ordering::Less, Ordering::Equal, Ordering::Greater];
+        all.into_iter().all(|order| !orders.contains(&order) || comparison.accepts(order))
+    };
+    date.year.is_some() && date.runs_of_days().all(holds_for_run)
 }

@@ -203,7 +203,8 @@ impl Field {
             Player | Mover | Color | Opponent | Outcome | Accuracy => vec!["White", "Black"],
             Year | Month => vec!["Date", "UTCDate"],
             RoundNumber | BoardNumber => vec!["Round"],
-            Speed | Base | Increment | Spent | Termination | Finding | Offset | Tags | Random | PlyRandom => {
+            Speed | Base | Increment | Spent | Clock | Clocks | HasClock | Termination | Finding | Offset | Tags
+            | Random | PlyRandom => {
                 return None;
             }
             _ => Vec::new(),

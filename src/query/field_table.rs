@@ -1,8 +1,8 @@
 //! The one table of computed fields, behind `--where`, `--by` and `--fields`.
 
-use super::{SPEEDS, Verdict, termination};
+use super::{Verdict, termination};
 use crate::finding::{Code, Severity};
-use crate::pgn::GameResult;
+use crate::pgn::{GameResult, SPEEDS};
 use crate::replay::Depth;
 use crate::rules::{Ending, Role};
 

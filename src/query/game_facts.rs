@@ -13,7 +13,7 @@ use super::{Field, PlaceInGame, Players, Search};
 use crate::finding::excerpt;
 use crate::game::{Opening, opening_of};
 use crate::notation::counter;
-use crate::pgn::{Date, KnownTag, Tag};
+use crate::pgn::{Date, GameResult, KnownTag, Tag};
 use crate::replay::GameView;
 use crate::rules::Color;
 
@@ -30,7 +30,18 @@ pub(crate) struct GameFacts<'a> {
     hash: OnceCell<u64>,
     annotations: OnceCell<Annotations>,
     opening: OnceCell<Option<Opening>>,
-    was_lossy: Cell<bool>,
+    caveats: Cell<Caveats>,
+}
+
+/// What the work on a game has run into, of which the user must be told.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Caveats {
+    /// Bytes that are not UTF-8 were shown as U+FFFD.
+    pub replaced_letters: bool,
+    /// Bytes that are not UTF-8 were searched, grouped or sorted.
+    pub compared_other_encoding: bool,
+    /// The result was asked for, and the board disproves it.
+    pub withheld_result: bool,
 }
 
 /// How a game is made from another.
@@ -79,14 +90,14 @@ impl<'a> GameFacts<'a> {
             hash: OnceCell::new(),
             annotations: OnceCell::new(),
             opening: OnceCell::new(),
-            was_lossy: Cell::new(false),
+            caveats: Cell::default(),
         }
     }
 
     /// Bytes of this game as text, remembering if any were not UTF-8.
     pub fn text<'b>(&self, bytes: &'b [u8]) -> Cow<'b, str> {
         str::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
-            self.was_lossy.set(true);
+            self.caveats.update(|caveats| Caveats { replaced_letters: true, ..caveats });
             String::from_utf8_lossy(bytes)
         })
     }
@@ -100,16 +111,42 @@ impl<'a> GameFacts<'a> {
         bytes
     }
 
+    /// Bytes of this game that will be compared with other text, remembering if any are not UTF-8.
+    #[inline]
+    pub fn to_be_compared<'b>(&self, bytes: &'b [u8]) -> &'b [u8] {
+        if !bytes.is_ascii() && str::from_utf8(bytes).is_err() {
+            self.caveats.update(|caveats| Caveats { compared_other_encoding: true, ..caveats });
+        }
+        bytes
+    }
+
+    /// The result to export or to score, which is `None` if the board disproves the one that is written.
+    #[inline]
+    pub fn trusted_result(&self) -> Option<GameResult> {
+        if self.game.has_disproved_result() {
+            self.caveats.update(|caveats| Caveats { withheld_result: true, ..caveats });
+            return None;
+        }
+        Some(self.game.outcome())
+    }
+
+    /// The result that a report counts. A game whose result the board disproves is unfinished.
+    #[inline]
+    pub fn scored_result(&self) -> GameResult {
+        self.trusted_result().unwrap_or(GameResult::Unknown)
+    }
+
     /// Runs `work` on a game made from this one.
     pub fn with_game<T>(&self, game: GameView<'_>, how: Derivation, work: impl FnOnce(&GameFacts<'_>) -> T) -> T {
         let derived = GameFacts {
             whereabouts: self.whereabouts,
             searches: self.searches,
             whole: Some((self, how)),
+            caveats: self.caveats.clone(),
             ..GameFacts::new(game, self.players)
         };
         let made = work(&derived);
-        self.was_lossy.set(self.was_lossy() || derived.was_lossy());
+        self.caveats.set(derived.caveats());
         made
     }
 
@@ -129,12 +166,12 @@ impl<'a> GameFacts<'a> {
         let names = || Color::ALL.map(|color| self.game.header.get(color.pick(KnownTag::White, KnownTag::Black)));
         let tags = if matches!(field, Field::Tag { .. }) { [self.raw_tag(field), None] } else { names() };
         for tag in tags.into_iter().flatten() {
-            self.to_be_shown(tag.value.of(self.game.text));
+            self.to_be_compared(tag.value.of(self.game.text));
         }
     }
 
-    pub fn was_lossy(&self) -> bool {
-        self.was_lossy.get()
+    pub fn caveats(&self) -> Caveats {
+        self.caveats.get()
     }
 
     #[inline]

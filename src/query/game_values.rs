@@ -2,11 +2,11 @@
 
 use super::game_facts::trimmed;
 use super::value::integer;
-use super::{Computed, Field, FieldType, GameFacts, SPEEDS, Value, tenths, thousandths};
+use super::{Computed, Field, FieldType, GameFacts, Value, tenths, thousandths};
 use crate::checks::{Variant, starts_as_chess960};
 use crate::finding::{Code, Severity};
 use crate::game::Opening;
-use crate::pgn::KnownTag;
+use crate::pgn::{KnownTag, SPEEDS};
 use crate::replay::Status;
 use crate::rules::{Color, Ending};
 
@@ -32,9 +32,16 @@ impl<'a> GameFacts<'a> {
         }
     }
 
-    /// Like [`Self::value`], but `player` is one side's name.
+    /// The value for a row or a report. Unlike a search, these never use a result that the board disproves.
+    #[inline]
+    pub fn exported_value(&self, field: &Field) -> Value<'a> {
+        let is_result = matches!(field, Field::Computed(Computed::Result | Computed::Outcome));
+        if is_result && self.trusted_result().is_none() { Value::Missing } else { self.value(field) }
+    }
+
+    /// Like [`Self::exported_value`], but `player` is one side's name.
     pub fn value_for_side(&self, field: &Field, side: Color) -> Value<'a> {
-        if field.is_player() { self.name(side).map(Value::Text).into() } else { self.value(field) }
+        if field.is_player() { self.name(side).map(Value::Text).into() } else { self.exported_value(field) }
     }
 
     /// The fields that are only columns are written by `export`.
@@ -60,8 +67,8 @@ impl<'a> GameFacts<'a> {
             Computed::RoundNumber => self.round_parts()[0].map(Value::Integer).into(),
             Computed::BoardNumber => self.round_parts()[1].map(Value::Integer).into(),
             Computed::Finding => self.finding_codes(),
-            Computed::Base => self.time_control().map(|control| Value::number(control.base)).into(),
-            Computed::Increment => self.time_control().map(|control| Value::number(control.increment)).into(),
+            Computed::Base => self.time_control().map(|control| Value::number(control.first.base)).into(),
+            Computed::Increment => self.time_control().map(|control| Value::number(control.first.increment)).into(),
             Computed::Player => {
                 Value::List(Color::ALL.into_iter().filter_map(|color| self.name(color)).map(Value::Text).collect())
             }

@@ -110,6 +110,11 @@ pub(crate) struct Swing {
 }
 
 impl Swing {
+    /// A move that mates has no score, so it counts in neither accuracy nor ACPL. Lichess does the same.
+    pub fn is_mate(self) -> bool {
+        self.after == Advantage::Mate(self.mover, 0)
+    }
+
     /// In centipawns.
     pub fn loss(self) -> i32 {
         (self.before.capped_for(self.mover) - self.after.capped_for(self.mover)).max(0)
@@ -208,10 +213,12 @@ impl Fortunes {
             last = advantage.unwrap_or(last);
             last.win_percent()
         };
-        let percents = Vec::from_iter(self.advantages.iter().map(&mut percent));
+        let ends_in_mate = matches!(self.advantages.last(), Some(Some(Advantage::Mate(_, 0))));
+        let scored = &self.advantages[..self.advantages.len() - usize::from(ends_in_mate)];
+        let percents = Vec::from_iter(scored.iter().map(&mut percent));
         let window = ((percents.len() - 1) / 10).clamp(2, 8);
         let mut sums = [[0.0; 4]; 2];
-        for (ply, swing) in self.swings() {
+        for (ply, swing) in self.swings().filter(|(ply, _)| ply + 1 < scored.len()) {
             let accuracy = move_accuracy(swing.mover.pick(1.0, -1.0) * (percents[ply] - percents[ply + 1]));
             let weight = deviation(&percents[(ply + 2).saturating_sub(window)..][..window]).clamp(0.5, 12.0);
             let terms = [1.0, accuracy.max(1.0).recip(), weight, weight * accuracy];
@@ -248,7 +255,10 @@ impl GameFacts<'_> {
         let measures = self.annotations().main_measures();
         let advantages = measures.iter().enumerate().map(|(ply, &measures)| self.advantage(ply, measures));
         let mut advantages = Vec::from_iter(advantages);
-        if let [.., Some(_), last @ None] = &mut advantages[..] {
+        // The board outranks whatever score stands beside a mate.
+        if let [.., Some(_), last] = &mut advantages[..]
+            && (last.is_none() || self.game.ending() == Some(Ending::Checkmate))
+        {
             *last = self.final_advantage().filter(|_| measures.iter().any(|measures| measures.evaluation.is_some()));
         }
         Fortunes::new(self.game.history, advantages)

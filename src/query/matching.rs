@@ -6,7 +6,7 @@ use super::line::Line;
 use super::number::{Number, Relation};
 use super::plies::Plies;
 use super::squares::Squares;
-use super::{Answer, Computed, Condition, Field, Scope};
+use super::{Answer, Computed, Condition, Field, Scope, Value};
 use crate::notation::{Action, Language, whole_move};
 use crate::rules::{Move, Role};
 
@@ -24,7 +24,13 @@ impl Condition {
             }
             Self::Not(inner) => wanted.clone().without(&inner.holds_among(line, wanted)),
             Self::Test(field, test) => {
-                let passes = |index| test.passes_for(field, &line.value(field, index));
+                let passes = |index| {
+                    let value = line.value(field, index);
+                    if let (Field::Computed(Computed::Annotation), Value::Text(words)) = (field, &value) {
+                        line.facts.to_be_compared(words);
+                    }
+                    test.passes_for(field, &value)
+                };
                 match san_filter(field, test) {
                     _ if field.scope() == Scope::Game => wanted.only_if(passes(first)),
                     Some(may_be) => wanted.keeping(|index| line.played(index).is_some_and(&may_be) && passes(index)),

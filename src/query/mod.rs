@@ -31,7 +31,7 @@ mod syntax;
 mod termination;
 mod test_grammar;
 mod themes;
-mod time_control;
+mod time_spent;
 mod value;
 
 pub(crate) use annotations::LineOfPlay;
@@ -52,5 +52,4 @@ pub(crate) use search::{Effect, Search};
 pub(crate) use selection::Selection;
 pub(crate) use squares::NamedSet;
 pub(crate) use themes::Theme;
-pub(crate) use time_control::SPEEDS;
 pub(crate) use value::{Value, natural_key, thousandths};

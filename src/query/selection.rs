@@ -24,7 +24,10 @@ impl Selection {
     pub fn searched_text(&self) -> Vec<Field> {
         let names = (!self.players.is_empty()).then_some(Field::Computed(Computed::Player));
         let reads_tags = |field: &&Field| {
-            matches!(field, Field::Tag { .. } | Field::Computed(Computed::Player | Computed::Opponent))
+            matches!(
+                field,
+                Field::Tag { .. } | Field::Computed(Computed::Player | Computed::Opponent | Computed::Mover)
+            )
         };
         self.fields()
             .into_iter()

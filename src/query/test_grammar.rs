@@ -10,11 +10,10 @@ use regex::bytes::RegexBuilder;
 
 use super::comparison::{Comparison, Operand, Test};
 use super::syntax::{Checked, Read, next_word, refuse};
-use super::time_control::TimeControl;
 use super::{Computed, Condition, Field, FieldType, natural_key, nearest};
 use crate::finding::listed;
 use crate::notation::{Language, whole_move};
-use crate::pgn::{Date, DateReading, read_date};
+use crate::pgn::{Date, DateReading, TimeControl, read_date};
 use crate::rules::Color;
 
 pub(super) const QUOTES: [char; 3] = ['"', '\'', '“'];
@@ -97,12 +96,12 @@ pub(super) fn field_test<'a>(field: &Field, operator: Operator, literal: Literal
             }
         },
         Operator::Compare(comparison) if !comparison.is_equality() && !field.ordered_by().is_empty() => {
-            let Some(control) = TimeControl::read(text.trim().as_bytes(), || false) else {
+            let Some(control) = TimeControl::read(text.trim().as_bytes(), |_| false) else {
                 return refuse(text, "expected a time control in seconds, such as 600 or 180+2");
             };
             return Ok(Condition::Test(
                 Field::Computed(Computed::Base),
-                Test::Compare(comparison, Operand::Number(control.base)),
+                Test::Compare(comparison, Operand::Number(control.first.base)),
             ));
         }
         Operator::Compare(comparison) => match operand(field, comparison, text.trim())

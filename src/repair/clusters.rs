@@ -1,10 +1,10 @@
 //! Sorting the games of one suspect group into the distinct games that they are copies of.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::duplicates::{annotations, hash, own_text};
-use super::sameness::{Particulars, Parts, Record};
+use super::duplicates::{annotations, hash, is_heading, own_text};
+use super::sameness::{Encoding, Particulars, Parts, Record};
 use crate::replay::{GameView, Status};
 
 /// A game is compared with so many others at most, which keeps the work linear. Past that it is kept.
@@ -21,8 +21,22 @@ struct Cluster {
     /// What the other copies say. A newcomer must agree with all, or a copy without a date could
     /// make one game of two that were played on different days.
     others: Vec<Particulars>,
-    /// Those of the copies that are kept.
-    annotations: HashSet<u128>,
+    /// The caller's numbers for the copies that are kept, the best first.
+    kept: Vec<usize>,
+    /// The annotations of those copies, each with the place in `kept` of the first that has it.
+    annotations: HashMap<u128, usize>,
+    /// The input that has the first copy.
+    source: u32,
+}
+
+/// What becomes of a game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fate {
+    Kept,
+    /// An earlier game has the same bytes.
+    Dropped,
+    /// It is dropped, and the game with this number takes over what only its tags know.
+    MergedInto(usize),
 }
 
 /// The distinct games of one suspect group, as far as it has been seen.
@@ -32,6 +46,8 @@ pub(crate) struct Clusters {
     by_text: HashMap<u128, usize>,
     /// By a kind of clue and its value, which may be unknown: the clusters that have it.
     by_clue: HashMap<(usize, Option<u64>), Vec<usize>>,
+    /// The clusters of the valid games that are not UTF-8.
+    not_utf8: Vec<usize>,
 }
 
 /// Something in which two copies of a game cannot differ.
@@ -64,7 +80,7 @@ fn clues(record: &Record) -> Vec<Clue> {
     let filed: Vec<u64> = [0].into_iter().chain(steps).collect();
     let mut clues =
         vec![Clue { sought: filed[filed.len() - 1..].to_vec(), filed }, Clue::same(known.url.as_ref().map(hash))];
-    clues.extend(known.players.iter().map(|name| Clue::same(name.outer_words().map(hash))));
+    clues.extend(known.players.iter().map(|name| Clue::same(name.clues().map(hash))));
     clues.extend([(&known.date, 1), (&known.date, 3)].map(|(date, parts)| Clue::of_parts(date, parts)));
     clues.extend([1, 2, 3].map(|parts| Clue::of_parts(&known.round, parts)));
     clues.extend(known.times.iter().map(|time| Clue::of_parts(time, 3)));
@@ -86,22 +102,43 @@ impl Cluster {
 }
 
 impl Clusters {
-    /// Takes the group's next game, and says whether nothing is lost by dropping it.
-    pub fn is_redundant(&mut self, game: &GameView<'_>) -> bool {
-        let (text, count) = (xxh3_128(own_text(game)), self.clusters.len());
-        let index = match self.by_text.get(&text) {
-            Some(&index) => index,
-            None => self.place((game.status() == Some(Status::Valid)).then(|| Record::of(game))),
-        };
+    /// Takes the group's next game, with the caller's number for it and for its input.
+    pub fn add(&mut self, game: &GameView<'_>, number: usize, source: u32) -> Fate {
+        let text = xxh3_128(own_text(game));
+        let is_heading = is_heading(game);
+        let twin = self.by_text.get(&text).copied();
+        let index = twin.unwrap_or_else(|| {
+            let is_valid = game.status() == Some(Status::Valid) && !is_heading;
+            let index = self.place(is_valid.then(|| Record::of(game)), source);
+            self.not_utf8.extend((is_valid && Encoding::of(game) == Encoding::Other).then_some(index));
+            index
+        });
         self.by_text.insert(text, index);
-        let kept = &mut self.clusters[index].annotations;
-        let known = kept.len();
-        kept.extend(annotations(game));
-        index < count && kept.len() == known
+        let cluster = &mut self.clusters[index];
+        let next_place = cluster.kept.len();
+        let holder = |annotation| *cluster.annotations.entry(annotation).or_insert(next_place);
+        let last_holder = annotations(game).into_iter().map(holder).max().unwrap_or(0);
+        // Within one file, a heading may well come twice.
+        if last_holder == next_place || is_heading && cluster.source == source {
+            cluster.kept.push(number);
+            return Fate::Kept;
+        }
+        if twin.is_some() { Fate::Dropped } else { Fate::MergedInto(cluster.kept[last_holder]) }
+    }
+
+    /// Whether a game that is not UTF-8 has the moves of another, from which its text may wrongly have parted it.
+    pub fn has_compared_other_encoding(&self) -> bool {
+        self.not_utf8.iter().take(MOST_COMPARED).any(|&index| {
+            let Some(Record { moves: own, .. }) = &self.clusters[index].best else { return false };
+            let shares_moves = |best: &Record| best.moves.starts_with(own) || own.starts_with(&best.moves);
+            let is_rival =
+                |(other, cluster): (usize, &Cluster)| other != index && cluster.best.as_ref().is_some_and(shares_moves);
+            self.clusters.iter().enumerate().any(is_rival)
+        })
     }
 
     /// The cluster that a record joins or founds.
-    fn place(&mut self, record: Option<Record>) -> usize {
+    fn place(&mut self, record: Option<Record>, source: u32) -> usize {
         let index = self.clusters.len();
         if let Some(record) = &record {
             let clues = clues(record);
@@ -120,7 +157,13 @@ impl Clusters {
                     .for_each(|value| self.by_clue.entry((kind, value)).or_default().push(index));
             }
         }
-        self.clusters.push(Cluster { best: record, others: Vec::new(), annotations: HashSet::default() });
+        self.clusters.push(Cluster {
+            best: record,
+            others: Vec::new(),
+            kept: Vec::new(),
+            annotations: HashMap::default(),
+            source,
+        });
         index
     }
 

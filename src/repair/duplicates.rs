@@ -26,38 +26,23 @@ pub(crate) struct Lead {
     hints: [u32; 5],
     plies: u32,
     annotations: u16,
-    /// Those that say something.
-    tags: u16,
     /// The caller's number for the game.
     pub index: usize,
 }
 
 impl Lead {
-    /// `None` for a mere heading, which is never dropped: it has no moves, position or players to tell
-    /// it from another.
-    pub fn of(game: &GameView<'_>, index: usize) -> Option<Self> {
+    /// This takes the text after a file's last game too.
+    pub fn of(game: &GameView<'_>, index: usize) -> Self {
         let known = Particulars::of(game);
-        let has_moves = || {
-            let mut lexer = game.lexer(&Language::ENGLISH);
-            let mut kinds = std::iter::repeat_with(|| lexer.next().kind).take_while(|kind| *kind != Kind::End);
-            kinds.any(|kind| matches!(kind, Kind::Move(_) | Kind::Unreadable))
-        };
-        let is_set_up =
-            || game.header.get(KnownTag::Fen).is_some() && game.last().is_none_or(|last| !last.is_usual_start());
-        if game.history.len() == 0 && !known.names_both_players() && !is_set_up() && !has_moves() {
-            return None;
+        let annotations = game.movetext.items().len().saturating_sub(game.history.len()).max(annotations(game).len());
+        let annotations = annotations.try_into().unwrap_or(u16::MAX);
+        let lead = Self { key: 0, hints: [0; _], plies: game.history.len() as u32, annotations, index };
+        if is_heading(game) {
+            // Headings are taken in the order of the input.
+            return Self { key: hash(own_text(game)), annotations: 0, ..lead };
         }
-        let annotations = (game.movetext.items().len() - game.history.len()).max(annotations(game).len());
-        let tags = game
-            .header
-            .tags
-            .iter()
-            .filter(|tag| tag.value.of(game.text).iter().any(|byte| !b"?.- ".contains(byte)))
-            .count();
-        let [annotations, tags] = [annotations, tags].map(|count| count.try_into().unwrap_or(u16::MAX));
-        let lead = Self { key: 0, hints: [0; _], plies: game.history.len() as u32, annotations, tags, index };
         if game.status() != Some(Status::Valid) {
-            return Some(Self { key: hash(own_text(game)), ..lead });
+            return Self { key: hash(own_text(game)), ..lead };
         }
         let compared_plies = if known.names_both_players() { SHORTEST_CUT_OFF } else { usize::MAX };
         let opening: Vec<Move> = game.history.moves().take(compared_plies).collect();
@@ -69,21 +54,35 @@ impl Lead {
             round(1),
             known.times[0].is_complete(3).then(|| hash(&known.times[0])),
         ];
-        Some(Self {
+        Self {
             key: hash((game.history.start().identity(), opening)),
             hints: hints.map(|hint| hint.map_or(0, |hashed| hashed as u32 | 1)),
             ..lead
-        })
+        }
     }
 }
 
-/// The game's bytes, without the text before it or the space after it.
+/// Whether it has no moves, position or players to tell it from another, as the title of a chapter has not.
+pub(super) fn is_heading(game: &GameView<'_>) -> bool {
+    let has_moves = || {
+        let mut lexer = game.lexer(&Language::ENGLISH);
+        let mut kinds = std::iter::repeat_with(|| lexer.next().kind).take_while(|kind| *kind != Kind::End);
+        kinds.any(|kind| matches!(kind, Kind::Move(_) | Kind::Unreadable))
+    };
+    let is_set_up =
+        || game.header.get(KnownTag::Fen).is_some() && game.last().is_none_or(|last| !last.is_usual_start());
+    !game.is_game()
+        || game.history.len() == 0 && !Particulars::of(game).names_both_players() && !is_set_up() && !has_moves()
+}
+
+/// The game's bytes, without the text before it or the space after it. Text that no game follows is taken whole.
 pub(super) fn own_text<'a>(game: &GameView<'a>) -> &'a [u8] {
-    game.text[game.start()..game.span.end].trim_ascii_end()
+    let start = if game.is_game() { game.start() } else { game.span.start };
+    game.text[start..game.span.end].trim_ascii()
 }
 
 /// The groups of leads within which there may be duplicates. In each, the longest game comes
-/// first, then the most annotated, then the most tagged, then the earliest.
+/// first, then the most annotated, then the earliest.
 pub(crate) fn suspect_groups(leads: &mut [Lead]) -> impl Iterator<Item = &[Lead]> {
     leads.sort_unstable_by_key(|lead| lead.key);
     // A match may hold one opening thousands of times. What all of them know parts them for certain.
@@ -92,7 +91,7 @@ pub(crate) fn suspect_groups(leads: &mut [Lead]) -> impl Iterator<Item = &[Lead]
         for lead in group.iter_mut() {
             lead.hints = std::array::from_fn(|hint| if is_shared[hint] { lead.hints[hint] } else { 0 });
         }
-        group.sort_unstable_by_key(|lead| (lead.hints, Reverse((lead.plies, lead.annotations, lead.tags)), lead.index));
+        group.sort_unstable_by_key(|lead| (lead.hints, Reverse((lead.plies, lead.annotations)), lead.index));
     }
     leads.chunk_by(|a, b| (a.key, a.hints) == (b.key, b.hints)).filter(|group| group.len() > 1)
 }

@@ -49,7 +49,13 @@ impl Fixer {
         let (game, edits) = (&facts.game, &settings.tag_edits);
         let draft = self.in_english(game, settings.language);
         let mut mended = self.repairer.mend(game, &draft, settings.repairs);
-        if game.is_game() && !edits.is_empty() {
+        let is_edited = game.is_game() && !edits.is_empty();
+        if is_edited && edits.would_mix_encodings(facts) {
+            facts.to_be_shown(game.span.of(game.text));
+            let text =
+                "its text is not UTF-8, so a new value with other letters than ASCII's is not written".to_owned();
+            mended.repairs.push(Remark { offset: game.start(), kind: RemarkKind::TagsNotEdited, text });
+        } else if is_edited {
             let current = self.repairer.read(game, &mended.draft, Depth::Replay);
             let changes = edits.literal(&current, &mut self.matched);
             mended.draft.apply(current.text, current.span, &changes);

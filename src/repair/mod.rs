@@ -1,5 +1,6 @@
 //! Mending games, editing their tags, and telling when two are one.
 
+mod address;
 mod clusters;
 mod draft;
 mod duplicates;
@@ -7,6 +8,7 @@ mod fixer;
 mod guesses;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod invariants;
+mod merged_tags;
 mod names;
 mod neighbours;
 mod repairer;
@@ -14,8 +16,9 @@ mod sameness;
 mod tag_edits;
 mod translation;
 
-pub(crate) use clusters::Clusters;
+pub(crate) use clusters::{Clusters, Fate};
 pub(crate) use duplicates::{Lead, suspect_groups};
 pub(crate) use fixer::{FixSettings, Fixed, Fixer};
+pub(crate) use merged_tags::{NewTags, TagMerger};
 pub(crate) use repairer::{Remark, RemarkKind, Repairs, reading_for_repair};
 pub(crate) use tag_edits::{EditOption, TagEdits};

@@ -9,13 +9,22 @@ pub(super) struct Name {
     words: Vec<String>,
     /// How many of the first words a comma or initials show to be the family name.
     family_words: Option<usize>,
+    fide_id: Option<u64>,
+}
+
+/// Sources that cannot write `ü`, `ø`, `ä` or `å` either drop the accent or spell it out with a second letter.
+fn without_spelt_accents(word: &str) -> String {
+    let spellings = [("ue", "u"), ("oe", "o"), ("ae", "a"), ("aa", "a")];
+    spellings
+        .into_iter()
+        .fold(folded(word), |word, (spelt, bare)| if word.contains(spelt) { word.replace(spelt, bare) } else { word })
 }
 
 /// A full stop parts initials, but not the parts of a version number.
 fn words(text: &str) -> Vec<String> {
-    let words = text.split(|c: char| c.is_whitespace() || c == ',');
+    let words = text.split(|c: char| c.is_whitespace() || matches!(c, ',' | '-' | '\u{2010}'..='\u{2015}'));
     let parts = words.flat_map(|word| word.split(|c| c == '.' && !word.contains(char::is_numeric)));
-    parts.filter(|word| !word.is_empty() && *word != "?").map(folded).collect()
+    parts.filter(|word| !word.is_empty() && *word != "?").map(without_spelt_accents).collect()
 }
 
 impl Name {
@@ -33,17 +42,31 @@ impl Name {
                 initials => all.len() - initials,
             },
         };
-        Self { words: all, family_words: (family_words > 0).then_some(family_words) }
+        Self { words: all, family_words: (family_words > 0).then_some(family_words), fide_id: None }
+    }
+
+    /// `id` is the value of the player's FideId tag, in which 0 means that there is none.
+    pub fn with_fide_id(self, id: &[u8]) -> Self {
+        let fide_id = str::from_utf8(id).ok().and_then(|id| id.trim().parse().ok()).filter(|&id| id > 0);
+        Self { fide_id, ..self }
     }
 
     pub fn is_known(&self) -> bool {
         !self.words.is_empty()
     }
 
-    /// Any two spellings of one name share one of these.
-    pub fn outer_words(&self) -> impl Iterator<Item = &String> {
+    /// Any two names that agree share one of these.
+    pub fn clues(&self) -> impl Iterator<Item = String> {
         let family_end = self.family_words.and_then(|count| self.words.get(count - 1));
-        self.words.first().into_iter().chain(self.words.last()).chain(family_end)
+        let outer_words = self.words.first().into_iter().chain(self.words.last()).chain(family_end).cloned();
+        let joined = self.is_known().then(|| self.words.concat());
+        outer_words.chain(joined).chain(self.fide_id.map(|id| id.to_string()))
+    }
+
+    /// Whether they have the same letters, so that `Weiyi` is `Wei-Yi`. `Engine 1-1` is not `Engine 11`.
+    fn has_same_letters(&self, other: &Self) -> bool {
+        let letters = self.words.concat();
+        self.words == other.words || letters == other.words.concat() && !letters.contains(char::is_numeric)
     }
 
     /// The ways to part it into a family name of so many words and given names.
@@ -56,7 +79,7 @@ impl Name {
         family_first.into_iter().chain(given_first.map(|(given, family)| (family, given)))
     }
 
-    /// The family names are the same, and each given name that both have starts alike.
+    /// The FIDE ids are the same; or the family names are, and each given name that both have starts alike.
     pub fn agrees_with(&self, other: &Self) -> bool {
         // A number is a version or a seat, not an abbreviation.
         let abbreviates =
@@ -70,7 +93,8 @@ impl Name {
                     .all(|(own, other)| abbreviates(own, other) || abbreviates(other, own))
         };
         match self.family_words.max(other.family_words) {
-            _ if self.words == other.words => true,
+            _ if self.fide_id.is_some() && self.fide_id == other.fide_id => true,
+            _ if self.has_same_letters(other) => true,
             Some(family_words) => {
                 self.readings(family_words).any(|own| other.readings(family_words).any(|other| fits(own, other)))
             }
@@ -100,6 +124,10 @@ mod tests {
             (b"Van Wely, L", b"Van Wely Loek", true),
             ("Réti, Richard".as_bytes(), b"Reti Richard", true),
             ("Bent Sørensen".as_bytes(), b"Sorensen Bent", true),
+            ("Hübner, Robert".as_bytes(), b"Huebner,R", true),
+            ("Åge Sørensen".as_bytes(), b"Soerensen, Aage", true),
+            (b"Bonch-Osmolovsky, Mikhail", b"Bonch Osmolovsky,M", true),
+            (b"Side, Wei-Yi", b"Side Weiyi", true),
             (b"Lasker, Edward", b"Lasker, Emanuel", false),
             (b"Edward Lasker", b"Edward Lask", false),
             (b"Engine 15", b"Engine 16", false),
@@ -110,7 +138,7 @@ mod tests {
         ] {
             for (a, b) in [(Name::read(a), Name::read(b)), (Name::read(b), Name::read(a))] {
                 assert_eq!(a.agrees_with(&b), agree, "{a:?} {b:?}");
-                assert!(!agree || a.outer_words().any(|word| b.outer_words().any(|other| word == other)));
+                assert!(!agree || a.clues().any(|clue| b.clues().any(|other| clue == other)));
             }
         }
     }

@@ -40,6 +40,8 @@ pub(crate) enum RemarkKind {
     TraceKept,
     /// The game is left as it was.
     Unrepaired,
+    /// The options that edit tags are not applied to the game.
+    TagsNotEdited,
 }
 
 /// A game after mending.

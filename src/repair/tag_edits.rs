@@ -8,6 +8,7 @@ use crate::finding::{Edit, Span};
 use crate::pgn::{Closing, GameResult, KnownTag, Tag, is_space, line_ending, write_tag};
 use crate::query::{Computed, Field, GameFacts, Value};
 use crate::replay::{Depth, GameView};
+use crate::rules::Color;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct TagEdits {
@@ -35,6 +36,24 @@ impl TagEdits {
         let removals = self.remove.iter().cloned().map(EditOption::Remove);
         let derivations = self.derive.iter().map(|(tag, _)| EditOption::Derive(tag.clone()));
         removals.chain(derivations).chain(self.rename.keys().cloned().map(EditOption::Rename))
+    }
+
+    /// Whether a value that is not ASCII would be written into a game whose own text is not UTF-8. The two
+    /// encodings could never be told apart again.
+    pub(super) fn would_mix_encodings(&self, facts: &GameFacts<'_>) -> bool {
+        let game = &facts.game;
+        if str::from_utf8(game.span.of(game.text)).is_ok() {
+            return false;
+        }
+        let names = Vec::from_iter(Color::ALL.into_iter().filter_map(|color| facts.name(color)));
+        if !self.rename.is_empty() {
+            names.iter().for_each(|name| _ = facts.to_be_compared(name));
+        }
+        let is_new_text = |value: &[u8]| !value.is_ascii() && str::from_utf8(value).is_ok();
+        let mut given =
+            names.iter().filter_map(|name| self.rename.get(&**name)).chain(self.set.iter().map(|set| &set.1));
+        given.any(|value| !value.is_ascii())
+            || self.derive.iter().any(|(_, field)| is_new_text(&facts.value(field).to_bytes()))
     }
 
     /// The edits that need no field: settings, removals and new names.
@@ -75,7 +94,7 @@ impl TagEdits {
 }
 
 /// Gives tags their values, of which the last of a name counts, and removes those that get none.
-fn edit_tags(game: &GameView<'_>, values: &[(&str, Vec<u8>)], removed: &[String]) -> Vec<Edit> {
+pub(super) fn edit_tags(game: &GameView<'_>, values: &[(&str, Vec<u8>)], removed: &[String]) -> Vec<Edit> {
     let (text, tags) = (game.text, &game.header.tags);
     let last_of = |name: &[u8]| values.iter().rposition(|(own, _)| own.as_bytes().eq_ignore_ascii_case(name));
     let is_removed = |tag: &Tag| {

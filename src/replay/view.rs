@@ -138,6 +138,12 @@ impl<'a> GameView<'a> {
             .unwrap_or(GameResult::Unknown)
     }
 
+    /// Whether every move is legal, but the last position proves another result than the written one.
+    #[inline]
+    pub fn has_disproved_result(&self) -> bool {
+        self.is_legal() && self.status() == Some(Status::Invalid) && !self.is_sideline
+    }
+
     /// The starting position, unless it is the usual one.
     pub fn custom_start(&self) -> Option<&'a Position> {
         let start = self.history.start();

@@ -13,7 +13,7 @@ use crate::export::Book;
 use crate::finding::counted;
 use crate::game::{Game, NodeId, Opening, opening_of};
 use crate::notation::{Error, move_label, numbered_line, san};
-use crate::rules::{History, Move, Position};
+use crate::rules::{Color, History, Move, Position};
 
 pub(crate) struct ExploreReport<'a> {
     explorer: Explorer,
@@ -22,7 +22,8 @@ pub(crate) struct ExploreReport<'a> {
     viewpoint: Viewpoint,
     /// The moves that lead to the root.
     approach: &'a History,
-    player: Option<&'a str>,
+    /// The person whose games these are, with their colour if any game was selected.
+    player: Option<(&'a str, Option<Color>)>,
 }
 
 /// Each first branch, with those that continue it.
@@ -93,7 +94,12 @@ fn new_name(before: Option<Opening>, after: Option<Opening>) -> &'static str {
 }
 
 impl<'a> ExploreReport<'a> {
-    pub fn new(explorer: Explorer, tree: &'a OpeningTree, approach: &'a History, player: Option<&'a str>) -> Self {
+    pub fn new(
+        explorer: Explorer,
+        tree: &'a OpeningTree,
+        approach: &'a History,
+        player: Option<(&'a str, Option<Color>)>,
+    ) -> Self {
         let viewpoint = Viewpoint::of(player.is_some());
         Self { explorer, tree, branches: explorer.branches(tree), viewpoint, approach, player }
     }
@@ -160,7 +166,12 @@ impl<'a> ExploreReport<'a> {
         // A browser would collapse ordinary spaces.
         let table = self.rows(|path| "\u{a0}\u{a0}".repeat(path.len() - 1) + &path[path.len() - 1], new_name);
         let (root, games) = (&self.explorer.root, self.tree.reached.games);
-        let whose = self.player.map_or(String::new(), |player| format!(" of {player}"));
+        let whose = match self.player {
+            Some((player, Some(color))) => format!(" of {player} as {color}"),
+            Some((player, None)) => format!(" of {player}"),
+            None => String::new(),
+        };
+        let viewer = self.player.and_then(|(_, color)| color).or(self.explorer.side).unwrap_or(Color::White);
         let named = self.tree.named_games().iter().map(|NamedGame { file, number, heading }| {
             let cells = [
                 heading.title_or(*number),
@@ -173,7 +184,8 @@ impl<'a> ExploreReport<'a> {
         let tables = [table, Table::of_rows(["Game", "Result", "Played", "File"], named)];
         let line = (self.approach.len() > 0)
             .then(|| numbered_line(self.approach.start(), &Vec::from_iter(self.approach.moves())));
-        let board = Section::Board(Diagram { last_move: self.approach.moves().next_back(), ..Diagram::of(root) });
+        let board =
+            Section::Board(Diagram { viewer, last_move: self.approach.moves().next_back(), ..Diagram::of(root) });
         Page {
             title: format!(
                 "{}{whose} {} this position",
@@ -191,6 +203,27 @@ impl<'a> ExploreReport<'a> {
         }
     }
 
+    /// One page for a player's two colours, with a table for each.
+    pub fn page_of_both<'r>(white: &'r Self, black: &'r Self) -> Page<'r> {
+        let mut whole = Page { title: String::new(), facts: Vec::new(), sections: Vec::new() };
+        for report in [white, black] {
+            let Page { title, facts, sections } = report.page();
+            let (boards, mut tables): (Vec<_>, Vec<_>) =
+                sections.into_iter().partition(|section| matches!(section, Section::Board(_)));
+            if whole.facts.is_empty() {
+                whole.facts = facts;
+                whole.sections = boards;
+            }
+            match tables.first_mut() {
+                Some(Section::Table(table)) => table.title = title,
+                _ => whole.facts.push(format!("{title}.")),
+            }
+            whole.sections.append(&mut tables);
+        }
+        whole.title = format!("The games of {}, by colour", white.player.map_or("", |(name, _)| name));
+        whole
+    }
+
     /// The moves that lead to the root are in it too, so that an engine gets there.
     pub fn book(&self) -> Book {
         let approach = self.approach.positions().filter_map(|(from, played)| Some((from, played?, self.tree.reached)));
@@ -198,7 +231,9 @@ impl<'a> ExploreReport<'a> {
         let weighed = |(from, played, score): (Position, Move, Score)| {
             (from, played, 2 * from.turn().pick(score.white, score.black) + score.draws)
         };
-        tree.chain(approach).map(weighed).collect()
+        let is_wanted =
+            |(from, ..): &(Position, Move, Score)| self.explorer.side.is_none_or(|side| from.turn() == side);
+        tree.chain(approach).filter(is_wanted).map(weighed).collect()
     }
 
     /// One game, with the most played moves as its main line and the counts as comments.

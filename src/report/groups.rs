@@ -9,7 +9,7 @@ use super::Table;
 use super::json::Streamed;
 use super::score::{Score, Viewpoint};
 use crate::finding::listed;
-use crate::query::{Field, FieldType, GameFacts, Value, natural_key, thousandths};
+use crate::query::{Computed, Field, FieldType, GameFacts, Value, natural_key, thousandths};
 use crate::rules::Color;
 
 /// A value for each field.
@@ -31,7 +31,7 @@ impl Part {
             Value::Bool(truth) => Self::Bool(*truth),
             Value::Integer(number) => Self::Thousandths(1000 * i128::from(*number)),
             Value::Decimal(number) => Self::Thousandths(thousandths(*number)),
-            Value::Text(text) => Self::Text(facts.to_be_shown(text).to_vec()),
+            Value::Text(text) => Self::Text(facts.to_be_compared(text).to_vec()),
             _ => Self::Missing,
         }
     }
@@ -45,7 +45,11 @@ impl GroupKey {
         sides.iter().flat_map(move |&side| {
             let mut keys = vec![Self::default()];
             for field in fields {
-                match facts.value_for_side(field, side.unwrap_or(Color::White)) {
+                let value = match field {
+                    Field::Computed(Computed::Result) => facts.scored_result().name().into(),
+                    _ => facts.value_for_side(field, side.unwrap_or(Color::White)),
+                };
+                match value {
                     Value::List(items) if !items.is_empty() => {
                         let with = |key: &Self, item| Self([&key.0[..], &[Part::of(item, facts)]].concat());
                         keys = keys.iter().flat_map(|key| items.iter().map(move |item| with(key, item))).collect();
@@ -127,7 +131,7 @@ pub(crate) struct Groups(HashMap<GroupKey, Score>);
 impl Groups {
     pub fn add(&mut self, fields: &[Field], facts: &GameFacts<'_>) {
         for (key, side) in GroupKey::all_of(fields, facts) {
-            *self.0.entry(key).or_default() += Score::of(facts.game.outcome(), side.or_else(|| facts.side()));
+            *self.0.entry(key).or_default() += Score::of(facts.scored_result(), side.or_else(|| facts.side()));
         }
     }
 

@@ -19,6 +19,27 @@ pub(crate) struct Explorer {
     pub depth: u8,
     pub min_games: u64,
     pub lines: Lines,
+    /// The one colour whose games of `--player` count, and whose moves go into a book.
+    pub side: Option<Color>,
+}
+
+/// A tree for each colour that `--player` has, since the two must never be pooled. Without a player, all
+/// games are in White's.
+#[derive(Debug, Default)]
+pub(crate) struct OpeningTrees([OpeningTree; 2]);
+
+impl OpeningTrees {
+    /// `number_base` is what the numbers of the other's games lack.
+    pub fn merge(&mut self, other: Self, number_base: u64) {
+        self.0.iter_mut().zip(other.0).for_each(|(own, other)| own.merge(other, number_base));
+    }
+
+    /// The trees that any game was selected for, or else one that is empty.
+    pub fn by_color(&self) -> Vec<(Option<Color>, &OpeningTree)> {
+        let trees = Color::ALL.into_iter().map(Some).zip(&self.0);
+        let used = Vec::from_iter(trees.filter(|(_, tree)| tree.has_selected_game));
+        if used.is_empty() { vec![(None, &self.0[0])] } else { used }
+    }
 }
 
 /// A move from a position, which is known by its hash. In halves, so that nothing is padded.
@@ -97,6 +118,8 @@ pub(crate) struct OpeningTree {
     tallies: Vec<Tally>,
     /// The first games that reach the root.
     named: Vec<NamedGame>,
+    /// Whether any game was looked at for this tree, even one that does not reach the root.
+    has_selected_game: bool,
 }
 
 /// A move of the tree. Each is followed by those that continue it, most played first.
@@ -109,8 +132,8 @@ pub(super) struct Branch {
 }
 
 impl OpeningTree {
-    /// `number_base` is what the numbers of the other's games lack.
-    pub fn merge(&mut self, other: Self, number_base: u64) {
+    fn merge(&mut self, other: Self, number_base: u64) {
+        self.has_selected_game |= other.has_selected_game;
         self.reached += other.reached;
         for (&step, &games) in &other.steps {
             self.add(step, games, other.tally(games));
@@ -188,11 +211,18 @@ impl Path<'_> {
 
 impl Explorer {
     /// Counts a game once for each move that it plays on its first visit to a position.
-    pub fn add(&self, tree: &mut OpeningTree, facts: &GameFacts<'_>) {
+    pub fn add(&self, trees: &mut OpeningTrees, facts: &GameFacts<'_>) {
         let game = &facts.game;
-        if game.last().is_none() {
+        let has_player = !facts.players.is_empty();
+        let side = match self.side.filter(|_| has_player) {
+            Some(wanted) => facts.name(wanted).is_some_and(|name| facts.players.contains(&name)).then_some(wanted),
+            None => facts.side(),
+        };
+        if game.last().is_none() || has_player && side.is_none() {
             return;
         }
+        let tree = &mut trees.0[side.unwrap_or(Color::White) as usize];
+        tree.has_selected_game = true;
         let mut path = Path { explorer: self, root_ply: None, keys: Vec::new(), has_reached: false, steps: Vec::new() };
         if self.lines == Lines::All {
             path.visit(game.history.start(), 0, None);
@@ -215,8 +245,8 @@ impl Explorer {
         if !has_reached {
             return;
         }
-        let (outcome, side, year) =
-            (game.outcome(), facts.side(), facts.date().and_then(|date| date.year).unwrap_or(0));
+        let outcome = facts.scored_result();
+        let year = facts.date().and_then(|date| date.year).unwrap_or(0);
         let by_mover =
             Color::ALL.map(|color| OneGame { outcome, side, rating: facts.rating(color).unwrap_or(0) as u16, year });
         tree.reached += Score::of(outcome, side);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::page::Row;
 use super::{Cell, Table};
 use crate::pgn::Date;
-use crate::query::SPEEDS;
+use crate::pgn::SPEEDS;
 
 /// The sum of some ratings, and their number.
 type Sum = (u64, u64);

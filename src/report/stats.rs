@@ -6,8 +6,8 @@ use super::groups::Groups;
 use super::rating_history::RatingHistory;
 use super::score::Score;
 use crate::game::Opening;
-use crate::pgn::{Date, GameResult};
-use crate::query::{Field, GameFacts, NearNames, SPEEDS};
+use crate::pgn::{Date, GameResult, SPEEDS};
+use crate::query::{Field, GameFacts, NearNames};
 use crate::rules::{Color, Ending};
 
 pub(super) const PLIES_PER_BAND: usize = 20;
@@ -116,7 +116,7 @@ impl Counts {
 impl StatsBatch {
     pub fn add(&mut self, facts: &GameFacts<'_>, by: &[Field]) {
         let (counts, game) = (&mut self.counts, &facts.game);
-        let (outcome, side) = (game.outcome(), facts.side());
+        let (outcome, side) = (facts.scored_result(), facts.side());
         let score = Score::of(outcome, side);
         counts.plies += game.history.len() as u64;
         counts.results.add(GameResult::ALL.iter().position(|&known| known == outcome).unwrap_or(0));
@@ -143,7 +143,7 @@ impl StatsBatch {
         for color in Color::ALL {
             facts.rating(color).inspect(|&rating| counts.ratings.add(rating));
             if let Some(name) = facts.name(color).filter(|name| **name != *b"?" && side != Some(color)) {
-                self.names.extend_from_slice(facts.to_be_shown(&name));
+                self.names.extend_from_slice(facts.to_be_compared(&name));
                 self.appearances.push((self.names.len(), outcome, side.unwrap_or(color)));
             }
         }

@@ -11,8 +11,9 @@ use super::score::{Score, Viewpoint};
 use super::stats::{FIRST_YEAR, PLIES_PER_BAND, POINTS_PER_BAND};
 use super::{Cell, Chart, Grouping, Page, Section, Stats, Table};
 use crate::finding::{counted, grouped};
+use crate::pgn::SPEEDS;
 use crate::pgn::{Date, GameResult};
-use crate::query::{Field, SPEEDS};
+use crate::query::Field;
 use crate::rules::{Color, Ending};
 
 #[derive(Debug, Clone, Copy)]

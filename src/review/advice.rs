@@ -107,7 +107,8 @@ impl PlayerReview {
     fn on_openings(&self) -> Option<Point> {
         let [losses, draws, wins] = self.results.map(|count| count as f64);
         let usual = 100.0 * (wins + draws / 2.0) / (wins + draws + losses);
-        let scored = self.openings.iter().filter_map(|(name, record)| Some((name, record.games, record.score.mean()?)));
+        let listed = self.commonest_openings().into_iter();
+        let scored = listed.filter_map(|(name, record)| Some((name, record.games, record.score.mean()?)));
         let poor = scored.filter(|&(_, games, score)| games >= 2 * LEAST_CASES && score <= usual - 15.0);
         let ((side, family), games, score) =
             poor.max_by_key(|&(_, games, score)| ((usual - score) * games as f64) as u64)?;

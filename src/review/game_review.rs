@@ -6,8 +6,8 @@ use crate::diagram::Diagram;
 use crate::notation::{numbered, san};
 use crate::pgn::Marking;
 use crate::processor::with_fastest_instructions;
-use crate::query::{Advantage, Fortunes, GameFacts, PlaceInGame, SPEEDS, Swing, Verdict};
-use crate::rules::{Move, Position, Transition};
+use crate::query::{Advantage, Fortunes, GameFacts, PlaceInGame, Swing, Verdict};
+use crate::rules::{Color, Move, Position, Transition};
 
 /// What an engine makes of a position.
 #[derive(Debug, Clone)]
@@ -86,14 +86,17 @@ impl GameReview {
     fn judge_moves(&mut self, facts: &GameFacts<'_>, fortunes: &Fortunes, analysis: Option<&Analysis>) {
         let (history, measures) = (facts.game.history, facts.annotations().main_measures());
         let line = |ply: usize| analysis.map_or(Vec::new(), |analysis| analysis.insights[ply].line.clone());
-        // chess.com's clocks in daily games are not the time left.
-        let is_timed = facts.speed().is_none_or(|speed| SPEEDS[speed] != "correspondence");
+        // Days on the clock say nothing of haste.
+        let is_timed = !facts.is_by_correspondence();
         let mut plies = 0..;
         self.faults.reserve(16);
         history.replay(
             #[inline(always)]
             |Transition { before, played, .. }| {
                 let Some((ply, swing)) = plies.next().and_then(|ply| Some((ply, fortunes.swing(ply)?))) else { return };
+                if swing.is_mate() {
+                    return;
+                }
                 let seconds_left = measures[ply + 1].clock.filter(|_| is_timed);
                 let is_best = || analysis.is_some_and(|analysis| analysis.insights[ply].line.first() == Some(&played));
                 let verdict = swing.verdict().filter(|_| !is_best());
@@ -145,8 +148,11 @@ impl FaultyMove {
     }
 
     /// `+0.3 to +4.1, with 8 s left; Qe7 was best`
-    pub fn description(&self) -> String {
-        let mut text = format!("{} to {}", advantage_text(self.swing.before), advantage_text(self.swing.after));
+    ///
+    /// The scores are from the side of `viewer`.
+    pub fn description(&self, viewer: Color) -> String {
+        let [before, after] = [self.swing.before, self.swing.after].map(|score| advantage_text(score.seen_by(viewer)));
+        let mut text = format!("{before} to {after}");
         text.extend(self.seconds_left.map(|left| format!(", with {} left", time_text(left))));
         text.extend(self.best().map(|best| format!("; {best} was best")));
         text

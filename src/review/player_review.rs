@@ -33,7 +33,7 @@ pub(crate) struct PlayerGame {
 
 impl PlayerGame {
     pub fn of(facts: &GameFacts<'_>, side: Color, review: GameReview) -> Self {
-        let half_points = facts.game.outcome().half_points(side);
+        let half_points = facts.scored_result().half_points(side);
         let opponent = facts.name(!side).map_or("?".to_owned(), |name| excerpt(&name));
         let date = facts.date().and_then(date_text).map_or(String::new(), |date| format!(", {date}"));
         Self {
@@ -110,7 +110,7 @@ pub(crate) struct PlayerReview {
     pub(super) unconverted: Share,
     /// Among the blunders with a minute left, those that took three seconds or less.
     pub(super) hasty: Share,
-    /// Among the blunders with a known answer, those where it is a capture or a check.
+    /// Among the blunders, those that a capture or a check is known to refute.
     pub(super) forcing_answers: Share,
     /// Among the opponents' blunders, those that were answered with a mistake or a blunder.
     pub(super) unpunished: Share,
@@ -169,7 +169,7 @@ impl PlayerReview {
         for blunder in review.faults.iter().filter(|fault| fault.verdict == Verdict::Blunder) {
             if blunder.swing.mover == *side {
                 self.add_blunder(blunder);
-            } else if blunder.ply + 1 < fortunes.advantages.len() {
+            } else {
                 self.unpunished
                     .add(own().any(|fault| fault.ply == blunder.ply + 1 && fault.verdict >= Verdict::Mistake));
             }
@@ -182,12 +182,12 @@ impl PlayerReview {
     }
 
     fn add_blunder(&mut self, blunder: &FaultyMove) {
-        if let Some((_, spent)) = blunder.seconds_left.zip(blunder.seconds_spent).filter(|&(left, _)| left >= 60.0) {
-            self.hasty.add(spent <= 3.0);
+        // Each share is of all the blunders that the tables count, even where a time or an answer is unknown.
+        if blunder.seconds_left.is_some_and(|left| left >= 60.0) {
+            self.hasty.add(blunder.seconds_spent.is_some_and(|spent| spent <= 3.0));
         }
         let position = blunder.position.after(blunder.played);
-        if let Some(&answer) = blunder.refutation.first() {
-            self.forcing_answers.add(position.is_capture(answer) || position.after(answer).is_check());
-        }
+        let is_forcing = |&answer| position.is_capture(answer) || position.after(answer).is_check();
+        self.forcing_answers.add(blunder.refutation.first().is_some_and(is_forcing));
     }
 }

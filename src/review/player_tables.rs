@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::game_text::percentage;
+use super::player_review::OpeningRecord;
 use super::tally::{Phase, TIME_BANDS, Tally};
 use super::{PlayerReview, advantage_text};
 use crate::finding::{counted, grouped};
@@ -57,10 +58,16 @@ impl PlayerReview {
         tables.into_iter().filter(|table| !table.is_empty()).collect()
     }
 
-    fn opening_table(&self) -> Table<'static> {
+    /// The openings that the table lists, by the player's colour and the family.
+    pub(super) fn commonest_openings(&self) -> Vec<(&(&'static str, &'static str), &OpeningRecord)> {
         let mut openings = Vec::from_iter(self.openings.iter().filter(|(_, record)| record.games > 1));
         openings.sort_by_key(|(_, record)| Reverse(record.games));
-        let rows = openings.into_iter().take(MOST_ROWS).map(|((side, family), record)| {
+        openings.truncate(MOST_ROWS);
+        openings
+    }
+
+    fn opening_table(&self) -> Table<'static> {
+        let rows = self.commonest_openings().into_iter().map(|((side, family), record)| {
             let figures =
                 [Cell::Count(record.games), percentage(record.score.mean()), percentage(record.accuracy.mean())];
             [family, side]

@@ -7,6 +7,10 @@ use super::Square;
 pub(crate) struct Bitboard(pub u64);
 
 impl Bitboard {
+    pub fn filter(self, test: impl Fn(Square) -> bool) -> Self {
+        self.into_iter().filter(|&square| test(square)).fold(Self::EMPTY, |kept, square| kept | Self::of(square))
+    }
+
     pub const EMPTY: Self = Self(0);
     pub const FULL: Self = Self(!0);
     pub const BACK_RANKS: Self = Self(0xff00_0000_0000_00ff);

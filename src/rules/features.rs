@@ -61,9 +61,3 @@ fn beside(square: Square) -> Bitboard {
     let files = [square.file().wrapping_sub(1), square.file() + 1].into_iter().filter(|&file| file < 8);
     files.fold(Bitboard::EMPTY, |all, file| all | Bitboard::file(file))
 }
-
-impl Bitboard {
-    pub fn filter(self, test: impl Fn(Square) -> bool) -> Self {
-        self.into_iter().filter(|&square| test(square)).fold(Self::EMPTY, |kept, square| kept | Self::of(square))
-    }
-}

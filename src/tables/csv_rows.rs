@@ -1,117 +1,135 @@
 //! CSV as programs and spreadsheets save it.
 
-use std::io::{self, Chain, Read};
+use std::io::{self, Read};
 use std::sync::Arc;
 
 use csv::{ByteRecord, Reader, ReaderBuilder, Terminator};
 
-use super::row::{BLOCK_BYTES, Block, CellKind, Row, Rows};
+use super::csv_records::{Damage, Dialect, Records};
+use super::row::{BLOCK_BYTES, Block, CellKind, Row, Rows, too_long};
 use crate::pgn::heading_of;
 
-/// A line of this alone is put after the text. If it ends up in a cell, a quote was never closed.
-const END_MARK: u8 = 0x1e;
-
-fn is_unclosed(record: &ByteRecord) -> bool {
-    matches!(record.as_slice(), [.., END_MARK, b'\n' | b'\r'])
-}
-
 pub(super) struct CsvRows<R> {
-    reader: Reader<Chain<R, &'static [u8]>>,
-    has_newlines: bool,
-    records: u64,
+    records: Records<R>,
+    dialect: Dialect,
     heading: Option<Arc<ByteRecord>>,
     /// It comes after the rows that were read before it.
     failure: Option<io::Error>,
 }
 
-impl<R: Read> CsvRows<R> {
+impl Dialect {
     /// The delimiter is whichever the heading has most of outside quotes.
-    pub fn new(start: &[u8], text: R) -> Self {
+    fn of(start: &[u8]) -> Self {
         let (heading, below) = heading_of(start);
         let unquoted = || heading.split(|&byte| byte == b'"').step_by(2).flatten();
         let delimiter =
             [b'\t', b';', b','].into_iter().max_by_key(|sign| unquoted().filter(|&byte| byte == sign).count());
-        // With one fixed byte to end a row, the reader's count of lines is exact after each.
         let has_newlines = !below.starts_with(b"\r") || below.starts_with(b"\r\n");
-        let end: &'static [u8] = if has_newlines { b"\n\x1e\n" } else { b"\r\x1e\r" };
-        let mut builder = ReaderBuilder::new();
-        builder
-            .delimiter(delimiter.unwrap_or(b','))
-            .terminator(Terminator::Any(end[0]))
-            .has_headers(false)
-            .flexible(true);
-        Self { reader: builder.from_reader(text.chain(end)), has_newlines, records: 0, heading: None, failure: None }
+        Self { delimiter: delimiter.unwrap_or(b','), line_end: if has_newlines { b'\n' } else { b'\r' } }
     }
 
-    /// The next that is not empty, with the line on which it starts.
-    fn next_record(&mut self, record: &mut ByteRecord) -> Option<u64> {
-        loop {
-            match self.reader.read_byte_record(record) {
-                Ok(true) => self.records += 1,
-                Ok(false) => return None,
-                Err(error) => {
-                    let cause = |kind| {
-                        if let csv::ErrorKind::Io(cause) = kind { cause } else { io::Error::other("it is no CSV") }
-                    };
-                    self.failure = Some(cause(error.into_kind()));
-                    return None;
-                }
+    /// A reader of records that are known to be sound.
+    fn reader(self, text: &[u8]) -> Reader<&[u8]> {
+        let mut builder = ReaderBuilder::new();
+        builder.delimiter(self.delimiter).terminator(Terminator::Any(self.line_end)).has_headers(false).flexible(true);
+        builder.from_reader(text)
+    }
+
+    fn is_empty_row(self, text: &[u8]) -> bool {
+        text.iter().all(|&byte| byte == self.delimiter || byte == b'"' || byte.is_ascii_whitespace())
+    }
+}
+
+impl<R: Read> CsvRows<R> {
+    pub fn new(start: &[u8], text: R) -> Self {
+        let dialect = Dialect::of(start);
+        Self { records: Records::new(text, dialect), dialect, heading: None, failure: None }
+    }
+
+    fn read_heading(&mut self) -> io::Result<Option<Arc<ByteRecord>>> {
+        while self.heading.is_none() {
+            let Some(record) = self.records.next(usize::MAX)? else { break };
+            if record.damage.is_some() {
+                return Err(io::Error::other("its heading has a quote that is never closed, or is too long"));
             }
-            let is_remark = self.heading.is_none() && record.as_slice().starts_with(b"sep=");
-            if !is_remark && !matches!(record.as_slice().trim_ascii(), [] | [END_MARK]) {
-                let within = memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
-                let line = self.reader.position().line().saturating_sub(within + u64::from(!is_unclosed(record)));
-                return Some(if self.has_newlines { line } else { self.records });
+            if !self.dialect.is_empty_row(record.text) && !record.text.starts_with(b"sep=") {
+                let mut names = ByteRecord::new();
+                self.dialect.reader(record.text).read_byte_record(&mut names)?;
+                self.heading = Some(Arc::new(names.iter().map(<[u8]>::trim_ascii).collect()));
             }
         }
+        Ok(self.heading.clone())
     }
 }
 
 impl<R: Read> Rows for CsvRows<R> {
     fn next_block(&mut self) -> io::Result<Option<Box<dyn Block>>> {
-        let (mut record, mut records, mut bytes) = (ByteRecord::new(), Vec::new(), 0);
-        while bytes < BLOCK_BYTES
-            && self.failure.is_none()
-            && let Some(line) = self.next_record(&mut record)
-        {
-            if self.heading.is_none() {
-                self.heading = Some(Arc::new(record.iter().map(<[u8]>::trim_ascii).collect()));
+        let Some(heading) = self.read_heading()? else { return Ok(None) };
+        let mut block = CsvBlock { heading, dialect: self.dialect, text: Vec::new(), rows: Vec::new() };
+        let mut bytes = 0;
+        while bytes < BLOCK_BYTES && self.failure.is_none() {
+            let record = match self.records.next(block.heading.len()) {
+                Ok(Some(record)) => record,
+                ended => {
+                    self.failure = ended.err();
+                    break;
+                }
+            };
+            if self.dialect.is_empty_row(record.text) {
                 continue;
             }
-            bytes += record.as_slice().len() + 64;
-            let next = ByteRecord::with_capacity(2 * record.as_slice().len().min(BLOCK_BYTES), record.len());
-            records.push((line, std::mem::replace(&mut record, next)));
+            bytes += record.text.len() + 64;
+            block.rows.push((record.line, record.damage.map(|damage| (damage, record.text.to_vec()))));
+            if record.damage.is_none() {
+                block.text.extend_from_slice(record.text);
+                block.text.push(self.dialect.line_end);
+            }
         }
-        match self.heading.clone().filter(|_| !records.is_empty()) {
-            Some(heading) => Ok(Some(Box::new(CsvBlock { heading, records }))),
-            None => self.failure.take().map_or(Ok(None), Err),
-        }
+        if block.rows.is_empty() { self.failure.take().map_or(Ok(None), Err) } else { Ok(Some(Box::new(block))) }
     }
 }
 
+/// What is wrong with a row, and the row's text.
+type DamagedRow = (Damage, Vec<u8>);
+
 struct CsvBlock {
     heading: Arc<ByteRecord>,
-    records: Vec<(u64, ByteRecord)>,
+    dialect: Dialect,
+    /// The records that are sound.
+    text: Vec<u8>,
+    /// The line of each row.
+    rows: Vec<(u64, Option<DamagedRow>)>,
+}
+
+impl CsvBlock {
+    fn fill(&self, row: &mut Row, record: &ByteRecord) {
+        let columns = self.heading.len();
+        if record.iter().skip(columns).any(|spare| !spare.trim_ascii().is_empty()) {
+            let fault =
+                format!("this row has {} cells, and the heading {columns}; a cell may lack its quotes", record.len());
+            return row.refuse(fault, &Vec::from_iter(record).join(&self.dialect.delimiter));
+        }
+        let values = record.iter().map(unguarded).chain(std::iter::repeat(&b""[..]));
+        self.heading.iter().zip(values).for_each(|(name, value)| row.push(name, value, CellKind::Plain));
+    }
 }
 
 impl Block for CsvBlock {
     fn each_row(&self, row: &mut Row, take: &mut dyn FnMut(&Row)) {
-        for (line, record) in &self.records {
+        let mut reader = self.dialect.reader(&self.text);
+        let mut record = ByteRecord::new();
+        for (line, damage) in &self.rows {
             row.restart(*line);
-            let (cells, columns) = (record.len(), self.heading.len());
-            let raw = || Vec::from_iter(record).join(&b',');
-            if is_unclosed(record) {
-                row.refuse(
-                    "a quote in this row is never closed, so it takes in all the rows after it".to_owned(),
-                    &raw(),
-                );
-            } else if record.iter().skip(columns).any(|spare| !spare.trim_ascii().is_empty()) {
-                let fault =
-                    format!("this row has {cells} cells, and the heading {columns}; a cell may lack its quotes");
-                row.refuse(fault, &raw());
-            } else {
-                let values = record.iter().map(unguarded).chain(std::iter::repeat(&b""[..]));
-                self.heading.iter().zip(values).for_each(|(name, value)| row.push(name, value, CellKind::Plain));
+            match damage {
+                Some((Damage::UnclosedQuote, text)) => {
+                    row.refuse("a quote in this row is never closed properly".to_owned(), text)
+                }
+                Some((Damage::TooLong, text)) => row.refuse(too_long(), text),
+                None => {
+                    // Reading from memory cannot fail.
+                    let _ = reader.read_byte_record(&mut record);
+                    self.fill(row, &record);
+                }
             }
             take(row);
         }

@@ -5,12 +5,10 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::columns::{Columns, Meaning};
-use super::row::{Block, Cell, CellKind, Row};
+use super::row::{Block, Cell, CellKind, MAX_ROW_BYTES, Row, too_long};
 use super::tag_writer::TagWriter;
 use super::{json_cells, sites};
-use crate::pgn::{
-    DateReading, GameResult, MAX_GAME_BYTES, ROW_SEPARATOR, before_final_result, read_date, write_row_start,
-};
+use crate::pgn::{DateReading, GameResult, ROW_SEPARATOR, before_final_result, read_date, write_row_start};
 
 /// What a block of rows has become.
 pub(crate) struct GameTexts {
@@ -161,8 +159,8 @@ fn ungrouped(rating: &[u8]) -> Option<Vec<u8>> {
 }
 
 fn write_row(out: &mut Vec<u8>, line: u64, tags: &TagWriter, moves: Result<&[u8], &str>) {
-    if tags.text.len() + moves.map_or(0, <[u8]>::len) > MAX_GAME_BYTES / 2 {
-        write_row_start(out, line, Some(&format!("this row takes more than {} MiB", MAX_GAME_BYTES >> 21)));
+    if tags.text.len() + moves.map_or(0, <[u8]>::len) > MAX_ROW_BYTES {
+        write_row_start(out, line, Some(&too_long()));
         return out.extend_from_slice(b"[Result \"*\"]\n\n*\n\n");
     }
     write_row_start(out, line, moves.err());

@@ -9,10 +9,39 @@ use super::row::{CellKind, Row};
 
 /// Adds the object's members to the row, under `path` if that is not empty.
 pub(super) fn read(row: &mut Row, path: &[u8], json: &[u8]) -> serde_json::Result<()> {
-    let mut flattener = Flattener { row, path: path.to_vec(), depth: usize::from(!path.is_empty()), list: None };
-    let mut deserializer = serde_json::Deserializer::from_slice(json);
+    let disguised = str::from_utf8(json).is_err().then(|| disguise_other_bytes(json));
+    let mut flattener = Flattener {
+        row,
+        path: path.to_vec(),
+        depth: usize::from(!path.is_empty()),
+        list: None,
+        is_disguised: disguised.is_some(),
+    };
+    let mut deserializer = serde_json::Deserializer::from_slice(disguised.as_ref().map_or(json, String::as_bytes));
     deserializer.deserialize_map(&mut flattener)?;
     deserializer.end()
+}
+
+/// The last characters of Unicode's private use planes, which stand in for bytes that are not UTF-8.
+const DISGUISE: u32 = 0x10_fe00;
+
+/// serde_json reads only UTF-8, and other bytes must reach the game as they are, to be named there.
+fn disguise_other_bytes(json: &[u8]) -> String {
+    let mut text = String::with_capacity(json.len());
+    for chunk in json.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().filter_map(|&byte| char::from_u32(DISGUISE + u32::from(byte))));
+    }
+    text
+}
+
+fn write_undisguised(out: &mut Vec<u8>, text: &str) {
+    for c in text.chars() {
+        match u32::from(c).checked_sub(DISGUISE).and_then(|byte| u8::try_from(byte).ok()) {
+            Some(byte) => out.push(byte),
+            None => out.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
+    }
 }
 
 struct Flattener<'a> {
@@ -22,6 +51,7 @@ struct Flattener<'a> {
     depth: usize,
     /// The items so far, if the value being read is one of a list.
     list: Option<Vec<u8>>,
+    is_disguised: bool,
 }
 
 impl Flattener<'_> {
@@ -81,6 +111,9 @@ impl<'de> Visitor<'de> for &mut Flattener<'_> {
     }
 
     fn visit_str<E: Error>(self, value: &str) -> Result<(), E> {
+        if self.is_disguised {
+            return self.put(|out| write_undisguised(out, value));
+        }
         self.put(|out| out.extend_from_slice(value.as_bytes()))
     }
 

@@ -8,14 +8,14 @@ use nom::character::complete::multispace0;
 
 use super::json_cells;
 use super::pieces::Pieces;
-use super::row::{BLOCK_BYTES, Block, Row, Rows};
+use super::row::{BLOCK_BYTES, Block, MAX_ROW_BYTES, Row, Rows};
 use crate::notation::Parsed;
 
 pub(super) fn read_row(row: &mut Row, json: &[u8]) -> bool {
     if json.trim_ascii().is_empty() {
         return false;
     }
-    if let Err(error) = json_cells::read(row, b"", String::from_utf8_lossy(json).as_bytes()) {
+    if let Err(error) = json_cells::read(row, b"", json) {
         let cause = error.to_string();
         row.refuse(
             format!("this row is no JSON object: {}", cause.split(" at line ").next().unwrap_or_default()),
@@ -49,7 +49,8 @@ impl<R: BufRead> DocumentRows<R> {
         Self { text, rows: 0, open_lists: 0 }
     }
 
-    /// Appends the next object, with any stray text before it. Gives false at the end.
+    /// Appends the next object, with any stray text before it, and gives false at the end. Of an object that is
+    /// too long, it appends one byte more than the limit.
     fn next_object(&mut self, out: &mut Vec<u8>) -> io::Result<bool> {
         let (start, mut depth, mut is_quoted, mut is_escaped) = (out.len(), 0_usize, false, false);
         loop {
@@ -87,6 +88,7 @@ impl<R: BufRead> DocumentRows<R> {
                 }
             }
             self.text.consume(used);
+            out.truncate(start + MAX_ROW_BYTES + 1);
             if is_whole {
                 return Ok(true);
             }

@@ -1,6 +1,7 @@
 //! Tables of games, in Parquet, CSV and JSON, turned row by row into PGN.
 
 mod columns;
+mod csv_records;
 mod csv_rows;
 mod game_text;
 mod json_cells;

@@ -1,8 +1,8 @@
 //! Rows that are each a piece of text, such as a line.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read};
 
-use super::row::{BLOCK_BYTES, Block, Row, Rows};
+use super::row::{BLOCK_BYTES, Block, HEAD_BYTES, MAX_ROW_BYTES, Row, Rows, too_long};
 
 /// Fills a row from its text, unless that is no row.
 type ReadRow = fn(&mut Row, &[u8]) -> bool;
@@ -10,7 +10,8 @@ type ReadRow = fn(&mut Row, &[u8]) -> bool;
 /// Rows that follow each other, each as its text.
 pub(super) struct Pieces {
     pub text: Vec<u8>,
-    ends: Vec<usize>,
+    /// Where each piece ends, and whether it is only the start of one that is too long.
+    ends: Vec<(usize, bool)>,
     lines_before: u64,
     read_row: ReadRow,
 }
@@ -20,8 +21,15 @@ impl Pieces {
         Self { text: Vec::with_capacity(BLOCK_BYTES + BLOCK_BYTES / 8), ends: Vec::new(), lines_before, read_row }
     }
 
+    /// Takes the text since the last piece as a row. If that is too long, only its start is kept.
     pub fn end_piece(&mut self) {
-        self.ends.push(self.text.len());
+        let start = self.ends.last().map_or(0, |&(end, _)| end);
+        let is_too_long = self.text.len() - start > MAX_ROW_BYTES;
+        if is_too_long {
+            self.text.truncate(start + HEAD_BYTES);
+            self.text.shrink_to(2 * BLOCK_BYTES);
+        }
+        self.ends.push((self.text.len(), is_too_long));
     }
 
     pub fn into_block(self) -> Option<Box<dyn Block>> {
@@ -32,9 +40,13 @@ impl Pieces {
 impl Block for Pieces {
     fn each_row(&self, row: &mut Row, take: &mut dyn FnMut(&Row)) {
         let mut start = 0;
-        for (&end, line) in self.ends.iter().zip(self.lines_before + 1..) {
+        for (&(end, is_too_long), line) in self.ends.iter().zip(self.lines_before + 1..) {
+            let text = &self.text[std::mem::replace(&mut start, end)..end];
             row.restart(line);
-            if (self.read_row)(row, &self.text[std::mem::replace(&mut start, end)..end]) {
+            if is_too_long {
+                row.refuse(too_long(), text);
+            }
+            if is_too_long || (self.read_row)(row, text) {
                 take(row);
             }
         }
@@ -55,11 +67,22 @@ impl<R> LineRows<R> {
     }
 }
 
+impl<R: BufRead> LineRows<R> {
+    /// Appends the next line, or of a line that is too long one byte more than the limit.
+    fn read_line(&mut self, out: &mut Vec<u8>) -> io::Result<usize> {
+        let len = self.text.by_ref().take(MAX_ROW_BYTES as u64 + 1).read_until(b'\n', out)?;
+        if len > MAX_ROW_BYTES && !out.ends_with(b"\n") {
+            self.text.skip_until(b'\n')?;
+        }
+        Ok(len)
+    }
+}
+
 impl<R: BufRead> Rows for LineRows<R> {
     fn next_block(&mut self) -> io::Result<Option<Box<dyn Block>>> {
         let mut pieces = Pieces::new(self.lines, self.read_row);
         while pieces.text.len() < BLOCK_BYTES && self.failure.is_none() {
-            match self.text.read_until(b'\n', &mut pieces.text) {
+            match self.read_line(&mut pieces.text) {
                 Ok(0) => break,
                 Ok(_) => pieces.end_piece(),
                 Err(error) => self.failure = Some(error),

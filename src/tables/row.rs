@@ -3,9 +3,19 @@
 use std::io;
 
 use crate::finding::Span;
+use crate::pgn::MAX_GAME_BYTES;
 
 /// About how much of a table one task turns into games.
 pub(super) const BLOCK_BYTES: usize = 256 << 10;
+
+/// A longer row is refused, and is never held whole. As PGN, it must stay within the limit on a game.
+pub(super) const MAX_ROW_BYTES: usize = MAX_GAME_BYTES / 2;
+/// So much of a row that is too long is kept, to be shown.
+pub(super) const HEAD_BYTES: usize = 1 << 10;
+
+pub(super) fn too_long() -> String {
+    format!("this row takes more than {} MiB", MAX_ROW_BYTES >> 20)
+}
 
 /// A table being read. It does no more than part the rows, and leaves the rest to other threads.
 pub(crate) trait Rows {

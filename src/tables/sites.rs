@@ -67,6 +67,10 @@ fn add_lichess_tags(row: &Row, add: &mut dyn FnMut(&str, Option<&str>)) {
             add(&format!("{color}{tag}"), of_side(color, key).map(|value| value.trim_end_matches(".0")));
         }
     }
+    for color in Color::ALL {
+        let berserk = of_side(color, "berserk").filter(|value| value.eq_ignore_ascii_case("true"));
+        add(&format!("{color}Berserk"), berserk.and(Some("true")));
+    }
     add("Variant", text(row, "variant").map(variant_name));
     let clock = number(row, "clock.initial").zip(number(row, "clock.increment"));
     let by_post = (text(row, "speed") == Some("correspondence")).then_some("-");

@@ -104,7 +104,7 @@ fn tournament_rules() {
 #[test]
 fn a_saved_game_resumes_with_its_notes_and_no_other_is_replaced() {
     let folder = Folder::new();
-    folder.write("a.pgn", "[White \"A\"]\n\n1. e4 {kept} (1. d4) e5 {gone} *").write("b.pgn", "1. e4 *\n\n1. d4 *\n");
+    folder.write("a.pgn", "[White \"A\"]\n\n1. e4 {kept} (1. d4) e5 *").write("b.pgn", "1. e4 *\n\n1. d4 *\n");
     folder.pipe(&["play", "a.pgn", "-o", "a.pgn"], "undo\nc5\n").exits(0);
     assert!(folder.read("a.pgn").ends_with("1. e4 {kept} (1. d4) 1... c5 *\n\n"));
     for source in [&[][..], &["b.pgn"], &["b.pgn", "--games", "1"]] {

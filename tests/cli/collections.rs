@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 
 use crate::harness::{Folder, pipe, sample_text};
 
@@ -21,25 +20,25 @@ fn dedupe_drops_copies_and_nothing_else() {
     let respelt = record("", "").replace("Alpha, A", "Ann Alpha").replace("O-O", "0-0");
     for (games, kept) in [
         (vec![record("", ""), respelt], &[0][..]),
-        (vec![record(day, ""), record("[Date \"2020.??.??\"]", "{noted}")], &[1]),
+        (vec![record("[Date \"2020.??.??\"]", ""), record(day, "{noted}")], &[1]),
         (vec![record(day, "{one}"), record(day, "{another}"), record(day, "{ one }")], &[0, 1]),
         (vec![record(day, ""), record(day, "11. Qe2")], &[1]),
         (vec![record("", ""), record("", "11. Qe2")], &[0, 1]),
         (vec![record(day, "(10... a6)"), record(day, "11. Qe2")], &[0, 1]),
-        (vec![record("", "{best}"), record(day, ""), record(other_day, "")], &[0, 2]),
+        (vec![record(day, "{best}"), record("", ""), record(other_day, "")], &[0, 2]),
         (vec![record("[Round \"4\"]", ""), record("[Round \"4.1\"]", ""), record("[Round \"5\"]", "")], &[0, 2]),
         (vec![record("[Site \"https://lichess.org/a\"]", ""), record("[Site \"https://lichess.org/A\"]", "")], &[0, 1]),
         (vec![record("", "11. Ke3"), record("", "11. Ke3"), record(day, "11. Ke3")], &[0, 2]),
         (vec![record("", "{a} {b}"), record("", "$1"), "Essay\n".to_owned() + &record("", "")], &[0, 1, 2]),
         (vec![record("", ""), record("", "").replace("Alpha, A", "Álpha Ann")], &[0]),
-        (vec![record("", ""), record(north, "")], &[1]),
+        (vec![record(north, ""), record("", "")], &[0]),
         (vec![record(north, ""), record(south, "")], &[0, 1]),
         (vec![record(north, ""), record(&north.replace("Open", "op"), "")], &[0]),
         (vec![record(&[north, day, round].concat(), ""), record(&[south, day, round].concat(), "")], &[0]),
         (vec![record("[EndTime \"10:00:00\"]", ""), record("[EndTime \"10:20:00\"]", "")], &[0, 1]),
         (vec![record("[Board \"1\"]", ""), record("[Board \"2\"]", "")], &[0, 1]),
         (vec![record(north, "").replace('*', "1-0"), record(&north.replace("Open", "Cup"), "11. Qe2")], &[0, 1]),
-        (vec![record(north, ""), record(&north.replace("Open", "Cup"), "11. Qe2")], &[1]),
+        (vec![record(&north.replace("Open", "Cup"), "11. Qe2"), record(north, "")], &[0]),
     ] {
         assert_eq!(
             pipe(&["dedupe"], games.concat()).exits(0).out,
@@ -125,14 +124,20 @@ fn contents(texts: &[String]) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::harness::seeded(60))]
 
     #[test]
     fn every_game_is_kept_once(games in collection()) {
         let (folder, expected) = (Folder::new(), contents(std::slice::from_ref(&games)));
         prop_assert_eq!(&contents(&[folder.pipe(&["sort", "--by", "-Event,Round"], &games).out]), &expected);
         let kept = folder.pipe(&["dedupe", "--duplicates", "dropped.pgn"], &games).out;
-        prop_assert_eq!(&contents(&[kept, folder.read("dropped.pgn")]), &expected);
+        // A game that is kept may gain tags from its copies.
+        let moves = |games: &[String]| {
+            let mut all = Vec::from_iter(games.iter().map(|game| game.split_once("], [").unwrap().1.to_owned()));
+            all.sort();
+            all
+        };
+        prop_assert_eq!(moves(&contents(&[kept, folder.read("dropped.pgn")])), moves(&expected));
         folder.write("parts/none", "").pipe(&["split", "--by", "Event", "-o", "parts"], &games);
         prop_assert_eq!(&contents(&Vec::from_iter(folder.list("parts").iter().map(|name| folder.read(&format!("parts/{name}"))))), &expected);
     }

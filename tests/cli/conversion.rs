@@ -106,7 +106,7 @@ fn parquet_is_typed() {
 fn other_bytes_are_kept_in_pgn_and_named_elsewhere() {
     let game = b"\n[White \"Zo\xeb\"]\n\n1. e4 *";
     assert!(pipe(&["convert", "--to", "pgn"], game).bytes.windows(3).any(|bytes| bytes == b"Zo\xeb"));
-    pipe(&["convert", "--to", "jsonl"], game).exits(0).complains("<stdin>:2:").complains("--encoding");
+    pipe(&["convert", "--to", "jsonl"], game).exits(1).complains("<stdin>:2:").complains("--encoding");
     pipe(&["convert", "--to", "jsonl", "--encoding", "windows-1252"], game).prints("Zoë");
 }
 
@@ -154,8 +154,8 @@ fn an_input_is_replaced_only_if_nothing_can_be_lost() {
         folder.run(&[command, &["a.pgn", "-o", "./a.pgn"]].concat()).exits(2);
         assert_eq!((folder.read("a.pgn").as_str(), folder.list("").len()), (games, 1), "{command:?}");
     }
-    folder.run(&["filter", "--limit", "1", "a.pgn", "-o", "a.pgn"]).exits(0);
-    assert_eq!(folder.read("a.pgn"), games[..22]);
+    folder.run(&["filter", "--limit", "1", "a.pgn", "-o", "a.pgn", "--rest", "b.pgn"]).exits(0);
+    assert_eq!(folder.read("a.pgn") + &folder.read("b.pgn"), games);
 }
 
 #[test]

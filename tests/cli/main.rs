@@ -3,8 +3,11 @@
 mod asking;
 mod boards;
 mod collections;
+mod conservation;
 mod conversion;
+mod defaults;
 mod dialects;
+mod duplicates;
 mod harness;
 mod pipeline;
 mod reading;

@@ -13,7 +13,7 @@ fn moves_are_judged_by_the_fall_in_winning_chances() {
     let game = &pipe(&["review", "--format", "json"], EVALUATED).exits(0).of_type("game")[0];
     let verdicts = Vec::from_iter(game["moves"].as_array().unwrap().iter().map(|fault| fault["verdict"].clone()));
     assert_eq!(verdicts, ["inaccuracy", "mistake", "blunder"]);
-    assert_eq!(json!([game["white"]["acpl"], game["black"]["acpl"], game["black"]["blunders"]]), json!([43, 555, 1]));
+    assert_eq!(json!([game["white"]["acpl"], game["black"]["acpl"], game["black"]["blunders"]]), json!([65, 555, 1]));
     pipe(&["review"], EVALUATED).prints("2...Ke7?? -0.4 to #1, with 8 s left");
 
     let fields = pipe(&["convert", "--to", "jsonl", "--fields", "white_accuracy"], EVALUATED).json();
@@ -119,7 +119,7 @@ mod scripted {
         let again = |game: &str| other.pipe(&["review", "--engine", "./engine", "--format", "pgn"], game).out;
         assert_eq!(again(&once), again(GAME));
         assert!(again(&once.replace("Nf6", "Nf6!")).contains("Nf6"));
-        folder.run(&["review", "b.pgn", "--games", "1", "-o", "b.pgn"]).exits(2).complains("only the selected");
+        folder.run(&["review", "b.pgn", "--games", "1", "-o", "b.pgn"]).exits(2).complains("replaced by a selection");
     }
 
     #[test]

@@ -85,7 +85,9 @@ fn explore_names_openings_and_few_games() {
     assert_eq!(facts(&report["moves"][0]["moves"][0]), json!(["Sicilian Defense", 1000, 1999]));
     assert_eq!(report["named_games"][2]["game"], 3);
     assert_eq!(pipe(&["explore", "--format", "json"], RATED.repeat(2)).json()["named_games"], json!([]));
-    pipe(&["explore", "--player", "A", "--format", "html"], RATED).prints("1 game of A reaches").prints("Burnett");
+    pipe(&["explore", "--player", "A", "--format", "html"], RATED)
+        .prints("1 game of A as White reaches")
+        .prints("Burnett");
 }
 
 #[test]

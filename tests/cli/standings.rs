@@ -27,22 +27,23 @@ fn column(rows: &Value, key: &str) -> Value {
 fn a_swiss_has_the_figures_of_fides_own_program() {
     let expected = sample_text("swiss.tsv");
     let keys = Vec::from_iter(expected.lines().next().unwrap().split('\t'));
-    let found =
-        run(&["standings", "--format", "json", "--tiebreak", &keys[2..].join(","), &sample("swiss.pgn")]).json();
+    let found = run(&["standings", "--format", "json", &sample("swiss.pgn")]).json();
     for row in expected.lines().skip(1).map(|row| Vec::from_iter(row.split('\t'))) {
         let player = found["players"].as_array().unwrap().iter().find(|player| player["name"] == row[0]).unwrap();
         for (key, figure) in keys.iter().zip(&row).skip(1) {
             assert_eq!(player[key].as_f64(), figure.parse().ok(), "{key} of {}", row[0]);
         }
     }
-    run(&["standings", "--crosstable", &sample("swiss.pgn")]).prints("R7").prints("w+").prints("--tiebreak");
+    run(&["standings", "--crosstable", &sample("swiss.pgn")]).prints("R7").prints("w+").prints("then Buchholz Cut 1");
 }
 
 #[test]
 fn a_bye_scores_and_is_nobody() {
     for bye in ["BYE", "Spielfrei", "(exempt)", "-", "свободен"] {
-        let players =
-            &report(&[], &["1 A B 1-0 e4", &format!("1 C {bye} 1-0"), &format!("2 {bye} A 1/2-1/2")])["players"];
+        let players = &report(
+            &["--system", "round-robin"],
+            &["1 A B 1-0 e4", &format!("1 C {bye} 1-0"), &format!("2 {bye} A 1/2-1/2")],
+        )["players"];
         assert_eq!(
             json!(["points", "buchholz"].map(|key| column(players, key))),
             json!([[1.5, 1, 0], [0, 0, 1.5]]),

@@ -64,13 +64,16 @@ fn an_archive_is_not_rewritten_in_place() {
 }
 
 #[test]
-fn a_folders_search_leaves_out_what_is_written_there() {
+fn an_output_that_a_folders_search_would_read_is_not_replaced() {
     let folder = Folder::new();
     folder.write("a.pgn", GAME.repeat(2));
     let arguments = ["filter", ".", "--games", "1", "-o", "one.pgn", "--rest", "rest.pgn"];
     assert_eq!(folder.run(&arguments).exits(0).err, "");
-    folder.run(&arguments).exits(0).complains("one.pgn is the output, so its games are not read");
+    folder.run(&arguments).exits(2).complains("rest.pgn is already read");
+    folder.run(&["sort", "--by", "Event", ".", "-o", "one.pgn"]).exits(2).complains("name it as an input");
     assert_eq!([folder.read("one.pgn"), folder.read("rest.pgn")], [GAME; 2]);
+    folder.run(&["sort", "--by", "Event", "one.pgn", ".", "-o", "one.pgn"]).exits(0);
+    assert_eq!(folder.read("one.pgn"), GAME.repeat(4));
 }
 
 #[test]
@@ -132,4 +135,108 @@ fn play_sees_a_repetition_after_undo() {
     let typed = ["e4 e5 ", &"Ke2 Ke7 Ke1 Ke8 ".repeat(2), &"undo ".repeat(10), "d4 d5 ", &"Nf3 Nf6 Ng1 Ng8 ".repeat(2)]
         .concat();
     pipe(&["play"], typed.replace(' ', "\n")).prints("drawn by threefold repetition");
+}
+
+#[test]
+fn dedupe_reads_a_master_in_its_folder_first() {
+    let folder = Folder::new();
+    let other = GAME.replace("e4", "d4");
+    folder.write("set/master.pgn", GAME).write("set/2025.pgn", &other);
+    folder.run(&["dedupe", "set", "-o", "set/master.pgn"]).exits(0);
+    assert_eq!(folder.read("set/master.pgn"), format!("{GAME}{other}"));
+}
+
+#[test]
+fn rewriting_moves_names_the_traces_that_it_erases() {
+    let folder = Folder::new();
+    let game = "1. e4 e5 2. Nf3+ Nc6 *\n";
+    folder.write("a.pgn", game);
+    folder.run(&["convert", "--to", "pgn", "a.pgn"]).exits(0).complains("game 1 may have a wrong or missing move");
+    for command in ["convert", "review", "play"] {
+        folder.run(&[command, "a.pgn", "-o", "a.pgn"]).exits(2).complains("trace");
+    }
+    assert_eq!(folder.read("a.pgn"), game);
+}
+
+#[test]
+fn a_job_that_fails_replaces_no_file() {
+    let folder = Folder::new();
+    folder.write("a.pgn", GAME).write("old.pgn", "old").write("rest.pgn", "old").write("pictures/a-0001.svg", "old");
+    folder.run(&["filter", "a.pgn", "absent.pgn", "-o", "old.pgn", "--rest", "rest.pgn"]).exits(2);
+    folder.run(&["board", "a.pgn", "absent.pgn", "-o", "pictures/"]).exits(2);
+    assert_eq!(["old.pgn", "rest.pgn", "pictures/a-0001.svg"].map(|name| folder.read(name)), ["old"; 3]);
+    folder.run(&["board", "a.pgn", "-o", "pictures/"]).exits(0);
+    assert!(folder.read("pictures/a-0001.svg").starts_with("<svg"));
+}
+
+#[test]
+fn lines_are_rewritten_in_place_only_if_each_is_a_game() {
+    let folder = Folder::new();
+    folder.write("a.pgn", "1. e4 e5\n2. Nf3 *\n").write("b.txt", "e4 e5\nd4\n");
+    folder.run(&["sort", "--lines", "--by", "plies", "a.pgn", "-o", "a.pgn"]).exits(2).complains("--lines");
+    folder.run(&["sort", "--lines", "--by", "plies", "b.txt", "-o", "b.txt"]).exits(0);
+    assert_eq!(folder.read("b.txt"), "d4\ne4 e5\n");
+}
+
+#[test]
+fn a_file_that_an_option_reads_is_not_replaced() {
+    let folder = Folder::new();
+    folder.write("a.pgn", GAME).write("names.pgn", "A=B\n").write("lines.pgn", GAME);
+    folder.run(&["fix", "a.pgn", "--rename-file", "names.pgn", "-o", "names.pgn"]).exits(2).complains("--rename-file");
+    folder.run(&["review", "a.pgn", "--repertoire", "lines.pgn", "--puzzles", "lines.pgn"]).exits(2);
+    assert_eq!([folder.read("names.pgn"), folder.read("lines.pgn")], ["A=B\n", GAME]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_is_replaced_keeps_its_access_list() {
+    // Reading and writing for the owner and for user 61002, and nothing for the group.
+    let entries: [(u16, u16, i32); 5] = [(1, 6, -1), (2, 6, 61_002), (4, 0, -1), (16, 6, -1), (32, 0, -1)];
+    let entry = |(kind, rights, user): (u16, u16, i32)| {
+        [&kind.to_le_bytes()[..], &rights.to_le_bytes(), &user.to_le_bytes()].concat()
+    };
+    let list = [2_u32.to_le_bytes().to_vec(), entries.map(entry).concat()].concat();
+    let folder = Folder::new();
+    folder.write("private.pgn", GAME).write("plain.pgn", GAME);
+    xattr::set(folder.path("private.pgn"), "system.posix_acl_access", &list).unwrap();
+    xattr::set(folder.path("."), "system.posix_acl_default", &list).unwrap();
+    for (name, expected) in [("private.pgn", Some(list)), ("plain.pgn", None)] {
+        folder.run(&["fix", name, "-o", name]).exits(0);
+        assert_eq!(xattr::get(folder.path(name), "system.posix_acl_access").unwrap(), expected);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn split_leaves_nothing_hidden_when_it_is_killed() {
+    let folder = Folder::new();
+    let arguments = ["split", "-j", "1", "--every", "1000000", "-o", "parts"];
+    let mut job = command(&folder, &arguments).stdin(Stdio::piped()).spawn().unwrap();
+    // The pipe holds far less than this, so the first file has been begun when the writing returns.
+    job.stdin.as_mut().unwrap().write_all(GAME.repeat(60_000).as_bytes()).unwrap();
+    job.kill().unwrap();
+    job.wait().unwrap();
+    assert_eq!(folder.list("parts"), [""; 0]);
+}
+
+#[test]
+fn undo_keeps_what_the_file_had() {
+    let saved = "1. e4 e5 (1... c5 {Sharp.} 2. Nf3) 2. Nf3 {Usual.} Nc6 *";
+    for (typed, expected) in [
+        ("undo\n", "1. e4 e5 (1... c5 {Sharp.} 2. Nf3) 2. Nf3 {Usual.} *"),
+        ("undo\nundo\n", "1. e4 e5 (1... e5 2. Nf3 {Usual.} 2... Nc6) (1... c5 {Sharp.} 2. Nf3) *"),
+        ("undo\nundo\nBc4\n", "1. e4 e5 (1... c5 {Sharp.} 2. Nf3) 2. Bc4 (2. Nf3 {Usual.} 2... Nc6) *"),
+        ("undo\nundo\nundo\nc5\nc3\n", "1. e4 c5 {Sharp.} (1... e5 2. Nf3 {Usual.} 2... Nc6) 2. c3 (2. Nf3) *"),
+    ] {
+        let folder = Folder::new();
+        folder.write("a.pgn", saved).pipe(&["play", "a.pgn", "-o", "a.pgn"], typed).exits(0);
+        assert_eq!(folder.read("a.pgn").trim_end().lines().last().unwrap(), expected, "{typed}");
+    }
+}
+
+#[test]
+fn a_compressed_table_is_plain_zstd() {
+    let folder = Folder::new();
+    folder.pipe(&["convert", "-o", "a.csv.zst"], GAME).exits(0);
+    assert!(fs::read(folder.path("a.csv.zst")).unwrap().starts_with(&[0x28, 0xb5, 0x2f, 0xfd]));
 }

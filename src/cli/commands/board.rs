@@ -14,7 +14,7 @@ use crate::cli::scene::{PlyChoice, Purpose, Scene, Snapshot, with_moves};
 use crate::cli::session::Session;
 use crate::diagram::{Diagram, Glyphs, draw_svg, draw_text};
 use crate::finding::counted;
-use crate::io::{Framing, Inputs};
+use crate::io::{Framing, Inputs, PictureFolder};
 use crate::pages::{Exercise, worksheet};
 use crate::play::{piece_moves, situation};
 use crate::rules::{Color, Move, Square};
@@ -116,6 +116,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         medium: Medium::of(&arguments.output)?,
         drawn: 0,
         file_names: HashSet::new(),
+        folder: None,
         exercises: Vec::new(),
     };
     let is_unasked = arguments.source.is_empty() && io::stdin().is_terminal();
@@ -128,6 +129,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         check_extension(arguments.output.path(), easel.medium.format(), console);
         return easel.open(|path| Ok(console.output(path)?)).and_then(|mut out| {
             out.write_all(&picture)?;
+            easel.folder.take().map(PictureFolder::replace_old_files).transpose()?;
             Ok(out.commit().map(|()| Exit::Success)?)
         });
     }
@@ -164,11 +166,15 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         out.write_all(&easel.draw(Scene::of_fen("", console)?, None, "board")?)?;
     }
     out.write_all(&easel.finish(&games.files)?)?;
-    if let Medium::Folder(folder) = easel.medium {
+    if easel.drawn == 0 && matches!(easel.medium, Medium::Svg | Medium::Png | Medium::Worksheet) {
+        return Err(Failure::new("there is nothing to draw"));
+    }
+    let exit = session.finish([out], exit)?;
+    if let (Medium::Folder(folder), Exit::Success | Exit::InputHasErrors) = (easel.medium, exit) {
+        easel.folder.map(PictureFolder::replace_old_files).transpose()?;
         console.tell(&format!("Wrote {} to {}.", counted(easel.drawn, "diagram"), folder.display()));
     }
-    let is_blank_picture = easel.drawn == 0 && matches!(easel.medium, Medium::Svg | Medium::Png | Medium::Worksheet);
-    if is_blank_picture { Err(Failure::new("there is nothing to draw")) } else { session.finish([out], exit) }
+    Ok(exit)
 }
 
 struct Easel<'a> {
@@ -177,6 +183,7 @@ struct Easel<'a> {
     medium: Medium<'a>,
     drawn: u64,
     file_names: HashSet<String>,
+    folder: Option<PictureFolder>,
     exercises: Vec<Exercise>,
 }
 
@@ -209,9 +216,8 @@ impl Easel<'_> {
                 } else {
                     format!("{name}-{}.svg", self.drawn)
                 };
-                std::fs::create_dir_all(folder)
-                    .map_err(|error| Failure::new(format!("cannot make {}: {error}", folder.display())))?;
-                Ok(self.console.deliver(Some(&folder.join(name)), svg()).map(|()| Vec::new())?)
+                self.folder.get_or_insert_with(|| PictureFolder::new(folder)).add(&name, svg().as_bytes())?;
+                Ok(Vec::new())
             }
             Medium::Worksheet if self.drawn > MOST_EXERCISES => Err(Failure::new(format!(
                 "a worksheet holds at most {}; select fewer, as --limit does",

@@ -16,7 +16,7 @@ use crate::finding::{Severity, counted};
 use crate::game::Game;
 use crate::io::{Framing, Inputs, RecordWriter};
 use crate::notation::{Language, Notation};
-use crate::pages::{Article, GamePage};
+use crate::pages::{Article, GamePage, require_room_on_page};
 use crate::pipeline::{InputGame, Job, Needs, Tags, Takes};
 use crate::query::{ADVICE, Derivation, Field, GameFacts, Scope};
 use crate::replay::{Depth, Options, Parser, Status};
@@ -149,11 +149,6 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = format_name(&target);
     let mut out = session
         .output(arguments.output.path(), if target == Target::Pgn { Writes::Games } else { Writes::Other(&format) })?;
-    if session.is_in_place() && arguments.mark.is_some() {
-        return Err(Failure::new(
-            "the input will not be replaced by only the marked games; write them to another file",
-        ));
-    }
     if target == Target::Html {
         let (shows_errors, mut page) = (job.takes == Takes::AnyGame, GamePage::default());
         session.run(job, |delivery| delivery.batch.articles.into_iter().try_for_each(|article| page.add(article?)))?;
@@ -162,7 +157,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         return session.finish([out], exit);
     }
     let mut sink = RecordWriter::new(&mut out, job.rows())?;
-    session.run(job, |delivery| sink.write(delivery.batch.records))?;
+    let totals = session.run(job, |delivery| sink.write(delivery.batch.records))?;
+    records::mention_empty_input(&totals, &session);
     sink.finish()?;
     let shortened = arguments.max_plies.filter(|_| session.is_in_place());
     let exit = session.finish([out], Exit::Success)?;
@@ -250,7 +246,8 @@ impl Convert {
             Form::Moves(list) => list.write(&mut out.records.text, &facts.game),
             Form::Pgn(style) => style.write(&mut out.records.text, &facts.game, self.mark_in(facts)),
             Form::Page(style) => {
-                out.articles.push(Article::of(&self.shown(style, facts), facts.side(), None));
+                let article = || Article::of(&self.shown(style, facts), facts.side(), None);
+                out.articles.push(require_room_on_page(&facts.game).and_then(|()| article()));
             }
             Form::Rows(rows) => rows.add_game(&mut out.records, facts, self.language),
         }
@@ -267,7 +264,18 @@ impl Job for Convert {
         let needs_board = self.rows().is_none_or(|rows| rows.fields.iter().any(Field::needs_board));
         let advice = if self.takes == Takes::AnyGame { ADVICE } else { needs.advice };
         let tags = if matches!(self.form, Form::Pgn(_) | Form::Page(_)) { Tags::All } else { needs.tags.clone() };
-        Needs { tags, takes: if needs_board { self.takes } else { Takes::LegalGamesAndVariants }, advice, ..needs }
+        let rewrites_moves = match &self.form {
+            Form::Moves(_) | Form::Pgn(_) => true,
+            Form::Rows(rows) => rows.has_move_lists(),
+            Form::Page(_) => false,
+        };
+        Needs {
+            tags,
+            rewrites_moves,
+            takes: if needs_board { self.takes } else { Takes::LegalGamesAndVariants },
+            advice,
+            ..needs
+        }
     }
 
     fn game(&self, out: &mut Converted, input: &InputGame<'_>) {

@@ -4,11 +4,12 @@ use crate::cli::arguments::{GameArgs, OutputArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::help::examples;
+use crate::cli::outputs::Writes;
 use crate::cli::session::Session;
 use crate::finding::{counted, grouped};
 use crate::pipeline::{Catalogue, Job, Survey};
 
-/// Drop repeated games, keeping the longest and most annotated copy
+/// Drop repeated games, keeping the fullest moves and notes, and every tag
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&[
     "dedupe twic/ mine.pgn -o all.pgn",
@@ -32,12 +33,22 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     }
     let mut session = Session::open("dedupe", &arguments.games, console)?;
     let mut dropped = session.side_output("--duplicates", arguments.duplicates.as_deref(), arguments.output.path())?;
-    let mut kept = session.game_output(&arguments.output)?;
+    let mut kept = session.game_output(&arguments.output, Writes::DistinctGames)?;
 
     let mut catalogue = Catalogue::default();
     let totals = session.run(Survey, |delivery| catalogue.add(delivery))?;
-    let count = catalogue.share_out(session.plan().reading_for(&Survey.needs()), &mut kept, dropped.as_mut())?;
-    console.tell(&format!("Dropped {} and kept {}.", counted(count, "duplicate"), grouped(totals.games - count)));
+    let found = catalogue.share_out(session.plan().reading_for(&Survey.needs()), &mut kept, dropped.as_mut())?;
+    if found.compared_other_encoding {
+        session.note_compared_other_encoding();
+    }
     // The dropped games are safe on disk before the input can be replaced.
-    session.finish(dropped.into_iter().chain([kept]).map(|writer| writer.output), Exit::Success)
+    let exit = session.finish(dropped.into_iter().chain([kept]).map(|writer| writer.output), Exit::Success)?;
+    let changed = (found.changed > 0).then(|| format!(", of which {} took tags from copies", grouped(found.changed)));
+    console.tell(&format!(
+        "Dropped {} and kept {}{}.",
+        counted(found.dropped, "duplicate"),
+        grouped(totals.games - found.dropped),
+        changed.unwrap_or_default()
+    ));
+    Ok(exit)
 }

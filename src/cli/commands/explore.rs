@@ -3,7 +3,7 @@ use std::io::{self, IsTerminal};
 use clap::ValueEnum;
 use serde::Serialize;
 
-use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::arguments::{GameArgs, OutputArgs, ReportArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Failure};
 use crate::cli::file_names::format_name;
@@ -11,16 +11,16 @@ use crate::cli::help::examples;
 use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Report};
-use crate::cli::session::Session;
 use crate::finding::counted;
 use crate::pipeline::{InputGame, Job, Needs};
-use crate::report::{ExploreReport, Explorer, OpeningTree, Page, Table};
+use crate::report::{ExploreReport, Explorer, OpeningTrees, Page, Table};
+use crate::rules::Color;
 
 /// Show what was played from a position, and how it went
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&[
     "explore games.pgn --moves \"e4 c5\"",
-    "explore games.pgn --player NAME --where 'color = black' --depth 10 --min-games 3 -o tree.pgn",
+    "explore games.pgn --player NAME --as black --depth 10 --min-games 3 -o tree.pgn",
     "explore games.pgn --depth 16 --min-games 2 -o book.bin",
 ]))]
 pub(crate) struct Arguments {
@@ -32,6 +32,9 @@ pub(crate) struct Arguments {
     #[arg(long)]
     fen: Option<String>,
 
+    /// Take one side: the games in which --player had this colour, and in a book only this side's moves
+    #[arg(long = "as", value_name = "COLOUR", value_parser = option_values::color(), ignore_case = true)]
+    side: Option<Color>,
     /// How many plies to follow [default: 1, or 20 for a book]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
     depth: Option<u8>,
@@ -46,6 +49,8 @@ pub(crate) struct Arguments {
 
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    report: ReportArgs,
 
     #[command(flatten)]
     games: GameArgs,
@@ -66,7 +71,10 @@ const BOOK_DEPTH: u8 = 20;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let (games, paint) = (&arguments.games, console.paint_aside());
-    let start = option_values::position("--fen", arguments.fen.as_deref(), paint);
+    let start = match (&arguments.fen, &games.selection.position) {
+        (None, Some(fen)) => option_values::position_with_likely_rights("--position", fen, paint),
+        (fen, _) => option_values::position("--fen", fen.as_deref(), paint),
+    };
     let approach = start.and_then(|start| {
         option_values::moves("--moves", arguments.moves.as_deref().unwrap_or_default(), start, games.text.lang, paint)
     });
@@ -81,23 +89,32 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         depth: arguments.depth.unwrap_or(if is_book { BOOK_DEPTH } else { 1 }),
         min_games: arguments.min_games,
         lines: games.selection.lines(),
+        side: arguments.side,
     };
-    let mut session = Session::open("explore", games, console)?;
+    let mut session = reports::open("explore", games, &arguments.report, console)?;
     let name = format_name(&format);
     let mut out = session.output(
         arguments.output.path(),
         if matches!(format, Format::Pgn) { Writes::NewGames } else { Writes::Other(&name) },
     )?;
-    let mut tree = OpeningTree::default();
+    let mut trees = OpeningTrees::default();
     let totals = session.run(explorer, |delivery| {
-        tree.merge(delivery.batch, delivery.number_base);
+        trees.merge(delivery.batch, delivery.number_base);
         Ok::<_, Failure>(())
     })?;
     if totals.unsupported > 0 {
         console.tell(&format!("Left out {} in other variants.", counted(totals.unsupported, "game")));
     }
 
-    let report = ExploreReport::new(explorer, &tree, &approach, games.selection.player.first().map(String::as_str));
+    let player = games.selection.player.first().map(String::as_str);
+    let report_of = |(color, tree)| ExploreReport::new(explorer, tree, &approach, player.map(|name| (name, color)));
+    let by_color = ByColor(trees.by_color().into_iter().map(report_of).collect());
+    if by_color.0.len() > 1 && !matches!(format, Format::Text | Format::Html) {
+        return Err(Failure::new(
+            "the player has both colours in these games; choose one with --as white or --as black",
+        ));
+    }
+    let report = &by_color.0[0];
     let format = match format {
         Format::Text => reports::Format::Text,
         Format::Json => reports::Format::Json,
@@ -113,33 +130,39 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
             return reports::finish(session, out);
         }
     };
-    reports::write(session, out, &report, format, console.paint(arguments.output.path()))
+    reports::write(session, out, &by_color, format, console.paint(arguments.output.path()))
 }
 
-impl Report for ExploreReport<'_> {
+/// One report, or one for each of a player's colours. Only a page has room for two.
+struct ByColor<'a>(Vec<ExploreReport<'a>>);
+
+impl Report for ByColor<'_> {
     const SHRINK_WITH: &'static str = "--min-games or a smaller --depth";
 
     fn json(&self) -> impl Serialize {
-        self.json()
+        self.0[0].json()
     }
 
     fn table(&self) -> Table<'_> {
-        self.table()
+        self.0[0].table()
     }
 
     fn page(&self, _: reports::Format) -> Page<'_> {
-        self.page()
+        match &self.0[..] {
+            [white, black] => ExploreReport::page_of_both(white, black),
+            reports => reports[0].page(),
+        }
     }
 }
 
 impl Job for Explorer {
-    type Batch = OpeningTree;
+    type Batch = OpeningTrees;
 
     fn needs(&self) -> Needs {
         Needs::new(self.lines.depth())
     }
 
-    fn game(&self, tree: &mut OpeningTree, input: &InputGame<'_>) {
-        self.add(tree, &input.facts);
+    fn game(&self, trees: &mut OpeningTrees, input: &InputGame<'_>) {
+        self.add(trees, &input.facts);
     }
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use crate::cli::arguments::{GameArgs, OutputArgs};
 use crate::cli::console::Console;
-use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::session::Session;
@@ -40,8 +40,11 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut writer = if arguments.count {
         GameWriter::new(session.output(arguments.output.path(), Writes::Other("text"))?)
     } else {
-        session.game_output(&arguments.output)?
+        session.game_output(&arguments.output, Writes::Games)?
     };
+    if session.is_in_place() && session.plan().selection.is_partial() && rest.is_none() {
+        return Err(Failure::drops_games("keep them with --rest FILE, or "));
+    }
     let job = Filter {
         copies_selected: !arguments.count,
         copies_rest: rest.is_some(),

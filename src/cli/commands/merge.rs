@@ -67,7 +67,7 @@ impl Job for Gather {
     type Batch = Gathered;
 
     fn needs(&self) -> Needs {
-        Needs { takes: Takes::LegalGames, ..Needs::new(Depth::Annotations) }
+        Needs { takes: Takes::LegalGames, rewrites_moves: true, ..Needs::new(Depth::Annotations) }
     }
 
     fn game(&self, batch: &mut Gathered, input: &InputGame<'_>) {

@@ -1,5 +1,8 @@
+use std::hash::BuildHasher;
+
 use clap::ValueEnum;
 use foldhash::HashSet;
+use foldhash::quality::FixedState;
 
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
 use crate::cli::console::Console;
@@ -17,6 +20,7 @@ use crate::notation::FenWriter;
 use crate::pipeline::{Delivery, InputGame, Job, Needs};
 use crate::processor::with_fastest_instructions;
 use crate::query::{Field, Line, Lines, Ranges, Reach, Scope};
+use crate::rules::Position;
 
 /// Write a record for each position of each game
 #[derive(Debug, clap::Args)]
@@ -112,6 +116,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         sink.write(records)
     })?;
     sink.finish()?;
+    records::mention_empty_input(&totals, &session);
     if !has_rows && totals.selected > totals.skipped {
         let games = counted(totals.selected - totals.skipped, "game");
         console.tell(&format!("Of {games}, no one position meets all that --where, --theme and --plies ask."));
@@ -131,7 +136,7 @@ struct Positions {
 struct Batch {
     records: Records,
     /// With `--unique`: each record's position.
-    keys: Vec<u64>,
+    keys: Vec<[u64; 2]>,
 }
 
 impl Positions {
@@ -161,10 +166,15 @@ impl Job for Positions {
                 form => write_bare(&mut batch.records.text, line, &moments, matches!(form, Form::Fen)),
             }
             if self.is_unique {
-                batch.keys.extend(moments.iter().map(|&index| line.position(index).repetition_key()));
+                batch.keys.extend(moments.iter().map(|&index| wide_key(&line.position(index))));
             }
         });
     }
+}
+
+/// Two of a few billion positions would share a key of 64 bits, and one would be left out without a word.
+fn wide_key(position: &Position) -> [u64; 2] {
+    [position.repetition_key(), FixedState::default().hash_one(position.identity())]
 }
 
 fn write_bare(out: &mut Vec<u8>, line: &Line<'_>, moments: &[usize], has_counters: bool) {

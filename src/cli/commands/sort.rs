@@ -2,11 +2,12 @@ use crate::cli::arguments::{GameArgs, OutputArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::help::examples;
+use crate::cli::outputs::Writes;
 use crate::cli::reports::parse_field;
 use crate::cli::session::Session;
 use crate::io::{Keyed, Sorter};
 use crate::pipeline::{Copies, InputGame, Job, Needs, Places};
-use crate::query::Field;
+use crate::query::{Field, Value};
 use crate::replay::Depth;
 
 /// Put games in order of their fields
@@ -44,16 +45,17 @@ fn parse_key(text: &str) -> Result<SortKey, String> {
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = Session::open("sort", &arguments.games, console)?;
-    let mut writer = session.game_output(&arguments.output)?;
+    let mut writer = session.game_output(&arguments.output, Writes::Games)?;
     let is_partial = session.plan().selection.is_partial();
     if session.is_in_place() && is_partial {
-        return Err(Failure::new("sorting a selection in place would drop the other games; write to another file"));
+        return Err(Failure::drops_games(""));
     }
+    let limit = session.take_limit();
     let mut sorter = Sorter::new();
     session.run(Order { by: arguments.by.clone(), keeps_trailing_text: !is_partial }, |mut delivery| {
         delivery.batch.entries().try_for_each(|(key, entry)| sorter.add(key, entry, delivery.overflow.take()))
     })?;
-    sorter.drain(|game| writer.write_one(game.text, game.provenance, game.overflow))?;
+    sorter.drain(limit.unwrap_or(u64::MAX), |game| writer.write_one(game.text, game.provenance, game.overflow))?;
     session.finish([writer.output], Exit::Success)
 }
 
@@ -79,7 +81,11 @@ impl Job for Order {
                 for field in key.field.ordered_by().iter().map(|&computed| Field::Computed(computed)) {
                     field.write_sort_key(out, &input.facts.value(&field), key.descending);
                 }
-                key.field.write_sort_key(out, &input.facts.value(&key.field), key.descending);
+                let value = input.facts.value(&key.field);
+                if let Value::Text(text) = &value {
+                    input.facts.to_be_compared(text);
+                }
+                key.field.write_sort_key(out, &value, key.descending);
             }
         });
     }

@@ -101,7 +101,7 @@ fn split_by_value(session: &mut Session<'_>, job: Partition, parts: &mut Parts<'
     let (width, extension) = (labels.len().to_string().len(), extension(session));
     labels.values_mut().zip(1..).for_each(|(label, number)| *label = format!("{number:0width$}-{label}.{extension}"));
     labels.values().try_for_each(|name| parts.require_free(name))?;
-    Ok(sorter.drain(|game| {
+    Ok(sorter.drain(u64::MAX, |game| {
         labels.remove(game.key).map(|name| parts.begin(&name)).transpose()?;
         parts.write(game.text, game.provenance, game.overflow)
     })?)
@@ -179,7 +179,7 @@ impl Partition {
         self.by.iter().zip(&values).for_each(|(field, value)| field.write_sort_key(&mut key, value, false));
         // Values that sort alike, such as two letter cases, still get files of their own.
         let values: Vec<_> = values.iter().map(Value::to_bytes).collect();
-        values.iter().for_each(|value| key.extend(value.escape_ascii().chain([0])));
+        values.iter().for_each(|value| key.extend(facts.to_be_compared(value).escape_ascii().chain([0])));
         batch.games.push(input.bytes(), input.provenance(), |out| out.extend_from_slice(&key));
         batch.labels.entry(key).or_insert_with(|| {
             let words: Vec<_> = values

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::arguments::{GameArgs, OutputArgs, ReportArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Failure};
 use crate::cli::file_names::format_name;
@@ -10,12 +10,11 @@ use crate::cli::help::examples;
 use crate::cli::option_values::one_of;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Format, Report, parse_field};
-use crate::cli::session::Session;
 use crate::finding::counted;
 use crate::pipeline::{InputGame, Job, Needs};
 use crate::query::Field;
 use crate::replay::Depth;
-use crate::report::{Doubts, Encounter, GroupKey, Layout, Page, StandingsReport, Table, TieBreak, Tournament};
+use crate::report::{Doubts, Encounter, GroupKey, Layout, Page, StandingsReport, System, Table, TieBreak, Tournament};
 
 /// Rank the players of a tournament, or measure a match in Elo
 #[derive(Debug, clap::Args)]
@@ -30,10 +29,13 @@ pub(crate) struct Arguments {
     #[arg(long)]
     crosstable: bool,
 
-    /// What parts players on equal points, in order; a Swiss then follows FIDE's rules for unplayed rounds
+    /// What parts players on equal points, in order [default: in a Swiss Buchholz Cut 1, Buchholz and SB, else SB and Buchholz]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = one_of(&TieBreak::NAMED))]
     tiebreak: Vec<TieBreak>,
 
+    /// How the players were paired [default: a Swiss, if the rounds are too few for all to meet]
+    #[arg(long, value_parser = one_of(&System::NAMED))]
+    system: Option<System>,
     /// Rank the teams too, by WhiteTeam and BlackTeam
     #[arg(long)]
     teams: bool,
@@ -48,6 +50,8 @@ pub(crate) struct Arguments {
 
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    report: ReportArgs,
 
     #[command(flatten)]
     games: GameArgs,
@@ -58,15 +62,22 @@ const MOST_CROSSED: usize = 1000;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
-    let mut session = Session::open("standings", &arguments.games, console)?;
+    let mut session = reports::open("standings", &arguments.games, &arguments.report, console)?;
     let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
     let mut tournaments: BTreeMap<GroupKey, Tournament> = BTreeMap::new();
     let mut doubts = Doubts::default();
     session.gather(Collect { by: arguments.by.clone() }, |batch| {
-        batch.into_iter().for_each(|(key, encounter)| tournaments.entry(key).or_default().add(&encounter, &mut doubts));
+        for (key, encounter) in batch {
+            tournaments.entry(key).or_insert_with(|| Tournament::new(arguments.system)).add(&encounter, &mut doubts);
+        }
     })?;
     tournaments.values_mut().for_each(|tournament| tournament.finish(&mut doubts));
     doubts.warnings().for_each(|warning| console.warning(&warning));
+    if tournaments.values().any(Tournament::lacks_rounds_of_swiss) {
+        return Err(Failure::new(
+            "--system swiss needs one event whose games all have a Round, with one game of a player in each round",
+        ));
+    }
 
     if arguments.by.is_empty() && tournaments.values().any(|tournament| tournament.has_mixed_events) {
         console.warning("these games are from several events; --by Event gives a table for each");

@@ -1,13 +1,12 @@
 use serde::Serialize;
 
-use crate::cli::arguments::{GameArgs, OutputArgs};
+use crate::cli::arguments::{GameArgs, OutputArgs, ReportArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::CommandResult;
 use crate::cli::file_names::format_name;
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Format, Report, parse_field};
-use crate::cli::session::Session;
 use crate::finding::listed;
 use crate::pipeline::{InputGame, Job, Needs};
 use crate::query::Field;
@@ -41,6 +40,8 @@ pub(crate) struct Arguments {
 
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    report: ReportArgs,
 
     #[command(flatten)]
     games: GameArgs,
@@ -59,7 +60,7 @@ const PAGE_ROWS: usize = 12;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
-    let mut session = Session::open("stats", &arguments.games, console)?;
+    let mut session = reports::open("stats", &arguments.games, &arguments.report, console)?;
     let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
     let mut stats = Stats::default();
     let totals = session.gather(Count { by: arguments.by.clone() }, |batch| stats.merge(batch))?;

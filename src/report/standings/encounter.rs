@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::finding::excerpt;
-use crate::pgn::{GameResult, KnownTag};
+use crate::pgn::{Date, GameResult, KnownTag, means_unknown, read_date};
 use crate::query::GameFacts;
 use crate::rules::Color;
 
@@ -66,10 +66,16 @@ pub(crate) struct Encounter {
     pub(super) outcome: GameResult,
     /// What ends the moves, if that is another result.
     pub(super) contrary_marker: Option<GameResult>,
+    /// The board disproves the written result, so the game counts as unfinished.
+    pub(super) is_disproved: bool,
     pub(super) is_forfeit: bool,
     pub(super) has_moves: bool,
-    /// The same for copies of a game.
-    pub(super) identity: u64,
+    /// The same for games with the same players, round, day, result and moves, which may be copies.
+    pub(super) likeness: u64,
+    /// The same for games with the same tags and moves, if they have a Round. Such games are copies.
+    pub(super) identity: Option<u64>,
+    /// The day on which the event began, or else that of the game.
+    pub(super) date: Option<Date>,
     /// The same for the two games of a pair, if there is evidence of pairs.
     pub(super) opening: Option<u64>,
 }
@@ -96,7 +102,7 @@ impl Encounter {
         let game = &facts.game;
         let text = |bytes: Option<Cow<'_, [u8]>>| {
             bytes
-                .map(|bytes| facts.to_be_shown(bytes.trim_ascii()).to_vec())
+                .map(|bytes| facts.to_be_compared(bytes.trim_ascii()).to_vec())
                 .filter(|text| !matches!(&text[..], b"?" | b""))
         };
         let both = |[white, black]: [Option<Vec<u8>>; 2]| {
@@ -106,7 +112,9 @@ impl Encounter {
         let (names, event) = (both(Color::ALL.map(|color| text(facts.name(color)))), text(facts.tag(KnownTag::Event)));
         let (round_tag, round) =
             (text(facts.tag(KnownTag::Round)).filter(|round| round != b"-"), facts.round_parts()[0]);
-        let (outcome, has_moves) = (game.outcome(), game.history.len() > 0 || !game.is_legal());
+        let outcome = facts.scored_result();
+        let has_moves = game.history.len() > 0 || !game.is_legal();
+        let event_date = facts.tag(KnownTag::EventDate).and_then(|tag| read_date(&tag).date());
         let day = facts.tag(KnownTag::Date);
         Self {
             bye: names
@@ -118,12 +126,18 @@ impl Encounter {
             round: round.and_then(|round| round.try_into().ok()),
             sitting: hashed((&event, round.ok_or_else(|| round_tag.as_deref().or(day.as_deref())))),
             outcome,
-            contrary_marker: game.closing.outcome().filter(|marked| marked.marker() != outcome.marker()),
+            contrary_marker: game
+                .closing
+                .outcome()
+                .filter(|marked| marked.marker() != outcome.marker() && !game.has_disproved_result()),
+            is_disproved: game.has_disproved_result(),
+            date: event_date.filter(|date| date.month.is_some() && date.year.is_some()).or(facts.date()),
+            identity: round_tag.as_ref().map(|_| identity(facts)),
             is_forfeit: outcome == GameResult::BothLose
                 || facts.is_forfeit()
                 || facts.tag(KnownTag::Result).is_some_and(|tag| GameResult::from_forfeit(&tag).is_some()),
             has_moves,
-            identity: hashed((
+            likeness: hashed((
                 &names,
                 &round_tag,
                 &day,
@@ -147,6 +161,24 @@ impl Encounter {
             self.round_tag.as_ref().map_or(String::new(), |round| format!(" in round {}", excerpt(round)))
         )
     }
+}
+
+/// A hash of a game's moves and tags. The tags that a database adds later are left out, since they tell no two
+/// games apart.
+fn identity(facts: &GameFacts<'_>) -> u64 {
+    const ADDED_STARTS: [&str; 8] =
+        ["ECO", "Opening", "Variation", "PlyCount", "Annotator", "Source", "Import", "Event"];
+    const ADDED_ENDS: [&str; 3] = ["Elo", "Title", "FideId"];
+    let game = &facts.game;
+    let is_added = |name: &[u8]| {
+        let has_start = ADDED_STARTS.iter().any(|start| name.starts_with(start.as_bytes()));
+        name != b"Event" && (has_start || ADDED_ENDS.iter().any(|end| name.ends_with(end.as_bytes())))
+    };
+    let tags = game.header.effective().map(|tag| (tag.name.of(game.text), tag.value.of(game.text).trim_ascii()));
+    let telling = tags.filter(|&(name, value)| !is_added(name) && !means_unknown(value));
+    // A sum does not depend on the order of the tags.
+    let tags = telling.map(hashed).fold(0, u64::wrapping_add);
+    hashed((tags, game.outcome(), Vec::from_iter(game.history.moves())))
 }
 
 /// The position after the moves marked as book, or a set-up one; or else the round with the first move.

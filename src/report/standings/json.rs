@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::ranking::Standing;
 use super::teams::TeamStanding;
 use super::tournament::{Entrant, half_points};
-use super::{Layout, StandingsReport, Tournament};
+use super::{Layout, StandingsReport, TieBreak, Tournament};
 use crate::report::groups::in_halves;
 use crate::report::json::{Streamed, WithGroups};
 
@@ -52,6 +52,8 @@ impl StandingsReport<'_> {
             player
         };
         report["players"] = table.iter().map(player).collect();
+        report["tie_breaks"] = tournament.tie_breaks(self.tie_breaks).into_iter().map(TieBreak::name).collect();
+        report["swiss_rules"] = tournament.swiss_rounds().map(|_| tournament.edition()).into();
         if let Some(found) = table.first().and_then(|leader| tournament.as_match(leader)) {
             report["match"] = json!(found);
             if let Some(own) = table.iter().find(|standing| Some(standing.index) == tournament.player) {

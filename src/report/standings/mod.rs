@@ -16,4 +16,4 @@ pub(crate) use doubts::Doubts;
 pub(crate) use encounter::Encounter;
 pub(crate) use page::{Layout, StandingsReport};
 pub(crate) use tie_breaks::TieBreak;
-pub(crate) use tournament::Tournament;
+pub(crate) use tournament::{System, Tournament};

@@ -68,14 +68,17 @@ impl StandingsReport<'_> {
     /// All the tables as one, each row after its group's values. A crosstable is padded to the widest.
     pub fn table(&self) -> Table<'_> {
         let detail = self.grid(self.tournaments.values().map(Tournament::players).max().unwrap_or(0));
-        let headings = if self.has_teams { TEAM_HEADINGS.map(str::to_owned).into() } else { self.headings(&detail) };
+        let has_swiss = self.tournaments.values().any(|tournament| tournament.swiss_rounds().is_some());
+        let figures = self.figures(&detail, has_swiss);
+        let headings =
+            if self.has_teams { TEAM_HEADINGS.map(str::to_owned).into() } else { headings(&detail, &figures) };
         let rows = move || {
             let detail = detail.clone();
             self.sorted().into_iter().flat_map(move |(key, tournament)| {
                 let rows: Box<dyn Iterator<Item = Row>> = if self.has_teams {
                     Box::new(team_rows(tournament))
                 } else {
-                    Box::new(self.rows(tournament, detail.clone()))
+                    Box::new(self.rows(tournament, detail.clone(), has_swiss))
                 };
                 rows.map(|row| key.labels("").map(Cell::Text).chain(row.cells).collect())
             })
@@ -104,8 +107,10 @@ impl StandingsReport<'_> {
             let detail = rounds.map_or(self.grid(tournament.players()), Detail::Rounds);
             if tournament.players() > 0 {
                 let notes = self.notes(tournament, &detail);
+                let is_swiss = tournament.swiss_rounds().is_some();
+                let headings = headings(&detail, &self.figures(&detail, is_swiss));
                 let mut table =
-                    Table::new(self.headings(&detail), move || self.rows(tournament, detail.clone())).titled(title);
+                    Table::new(headings, move || self.rows(tournament, detail.clone(), is_swiss)).titled(title);
                 table.notes = notes;
                 sections.push(Section::Table(table));
             }
@@ -136,13 +141,9 @@ impl StandingsReport<'_> {
         if tournament.entrants.iter().any(is_partly_rated) {
             notes.push("Perf counts only rated opponents, of whom some players met few.".to_owned());
         }
-        let chosen = Vec::from_iter(self.tie_breaks.iter().map(|tie_break| tie_break.words())).join(", then ");
-        notes.extend((!chosen.is_empty()).then(|| format!("Tie-breaks: {chosen}.")));
-        let is_of_teams = self.has_teams && self.tie_breaks.is_empty();
-        notes.extend(tournament.swiss_rounds().filter(|_| !is_of_teams).map(|_| match self.tie_breaks {
-            [] => "This is a Swiss: --tiebreak buchholz_cut1,buchholz ranks it by FIDE's rules.".to_owned(),
-            _ => "This is a Swiss, so unplayed rounds count as FIDE's rules say.".to_owned(),
-        }));
+        if tournament.players() > 2 {
+            notes.extend(self.ranking_notes(tournament));
+        }
         if tournament.players() == 2 {
             let table = tournament.standings(self.tie_breaks);
             let own = table.iter().find(|standing| Some(standing.index) == tournament.player).unwrap_or(&table[0]);
@@ -151,25 +152,35 @@ impl StandingsReport<'_> {
         notes
     }
 
+    /// How the players were ranked. The event is never called a Swiss, since it may be an unfinished round robin.
+    fn ranking_notes(&self, tournament: &Tournament) -> Vec<String> {
+        let used = tournament.tie_breaks(self.tie_breaks);
+        let order = ["points"].into_iter().chain(used.iter().map(|tie_break| tie_break.words()));
+        let mut notes = vec![format!("Ranked by {}.", Vec::from_iter(order).join(", then "))];
+        if used.len() < self.tie_breaks.len() {
+            notes.push("The opponents' rating breaks no tie, since a player is unrated.".to_owned());
+        }
+        if tournament.swiss_rounds().is_some() {
+            notes.push(format!("Unplayed rounds count as in FIDE's tie-break rules of {}.", tournament.edition()));
+        }
+        notes
+    }
+
     /// The tie-breaks that have a column.
-    fn figures(&self, detail: &Detail) -> Vec<TieBreak> {
-        let shown = if self.tie_breaks.is_empty() { &TieBreak::USUAL } else { self.tie_breaks };
+    fn figures(&self, detail: &Detail, is_swiss: bool) -> Vec<TieBreak> {
+        let shown = TieBreak::chosen_or_usual(self.tie_breaks, is_swiss);
         let is_there = |tie_break: &TieBreak| *tie_break == TieBreak::Wins && matches!(detail, Detail::Totals);
         shown.iter().copied().filter(|tie_break| tie_break.heading().is_some() && !is_there(tie_break)).collect()
     }
 
-    fn headings(&self, detail: &Detail) -> Vec<String> {
-        let middle = match detail {
-            Detail::Totals => ["Games", "Wins", "Draws", "Losses"].map(str::to_owned).into(),
-            Detail::Opponents(places) => Vec::from_iter((1..=*places).map(|place| place.to_string())),
-            Detail::Rounds(rounds) => rounds.iter().map(|round| format!("R{round}")).collect(),
-        };
-        let last = self.figures(detail).into_iter().filter_map(TieBreak::heading).chain(["Perf"]).map(str::to_owned);
-        ["#", "Name", "Rating", "Points"].map(str::to_owned).into_iter().chain(middle).chain(last).collect()
-    }
-
-    fn rows<'t>(&self, tournament: &'t Tournament, detail: Detail) -> impl Iterator<Item = Row> + use<'t> {
-        let (table, figures) = (tournament.standings(self.tie_breaks), self.figures(&detail));
+    fn rows<'t>(
+        &self,
+        tournament: &'t Tournament,
+        detail: Detail,
+        has_swiss_columns: bool,
+    ) -> impl Iterator<Item = Row> + use<'t> {
+        let table = tournament.standings(self.tie_breaks);
+        let figures = self.figures(&detail, has_swiss_columns);
         let mut places = vec![0; table.len()];
         table.iter().zip(1..).for_each(|(standing, place)| places[standing.index] = place);
         (0..table.len()).map(move |place| {
@@ -202,6 +213,16 @@ impl StandingsReport<'_> {
             first.into_iter().chain(middle).chain(last).chain([optional(standing.rated.performance())]).collect()
         })
     }
+}
+
+fn headings(detail: &Detail, figures: &[TieBreak]) -> Vec<String> {
+    let middle = match detail {
+        Detail::Totals => ["Games", "Wins", "Draws", "Losses"].map(str::to_owned).into(),
+        Detail::Opponents(places) => Vec::from_iter((1..=*places).map(|place| place.to_string())),
+        Detail::Rounds(rounds) => rounds.iter().map(|round| format!("R{round}")).collect(),
+    };
+    let last = figures.iter().filter_map(|figure| figure.heading()).chain(["Perf"]).map(str::to_owned);
+    ["#", "Name", "Rating", "Points"].map(str::to_owned).into_iter().chain(middle).chain(last).collect()
 }
 
 fn figure(standing: &Standing<'_>, tie_break: TieBreak) -> Cell {

@@ -35,9 +35,9 @@ fn parted_by<'a>(mut tie: Tie<'a>, merit: impl Fn(&Standing<'a>) -> u64) -> Vec<
 }
 
 impl Tournament {
-    /// Best first. Only with tie-breaks of its own choosing does a Swiss follow FIDE's rules for unplayed rounds.
+    /// The best come first.
     pub(super) fn standings(&self, chosen: &[TieBreak]) -> Vec<Standing<'_>> {
-        let swiss = self.swiss_rounds().filter(|_| !chosen.is_empty()).map(|rounds| self.swiss_sums(&rounds));
+        let swiss = self.swiss_rounds().map(|rounds| self.swiss_sums(&rounds));
         let standing = |(index, entrant)| {
             let sums = swiss.as_ref().map_or_else(|| self.plain_sums(entrant), |sums: &Vec<Sums>| sums[index]);
             Standing { index, rank: 0, entrant, sums, rated: self.rated(entrant) }
@@ -45,7 +45,7 @@ impl Tournament {
         let mut all = Vec::from_iter(self.entrants.iter().enumerate().map(standing));
         all.sort_by_key(|standing| &standing.entrant.name);
         let mut ties = parted_by(all, |standing| half_points(standing.entrant.score));
-        for tie_break in if chosen.is_empty() { &TieBreak::USUAL } else { chosen } {
+        for tie_break in self.tie_breaks(chosen) {
             let part = |tie| match tie_break {
                 TieBreak::BuchholzCut1 => parted_by(tie, |standing| standing.sums.cut1_halves),
                 TieBreak::Buchholz => parted_by(tie, |standing| standing.sums.buchholz_halves),

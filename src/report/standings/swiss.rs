@@ -4,6 +4,9 @@ use super::Tournament;
 use super::tie_breaks::Sums;
 use super::tournament::{Appearance, Entrant, half_points};
 
+/// The first day of the regulations of 2026, which cap the points of the dummy opponent in an unplayed round.
+const START_OF_2026_EDITION: [u16; 3] = [2026, 3, 1];
+
 impl Entrant {
     /// What the player did in each of `rounds`, which is nothing for one who was absent.
     pub(super) fn by_round<'a>(&'a self, rounds: &'a [u32]) -> impl Iterator<Item = &'a [Appearance]> {
@@ -18,6 +21,11 @@ impl Entrant {
 }
 
 impl Tournament {
+    /// The year of the regulations that held when the event began. An event without a date follows the latest.
+    pub(super) fn edition(&self) -> u16 {
+        if self.first_day.is_some_and(|day| day < START_OF_2026_EDITION) { 2024 } else { 2026 }
+    }
+
     /// Those of each entrant.
     pub(super) fn swiss_sums(&self, rounds: &[u32]) -> Vec<Sums> {
         let adjusted = Vec::from_iter(self.entrants.iter().map(|entrant| self.adjusted_score(entrant, rounds)));
@@ -29,7 +37,9 @@ impl Tournament {
                     .and_then(|round| round.opponent)
                     .map_or(rounds.len() as u64, |other| adjusted[other as usize]);
                 let is_played = round.is_some_and(|round| self.was_played(round));
-                let counted = if is_played { theirs } else { theirs.min(half_points(entrant.score)) };
+                let own = half_points(entrant.score);
+                let dummy = if self.edition() >= 2026 { own.min(theirs) } else { own };
+                let counted = if is_played { theirs } else { dummy };
                 sums.buchholz_halves += counted;
                 sums.sonneborn_berger_quarters += counted * round.map_or(0, |round| u64::from(round.half_points));
                 // The rounds that a player chose to miss are cut before any other.

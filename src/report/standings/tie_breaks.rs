@@ -24,8 +24,18 @@ impl TieBreak {
         ("opponents_rating", Self::OpponentsRating),
     ];
 
-    /// Where the organiser has named none.
-    pub(super) const USUAL: [Self; 2] = [Self::SonnebornBerger, Self::Buchholz];
+    /// The tie-breaks of the organiser's choice, or else the usual ones for the kind of event.
+    pub(super) fn chosen_or_usual(chosen: &[Self], is_swiss: bool) -> &[Self] {
+        match chosen {
+            [] if is_swiss => &[Self::BuchholzCut1, Self::Buchholz, Self::SonnebornBerger],
+            [] => &[Self::SonnebornBerger, Self::Buchholz],
+            chosen => chosen,
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
 
     /// Its column, unless it has no figure of its own.
     pub(super) fn heading(self) -> Option<&'static str> {
@@ -60,6 +70,14 @@ pub(super) struct Sums {
 }
 
 impl Tournament {
+    /// The tie-breaks by which the players are ranked, in order. FIDE drops one that rests on ratings
+    /// if any player is unrated.
+    pub(super) fn tie_breaks(&self, chosen: &[TieBreak]) -> Vec<TieBreak> {
+        let are_all_rated = self.entrants.iter().all(|entrant| entrant.rating.is_some());
+        let all = TieBreak::chosen_or_usual(chosen, self.swiss_rounds().is_some()).iter().copied();
+        all.filter(|&tie_break| are_all_rated || tie_break != TieBreak::OpponentsRating).collect()
+    }
+
     /// With the opponents' points as they stand. A bye adds nothing.
     pub(super) fn plain_sums(&self, entrant: &Entrant) -> Sums {
         let opponents =

@@ -10,7 +10,7 @@ use super::match_elo::Pairings;
 use super::rated::Rated;
 use super::teams::Teams;
 use crate::finding::{counted, excerpt};
-use crate::pgn::GameResult;
+use crate::pgn::{Date, GameResult};
 use crate::report::score::Score;
 use crate::rules::Color;
 
@@ -72,8 +72,24 @@ pub(crate) struct Tournament {
     /// Kept only while there are two players.
     pub(super) pairings: Pairings,
     pub(super) teams: Teams,
-    /// Kept only while there is one event.
     identities: HashSet<u64>,
+    /// Kept only while there is one event.
+    likenesses: HashSet<u64>,
+    /// The latest day on which the event can have begun.
+    pub(super) first_day: Option<[u16; 3]>,
+    /// What the user has said that the event is.
+    system: Option<System>,
+}
+
+/// How an event's players were paired.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum System {
+    Swiss,
+    RoundRobin,
+}
+
+impl System {
+    pub const NAMED: [(&str, Self); 2] = [("swiss", Self::Swiss), ("round-robin", Self::RoundRobin)];
 }
 
 pub(super) fn half_points(score: Score) -> u64 {
@@ -81,7 +97,16 @@ pub(super) fn half_points(score: Score) -> u64 {
 }
 
 impl Tournament {
+    pub fn new(system: Option<System>) -> Self {
+        Self { system, ..Self::default() }
+    }
+
     pub fn add(&mut self, game: &Encounter, doubts: &mut Doubts) {
+        if game.identity.is_some_and(|identity| !self.identities.insert(identity)) {
+            return doubts.add(Doubt::Copy, || format!("{} is given twice, and counts once", game.label()));
+        }
+        let last_day = |date: Date| Some(date.runs_of_days().last()?[1]);
+        self.first_day = self.first_day.into_iter().chain(game.date.and_then(last_day)).min();
         if let Some(marked) = game.contrary_marker {
             let said = || {
                 format!(
@@ -94,7 +119,9 @@ impl Tournament {
         }
         if game.outcome == GameResult::Unknown {
             if game.bye.is_none() {
-                doubts.add(Doubt::Unfinished, || format!("{} is unfinished, and is left out", game.label()));
+                if !game.is_disproved {
+                    doubts.add(Doubt::Unfinished, || format!("{} is unfinished, and is left out", game.label()));
+                }
                 self.add_unfinished(game);
             }
             return;
@@ -105,10 +132,10 @@ impl Tournament {
             self.has_mixed_events |= self.event.get_or_insert_with(|| event.clone()) != event;
         }
         let can_be_told_apart = !self.has_mixed_events && (game.has_moves || game.round_tag.is_some());
-        let is_copy = can_be_told_apart && !self.identities.insert(game.identity);
-        if is_copy {
-            doubts.add(Doubt::Copy, || {
-                format!("{} is given twice, and counts twice; `chesstool dedupe` drops copies", game.label())
+        if can_be_told_apart && !self.likenesses.insert(game.likeness) {
+            let reason = if game.identity.is_some() { "its tags differ" } else { "it has no Round" };
+            doubts.add(Doubt::PossibleCopy, || {
+                format!("{} looks like a copy of another game, but counts, since {reason}", game.label())
             });
         }
         self.games += 1;
@@ -156,7 +183,9 @@ impl Tournament {
     fn doubt_tags(&self, doubts: &mut Doubts) {
         let (roundless, first) = &self.roundless;
         if *roundless > 0 && 2 * roundless < self.games && self.players() > 2 && !self.has_mixed_events {
-            doubts.add(Doubt::Rounds, || format!("{first} has no round's number, so this is not taken for a Swiss"));
+            doubts.add(Doubt::Rounds, || {
+                format!("{first} has no round's number, so FIDE's rules for unplayed rounds cannot be applied")
+            });
         }
         for pair in self.swiss_rounds().unwrap_or_default().windows(2).filter(|pair| pair[1] - pair[0] > 1) {
             doubts.add(Doubt::Rounds, || format!("round {} follows round {}, and counts for all", pair[1], pair[0]));
@@ -207,12 +236,19 @@ impl Tournament {
         })
     }
 
-    /// The numbers of its rounds, if they are too few for all to meet.
+    /// Whether the user has called the event a Swiss, although its games cannot be put into rounds.
+    pub fn lacks_rounds_of_swiss(&self) -> bool {
+        self.system == Some(System::Swiss) && self.players() > 0 && self.swiss_rounds().is_none()
+    }
+
+    /// The numbers of its rounds, if it is ranked as a Swiss. Unless the user has said, that is so if the rounds
+    /// are too few for all to meet.
     pub fn swiss_rounds(&self) -> Option<Vec<u32>> {
         let appearances = self.entrants.iter().filter(|_| !self.lacks_rounds).flat_map(|entrant| &entrant.appearances);
         let rounds = BTreeSet::from_iter(appearances.map(|appearance| appearance.round));
         let for_all_to_meet = self.players().saturating_sub(1) | 1;
-        (1..for_all_to_meet.min(MOST_SWISS_ROUNDS + 1)).contains(&rounds.len()).then(|| rounds.into_iter().collect())
+        let is_swiss = self.system.map_or(rounds.len() < for_all_to_meet, |system| system == System::Swiss);
+        (is_swiss && (1..=MOST_SWISS_ROUNDS).contains(&rounds.len())).then(|| rounds.into_iter().collect())
     }
 
     pub(super) fn was_played(&self, appearance: &Appearance) -> bool {

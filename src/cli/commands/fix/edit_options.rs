@@ -28,7 +28,7 @@ pub(super) struct EditArgs {
     rename: Vec<(String, String)>,
     /// Take new names from a file with a line OLD=NEW for each
     #[arg(long, value_name = "FILE")]
-    rename_file: Vec<PathBuf>,
+    pub rename_file: Vec<PathBuf>,
 }
 
 /// So many names that matched nobody are spelt out.

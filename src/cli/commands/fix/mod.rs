@@ -49,6 +49,7 @@ struct Counts {
     guesses: u64,
     traces: u64,
     errors: u64,
+    unedited: u64,
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
@@ -61,10 +62,11 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let framing = if arguments.games.input.lines { Framing::Rows } else { Framing::Pgn };
     let mut session = Session::open("fix", Reading { framing, ..Reading::from(&arguments.games) }, console)?;
 
+    arguments.edits.rename_file.iter().for_each(|path| session.protect("--rename-file", path));
     let mut writer = if arguments.diff {
         GameWriter::new(session.output(arguments.output.path(), Writes::Other("diff"))?)
     } else {
-        session.game_output(&arguments.output)?
+        session.game_output(&arguments.output, Writes::Games)?
     };
 
     let mut diffs = DiffWriter::new(console.paint(arguments.output.path()));
@@ -98,10 +100,10 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     })?;
 
     writer.output.flush()?;
-    if totals.selected > 0 {
+    if totals.selected > 0 && counts.unedited == 0 {
         warn_of_unmatched(&unmatched, console);
     }
-    let exit = session.finish([writer.output], Exit::errors_if(counts.errors > 0))?;
+    let exit = session.finish([writer.output], Exit::errors_if(counts.errors + counts.unedited > 0))?;
     console.tell(&counts.summary(arguments));
     Ok(exit)
 }
@@ -112,6 +114,7 @@ fn worded(Remark { kind, text, .. }: &Remark, game: u64) -> String {
         RemarkKind::Guessed(code) => format!("guessed[{}]: game {game}: {text}", code.name()),
         RemarkKind::TraceKept => format!("game {game} may have a wrong or missing move: {text}"),
         RemarkKind::Unrepaired => format!("game {game} is not repaired: {text}"),
+        RemarkKind::TagsNotEdited => format!("game {game} keeps its tags: {text}"),
     }
 }
 
@@ -122,6 +125,7 @@ impl Counts {
             RemarkKind::Guessed(_) => self.guesses += 1,
             RemarkKind::TraceKept => self.traces += 1,
             RemarkKind::Unrepaired => self.errors += 1,
+            RemarkKind::TagsNotEdited => self.unedited += 1,
         }
     }
 
@@ -131,7 +135,9 @@ impl Counts {
         if self.guesses > 0 {
             text += &format!(", with {}", counted(self.guesses, "guess"));
         }
-        for (count, what) in [(self.errors, "errors"), (self.traces, "false marks or numbers")] {
+        for (count, what) in
+            [(self.errors, "errors"), (self.traces, "false marks or numbers"), (self.unedited, "old tags")]
+        {
             if count > 0 {
                 text += &format!("; {what} remain in {}", counted(count, "game"));
             }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::cli::arguments::{TextArgs, parse_game_numbers};
 use crate::cli::engine_options::EngineArgs;
 use crate::cli::help::examples;
-use crate::cli::option_values::one_of;
+use crate::cli::option_values;
 use crate::query::Ranges;
 use crate::rules::Color;
 
@@ -59,7 +59,7 @@ pub(crate) struct Arguments {
 
     /// Your colour against it [default: the one that a saved game does not give it, or white]
     #[arg(long = "as", value_name = "COLOUR", requires = "engine", help_heading = "Engine")]
-    #[arg(value_parser = one_of(&[("white", Color::White), ("black", Color::Black)]))]
+    #[arg(value_parser = option_values::color(), ignore_case = true)]
     pub(super) side: Option<Color>,
 
     #[command(flatten)]

@@ -12,18 +12,19 @@ use crate::cli::option_values;
 use crate::cli::session::Session;
 use crate::export::write_text_among_tags;
 use crate::finding::{Severity, printable};
-use crate::game::{Game, Node, NodeId};
+use crate::game::{Game, Reader};
 use crate::io::{FileState, is_replaceable, is_text_of_games};
 use crate::notation::{Error, Language};
 use crate::pgn::{GameResult, KnownTag, means_unknown};
 use crate::pipeline::{Copies, InputGame, Job, Needs};
 use crate::play::{Arbiter, Conclusion};
 use crate::query::ADVICE;
-use crate::replay::{Depth, Options, Parser};
-use crate::rules::{Color, History};
+use crate::replay::{Depth, Options, Parser, Status};
+use crate::rules::{Color, History, Move};
 use crate::show::Heading;
 
 pub(super) struct Scoresheet {
+    /// The game as it was read or begun, with the players' names. Each save starts from this again.
     game: Game,
     /// What stands before the game in its file.
     leading_text: Vec<u8>,
@@ -32,7 +33,8 @@ pub(super) struct Scoresheet {
     trailing_text: Vec<u8>,
     /// The file as it was last read or saved, if it exists.
     saved: Option<FileState>,
-    is_saved: bool,
+    /// The moves and the result that were last saved.
+    saved_play: Option<(Vec<Move>, GameResult)>,
 }
 
 /// Takes the text of each selected game, and the text after the last.
@@ -62,7 +64,7 @@ impl Job for Load {
 
 impl Scoresheet {
     pub fn open(arguments: &Arguments, console: &Console) -> Result<Self, Failure> {
-        let mut options = Options { advice: ADVICE, ..Options::new(Severity::Error) };
+        let mut options = Options { advice: ADVICE, ..Options::new(Severity::Warning) };
         let saved = arguments.output.as_deref().and_then(|path| FileState::of(path).ok());
         let (text, trailing_text, may_replace) =
             match option_values::as_fen(&arguments.source).or(arguments.source.is_empty().then(String::new)) {
@@ -80,12 +82,24 @@ impl Scoresheet {
             let message = format!("error: that game cannot be continued: {}", printable(&reason));
             return Err(Failure::Rendered(message, Exit::InputHasErrors));
         }
+        if let Some(trace) = view.faults.iter().find(|fault| may_replace && fault.summary().is_trace()) {
+            return Err(Failure::new(format!(
+                "saving in place would erase the trace of a wrong or missing move: {}; save to another file",
+                trace.message
+            )));
+        }
         let holds_something =
             |path: &&Path| is_replaceable(path) && path.metadata().is_ok_and(|metadata| metadata.len() > 0);
         if let Some(path) = arguments.output.as_deref().filter(holds_something).filter(|_| !may_replace) {
-            let path = path.display();
-            let remedy = format!("to go on with a game saved there alone: chesstool play {path} -o {path}");
-            return Err(Failure::new(format!("{path} holds other games, and will not be replaced; {remedy}")));
+            let remedy = if holds_one_game(path) {
+                format!("to go on with the game in it: chesstool play {0} -o {0}", path.display())
+            } else {
+                "save to another file".to_owned()
+            };
+            return Err(Failure::new(format!(
+                "{} holds other games, and will not be replaced; {remedy}",
+                path.display()
+            )));
         }
         check_extension(arguments.output.as_deref(), "pgn", console);
         let mut leading_text = view.leading_text.span.of(&text).to_vec();
@@ -94,7 +108,7 @@ impl Scoresheet {
         for (tag, name) in [(KnownTag::White, &arguments.white), (KnownTag::Black, &arguments.black)] {
             name.iter().try_for_each(|name| game.set_tag(tag.name(), name))?;
         }
-        Ok(Self { game, leading_text, path: arguments.output.clone(), trailing_text, saved, is_saved: false })
+        Ok(Self { game, leading_text, path: arguments.output.clone(), trailing_text, saved, saved_play: None })
     }
 
     pub fn history(&self) -> History {
@@ -114,41 +128,39 @@ impl Scoresheet {
         self.game.outcome()
     }
 
-    /// Brings the game up to date. A move that was taken back loses its annotations.
-    fn record(&mut self, arbiter: &Arbiter) -> Result<(), Error> {
-        let (game, moves) = (&mut self.game, arbiter.history.moves());
-        let standing = game.moves().iter().zip(moves.clone()).take_while(|(old, new)| *old == new).count();
-        if standing < game.moves().len() {
-            game.truncate(game.main_line().take(standing).last().map_or(NodeId::ROOT, Node::id))?;
-        }
-        moves.skip(standing).try_for_each(|played| game.push(played).map(drop))?;
-        if arbiter.conclusion.is_none() && game.outcome() != GameResult::Unknown {
-            // The end has been taken back.
-            game.remove_tag(KnownTag::Termination.name())?;
-        }
+    /// The game as it now stands.
+    fn record(&self, arbiter: &Arbiter) -> Result<Game, Error> {
+        let mut game = self.game.clone();
+        game.replace_main_line(arbiter.history.moves())?;
         game.set_tag(KnownTag::Result.name(), arbiter.outcome().name())?;
-        let termination =
-            |conclusion| if conclusion == Conclusion::IllegalMoves { "rules infraction" } else { "normal" };
-        arbiter
-            .conclusion
-            .map_or(Ok(()), |conclusion| game.set_tag(KnownTag::Termination.name(), termination(conclusion)))
+        if let Some(conclusion) = arbiter.conclusion {
+            let termination = if conclusion == Conclusion::IllegalMoves { "rules infraction" } else { "normal" };
+            game.set_tag(KnownTag::Termination.name(), termination)?;
+        }
+        Ok(game)
     }
 
-    /// Unless nothing has changed since it was last saved.
+    /// This does nothing if nothing has changed since the last save.
     pub fn save(&mut self, arbiter: &Arbiter, console: &Console) -> Result<(), Failure> {
-        let is_current =
-            arbiter.history.moves().eq(self.game.moves().iter().copied()) && arbiter.outcome() == self.outcome();
-        let Some(path) = self.path.clone().filter(|_| !(self.is_saved && is_current)) else { return Ok(()) };
-        self.record(arbiter)?;
+        let play = Some((Vec::from_iter(arbiter.history.moves()), arbiter.outcome()));
+        let Some(path) = self.path.clone().filter(|_| self.saved_play != play) else { return Ok(()) };
         let mut text = self.leading_text.clone();
-        self.game.write_pgn(&mut text)?;
+        self.record(arbiter)?.write_pgn(&mut text)?;
         text.extend_from_slice(&self.trailing_text);
         let mut output = console.output(Some(&path))?;
         self.saved.take().into_iter().for_each(|state| output.require_unchanged(state));
         output.write_all(&text).and_then(|()| output.commit())?;
-        (self.saved, self.is_saved) = (FileState::of(&path).ok(), true);
+        self.saved = FileState::of(&path).ok();
+        self.saved_play = play;
         Ok(())
     }
+}
+
+/// Whether a file has just one game, which can be played on.
+fn holds_one_game(path: &Path) -> bool {
+    let Ok(file) = std::fs::File::open(path) else { return false };
+    let games = Vec::from_iter(Reader::new(file).take(2));
+    matches!(&games[..], [Ok(game)] if game.status() == Status::Valid && game.findings().is_empty())
 }
 
 /// Games are saved in English whatever the players type, so a file may be in either language.

@@ -21,17 +21,23 @@ struct Waiting {
     number: u64,
 }
 
-struct Gather;
+struct Gather {
+    rewrites_moves: bool,
+}
 
 impl Job for Gather {
     type Batch = Vec<(Waiting, Option<Task>)>;
 
     fn needs(&self) -> Needs {
-        Needs { takes: Takes::LegalGames, ..Needs::new(Depth::Replay) }
+        Needs { takes: Takes::LegalGames, rewrites_moves: self.rewrites_moves, ..Needs::new(Depth::Replay) }
     }
 
     fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
         let (facts, history) = (&input.facts, input.facts.game.history);
+        // The player's review will count the result, and only the pipeline can name a game whose result is wrong.
+        if facts.side().is_some() {
+            facts.trusted_result();
+        }
         let task = (history.len() > 0).then(|| Task {
             start: *history.start(),
             moves: history.moves().collect(),
@@ -71,7 +77,7 @@ pub(super) fn run(
         (format!("{}, {nodes} nodes", pool.engine_name()), session.plan().clone(), session.console());
     let mut stage =
         Stage { pool, source, plan, reviewer, printer, console, waiting: Vec::new(), tasks: Vec::new(), bytes: 0 };
-    session.run(Gather, |delivery| {
+    session.run(Gather { rewrites_moves: reviewer.needs().rewrites_moves }, |delivery| {
         for (game, task) in delivery.batch {
             stage.bytes += game.text.len();
             stage.waiting.push(Waiting { number: delivery.number_base + game.number, ..game });
@@ -85,7 +91,7 @@ pub(super) fn run(
 impl Stage<'_> {
     fn work(&mut self) -> Result<(), Failure> {
         let Self { pool, source, plan, reviewer, printer, console, waiting, tasks, .. } = self;
-        let mut parser = Parser::new(plan.reading_for(&Gather.needs()));
+        let mut parser = Parser::new(plan.reading_for(&reviewer.needs()));
         let positions = tasks.iter().flatten().map(|task| task.moves.len() as u64 + 1).sum();
         let mut done = 0;
         console.start_counting(positions);

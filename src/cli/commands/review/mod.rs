@@ -14,7 +14,6 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
-use crate::io::is_same_output;
 use crate::pipeline::{InputGame, Job, Needs, Takes};
 use crate::replay::Depth;
 use crate::review::KnownLines;
@@ -63,16 +62,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         Some(file) => read_repertoire(file, arguments, console).map(|(lines, exit)| (Some(Arc::new(lines)), exit))?,
         None => (None, Exit::Success),
     };
+    arguments.repertoire.iter().for_each(|file| session.protect("--repertoire", file));
+    arguments.engine.settings().iter().for_each(|settings| session.protect("--engine", &settings.program));
     session.open_rejects(&arguments.skips, path)?;
     let puzzles = session.side_output("--puzzles", arguments.puzzles.as_deref(), path)?.map(|writer| writer.output);
     let name = format_name(&format);
     let out = session.output(path, if format == Format::Pgn { Writes::Games } else { Writes::Other(&name) })?;
-
-    if session.is_in_place() && session.plan().selection.is_partial() {
-        return Err(Failure::new(
-            "the input will not be replaced by only the selected games; write them to another file",
-        ));
-    }
 
     let (paint, player) = (console.paint(path), games.selection.player.first().cloned());
     let reviewer = Reviewer { format, paint, repertoire, makes_puzzles: puzzles.is_some() };
@@ -89,10 +84,6 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
 }
 
 fn read_repertoire(file: &Path, arguments: &Arguments, console: &Console) -> Result<(KnownLines, Exit), Failure> {
-    let outputs = [arguments.output.path(), arguments.puzzles.as_deref(), arguments.skips.rejects.as_deref()];
-    if outputs.into_iter().flatten().any(|output| is_same_output(output, file)) {
-        return Err(Failure::new(format!("{} is the repertoire, and will not be replaced", file.display())));
-    }
     let games = GameArgs { files: vec![file.to_owned()], text: arguments.games.text, ..GameArgs::default() };
     let (mut session, mut lines) = (Session::open("review", &games, console)?, KnownLines::default());
     session.gather(Learn, |batch| lines.merge(batch))?;

@@ -161,9 +161,15 @@ impl Printer {
         }
         for (index, (citation, fault)) in review.worst.iter().take(WORST_IN_TEXT).enumerate() {
             if index == 0 {
-                writeln!(out, "\n{}, with scores from White's side", paint.bold("The worst moves"))?;
+                writeln!(out, "\n{}, with scores from your side", paint.bold("The worst moves"))?;
             }
-            writeln!(out, "\n{} {}\nIn {}", paint.bold(fault.label()), fault.description(), citation.text)?;
+            writeln!(
+                out,
+                "\n{} {}\nIn {}",
+                paint.bold(fault.label()),
+                fault.description(fault.swing.mover),
+                citation.text
+            )?;
             out.write_all(draw_text(&fault.diagram(), Glyphs::Letters, paint.0).as_bytes())?;
         }
         Ok(())

@@ -8,11 +8,12 @@ use crate::cli::page_text::write_table;
 use crate::export::write_hidden_text;
 use crate::game::Game;
 use crate::notation::Language;
-use crate::pages::{Article, review_of_game};
+use crate::pages::{Article, require_room_on_page, review_of_game};
 use crate::pipeline::{InputGame, Job, Needs, Takes};
 use crate::query::GameFacts;
 use crate::replay::Depth;
 use crate::review::{Analysis, GameRecord, GameReview, KnownLines, PlayerGame, annotated, game_record, puzzles};
+use crate::rules::Color;
 use crate::show::{Heading, ShownGame};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -55,6 +56,9 @@ pub(super) struct Reviewed {
 impl Reviewer {
     pub fn review(&self, facts: &GameFacts<'_>, analysis: Option<&Analysis>) -> io::Result<Reviewed> {
         let (view, side) = (&facts.game, facts.side());
+        if self.format == Format::Html {
+            require_room_on_page(view)?;
+        }
         let review = GameReview::of(facts, analysis, self.repertoire.as_deref());
         let annotated = || annotated(view, &review, analysis).map_err(io::Error::other);
         let piece = match self.format {
@@ -100,7 +104,7 @@ impl Reviewer {
             text.extend_from_slice(if review.faults.is_empty() { b"Neither side erred.\n" } else { b"" });
         }
         for fault in review.turning_points() {
-            writeln!(text, "{} {}", self.paint.bold(fault.label()), fault.description())?;
+            writeln!(text, "{} {}", self.paint.bold(fault.label()), fault.description(Color::White))?;
         }
         review.deviation.iter().try_for_each(|left| writeln!(text, "{}", left.sentence()))?;
         Ok(Piece::Text(format!("{} {}", heading.title, heading.result), text))
@@ -119,7 +123,8 @@ impl Job for Reviewer {
     type Batch = Vec<io::Result<Reviewed>>;
 
     fn needs(&self) -> Needs {
-        Needs { takes: Takes::LegalGames, ..Needs::new(Depth::Annotations) }
+        let rewrites_moves = self.format == Format::Pgn;
+        Needs { takes: Takes::LegalGames, rewrites_moves, ..Needs::new(Depth::Annotations) }
     }
 
     fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {

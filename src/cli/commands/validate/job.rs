@@ -4,7 +4,7 @@ use crate::checks::{Advice, FaultSummary};
 use crate::cli::findings::Diagnostic;
 use crate::finding::{Code, Location, Severity};
 use crate::pgn::GameResult;
-use crate::pipeline::{InputGame, Job, Needs};
+use crate::pipeline::{InputGame, Job, Needs, OtherEncodings};
 use crate::query::ADVICE;
 use crate::replay::{Depth, Verdict};
 use crate::rules::Ending;
@@ -113,6 +113,7 @@ impl Job for Validate {
         Needs {
             least: self.least,
             shows_findings: true,
+            other_encodings: OtherEncodings::Named,
             most_per_code: self.most_shown.try_into().unwrap_or(usize::MAX),
             advice: if self.format == Format::Short { Advice::Omitted } else { ADVICE },
             ..Needs::new(Depth::Replay)

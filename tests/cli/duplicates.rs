@@ -1,0 +1,72 @@
+//! What `dedupe` keeps of the copies of a game.
+
+use crate::harness::{Folder, pipe};
+
+pub const LONG: &str =
+    "1. d4 Nf6 2. c4 e6 3. Nc3 Bb4 4. e3 O-O 5. Bd3 d5 6. Nf3 c5 7. O-O Nc6 8. a3 Bxc3 9. bxc3 dxc4 10. Bxc4 Qc7";
+
+/// `tags` is `Name=value` with `|` between them.
+pub fn game(tags: &str, moves: &str) -> String {
+    let tag = |pair: &str| pair.split_once('=').map(|(name, value)| format!("[{name} \"{value}\"]\n"));
+    format!("{}\n{moves}\n\n", String::from_iter(tags.split('|').filter_map(tag)))
+}
+
+fn deduped(games: &[String]) -> String {
+    pipe(&["dedupe"], games.concat()).exits(0).out
+}
+
+#[test]
+fn a_short_or_nameless_game_is_a_copy_only_if_no_tag_differs() {
+    for games in [
+        [game("Opening=First", "1. e4 e5 *"), game("Opening=Second", "1. e4 e5 {A note.} *")],
+        [game("White=A|Black=B|Event=1985", "1. e4 *"), game("White=A|Black=B|Event=1990", "1. e4 *")],
+        [game("ECO=E58", &format!("{LONG} *")), game("ECO=E59", &format!("{LONG} *"))],
+    ] {
+        assert_eq!(deduped(&games), games.concat());
+    }
+    let copies = [game("White=Side, Ann|Black=B", "1. e4 *"), game("White=Side,A|Black=B", "1. e4 *")];
+    assert_eq!(deduped(&copies), copies[0]);
+}
+
+#[test]
+fn a_master_keeps_its_corrections_and_gains_what_it_lacked() {
+    let moves = format!("{LONG} 1-0");
+    let master = game("Event=Open|Date=2025.??.??|Round=?|White=Side, Ann|Black=Other, B", &moves);
+    let week = game("Event=op|Date=2025.03.01|Round=3|White=Side,A|Black=Other,B|ECO=E59", &moves);
+    let merged = game("Event=Open|Date=2025.03.01|Round=3|White=Side, Ann|Black=Other, B|ECO=E59|Result=1-0", &moves);
+    assert_eq!(deduped(&[master, week.clone()]), merged.replace("[Result \"1-0\"]\n", ""));
+    assert_eq!(deduped(&[merged.clone(), week]), merged);
+}
+
+#[test]
+fn a_longer_copy_takes_the_masters_place_with_the_tags_of_its_moves() {
+    let players = "White=A|Black=B|Date=2025.03.01";
+    let cut_off =
+        game(&format!("{players}|Event=Open|Result=*|PlyCount=20|Termination=unterminated"), &format!("{LONG} *"));
+    let other = game("Event=Other", "1. e4 *");
+    let whole = game(&format!("{players}|Event=op|Result=1-0"), &format!("{LONG} 11. Qe2 1-0"));
+    let merged = game(&format!("{players}|Event=Open|Result=1-0|PlyCount=21"), &format!("{LONG} 11. Qe2 1-0"));
+    assert_eq!(deduped(&[cut_off, other.clone(), whole]), merged + &other);
+}
+
+#[test]
+fn names_agree_by_their_fide_ids() {
+    let copy = |name| game(&format!("White={name}|Black=B|WhiteFideId=7"), &format!("{LONG} *"));
+    assert_eq!(deduped(&[copy("Korchnoi"), copy("Kortschnoj")]), copy("Korchnoi"));
+}
+
+#[test]
+fn adding_a_file_twice_adds_nothing() {
+    let file = [game("Event=Part", "*"), game("Event=A", "1. e4 *"), game("Event=Part", "*"), "% The end\n".to_owned()]
+        .concat();
+    assert_eq!(Folder::new().write("a.pgn", &file).run(&["dedupe", "a.pgn", "a.pgn"]).exits(0).out, file);
+}
+
+#[test]
+fn copies_in_two_encodings_both_stay_and_are_named() {
+    let copy = game("White=Sidé|Black=B", &format!("{LONG} *"));
+    let folder = Folder::new();
+    folder.write("old.pgn", Vec::from_iter(copy.chars().map(|c| c as u8))).write("new.pgn", &copy);
+    let run = folder.run(&["dedupe", "old.pgn", "new.pgn"]).exits(1).complains("old.pgn:1: this text is not UTF-8");
+    assert_eq!(run.complains("by itself first").out.matches("Qc7").count(), 2);
+}
