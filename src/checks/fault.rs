@@ -78,6 +78,8 @@ pub(crate) struct Faults {
     pub omitted: Vec<FaultSummary>,
     least: Severity,
     most_per_code: usize,
+    /// Of the warnings, only the traces of a wrong or missing move are wanted.
+    pub wants_only_traces: bool,
     /// By code: how many the list holds.
     kept: [usize; Code::ALL.len()],
     /// A bit for each code that [`Self::report_once`] has reported.
@@ -92,6 +94,7 @@ impl Faults {
             omitted: Vec::new(),
             least,
             most_per_code,
+            wants_only_traces: false,
             kept: [0; _],
             reported: 0,
         }
@@ -118,6 +121,12 @@ impl Faults {
     #[inline(always)]
     pub fn wants(&self, severity: Severity) -> bool {
         severity >= self.least
+    }
+
+    /// For a warning that takes work to look for.
+    #[inline(always)]
+    pub fn wants_warning(&self, code: Code) -> bool {
+        self.wants(Severity::Warning) && (!self.wants_only_traces || code.may_betray_a_move())
     }
 
     /// `describe` gives the message and `finish` adds to the fault; neither runs unless it is wanted.

@@ -1,7 +1,7 @@
 //! Whether the Result tag, the closing marker and the board agree.
 
 use super::{Fault, Faults};
-use crate::finding::{Certainty, Code, Edit, Severity, Span, excerpt};
+use crate::finding::{Certainty, Code, Edit, Span, excerpt};
 use crate::pgn::{Closing, Cursor, GameResult, Header, KnownTag, Lexer, line_around, line_ending, means_unknown};
 use crate::rules::{Ending, Position};
 
@@ -64,7 +64,7 @@ pub(crate) fn check_result(
         _ => {}
     }
     if let Some((GameResult::Win(winner), span)) = claim
-        && faults.wants(Severity::Warning)
+        && faults.wants_warning(Code::Unwinnable)
         && last.cannot_mate(winner)
     {
         faults.report(Code::Unwinnable, marked.map_or(span, |marked| marked.1), || {

@@ -55,10 +55,10 @@ pub(super) fn position(name: &str, text: Option<&str>, paint: Paint) -> Result<P
     fen(name, text, paint)?.position().map_err(|fault| refusal(name, text, &bad_fen(fault), paint))
 }
 
-/// Like [`position`], but a FEN that stops before its castling rights gets those that its kings and rooks allow.
-pub(super) fn position_with_likely_rights(name: &str, text: &str, paint: Paint) -> Result<Position, Failure> {
+/// Like [`position`], but with all the castling rights that its kings and rooks allow, unless it is of Chess960.
+pub(super) fn position_with_all_rights(name: &str, text: &str, paint: Paint) -> Result<Position, Failure> {
     let mut fen = fen(name, text, paint)?;
-    if fen.castling == fen.placement {
+    if fen.setup.castling.iter().all(|claim| claim.is_orthodox(&fen.setup.board)) {
         let claim = |color, wing| CastlingClaim { color, rook: ClaimedRook::Outermost(wing) };
         let claims = Color::ALL.into_iter().flat_map(|color| [Wing::King, Wing::Queen].map(|wing| claim(color, wing)));
         fen.setup.castling = claims.filter(|claim| claim.is_orthodox(&fen.setup.board)).collect();

@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use super::{Copies, Delivery, InputGame, Job, Needs, OtherEncodings};
 use crate::export::Provenance;
 use crate::io::{GameWriter, InOrder, Store};
+use crate::pgn::GameResult;
 use crate::repair::{Clusters, Fate, Lead, NewTags, TagMerger, suspect_groups};
 use crate::replay::{Depth, Options, Parser};
 
@@ -193,8 +194,13 @@ fn compare_groups(groups: &[Vec<usize>], games: &StoredGames) -> io::Result<Foun
         found.compared_other_encoding |= clusters.has_compared_other_encoding();
         for (kept, mut copies) in copies {
             copies.sort_unstable();
+            let mut is_finished = false;
+            for &index in &copies {
+                games.load(index, &mut text)?;
+                is_finished |= parser.read(&text, 0, Depth::Skim).outcome() != GameResult::Unknown;
+            }
             games.load(kept, &mut text)?;
-            let mut merger = TagMerger::new(&parser.read(&text, 0, Depth::Replay));
+            let mut merger = TagMerger::new(&parser.read(&text, 0, Depth::Replay), is_finished);
             for &index in &copies {
                 games.load(index, &mut text)?;
                 merger.add(&parser.read(&text, 0, Depth::Replay));

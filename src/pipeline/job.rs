@@ -155,7 +155,6 @@ pub(crate) struct OnSkip {
 impl Plan {
     pub fn reading_for(&self, needs: &Needs) -> Options {
         let explains_skips = needs.takes != Takes::AnyGame && !self.on_skip.is_forgiven;
-        let least = if needs.rewrites_moves { needs.least.min(Severity::Warning) } else { needs.least };
         Options {
             language: self.source.language,
             least: self
@@ -164,7 +163,8 @@ impl Plan {
                 .into_iter()
                 .chain(&needs.fields)
                 .map(Field::least_severity)
-                .fold(least, Severity::min),
+                .fold(needs.least, Severity::min),
+            finds_traces: needs.rewrites_moves,
             advice: if explains_skips { ADVICE } else { needs.advice },
             most_per_code: needs.most_per_code,
             start: self.start,

@@ -18,6 +18,8 @@ pub(super) struct Worker {
     pub selection_depth: Depth,
     pub searched_text: Vec<Field>,
     pub has_several_inputs: bool,
+    /// The selection asks for the result, and the job exports or scores the games that it gets.
+    pub distrusts_selected_results: bool,
     /// As they stand before any game.
     pub hints: Hints,
 }
@@ -126,7 +128,7 @@ impl<'a> Pass<'a> {
         self.made.totals.games += 1;
         self.made.totals.hints.observe(&input.facts, &plan.selection.players);
         self.worker.searched_text.iter().for_each(|field| input.facts.check_encoding(field));
-        if !plan.selection.settle(by_tags, &input.facts) {
+        if !plan.selection.settle(by_tags, &input.facts) || self.is_selected_by_false_result(input) {
             if !self.is_foreign(game.span.start) {
                 job.passed_over(&mut self.made.batch, input);
             }
@@ -154,6 +156,16 @@ impl<'a> Pass<'a> {
         self.note_encoding(input);
     }
 
+    /// A game that is selected for a result which the board disproves is named, and left out.
+    #[inline]
+    fn is_selected_by_false_result(&mut self, input: &InputGame<'_>) -> bool {
+        let is_false = self.worker.distrusts_selected_results && input.facts.trusted_result().is_none();
+        if is_false {
+            self.note_disproved_result(input);
+        }
+        is_false
+    }
+
     fn first_not_utf8(&self, input: &InputGame<'_>) -> Option<usize> {
         let span = input.facts.game.span;
         if span.end <= self.utf8_len { None } else { Some(span.start + first_not_utf8(input.bytes())?) }
@@ -174,18 +186,22 @@ impl<'a> Pass<'a> {
     /// Names a game with a fault that the job's output does not show.
     #[cold]
     fn note_hidden_faults(&mut self, input: &InputGame<'_>) {
-        let mut faults = input.facts.game.faults.iter();
-        if input.facts.caveats().withheld_result
-            && let Some(fault) = faults.clone().find(|fault| fault.code == Code::WrongResult)
-        {
-            self.made.totals.disproved_results += 1;
-            self.name_game(input, fault.span.start, GameTrouble::DisprovedResult, fault.message.clone());
+        if input.facts.caveats().withheld_result {
+            self.note_disproved_result(input);
         }
         if self.worker.needs.rewrites_moves
-            && let Some(trace) = faults.find(|fault| fault.summary().is_trace())
+            && let Some(trace) = input.facts.game.faults.iter().find(|fault| fault.summary().is_trace())
         {
             self.made.totals.erased_traces += 1;
             self.name_game(input, trace.span.start, GameTrouble::ErasedTrace, trace.message.clone());
+        }
+    }
+
+    #[cold]
+    fn note_disproved_result(&mut self, input: &InputGame<'_>) {
+        if let Some(fault) = input.facts.game.faults.iter().find(|fault| fault.code == Code::WrongResult) {
+            self.made.totals.disproved_results += 1;
+            self.name_game(input, fault.span.start, GameTrouble::DisprovedResult, fault.message.clone());
         }
     }
 

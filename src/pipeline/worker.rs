@@ -6,7 +6,7 @@ use super::pass::{Pass, Worker};
 use super::stretch::{Assumptions, ChunkResult, Stretch};
 use super::{Copies, InputGame, Numbering, Places, Plan};
 use crate::finding::Location;
-use crate::query::{Answer, Hints};
+use crate::query::{Answer, Field, Hints};
 use crate::replay::{Depth, Parser};
 
 impl Worker {
@@ -21,6 +21,10 @@ impl Worker {
             reading: plan.reading_for(&needs),
             searched_text: plan.selection.searched_text(),
             has_several_inputs,
+            distrusts_selected_results: needs.depth > Depth::Skim
+                && needs.copies == Copies::Nothing
+                && !needs.shows_findings
+                && plan.selection.fields().into_iter().any(Field::is_result),
             selection_depth: plan.selection.depth(),
             hints,
             needs,

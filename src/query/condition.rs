@@ -3,7 +3,7 @@
 use super::comparison::Test;
 use super::number::Relation;
 use super::squares::Squares;
-use super::{Computed, Field, GameFacts, Material, Reach, Scope};
+use super::{Field, GameFacts, Material, Reach, Scope};
 use crate::replay::Depth;
 use crate::rules::{Board, Color, Move};
 
@@ -159,7 +159,5 @@ impl Condition {
 
 fn is_in_tags(field: &Field, facts: &GameFacts<'_>) -> bool {
     let reads_marker = || facts.game.header.outcome(facts.game.text).is_none();
-    field.depth() == Depth::Skim
-        && !field.is_random()
-        && !(matches!(field, Field::Computed(Computed::Result | Computed::Outcome)) && reads_marker())
+    field.depth() == Depth::Skim && !field.is_random() && !(field.is_result() && reads_marker())
 }

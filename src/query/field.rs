@@ -216,6 +216,11 @@ impl Field {
         Computed::all_named(name).any(|computed| computed.definition().scope == Scope::Game)
     }
 
+    /// Whether it is the game's result, as such or from one player's side.
+    pub fn is_result(&self) -> bool {
+        matches!(self, Self::Computed(Computed::Result | Computed::Outcome))
+    }
+
     /// Whether it is `player`, of which a game has two.
     pub fn is_player(&self) -> bool {
         *self == Self::Computed(Computed::Player)

@@ -32,11 +32,10 @@ impl<'a> GameFacts<'a> {
         }
     }
 
-    /// The value for a row or a report. Unlike a search, these never use a result that the board disproves.
+    /// The value for a row or a report. These never use a result that the board disproves.
     #[inline]
     pub fn exported_value(&self, field: &Field) -> Value<'a> {
-        let is_result = matches!(field, Field::Computed(Computed::Result | Computed::Outcome));
-        if is_result && self.trusted_result().is_none() { Value::Missing } else { self.value(field) }
+        if field.is_result() && self.trusted_result().is_none() { Value::Missing } else { self.value(field) }
     }
 
     /// Like [`Self::exported_value`], but `player` is one side's name.

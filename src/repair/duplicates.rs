@@ -109,6 +109,8 @@ pub(super) fn annotations(game: &GameView<'_>) -> Vec<u128> {
         lines(game.text, game.leading_text.span).for_each(|line| add(0, line.of(game.text)));
     }
     game.header.escapes.iter().chain(&game.header.stray).for_each(|line| add(0, line.of(game.text)));
+    // Merging tags takes only the last of a name.
+    game.header.repeats.iter().for_each(|&(earlier, _)| add(0, game.header.tags[earlier].span.of(game.text)));
     if game.movetext.items().len() == game.history.len() {
         return found;
     }

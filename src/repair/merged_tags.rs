@@ -21,19 +21,26 @@ const OF_THE_MOVES: [KnownTag; 9] = [
     KnownTag::Variant,
 ];
 
-/// The tags that must change in a game that is kept, with their new values.
+/// The tags that say how and when a game ended, and so belong with its result.
+const OF_THE_END: [KnownTag; 2] = [KnownTag::Termination, KnownTag::EndTime];
+
+/// What must change in the tags of a game that is kept.
 #[derive(Debug, Default)]
-pub(crate) struct NewTags(Vec<(String, Vec<u8>)>);
+pub(crate) struct NewTags {
+    values: Vec<(String, Vec<u8>)>,
+    /// These go, unless they get a new value.
+    stale: Vec<String>,
+}
 
 impl NewTags {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.values.is_empty()
     }
 
     /// The game's text with these tags, and every other byte as it was.
     pub fn applied_to(&self, game: &GameView<'_>) -> Vec<u8> {
-        let values = Vec::from_iter(self.0.iter().map(|(name, value)| (name.as_str(), value.clone())));
-        apply_edits(game.text, game.span, &edit_tags(game, &values, &[]))
+        let values = Vec::from_iter(self.values.iter().map(|(name, value)| (name.as_str(), value.clone())));
+        apply_edits(game.text, game.span, &edit_tags(game, &values, &self.stale))
     }
 }
 
@@ -44,6 +51,8 @@ pub(crate) struct TagMerger {
     plies: usize,
     last_fen: Option<String>,
     has_result: bool,
+    /// Whether any copy has a result.
+    is_finished: bool,
     /// Names and values, in the order in which they first came.
     merged: Vec<(String, Vec<u8>)>,
     places: HashMap<String, usize>,
@@ -61,9 +70,14 @@ fn known_tags<'a>(game: &GameView<'a>) -> impl Iterator<Item = (Option<KnownTag>
 }
 
 impl TagMerger {
-    pub fn new(kept: &GameView<'_>) -> Self {
+    /// `is_finished` says whether any of the copies has a result.
+    pub fn new(kept: &GameView<'_>, is_finished: bool) -> Self {
+        let gains_result = is_finished && kept.outcome() == GameResult::Unknown;
+        let is_stale = |known: Option<KnownTag>| gains_result && known.is_some_and(|known| OF_THE_END.contains(&known));
+        let own = known_tags(kept).filter(|(known, ..)| !is_stale(*known));
         Self {
-            own: known_tags(kept).map(|(_, name, value)| (name.to_ascii_lowercase(), value)).collect(),
+            own: own.map(|(_, name, value)| (name.to_ascii_lowercase(), value)).collect(),
+            is_finished,
             plies: kept.history.len(),
             last_fen: kept.last().map(|last| last.fen()),
             has_result: kept.outcome() != GameResult::Unknown,
@@ -82,7 +96,7 @@ impl TagMerger {
                 Some(KnownTag::PlyCount) if is_cut_off => self.plies.to_string().into_bytes(),
                 Some(KnownTag::CurrentPosition) if is_cut_off => self.last_fen.clone().unwrap_or_default().into_bytes(),
                 // A copy that was saved during the game says nothing true of how it ended.
-                Some(KnownTag::Termination | KnownTag::EndTime) if !is_finished && (is_cut_off || self.has_result) => {
+                Some(known) if OF_THE_END.contains(&known) && !is_finished && (is_cut_off || self.is_finished) => {
                     continue;
                 }
                 _ => value,
@@ -112,7 +126,8 @@ impl TagMerger {
 
     pub fn finish(mut self) -> NewTags {
         self.merged.retain(|(name, value)| self.own.get(&name.to_ascii_lowercase()) != Some(value));
-        NewTags(self.merged)
+        let stale = OF_THE_END.iter().filter(|_| self.is_finished && !self.has_result);
+        NewTags { values: self.merged, stale: stale.map(|known| known.name().to_owned()).collect() }
     }
 }
 

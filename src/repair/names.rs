@@ -79,7 +79,7 @@ impl Name {
         family_first.into_iter().chain(given_first.map(|(given, family)| (family, given)))
     }
 
-    /// The FIDE ids are the same; or the family names are, and each given name that both have starts alike.
+    /// Two FIDE ids decide. Without them the family names must be the same, and each given name that both have must start alike.
     pub fn agrees_with(&self, other: &Self) -> bool {
         // A number is a version or a seat, not an abbreviation.
         let abbreviates =
@@ -93,7 +93,7 @@ impl Name {
                     .all(|(own, other)| abbreviates(own, other) || abbreviates(other, own))
         };
         match self.family_words.max(other.family_words) {
-            _ if self.fide_id.is_some() && self.fide_id == other.fide_id => true,
+            _ if self.fide_id.is_some() && other.fide_id.is_some() => self.fide_id == other.fide_id,
             _ if self.has_same_letters(other) => true,
             Some(family_words) => {
                 self.readings(family_words).any(|own| other.readings(family_words).any(|other| fits(own, other)))

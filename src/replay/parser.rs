@@ -24,6 +24,8 @@ pub(crate) struct Options {
     pub language: &'static Language,
     /// Findings below this severity are not looked for.
     pub least: Severity,
+    /// The traces of a wrong or missing move are looked for, even if other warnings are not.
+    pub finds_traces: bool,
     pub advice: Advice,
     /// Of each code, a game keeps so many faults whole, and only counts the rest.
     pub most_per_code: usize,
@@ -39,6 +41,7 @@ impl Options {
         Self {
             language: &Language::ENGLISH,
             least,
+            finds_traces: false,
             advice: Advice::Omitted,
             most_per_code: usize::MAX,
             start: None,
@@ -100,7 +103,10 @@ pub(crate) struct Parser {
 
 impl Parser {
     pub fn new(options: Options) -> Self {
-        let faults = Faults::new(options.least, options.most_per_code);
+        let wants_only_traces = options.finds_traces && options.least == Severity::Error;
+        let least = if wants_only_traces { Severity::Warning } else { options.least };
+        let mut faults = Faults::new(least, options.most_per_code);
+        faults.wants_only_traces = wants_only_traces;
         Self {
             options,
             header: Header::default(),
@@ -258,7 +264,7 @@ impl Parser {
             return Verdict { status: Status::Unsupported, is_legal: false, last, ending: None };
         }
 
-        if self.faults.wants(Severity::Warning) {
+        if self.faults.wants_warning(Code::BadTag) {
             check_tags(text, &self.header, &mut self.faults);
         }
         if let Closing::UnclosedComment(at) = lexer.closing {

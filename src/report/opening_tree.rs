@@ -1,7 +1,9 @@
 //! Counting what was played from a position, and how it went.
 
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
 
+use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::score::Score;
@@ -21,6 +23,8 @@ pub(crate) struct Explorer {
     pub lines: Lines,
     /// The one colour whose games of `--player` count, and whose moves go into a book.
     pub side: Option<Color>,
+    /// Positions are told apart by their placement and turn alone, as `--position` does.
+    pub ignores_rights: bool,
 }
 
 /// A tree for each colour that `--player` has, since the two must never be pooled. Without a player, all
@@ -45,9 +49,21 @@ impl OpeningTrees {
 /// A move from a position, which is known by its hash. In halves, so that nothing is padded.
 type Step = ([u32; 2], Move);
 
-fn key(position: &Position) -> [u32; 2] {
-    let hash = position.repetition_key();
-    [hash as u32, (hash >> 32) as u32]
+impl Explorer {
+    fn key(&self, position: &Position) -> [u32; 2] {
+        let by_placement = || FixedState::default().hash_one((position.board, position.turn()));
+        let hash = if self.ignores_rights { by_placement() } else { position.repetition_key() };
+        [hash as u32, (hash >> 32) as u32]
+    }
+
+    fn is_root(&self, position: &Position) -> bool {
+        let root = &self.root;
+        if self.ignores_rights {
+            position.board == root.board && position.turn() == root.turn()
+        } else {
+            position.repeats(root)
+        }
+    }
 }
 
 /// The games that played a step. Past the first few moves, nearly every step has just one.
@@ -193,13 +209,13 @@ impl Path<'_> {
     fn visit(&mut self, position: &Position, ply: usize, played: Option<Move>) -> bool {
         // A root at this ply or later was in a line that has been left.
         self.root_ply =
-            self.root_ply.filter(|&root| root < ply).or_else(|| position.repeats(&self.explorer.root).then_some(ply));
+            self.root_ply.filter(|&root| root < ply).or_else(|| self.explorer.is_root(position).then_some(ply));
         let Some(depth) = self.root_ply.map(|root| ply - root) else { return true };
         self.has_reached = true;
         if depth >= self.explorer.depth.into() {
             return false;
         }
-        let key = key(position);
+        let key = self.explorer.key(position);
         self.keys.truncate(depth);
         if !self.keys.contains(&key) {
             self.steps.extend(played.filter(|played| !played.is_null()).map(|played| ((key, played), position.turn())));
@@ -229,7 +245,7 @@ impl Explorer {
             for Visit { item, position, ply } in game.movetext.walk(game.history.start()) {
                 if let Item::Move(played) = item {
                     path.visit(&position, ply, Some(played));
-                    path.has_reached |= position.after(played).repeats(&self.root);
+                    path.has_reached |= self.is_root(&position.after(played));
                 }
             }
             let mut seen = HashSet::default();
@@ -274,7 +290,7 @@ impl Explorer {
         grown: &mut HashMap<[u32; 2], u8>,
         branches: &mut Vec<Branch>,
     ) {
-        let key = key(from);
+        let key = self.key(from);
         if grown.get(&key).copied().unwrap_or(self.depth) <= depth {
             return;
         }

@@ -20,6 +20,7 @@ fn a_result_that_the_board_disproves_is_neither_exported_nor_scored() {
     assert_eq!(row.json(), json!({ "result": null, "Result": "1-0" }));
     pipe(&["positions", "--to", "csv", "--skip-invalid"], &mated).exits(0).complains("game 1");
     assert_eq!(pipe(&["convert", "--fields", "White"], &mated).exits(0).err, "");
+    assert_eq!(pipe(&["convert", "--fields", "White", "--where", "result = 1-0"], &mated).exits(1).out, "");
     let report = |command| pipe(&[command, "--format", "json"], &mated).exits(1).complains("game 1").json();
     assert_eq!(report("stats")["results"], json!({ "*": 1 }));
     assert_eq!(report("standings")["players"], json!([]));
@@ -58,6 +59,14 @@ fn an_unplayed_round_follows_the_rules_of_the_events_time() {
     assert_eq!(buchholz_of_e(&[], "2026.03.01"), 1);
     assert_eq!(buchholz_of_e(&[], "?"), 1);
     assert_eq!(buchholz_of_e(&["--system", "round-robin"], "?"), 0);
+}
+
+#[test]
+fn a_pairing_counts_once_in_its_round() {
+    let again = |result| small_swiss("?") + &game("Round=2.1|White=A|Black=C|Board=1", &format!("1. e4 e5 {result}"));
+    let report = pipe(&["standings", "--format", "json"], again("1-0")).exits(0).complains("counts once").json();
+    assert_eq!(report["players"][0]["points"], 2);
+    pipe(&["standings"], again("0-1")).complains("paired twice");
 }
 
 #[test]
@@ -162,7 +171,7 @@ fn sort_limits_its_output_and_not_its_input() {
 
 #[test]
 fn explore_starts_at_the_position_that_is_asked_for() {
-    let placement = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w";
+    let placement = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w - - 0 1";
     let tree = pipe(&["explore", "--position", placement, "--format", "json"], "1. e4 e5 2. Nf3 *\n\n1. d4 *").json();
     assert_eq!((&tree["games"], &tree["moves"][0]["san"]), (&json!(1), &json!("Nf3")));
 }

@@ -70,3 +70,19 @@ fn copies_in_two_encodings_both_stay_and_are_named() {
     let run = folder.run(&["dedupe", "old.pgn", "new.pgn"]).exits(1).complains("old.pgn:1: this text is not UTF-8");
     assert_eq!(run.complains("by itself first").out.matches("Qc7").count(), 2);
 }
+
+#[test]
+fn the_termination_comes_with_the_result() {
+    let live = game("White=A|Black=B|Result=*|Termination=Unterminated", &format!("{LONG} {{A note.}} *"));
+    let finished = |tags: &str| game(&format!("White=A|Black=B|Result=1-0{tags}"), &format!("{LONG} 1-0"));
+    for tags in ["|Termination=Time forfeit", ""] {
+        let merged = finished(tags).replace("Qc7", "Qc7 {A note.}");
+        assert_eq!(deduped(&[live.clone(), finished(tags)]), merged);
+    }
+}
+
+#[test]
+fn two_fide_ids_are_two_people() {
+    let games = [1, 2].map(|id| game(&format!("White=Wang, H|Black=B|WhiteFideId={id}"), &format!("{LONG} *")));
+    assert_eq!(deduped(&games), games.concat());
+}

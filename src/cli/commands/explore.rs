@@ -72,7 +72,7 @@ const BOOK_DEPTH: u8 = 20;
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let (games, paint) = (&arguments.games, console.paint_aside());
     let start = match (&arguments.fen, &games.selection.position) {
-        (None, Some(fen)) => option_values::position_with_likely_rights("--position", fen, paint),
+        (None, Some(fen)) => option_values::position_with_all_rights("--position", fen, paint),
         (fen, _) => option_values::position("--fen", fen.as_deref(), paint),
     };
     let approach = start.and_then(|start| {
@@ -90,6 +90,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         min_games: arguments.min_games,
         lines: games.selection.lines(),
         side: arguments.side,
+        ignores_rights: arguments.fen.is_none() && games.selection.position.is_some(),
     };
     let mut session = reports::open("explore", games, &arguments.report, console)?;
     let name = format_name(&format);

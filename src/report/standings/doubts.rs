@@ -9,17 +9,15 @@ const MOST_TOLD: u64 = 5;
 pub(super) enum Doubt {
     PairedTwice,
     Copy,
-    PossibleCopy,
     Unfinished,
     Contradiction,
     Rounds,
     Forfeits,
 }
 
-const PLURALS: [&str; 7] = [
+const PLURALS: [&str; 6] = [
     "players are paired twice in a round",
     "games are given twice",
-    "games look like copies, but have other tags",
     "games are unfinished",
     "games have two results",
     "Round tags are doubtful",

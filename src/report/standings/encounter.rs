@@ -70,10 +70,10 @@ pub(crate) struct Encounter {
     pub(super) is_disproved: bool,
     pub(super) is_forfeit: bool,
     pub(super) has_moves: bool,
-    /// The same for games with the same players, round, day, result and moves, which may be copies.
-    pub(super) likeness: u64,
     /// The same for games with the same tags and moves, if they have a Round. Such games are copies.
     pub(super) identity: Option<u64>,
+    /// A hash of the first ten plies, if the game has so many.
+    pub(super) first_moves: Option<u64>,
     /// The day on which the event began, or else that of the game.
     pub(super) date: Option<Date>,
     /// The same for the two games of a pair, if there is evidence of pairs.
@@ -131,20 +131,13 @@ impl Encounter {
                 .outcome()
                 .filter(|marked| marked.marker() != outcome.marker() && !game.has_disproved_result()),
             is_disproved: game.has_disproved_result(),
+            first_moves: (game.history.len() >= 10).then(|| hashed(Vec::from_iter(game.history.moves().take(10)))),
             date: event_date.filter(|date| date.month.is_some() && date.year.is_some()).or(facts.date()),
             identity: round_tag.as_ref().map(|_| identity(facts)),
             is_forfeit: outcome == GameResult::BothLose
                 || facts.is_forfeit()
                 || facts.tag(KnownTag::Result).is_some_and(|tag| GameResult::from_forfeit(&tag).is_some()),
             has_moves,
-            likeness: hashed((
-                &names,
-                &round_tag,
-                &day,
-                outcome,
-                game.history.len(),
-                game.last().map(|last| last.key()),
-            )),
             opening: opening(facts, round_tag.as_deref()),
             names,
             event,

@@ -17,6 +17,9 @@ use crate::rules::Color;
 /// Where Round goes higher, it numbers games.
 const MOST_SWISS_ROUNDS: usize = 100;
 
+/// The largest opens have a tenth as many games.
+const MAX_GAMES_OF_EVENT: usize = 100_000;
+
 /// What a player did in one round.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Appearance {
@@ -73,8 +76,8 @@ pub(crate) struct Tournament {
     pub(super) pairings: Pairings,
     pub(super) teams: Teams,
     identities: HashSet<u64>,
-    /// Kept only while there is one event.
-    likenesses: HashSet<u64>,
+    /// The games so far, while they are few enough to be one event that was played in rounds.
+    encounters: Vec<Encounter>,
     /// The latest day on which the event can have begun.
     pub(super) first_day: Option<[u16; 3]>,
     /// What the user has said that the event is.
@@ -103,7 +106,10 @@ impl Tournament {
 
     pub fn add(&mut self, game: &Encounter, doubts: &mut Doubts) {
         if game.identity.is_some_and(|identity| !self.identities.insert(identity)) {
-            return doubts.add(Doubt::Copy, || format!("{} is given twice, and counts once", game.label()));
+            return doubts.add_copy(game);
+        }
+        if !self.lacks_rounds && self.encounters.len() < MAX_GAMES_OF_EVENT {
+            self.encounters.push(game.clone());
         }
         let last_day = |date: Date| Some(date.runs_of_days().last()?[1]);
         self.first_day = self.first_day.into_iter().chain(game.date.and_then(last_day)).min();
@@ -130,13 +136,6 @@ impl Tournament {
         let Some(names) = &game.names else { return self.nameless += 1 };
         if let Some(event) = &game.event {
             self.has_mixed_events |= self.event.get_or_insert_with(|| event.clone()) != event;
-        }
-        let can_be_told_apart = !self.has_mixed_events && (game.has_moves || game.round_tag.is_some());
-        if can_be_told_apart && !self.likenesses.insert(game.likeness) {
-            let reason = if game.identity.is_some() { "its tags differ" } else { "it has no Round" };
-            doubts.add(Doubt::PossibleCopy, || {
-                format!("{} looks like a copy of another game, but counts, since {reason}", game.label())
-            });
         }
         self.games += 1;
         self.moveless_wins += u64::from(
@@ -199,24 +198,44 @@ impl Tournament {
 
     /// Once all games are in.
     pub fn finish(&mut self, doubts: &mut Doubts) {
-        let repeated_round = |entrant: &Entrant| {
-            entrant
-                .appearances
-                .windows(2)
-                .find(|pair| pair[0].round == pair[1].round)
-                .map(|pair| (pair[0].round, pair[0] == pair[1]))
-        };
-        self.entrants.iter_mut().for_each(|entrant| entrant.appearances.sort_by_key(|appearance| appearance.round));
-        // Engine programs and knock-outs put several games of each player in a round.
-        self.lacks_rounds |= 2 * self.entrants.iter().filter_map(repeated_round).count() > self.players();
+        self.sort_into_rounds();
+        let games = std::mem::take(&mut self.encounters);
+        let is_in_rounds = !self.lacks_rounds && self.players() > 2 && games.len() < MAX_GAMES_OF_EVENT;
+        if is_in_rounds && self.entrants.iter().any(|entrant| entrant.repeated_round().is_some()) {
+            self.count_again(&games, doubts);
+        }
         self.doubt_tags(doubts);
-        for entrant in self.entrants.iter().filter(|_| !self.lacks_rounds) {
-            if let Some((round, false)) = repeated_round(entrant) {
+        for entrant in self.entrants.iter().filter(|_| is_in_rounds) {
+            if let Some(round) = entrant.repeated_round() {
                 doubts.add(Doubt::PairedTwice, || {
                     format!("{} is paired twice in round {round}", excerpt(entrant.name.as_bytes()))
                 });
             }
         }
+    }
+
+    fn sort_into_rounds(&mut self) {
+        self.entrants.iter_mut().for_each(|entrant| entrant.appearances.sort_by_key(|appearance| appearance.round));
+        // Engine programs and knock-outs put several games of each player in a round.
+        self.lacks_rounds |= 2 * self.entrants.iter().filter_map(Entrant::repeated_round).count() > self.players();
+    }
+
+    /// Where each player has one game in a round, a pairing that comes again in its round with the same result
+    /// and the same first moves is a copy, whatever its other tags say.
+    fn count_again(&mut self, games: &[Encounter], doubts: &mut Doubts) {
+        *self = Self::new(self.system);
+        let mut pairings = HashMap::default();
+        for game in games {
+            let earlier = pairings.insert((&game.names, game.round, game.outcome), game.first_moves);
+            let is_copy = |earlier: Option<u64>| earlier.zip(game.first_moves).is_none_or(|(one, other)| one == other);
+            if game.names.is_some() && earlier.is_some_and(is_copy) {
+                doubts.add_copy(game);
+            } else {
+                // Its other doubts have been told.
+                self.add(game, &mut Doubts::default());
+            }
+        }
+        self.sort_into_rounds();
     }
 
     pub fn players(&self) -> usize {
@@ -260,7 +279,18 @@ impl Tournament {
     }
 }
 
+impl Doubts {
+    fn add_copy(&mut self, game: &Encounter) {
+        self.add(Doubt::Copy, || format!("{} is given twice, and counts once", game.label()));
+    }
+}
+
 impl Entrant {
+    /// A round in which the player has two games. The appearances must be in order.
+    fn repeated_round(&self) -> Option<u32> {
+        self.appearances.windows(2).find(|pair| pair[0].round == pair[1].round).map(|pair| pair[0].round)
+    }
+
     fn add(&mut self, game: &Encounter, color: Color, opponent: Option<usize>, round: Option<u32>) {
         let (score, half_points) = (Score::of(game.outcome, Some(color)), game.outcome.half_points(color).unwrap_or(0));
         let play = match game.outcome {

@@ -64,7 +64,7 @@ impl Job for Load {
 
 impl Scoresheet {
     pub fn open(arguments: &Arguments, console: &Console) -> Result<Self, Failure> {
-        let mut options = Options { advice: ADVICE, ..Options::new(Severity::Warning) };
+        let mut options = Options { advice: ADVICE, finds_traces: true, ..Options::new(Severity::Error) };
         let saved = arguments.output.as_deref().and_then(|path| FileState::of(path).ok());
         let (text, trailing_text, may_replace) =
             match option_values::as_fen(&arguments.source).or(arguments.source.is_empty().then(String::new)) {
@@ -160,7 +160,7 @@ impl Scoresheet {
 fn holds_one_game(path: &Path) -> bool {
     let Ok(file) = std::fs::File::open(path) else { return false };
     let games = Vec::from_iter(Reader::new(file).take(2));
-    matches!(&games[..], [Ok(game)] if game.status() == Status::Valid && game.findings().is_empty())
+    matches!(&games[..], [Ok(game)] if game.status() == Status::Valid && game.findings().is_empty() && game.result() == "*")
 }
 
 /// Games are saved in English whatever the players type, so a file may be in either language.
@@ -200,7 +200,9 @@ fn load(arguments: &Arguments, console: &Console) -> Result<(Vec<u8>, Vec<u8>, b
             is_source(path) && is_text_of_games(path, session.plan().source, None).unwrap_or(false)
         });
     match loaded.games.pop() {
-        _ if totals.selected > 1 => Err(Failure::new("there is more than one game; choose one with --games N")),
+        _ if totals.selected > 1 => Err(Failure::new(
+            "there is more than one game; choose one with --games N, and save it to a file of its own",
+        )),
         Some(text) if totals.unreadable_files == 0 => Ok((text, loaded.trailing_text, may_replace)),
         _ => Err(Failure::new("there is no game to go on with")),
     }
