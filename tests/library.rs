@@ -41,7 +41,8 @@ fn assert_survives_pgn(game: &Game) {
     game.write_pgn(&mut text).unwrap();
     let again = read(&text);
     assert_eq!(contents(&again), contents(game), "{}", text.escape_ascii());
-    let is_rewritten = |name: &str| ["Result", "SetUp", "PlyCount"].iter().any(|own| own.eq_ignore_ascii_case(name));
+    let is_rewritten =
+        |name: &str| ["Result", "SetUp", "FEN", "PlyCount"].iter().any(|own| own.eq_ignore_ascii_case(name));
     assert!(game.tags().all(|(name, value)| is_rewritten(name) || again.tag(name) == Some(value)));
     assert_eq!(again.to_pgn(), game.to_pgn());
 }
