@@ -72,7 +72,8 @@ pub(super) fn needs(rows: Option<&RowWriter>, are_named: bool, depth: Depth) -> 
 /// An empty table may be a failed download, which nothing else would show. A shard may well be empty.
 pub(super) fn mention_empty_input(totals: &Totals, session: &Session<'_>) {
     let has_found_nothing = totals.games + totals.unreadable_files + totals.not_pgn_files == 0;
-    if has_found_nothing && session.plan().source.shard.is_none() {
+    let plan = session.plan();
+    if has_found_nothing && plan.source.shard.is_none() && plan.selection.limit != Some(0) {
         session.console().warning("the input holds no game");
     }
 }
