@@ -110,6 +110,9 @@ pub use cli::run_command_line;
 
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
+pub use engine::invariants::check_engine_output;
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
 pub use query::invariants::check_condition;
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
@@ -118,3 +121,6 @@ pub use repair::invariants::check_rewriting;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use replay::invariants::check_reading;
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
+pub use tables::invariants::check_table;

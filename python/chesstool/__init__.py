@@ -18,7 +18,9 @@ __all__ = ["Error", "InputWarning", "Options", "Rows", "command_path", "games", 
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
-_GAME_FIELDS = "game,Event,Site,Date,Round,White,Black,WhiteElo,BlackElo,TimeControl,result,ending,plies,eco,start,san"
+_GAME_FIELDS = (
+    "game,Event,Site,Date,Round,White,Black,WhiteElo,BlackElo,TimeControl,result,ending,plies,eco,start,san,variant"
+)
 _POSITION_FIELDS = "game,ply,turn,fen,check,eval,mate,san,uci,capture,clock,result"
 
 
@@ -39,6 +41,7 @@ class Options(TypedDict, total=False):
     shard: str | tuple[int, int] | None
     lines: bool
     moves_column: str | None
+    column: str | list[str] | None
     lang: str | None
     encoding: str | None
     threads: int | None

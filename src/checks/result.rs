@@ -24,8 +24,10 @@ pub(crate) fn check_result(
         Some(Ending::Stalemate | Ending::InsufficientMaterial | Ending::DeadPosition) => {
             (ending, Some(GameResult::Draw))
         }
-        // A repetition or a count of moves is named first, and proves nothing.
-        Some(_) if last.is_dead() => (Some(Ending::DeadPosition), Some(GameResult::Draw)),
+        // An automatic draw by a count is named first, but proves nothing in games from before such draws.
+        Some(Ending::FivefoldRepetition | Ending::SeventyFiveMoves) if last.is_dead() => {
+            (Some(Ending::DeadPosition), Some(GameResult::Draw))
+        }
         _ => (ending, None),
     };
     // Both places are made to say what the board proves.

@@ -35,6 +35,9 @@ impl Variant {
             "classical",
             "orthodox",
             "fromposition",
+            "standardchess",
+            "oddschess",
+            "odds",
         ]) {
             Self::Standard
         } else if is_among(&[

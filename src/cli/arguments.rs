@@ -13,6 +13,7 @@ use crate::io::{Framing, Shard};
 use crate::notation::Language;
 use crate::query::{Condition, Effect, Lines, Material, Players, Ranges, Search, Selection, Sought, Theme};
 use crate::rules::Position;
+use crate::tables::NamedColumn;
 
 #[derive(Debug, Default, Args)]
 pub(super) struct GameArgs {
@@ -40,6 +41,10 @@ pub(super) struct InputArgs {
     /// The column of a table that holds the moves [default: pgn, movetext, moves, san or uci]
     #[arg(long, value_name = "NAME", conflicts_with = "lines")]
     pub moves_column: Option<String>,
+
+    /// Take a tag from a table's column, such as White=white_id; repeat it for more
+    #[arg(long = "column", value_name = "TAG=NAME", conflicts_with = "lines")]
+    pub named_columns: Vec<NamedColumn>,
 }
 
 impl InputArgs {
@@ -98,6 +103,10 @@ pub(super) struct SelectionArgs {
     /// Games that reach this material, either way round: 'KRP*vKRP*'
     #[arg(long, value_name = "PIECES")]
     material: Option<Material>,
+
+    /// The match of --position or --material must last so many plies, or until the game ends
+    #[arg(long = "for", value_name = "N")]
+    lasting_plies: Option<usize>,
 
     /// Games that open with these moves: "e4 c5"
     #[arg(long, value_name = "MOVES")]
@@ -173,7 +182,16 @@ impl SelectionArgs {
         let placement =
             position.map_err(Failure::into_usage_error)?.map(|fen| Sought::Placement(fen.setup.board, fen.setup.turn));
         let sought = placement.into_iter().chain(self.material.map(Sought::Material));
-        searches.extend(sought.map(Condition::Is).map(search(Effect::SelectsGames)));
+        if self.lasting_plies.is_some() && self.position.is_none() && self.material.is_none() {
+            return Err(
+                Failure::new("--for needs --position or --material; a condition has its own `for`").into_usage_error()
+            );
+        }
+        let condition = |sought| match (sought, self.lasting_plies) {
+            (sought, None | Some(0)) => Condition::Is(sought),
+            (sought, Some(plies)) => Condition::Lasts(Box::new(Condition::Is(sought)), plies),
+        };
+        searches.extend(sought.map(condition).map(search(Effect::SelectsGames)));
         Ok(Selection {
             searches,
             players: Players::new(&self.player),

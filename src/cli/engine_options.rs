@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::engine::Settings;
+use crate::engine::{Limit, Purpose, Settings};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Engine")]
@@ -11,10 +11,24 @@ pub(super) struct EngineArgs {
     #[arg(long, value_name = "PROGRAM")]
     engine: Option<PathBuf>,
 
+    /// Pass the engine an argument, such as --uci; repeat it for more
+    #[arg(long = "engine-arg", value_name = "ARG", requires = "engine", allow_hyphen_values = true)]
+    arguments: Vec<String>,
+
     /// How many nodes it searches in each position
     #[arg(long, value_name = "N", default_value_t = 100_000, requires = "engine")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
+
+    /// Search each position to this depth, in place of --nodes
+    #[arg(long, value_name = "N", requires = "engine", conflicts_with = "nodes")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=250))]
+    depth: Option<u32>,
+
+    /// Search each position for so many milliseconds; the output then varies from run to run
+    #[arg(long, value_name = "MS", requires = "engine", conflicts_with_all = ["nodes", "depth"])]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    movetime: Option<u64>,
 
     /// Set one of its options; repeat it for more
     #[arg(long = "option", value_name = "NAME=VALUE", requires = "engine", value_parser = parse_option)]
@@ -28,7 +42,14 @@ fn parse_option(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl EngineArgs {
-    pub fn settings(&self) -> Option<Settings> {
-        Some(Settings { program: self.engine.clone()?, options: self.options.clone(), nodes: self.nodes })
+    pub fn settings(&self, purpose: Purpose) -> Option<Settings> {
+        let other_limit = self.depth.map(Limit::Depth).or(self.movetime.map(Limit::Milliseconds));
+        Some(Settings {
+            program: self.engine.clone()?,
+            arguments: self.arguments.clone(),
+            options: self.options.clone(),
+            limit: other_limit.unwrap_or(Limit::Nodes(self.nodes)),
+            purpose,
+        })
     }
 }

@@ -26,6 +26,10 @@ impl Listener for Messenger<'_> {
                 let complaint = game_complaint(trouble, reason);
                 console.warning(&format!("{file}:{}:{}: game {game} {complaint}", location.line, location.column));
             }
+            Notice::Table { file, doubt } => match doubt.line {
+                Some(line) => console.warning(&format!("{file}:{line}: {doubt}")),
+                None => console.warning(&format!("{file}: {doubt}")),
+            },
             Notice::NotUtf8 { file, line } => console.warning(&not_utf8(file, line, self.may_name_encoding)),
             Notice::StrayText { file, line } => console.warning(&format!(
                 "{file}:{line}: this text is not part of any game; `chesstool validate` lists all such text"

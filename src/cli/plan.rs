@@ -35,6 +35,7 @@ impl Reading<'_> {
             },
             start: self.start,
             moves_column: input.moves_column.clone(),
+            named_columns: input.named_columns.clone(),
             selection: selection.resolve(text.lang, console)?,
             on_skip: self.skips.map(on_skip).unwrap_or_default(),
         })

@@ -26,15 +26,19 @@ impl Engine {
             let settled = final_advantage.filter(|_| ply == moves.len());
             let mut insight = Insight { advantage: settled, line: Vec::new() };
             if settled.is_none() && position.has_legal_move() {
-                insight = self.search(&positions, &moves[..ply])?;
-                insight.advantage.ok_or_else(|| self.lacks_score(position))?;
+                insight = self.search(&positions, &moves[..ply])?.insight;
+                // Some engines play a forced move without a search. It takes the score of the position after it.
+                if insight.advantage.is_none() && position.legal_moves().len() > 1 {
+                    return Err(self.lacks_score(position));
+                }
             }
             // Where its own move was played, the search after it saw further; and such a move is no error.
             if let Some(next) = insights.last().filter(|_| insight.line.first() == Some(&moves[ply])) {
-                insight.advantage = next.advantage.map(|advantage| match advantage {
+                let from_next = next.advantage.map(|advantage| match advantage {
                     Advantage::Mate(winner, left) if winner == position.turn() => Advantage::Mate(winner, left + 1),
                     other => other,
                 });
+                insight.advantage = from_next.or(insight.advantage);
                 insight.line.splice(1.., next.line.iter().copied().take(30));
             }
             insights.push(insight);

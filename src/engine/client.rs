@@ -6,31 +6,51 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
+use super::Limit;
 use super::process::{Process, Silence};
-use super::protocol::{Info, Message, OfferedOption, Score, read};
+use super::protocol::{Message, OfferedOption, OptionKind, read};
+use super::search_report::{SearchReport, legal_move};
 use crate::finding::{excerpt, listed};
 use crate::io::defer_interruption;
-use crate::query::{Advantage, nearest};
+use crate::query::nearest;
 use crate::review::Insight;
 use crate::rules::{Move, Position};
 
 const GREETING: Duration = Duration::from_secs(10);
-/// For getting ready, and for a search beyond the time that its nodes may take.
+/// The time for getting ready, and for a search beyond the time that its limit allows.
 const PATIENCE: Duration = Duration::from_secs(20);
-/// An engine that is slower must say how many nodes it has done, or it is taken to hang.
-const LEAST_NODES_A_SECOND: u64 = 20_000;
-/// Readers take a larger score for a mate.
-const LARGEST_SCORE: i32 = 20_000;
-/// Enough for any repetition that a search could see.
-const MOST_PLIES_SENT: usize = 600;
+/// This is enough for any repetition that a search could see.
+const MAX_PLIES_SENT: usize = 600;
+
+/// A quiet middlegame, in which no engine can stop early because it has a book move or has found a mate.
+const TRIAL_POSITION: &str = "r2q1rk1/1b1nbppp/p2ppn2/1p6/3NP1P1/1BN1BP2/PPPQ3P/1K1R3R b - - 0 14";
+const MAX_TRIAL_NODES: u64 = 20_000;
+
+/// The protocol leaves these to the program that runs the engine, which alone knows what it is asking.
+const OWN_OPTIONS: [&str; 2] = ["UCI_Chess960", "UCI_AnalyseMode"];
+
+const TRY_DEPTH: &str = "give it a depth in place of nodes, such as --depth 12";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Settings {
     pub program: PathBuf,
+    pub arguments: Vec<String>,
     /// Names and values.
     pub options: Vec<(String, String)>,
-    /// For each position.
-    pub nodes: u64,
+    pub limit: Limit,
+    pub purpose: Purpose,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Analysis,
+    Play,
+}
+
+/// What came of one search.
+pub(crate) struct Answer {
+    pub chosen: Move,
+    pub insight: Insight,
 }
 
 pub(crate) struct Engine {
@@ -47,7 +67,7 @@ impl Engine {
     pub fn start(settings: Settings, is_dismissed: Arc<AtomicBool>) -> io::Result<Self> {
         defer_interruption()?;
         let name = settings.program.display().to_string();
-        let process = Process::start(&settings.program, is_dismissed).map_err(|error| {
+        let process = Process::start(&settings.program, &settings.arguments, is_dismissed).map_err(|error| {
             io::Error::other(match error.kind() {
                 io::ErrorKind::NotFound => format!("the engine {name} is not there; install it, or give its path"),
                 _ => format!("cannot start the engine {name}: {error}"),
@@ -55,6 +75,8 @@ impl Engine {
         })?;
         let mut engine = Self { process, settings, name, offered: Vec::new(), is_chess960: false };
         engine.greet()?;
+        engine.set_options()?;
+        engine.require_search_by_nodes()?;
         Ok(engine)
     }
 
@@ -62,42 +84,86 @@ impl Engine {
         self.process.send("uci");
         let deadline = Instant::now() + GREETING;
         loop {
-            match read(&self.line(deadline, "uciok")?) {
+            let line = self.process.line(deadline).map_err(|silence| {
+                self.silent(
+                    silence,
+                    "uciok",
+                    "; if it needs an argument to speak UCI, pass one, such as --engine-arg=--uci",
+                )
+            })?;
+            match read(&line) {
                 Some(Message::Name(name)) if !name.is_empty() => self.name = excerpt(name.as_bytes()),
                 Some(Message::Offer(option)) if self.offered.len() < 1000 => self.offered.push(option),
-                Some(Message::UciOk) => break,
+                Some(Message::UciOk) => return Ok(()),
                 _ => {}
             }
         }
+    }
+
+    fn set_options(&mut self) -> io::Result<()> {
+        let is_analysis = self.settings.purpose == Purpose::Analysis;
         // More threads, or a book, would make its answers differ from run to run.
-        for (name, value) in [("Threads", "1"), ("OwnBook", "false")] {
-            if self.option(name).is_some() {
+        let usual = [
+            ("Threads", "1"),
+            ("OwnBook", "false"),
+            ("UCI_Chess960", "false"),
+            ("UCI_AnalyseMode", if is_analysis { "true" } else { "false" }),
+        ];
+        for (name, value) in usual {
+            if self.option(name).is_some_and(|option| option.accepted(value).is_ok()) {
                 self.set(name, value)?;
             }
         }
-        self.settings.options.clone().iter().try_for_each(|(name, value)| self.set(name, value))?;
+        for (name, value) in self.settings.options.clone() {
+            if !OWN_OPTIONS.iter().any(|own| own.eq_ignore_ascii_case(&name)) {
+                self.set(&name, &value)?;
+            }
+        }
         self.wait_until_ready()
+    }
+
+    /// Some engines take `go nodes` for a search of one ply, whose scores would pass for their verdicts.
+    fn require_search_by_nodes(&mut self) -> io::Result<()> {
+        let is_weakened = self.settings.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("UCI_LimitStrength"));
+        let (Limit::Nodes(nodes), false) = (self.settings.limit, is_weakened) else { return Ok(()) };
+        let nodes = nodes.min(MAX_TRIAL_NODES);
+        let position = Position::from_fen(TRIAL_POSITION).map_err(io::Error::other)?;
+        self.new_game(&position)?;
+        let (_, report) = self.listen_to_search(&[position], &[], Limit::Nodes(nodes))?;
+        let is_hasty = match report.nodes {
+            Some(done) => done < nodes / 20,
+            None => report.depth == 1 && nodes >= 1000,
+        };
+        if is_hasty {
+            return Err(self.fault(format_args!("answers at once when it is asked for {nodes} nodes; {TRY_DEPTH}")));
+        }
+        Ok(())
     }
 
     fn fault(&self, what: impl std::fmt::Display) -> io::Error {
         io::Error::other(format!("the engine {} {what}", self.settings.program.display()))
     }
 
-    fn line(&mut self, deadline: Instant, awaited: &str) -> io::Result<String> {
-        self.process.line(deadline).map_err(|silence| match silence {
-            Silence::Ended => self.fault(format_args!("ended before it said {awaited}")),
-            Silence::TimedOut => self.fault(format_args!("did not say {awaited} in time, and was stopped")),
+    fn silent(&self, silence: Silence, awaited: &str, advice: &str) -> io::Error {
+        match silence {
+            Silence::Ended => {
+                let lines = self.process.last_error_lines();
+                let last_words =
+                    if lines.is_empty() { String::new() } else { format!(", and wrote: {}", lines.join(" | ")) };
+                self.fault(format_args!("ended before it said {awaited}{last_words}"))
+            }
+            Silence::TimedOut => self.fault(format_args!("did not say {awaited} in time, and was stopped{advice}")),
             Silence::Interrupted => self.fault("was stopped by an interrupt"),
-        })
+        }
     }
 
     fn option(&self, name: &str) -> Option<&OfferedOption> {
         self.offered.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 
-    /// An engine would pass over a wrong name or number without a word.
+    /// An engine would pass over a wrong name without a word.
     fn set(&mut self, name: &str, value: &str) -> io::Result<()> {
-        let Some(OfferedOption { name, range }) = self.option(name) else {
+        let Some(option) = self.option(name) else {
             let names = || self.offered.iter().map(|option| &option.name[..]);
             return Err(self.fault(match nearest(name, names()) {
                 Some(near) => format!("has no option {name}; did you mean {near}?"),
@@ -105,14 +171,15 @@ impl Engine {
                 None => format!("has no option {name}; it has {}", listed(names(), "and")),
             }));
         };
-        if let Some(range) = range.as_ref().filter(|range| !value.parse().is_ok_and(|number| range.contains(&number))) {
-            return Err(self.fault(format_args!(
-                "takes {name} from {} to {}, not {value}",
-                range.start(),
-                range.end()
-            )));
-        }
-        let command = format!("setoption name {name}{}{value}", if value.is_empty() { "" } else { " value " });
+        let name = &option.name;
+        let value = option
+            .accepted(value)
+            .map_err(|taken| self.fault(format_args!("takes {taken} for {name}, not `{value}`")))?;
+        let command = match option.kind {
+            OptionKind::Button => format!("setoption name {name}"),
+            _ if value.is_empty() => format!("setoption name {name} value <empty>"),
+            _ => format!("setoption name {name} value {value}"),
+        };
         self.process.send(&command);
         Ok(())
     }
@@ -121,7 +188,8 @@ impl Engine {
         self.process.send("isready");
         let deadline = Instant::now() + PATIENCE;
         loop {
-            match read(&self.line(deadline, "readyok")?) {
+            let line = self.process.line(deadline).map_err(|silence| self.silent(silence, "readyok", ""))?;
+            match read(&line) {
                 Some(Message::ReadyOk) => return Ok(()),
                 Some(Message::RegistrationError) => self.process.send("register later"),
                 Some(Message::CopyProtectionError) => return Err(self.fault("says that its copy protection failed")),
@@ -143,50 +211,59 @@ impl Engine {
             self.set("UCI_Chess960", &start.is_chess960().to_string())?;
         }
         self.process.send("ucinewgame");
+        // Not every engine empties its table for a new game, and its answers would then depend on the games before.
+        if self.option("Clear Hash").is_some_and(|option| option.kind == OptionKind::Button) {
+            self.set("Clear Hash", "")?;
+        }
         self.wait_until_ready()
     }
 
     /// `positions` are those of a game so far, of which the last has a legal move; `moves` lie between them.
-    pub fn search(&mut self, positions: &[Position], moves: &[Move]) -> io::Result<Insight> {
-        let (position, nodes) = (&positions[moves.len()], self.settings.nodes);
-        self.process.send(&format!("{}\ngo nodes {nodes}", position_command(positions, moves)));
-        let allowed = PATIENCE + Duration::from_secs((nodes / LEAST_NODES_A_SECOND).min(1 << 20));
-        let (mut deadline, mut nodes_done, mut best): (_, _, Option<String>) = (Instant::now() + allowed, 0, None);
-        let mut has_exact_score = false;
-        let chosen = loop {
-            let line = self.line(deadline, "bestmove")?;
-            let info = match read(&line) {
-                Some(Message::BestMove(word)) => break self.legal(position, word)?,
-                Some(Message::Info(info)) => info,
-                _ => continue,
-            };
-            if let Some(done) = info.nodes.filter(|&done| done > nodes_done && done < nodes) {
-                (deadline, nodes_done) = (Instant::now() + allowed, done);
-            }
-            if info.score.is_some() && !(info.is_bound && has_exact_score) {
-                has_exact_score = !info.is_bound;
-                best = Some(line);
-            }
-        };
-        let info = if let Some(Message::Info(info)) = best.as_deref().and_then(read) { info } else { Info::default() };
-        let (mut line, mut reached) = (Vec::new(), *position);
-        for word in info.line {
-            line.push(self.legal(&reached, word)?);
-            reached = reached.after(line[line.len() - 1]);
-        }
-        let line = if line.first() == Some(&chosen) { line } else { vec![chosen] };
-        Ok(Insight { advantage: info.score.map(|score| advantage(score, position)), line })
-    }
-
-    fn legal(&self, position: &Position, word: &str) -> io::Result<Move> {
-        let played = position.parse_uci(word).ok().filter(|played| !played.is_null());
-        played.ok_or_else(|| {
+    pub fn search(&mut self, positions: &[Position], moves: &[Move]) -> io::Result<Answer> {
+        let position = &positions[moves.len()];
+        let (word, report) = self.listen_to_search(positions, moves, self.settings.limit)?;
+        let chosen = legal_move(position, &word).ok_or_else(|| {
             self.fault(format_args!(
                 "gave `{}`, which is no legal move in {}",
                 excerpt(word.as_bytes()),
                 position.fen()
             ))
-        })
+        })?;
+        Ok(Answer { chosen, insight: report.insight(chosen) })
+    }
+
+    /// Gives the word after `bestmove`, and what came before it.
+    fn listen_to_search(
+        &mut self,
+        positions: &[Position],
+        moves: &[Move],
+        limit: Limit,
+    ) -> io::Result<(String, SearchReport)> {
+        self.process.send(&format!("{}\n{}", position_command(positions, moves), limit.command()));
+        let advice = if matches!(limit, Limit::Nodes(_)) { format!("; {TRY_DEPTH}") } else { String::new() };
+        let allowed = PATIENCE + limit.time_allowed();
+        let mut deadline = Instant::now() + allowed;
+        let mut report = SearchReport::new(positions[moves.len()]);
+        loop {
+            let line = self.process.line(deadline).map_err(|silence| self.silent(silence, "bestmove", &advice))?;
+            let progress_before = (report.nodes, report.depth);
+            match read(&line) {
+                Some(Message::BestMove(word)) => return Ok((word.to_owned(), report)),
+                Some(Message::Info(info)) => report.add(&info),
+                _ => {}
+            }
+            let nodes = report.nodes.unwrap_or(0);
+            if limit.is_ignored_at(nodes) {
+                return Err(self.fault(format_args!("searches on and on when it is asked for {limit}{advice}")));
+            }
+            let has_progressed = match limit {
+                Limit::Nodes(_) => report.nodes > progress_before.0,
+                _ => (report.nodes, report.depth) > progress_before,
+            };
+            if has_progressed && limit.is_ahead_of(nodes, report.depth) {
+                deadline = Instant::now() + allowed;
+            }
+        }
     }
 
     pub(super) fn lacks_score(&self, position: &Position) -> io::Error {
@@ -197,21 +274,11 @@ impl Engine {
 /// With the moves that lead to the position, as far back as the last pass, which no engine takes.
 fn position_command(positions: &[Position], moves: &[Move]) -> String {
     let after_pass = moves.iter().rposition(|played| played.is_null()).map_or(0, |pass| pass + 1);
-    let first = after_pass.max(moves.len().saturating_sub(MOST_PLIES_SENT));
+    let first = after_pass.max(moves.len().saturating_sub(MAX_PLIES_SENT));
     let start = &positions[first];
     let is_usual = start.is_usual_start() && !start.is_chess960();
     let mut command = if is_usual { "position startpos".to_owned() } else { format!("position fen {}", start.fen()) };
     command += if first < moves.len() { " moves" } else { "" };
     moves[first..].iter().for_each(|&played| command.extend([" ", &start.uci(played)]));
     command
-}
-
-fn advantage(score: Score, position: &Position) -> Advantage {
-    let turn = position.turn();
-    match score {
-        Score::Centipawns(score) => {
-            Advantage::Centipawns(turn.pick(1, -1) * score.clamp(-LARGEST_SCORE, LARGEST_SCORE))
-        }
-        Score::Mate(moves) => Advantage::Mate(if moves > 0 { turn } else { !turn }, moves.unsigned_abs().clamp(1, 999)),
-    }
 }

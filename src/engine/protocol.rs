@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::finding::listed;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Message<'a> {
     Name(String),
@@ -17,8 +19,41 @@ pub(super) enum Message<'a> {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct OfferedOption {
     pub name: String,
-    /// Of a number.
-    pub range: Option<RangeInclusive<i64>>,
+    pub kind: OptionKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum OptionKind {
+    Check,
+    Spin(RangeInclusive<i64>),
+    Combo(Vec<String>),
+    Button,
+    Text,
+}
+
+impl OfferedOption {
+    /// The value as the engine expects it, or else what the option takes. An engine would pass over a wrong value
+    /// without a word.
+    pub fn accepted(&self, value: &str) -> Result<String, String> {
+        let among = |choices: &[&str]| {
+            let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
+            choice.map(|&choice| choice.to_owned()).ok_or_else(|| listed(choices, "or"))
+        };
+        match &self.kind {
+            OptionKind::Check => among(&["true", "false"]),
+            OptionKind::Combo(choices) => among(&Vec::from_iter(choices.iter().map(String::as_str))),
+            OptionKind::Spin(range) => {
+                let number = value.parse().ok().filter(|number| range.contains(number));
+                number.map(|number| number.to_string()).ok_or(format!(
+                    "a number from {} to {}",
+                    range.start(),
+                    range.end()
+                ))
+            }
+            OptionKind::Button if !value.is_empty() => Err("no value".to_owned()),
+            OptionKind::Button | OptionKind::Text => Ok(value.to_owned()),
+        }
+    }
 }
 
 /// From the side to move.
@@ -32,6 +67,7 @@ pub(super) enum Score {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(super) struct Info<'a> {
     pub nodes: Option<u64>,
+    pub depth: Option<u32>,
     /// Only of the best line.
     pub score: Option<Score>,
     /// The score is only a limit.
@@ -63,10 +99,22 @@ fn after<T: std::str::FromStr>(words: &[&str], key: &str) -> Option<T> {
 
 fn offered_option(words: &[&str]) -> OfferedOption {
     let (name, rest) = words.split_at(words.iter().position(|&word| word == "type").unwrap_or(words.len()));
-    OfferedOption {
-        name: name.join(" "),
-        range: after(rest, "min").zip(after(rest, "max")).map(|(min, max)| min..=max),
-    }
+    let kind = match rest.get(1) {
+        Some(&"check") => OptionKind::Check,
+        Some(&"button") => OptionKind::Button,
+        Some(&"spin") => {
+            OptionKind::Spin(after(rest, "min").unwrap_or(i64::MIN)..=after(rest, "max").unwrap_or(i64::MAX))
+        }
+        Some(&"combo") if rest.contains(&"var") => {
+            let choices = rest.split(|&word| word == "var").skip(1);
+            // Some engines name the default after the choices.
+            let choices =
+                choices.map(|words| words.split(|&word| word == "default").next().unwrap_or_default().join(" "));
+            OptionKind::Combo(choices.collect())
+        }
+        _ => OptionKind::Text,
+    };
+    OfferedOption { name: name.join(" "), kind }
 }
 
 fn info<'a>(words: &[&'a str]) -> Info<'a> {
@@ -76,6 +124,7 @@ fn info<'a>(words: &[&'a str]) -> Info<'a> {
     let is_move = |word: &&str| word.len() > 3 && word.as_bytes()[1].is_ascii_digit();
     Info {
         nodes: after(words, "nodes"),
+        depth: after::<u16>(words, "depth").map(u32::from),
         score: score.filter(|_| after(words, "multipv").unwrap_or(1) <= 1),
         is_bound: words.iter().any(|&word| word == "lowerbound" || word == "upperbound"),
         line: line.take_while(is_move).collect(),
@@ -92,11 +141,17 @@ mod tests {
         let full = info("noise\tinfo  depth 2 score mate -3 upperbound pv e2e4 e7e8q nodes 12\r\n");
         assert_eq!(
             full,
-            Info { nodes: Some(12), score: Some(Score::Mate(-3)), is_bound: true, line: vec!["e2e4", "e7e8q"] }
+            Info {
+                nodes: Some(12),
+                depth: Some(2),
+                score: Some(Score::Mate(-3)),
+                is_bound: true,
+                line: vec!["e2e4", "e7e8q"]
+            }
         );
         assert_eq!(info("info string score cp 5 bestmove e2e4"), Info::default());
         assert_eq!(info("info multipv 2 score cp 5").score, None);
-        let offer = OfferedOption { name: "Skill Level".to_owned(), range: Some(0..=20) };
+        let offer = OfferedOption { name: "Skill Level".to_owned(), kind: OptionKind::Spin(0..=20) };
         assert_eq!(read("option name Skill Level type spin default 20 min 0 max 20"), Some(Message::Offer(offer)));
         assert_eq!(read("bestmove e2e4 ponder e7e5"), Some(Message::BestMove("e2e4")));
         assert_eq!([read("id author uciok"), read("Hello"), read("")], [None, None, None]);

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::PgnStyle;
 use super::column::{Column, Texts};
 use super::nested::{Comments, Nags, Tags, Variations};
 use crate::notation::{FenWriter, Language, write_fen, write_uci};
@@ -12,7 +13,7 @@ use crate::replay::Status;
 use crate::rules::{Color, History, Position, Role, Transition};
 
 impl Column {
-    pub(super) fn push_game(&mut self, field: &Field, facts: &GameFacts<'_>, language: &Language) {
+    pub(super) fn push_game(&mut self, field: &Field, facts: &GameFacts<'_>, language: &'static Language) {
         use Computed::{Clocks, Evals, LastFen, Mates, SanList, Start, UciList};
         let game = &facts.game;
         let Field::Computed(computed) = field else { return self.push_value(&facts.value(field), facts) };
@@ -21,6 +22,16 @@ impl Column {
             Computed::Tags => self.push_json(Some(Tags(facts))),
             Start => self.push_fen(game.custom_start()),
             LastFen => self.push_fen(game.last()),
+            Computed::Movetext => {
+                let mut text = Vec::new();
+                PgnStyle { language, strip: Vec::new(), is_excerpt: false }.write_movetext(
+                    &mut text,
+                    game,
+                    None,
+                    usize::MAX,
+                );
+                self.push_value(&Value::Text(text.trim_ascii_end().into()), facts);
+            }
             SanList => {
                 self.extend_texts(|texts| write_san_list(texts, game.history, language));
                 self.end_list(true);

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::finding::{Edit, Span, apply_edits};
 use crate::game::{Heading, MovetextWriter, essential_tag};
 use crate::notation::Language;
-use crate::pgn::{KnownTag, Tag, clock_spans, evaluation_spans, hidden_lines, profile_span};
+use crate::pgn::{KnownTag, LONGEST_LINE, Tag, clock_spans, evaluation_spans, hidden_lines, profile_span};
 use crate::replay::{GameView, Item};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,7 +65,7 @@ impl PgnStyle {
     }
 
     /// `mark` is a comment to put after so many plies of the main line.
-    pub fn write(&self, out: &mut Vec<u8>, game: &GameView<'_>, mut mark: Option<(usize, &[u8])>) {
+    pub fn write(&self, out: &mut Vec<u8>, game: &GameView<'_>, mark: Option<(usize, &[u8])>) {
         let (text, start) = (game.text, game.history.start());
         let is_kept = |tag: &&Tag| {
             let is_stripped = self.strips(Strip::Tags) && essential_tag(tag.name.of(text)).is_none();
@@ -76,8 +76,22 @@ impl PgnStyle {
         Heading { tags, start, result: game.outcome(), new_plies: self.is_excerpt.then(|| game.history.len()) }
             .write(out);
 
-        let (mut movetext, mut depth) = (MovetextWriter::new(out, start, self.language), 0_usize);
-        let (mut plies, mut items) = (0, game.movetext.items());
+        self.write_movetext(out, game, mark, LONGEST_LINE);
+    }
+
+    /// Writes the moves and their annotations, in lines of up to `width` characters.
+    pub fn write_movetext(
+        &self,
+        out: &mut Vec<u8>,
+        game: &GameView<'_>,
+        mut mark: Option<(usize, &[u8])>,
+        width: usize,
+    ) {
+        let text = game.text;
+        let mut movetext = MovetextWriter::new(out, game.history.start(), self.language, width);
+        let mut depth = 0_usize;
+        let mut plies = 0;
+        let mut items = game.movetext.items();
         if mark.is_none() && items.len() == game.history.len() && movetext.write_bare(game.history) {
             items = &[];
         }

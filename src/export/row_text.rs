@@ -26,7 +26,19 @@ pub(super) fn guard_csv_cell(out: &mut Vec<u8>, start: usize) {
     if let Cow::Owned(safe) = csv_cell(String::from_utf8_lossy(&out[start..])) {
         out.splice(start.., safe.into_bytes());
     }
-    if memchr::memchr2(b',', b'"', &out[start..]).is_some() {
+    quote_csv_cell(out, start);
+}
+
+/// Like [`guard_csv_cell`], but keeps line ends, at which a comment or an escape in movetext may end.
+fn guard_csv_lines(out: &mut Vec<u8>, start: usize) {
+    let text = String::from_utf8_lossy(&out[start..]);
+    let lines = Vec::from_iter(text.split('\n').map(printable));
+    out.splice(start.., lines.join("\n").into_bytes());
+    quote_csv_cell(out, start);
+}
+
+fn quote_csv_cell(out: &mut Vec<u8>, start: usize) {
+    if memchr::memchr3(b',', b'"', b'\n', &out[start..]).is_some() {
         let end = out.len();
         out.push(b'"');
         for index in start..end {
@@ -136,6 +148,10 @@ impl<'a> Printer<'a> {
         let start = out.len();
         match self.column.lists {
             _ if !self.has_cell(row) => return,
+            None if holds_moves => {
+                self.write_bare_item(out, row);
+                return guard_csv_lines(out, start);
+            }
             None => self.write_bare_item(out, row),
             Some(_) if holds_moves => {
                 for index in self.column.items_of(row) {

@@ -86,7 +86,9 @@ impl RowWriter {
 
     /// Whether a column holds the moves of a whole game.
     pub fn has_move_lists(&self) -> bool {
-        self.fields.iter().any(|field| matches!(field, Field::Computed(Computed::SanList | Computed::UciList)))
+        self.fields
+            .iter()
+            .any(|field| matches!(field, Field::Computed(Computed::SanList | Computed::UciList | Computed::Movetext)))
     }
 
     /// What comes before the first row.
@@ -102,7 +104,7 @@ impl RowWriter {
         out
     }
 
-    pub fn add_game(&self, records: &mut Records, facts: &GameFacts<'_>, language: &Language) {
+    pub fn add_game(&self, records: &mut Records, facts: &GameFacts<'_>, language: &'static Language) {
         self.add(records, |column, field| column.push_game(field, facts, language));
     }
 
@@ -154,7 +156,7 @@ impl RowWriter {
 }
 
 fn holds_moves(field: &Field) -> bool {
-    matches!(field, Field::Computed(Computed::SanList | Computed::UciList | Computed::LegalMoves))
+    matches!(field, Field::Computed(Computed::SanList | Computed::UciList | Computed::LegalMoves | Computed::Movetext))
 }
 
 #[inline(always)]

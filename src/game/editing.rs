@@ -1,12 +1,13 @@
 //! Changing a game. Whatever is done, every move in its tree stays legal.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::owned::Extent;
 use super::tree::{Note, Notes, Tree};
 use super::{Game, NodeId};
 use crate::notation::{Error, ErrorKind};
 use crate::pgn::{GameResult, KnownTag, is_tag_name};
+use crate::replay::Item;
 use crate::rules::Move;
 
 fn refusal(message: impl Into<String>) -> Error {
@@ -172,7 +173,7 @@ impl Game {
         if other.start().is_none_or(|start| !start.repeats(&tree.start)) {
             return Err(refusal("the games do not start from the same position"));
         }
-        tree.absorb(&other.tree);
+        tree.absorb(&other.tree, &mut HeldComments::default());
         Ok(())
     }
 
@@ -263,12 +264,36 @@ fn editable(name: &str) -> Result<Option<KnownTag>, Error> {
     }
 }
 
+/// The notes of those nodes of a tree that have many, so that a new one is not compared with each in turn.
+/// Every note that the tree gains must pass through [`Self::admit`].
+#[derive(Debug, Default)]
+pub(super) struct HeldComments(HashMap<NodeId, HashSet<Vec<u8>>>);
+
+impl HeldComments {
+    /// Whether a node lacks this note.
+    fn admit(&mut self, tree: &Tree, node: NodeId, item: Item<&[u8]>) -> bool {
+        const MAX_NOTES_COMPARED: usize = 16;
+        let key = |item: Item<&[u8]>| match item {
+            Item::Comment(text) => [b"{", text].concat(),
+            Item::Escape(line) => [b"%", line].concat(),
+            Item::Nag(nag) => vec![b'$', nag],
+            _ => Vec::new(),
+        };
+        let Notes { before, after } = tree.notes(node);
+        let mut items = before.iter().chain(after).map(|&note| tree.item(note));
+        if before.len() + after.len() <= MAX_NOTES_COMPARED {
+            return items.all(|held| held != item);
+        }
+        self.0.entry(node).or_insert_with(|| items.map(key).collect()).insert(key(item))
+    }
+}
+
 impl Tree {
     /// Adds what another tree from the same start has and this one lacks.
-    pub(super) fn absorb(&mut self, other: &Self) {
+    pub(super) fn absorb(&mut self, other: &Self, held: &mut HeldComments) {
         let mut pending = vec![(NodeId::ROOT, NodeId::ROOT, self.start)];
         while let Some((own, theirs, position)) = pending.pop() {
-            self.absorb_notes(own, other, theirs);
+            self.absorb_notes(own, other, theirs, held);
             let first = pending.len();
             // A variation may start with the same move as another. Each finds its own twin, if it has one.
             let mut twins =
@@ -290,15 +315,14 @@ impl Tree {
         }
     }
 
-    fn absorb_notes(&mut self, own: NodeId, other: &Self, theirs: NodeId) {
+    fn absorb_notes(&mut self, own: NodeId, other: &Self, theirs: NodeId, held: &mut HeldComments) {
         let Notes { before, after } = other.notes(theirs);
         // A variation's introduction goes to the move before, if here its move continues the line.
         let fork = self.parent(own).filter(|&parent| self.slot(parent).first_child == Some(own));
         for (&note, is_before) in before.iter().map(|note| (note, true)).chain(after.iter().map(|note| (note, false))) {
             let item = other.item(note);
             let holder = fork.filter(|_| is_before && !matches!(note, Note::Nag(_))).unwrap_or(own);
-            let held = self.notes(holder);
-            if held.before.iter().chain(&held.after).all(|&note| self.item(note) != item) {
+            if held.admit(self, holder, item) {
                 let Some(note) = self.note(item) else { continue };
                 let notes = self.notes_mut(holder);
                 put_in_place(if is_before && fork.is_none() { &mut notes.before } else { &mut notes.after }, note);

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::editing::HeldComments;
 use super::tree::{Note, Tree};
 use super::{Game, Node, NodeId};
 use crate::finding::{Edit, Span, apply_edits};
@@ -13,6 +14,8 @@ pub(crate) struct Repertoire {
     trees: Vec<Game>,
     /// By the key of the start, and whether it is one of Chess960.
     places: HashMap<(u64, bool), usize>,
+    /// For each tree that a game has joined.
+    held_comments: HashMap<usize, HeldComments>,
 }
 
 impl Repertoire {
@@ -29,7 +32,7 @@ impl Repertoire {
             joined.tags.set(&name, None);
         }
         game.spell_out_profile();
-        joined.tree.absorb(&game.tree);
+        joined.tree.absorb(&game.tree, self.held_comments.entry(place).or_default());
         joined.forget_end();
     }
 

@@ -1,17 +1,16 @@
 //! Filling the lines of movetext greedily, as the export format does.
 
-use crate::pgn::LONGEST_LINE;
-
 pub(super) struct Wrapper<'a> {
     out: &'a mut Vec<u8>,
+    width: usize,
     line_start: usize,
     /// That of the word being built. The space before it becomes a line end if it proves too long.
     word_start: usize,
 }
 
 impl<'a> Wrapper<'a> {
-    pub fn new(out: &'a mut Vec<u8>) -> Self {
-        Self { line_start: out.len(), word_start: out.len(), out }
+    pub fn new(out: &'a mut Vec<u8>, width: usize) -> Self {
+        Self { width, line_start: out.len(), word_start: out.len(), out }
     }
 
     /// Starts a new word, unless the last is only opening brackets.
@@ -52,7 +51,7 @@ impl<'a> Wrapper<'a> {
         if end == self.word_start {
             return;
         }
-        if end - self.line_start > LONGEST_LINE && self.word_start > self.line_start {
+        if end - self.line_start > self.width && self.word_start > self.line_start {
             (self.out[self.word_start - 1], self.line_start) = (b'\n', self.word_start);
         }
         self.out.push(b' ');
@@ -66,6 +65,7 @@ pub(super) struct ShortWords<'w, 'a> {
     lines: &'w mut Wrapper<'a>,
     end: usize,
     line_start: usize,
+    width: usize,
 }
 
 #[cfg(feature = "cli")]
@@ -75,7 +75,7 @@ impl<'a> Wrapper<'a> {
         self.place();
         let end = self.out.len();
         self.out.resize(end + 8 * most, 0);
-        ShortWords { end, line_start: self.line_start, lines: self }
+        ShortWords { end, line_start: self.line_start, width: self.width, lines: self }
     }
 }
 
@@ -87,7 +87,7 @@ impl ShortWords<'_, '_> {
         let place = &mut self.lines.out[self.end..self.end + 8];
         place.copy_from_slice(&word.to_le_bytes());
         place[len & 7] = b' ';
-        if self.end + len - self.line_start > LONGEST_LINE {
+        if self.end + len - self.line_start > self.width {
             (self.lines.out[self.end - 1], self.line_start) = (b'\n', self.end);
         }
         self.end += len + 1;

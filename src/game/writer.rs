@@ -8,7 +8,7 @@ use super::comment_words::{Gap, comment_words, needs_one_line};
 use super::owned::Extent;
 use super::wrap::Wrapper;
 use crate::notation::{Error, ErrorKind, Language, text_of, write_number, write_word};
-use crate::pgn::{GameResult, KnownTag, export_rank, is_line_end, write_tag};
+use crate::pgn::{GameResult, KnownTag, LONGEST_LINE, export_rank, is_line_end, write_tag};
 use crate::replay::{Item, Walk};
 use crate::rules::{Color, Position, Transition};
 
@@ -96,8 +96,8 @@ pub(crate) struct MovetextWriter<'a> {
 }
 
 impl<'a> MovetextWriter<'a> {
-    pub fn new(out: &'a mut Vec<u8>, start: &Position, language: &'a Language) -> Self {
-        Self { lines: Wrapper::new(out), language, walk: Walk::new(start), needs_number: true }
+    pub fn new(out: &'a mut Vec<u8>, start: &Position, language: &'a Language, width: usize) -> Self {
+        Self { lines: Wrapper::new(out, width), language, walk: Walk::new(start), needs_number: true }
     }
 
     pub fn write(&mut self, item: Item<&[u8]>) {
@@ -224,7 +224,7 @@ impl Game {
             new_plies: (Some(plies) != self.plies_as_read).then_some(plies),
         }
         .write(out);
-        let mut movetext = MovetextWriter::new(out, start, &Language::ENGLISH);
+        let mut movetext = MovetextWriter::new(out, start, &Language::ENGLISH, LONGEST_LINE);
         self.tree.each_item(super::NodeId::ROOT, |_, item| movetext.write(item));
         movetext.finish(self.marker.unwrap_or(self.outcome()));
     }

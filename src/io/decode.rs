@@ -117,8 +117,14 @@ pub(crate) fn read_text(path: &Path) -> io::Result<String> {
 
 pub(super) const TAR_HEADER_BYTES: usize = 512;
 
+/// Labelled archives and those of Unix's seventh edition have no magic word, but every header has its checksum.
 pub(super) fn is_tar(start: &[u8]) -> bool {
-    matches!(start.get(257..265), Some([b'u', b's', b't', b'a', b'r', 0, ..] | b"ustar  \0"))
+    let Some(block) = start.get(..TAR_HEADER_BYTES) else { return false };
+    let header = tar::Header::from_byte_slice(block);
+    let mut summed = header.clone();
+    summed.set_cksum();
+    let has_checksum = block.contains(&0) && header.cksum().is_ok_and(|own| summed.cksum().ok() == Some(own));
+    has_checksum || matches!(block[257..], [b'u', b's', b't', b'a', b'r', 0, ..]) || header.as_gnu().is_some()
 }
 
 /// Whether [`to_utf8`] would leave a file that starts so as it is.

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::notation::looks_like_fen;
 use crate::pgn::BYTE_ORDER_MARK;
@@ -142,7 +142,11 @@ fn handle_of(path: &Path) -> Option<Handle> {
 /// Its PGN files, or if it has none its tables, as a data set comes.
 fn in_folder(folder: &Path) -> Vec<Input> {
     let named_as = |extensions: &[&str]| {
+        // Spark and pyarrow keep their unfinished and private files under such names.
+        let is_private =
+            |entry: &DirEntry| entry.depth() > 0 && entry.file_name().to_string_lossy().starts_with(['_', '.']);
         let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        let entries = entries.filter_entry(|entry| extensions == [".pgn"] || !is_private(entry));
         Vec::from_iter(entries.filter_map(|entry| {
             match entry {
                 Ok(entry) => (entry.file_type().is_file()

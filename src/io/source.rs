@@ -1,5 +1,6 @@
 //! Opening an input as one or more sources of text.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
 use std::path::Path;
@@ -15,7 +16,7 @@ use super::table_stream::TableStream;
 use super::{Content, Framing, Packing, Shard, decode};
 use crate::notation::Language;
 use crate::pgn::{TABLE_START_BYTES, TableFormat, table_format};
-use crate::tables::{Columns, Rows, TextTable};
+use crate::tables::{Columns, Doubts, Rows, TextTable, partition_cells};
 
 pub(crate) struct Source<'a> {
     pub name: String,
@@ -45,6 +46,8 @@ pub(crate) struct Opener<'a> {
     pub nesting: usize,
     pub options: SourceOptions,
     pub columns: &'a Columns,
+    /// Gathers what the user must be told about the tables that are read.
+    pub doubts: &'a RefCell<Doubts>,
     pub meter: &'a AtomicU64,
 }
 
@@ -74,7 +77,7 @@ impl Opener<'_> {
                 take(Ok(Source { name, content, framing: self.options.framing, is_shard }))
             }
             Ok(Stored::Table(rows, is_shard)) => {
-                let content = Content::Stream(Box::new(TableStream::new(rows, self.columns)));
+                let content = Content::Stream(Box::new(TableStream::new(rows, self.columns_of(&name), self.doubts)));
                 take(Ok(Source { name, content, framing: Framing::Rows, is_shard }))
             }
             Ok(Stored::Zip(file)) => self.open_zip(&name, file, take),
@@ -136,7 +139,10 @@ impl Opener<'_> {
         }
         let (start, text) = look_ahead(decode::to_utf8(bytes, self.options.encoding), TABLE_START_BYTES);
         Ok(match self.text_table(name, &start) {
-            Some(form) => Stored::Table(form.rows(&start, text)?, false),
+            Some(form) => {
+                let (start, text) = look_ahead(text, TextTable::START_BYTES);
+                Stored::Table(form.rows(&start, text, self.columns)?, false)
+            }
             None => Stored::Text(Content::Stream(text), false),
         })
     }
@@ -144,13 +150,19 @@ impl Opener<'_> {
     #[cfg(feature = "parquet")]
     fn open_parquet(&self, name: &str, file: File) -> io::Result<Stored<'_>> {
         let own_groups = |groups| self.options.shard.map_or([0, groups], |shard| shard.bounds(groups));
-        let rows = crate::tables::ParquetRows::open(name, file, self.columns, own_groups, self.meter)?;
+        let rows = crate::tables::ParquetRows::open(name, file, &self.columns_of(name), own_groups, self.meter)?;
         Ok(Stored::Table(Box::new(rows), self.options.shard.is_some()))
     }
 
     #[cfg(not(feature = "parquet"))]
     fn open_parquet(&self, _: &str, _: File) -> io::Result<Stored<'_>> {
         Err(io::Error::other("this chesstool was built without the parquet feature"))
+    }
+
+    fn columns_of(&self, name: &str) -> Columns {
+        let is_table = self.options.framing == Framing::Pgn;
+        let partitions = if is_table { partition_cells(Path::new(name)) } else { Vec::new() };
+        Columns { partitions, ..self.columns.clone() }
     }
 
     fn text_table(&self, name: &str, start: &[u8]) -> Option<TextTable> {
@@ -172,9 +184,10 @@ impl Opener<'_> {
 
 /// Whether a file is just the text of games, compressed or not, which an output of them could replace.
 pub(crate) fn is_text_of_games(path: &Path, options: SourceOptions, moves_column: Option<&str>) -> io::Result<bool> {
-    let columns = Columns { moves: moves_column.map(str::to_owned), tags: None };
-    let (opener, file) =
-        (Opener { nesting: 0, options, columns: &columns, meter: &AtomicU64::new(0) }, File::open(path)?);
+    let columns = Columns { moves: moves_column.map(str::to_owned), ..Columns::default() };
+    let opener =
+        Opener { nesting: 0, options, columns: &columns, doubts: &RefCell::default(), meter: &AtomicU64::new(0) };
+    let file = File::open(path)?;
     let whole = FilePart { range: 0..file.metadata()?.len(), file: Arc::new(file) };
     Ok(Packing::of_file(path)? != Packing::Zip && opener.holds_only_text(&path.to_string_lossy(), whole)?)
 }

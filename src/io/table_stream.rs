@@ -1,15 +1,17 @@
 //! A table as the text of its games, made in parallel.
 
+use std::cell::RefCell;
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
 use super::InOrder;
-use crate::tables::{Columns, GameTexts, Rows};
+use crate::tables::{Columns, Doubts, GameTexts, Rows};
 
 pub(super) struct TableStream<'a> {
     /// `None` once it has ended or failed.
     rows: Option<Box<dyn Rows + 'a>>,
     columns: Arc<Columns>,
+    doubts: &'a RefCell<Doubts>,
     ahead: InOrder<GameTexts>,
     current: Cursor<Vec<u8>>,
     is_first: bool,
@@ -18,9 +20,16 @@ pub(super) struct TableStream<'a> {
 }
 
 impl<'a> TableStream<'a> {
-    pub fn new(rows: Box<dyn Rows + 'a>, columns: &Columns) -> Self {
-        let (columns, ahead) = (Arc::new(columns.clone()), InOrder::new(2));
-        Self { rows: Some(rows), columns, ahead, current: Cursor::default(), is_first: true, failure: None }
+    pub fn new(rows: Box<dyn Rows + 'a>, columns: Columns, doubts: &'a RefCell<Doubts>) -> Self {
+        Self {
+            rows: Some(rows),
+            columns: Arc::new(columns),
+            doubts,
+            ahead: InOrder::new(2),
+            current: Cursor::default(),
+            is_first: true,
+            failure: None,
+        }
     }
 
     fn hand_out(&mut self) {
@@ -44,12 +53,12 @@ impl Read for TableStream<'_> {
                 return Ok(read);
             }
             self.hand_out();
-            let Some(made) = self.ahead.pop() else { return self.failure.take().map_or(Ok(0), Err) };
-            // Rows of JSON need not be alike, so the first block stands for the table.
-            if let Some(names) = made.names_without_moves.filter(|_| self.is_first) {
-                return Err(self.columns.lack_moves(&names));
+            let Some(mut made) = self.ahead.pop() else { return self.failure.take().map_or(Ok(0), Err) };
+            if std::mem::take(&mut self.is_first) {
+                made.check_as_first(&self.columns)?;
             }
-            (self.current, self.is_first) = (Cursor::new(made.text), false);
+            self.doubts.borrow_mut().merge(made.doubts);
+            self.current = Cursor::new(made.text);
         }
     }
 }

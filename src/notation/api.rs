@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::fen_writer::write_fen;
 use super::move_writer::write_uci;
-use super::{Action, Error, ErrorKind, Language, Refusal, read_fen, resolve, san, text_of, whole_move};
+use super::{Action, Error, ErrorKind, FileCapture, Language, Refusal, read_fen, resolve, san, text_of, whole_move};
 use crate::rules::{Move, Position, Square};
 
 impl Position {
@@ -42,7 +42,12 @@ impl Position {
     /// # Errors
     /// If the move is unreadable, illegal or ambiguous.
     pub fn parse_san(&self, text: &str) -> Result<Move, Error> {
-        let written = whole_move(text.as_bytes(), &Language::ENGLISH).ok_or_else(|| Error::syntax(text, "a move"))?;
+        let written = match FileCapture::read(text.as_bytes(), &Language::ENGLISH).map(|capture| capture.written(self))
+        {
+            Some(Ok(written)) => written,
+            Some(Err(Some(refusal))) => return Err(Error::new(ErrorKind::AmbiguousMove, refusal.describe(self, text))),
+            _ => whole_move(text.as_bytes(), &Language::ENGLISH).ok_or_else(|| Error::syntax(text, "a move"))?,
+        };
         self.resolved(written.action, text)
     }
 

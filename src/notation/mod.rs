@@ -8,6 +8,7 @@ mod epd;
 mod error;
 mod fen;
 mod fen_writer;
+mod file_capture;
 mod language;
 #[cfg(feature = "cli")]
 mod move_form;
@@ -31,6 +32,7 @@ pub(crate) use fen::{Fen, FenFault, read_fen};
 pub(crate) use fen_writer::write_castling;
 #[cfg(feature = "cli")]
 pub(crate) use fen_writer::{FenWriter, write_fen};
+pub(crate) use file_capture::FileCapture;
 pub use language::Language;
 #[cfg(feature = "cli")]
 pub(crate) use move_form::Notation;

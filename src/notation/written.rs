@@ -118,7 +118,7 @@ fn step_of<'a>(role: Option<Role>, input: &'a [u8], language: &Language) -> Pars
     Ok((input, Action::Step { role, file, rank, captures, to, promotion }))
 }
 
-fn file<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, u8> {
+pub(super) fn file<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, u8> {
     match input {
         [letter @ b'a'..=b'h', rest @ ..] => Ok((rest, letter - b'a')),
         [0x80..=0xff, ..] if language.is_russian() => spelling(input, &[("а", 0), ("с", 2), ("е", 4)]),
@@ -142,7 +142,11 @@ fn separator(input: &[u8]) -> Parsed<'_, Separator> {
     spelling(input, &captures).or_else(|_| value(Separator::Dash, dash).parse(input))
 }
 
-fn promotion<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Role> {
+pub(super) fn capture_sign(input: &[u8]) -> Parsed<'_, ()> {
+    separator.map_opt(|found| (found == Separator::Capture).then_some(())).parse(input)
+}
+
+pub(super) fn promotion<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Role> {
     // UCI's small letters are English in every language.
     let small = |input| {
         byte(input, |letter| Role::from_letter(letter).filter(|_| letter.is_ascii_lowercase() && letter != b'p'))

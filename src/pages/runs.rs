@@ -36,6 +36,7 @@ pub(super) struct StepData {
     check: Option<String>,
     /// The mover's.
     clock: Option<String>,
+    /// With a second line for the game's own score, if an engine's stands in its place.
     evaluation: Option<String>,
     /// White's part of the bar, in per cent.
     share: Option<u8>,
@@ -51,7 +52,10 @@ impl StepData {
             squares: played.map(|played| format!("{} {}", played.from(), played.to())),
             check: step.position.is_check().then(|| step.position.board.king(!mover).to_string()),
             clock: step.clocks[mover as usize].map(clock_text),
-            evaluation: step.evaluation.map(evaluation_text),
+            evaluation: match (step.evaluation.map(evaluation_text), step.own_evaluation.map(evaluation_text)) {
+                (engines, Some(own)) => Some(format!("{}\ngame: {own}", engines.unwrap_or_default())),
+                (score, None) => score,
+            },
             share: step.whites_share().map(|share| (100.0 * share).round() as u8),
             markings: draw_markings(&step.markings, Color::White),
         }

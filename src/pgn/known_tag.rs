@@ -85,9 +85,31 @@ impl KnownTag {
         Self::ALL.iter().copied().find(|tag| tag.name().as_bytes().eq_ignore_ascii_case(name))
     }
 
+    /// The tag that a table's column stands for, as `white elo`, `white_rating` and `players.white.rating` stand for
+    /// WhiteElo.
+    #[cfg(feature = "cli")]
+    pub fn from_column_name(name: &str) -> Option<Self> {
+        let name = squeezed(name);
+        let name = name.strip_prefix("players").unwrap_or(&name);
+        let synonym = match name {
+            "whitename" | "whiteusername" | "whiteplayer" | "playerwhite" => Some(Self::White),
+            "blackname" | "blackusername" | "blackplayer" | "playerblack" => Some(Self::Black),
+            "whiterating" => Some(Self::WhiteElo),
+            "blackrating" => Some(Self::BlackElo),
+            _ => None,
+        };
+        synonym.or_else(|| Self::from_name(name.as_bytes()))
+    }
+
     #[inline(always)]
     pub(super) const fn bit(self) -> u64 {
         const { assert!(Self::COUNT <= 64) };
         1 << self as u32
     }
+}
+
+/// A column's name in small letters, and without what parts its words.
+#[cfg(feature = "cli")]
+pub(crate) fn squeezed(name: &str) -> String {
+    name.chars().filter(|c| !c.is_whitespace() && !"_-.".contains(*c)).map(|c| c.to_ascii_lowercase()).collect()
 }

@@ -106,17 +106,31 @@ impl WrittenMeasures {
         for (place, mover, comment) in comments {
             if let Some(plain) = PlainComment::read(comment) {
                 written.clocks[place] = written.clocks[place].or(plain.clock);
-                written.scores[place] = written.scores[place].or(plain.score.map(|score| (score, mover)));
+                written.add_score(place, mover, || plain.score);
                 continue;
             }
             written.clocks[place] = written.clocks[place].or_else(|| clock(comment));
             written.spent[place] = written.spent[place].or_else(|| time_spent(comment));
-            written.scores[place] = written.scores[place].or_else(|| Some((score(comment)?, mover)));
+            written.add_score(place, mover, || score(comment));
             if place == 0 && written.profile.is_none() {
                 written.profile = profile(comment);
             }
         }
         written
+    }
+
+    /// Of a move's scores, the first `%eval` is read, or else the first of any form.
+    #[inline]
+    fn add_score(&mut self, place: usize, mover: Color, read: impl FnOnce() -> Option<Score>) {
+        match &mut self.scores[place] {
+            held @ None => *held = read().map(|score| (score, mover)),
+            Some((held, _)) if held.is_command => self.spent[place] = self.spent[place].or_else(|| read()?.seconds),
+            Some((held, _)) => {
+                if let Some(command) = read().filter(|score| score.is_command) {
+                    *held = Score { seconds: held.seconds, ..command };
+                }
+            }
+        }
     }
 
     /// For moves other than those that the game's first comment speaks of.

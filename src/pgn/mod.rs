@@ -51,6 +51,8 @@ pub(crate) use export_format::{LONGEST_LINE, export_rank};
 pub(crate) use fast::FastLexer;
 pub(crate) use header::Header;
 pub(crate) use known_tag::KnownTag;
+#[cfg(feature = "cli")]
+pub(crate) use known_tag::squeezed;
 pub(crate) use leading_text::LeadingText;
 pub(crate) use lexer::{Closing, Lexer, starts_movetext};
 #[cfg(feature = "cli")]
@@ -70,9 +72,9 @@ pub(crate) use result::{GameResult, is_like_result};
 pub(crate) use rows::{ROW_SEPARATOR, RowFrame, row_cut, write_row_start};
 #[cfg(feature = "cli")]
 pub(crate) use scores::{evaluation_spans, profile_span};
-pub(crate) use tables::{TABLE_START_BYTES, table_format};
 #[cfg(feature = "cli")]
-pub(crate) use tables::{TableFormat, heading_of};
+pub(crate) use tables::{MOVES_COLUMNS, TableFormat, TableStart};
+pub(crate) use tables::{TABLE_START_BYTES, table_format};
 pub(crate) use tag::{Tag, is_tag_name, write_tag};
 pub(crate) use time_control::TimeControl;
 #[cfg(feature = "cli")]

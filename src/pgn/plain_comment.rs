@@ -17,7 +17,8 @@ impl PlainComment {
         if let Some(operand) = rest.strip_prefix(b"[%eval ") {
             let (size, after) = size(operand)?;
             let span = Span::new(comment.len() - rest.len(), comment.len() - after.len());
-            plain.score = Some(Score { size, form: Form::FromWhitesSide, depth: None, seconds: None, span });
+            plain.score =
+                Some(Score { is_command: true, size, form: Form::FromWhitesSide, depth: None, seconds: None, span });
             rest = without_space(after);
         }
         if let Some(operand) = rest.strip_prefix(b"[%clk ") {

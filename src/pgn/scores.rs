@@ -31,6 +31,8 @@ pub(super) struct Score {
     pub size: Option<Size>,
     pub form: Form,
     pub depth: Option<u32>,
+    /// Whether it stands in `[%eval]`, which outranks any other score of its move.
+    pub is_command: bool,
     /// The seconds that the search took, where they follow the score.
     pub seconds: Option<f64>,
     pub span: Span,
@@ -88,12 +90,13 @@ fn c_chess_cli_score(comment: &[u8]) -> Option<Score> {
     Some(match milliseconds {
         Some(milliseconds) => Score {
             size: centipawns(size),
+            is_command: false,
             form: Form::WithDepth { is_bare: false },
             depth: Some(depth),
             seconds: Some(f64::from(milliseconds) / 1000.0),
             span,
         },
-        None => Score { size: None, form: Form::Fraction, depth: None, seconds: None, span },
+        None => Score { size: None, form: Form::Fraction, depth: None, is_command: false, seconds: None, span },
     })
 }
 
@@ -126,7 +129,14 @@ fn eval_command(comment: &[u8], command: Command<'_>) -> Option<Score> {
             .map(|(size, depth)| (size, Form::FromWhitesSide, depth)),
     ));
     let (_, (size, form, depth)) = all_consuming(forms).parse(command.operands).ok()?;
-    Some(Score { size, form, depth: depth.filter(|_| size.is_some()), seconds: None, span: command.span })
+    Some(Score {
+        size,
+        form,
+        depth: depth.filter(|_| size.is_some()),
+        is_command: true,
+        seconds: None,
+        span: command.span,
+    })
 }
 
 /// TCEC's `wv=0.31`, `wv=-M20` or `wv=#20`.
@@ -137,7 +147,7 @@ fn whites_view(comment: &[u8]) -> Option<Score> {
     });
     let (size, span) = keyed(comment, b"wv=", alt((mate, signed_pawns)))?;
     let depth = keyed(comment, b"d=", counter).map(|(depth, _)| depth);
-    Some(Score { size, form: Form::FromWhitesSide, depth, seconds: None, span })
+    Some(Score { size, form: Form::FromWhitesSide, depth, is_command: false, seconds: None, span })
 }
 
 /// What stands where a score starts a comment.
@@ -188,7 +198,14 @@ fn leading_score(comment: &[u8]) -> Option<Score> {
         Figure::Distance(_, ARENAS_UNKNOWN_DISTANCE) => None,
         Figure::Distance(_, count) => Some(Size::MateInMoves(signed(count))),
     };
-    Some(Score { size, form, depth, seconds, span: Span::new(comment.len() - start.len(), comment.len() - rest.len()) })
+    Some(Score {
+        size,
+        form,
+        depth,
+        is_command: false,
+        seconds,
+        span: Span::new(comment.len() - start.len(), comment.len() - rest.len()),
+    })
 }
 
 /// `+0.98/18 0.17s` of cutechess and fastchess, `(c2c4) +0,10/8 3` of Arena, and `2.10/35 202` of early TCEC.

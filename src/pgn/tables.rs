@@ -27,21 +27,89 @@ impl TableFormat {
 
 pub(crate) fn table_format(start: &[u8]) -> Option<TableFormat> {
     let text = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start);
-    let (heading, below) = heading_of(text);
+    let csv = TableStart::of(text, None);
     match json_start(text) {
         Ok(_) => Some(TableFormat::Json),
         _ if text.starts_with(b"PAR1") => Some(TableFormat::Parquet),
-        _ => is_heading(heading, below.trim_ascii_start()).then_some(TableFormat::Csv),
+        _ => (csv.is_heading() || csv.puzzle_cells().is_some()).then_some(TableFormat::Csv),
     }
 }
 
-/// The first line that is not an empty row of CSV, and all that follows it.
-pub(crate) fn heading_of(text: &[u8]) -> (&[u8], &[u8]) {
-    // Excel is told the delimiter so.
-    let text = text.strip_prefix(b"sep=").map_or(text, |rest| rest.get(1..).unwrap_or(rest));
-    let first = text.iter().position(|byte| !b",;".contains(byte) && !byte.is_ascii_whitespace()).unwrap_or(text.len());
-    let text = &text[text[..first].iter().rposition(|&byte| is_line_end(byte)).map_or(0, |end| end + 1)..];
-    text.split_at(text.iter().position(|&byte| is_line_end(byte)).unwrap_or(text.len()))
+/// The names of a column of moves, in their order of precedence.
+pub(crate) const MOVES_COLUMNS: [&str; 5] = ["pgn", "movetext", "moves", "san", "uci"];
+
+/// The start of a text, parted at the line that would be its heading if it were CSV.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct TableStart<'a> {
+    /// Titles, empty rows, and the line that tells Excel the delimiter.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands read tables"))]
+    pub above: &'a [u8],
+    pub heading: &'a [u8],
+    pub below: &'a [u8],
+}
+
+impl<'a> TableStart<'a> {
+    /// The heading is the first line that names a column of moves, if all the lines above it have fewer cells, as
+    /// titles do. Otherwise it is the first line that is not empty.
+    pub fn of(text: &'a [u8], moves_column: Option<&str>) -> Self {
+        const MAX_TITLE_LINES: usize = 20;
+        let mut first = None;
+        let mut widest_title = 0;
+        for candidate in Self::at_each_line(text).take(MAX_TITLE_LINES) {
+            first = first.or(Some(candidate));
+            let width = candidate.cells().filter(|cell| !cell.is_empty()).count();
+            let names_moves = match moves_column {
+                Some(named) => candidate.cells().any(|cell| cell == named.as_bytes()),
+                None => candidate.names_moves(),
+            };
+            if names_moves && width > widest_title {
+                return candidate;
+            }
+            // A tag, a comment or a first move shows that this is PGN.
+            if candidate.heading.starts_with(b"1.") || matches!(candidate.heading.trim_ascii(), [b'[' | b'{', ..]) {
+                break;
+            }
+            widest_title = widest_title.max(width);
+        }
+        first.unwrap_or(Self { above: text, heading: b"", below: b"" })
+    }
+
+    /// The text parted at each line that is not an empty row.
+    fn at_each_line(text: &'a [u8]) -> impl Iterator<Item = Self> {
+        let mut start = 0;
+        let parted = text.split(|&byte| is_line_end(byte)).map(move |heading| {
+            let above = &text[..start];
+            start += heading.len() + 1;
+            Self { above, heading, below: &text[start - 1..] }
+        });
+        parted.filter(|line| !line.heading.starts_with(b"sep=") && line.cells().any(|cell| !cell.is_empty()))
+    }
+
+    fn cells(self) -> impl Iterator<Item = &'a [u8]> {
+        let cells = self.heading.split(|byte| b",;\t|".contains(byte)).map(<[u8]>::trim_ascii);
+        cells.map(|cell| cell.strip_prefix(b"\"").and_then(|inner| inner.strip_suffix(b"\"")).unwrap_or(cell))
+    }
+
+    fn names_moves(self) -> bool {
+        self.cells().any(|name| MOVES_COLUMNS.iter().any(|own| own.as_bytes().eq_ignore_ascii_case(name)))
+    }
+
+    /// Whether the line names columns, among them that of moves or those of two tags.
+    fn is_heading(self) -> bool {
+        let known_tags = self.cells().filter(|name| KnownTag::from_name(name).is_some()).count();
+        (self.cells().count() > 1 || self.below.trim_ascii_start().starts_with(b"\""))
+            && !matches!(self.heading, [b'%' | b'|', ..] | [b';', b' ', ..])
+            && !self.heading.iter().any(|byte| b"[{".contains(byte))
+            && (self.names_moves() || known_tags > 1)
+    }
+
+    /// The number of cells, if the line is no heading but a row of Lichess's puzzles.
+    pub fn puzzle_cells(self) -> Option<usize> {
+        let fen = self.cells().nth(1)?;
+        let link = self.cells().nth(8)?;
+        let is_puzzle = memchr::memchr_iter(b'/', fen).count() == 7 && link.starts_with(b"https://lichess.org/");
+        is_puzzle.then(|| self.cells().count())
+    }
 }
 
 /// An object, or a list of them, as far as the start of its first value.
@@ -50,21 +118,6 @@ fn json_start(input: &[u8]) -> Parsed<'_, &[u8]> {
     let value = alt((recognize(one_of("\"[{-0123456789")), tag("true"), tag("false"), tag("null")));
     let object = (tag("{"), multispace0, key, multispace0, tag(":"), multispace0, value);
     recognize((multispace0, opt((tag("["), multispace0)), object)).parse(input)
-}
-
-/// Names of columns, among them that of moves or those of two tags.
-fn is_heading(line: &[u8], below: &[u8]) -> bool {
-    let names = || {
-        let cells = line.split(|byte| b",;\t".contains(byte)).map(<[u8]>::trim_ascii);
-        cells.map(|cell| cell.strip_prefix(b"\"").and_then(|inner| inner.strip_suffix(b"\"")).unwrap_or(cell))
-    };
-    let is_of_moves = |name: &[u8]| {
-        ["pgn", "movetext", "moves", "san", "uci"].iter().any(|own| own.as_bytes().eq_ignore_ascii_case(name))
-    };
-    (names().count() > 1 || below.starts_with(b"\""))
-        && !matches!(line, [b'%', ..] | [b';', b' ', ..])
-        && !line.iter().any(|byte| b"[{".contains(byte))
-        && (names().any(is_of_moves) || names().filter(|name| KnownTag::from_name(name).is_some()).count() > 1)
 }
 
 #[cfg(test)]
@@ -80,6 +133,8 @@ mod tests {
             ("\u{feff}id;rated;moves\r\n1;true;e4 e5", Some("CSV")),
             ("\"White\",\"Black\",\"AN\"\n", Some("CSV")),
             (";;\r\n\r\nid;moves\r\n", Some("CSV")),
+            ("Club games, spring\n\nWhite,Black,moves\n", Some("CSV")),
+            ("1. e4 e5\nsee, for more, moves\n", None),
             ("PAR1\u{15}", Some("Parquet")),
             ("{\"The Immortal\": a fine game} 1. e4", None),
             ("[Event \"a,moves,b\"]", None),

@@ -14,6 +14,7 @@ use super::sequencer::{Halt, Sequencer};
 use super::stretch::{Assumptions, ChunkResult, Stretch};
 use super::{Job, Listener, Numbering, Plan, Totals};
 use crate::io::{Bytes, Chunk, Content, Cutter, InOrder, Inputs, Opener, Source, SourceInfo};
+use crate::tables::{Doubt, Doubts};
 
 /// Enough chunks in flight that a slow one leaves no worker idle.
 const CHUNKS_PER_THREAD: usize = 8;
@@ -44,7 +45,9 @@ fn run_any_job<E: From<io::Error>>(
     listener: &mut dyn Listener,
     sink: &mut Sink<'_, AnyBatch, E>,
 ) -> Result<Totals, E> {
-    let (worker, meter) = (Arc::new(worker), AtomicU64::new(0));
+    let worker = Arc::new(worker);
+    let meter = AtomicU64::new(0);
+    let doubts = RefCell::default();
     let mut feeder = Feeder {
         worker: &worker,
         sequencer: Sequencer::new(&worker, listener, sink),
@@ -53,9 +56,10 @@ fn run_any_job<E: From<io::Error>>(
         spare_buffers: Vec::new(),
         sources: 0,
         meter: &meter,
+        doubts: &doubts,
     };
     let columns = worker.plan.columns_for(&worker.needs);
-    let opener = Opener { options: worker.plan.source, columns: &columns, meter: &meter, nesting: 0 };
+    let opener = Opener { options: worker.plan.source, columns: &columns, doubts: &doubts, meter: &meter, nesting: 0 };
     let fed = inputs.0.iter().try_for_each(|input| {
         opener.open(input, &mut |opened| match opened {
             Ok(source) => feeder.feed(source),
@@ -72,6 +76,8 @@ enum Done {
     /// With what came of reading it by itself, if that was tried.
     Chunk(Chunk, Option<(Assumptions, Box<ChunkResult>)>),
     Failure(String, io::Error),
+    /// What the user must be told about the table of this name.
+    Doubts(String, Vec<Doubt>),
 }
 
 struct Feeder<'a, E> {
@@ -83,6 +89,7 @@ struct Feeder<'a, E> {
     spare_buffers: Vec<Vec<u8>>,
     sources: u32,
     meter: &'a AtomicU64,
+    doubts: &'a RefCell<Doubts>,
 }
 
 impl<E: From<io::Error>> Feeder<'_, E> {
@@ -105,6 +112,7 @@ impl<E: From<io::Error>> Feeder<'_, E> {
         while self.sequencer.wants_more_of(&source_info) {
             let chunk = cutter.next(&source_info, || self.spare_buffers.pop().unwrap_or_default());
             let is_last = chunk.is_last;
+            self.pass_on_doubts(&source_info.name)?;
             self.dispatch(chunk, is_first)?;
             is_first = false;
             if is_last {
@@ -131,6 +139,16 @@ impl<E: From<io::Error>> Feeder<'_, E> {
         })
     }
 
+    /// Doubts wait their turn like chunks, so that the messages have one order at any number of threads.
+    fn pass_on_doubts(&mut self, name: &str) -> Result<(), Halt<E>> {
+        let doubts = self.doubts.borrow_mut().take_untold();
+        if doubts.is_empty() {
+            return Ok(());
+        }
+        let name = name.to_owned();
+        self.submit((0, 0), move || Done::Doubts(name, doubts))
+    }
+
     fn fail(&mut self, name: String, error: io::Error) -> Result<(), Halt<E>> {
         self.submit((0, 0), move || Done::Failure(name, error))
     }
@@ -151,6 +169,7 @@ impl<E: From<io::Error>> Feeder<'_, E> {
         self.counts.pop_front();
         match done {
             Done::Failure(name, error) => self.sequencer.report_failure(&name, &error),
+            Done::Doubts(name, doubts) => doubts.iter().for_each(|doubt| self.sequencer.report_doubt(&name, doubt)),
             Done::Chunk(chunk, made) => {
                 self.sequencer.receive(&chunk, made.map(|(assumptions, made)| (assumptions, *made)))?;
                 match chunk.bytes {

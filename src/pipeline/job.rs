@@ -13,7 +13,7 @@ use crate::pgn::Locator;
 use crate::query::{ADVICE, Computed, Field, GameFacts, Selection};
 use crate::replay::{Depth, Options};
 use crate::rules::Position;
-use crate::tables::Columns;
+use crate::tables::{Columns, NamedColumn};
 
 /// A command's work on each game. It runs on many threads, a chunk of the input at a time; a batch
 /// may be thrown away and made again, so the work must touch nothing else.
@@ -140,6 +140,7 @@ pub(crate) struct Plan {
     /// Where games without a FEN tag start, if not from the usual position.
     pub start: Option<Position>,
     pub moves_column: Option<String>,
+    pub named_columns: Vec<NamedColumn>,
     pub selection: Selection,
     pub on_skip: OnSkip,
 }
@@ -181,7 +182,13 @@ impl Plan {
             let read = fields.iter().chain(self.selection.fields()).chain(names).map(Field::tags_read);
             Some(read.collect::<Option<Vec<_>>>()?.concat().into_iter().map(str::to_owned).collect())
         };
-        Columns { moves: self.moves_column.clone(), tags: tags() }
+        Columns {
+            moves: self.moves_column.clone(),
+            named: self.named_columns.clone(),
+            tags: tags(),
+            language: self.source.language,
+            partitions: Vec::new(),
+        }
     }
 
     /// With `--encoding utf-8`, the user has asked for U+FFFD in place of any other bytes.

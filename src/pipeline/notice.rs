@@ -7,6 +7,7 @@ use crate::export::Excerpts;
 use crate::finding::Location;
 use crate::query::Hints;
 use crate::replay::Status;
+use crate::tables::Doubt;
 
 /// What the user is told on the side.
 pub(crate) enum Notice<'a> {
@@ -24,6 +25,11 @@ pub(crate) enum Notice<'a> {
         location: Location,
         trouble: GameTrouble,
         reason: &'a str,
+    },
+    /// Each doubt about the tables is reported once.
+    Table {
+        file: &'a str,
+        doubt: &'a Doubt,
     },
     /// The first such text of each file is reported.
     NotUtf8 {

@@ -12,6 +12,7 @@ use super::{Copies, Delivery, Listener, Notice, Numbering, Totals};
 use crate::finding::Location;
 use crate::io::{Chunk, SourceInfo};
 use crate::replay::{Available, GameStream, OversizedGame, Tail};
+use crate::tables::Doubt;
 
 pub(super) enum Halt<E> {
     /// `--limit` has been reached.
@@ -78,6 +79,10 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
     pub fn report_failure(&mut self, file: &str, error: &io::Error) {
         self.totals.unreadable_files += 1;
         self.listener.notice(Notice::Unreadable { file, error });
+    }
+
+    pub fn report_doubt(&mut self, file: &str, doubt: &Doubt) {
+        self.listener.notice(Notice::Table { file, doubt });
     }
 
     pub fn report_progress(&mut self, stored_bytes: u64) {

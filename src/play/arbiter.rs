@@ -4,7 +4,7 @@ use super::touch::Duty;
 use super::{Request, move_names};
 use crate::checks::near_move;
 use crate::finding::excerpt;
-use crate::notation::{Action, Language, Refusal, resolve, whole_move};
+use crate::notation::{Action, FileCapture, Language, Refusal, resolve, whole_move};
 use crate::pgn::GameResult;
 use crate::rules::{Bitboard, Color, Ending, History, Illegal, Move, Position, Role, Square, Wing};
 
@@ -164,8 +164,7 @@ impl Arbiter {
     fn call_ending(&mut self) {
         let is_friendly = self.rules == Rules::Friendly;
         let called = self.ending().filter(|ending| is_friendly || !ending.must_be_claimed());
-        self.conclusion =
-            called.or_else(|| self.position.is_dead().then_some(Ending::DeadPosition)).map(Conclusion::OnTheBoard);
+        self.conclusion = called.map(Conclusion::OnTheBoard);
     }
 
     /// An announced move is played even if the claim fails (9.5.3), touching a piece forfeits a claim (9.4), and
@@ -208,7 +207,10 @@ impl Arbiter {
     fn readings(&self, text: &str) -> Vec<Action> {
         let is_from_square = text.split_once(' ').is_some_and(|(first, _)| first.parse::<Square>().is_ok());
         let text = if is_from_square { text.replace(' ', "") } else { text.to_owned() };
-        let action = whole_move(text.as_bytes(), self.language).map(|written| written.action);
+        let written = whole_move(text.as_bytes(), self.language);
+        let written =
+            written.or_else(|| FileCapture::read(text.as_bytes(), self.language)?.written(&self.position).ok());
+        let action = written.map(|written| written.action);
         let from_selected = match (action, self.selected) {
             (Some(Action::Step { role: None, file: None, rank: None, captures: false, to, promotion }), Some(from)) => {
                 let (file, rank) = (Some(from.file()), Some(from.rank()));

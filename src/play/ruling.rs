@@ -39,8 +39,9 @@ impl Ruling {
             overlooked =
                 overlooked.or(played.and(earlier.draw_after(count)).filter(is_automatic).map(|ending| (ply, ending)));
         }
-        let ending = history.ending(&position).or(is_dead.then_some(Ending::DeadPosition));
-        let goes_on = !is_dead && overlooked.is_none() && ending.is_none_or(Ending::must_be_claimed);
+        // This search goes deeper than the one behind a history's ending.
+        let ending = history.ending(&position).into_iter().chain(is_dead.then_some(Ending::DeadPosition)).min();
+        let goes_on = overlooked.is_none() && ending.is_none_or(Ending::must_be_claimed);
         let count = |position: &Position| counts.get(&position.identity()).copied().unwrap_or(0);
         Self {
             occurrences: (0..course.len()).filter(|&ply| course[ply].0.repeats(&position)).collect(),

@@ -18,7 +18,7 @@ impl Ruling {
             )];
         }
         let mut paragraphs = vec![self.state()];
-        if !self.is_dead() && self.ending.is_none_or(Ending::must_be_claimed) {
+        if self.ending.is_none_or(Ending::must_be_claimed) {
             paragraphs.extend(self.repetition().into_iter().chain(self.fifty_moves()));
             paragraphs.extend(self.claims.is_empty().then(|| "No draw can be claimed.".to_owned()));
         }
@@ -27,10 +27,6 @@ impl Ruling {
             paragraphs.extend(Color::ALL.map(|loser| self.flag_fall(loser)));
         }
         paragraphs
-    }
-
-    fn is_dead(&self) -> bool {
-        self.mating.iter().all(|mating| *mating == Mating::Impossible)
     }
 
     fn state(&self) -> String {
@@ -49,7 +45,9 @@ impl Ruling {
                 "each side has made 75 moves without a capture or a pawn's move, which is a draw (article 9.6.2)"
                     .to_owned()
             }
-            _ if self.is_dead() => "neither side can mate, and a dead position is a draw (article 5.2.2)".to_owned(),
+            Some(Ending::DeadPosition) => {
+                "neither side can mate, and a dead position is a draw (article 5.2.2)".to_owned()
+            }
             _ => {
                 let check = if self.position.is_check() { ", and in check" } else { "" };
                 let doubt = self.mating.iter().all(|mating| !matches!(mating, Mating::Possible(_)));

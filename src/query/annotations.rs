@@ -1,9 +1,10 @@
 //! A game's lines of play with their comments, NAGs, clocks and evaluations, read once.
 
 use super::{PlaceInGame, Reach};
-use crate::pgn::{Measures, TimeControl, TimingTags, Views, WrittenMeasures};
+use crate::notation::Language;
+use crate::pgn::{Kind, Measures, TimeControl, TimingTags, Views, WrittenMeasures};
 use crate::replay::{GameView, Item, Walk};
-use crate::rules::{Move, Position, positions_along};
+use crate::rules::{Color, Move, Position, positions_along};
 
 /// The main line or a variation, without the variations inside it.
 #[derive(Debug, Clone)]
@@ -149,4 +150,22 @@ impl Annotations {
     pub fn main_measures(&self) -> &[Measures] {
         &self.measures[..=self.lines[0].moves.len()]
     }
+}
+
+/// The clocks and evaluations of a game whose variant cannot be replayed, by ply of its main line.
+pub(super) fn measures_without_board(game: &GameView<'_>) -> Vec<Measures> {
+    let mut lexer = game.lexer(&Language::ENGLISH);
+    let mut comments = Vec::new();
+    let mut plies = 0;
+    loop {
+        match lexer.next().kind {
+            Kind::End => break,
+            _ if lexer.depth > 0 => {}
+            Kind::Move(_) | Kind::Unreadable => plies += 1,
+            Kind::Comment(span) => comments.push((plies, Color::ALL[(plies + 1) % 2], span.of(game.text))),
+            _ => {}
+        }
+    }
+    let written = WrittenMeasures::read(plies + 1, plies + 1, comments.into_iter());
+    written.measures(written.views())
 }

@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
+use foldhash::HashSet;
 use regex::bytes::Regex;
 
-use super::{Field, Value, natural_key};
+use super::{Condition, Field, Value, natural_key};
 use crate::pgn::{Date, read_date};
 
 #[derive(Debug, Clone)]
@@ -16,6 +17,11 @@ pub(crate) enum Test {
         wanted: bool,
     },
     Compare(Comparison, Operand),
+    /// The value equals one of many, which are looked up and not tried in turn.
+    Among {
+        texts: HashSet<Vec<u8>>,
+        numbers: HashSet<u64>,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,6 +62,32 @@ impl Comparison {
     }
 }
 
+/// A number as a key, with the two zeros as one.
+fn number_key(number: f64) -> u64 {
+    (number + 0.0).to_bits()
+}
+
+impl Condition {
+    /// Holds if any of these tests of one field for equality does.
+    pub(super) fn any_equality(field: &Field, mut choices: Vec<Self>) -> Self {
+        let mut texts = HashSet::default();
+        let mut numbers = HashSet::default();
+        // A few tests are as fast in turn, and a move is then found without being spelt.
+        if choices.len() > 8 {
+            choices.retain(|choice| {
+                match choice {
+                    Self::Test(_, Test::Compare(_, Operand::Text(text))) => texts.insert(text.clone().into_bytes()),
+                    Self::Test(_, Test::Compare(_, Operand::Number(number))) => numbers.insert(number_key(*number)),
+                    _ => return true,
+                };
+                false
+            });
+            choices.push(Self::Test(field.clone(), Test::Among { texts, numbers }));
+        }
+        Self::Any(choices)
+    }
+}
+
 impl Test {
     pub fn passes_for(&self, field: &Field, value: &Value<'_>) -> bool {
         // A game without names has no player at all, while one without findings has none that is X.
@@ -70,6 +102,10 @@ impl Test {
                 items.iter().all(|item| self.passes(item))
             }
             (_, Value::List(items)) => items.iter().any(|item| self.passes(item)),
+            (Self::Among { texts, numbers }, _) => {
+                texts.contains(&*value.to_bytes())
+                    || value.as_number().is_some_and(|number| numbers.contains(&number_key(number)))
+            }
             (Self::Holds, _) => *value != Value::Bool(false),
             (Self::Matches { pattern, wanted }, _) => pattern.is_match(&value.to_bytes()) == *wanted,
             (Self::Compare(comparison, Operand::Date(given)), _) => {

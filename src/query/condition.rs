@@ -3,7 +3,8 @@
 use super::comparison::Test;
 use super::number::Relation;
 use super::squares::Squares;
-use super::{Field, GameFacts, Material, Reach, Scope};
+use super::{Computed, Field, GameFacts, Material, Reach, Scope};
+use crate::checks::names_its_variant;
 use crate::replay::Depth;
 use crate::rules::{Board, Color, Move};
 
@@ -21,6 +22,8 @@ pub(crate) enum Condition {
     Starts(Vec<Move>),
     /// It holds at so many positions in a row.
     For(Box<Condition>, usize),
+    /// It goes on holding for so many plies, or until the line ends.
+    Lasts(Box<Condition>, usize),
     Then(Box<[Condition; 2]>),
     Later(Box<[Condition; 2]>),
     Ever(Box<Condition>),
@@ -69,9 +72,11 @@ impl Condition {
         match self {
             Self::All(parts) | Self::Any(parts) => parts,
             Self::Then(pair) | Self::Later(pair) => &pair[..],
-            Self::Not(inner) | Self::For(inner, _) | Self::Ever(inner) | Self::Either(inner) => {
-                std::slice::from_ref(inner)
-            }
+            Self::Not(inner)
+            | Self::For(inner, _)
+            | Self::Lasts(inner, _)
+            | Self::Ever(inner)
+            | Self::Either(inner) => std::slice::from_ref(inner),
             Self::Test(..) | Self::Relation(_) | Self::Occupied(_) | Self::Is(_) | Self::Starts(_) => &[],
         }
     }
@@ -92,7 +97,7 @@ impl Condition {
             Self::Occupied(squares) => squares.scope(),
             Self::All(_) | Self::Any(_) | Self::Not(_) | Self::Starts(_) => Scope::Game,
             Self::Is(_) | Self::Either(_) => Scope::Position,
-            Self::For(..) | Self::Then(_) | Self::Later(_) | Self::Ever(_) => Scope::Move,
+            Self::For(..) | Self::Lasts(..) | Self::Then(_) | Self::Later(_) | Self::Ever(_) => Scope::Move,
         };
         self.parts().iter().map(Self::scope).fold(own, Scope::max)
     }
@@ -100,7 +105,7 @@ impl Condition {
     /// Whether a position can bear on it from outside its own variation.
     pub fn reach(&self) -> Reach {
         let own = match self {
-            Self::For(..) | Self::Then(_) | Self::Later(_) | Self::Ever(_) => Reach::FromStart,
+            Self::For(..) | Self::Lasts(..) | Self::Then(_) | Self::Later(_) | Self::Ever(_) => Reach::FromStart,
             _ => self.fields().into_iter().map(Field::reach).fold(Reach::FromBranch, Reach::max),
         };
         self.parts().iter().map(Self::reach).fold(own, Reach::max)
@@ -149,7 +154,7 @@ impl Condition {
                 let is_usual = facts.game.last().is_some() && history.start().board == Board::START;
                 (is_usual && history.moves().take(moves.len()).eq(moves.iter().copied())).into()
             }
-            Self::For(..) | Self::Then(_) | Self::Later(_) | Self::Ever(_) => {
+            Self::For(..) | Self::Lasts(..) | Self::Then(_) | Self::Later(_) | Self::Ever(_) => {
                 combine(self.parts(), false).min(Answer::NeedsMoves)
             }
             _ => Answer::NeedsMoves,
@@ -159,5 +164,8 @@ impl Condition {
 
 fn is_in_tags(field: &Field, facts: &GameFacts<'_>) -> bool {
     let reads_marker = || facts.game.header.outcome(facts.game.text).is_none();
-    field.depth() == Depth::Skim && !field.is_random() && !(field.is_result() && reads_marker())
+    // Without a Variant tag, only the moves show whether there are drops.
+    let reads_moves =
+        || *field == Field::Computed(Computed::Variant) && !names_its_variant(facts.game.text, facts.game.header);
+    field.depth() == Depth::Skim && !field.is_random() && !reads_moves() && !(field.is_result() && reads_marker())
 }

@@ -13,6 +13,8 @@ pub(crate) enum Field {
     Tag {
         name: String,
         known: Option<KnownTag>,
+        /// The tag that a table's column of this name becomes, which is read if the game has no tag of the name itself.
+        synonym: Option<KnownTag>,
         kind: FieldType,
     },
     Computed(Computed),
@@ -58,7 +60,8 @@ impl Field {
             _ if ["elo", "ratingdiff", "fideid"].iter().any(|end| lower.ends_with(end)) => FieldType::Integer,
             _ => FieldType::Text,
         };
-        Self::Tag { name: name.to_owned(), known: KnownTag::from_name(name.as_bytes()), kind }
+        let known = KnownTag::from_name(name.as_bytes());
+        Self::Tag { name: name.to_owned(), known, synonym: KnownTag::from_column_name(name), kind }
     }
 
     pub fn name(&self) -> &str {
@@ -145,7 +148,8 @@ impl Field {
 
     /// Whether a game of another variant has no value for it.
     pub fn needs_board(&self) -> bool {
-        self.depth() > Depth::Skim && *self != Self::Computed(Computed::Status)
+        use Computed::{HasClock, HasEval, Status, Termination};
+        self.depth() > Depth::Skim && !matches!(self, Self::Computed(Status | HasClock | HasEval | Termination))
     }
 
     /// The least severity of the faults that must be looked for.
@@ -197,12 +201,17 @@ impl Field {
     /// The tags from which its value is made, beyond those that any replay reads; `None` if it may be any.
     pub fn tags_read(&self) -> Option<Vec<&str>> {
         use Computed::*;
-        let Self::Computed(computed) = self.source() else { return Some(vec![self.source().name()]) };
+        let computed = match self.source() {
+            Self::Computed(computed) => computed,
+            Self::Tag { name, synonym: Some(synonym), .. } => return Some(vec![name, synonym.name()]),
+            tag => return Some(vec![tag.name()]),
+        };
         Some(match computed {
-            Elo | MoverElo => vec!["WhiteElo", "BlackElo"],
+            _ if self.depth() == Depth::Annotations => return None,
+            Elo | MoverElo => vec!["WhiteElo", "BlackElo", "elo"],
             Player | Mover | Color | Opponent | Outcome | Accuracy => vec!["White", "Black"],
-            Year | Month => vec!["Date", "UTCDate"],
-            RoundNumber | BoardNumber => vec!["Round"],
+            Year | Month => vec!["Date", "UTCDate", "year"],
+            RoundNumber | BoardNumber => vec!["Round", computed.name()],
             Speed | Base | Increment | Spent | Clock | Clocks | HasClock | Termination | Finding | Offset | Tags
             | Random | PlyRandom => {
                 return None;

@@ -126,6 +126,7 @@ fields! {
     Start "start" Game One(Text), Replay InRows;
     SanList "san" Game Many(Text), Replay InOwnRows;
     UciList "uci" Game Many(Text), Replay InOwnRows;
+    Movetext "movetext" Game One(Text), Annotations InOwnRows;
     LastFen "fen" Game One(Text), Replay InOwnRows;
     Clocks "clocks" Game Many(Decimal), Annotations InOwnRows;
     Evals "evals" Game Many(Integer), Annotations InOwnRows;

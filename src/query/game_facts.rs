@@ -259,6 +259,9 @@ impl<'a> GameFacts<'a> {
     pub(super) fn raw_tag(&self, field: &Field) -> Option<&'a Tag> {
         match field {
             Field::Tag { known: Some(known), .. } => self.game.header.get(*known),
+            Field::Tag { name, synonym, .. } => {
+                self.game.header.find(self.game.text, name.as_bytes()).or_else(|| self.game.header.get((*synonym)?))
+            }
             _ => self.game.header.find(self.game.text, field.name().as_bytes()),
         }
     }

@@ -1,12 +1,13 @@
 //! The value of each field of a game.
 
+use super::annotations::measures_without_board;
 use super::game_facts::trimmed;
 use super::value::integer;
 use super::{Computed, Field, FieldType, GameFacts, Value, tenths, thousandths};
-use crate::checks::{Variant, starts_as_chess960};
+use crate::checks::{Variant, names_its_variant, starts_as_chess960};
 use crate::finding::{Code, Severity};
 use crate::game::Opening;
-use crate::pgn::{KnownTag, SPEEDS};
+use crate::pgn::{KnownTag, Measures, SPEEDS};
 use crate::replay::Status;
 use crate::rules::{Color, Ending};
 
@@ -15,7 +16,10 @@ impl<'a> GameFacts<'a> {
     #[inline]
     pub fn value(&self, field: &Field) -> Value<'a> {
         match field {
-            Field::Computed(computed) => self.computed(*computed),
+            Field::Computed(computed) => match self.computed(*computed) {
+                Value::Missing => self.stated(*computed),
+                value => value,
+            },
             Field::Band { of, width, .. } => {
                 // In thousandths, so that 0.3 is in the band of 0.3 and not in the one below.
                 let floor = |number| thousandths(number) - thousandths(number).rem_euclid(thousandths(*width));
@@ -41,6 +45,22 @@ impl<'a> GameFacts<'a> {
     /// Like [`Self::exported_value`], but `player` is one side's name.
     pub fn value_for_side(&self, field: &Field, side: Color) -> Value<'a> {
         if field.is_player() { self.name(side).map(Value::Text).into() } else { self.exported_value(field) }
+    }
+
+    /// A table may state what could otherwise be computed, as when it has a column `year` and no dates.
+    fn stated(&self, field: Computed) -> Value<'a> {
+        use Computed::{Base, BoardNumber, Elo, Increment, RoundNumber, Speed, Year};
+        let text = || Some(self.game.header.find(self.game.text, field.name().as_bytes())?.value.of(self.game.text));
+        match field {
+            Year | RoundNumber | BoardNumber => text().and_then(integer).map(Value::Integer).into(),
+            Elo | Base | Increment => {
+                text().and_then(|text| Value::Text(text.into()).as_number()).map(Value::number).into()
+            }
+            Speed => text()
+                .and_then(|text| SPEEDS.into_iter().find(|speed| speed.as_bytes().eq_ignore_ascii_case(text)))
+                .into(),
+            _ => Value::Missing,
+        }
     }
 
     /// The fields that are only columns are written by `export`.
@@ -77,12 +97,8 @@ impl<'a> GameFacts<'a> {
             Computed::Speed => self.speed().map(|index| SPEEDS[index]).into(),
             Computed::Termination => self.termination().into(),
             Computed::Variant => self.variant(),
-            Computed::HasEval => {
-                Value::Bool(self.annotations().main_measures().iter().any(|measures| measures.evaluation.is_some()))
-            }
-            Computed::HasClock => {
-                Value::Bool(self.annotations().main_measures().iter().any(|measures| measures.clock.is_some()))
-            }
+            Computed::HasEval => Value::Bool(self.has_measure(|measures| measures.evaluation.is_some())),
+            Computed::HasClock => Value::Bool(self.has_measure(|measures| measures.clock.is_some())),
             Computed::WhiteAccuracy => self.accuracy(Some(Color::White)),
             Computed::BlackAccuracy => self.accuracy(Some(Color::Black)),
             Computed::Accuracy => self.accuracy(self.side()),
@@ -103,6 +119,14 @@ impl<'a> GameFacts<'a> {
         }
     }
 
+    /// Whether the comments on any move of the main line pass a test.
+    fn has_measure(&self, test: impl Fn(&Measures) -> bool) -> bool {
+        if self.game.status() == Some(Status::Unsupported) {
+            return measures_without_board(&self.game).iter().any(test);
+        }
+        self.annotations().main_measures().iter().any(test)
+    }
+
     fn accuracy(&self, side: Option<Color>) -> Value<'a> {
         side.and_then(|side| self.fortunes().accuracies()[side as usize]).map(tenths).map(Value::number).into()
     }
@@ -118,6 +142,9 @@ impl<'a> GameFacts<'a> {
         let tag = self.tag(KnownTag::Variant).unwrap_or_default();
         match Variant::named(&tag) {
             Variant::Other => Value::bytes(tag.to_ascii_lowercase()),
+            Variant::Standard if !names_its_variant(self.game.text, self.game.header) && self.game.has_drops() => {
+                "crazyhouse".into()
+            }
             Variant::Standard if !starts_as_chess960(self.game.text, self.game.header) => "standard".into(),
             _ => "chess960".into(),
         }

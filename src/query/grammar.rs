@@ -185,6 +185,9 @@ fn list<'a>(input: &'a str, left: Term<'a>) -> Read<'a, Condition> {
         choices.push(choice);
         match after.trim_start().split_at_checked(1) {
             Some((",", more)) => rest = more,
+            Some((")", rest)) if let Ok(field) = &subject => {
+                return Ok((rest, Condition::any_equality(field, choices)));
+            }
             Some((")", rest)) => return Ok((rest, Condition::Any(choices))),
             _ => return refuse(next_word(after), "expected a comma or ) here; a value with spaces needs quotes"),
         }

@@ -42,14 +42,18 @@ impl Condition {
             Self::Occupied(squares) => wanted.keeping(|index| squares.at(line, index).any()),
             Self::Is(sought) => wanted.keeping(|index| sought.is(&line.board(index), line.turn(index))),
             Self::Starts(_) => wanted.only_if(self.test(line.facts, Known::Moves) == Answer::Yes),
-            Self::For(inner, count) => {
-                let (holds, mut run_end) = (inner.holds_among(line, Plies::starting_at(first, len)), 0);
+            Self::For(inner, count) | Self::Lasts(inner, count) => {
+                let holds = inner.holds_among(line, Plies::starting_at(first, len));
+                let mut run_end = 0;
                 wanted.keeping(|index| {
                     run_end = run_end.max(index);
                     while run_end < len && holds.contains(run_end) {
                         run_end += 1;
                     }
-                    run_end - index >= *count
+                    match self {
+                        Self::Lasts(..) => run_end - index > *count || run_end == len,
+                        _ => run_end - index >= *count,
+                    }
                 })
             }
             Self::Then(pair) => {

@@ -52,4 +52,4 @@ pub(crate) use search::{Effect, Search};
 pub(crate) use selection::Selection;
 pub(crate) use squares::NamedSet;
 pub(crate) use themes::Theme;
-pub(crate) use value::{Value, natural_key, thousandths};
+pub(crate) use value::{Value, integer, natural_key, thousandths};

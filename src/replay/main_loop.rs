@@ -4,7 +4,7 @@ use super::Item;
 use super::movetext::Visitor;
 use crate::checks::{Checker, Draw, Number, OpenLine, Previous, Sequel, Suspended, is_wordless, names_its_variant};
 use crate::finding::{Code, Edit, Severity, Span};
-use crate::notation::{Refusal, Written, resolve};
+use crate::notation::{FileCapture, Refusal, Written, resolve, without_signs};
 use crate::pgn::{Closing, Kind, Token};
 use crate::rules::{Move, Position};
 
@@ -93,6 +93,10 @@ impl Replay<'_, '_> {
                 self.keep_words(stray, visitor);
             }
             Kind::Unreadable => {
+                if let Some(played) = self.play_file_capture(span)? {
+                    visitor.visit(Item::Move(played));
+                    return Ok(());
+                }
                 let Some(words) = self.checker.pass_closing_words(span) else {
                     self.checker.report_unreadable(span);
                     return Err(Stop::Error);
@@ -109,6 +113,26 @@ impl Replay<'_, '_> {
     fn keep_words(&self, stray: Span, visitor: &mut impl Visitor) {
         if !is_wordless(stray.of(self.checker.text())) {
             visitor.visit(Item::Comment(stray));
+        }
+    }
+
+    /// The lexer knows no position, so to it a capture such as `ed` is an unreadable word.
+    #[cold]
+    fn play_file_capture(&mut self, word: Span) -> Result<Option<Move>, Stop> {
+        let text = without_signs(word.of(self.checker.text()));
+        let span = Span::new(word.start, word.start + text.len());
+        let Some(capture) = FileCapture::read(text, self.checker.lexer.language) else { return Ok(None) };
+        match capture.written(self.checker.line.position()) {
+            Ok(written) => {
+                // Any `!` or `?` after the move is a token of its own.
+                self.checker.lexer.cursor.at = span.end;
+                self.play(written, span).map(Some)
+            }
+            Err(Some(refusal)) => {
+                self.checker.report_refusal(&refusal, span);
+                Err(Stop::Error)
+            }
+            Err(None) => Ok(None),
         }
     }
 

@@ -13,16 +13,16 @@ use crate::finding::Certainty;
 use crate::finding::excerpt;
 use crate::finding::{Finding, Location, Span};
 #[cfg(feature = "cli")]
-use crate::notation::Language;
+use crate::notation::{Action, Language, Written};
 #[cfg(feature = "cli")]
 use crate::pgn::Cursor;
 #[cfg(feature = "cli")]
 use crate::pgn::GameResult;
 #[cfg(feature = "cli")]
 use crate::pgn::KnownTag;
-#[cfg(feature = "cli")]
-use crate::pgn::Lexer;
 use crate::pgn::{Closing, Header, LeadingText, Locator};
+#[cfg(feature = "cli")]
+use crate::pgn::{Kind, Lexer};
 use crate::rules::{Ending, History, Position};
 
 /// What replaying a [`Game`](crate::Game) showed.
@@ -173,6 +173,21 @@ impl<'a> GameView<'a> {
         let has_trace = self.fault_summaries().any(FaultSummary::is_trace);
         let needed = if has_trace { Certainty::Proved } else { Certainty::IfMovesAreRight };
         self.fault_summaries().all(|fault| !fault.is_error() || fault.certainty >= Some(needed)).then_some(needed)
+    }
+
+    /// Whether a move of the main line drops a piece, which is known without a replay.
+    pub fn has_drops(&self) -> bool {
+        let mut lexer = self.lexer(&Language::ENGLISH);
+        if memchr::memchr(b'@', lexer.cursor.rest()).is_none() {
+            return false;
+        }
+        loop {
+            match lexer.next().kind {
+                Kind::Move(Written { action: Action::Drop, .. }) if lexer.depth == 0 => return true,
+                Kind::End => return false,
+                _ => {}
+            }
+        }
     }
 
     /// A lexer at the start of the movetext.

@@ -25,6 +25,8 @@ pub(crate) struct Explorer {
     pub side: Option<Color>,
     /// Positions are told apart by their placement and turn alone, as `--position` does.
     pub ignores_rights: bool,
+    /// The tree is for a book, which needs the moves after a repetition, and has its own idea of one position.
+    pub is_book: bool,
 }
 
 /// A tree for each colour that `--player` has, since the two must never be pooled. Without a player, all
@@ -52,7 +54,11 @@ type Step = ([u32; 2], Move);
 impl Explorer {
     fn key(&self, position: &Position) -> [u32; 2] {
         let by_placement = || FixedState::default().hash_one((position.board, position.turn()));
-        let hash = if self.ignores_rights { by_placement() } else { position.repetition_key() };
+        let hash = match self {
+            Self { is_book: true, .. } => position.key(),
+            Self { ignores_rights: true, .. } => by_placement(),
+            _ => position.repetition_key(),
+        };
         [hash as u32, (hash >> 32) as u32]
     }
 
@@ -217,8 +223,11 @@ impl Path<'_> {
         }
         let key = self.explorer.key(position);
         self.keys.truncate(depth);
-        if !self.keys.contains(&key) {
-            self.steps.extend(played.filter(|played| !played.is_null()).map(|played| ((key, played), position.turn())));
+        if let Some(played) = played.filter(|played| !played.is_null()) {
+            let step = ((key, played), position.turn());
+            if !self.keys.contains(&key) || self.explorer.is_book && !self.steps.contains(&step) {
+                self.steps.push(step);
+            }
         }
         self.keys.push(key);
         true

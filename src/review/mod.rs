@@ -9,9 +9,10 @@ mod player_review;
 mod player_tables;
 mod puzzles;
 mod repertoire;
+mod score_record;
 mod tally;
 
-pub(crate) use annotating::annotated;
+pub(crate) use annotating::{annotated, shown_with_review};
 pub(crate) use game_review::{Analysis, FaultyMove, GameReview, Insight, advantage_text};
 pub(crate) use json::{GameRecord, game_record, player_record};
 pub(crate) use player_review::{PlayerGame, PlayerReview};

@@ -16,12 +16,12 @@ pub enum Ending {
     FivefoldRepetition,
     /// 150 plies have passed without a capture or pawn move: an automatic draw.
     SeventyFiveMoves,
+    /// There is material for a mate, but [no series of moves](Position::cannot_mate) leads to one.
+    DeadPosition,
     /// The position has occurred three times: a draw may be claimed.
     ThreefoldRepetition,
     /// 100 plies have passed without a capture or pawn move: a draw may be claimed.
     FiftyMoves,
-    /// There is material for a mate, but [no series of moves](Position::cannot_mate) leads to one.
-    DeadPosition,
 }
 
 impl Ending {
@@ -32,9 +32,9 @@ impl Ending {
         Self::InsufficientMaterial,
         Self::FivefoldRepetition,
         Self::SeventyFiveMoves,
+        Self::DeadPosition,
         Self::ThreefoldRepetition,
         Self::FiftyMoves,
-        Self::DeadPosition,
     ];
 
     pub(crate) fn must_be_claimed(self) -> bool {
@@ -59,7 +59,11 @@ impl Position {
     /// The ending, given how often the position has occurred.
     pub(super) fn ending_after(&self, occurrences: usize) -> Option<Ending> {
         if self.has_legal_move() {
-            self.draw_after(occurrences).or_else(|| self.is_dead().then_some(Ending::DeadPosition))
+            match self.draw_after(occurrences) {
+                Some(automatic) if !automatic.must_be_claimed() => Some(automatic),
+                _ if self.is_dead() => Some(Ending::DeadPosition),
+                claimable => claimable,
+            }
         } else {
             Some(if self.check { Ending::Checkmate } else { Ending::Stalemate })
         }

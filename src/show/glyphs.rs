@@ -8,7 +8,7 @@ use crate::pgn::Evaluation;
 pub(super) const DIAGRAM_NAG: u8 = 201;
 
 /// What follows a move's name for this NAG. Signs that common fonts lack are spelt out.
-pub(super) fn nag_text(nag: u8) -> String {
+pub(crate) fn nag_text(nag: u8) -> String {
     let sign = match nag {
         0 | DIAGRAM_NAG => return String::new(),
         1..=6 => return ["!", "?", "!!", "??", "!?", "?!"][usize::from(nag) - 1].to_owned(),

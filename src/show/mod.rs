@@ -7,6 +7,7 @@ mod position_game;
 mod prose;
 mod shown_game;
 
+pub(crate) use glyphs::nag_text;
 pub(crate) use glyphs::{clock_text, evaluation_text};
 pub(crate) use heading::{Heading, date_text};
 pub(crate) use layout::{Paragraph, Run};

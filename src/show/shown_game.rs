@@ -39,6 +39,8 @@ pub(crate) struct Step {
     /// White's and Black's.
     pub clocks: [Option<Duration>; 2],
     pub evaluation: Option<Evaluation>,
+    /// The score that the game came with, if an engine's stands in its place.
+    pub own_evaluation: Option<Evaluation>,
     /// The last that has been named on the way here.
     pub opening: Option<Opening>,
 }
@@ -92,6 +94,19 @@ impl ShownGame {
         builder.start_at(node);
         builder.set(&node.next().map(Node::items_onward).unwrap_or_default());
         Self { heading: Heading::of(game), steps: builder.steps, paragraphs: builder.typesetter.finish() }
+    }
+
+    /// Shows these scores for the main line, from its start, and sets the game's own aside.
+    pub fn replace_evaluations(&mut self, scores: impl Iterator<Item = Option<Evaluation>>) {
+        for step in &mut self.steps {
+            step.own_evaluation = step.evaluation.take();
+        }
+        let mut next = (!self.steps.is_empty()).then_some(0);
+        for score in scores {
+            let Some(step) = next.map(|index| &mut self.steps[index]) else { return };
+            step.evaluation = score;
+            next = step.next;
+        }
     }
 
     /// The last step of the line that goes on from this one.
@@ -174,6 +189,7 @@ impl<'a> Builder<'a> {
             markings: node.comments().flat_map(|comment| Vec::from_iter(markings(comment.as_bytes()))).collect(),
             clocks,
             evaluation: node.evaluation(),
+            own_evaluation: None,
             opening: Opening::of(&position).or(before.and_then(|before| before.opening)),
         };
         self.steps.push(step);

@@ -50,13 +50,14 @@ enum Scan {
 }
 
 impl<R: Read> Records<R> {
-    pub fn new(input: R, dialect: Dialect) -> Self {
+    /// `line` is the number of the input's first line.
+    pub fn new(input: R, dialect: Dialect, line: u64) -> Self {
         Self {
             input,
             dialect,
             buffer: Vec::new(),
             at: 0,
-            line: 1,
+            line,
             is_at_end: false,
             is_in_long_line: false,
             failure: None,

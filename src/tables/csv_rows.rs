@@ -7,7 +7,11 @@ use csv::{ByteRecord, Reader, ReaderBuilder, Terminator};
 
 use super::csv_records::{Damage, Dialect, Records};
 use super::row::{BLOCK_BYTES, Block, CellKind, Row, Rows, too_long};
-use crate::pgn::heading_of;
+use crate::pgn::TableStart;
+
+/// The columns of Lichess's puzzles, whose older files have no heading and give the opening in two columns.
+const PUZZLE_COLUMNS: [&str; 9] =
+    ["PuzzleId", "FEN", "Moves", "Rating", "RatingDeviation", "Popularity", "NbPlays", "Themes", "GameUrl"];
 
 pub(super) struct CsvRows<R> {
     records: Records<R>,
@@ -19,11 +23,10 @@ pub(super) struct CsvRows<R> {
 
 impl Dialect {
     /// The delimiter is whichever the heading has most of outside quotes.
-    fn of(start: &[u8]) -> Self {
-        let (heading, below) = heading_of(start);
+    fn of(TableStart { heading, below, .. }: TableStart<'_>) -> Self {
         let unquoted = || heading.split(|&byte| byte == b'"').step_by(2).flatten();
         let delimiter =
-            [b'\t', b';', b','].into_iter().max_by_key(|sign| unquoted().filter(|&byte| byte == sign).count());
+            [b'|', b'\t', b';', b','].into_iter().max_by_key(|sign| unquoted().filter(|&byte| byte == sign).count());
         let has_newlines = !below.starts_with(b"\r") || below.starts_with(b"\r\n");
         Self { delimiter: delimiter.unwrap_or(b','), line_end: if has_newlines { b'\n' } else { b'\r' } }
     }
@@ -41,9 +44,16 @@ impl Dialect {
 }
 
 impl<R: Read> CsvRows<R> {
-    pub fn new(start: &[u8], text: R) -> Self {
+    pub fn new(start: &[u8], mut text: R, moves_column: Option<&str>) -> io::Result<Self> {
+        let start = TableStart::of(start, moves_column);
         let dialect = Dialect::of(start);
-        Self { records: Records::new(text, dialect), dialect, heading: None, failure: None }
+        io::copy(&mut text.by_ref().take(start.above.len() as u64), &mut io::sink())?;
+        let first_line = 1 + memchr::memchr_iter(dialect.line_end, start.above).count() as u64;
+        let heading = start.puzzle_cells().map(|cells| {
+            let opening: &[&str] = if cells > 10 { &["OpeningFamily", "OpeningVariation"] } else { &["OpeningTags"] };
+            Arc::new(PUZZLE_COLUMNS.iter().chain(opening).collect())
+        });
+        Ok(Self { records: Records::new(text, dialect, first_line), dialect, heading, failure: None })
     }
 
     fn read_heading(&mut self) -> io::Result<Option<Arc<ByteRecord>>> {
@@ -52,7 +62,7 @@ impl<R: Read> CsvRows<R> {
             if record.damage.is_some() {
                 return Err(io::Error::other("its heading has a quote that is never closed, or is too long"));
             }
-            if !self.dialect.is_empty_row(record.text) && !record.text.starts_with(b"sep=") {
+            if !self.dialect.is_empty_row(record.text) {
                 let mut names = ByteRecord::new();
                 self.dialect.reader(record.text).read_byte_record(&mut names)?;
                 self.heading = Some(Arc::new(names.iter().map(<[u8]>::trim_ascii).collect()));
@@ -115,7 +125,7 @@ impl CsvBlock {
 }
 
 impl Block for CsvBlock {
-    fn each_row(&self, row: &mut Row, take: &mut dyn FnMut(&Row)) {
+    fn each_row(&self, row: &mut Row, take: &mut dyn FnMut(&mut Row)) {
         let mut reader = self.dialect.reader(&self.text);
         let mut record = ByteRecord::new();
         for (line, damage) in &self.rows {

@@ -1,188 +1,176 @@
 //! Writing each row as PGN.
 
 use std::borrow::Cow;
+use std::io;
 
 use foldhash::HashMap;
 
-use super::columns::{Columns, Meaning};
-use super::row::{Block, Cell, CellKind, MAX_ROW_BYTES, Row, too_long};
+use super::columns::{Column, Columns, Meaning};
+use super::doubts::{Doubts, Trouble};
+use super::move_cell::{self, closing_marker};
+use super::move_notes::with_notes;
+use super::origin::Origin;
+use super::row::{Block, Cell, CellKind, MAX_ROW_BYTES, MappedRow, Row, too_long};
+use super::row_tags::RowTagger;
+use super::start::PositionFinder;
 use super::tag_writer::TagWriter;
-use super::{json_cells, sites};
-use crate::pgn::{DateReading, GameResult, ROW_SEPARATOR, before_final_result, read_date, write_row_start};
+use crate::pgn::{GameResult, KnownTag, ROW_SEPARATOR, write_row_start};
 
 /// What a block of rows has become.
+#[derive(Default)]
 pub(crate) struct GameTexts {
     pub text: Vec<u8>,
-    /// The names of the columns, if no row that could be read had one of moves.
-    pub names_without_moves: Option<Vec<String>>,
+    pub doubts: Doubts,
+    /// The columns that the rows had, in the order in which they first came.
+    columns: Vec<Column>,
+    /// Whether any row was a game that could be expected to have players and a result.
+    has_games: bool,
+    has_players: bool,
+    has_results: bool,
 }
 
 impl GameTexts {
     pub fn of(block: &dyn Block, columns: &Columns) -> Self {
-        let mut writer = RowWriter { columns, meanings: Vec::new(), known: Default::default(), has_met_moves: false };
-        let (mut text, mut tags) = (Vec::new(), TagWriter::default());
-        block.each_row(&mut Row::default(), &mut |row| writer.write(&mut text, &mut tags, row));
-        let names = Vec::from_iter(writer.meanings.into_iter().map(|(name, _)| name));
-        Self { text, names_without_moves: (!writer.has_met_moves && !names.is_empty()).then_some(names) }
+        let mut writer = RowWriter {
+            columns,
+            made: Self::default(),
+            known: HashMap::default(),
+            places: Vec::new(),
+            tags: TagWriter::default(),
+            position_finder: PositionFinder::new(columns.language),
+        };
+        block.each_row(&mut Row::default(), &mut |row| writer.write(row));
+        let unread = block.unread_columns().iter().map(|name| columns.column(name, CellKind::Plain));
+        writer.made.columns.extend(unread);
+        writer.made
+    }
+
+    /// Judges a table by its first block, since the rows of JSON need not be alike and there may be no end to them.
+    pub fn check_as_first(&mut self, columns: &Columns) -> io::Result<()> {
+        if self.columns.is_empty() {
+            return Ok(());
+        }
+        let in_rows = self.columns.iter().filter(|column| column.kind != CellKind::InItem);
+        columns.require_in(&Vec::from_iter(in_rows.map(|column| column.name.as_str())))?;
+        let has_column_for = |tags: &[KnownTag]| {
+            self.columns.iter().any(|column| match column.meaning {
+                Meaning::Known(known) | Meaning::Synonym(known) => tags.contains(&known),
+                Meaning::Winner => tags.contains(&KnownTag::Result),
+                _ => false,
+            })
+        };
+        let lacks_results = !self.has_results && !has_column_for(&[KnownTag::Result]);
+        let lacks_players = !self.has_players && !has_column_for(&[KnownTag::White, KnownTag::Black]);
+        for (is_lacking, trouble) in [(lacks_results, Trouble::NoResult), (lacks_players, Trouble::NoPlayers)] {
+            if is_lacking && self.has_games {
+                self.doubts.add_for_table(trouble);
+            }
+        }
+        Ok(())
     }
 }
 
 struct RowWriter<'a> {
     columns: &'a Columns,
-    /// In the order in which the names first came.
-    meanings: Vec<(String, Meaning)>,
-    /// For each kind of cell, a name's place among those.
-    known: [HashMap<Vec<u8>, usize>; 3],
-    has_met_moves: bool,
+    made: GameTexts,
+    /// The index of each column among those that have come.
+    known: HashMap<(Vec<u8>, CellKind), usize>,
+    /// That index for each cell of the current row.
+    places: Vec<usize>,
+    tags: TagWriter,
+    position_finder: PositionFinder,
 }
 
 impl RowWriter<'_> {
-    fn learn(&mut self, Cell { name, kind, .. }: Cell<'_>) -> usize {
-        self.known[kind as usize].get(name).copied().unwrap_or_else(|| {
-            let text = String::from_utf8_lossy(name).into_owned();
-            let meaning = self.columns.meaning(&text, kind);
-            self.has_met_moves |= matches!(meaning, Meaning::Moves(_));
-            self.meanings.push((text, meaning));
-            *self.known[kind as usize].entry(name.to_vec()).or_insert(self.meanings.len() - 1)
-        })
+    /// Finds the column of each cell. Most rows have those of the row before, in the same order.
+    fn map_cells(&mut self, row: &Row) {
+        let columns = &mut self.made.columns;
+        self.places.resize(row.len(), usize::MAX);
+        for (place, Cell { name, kind, .. }) in self.places.iter_mut().zip(row.cells()) {
+            if columns.get(*place).is_some_and(|column| column.name.as_bytes() == name && column.kind == kind) {
+                continue;
+            }
+            *place = *self.known.entry((name.to_vec(), kind)).or_insert_with(|| {
+                columns.push(self.columns.column(&String::from_utf8_lossy(name), kind));
+                columns.len() - 1
+            });
+        }
     }
 
-    fn write(&mut self, out: &mut Vec<u8>, tags: &mut TagWriter, row: &Row) {
+    fn write(&mut self, row: &mut Row) {
         if let Some(fault) = &row.fault {
-            tags.restart(b"");
-            row.cells().for_each(|cell| tags.add(b"Row", cell.value));
-            return write_row(out, row.line, tags, Err(fault));
+            self.tags.restart(b"");
+            row.cells().for_each(|cell| _ = self.tags.add("Row", cell.value));
+            return write_row(&mut self.made.text, row.line, &self.tags, Err(fault));
         }
-        let places = Vec::from_iter(row.cells().map(|cell| self.learn(cell)));
-        let cells = || row.cells().zip(&places).map(|(cell, &place)| (cell, &self.meanings[place].1));
-        let is_blank = |cell: Cell<'_>| holds_nothing(cell.value.trim_ascii());
-        let ranked = cells()
-            .filter_map(|(cell, meaning)| if let Meaning::Moves(rank) = meaning { Some((cell, rank)) } else { None });
-        // A blank cell is a game of no moves only where something else says so.
-        let is_said_empty = |cell: Cell<'_>| {
-            cell.kind == CellKind::List || row.get("plies") == Some(b"0") || sites::is_from_lichess(row)
+        for (name, value) in &self.columns.partitions {
+            row.push(name.as_bytes(), value, CellKind::Plain);
+        }
+        self.map_cells(row);
+        let origin = Origin::of(row);
+        let mapped = MappedRow { row, origin, columns: &self.made.columns, places: &self.places };
+        let (moves_column, moves) = match move_cell::choose(&mapped) {
+            Ok((column, moves)) => (Some(column), Ok(moves)),
+            Err(fault) => (None, Err(fault)),
         };
-        let moves = ranked
-            .filter(|&(cell, _)| !is_blank(cell) || is_said_empty(cell))
-            .min_by_key(|&(cell, rank)| (is_blank(cell), rank));
-        let moves = moves.map(|(cell, _)| {
-            sites::with_notes(row, without_list_syntax(if is_blank(cell) { b"" } else { cell.value.trim_ascii() }))
-        });
+        let bare_moves = moves.as_deref().unwrap_or_default();
+        self.tags.restart(bare_moves);
+        let tagger = RowTagger {
+            columns: self.columns,
+            row: &mapped,
+            moves_column,
+            moves: bare_moves,
+            tags: &mut self.tags,
+            doubts: &mut self.made.doubts,
+            position_finder: &mut self.position_finder,
+            times: Vec::new(),
+        };
+        tagger.add_tags();
 
-        tags.restart(moves.as_deref().unwrap_or_default());
-        for (cell, meaning) in cells() {
-            match meaning {
-                Meaning::OwnTag(name) => tags.add(name.as_bytes(), cell.value),
-                Meaning::Tags => self.add_object(tags, cell),
-                _ => {}
-            }
+        self.made.has_games |= moves.is_ok() && origin != Origin::Puzzles && !row.is_move_list;
+        if !(self.made.has_players && self.made.has_results) {
+            self.made.has_players |= self.tags.get("White").or(self.tags.get("Black")).is_some();
+            self.made.has_results |= self.tags.get("Result").is_some() || closing_marker(bare_moves).is_some();
         }
-        sites::add_tags(row, tags);
-        let starts = cells()
-            .filter_map(|(cell, meaning)| if let Meaning::Start(rank) = meaning { Some((cell, rank)) } else { None });
-        let starts = starts.filter(|&(cell, _)| !is_blank(cell) && cell.value != b"startpos");
-        if let Some((start, _)) = starts.min_by_key(|&(_, rank)| rank) {
-            tags.add(b"SetUp", b"1");
-            tags.add(b"FEN", start.value);
-        }
-        for (cell, meaning) in cells().filter(|(cell, _)| (cell.name, cell.value) != (b"variant", b"standard")) {
-            if let Meaning::Tag(name) = meaning {
-                tags.add(name.as_bytes(), &in_tags_form(name, cell.value));
-            }
-        }
-        write_row(out, row.line, tags, moves.as_deref().ok_or("this row has no moves"));
-    }
-
-    /// Text that is no JSON object is a tag like any other.
-    fn add_object(&self, tags: &mut TagWriter, cell: Cell<'_>) {
-        let mut object = Row::default();
-        if json_cells::read(&mut object, b"tags", cell.value).is_err() {
-            return tags.add(b"Tags", cell.value);
-        }
-        for part in object.cells() {
-            if let Meaning::OwnTag(name) = self.columns.meaning(&String::from_utf8_lossy(part.name), part.kind) {
-                tags.add(name.as_bytes(), part.value);
-            }
-        }
+        let moves = moves.map(|moves| with_notes(row, origin, self.tags.without_replaced(moves)));
+        let moves = moves.map(|moves| with_result(moves, self.tags.result()));
+        write_row(&mut self.made.text, row.line, &self.tags, moves.as_deref().map_err(|fault| *fault));
     }
 }
 
-/// Blank, a word that programs write for a null, or a mere count. `0000` is a null move.
-fn holds_nothing(cell: &[u8]) -> bool {
-    let is_null =
-        ["na", "n/a", "nan", "none", "null", "<na>"].iter().any(|word| word.as_bytes().eq_ignore_ascii_case(cell));
-    is_null || cell != b"0000" && cell.iter().all(u8::is_ascii_digit)
-}
-
-/// Programs that write a list into CSV give `["e4", "e5"]`, `['e4' 'e5']` or `[e4, e5]`.
-fn without_list_syntax(moves: &[u8]) -> Cow<'_, [u8]> {
-    let is_list = match moves {
-        [b'[', b'"' | b'\'', .., b']'] => true,
-        [b'[', inside @ .., b']'] => !inside.iter().any(|byte| b"\"[{".contains(byte)),
-        _ => false,
-    };
-    if is_list {
-        moves.iter().map(|byte| if b"[]\"',".contains(byte) { b' ' } else { *byte }).collect()
-    } else {
-        moves.into()
+/// Moves that end in `*` take the result that a column gives.
+fn with_result(moves: Cow<'_, [u8]>, result: Option<GameResult>) -> Cow<'_, [u8]> {
+    match (moves.strip_suffix(b"*"), result) {
+        (Some(before), Some(result)) if result.marker() != "*" => [before, result.marker().as_bytes()].concat().into(),
+        _ => moves,
     }
-}
-
-/// Tables have `2024-03-20` for a date, perhaps with a time, and `1500.0` for a rating if any in the column is missing.
-fn in_tags_form<'a>(name: &str, value: &'a [u8]) -> Cow<'a, [u8]> {
-    let day = value.get(..10).filter(|_| matches!(value.get(10), Some(b'T' | b' '))).unwrap_or(value);
-    match name {
-        _ if name.ends_with("Date")
-            && let DateReading::Loose(date) = read_date(day) =>
-        {
-            date.to_string().into_bytes().into()
-        }
-        _ if name.ends_with("Elo")
-            && let Some(digits) = ungrouped(value) =>
-        {
-            digits.into()
-        }
-        _ if ["Elo", "RatingDiff", "FideId", "Round"].iter().any(|end| name.ends_with(end)) => {
-            value.strip_suffix(b".0").unwrap_or(value).into()
-        }
-        _ => value.into(),
-    }
-}
-
-/// A rating that a spreadsheet has written as `2,500`, `2.500` or `2 500`.
-fn ungrouped(rating: &[u8]) -> Option<Vec<u8>> {
-    let (thousands, rest) = rating.split_first()?;
-    let (sign, units) = rest.split_last_chunk::<3>()?;
-    let digits = [&[*thousands], &units[..]].concat();
-    let is_grouped = [",", ".", " ", "'", "\u{a0}", "\u{202f}"].iter().any(|known| known.as_bytes() == sign);
-    (is_grouped && digits.iter().all(u8::is_ascii_digit)).then_some(digits)
 }
 
 fn write_row(out: &mut Vec<u8>, line: u64, tags: &TagWriter, moves: Result<&[u8], &str>) {
-    if tags.text.len() + moves.map_or(0, <[u8]>::len) > MAX_ROW_BYTES {
-        write_row_start(out, line, Some(&too_long()));
-        return out.extend_from_slice(b"[Result \"*\"]\n\n*\n\n");
-    }
+    let row_start = out.len();
     write_row_start(out, line, moves.err());
-    let (start, moves) = (out.len(), moves.unwrap_or_default());
+    let start = out.len();
+    let moves = moves.unwrap_or_default();
     let has_own_tags = moves.starts_with(b"[");
     // The first of a game's tags shows other readers where it starts.
-    let own_first = if has_own_tags && !tags.text.is_empty() { first_tag_line(moves) } else { 0 };
+    let own_first = if has_own_tags && tags.has_new_tags() { first_tag_line(moves) } else { 0 };
     out.extend_from_slice(&moves[..own_first]);
-    out.extend_from_slice(&tags.text);
-    if tags.text.is_empty() && !has_own_tags {
-        out.extend_from_slice(b"[Event \"?\"]\n");
+    tags.write_new_tags(out);
+    if !has_own_tags {
+        out.extend_from_slice(if tags.has_new_tags() { b"\n" } else { b"[Event \"?\"]\n\n" });
     }
-    out.extend((!has_own_tags).then_some(b'\n'));
     out.extend_from_slice(&moves[own_first..]);
-    let last_word = moves.rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
-    if !has_own_tags && before_final_result(moves).is_none() && GameResult::from_tag(last_word).is_none() {
+    if !has_own_tags && closing_marker(moves).is_none() {
         // A comment that `;` opens runs to the end of its line.
         out.extend((!moves.is_empty()).then_some(if moves.contains(&b';') { b'\n' } else { b' ' }));
-        out.extend_from_slice(tags.result.unwrap_or(GameResult::Unknown).marker().as_bytes());
+        out.extend_from_slice(tags.result().unwrap_or(GameResult::Unknown).marker().as_bytes());
     }
     out.extend_from_slice(b"\n\n");
-    if let Some(at) = memchr::memchr(ROW_SEPARATOR, &out[start..]) {
+    if out.len() - start > MAX_ROW_BYTES {
+        out.truncate(row_start);
+        write_row_start(out, line, Some(&too_long()));
+        out.extend_from_slice(b"[Result \"*\"]\n\n*\n\n");
+    } else if let Some(at) = memchr::memchr(ROW_SEPARATOR, &out[start..]) {
         out[start + at..].iter_mut().filter(|byte| **byte == ROW_SEPARATOR).for_each(|byte| *byte = b' ');
     }
 }

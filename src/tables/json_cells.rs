@@ -8,17 +8,29 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 use super::row::{CellKind, Row};
 
 /// Adds the object's members to the row, under `path` if that is not empty.
-pub(super) fn read(row: &mut Row, path: &[u8], json: &[u8]) -> serde_json::Result<()> {
+pub(super) fn read_object(row: &mut Row, path: &[u8], json: &[u8]) -> serde_json::Result<()> {
+    read(row, path, json, |deserializer, flattener| deserializer.deserialize_map(flattener))
+}
+
+/// Adds any value to the row, as a member of this name would be.
+#[cfg(feature = "parquet")]
+pub(super) fn read_value(row: &mut Row, name: &[u8], json: &[u8]) -> serde_json::Result<()> {
+    read(row, name, json, |deserializer, flattener| deserializer.deserialize_any(flattener))
+}
+
+type JsonReader<'a> = serde_json::Deserializer<serde_json::de::SliceRead<'a>>;
+
+fn read(
+    row: &mut Row,
+    path: &[u8],
+    json: &[u8],
+    flatten: impl FnOnce(&mut JsonReader<'_>, &mut Flattener<'_>) -> serde_json::Result<()>,
+) -> serde_json::Result<()> {
     let disguised = str::from_utf8(json).is_err().then(|| disguise_other_bytes(json));
-    let mut flattener = Flattener {
-        row,
-        path: path.to_vec(),
-        depth: usize::from(!path.is_empty()),
-        list: None,
-        is_disguised: disguised.is_some(),
-    };
+    let mut flattener =
+        Flattener { row, path: path.to_vec(), list: None, is_in_item: false, is_disguised: disguised.is_some() };
     let mut deserializer = serde_json::Deserializer::from_slice(disguised.as_ref().map_or(json, String::as_bytes));
-    deserializer.deserialize_map(&mut flattener)?;
+    flatten(&mut deserializer, &mut flattener)?;
     deserializer.end()
 }
 
@@ -47,25 +59,51 @@ fn write_undisguised(out: &mut Vec<u8>, text: &str) {
 struct Flattener<'a> {
     row: &'a mut Row,
     path: Vec<u8>,
-    /// How many objects are open.
-    depth: usize,
-    /// The items so far, if the value being read is one of a list.
-    list: Option<Vec<u8>>,
+    /// The list so far, if the value being read is one of its items.
+    list: Option<OpenList>,
+    /// Whether the value being read lies in an object within a list.
+    is_in_item: bool,
     is_disguised: bool,
+}
+
+#[derive(Default)]
+struct OpenList {
+    text: Vec<u8>,
+    items: usize,
+    texts: usize,
+    /// Whether an object or a list has been among the items.
+    is_nested: bool,
 }
 
 impl Flattener<'_> {
     fn put<E>(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> Result<(), E> {
+        let kind = self.kind(if self.list.is_some() { CellKind::Item } else { CellKind::Plain });
         match &mut self.list {
-            Some(items) => {
-                write(items);
-                items.push(b' ');
+            Some(OpenList { is_nested: true, .. }) => self.row.push_with(&self.path, kind, write),
+            Some(list) => {
+                write(&mut list.text);
+                list.text.push(b' ');
+                list.items += 1;
             }
-            None => {
-                self.row.push_with(&self.path, if self.depth > 1 { CellKind::Nested } else { CellKind::Plain }, write)
-            }
+            None => self.row.push_with(&self.path, kind, write),
         }
         Ok(())
+    }
+
+    fn kind(&self, outside_items: CellKind) -> CellKind {
+        if self.is_in_item { CellKind::InItem } else { outside_items }
+    }
+
+    /// Starts an object or a list. If it is an item of a list, that list is set aside and given back.
+    fn open_nested(&mut self) -> (Option<OpenList>, bool) {
+        let was_in_item = self.is_in_item;
+        let Some(list) = self.list.take() else { return (None, was_in_item) };
+        // The items before this one keep their places.
+        for _ in 0..=list.items {
+            self.row.push(&self.path, b"", self.kind(CellKind::Item));
+        }
+        self.is_in_item = true;
+        (Some(OpenList { is_nested: true, ..OpenList::default() }), was_in_item)
     }
 
     fn put_shown<E>(&mut self, value: impl fmt::Display) -> Result<(), E> {
@@ -111,6 +149,9 @@ impl<'de> Visitor<'de> for &mut Flattener<'_> {
     }
 
     fn visit_str<E: Error>(self, value: &str) -> Result<(), E> {
+        if let Some(list) = &mut self.list {
+            list.texts += 1;
+        }
         if self.is_disguised {
             return self.put(|out| write_undisguised(out, value));
         }
@@ -118,26 +159,30 @@ impl<'de> Visitor<'de> for &mut Flattener<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        let (outer, mut count) = (self.list.replace(Vec::new()), 0);
-        while items.next_element_seed(&mut *self)?.is_some() {
-            count += 1;
+        let outer = self.open_nested();
+        self.list = Some(OpenList::default());
+        while items.next_element_seed(&mut *self)?.is_some() {}
+        if let Some(list) = self.list.take().filter(|list| !list.is_nested) {
+            let kind = if list.texts == list.items { CellKind::List } else { CellKind::MixedList };
+            self.row.push(&self.path, &list.text, self.kind(kind));
         }
-        let text = std::mem::replace(&mut self.list, outer).unwrap_or_default();
-        // A list of objects or of lists has given cells of its own.
-        if self.list.is_none() && (count == 0 || !text.is_empty()) {
-            self.row.push(&self.path, &text, CellKind::List);
-        }
+        (self.list, self.is_in_item) = outer;
         Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        let (outer, path_len) = (self.list.take(), self.path.len());
-        self.depth += 1;
+        let outer = self.open_nested();
+        let path_len = self.path.len();
+        let cells_before = self.row.len();
         while members.next_key_seed(Key(&mut self.path))?.is_some() {
             members.next_value_seed(&mut *self)?;
             self.path.truncate(path_len);
         }
-        (self.list, self.depth) = (outer, self.depth - 1);
+        // An empty object still shows that the table has this column.
+        if self.row.len() == cells_before && path_len > 0 {
+            self.row.push(&self.path, b"", self.kind(CellKind::Plain));
+        }
+        (self.list, self.is_in_item) = outer;
         Ok(())
     }
 }

@@ -8,5 +8,6 @@ pub(super) fn read_row(row: &mut Row, line: &[u8]) -> bool {
     let (fen, moves_at) = line_prefix(line, 0);
     row.push(b"start", fen.map_or(b"", |fen| fen.of(line)), CellKind::Plain);
     row.push(b"moves", &line[moves_at..], CellKind::List);
+    row.is_move_list = true;
     !line.is_empty()
 }

@@ -1,201 +1,211 @@
-//! The values of one Parquet column, as text.
+//! The values of Parquet's columns as the cells of a row.
 
+use std::fmt::Display;
 use std::io::Write;
-use std::ops::Range;
 
-use chrono::{DateTime, NaiveTime};
-use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
-use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
-use parquet::data_type::{ByteArray, DataType};
-use parquet::errors::{ParquetError, Result};
-use parquet::schema::types::ColumnDescriptor;
+use arrow_array::cast::AsArray;
+use arrow_array::temporal_conversions::{as_date, as_datetime, as_time};
+use arrow_array::types::*;
+use arrow_array::{Array, ArrowPrimitiveType, StructArray};
+use arrow_schema::{DataType, TimeUnit};
+use chrono::NaiveTime;
 
-/// What a whole number stands for.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Unit {
-    One,
-    Unsigned,
-    /// With so many decimal places.
-    Fraction(i32),
-    Day,
-    /// With how many make a second.
-    TimeOfDay(i64),
-    Instant(i64),
+use super::json_cells;
+use super::row::{CellKind, Row};
+
+/// Adds one row's value of a column. A nested value goes by way of JSON, so that both formats are read alike.
+pub(super) fn push_cells(row: &mut Row, name: &[u8], column: &dyn Array, index: usize) {
+    if !column.data_type().is_nested() || column.is_null(index) {
+        return row.push_with(name, CellKind::Plain, |out| write_plain(out, column, index));
+    }
+    if let Some(list) = column.as_list_opt::<i32>()
+        && let Some(texts) = list.values().as_string_opt::<i32>()
+        && texts.null_count() == 0
+    {
+        return row.push_with(name, CellKind::List, |out| {
+            for item in items(list.value_offsets(), index) {
+                out.extend_from_slice(texts.value(item).as_bytes());
+                out.push(b' ');
+            }
+        });
+    }
+    let mut json = Vec::new();
+    write_json(&mut json, column, index);
+    if json_cells::read_value(row, name, &json).is_err() {
+        row.refuse("this row is nested too deeply".to_owned(), &json);
+    }
 }
 
-impl Unit {
-    pub fn of(column: &ColumnDescriptor) -> Self {
-        let per_second = |unit: &TimeUnit| match unit {
-            TimeUnit::MILLIS => 1000,
-            TimeUnit::MICROS => 1_000_000,
-            TimeUnit::NANOS => 1_000_000_000,
-        };
-        match (column.logical_type_ref(), column.converted_type()) {
-            (Some(LogicalType::Time(time)), _) => Self::TimeOfDay(per_second(&time.unit)),
-            (Some(LogicalType::Timestamp(time)), _) => Self::Instant(per_second(&time.unit)),
-            (_, ConvertedType::DATE) => Self::Day,
-            (_, ConvertedType::DECIMAL) => Self::Fraction(column.type_scale()),
-            (_, ConvertedType::TIME_MILLIS) => Self::TimeOfDay(1000),
-            (_, ConvertedType::TIME_MICROS) => Self::TimeOfDay(1_000_000),
-            (_, ConvertedType::TIMESTAMP_MILLIS) => Self::Instant(1000),
-            (_, ConvertedType::TIMESTAMP_MICROS) => Self::Instant(1_000_000),
-            (_, ConvertedType::UINT_32 | ConvertedType::UINT_64) => Self::Unsigned,
-            _ => Self::One,
+/// The indices of the items of one list or map.
+fn items(offsets: &[i32], index: usize) -> std::ops::Range<usize> {
+    offsets[index] as usize..offsets[index + 1] as usize
+}
+
+fn write_json(out: &mut Vec<u8>, array: &dyn Array, index: usize) {
+    match array.data_type() {
+        _ if array.is_null(index) => out.extend_from_slice(b"null"),
+        DataType::Struct(fields) => {
+            let members = fields.iter().zip(array.as_struct().columns());
+            write_json_object(out, members.map(|(field, column)| (field.name().as_bytes().to_vec(), &**column, index)));
         }
-    }
-
-    /// From two's complement, high byte first. One of over 38 digits gives nothing.
-    fn wide_decimal(self, bytes: &[u8]) -> ByteArray {
-        let sign = -i128::from(bytes.first() >= Some(&0x80));
-        let number = bytes.iter().try_fold(sign, |sum, &byte| sum.checked_mul(256)?.checked_add(byte.into()));
-        let places = if let Self::Fraction(places) = self { places } else { 0 };
-        number.map_or(Vec::new(), |number| decimal(number, places).into_bytes()).into()
-    }
-
-    /// A number that stands for no date or time gives nothing.
-    fn write(self, out: &mut Vec<u8>, number: i64) {
-        let instant = |seconds: i64| DateTime::from_timestamp(seconds, 0).map(|instant| instant.naive_utc());
-        // Writing to memory cannot fail.
-        let _ = match self {
-            Self::One => Some(out.write_all(itoa::Buffer::new().format(number).as_bytes())),
-            Self::Unsigned => Some(write!(out, "{}", number.cast_unsigned())),
-            Self::Fraction(places) => Some(out.write_all(decimal(number.into(), places).as_bytes())),
-            Self::Day => instant(number.saturating_mul(86_400)).map(|day| write!(out, "{}", day.date())),
-            Self::TimeOfDay(per_second) => u32::try_from(number / per_second)
-                .ok()
-                .and_then(|seconds| NaiveTime::from_num_seconds_from_midnight_opt(seconds, 0))
-                .map(|time| write!(out, "{time}")),
-            Self::Instant(per_second) => instant(number.div_euclid(per_second)).map(|instant| match instant.time() {
-                NaiveTime::MIN => write!(out, "{}", instant.date()),
-                _ => write!(out, "{instant}"),
-            }),
-        };
-    }
-}
-
-/// Exactly, and without zeros after its last decimal.
-fn decimal(number: i128, places: i32) -> String {
-    let places = places.clamp(0, 76) as usize;
-    let digits = format!("{:01$}", number.unsigned_abs(), places + 1);
-    let (whole, fraction) = digits.split_at(digits.len() - places);
-    let text = format!("{}{whole}.{fraction}", if number < 0 { "-" } else { "" });
-    text.trim_end_matches('0').trim_end_matches('.').to_owned()
-}
-
-enum Values {
-    Bools(Vec<bool>),
-    Integers(Vec<i64>),
-    Singles(Vec<f32>),
-    Doubles(Vec<f64>),
-    Texts(Vec<ByteArray>),
-}
-
-/// Some rows of a column.
-pub(super) struct Leaves {
-    values: Values,
-    unit: Unit,
-    /// For each row, its values' indices; `None` for a null.
-    rows: Vec<Option<Range<usize>>>,
-}
-
-impl Leaves {
-    pub fn read(reader: &mut ColumnReader, column: &ColumnDescriptor, rows: usize) -> Result<Self> {
-        fn take<T: DataType>(
-            reader: &mut ColumnReaderImpl<T>,
-            rows: usize,
-            levels: &mut [Vec<i16>; 2],
-        ) -> Result<Vec<T::T>> {
-            let (mut values, [definitions, repetitions]) = (Vec::new(), levels);
-            match reader.read_records(rows, Some(definitions), Some(repetitions), &mut values)? {
-                (read, ..) if read == rows => Ok(values),
-                _ => Err(ParquetError::General("a column is shorter than its row group".to_owned())),
-            }
+        DataType::Map(..) => {
+            let map = array.as_map();
+            write_json_map(out, map.entries(), items(map.value_offsets(), index));
         }
-        let (mut levels, mut unit) = ([Vec::new(), Vec::new()], Unit::of(column));
-        let values = match reader {
-            ColumnReader::BoolColumnReader(reader) => Values::Bools(take(reader, rows, &mut levels)?),
-            ColumnReader::Int32ColumnReader(reader) => {
-                let widened =
-                    |number: i32| if let Unit::Unsigned = unit { number.cast_unsigned().into() } else { number.into() };
-                Values::Integers(take(reader, rows, &mut levels)?.into_iter().map(widened).collect())
+        DataType::List(_) => {
+            let list = array.as_list::<i32>();
+            let items = items(list.value_offsets(), index);
+            // Polars has no maps, and saves one as a list of keys and values.
+            if let Some(entries) =
+                list.values().as_struct_opt().filter(|entries| entries.column_names() == ["key", "value"])
+            {
+                return write_json_map(out, entries, items);
             }
-            ColumnReader::Int64ColumnReader(reader) => Values::Integers(take(reader, rows, &mut levels)?),
-            ColumnReader::Int96ColumnReader(reader) => {
-                unit = Unit::Instant(1);
-                Values::Integers(take(reader, rows, &mut levels)?.iter().map(|instant| instant.to_seconds()).collect())
+            out.push(b'[');
+            for item in items {
+                write_json(out, list.values(), item);
+                out.push(b',');
             }
-            ColumnReader::FloatColumnReader(reader) => Values::Singles(take(reader, rows, &mut levels)?),
-            ColumnReader::DoubleColumnReader(reader) => Values::Doubles(take(reader, rows, &mut levels)?),
-            ColumnReader::ByteArrayColumnReader(reader) => match take(reader, rows, &mut levels)? {
-                texts if matches!(unit, Unit::Fraction(_)) => {
-                    Values::Texts(texts.iter().map(|bytes| unit.wide_decimal(bytes.data())).collect())
-                }
-                texts => Values::Texts(texts),
-            },
-            ColumnReader::FixedLenByteArrayColumnReader(reader) => Values::Texts(
-                take(reader, rows, &mut levels)?.iter().map(|bytes| unit.wide_decimal(bytes.data())).collect(),
-            ),
-        };
-        Ok(Self { values, unit, rows: rows_of(column, &levels, rows) })
-    }
-
-    pub fn row(&self, row: usize) -> Option<Range<usize>> {
-        self.rows.get(row)?.clone()
-    }
-
-    /// Not-a-number is how many programs say that a value is missing.
-    pub fn write(&self, out: &mut Vec<u8>, index: usize) {
-        // Writing to memory cannot fail.
-        match &self.values {
-            Values::Texts(values) => out.extend_from_slice(values.get(index).map_or(&[], ByteArray::data)),
-            Values::Integers(values) => values.get(index).into_iter().for_each(|&value| self.unit.write(out, value)),
-            Values::Bools(values) => _ = values.get(index).map(|value| write!(out, "{value}")),
-            Values::Singles(values) => {
-                _ = values.get(index).filter(|value| !value.is_nan()).map(|value| write!(out, "{value}"))
-            }
-            Values::Doubles(values) => {
-                _ = values.get(index).filter(|value| !value.is_nan()).map(|value| write!(out, "{value}"))
-            }
+            out.pop_if(|last| *last == b',');
+            out.push(b']');
+        }
+        kind => {
+            let text = plain_text(array, index);
+            let is_number = kind.is_numeric() && text.last().is_some_and(u8::is_ascii_digit);
+            if is_number { out.extend(text) } else { write_json_string(out, &text) }
         }
     }
 }
 
-/// A row starts at each repetition level of 0. A value is there at the greatest level of definition, and a list
-/// one level below that of its items.
-fn rows_of(
-    column: &ColumnDescriptor,
-    [definitions, repetitions]: &[Vec<i16>; 2],
-    count: usize,
-) -> Vec<Option<Range<usize>>> {
-    if column.max_def_level() == 0 {
-        return (0..count).map(|row| Some(row..row + 1)).collect();
-    }
-    let least =
-        if column.max_rep_level() > 0 { column.repeated_ancestor_def_level() - 1 } else { column.max_def_level() };
-    let (mut rows, mut values) = (Vec::<Option<Range<usize>>>::with_capacity(count), 0);
-    for (index, &level) in definitions.iter().enumerate() {
-        if repetitions.get(index).is_none_or(|&repetition| repetition == 0) {
-            rows.push((level >= least).then_some(values..values));
-        }
-        values += usize::from(level == column.max_def_level());
-        if let Some(Some(own)) = rows.last_mut() {
-            own.end = values;
-        }
-    }
-    rows
+fn write_json_map(out: &mut Vec<u8>, entries: &StructArray, items: std::ops::Range<usize>) {
+    let keys = entries.column(0);
+    let values = entries.column(1);
+    write_json_object(out, items.map(|item| (plain_text(keys, item), &**values, item)));
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Each member is a key, and the place of its value in an array.
+fn write_json_object<'a>(out: &mut Vec<u8>, members: impl Iterator<Item = (Vec<u8>, &'a dyn Array, usize)>) {
+    out.push(b'{');
+    for (key, values, index) in members {
+        write_json_string(out, &key);
+        out.push(b':');
+        write_json(out, values, index);
+        out.push(b',');
+    }
+    out.pop_if(|last| *last == b',');
+    out.push(b'}');
+}
 
-    #[test]
-    fn decimals_are_exact_at_any_width() {
-        let wide = |number: i128| Unit::Fraction(18).wide_decimal(&number.to_be_bytes());
-        assert_eq!(
-            [wide(15_005 * 10_i128.pow(17)), wide(-10_i128.pow(16)), wide(0)],
-            ["1500.5", "-0.01", "0"].map(ByteArray::from)
-        );
-        assert_eq!(decimal(1500, 0), "1500");
+fn write_json_string(out: &mut Vec<u8>, text: &[u8]) {
+    // Writing to memory cannot fail.
+    let _ = serde_json::to_writer(out, &String::from_utf8_lossy(text));
+}
+
+fn plain_text(array: &dyn Array, index: usize) -> Vec<u8> {
+    let mut text = Vec::new();
+    write_plain(&mut text, array, index);
+    text
+}
+
+/// A null gives no text.
+fn write_plain(out: &mut Vec<u8>, array: &dyn Array, index: usize) {
+    let value = Place { array, index };
+    match array.data_type() {
+        _ if array.is_null(index) => {}
+        DataType::Utf8 => out.extend_from_slice(array.as_string::<i32>().value(index).as_bytes()),
+        DataType::Binary => out.extend_from_slice(array.as_binary::<i32>().value(index)),
+        DataType::FixedSizeBinary(_) => write_hex(out, array.as_fixed_size_binary().value(index)),
+        DataType::Boolean => show(out, array.as_boolean().value(index)),
+        DataType::Int8 => write_integer(out, value.get::<Int8Type>()),
+        DataType::Int16 => write_integer(out, value.get::<Int16Type>()),
+        DataType::Int32 => write_integer(out, value.get::<Int32Type>()),
+        DataType::Int64 => write_integer(out, value.get::<Int64Type>()),
+        DataType::UInt8 => write_integer(out, value.get::<UInt8Type>()),
+        DataType::UInt16 => write_integer(out, value.get::<UInt16Type>()),
+        DataType::UInt32 => write_integer(out, value.get::<UInt32Type>()),
+        DataType::UInt64 => write_integer(out, value.get::<UInt64Type>()),
+        DataType::Float16 => write_float(out, value.get::<Float16Type>().to_f32()),
+        DataType::Float32 => write_float(out, value.get::<Float32Type>()),
+        DataType::Float64 => write_float(out, value.get::<Float64Type>()),
+        DataType::Decimal128(..) => write_decimal(out, &array.as_primitive::<Decimal128Type>().value_as_string(index)),
+        DataType::Decimal256(..) => write_decimal(out, &array.as_primitive::<Decimal256Type>().value_as_string(index)),
+        DataType::Date32 => value.write_as::<Date32Type, _>(out, as_date::<Date32Type>),
+        DataType::Time32(_) => value.write_as::<Time32MillisecondType, _>(out, as_time::<Time32MillisecondType>),
+        DataType::Time64(TimeUnit::Nanosecond) => {
+            value.write_as::<Time64NanosecondType, _>(out, as_time::<Time64NanosecondType>)
+        }
+        DataType::Time64(_) => value.write_as::<Time64MicrosecondType, _>(out, as_time::<Time64MicrosecondType>),
+        DataType::Timestamp(TimeUnit::Nanosecond, _) => value.write_instant::<TimestampNanosecondType>(out),
+        DataType::Timestamp(TimeUnit::Microsecond, _) => value.write_instant::<TimestampMicrosecondType>(out),
+        DataType::Timestamp(..) => value.write_instant::<TimestampMillisecondType>(out),
+        DataType::Interval(_) => {
+            let interval = value.get::<IntervalDayTimeType>();
+            show(out, f64::from(interval.days) * 86_400.0 + f64::from(interval.milliseconds) / 1000.0);
+        }
+        // Only the type whose values are all null is left, since Parquet's own schema gives no other.
+        _ => {}
+    }
+}
+
+/// Where one value lies.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    array: &'a dyn Array,
+    index: usize,
+}
+
+impl Place<'_> {
+    fn get<T: ArrowPrimitiveType>(self) -> T::Native {
+        self.array.as_primitive::<T>().value(self.index)
+    }
+
+    /// A number that stands for no date or time is written as it is.
+    fn write_as<T: ArrowPrimitiveType<Native: Into<i64>>, Shown: Display>(
+        self,
+        out: &mut Vec<u8>,
+        read: fn(i64) -> Option<Shown>,
+    ) {
+        let number = self.get::<T>().into();
+        match read(number) {
+            Some(shown) => show(out, shown),
+            None => write_integer(out, number),
+        }
+    }
+
+    fn write_instant<T: ArrowTimestampType>(self, out: &mut Vec<u8>) {
+        self.write_as::<T, _>(out, |number| {
+            let instant = as_datetime::<T>(number)?;
+            Some(if instant.time() == NaiveTime::MIN { instant.date().to_string() } else { instant.to_string() })
+        });
+    }
+}
+
+fn show(out: &mut Vec<u8>, value: impl Display) {
+    // Writing to memory cannot fail.
+    let _ = write!(out, "{value}");
+}
+
+fn write_integer(out: &mut Vec<u8>, number: impl itoa::Integer) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+/// Not-a-number is how many programs say that a value is missing.
+fn write_float(out: &mut Vec<u8>, number: impl Into<f64> + Display + Copy) {
+    if !number.into().is_nan() {
+        show(out, number);
+    }
+}
+
+/// Leaves out the zeros after the last decimal.
+fn write_decimal(out: &mut Vec<u8>, text: &str) {
+    let shortest = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text };
+    out.extend_from_slice(shortest.as_bytes());
+}
+
+/// Sixteen bytes are a UUID, and get its hyphens.
+fn write_hex(out: &mut Vec<u8>, bytes: &[u8]) {
+    for (index, byte) in bytes.iter().enumerate() {
+        out.extend((bytes.len() == 16 && [4, 6, 8, 10].contains(&index)).then_some(b'-'));
+        show(out, format_args!("{byte:02x}"));
     }
 }

@@ -38,7 +38,7 @@ impl Pieces {
 }
 
 impl Block for Pieces {
-    fn each_row(&self, row: &mut Row, take: &mut dyn FnMut(&Row)) {
+    fn each_row(&self, row: &mut Row, take: &mut dyn FnMut(&mut Row)) {
         let mut start = 0;
         for (&(end, is_too_long), line) in self.ends.iter().zip(self.lines_before + 1..) {
             let text = &self.text[std::mem::replace(&mut start, end)..end];

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use super::columns::Column;
+use super::origin::Origin;
 use crate::finding::Span;
 use crate::pgn::MAX_GAME_BYTES;
 
@@ -24,16 +26,37 @@ pub(crate) trait Rows {
 
 pub(crate) trait Block: Send {
     /// Fills `row` with each of its rows in turn.
-    fn each_row(&self, row: &mut Row, take: &mut dyn FnMut(&Row));
+    fn each_row(&self, row: &mut Row, take: &mut dyn FnMut(&mut Row));
+
+    /// The names of the columns that the table has, and that were not read because the job needs none of them.
+    fn unread_columns(&self) -> &[String] {
+        &[]
+    }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// A member of an object is a cell too, whose name is its path: `players.white.rating`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum CellKind {
     Plain,
-    /// Its items stand between spaces.
+    /// A list of texts, each with a space after it.
     List,
-    /// A part of an object, whose name is its path: `players.white.rating`.
-    Nested,
+    /// A list that also holds numbers or nulls. A null is nothing but its space.
+    MixedList,
+    /// Stands for an object or a list within a list. The cells of such an object follow it.
+    Item,
+    /// A member of an object within a list.
+    InItem,
+}
+
+impl CellKind {
+    pub fn is_in_list_of_objects(self) -> bool {
+        matches!(self, Self::Item | Self::InItem)
+    }
+
+    /// Whether it is a list with anything but text in it.
+    pub fn holds_more_than_text(self) -> bool {
+        matches!(self, Self::MixedList | Self::Item)
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -50,13 +73,16 @@ pub(crate) struct Row {
     pub(super) line: u64,
     /// Why it cannot be read.
     pub(super) fault: Option<String>,
+    /// It is a line of bare moves, and no part of a table.
+    pub(super) is_move_list: bool,
     text: Vec<u8>,
     cells: Vec<(Span, Span, CellKind)>,
 }
 
 impl Row {
     pub(super) fn restart(&mut self, line: u64) {
-        (self.line, self.fault) = (line, None);
+        self.line = line;
+        self.fault = None;
         self.text.clear();
         self.cells.clear();
     }
@@ -80,6 +106,10 @@ impl Row {
         self.cells.push((Span::new(start, middle), Span::new(middle, self.text.len()), kind));
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.cells.len()
+    }
+
     pub(super) fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
         self.cells.iter().map(|&(name, value, kind)| Cell {
             name: name.of(&self.text),
@@ -88,9 +118,38 @@ impl Row {
         })
     }
 
-    /// Unless it is blank.
+    /// The value of the cell with this name, unless it is blank.
     pub(super) fn get(&self, name: &str) -> Option<&[u8]> {
         let cell = self.cells().find(|cell| cell.name == name.as_bytes())?;
         Some(cell.value.trim_ascii()).filter(|value| !value.is_empty())
+    }
+}
+
+/// A row with the meaning of each of its cells.
+pub(super) struct MappedRow<'a> {
+    pub row: &'a Row,
+    pub origin: Origin,
+    pub columns: &'a [Column],
+    /// For each cell, its index in `columns`.
+    pub places: &'a [usize],
+}
+
+impl<'a> MappedRow<'a> {
+    pub fn line(&self) -> u64 {
+        self.row.line
+    }
+
+    pub fn get(&self, name: &str) -> Option<&'a [u8]> {
+        self.row.get(name)
+    }
+
+    /// Each cell's column, and its value without the spaces around it.
+    pub fn cells(&self) -> impl Iterator<Item = (&'a Column, &'a [u8])> + use<'a> {
+        let columns = self.columns;
+        self.places.iter().zip(self.row.cells()).map(move |(&place, cell)| (&columns[place], cell.value.trim_ascii()))
+    }
+
+    pub fn filled_cells(&self) -> impl Iterator<Item = (&'a Column, &'a [u8])> + use<'a> {
+        self.cells().filter(|(column, value)| !value.is_empty() || column.kind == CellKind::Item)
     }
 }

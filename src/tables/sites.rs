@@ -1,17 +1,34 @@
-//! The usual tags and notes, from the replies of Lichess's and chess.com's APIs.
+//! The usual tags, from the replies of Lichess's and chess.com's APIs.
 
-use std::borrow::Cow;
-use std::io::Write;
+use chrono::{DateTime, NaiveDateTime};
 
-use chrono::DateTime;
-
-use super::row::Row;
+use super::columns::{Column, Meaning};
+use super::origin::Origin;
+use super::row::{MappedRow, Row};
 use super::tag_writer::TagWriter;
+use crate::pgn::KnownTag;
 use crate::rules::Color;
 
-pub(super) fn is_from_lichess(row: &Row) -> bool {
-    row.cells().any(|cell| cell.name.starts_with(b"players.white."))
+/// Whether a cell has been read here, or only repeats the PGN beside it, and so needs no tag of its own.
+pub(super) fn is_read(origin: Origin, column: &Column, value: &[u8]) -> bool {
+    let name = column.name.as_str();
+    match origin {
+        Origin::Lichess => match name.strip_prefix("players.white.").or(name.strip_prefix("players.black.")) {
+            Some(key) => PLAYER_KEYS.contains(&key),
+            None => ["clock.initial", "clock.increment", "opening.eco", "opening.name", "variant"].contains(&name),
+        },
+        Origin::ChessCom => match column.meaning {
+            Meaning::Position | Meaning::Start(_) => true,
+            Meaning::Known(KnownTag::Eco) => value.starts_with(b"http"),
+            _ => false,
+        },
+        _ => false,
+    }
 }
+
+/// What Lichess says of a player that the usual tags hold.
+const PLAYER_KEYS: [&str; 10] =
+    ["user.name", "user.id", "user.title", "name", "userId", "aiLevel", "rating", "ratingDiff", "berserk", "team"];
 
 fn text<'a>(row: &'a Row, name: &str) -> Option<&'a str> {
     str::from_utf8(row.get(name)?).ok()
@@ -21,19 +38,16 @@ fn number(row: &Row, name: &str) -> Option<i64> {
     text(row, name)?.trim_end_matches(".0").parse().ok()
 }
 
-pub(super) fn add_tags(row: &Row, tags: &mut TagWriter) {
-    let mut add = |name: &str, value: Option<&str>| tags.add(name.as_bytes(), value.unwrap_or_default().as_bytes());
-    if is_from_lichess(row) {
-        add_lichess_tags(row, &mut add);
-    } else if row.get("white.username").is_some() {
-        let named = [
-            ("White", "white.username"),
-            ("Black", "black.username"),
-            ("WhiteElo", "white.rating"),
-            ("BlackElo", "black.rating"),
-        ];
-        named.into_iter().for_each(|(tag, column)| add(tag, text(row, column)));
-        add("Variant", text(row, "rules").filter(|&rules| !["chess", "oddschess"].contains(&rules)));
+/// A tag that the row's own PGN has is left as it is.
+pub(super) fn add_tags(&MappedRow { row, origin, .. }: &MappedRow<'_>, tags: &mut TagWriter) {
+    let mut add = |name: &str, value: Option<&str>| _ = tags.add(name, value.unwrap_or_default().as_bytes());
+    match origin {
+        Origin::Lichess => add_lichess_tags(row, &mut add),
+        Origin::ChessCom => {
+            add("ECOUrl", text(row, "eco").filter(|eco| eco.starts_with("http")));
+            add("Variant", text(row, "rules").filter(|&rules| !["chess", "oddschess"].contains(&rules)));
+        }
+        _ => {}
     }
 }
 
@@ -42,13 +56,14 @@ fn add_lichess_tags(row: &Row, add: &mut dyn FnMut(&str, Option<&str>)) {
         if text(row, "rated").is_some_and(|rated| rated.eq_ignore_ascii_case("true")) { "Rated" } else { "Casual" };
     add("Event", text(row, "perf").or(text(row, "speed")).map(|perf| format!("{kind} {perf} game")).as_deref());
     add("Site", text(row, "id").map(|id| format!("https://lichess.org/{id}")).as_deref());
-    let start = number(row, "createdAt").and_then(DateTime::from_timestamp_millis);
+    let start = text(row, "createdAt").and_then(instant);
     let [date, time] = ["%Y.%m.%d", "%H:%M:%S"].map(|form| start.map(|start| start.format(form).to_string()));
     add("Date", date.as_deref());
     let of_side = |color: Color, key: &str| text(row, &format!("players.{}.{key}", color.key()));
     for color in Color::ALL {
         let computer = of_side(color, "aiLevel").map(|level| format!("lichess AI level {level}"));
-        add(&color.to_string(), of_side(color, "user.name").or(computer.as_deref()).or(Some("Anonymous")));
+        let name = ["user.name", "name", "user.id", "userId"].into_iter().find_map(|key| of_side(color, key));
+        add(&color.to_string(), name.or(computer.as_deref()).or(Some("Anonymous")));
     }
     let status = text(row, "status").unwrap_or_default();
     let is_unfinished = ["", "created", "started", "aborted"].contains(&status);
@@ -62,9 +77,9 @@ fn add_lichess_tags(row: &Row, add: &mut dyn FnMut(&str, Option<&str>)) {
     add("GameId", text(row, "id"));
     add("UTCDate", date.as_deref());
     add("UTCTime", time.as_deref());
-    for (tag, key) in [("Elo", "rating"), ("RatingDiff", "ratingDiff"), ("Title", "user.title")] {
+    for (tag, key) in [("Elo", "rating"), ("RatingDiff", "ratingDiff"), ("Title", "user.title"), ("Team", "team")] {
         for color in Color::ALL {
-            add(&format!("{color}{tag}"), of_side(color, key).map(|value| value.trim_end_matches(".0")));
+            add(&format!("{color}{tag}"), of_side(color, key).map(|value| value.strip_suffix(".0").unwrap_or(value)));
         }
     }
     for color in Color::ALL {
@@ -73,7 +88,8 @@ fn add_lichess_tags(row: &Row, add: &mut dyn FnMut(&str, Option<&str>)) {
     }
     add("Variant", text(row, "variant").map(variant_name));
     let clock = number(row, "clock.initial").zip(number(row, "clock.increment"));
-    let by_post = (text(row, "speed") == Some("correspondence")).then_some("-");
+    let is_by_post = text(row, "speed") == Some("correspondence") || row.get("daysPerTurn").is_some();
+    let by_post = is_by_post.then_some("-");
     add("TimeControl", clock.map(|(base, increment)| format!("{base}+{increment}")).as_deref().or(by_post));
     add("ECO", text(row, "opening.eco"));
     add("Opening", text(row, "opening.name"));
@@ -88,6 +104,14 @@ fn add_lichess_tags(row: &Row, add: &mut dyn FnMut(&str, Option<&str>)) {
     add("Termination", termination);
 }
 
+/// Lichess counts milliseconds, which a data frame may have turned into a date and a time.
+fn instant(text: &str) -> Option<NaiveDateTime> {
+    match text.trim_end_matches(".0").parse() {
+        Ok(milliseconds) => DateTime::from_timestamp_millis(milliseconds).map(|instant| instant.naive_utc()),
+        Err(_) => NaiveDateTime::parse_and_remainder(&text.replace('T', " "), "%F %T").ok().map(|(instant, _)| instant),
+    }
+}
+
 fn variant_name(key: &str) -> &str {
     match key {
         "standard" => "Standard",
@@ -98,36 +122,4 @@ fn variant_name(key: &str) -> &str {
         "racingKings" => "Racing Kings",
         other => other,
     }
-}
-
-/// Lichess gives bare moves, and beside them their clocks in hundredths of a second, and their evaluations.
-pub(super) fn with_notes<'a>(row: &Row, moves: Cow<'a, [u8]>) -> Cow<'a, [u8]> {
-    if !is_from_lichess(row) || moves.iter().any(|byte| b"[{.".contains(byte)) {
-        return moves;
-    }
-    let mut clocks = text(row, "clocks").unwrap_or_default().split(' ').map(|clock| clock.parse::<u64>().ok());
-    let mut scores = row.cells().filter(|cell| matches!(cell.name, b"analysis.eval" | b"analysis.mate"));
-    let mut noted = Vec::new();
-    // Writing to memory cannot fail.
-    for word in moves.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()) {
-        noted.extend_from_slice(word);
-        let score =
-            scores.next().and_then(|cell| Some((cell.name, str::from_utf8(cell.value).ok()?.parse::<i32>().ok()?)));
-        let clock = clocks.next().flatten().map(|hundredths| (hundredths + 50) / 100);
-        if score.is_some() || clock.is_some() {
-            noted.extend_from_slice(b" { ");
-            let _ = match score {
-                Some((b"analysis.mate", moves)) => write!(noted, "[%eval #{moves}] "),
-                Some((_, centipawns)) => write!(noted, "[%eval {:.2}] ", f64::from(centipawns) / 100.0),
-                None => Ok(()),
-            };
-            if let Some(seconds) = clock {
-                let _ = write!(noted, "[%clk {}:{:02}:{:02}] ", seconds / 3600, seconds / 60 % 60, seconds % 60);
-            }
-            noted.push(b'}');
-        }
-        noted.push(b' ');
-    }
-    noted.pop();
-    noted.into()
 }

@@ -197,3 +197,9 @@ fn a_game_goes_to_both_its_players() {
         [first.clone() + &second, first, second + &alone]
     );
 }
+
+#[test]
+fn merge_keeps_each_of_many_notes_once() {
+    let games = String::from_iter((0..100).map(|number| format!("1. e4 {{note{}}} *\n\n", number % 40)));
+    assert_eq!(pipe(&["merge"], games).exits(0).out.matches("{note").count(), 40);
+}

@@ -148,3 +148,12 @@ fn a_result_never_becomes_a_star() {
     assert!(pipe(&["fix"], b"1. c4 c5 \xbd-\xbd\n").out.contains("c5 1/2-1/2"));
     assert!(!pipe(&["fix"], "[Result \"remis\"]\n\n1. c4 c5\n").out.contains('*'));
 }
+
+#[test]
+fn a_capture_with_files_alone_is_read_where_one_move_fits() {
+    let game = "1. e4 d5 2. ed!? c6 3. dxc Nf6 4. cb e5 5. ba=Q *";
+    pipe(&["convert", "--to", "pgn"], game).exits(0).prints("2. exd5 $5 c6 3. dxc6 Nf6 4. cxb7 e5 5. bxa8=Q *");
+    let two_pawns = "[FEN \"4k3/8/3p4/4P3/3p4/4P3/8/4K3 w - - 0 1\"]\n\n1. ed *";
+    pipe(&["validate"], two_pawns).exits(1).prints("exd4").prints("exd6");
+    pipe(&["validate"], "1. e4 e5 2. ed *").exits(1).prints("unreadable-move");
+}

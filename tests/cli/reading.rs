@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{codes, json_lines, run, sample, sample_text, validated};
+use crate::harness::{codes, json_lines, pipe, run, sample, sample_text, validated};
 
 fn readings(options: &[&str], input: impl AsRef<[u8]>) -> Vec<Value> {
     let games = validated(options, input).of_type("game");
@@ -114,4 +114,16 @@ fn the_limits_are_named_and_the_next_game_is_read() {
         let next = &found.of_type("game")[1];
         assert_eq!(json!([next["status"], next["plies"], next["line"]]), json!(["valid", 2, 5]));
     }
+}
+
+#[test]
+fn a_tar_archive_without_a_magic_word_is_known_by_its_checksum() {
+    let mut archive = tar::Builder::new(Vec::new());
+    for (kind, name, content) in [(b'V', "a label", ""), (b'0', "a.pgn", "1. e4 *")] {
+        let mut header = tar::Header::new_old();
+        header.set_entry_type(tar::EntryType::new(kind));
+        header.set_size(content.len() as u64);
+        archive.append_data(&mut header, name, content.as_bytes()).unwrap();
+    }
+    assert_eq!(pipe(&["convert", "--to", "san"], archive.into_inner().unwrap()).exits(0).out, "e4\n");
 }

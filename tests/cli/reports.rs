@@ -108,3 +108,17 @@ fn a_page_too_large_for_a_browser_is_refused() {
     assert_eq!(pipe(&["standings", "--crosstable", "--format", "html"], &games).exits(2).complains("--where").out, "");
     pipe(&["standings", "--format", "html"], &games).exits(0).prints("b399");
 }
+
+#[test]
+fn a_book_keeps_the_moves_that_follow_a_repetition() {
+    let book = pipe(&["explore", "--format", "polyglot"], "1. Nf3 Nf6 2. Ng1 Ng8 3. e4 e5 1-0").exits(0).bytes;
+    assert_eq!(book.len(), 6 * 16);
+}
+
+#[test]
+fn a_book_keeps_both_twins_of_a_position_with_a_pinned_en_passant_capture() {
+    let start = "[FEN \"4k3/8/8/8/4p3/8/3P4/K3R3 w - - 0 1\"]\n\n";
+    let games = format!("{start}1. d4 Kd8 1-0\n\n{start}1. d3 Ke7 2. Kb1 Kd8 3. Ka1 Ke8 4. d4 Kf8 1-0");
+    let arguments = ["explore", "--format", "polyglot", "--fen", "4k3/8/8/8/4p3/8/3P4/K3R3 w - - 0 1"];
+    assert_eq!(pipe(&arguments, games).exits(0).bytes.len(), 10 * 16);
+}

@@ -98,7 +98,7 @@ fn the_sites_replies_get_the_usual_tags() {
     });
     let expected = json!([{
         "Event": "Rated blitz game", "Date": "2024.03.20", "Black": "lichess AI level 2", "WhiteElo": 1500, "result": "0-1",
-        "TimeControl": "180+2", "termination": "time", "clocks": [180, 180], "evals": [18, null], "mates": [null, -3],
+        "TimeControl": "180+2", "termination": "time", "clocks": [180.03, 179.5], "evals": [18, null], "mates": [null, -3],
     }]);
     let fields = "Event,Date,Black,WhiteElo,result,TimeControl,termination,clocks,evals,mates";
     for text in [lichess.to_string(), format!("{lichess:#}"), format!("[{lichess}]")] {

@@ -113,3 +113,42 @@ fn doubtful_names_of_fields_are_pointed_out() {
     pipe(&["filter", "--where", "moves > 40"], "1. e4 *").complains("did you mean plies?");
     Folder::new().pipe(&["convert", "--fields", "ECO,eco", "-o", "a.parquet"], "1. e4 *").complains("letter case");
 }
+
+#[test]
+fn eval_outranks_the_other_scores_of_a_move() {
+    let game = "1. e4 {+0.30/6 0.1s} {[%eval 0.25]} e5 {[%eval 0.59]} {+9.00/6 0.2s} *";
+    let run = pipe(&["positions", "--to", "csv", "--fields", "eval_after,spent", "--plies", "0-1"], game);
+    assert_eq!(run.out, "eval_after,spent\n25,0.1\n59,0.2\n");
+}
+
+#[test]
+fn a_dead_position_outranks_a_draw_that_may_be_claimed() {
+    let run = pipe(&["fen", "--format", "json", "8/8/k7/p1p1p1p1/P1P1P1P1/8/8/K7 w - - 100 80"], "");
+    assert_eq!(run.json()["ending"], "dead-position");
+}
+
+#[test]
+fn fields_that_need_no_board_have_values_in_any_variant() {
+    let game =
+        "[Variant \"Atomic\"]\n[Termination \"Time forfeit\"]\n\n1. e4 {[%clk 0:03:00]} (1. d4 {[%eval 0.1]}) 1-0";
+    let run = pipe(&["convert", "--to", "csv", "--fields", "has_clock,has_eval,termination"], game);
+    assert_eq!(run.out, "has_clock,has_eval,termination\ntrue,false,time\n");
+}
+
+#[test]
+fn drops_make_a_game_crazyhouse_and_odds_leave_it_chess() {
+    let games = "1. e4 d5 2. exd5 Qxd5 3. P@e4 *\n\n[Variant \"Odds Chess\"]\n\n1. e4 {a@b1} *\n\n1. e4 {N@f3} *";
+    let run = pipe(&["convert", "--to", "csv", "--fields", "variant"], games);
+    assert_eq!(run.out, "variant\ncrazyhouse\nstandard\nstandard\n");
+    assert_eq!(pipe(&["filter", "--count", "--where", "variant = standard"], games).out, "2\n");
+}
+
+#[test]
+fn a_long_list_matches_what_its_items_would() {
+    let games = "[White \"n3\"] [WhiteElo \"1503\"] 1. e4 *\n\n[White \"07\"] [WhiteElo \"1600\"] 1. d4 *";
+    let count = |condition: String| pipe(&["filter", "--count", "--where", &condition], games).out;
+    let list = |item: fn(u32) -> String| Vec::from_iter((0..20).map(item)).join(", ");
+    assert_eq!(count(format!("player in ({})", list(|number| format!("n{number}")))), "1\n");
+    assert_eq!(count(format!("WhiteElo in ({})", list(|number| (1500 + number).to_string()))), "1\n");
+    assert_eq!(count(format!("White in ({})", list(|number| number.to_string()))), "1\n");
+}

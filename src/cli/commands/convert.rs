@@ -90,7 +90,7 @@ enum Target {
 
 const JSON_COLUMNS: &str = "game tags start san uci result ending fen | clocks evals mates comments nags variations";
 const TABLE_COLUMNS: &str =
-    "game Event Site Date Round White Black WhiteElo BlackElo TimeControl result ending plies eco start san";
+    "game Event Site Date Round White Black WhiteElo BlackElo TimeControl result ending plies eco start san variant";
 
 #[derive(Clone)]
 enum Form {

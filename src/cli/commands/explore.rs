@@ -90,6 +90,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         min_games: arguments.min_games,
         lines: games.selection.lines(),
         side: arguments.side,
+        is_book,
         ignores_rights: arguments.fen.is_none() && games.selection.position.is_some(),
     };
     let mut session = reports::open("explore", games, &arguments.report, console)?;

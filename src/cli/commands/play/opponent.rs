@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::Arguments;
-use crate::engine::Engine;
+use crate::engine::{Answer, Engine, Purpose};
 use crate::notation::numbered;
 use crate::play::{Arbiter, Reply};
 use crate::review::Insight;
@@ -21,7 +21,7 @@ pub(super) struct Opponent {
 
 impl Opponent {
     pub fn start(arguments: &Arguments, start: &Position, names: &[String; 2]) -> io::Result<Option<Self>> {
-        let Some(mut settings) = arguments.engine.settings() else { return Ok(None) };
+        let Some(mut settings) = arguments.engine.settings(Purpose::Play) else { return Ok(None) };
         let strength =
             arguments.elo.map(|elo| [("UCI_LimitStrength", "true".to_owned()), ("UCI_Elo", elo.to_string())]);
         settings.options.extend(strength.into_iter().flatten().map(|(name, value)| (name.to_owned(), value)));
@@ -47,7 +47,8 @@ impl Opponent {
 
     pub fn think(&mut self, history: &History) -> io::Result<Insight> {
         let positions = Vec::from_iter(history.positions().map(|(position, _)| position));
-        self.engine.search(&positions, &Vec::from_iter(history.moves()))
+        let Answer { chosen, insight } = self.engine.search(&positions, &Vec::from_iter(history.moves()))?;
+        Ok(Insight { line: vec![chosen], ..insight })
     }
 
     /// Plays its move; or takes a draw that is on offer, if it stands worse, or level in a long game.

@@ -72,9 +72,11 @@ pub(super) fn run(
     reviewer: &Reviewer,
     printer: &mut Printer,
 ) -> Result<(), Failure> {
-    let (nodes, pool) = (settings.nodes, EnginePool::start(settings, threads())?);
-    let (source, plan, console) =
-        (format!("{}, {nodes} nodes", pool.engine_name()), session.plan().clone(), session.console());
+    let limit = settings.limit;
+    let pool = EnginePool::start(settings, threads())?;
+    let source = format!("{}, {limit}", pool.engine_name());
+    let plan = session.plan().clone();
+    let console = session.console();
     let mut stage =
         Stage { pool, source, plan, reviewer, printer, console, waiting: Vec::new(), tasks: Vec::new(), bytes: 0 };
     session.run(Gather { rewrites_moves: reviewer.needs().rewrites_moves }, |delivery| {

@@ -14,6 +14,7 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
+use crate::engine::Purpose;
 use crate::pipeline::{InputGame, Job, Needs, Takes};
 use crate::replay::Depth;
 use crate::review::KnownLines;
@@ -63,7 +64,11 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         None => (None, Exit::Success),
     };
     arguments.repertoire.iter().for_each(|file| session.protect("--repertoire", file));
-    arguments.engine.settings().iter().for_each(|settings| session.protect("--engine", &settings.program));
+    arguments
+        .engine
+        .settings(Purpose::Analysis)
+        .iter()
+        .for_each(|settings| session.protect("--engine", &settings.program));
     session.open_rejects(&arguments.skips, path)?;
     let puzzles = session.side_output("--puzzles", arguments.puzzles.as_deref(), path)?.map(|writer| writer.output);
     let name = format_name(&format);
@@ -73,13 +78,13 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let reviewer = Reviewer { format, paint, repertoire, makes_puzzles: puzzles.is_some() };
     let mut printer = Printer::new(out, puzzles, &reviewer, player, session.plan().shard_index());
     printer.names_files = games.files.len() > 1 || games.files.iter().any(|file| file.is_dir());
-    match arguments.engine.settings() {
+    match arguments.engine.settings(Purpose::Analysis) {
         Some(settings) => engine_stage::run(&mut session, settings, &reviewer, &mut printer)?,
         None => {
             _ = session.run(reviewer, |delivery| printer.print(delivery.batch, delivery.file, delivery.number_base))?
         }
     }
-    let has_engine = arguments.engine.settings().is_some();
+    let has_engine = arguments.engine.settings(Purpose::Analysis).is_some();
     session.finish(printer.finish(&page_name(&games.files, path), has_engine, console)?, exit)
 }
 

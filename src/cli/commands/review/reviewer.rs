@@ -7,14 +7,15 @@ use crate::cli::console::Paint;
 use crate::cli::page_text::write_table;
 use crate::export::write_hidden_text;
 use crate::game::Game;
-use crate::notation::Language;
 use crate::pages::{Article, require_room_on_page, review_of_game};
 use crate::pipeline::{InputGame, Job, Needs, Takes};
 use crate::query::GameFacts;
 use crate::replay::Depth;
-use crate::review::{Analysis, GameRecord, GameReview, KnownLines, PlayerGame, annotated, game_record, puzzles};
+use crate::review::{
+    Analysis, GameRecord, GameReview, KnownLines, PlayerGame, annotated, game_record, puzzles, shown_with_review,
+};
 use crate::rules::Color;
-use crate::show::{Heading, ShownGame};
+use crate::show::Heading;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -60,19 +61,18 @@ impl Reviewer {
             require_room_on_page(view)?;
         }
         let review = GameReview::of(facts, analysis, self.repertoire.as_deref());
-        let annotated = || annotated(view, &review, analysis).map_err(io::Error::other);
         let piece = match self.format {
             Format::Text if review.fortunes.is_none() && review.deviation.is_none() => Piece::Nothing,
             Format::Text => self.text(facts, &review)?,
             Format::Json => Piece::Json(Box::new(game_record(facts, &review))),
             Format::Html => {
-                let shown = ShownGame::of(&annotated()?, &[], &Language::ENGLISH);
+                let shown = shown_with_review(view, &review, analysis).map_err(io::Error::other)?;
                 Piece::Article(Article::of(&shown, side, Some(review_of_game(&review, &shown)?))?)
             }
             Format::Pgn => {
                 let mut text = Vec::new();
                 write_hidden_text(&mut text, view);
-                annotated()?.write_pgn(&mut text)?;
+                annotated(view, &review, analysis).map_err(io::Error::other)?.write_pgn(&mut text)?;
                 Piece::Pgn(text)
             }
         };

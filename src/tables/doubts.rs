@@ -1,0 +1,139 @@
+//! What the user must be told about a table whose rows can be read, but not with all that they hold.
+
+use std::fmt;
+
+use crate::finding::excerpt;
+
+/// A table with ever new names for its columns must not fill the terminal or the memory.
+const MAX_DOUBTS_OF_A_KIND: usize = 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Trouble {
+    NoResult,
+    NoPlayers,
+    UnreadableResult,
+    ContradictedResult,
+    AmbiguousDate,
+    UnreadableDate,
+    UnreadableRating,
+    /// Another column, or the PGN in the moves column, gives the same tag another value.
+    Outranked,
+    ControlCharacter,
+    Nameless,
+    ListOfObjects,
+    /// The column holds moves, and so does one that ranks higher.
+    OtherMoves,
+    /// The column holds comments, NAGs or variations as `convert` writes them.
+    Annotations,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Doubt {
+    trouble: Trouble,
+    column: String,
+    example: String,
+    /// The line of the example, unless the doubt is about the whole table.
+    pub line: Option<u64>,
+}
+
+/// Keeps the first example of each trouble in each column.
+#[derive(Debug, Default)]
+pub(crate) struct Doubts {
+    found: Vec<Doubt>,
+    /// How many of them the user has been told.
+    told: usize,
+}
+
+impl Doubts {
+    fn is_new(&self, trouble: Trouble, column: &str) -> bool {
+        let of_this_kind = || self.found.iter().filter(|doubt| doubt.trouble == trouble);
+        of_this_kind().all(|doubt| doubt.column != column) && of_this_kind().count() < MAX_DOUBTS_OF_A_KIND
+    }
+
+    pub(super) fn add(&mut self, trouble: Trouble, column: &str, example: &[u8], line: u64) {
+        if self.is_new(trouble, column) {
+            self.found.push(Doubt { trouble, column: column.to_owned(), example: excerpt(example), line: Some(line) });
+        }
+    }
+
+    pub(super) fn add_for_table(&mut self, trouble: Trouble) {
+        if self.is_new(trouble, "") {
+            self.found.push(Doubt { trouble, column: String::new(), example: String::new(), line: None });
+        }
+    }
+
+    pub fn merge(&mut self, later: Self) {
+        for doubt in later.found {
+            if self.is_new(doubt.trouble, &doubt.column) {
+                self.found.push(doubt);
+            }
+        }
+    }
+
+    /// Gives the doubts that have come since the last call.
+    pub fn take_untold(&mut self) -> Vec<Doubt> {
+        let told = std::mem::replace(&mut self.told, self.found.len());
+        self.found[told..].to_vec()
+    }
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let column = excerpt(self.column.as_bytes());
+        let example = &self.example;
+        match self.trouble {
+            Trouble::NoResult => {
+                write!(f, "this table gives no results; if a column holds them, name it with --column Result=NAME")
+            }
+            Trouble::NoPlayers => write!(
+                f,
+                "this table gives no players; if columns hold them, name them with --column White=NAME --column Black=NAME"
+            ),
+            Trouble::UnreadableResult => write!(
+                f,
+                "the column {column} has values such as `{example}`, which do not say which side won, so they give no result"
+            ),
+            Trouble::ContradictedResult => {
+                write!(f, "the column {column} has results such as `{example}` that the moves beside them contradict")
+            }
+            Trouble::AmbiguousDate => write!(
+                f,
+                "the column {column} has dates such as `{example}`, whose day and month could be either way round, \
+                 so only their year is read; save them as YYYY-MM-DD"
+            ),
+            Trouble::UnreadableDate => write!(
+                f,
+                "the column {column} has values such as `{example}`, which cannot be read as dates; save them as YYYY-MM-DD"
+            ),
+            Trouble::UnreadableRating => {
+                write!(f, "the column {column} has values such as `{example}`, which cannot be read as ratings")
+            }
+            Trouble::Outranked => write!(
+                f,
+                "the column {column} has values such as `{example}` that are not read, \
+                 because the row gives the same tag another value; --column TAG={column} reads them"
+            ),
+            Trouble::ControlCharacter => write!(
+                f,
+                "the column {column} has line breaks or control characters, which become spaces in a tag, as in `{example}`"
+            ),
+            Trouble::Nameless => {
+                write!(
+                    f,
+                    "a column with values such as `{example}` is not read, because its name has no letter or digit"
+                )
+            }
+            Trouble::ListOfObjects => {
+                write!(f, "the column {column} is not read, because a tag cannot hold a list of objects or of lists")
+            }
+            Trouble::OtherMoves => write!(
+                f,
+                "the column {column} is not read, because another holds the moves; --moves-column {column} reads it instead"
+            ),
+            Trouble::Annotations => write!(
+                f,
+                "the column {column} is not read; a table keeps comments, NAGs and variations in the column movetext"
+            ),
+        }
+    }
+}
