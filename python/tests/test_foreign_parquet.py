@@ -7,13 +7,12 @@ import uuid
 from collections.abc import Callable
 from pathlib import Path
 
+import chesstool
 import duckdb
 import polars
 import pyarrow
 import pyarrow.parquet
 import pytest
-
-import chesstool
 
 Writer = Callable[[pyarrow.Table, Path], None]
 
@@ -104,3 +103,17 @@ def test_a_uuid_is_kept(tmp_path: Path) -> None:
 def test_a_partitioned_data_set_keeps_the_columns_in_its_folders(tmp_path: Path) -> None:
     pyarrow.parquet.write_to_dataset(pyarrow.table(GAME | {"result": ["1/2-1/2"]}), tmp_path, ["result"])
     assert list(chesstool.games(tmp_path, "result")) == [{"result": "1/2-1/2"}]
+
+
+@each_writer
+def test_a_duration_is_read_in_seconds(write: Writer, tmp_path: Path) -> None:
+    control = pyarrow.array([datetime.timedelta(minutes=5)], pyarrow.duration("ms"))
+    write(pyarrow.table({**GAME, "time_control": control}), tmp_path / "a.parquet")
+    assert list(chesstool.games(tmp_path / "a.parquet", ["TimeControl"])) == [{"TimeControl": "300"}]
+
+
+def test_a_time_zone_that_is_not_applied_is_named(tmp_path: Path) -> None:
+    date = pyarrow.array([0], pyarrow.timestamp("s", "America/New_York"))
+    by_pyarrow(pyarrow.table({**GAME, "date": date}), tmp_path / "a.parquet")
+    with pytest.warns(chesstool.InputWarning, match="time zone"):
+        assert list(chesstool.games(tmp_path / "a.parquet", ["Date"])) == [{"Date": "1970.01.01"}]

@@ -21,6 +21,7 @@ pub(super) struct TableStream<'a> {
 
 impl<'a> TableStream<'a> {
     pub fn new(rows: Box<dyn Rows + 'a>, columns: Columns, doubts: &'a RefCell<Doubts>) -> Self {
+        doubts.borrow_mut().merge(rows.doubts());
         Self {
             rows: Some(rows),
             columns: Arc::new(columns),

@@ -186,6 +186,7 @@ impl Plan {
             moves: self.moves_column.clone(),
             named: self.named_columns.clone(),
             tags: tags(),
+            fields: needs.fields.iter().chain(self.selection.fields()).cloned().collect(),
             language: self.source.language,
             partitions: Vec::new(),
         }

@@ -9,7 +9,7 @@ use crate::query::{Advantage, Swing, Verdict};
 use crate::replay::GameView;
 use crate::show::{ShownGame, nag_text};
 
-/// This tag marks a game whose evaluations came from a review, and which a later one may therefore replace.
+/// This tag names the engine whose verdicts a game holds, which a later review may therefore replace.
 const SOURCE_TAG: &str = "ReviewEngine";
 const MAX_BETTER_LINE_PLIES: usize = 8;
 const MOVE_NAGS: std::ops::RangeInclusive<u8> = 1..=6;
@@ -42,7 +42,7 @@ pub(crate) fn annotated(view: &GameView<'_>, review: &GameReview, analysis: Opti
             if is_new {
                 game.add_nag(id, fault.verdict.nag())?;
             }
-            if let Some(best) = fault.best().filter(|_| !said.contains(WAS_BEST)) {
+            if let Some(best) = fault.best().filter(|_| !names_a_better_move(&said)) {
                 parts.extend(is_new.then(|| verdict_word(fault.verdict).to_owned()));
                 if keeps_own_scores {
                     // The evaluations around the move are another's, and may not bear the verdict out.
@@ -57,9 +57,11 @@ pub(crate) fn annotated(view: &GameView<'_>, review: &GameReview, analysis: Opti
             game.add_comment(id, &parts.join(" "))?;
         }
     }
-    if let Some(analysis) = analysis.filter(|_| !keeps_own_scores) {
+    if let Some(analysis) = analysis {
         game.set_tag(SOURCE_TAG, &analysis.source)?;
-        record.write_to(&mut game)?;
+        if !keeps_own_scores {
+            record.write_to(&mut game)?;
+        }
     }
     Ok(game)
 }
@@ -102,7 +104,7 @@ fn label_own_verdicts(game: &mut Game, id: NodeId) -> Result<(), Error> {
     let mut verdicts = Vec::new();
     game.retain_comments(id, |comment| {
         let text = String::from_utf8_lossy(comment);
-        let is_verdict = text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").contains(WAS_BEST);
+        let is_verdict = names_a_better_move(&text);
         verdicts.extend(is_verdict.then(|| text.into_owned()));
         !is_verdict
     })?;
@@ -118,12 +120,18 @@ fn withdraw_earlier_review(game: &mut Game, nodes: &[NodeId]) -> Result<(), Erro
     let record = ScoreRecord::take_from(game)?;
     let scores = Vec::from_iter(nodes.iter().map(|&id| game.node(id).and_then(Node::evaluation)));
     for (ply, (&id, score)) in nodes.iter().zip(scores).enumerate() {
-        if score.is_some_and(|score| record.has(ply, score)) {
-            withdraw(game, id)?;
+        withdraw(game, id, score.is_some_and(|score| record.has(ply, score)))?;
+        // A comment that a person has edited stays, and so does the line that it speaks of.
+        let said = String::from_iter(game.node(id).into_iter().flat_map(Node::comments));
+        if ply > 0 && !names_a_better_move(&said) {
+            withdraw_lines(game, nodes[ply - 1], &source)?;
         }
-        withdraw_lines(game, id, &source)?;
     }
     Ok(())
+}
+
+fn names_a_better_move(comment: &str) -> bool {
+    Vec::from_iter(comment.split_ascii_whitespace()).join(" ").contains(WAS_BEST)
 }
 
 fn verdict_word(verdict: Verdict) -> &'static str {
@@ -166,17 +174,20 @@ fn withdraw_lines(game: &mut Game, parent: NodeId, source: &str) -> Result<(), E
 }
 
 /// Removes a comment that is word for word a review's, and the NAG that it explains.
-fn withdraw(game: &mut Game, node: NodeId) -> Result<(), Error> {
+fn withdraw(game: &mut Game, node: NodeId, has_reviews_score: bool) -> Result<(), Error> {
     let mut explained = None;
     game.retain_comments(node, |comment| {
-        let words = Vec::from_iter(str::from_utf8(comment).unwrap_or_default().split(' '));
+        let words = Vec::from_iter(str::from_utf8(comment).unwrap_or_default().split_ascii_whitespace());
         let rest = match &words[..] {
-            ["[%eval", score, rest @ ..] if score.ends_with(']') => rest,
+            ["[%eval", score, rest @ ..] if score.ends_with(']') && has_reviews_score => rest,
             rest => rest,
         };
         let verdict = Verdict::ALL.into_iter().find(|&verdict| rest.first() == Some(&verdict_word(verdict)));
-        let is_own =
-            rest.len() < words.len() && matches!(rest[usize::from(verdict.is_some())..], [] | [_, "was", "best."]);
+        let is_own = match rest[usize::from(verdict.is_some())..] {
+            [] | [_, "was", "best."] => rest.len() < words.len(),
+            ["The", "engine", "gives", _, "to", _, _, "was", "best."] => true,
+            _ => false,
+        };
         explained = explained.or(verdict.filter(|_| is_own));
         !is_own
     })?;

@@ -24,6 +24,8 @@ pub(crate) struct Columns {
     /// The only tags that are wanted, beside those that a replay reads.
     #[cfg_attr(not(feature = "parquet"), expect(dead_code, reason = "text is read whole"))]
     pub tags: Option<Vec<String>>,
+    /// The fields that the user's command reads.
+    pub fields: Vec<Field>,
     pub language: &'static Language,
     /// The names and values that every row has, from the names of the table's folders.
     pub partitions: Vec<(String, Vec<u8>)>,
@@ -31,7 +33,14 @@ pub(crate) struct Columns {
 
 impl Default for Columns {
     fn default() -> Self {
-        Self { moves: None, named: Vec::new(), tags: None, language: &Language::ENGLISH, partitions: Vec::new() }
+        Self {
+            moves: None,
+            named: Vec::new(),
+            tags: None,
+            fields: Vec::new(),
+            language: &Language::ENGLISH,
+            partitions: Vec::new(),
+        }
     }
 }
 
@@ -138,6 +147,17 @@ impl Columns {
         matches!(self.meaning(&String::from_utf8_lossy(name), CellKind::Plain), Meaning::Moves(_))
     }
 
+    /// Whether the command reads a computed field of this column's name, and so not the column.
+    pub(super) fn is_hidden_by_a_field(&self, column: &Column) -> bool {
+        let may_differ =
+            matches!(column.meaning, Meaning::Other | Meaning::Known(KnownTag::Opening | KnownTag::Termination));
+        let hides = |field: &Field| {
+            let reads_the_column = field.tags_read().is_some_and(|tags| tags.contains(&column.name.as_str()));
+            field.name() == column.name && !reads_the_column
+        };
+        may_differ && column.is_computed && column.kind == CellKind::Plain && self.fields.iter().any(hides)
+    }
+
     /// Whether a job that reads only some tags needs this column.
     #[cfg(feature = "parquet")]
     pub(super) fn is_wanted(&self, column: &Column) -> bool {
@@ -168,7 +188,12 @@ impl Columns {
         };
         let has_moves = names.iter().any(|name| self.holds_moves(name.as_bytes()));
         let absent = self.named.iter().find(|named| !names.contains(&named.column.as_str()));
+        let is_by_columns =
+            names.iter().any(|name| name.strip_suffix(".0").is_some_and(|name| self.holds_moves(name.as_bytes())));
         Err(io::Error::other(match (&self.moves, absent) {
+_ if !has_moves && is_by_columns => {
+    "it has an object for each column, not for each row; in pandas, save it with to_json(orient=\"records\")".to_owned()
+}
             (Some(named), _) if !has_moves => format!("--moves-column names {named}, but its columns are {}", all()),
             (None, _) if !has_moves => {
                 format!("no column is known to hold moves; name one with --moves-column. Its columns are {}", all())

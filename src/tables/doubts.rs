@@ -25,6 +25,13 @@ pub(super) enum Trouble {
     OtherMoves,
     /// The column holds comments, NAGs or variations as `convert` writes them.
     Annotations,
+    /// The command reads a computed field that has the column's name.
+    HiddenByField,
+    /// The column has instants that were saved with a time zone, which only a database of zones could apply.
+    #[cfg(feature = "parquet")]
+    TimeZone,
+    /// The key stands beside the list of games, and not in a row.
+    OutsideRows,
 }
 
 #[derive(Debug, Clone)]
@@ -56,9 +63,9 @@ impl Doubts {
         }
     }
 
-    pub(super) fn add_for_table(&mut self, trouble: Trouble) {
-        if self.is_new(trouble, "") {
-            self.found.push(Doubt { trouble, column: String::new(), example: String::new(), line: None });
+    pub(super) fn add_for_table(&mut self, trouble: Trouble, column: &str) {
+        if self.is_new(trouble, column) {
+            self.found.push(Doubt { trouble, column: column.to_owned(), example: String::new(), line: None });
         }
     }
 
@@ -130,6 +137,19 @@ impl fmt::Display for Doubt {
                 f,
                 "the column {column} is not read, because another holds the moves; --moves-column {column} reads it instead"
             ),
+            Trouble::HiddenByField => write!(
+                f,
+                "{column} is a field that chesstool computes; for this table's own column, write {}",
+                column.to_ascii_uppercase()
+            ),
+            #[cfg(feature = "parquet")]
+            Trouble::TimeZone => write!(
+                f,
+                "the column {column} has a time zone, and its dates and times are read in UTC; save it without one to keep them local"
+            ),
+            Trouble::OutsideRows => {
+                write!(f, "the key {column} is not read, because it stands outside the list of games")
+            }
             Trouble::Annotations => write!(
                 f,
                 "the column {column} is not read; a table keeps comments, NAGs and variations in the column movetext"

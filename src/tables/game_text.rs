@@ -52,6 +52,11 @@ impl GameTexts {
         }
         let in_rows = self.columns.iter().filter(|column| column.kind != CellKind::InItem);
         columns.require_in(&Vec::from_iter(in_rows.map(|column| column.name.as_str())))?;
+        if Origin::of_names(|| self.columns.iter().map(|column| column.name.as_bytes())) != Origin::Chesstool {
+            for column in self.columns.iter().filter(|column| columns.is_hidden_by_a_field(column)) {
+                self.doubts.add_for_table(Trouble::HiddenByField, &column.name);
+            }
+        }
         let has_column_for = |tags: &[KnownTag]| {
             self.columns.iter().any(|column| match column.meaning {
                 Meaning::Known(known) | Meaning::Synonym(known) => tags.contains(&known),
@@ -63,7 +68,7 @@ impl GameTexts {
         let lacks_players = !self.has_players && !has_column_for(&[KnownTag::White, KnownTag::Black]);
         for (is_lacking, trouble) in [(lacks_results, Trouble::NoResult), (lacks_players, Trouble::NoPlayers)] {
             if is_lacking && self.has_games {
-                self.doubts.add_for_table(trouble);
+                self.doubts.add_for_table(trouble, "");
             }
         }
         Ok(())

@@ -5,6 +5,7 @@ use std::io::Write;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
+use super::json_text::WrittenNumbers;
 use super::row::{CellKind, Row};
 
 /// Adds the object's members to the row, under `path` if that is not empty.
@@ -27,8 +28,15 @@ fn read(
     flatten: impl FnOnce(&mut JsonReader<'_>, &mut Flattener<'_>) -> serde_json::Result<()>,
 ) -> serde_json::Result<()> {
     let disguised = str::from_utf8(json).is_err().then(|| disguise_other_bytes(json));
-    let mut flattener =
-        Flattener { row, path: path.to_vec(), list: None, is_in_item: false, is_disguised: disguised.is_some() };
+    let mut flattener = Flattener {
+        row,
+        path: path.to_vec(),
+        list: None,
+        is_in_item: false,
+        is_disguised: disguised.is_some(),
+        numbers: WrittenNumbers(json),
+        whole_numbers_passed: 0,
+    };
     let mut deserializer = serde_json::Deserializer::from_slice(disguised.as_ref().map_or(json, String::as_bytes));
     flatten(&mut deserializer, &mut flattener)?;
     deserializer.end()
@@ -64,6 +72,9 @@ struct Flattener<'a> {
     /// Whether the value being read lies in an object within a list.
     is_in_item: bool,
     is_disguised: bool,
+    /// The numbers after the last fraction. They are looked at only when the next fraction comes.
+    numbers: WrittenNumbers<'a>,
+    whole_numbers_passed: usize,
 }
 
 #[derive(Default)]
@@ -129,7 +140,8 @@ impl<'de> Visitor<'de> for &mut Flattener<'_> {
 
     fn visit_unit<E: Error>(self) -> Result<(), E> {
         // A null keeps its place in a list, and its column's name in a row.
-        self.put(|_| {})
+        let word: &[u8] = if self.list.as_ref().is_some_and(|list| !list.is_nested) { b"null" } else { b"" };
+        self.put(|out| out.extend_from_slice(word))
     }
 
     fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
@@ -137,15 +149,22 @@ impl<'de> Visitor<'de> for &mut Flattener<'_> {
     }
 
     fn visit_i64<E: Error>(self, value: i64) -> Result<(), E> {
+        self.whole_numbers_passed += 1;
         self.put_shown(value)
     }
 
     fn visit_u64<E: Error>(self, value: u64) -> Result<(), E> {
+        self.whole_numbers_passed += 1;
         self.put_shown(value)
     }
 
     fn visit_f64<E: Error>(self, value: f64) -> Result<(), E> {
-        self.put_shown(value)
+        match self.numbers.nth(std::mem::take(&mut self.whole_numbers_passed)) {
+            Some(written) if !written.iter().any(u8::is_ascii_alphabetic) => {
+                self.put(|out| out.extend_from_slice(written.strip_suffix(b".0").unwrap_or(written)))
+            }
+            _ => self.put_shown(value),
+        }
     }
 
     fn visit_str<E: Error>(self, value: &str) -> Result<(), E> {

@@ -3,9 +3,12 @@
 use std::io::{self, BufRead};
 
 use super::columns::Columns;
+use super::doubts::{Doubts, Trouble};
 use super::json_cells;
+use super::json_text::Quotes;
 use super::pieces::Pieces;
 use super::row::{BLOCK_BYTES, Block, CellKind, MAX_ROW_BYTES, Row, Rows};
+use crate::pgn::KnownTag;
 
 pub(super) fn read_row(row: &mut Row, json: &[u8]) -> bool {
     if json.trim_ascii().is_empty() {
@@ -33,6 +36,8 @@ pub(super) struct Wrapper {
     /// The path of that list.
     path: Vec<u8>,
     columns: Columns,
+    /// The keys beside the list that are named like tags, such as `event`.
+    unread_keys: Vec<String>,
 }
 
 impl Wrapper {
@@ -56,7 +61,10 @@ impl Wrapper {
         }
         // chess.com's list has this name, and may be empty or start with a game that has no moves.
         let path = games.or(first.cells().map(|cell| cell.name).find(|&name| name == b"games"))?;
-        Some(Self { path: path.to_vec(), columns: columns.clone() })
+        let values = first.cells().filter(|cell| cell.kind == CellKind::Plain && !cell.value.is_empty());
+        let keys = values.map(|cell| String::from_utf8_lossy(cell.name).into_owned());
+        let unread_keys = keys.filter(|key| KnownTag::from_column_name(key).is_some()).collect();
+        Some(Self { path: path.to_vec(), columns: columns.clone(), unread_keys })
     }
 
     /// The wrapper's other lists may hold games too, or things such as players.
@@ -67,27 +75,6 @@ impl Wrapper {
         let mut row = Row::default();
         let is_damaged = json_cells::read_object(&mut row, b"", object).is_err();
         is_damaged || row.cells().any(|cell| self.columns.holds_moves(cell.name))
-    }
-}
-
-/// Follows JSON's strings, so that the brackets within them are not counted.
-#[derive(Default)]
-struct Quotes {
-    is_open: bool,
-    is_escaped: bool,
-}
-
-impl Quotes {
-    /// Takes the next byte, and says whether it belongs to a string.
-    fn take(&mut self, byte: u8) -> bool {
-        let was_open = self.is_open;
-        match byte {
-            _ if self.is_escaped => self.is_escaped = false,
-            b'\\' => self.is_escaped = was_open,
-            b'"' => self.is_open = !was_open,
-            _ => {}
-        }
-        was_open || self.is_open
     }
 }
 
@@ -172,6 +159,14 @@ impl<R: BufRead> DocumentRows<R> {
 }
 
 impl<R: BufRead> Rows for DocumentRows<R> {
+    fn doubts(&self) -> Doubts {
+        let mut doubts = Doubts::default();
+        for key in self.wrapper.iter().flat_map(|wrapper| &wrapper.unread_keys) {
+            doubts.add_for_table(Trouble::OutsideRows, key);
+        }
+        doubts
+    }
+
     fn next_block(&mut self) -> io::Result<Option<Box<dyn Block>>> {
         let mut pieces = Pieces::new(self.rows, read_row);
         while pieces.text.len() < BLOCK_BYTES && self.find_row()? {

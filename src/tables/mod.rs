@@ -9,6 +9,7 @@ mod game_text;
 pub(crate) mod invariants;
 mod json_cells;
 mod json_rows;
+mod json_text;
 mod move_cell;
 mod move_lists;
 mod move_notes;
@@ -17,6 +18,8 @@ mod origin;
 mod parquet_cells;
 #[cfg(feature = "parquet")]
 mod parquet_rows;
+#[cfg(feature = "parquet")]
+mod parquet_schema;
 mod partitions;
 mod pieces;
 mod row;

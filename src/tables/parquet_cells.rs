@@ -138,6 +138,11 @@ fn write_plain(out: &mut Vec<u8>, array: &dyn Array, index: usize) {
         DataType::Timestamp(TimeUnit::Nanosecond, _) => value.write_instant::<TimestampNanosecondType>(out),
         DataType::Timestamp(TimeUnit::Microsecond, _) => value.write_instant::<TimestampMicrosecondType>(out),
         DataType::Timestamp(..) => value.write_instant::<TimestampMillisecondType>(out),
+        // PGN counts time in seconds.
+        DataType::Duration(TimeUnit::Second) => write_integer(out, value.get::<DurationSecondType>()),
+        DataType::Duration(TimeUnit::Millisecond) => show(out, value.get::<DurationMillisecondType>() as f64 / 1e3),
+        DataType::Duration(TimeUnit::Microsecond) => show(out, value.get::<DurationMicrosecondType>() as f64 / 1e6),
+        DataType::Duration(TimeUnit::Nanosecond) => show(out, value.get::<DurationNanosecondType>() as f64 / 1e9),
         DataType::Interval(_) => {
             let interval = value.get::<IntervalDayTimeType>();
             show(out, f64::from(interval.days) * 86_400.0 + f64::from(interval.milliseconds) / 1000.0);

@@ -9,11 +9,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use arrow_array::RecordBatch;
 use arrow_schema::{ArrowError, DataType, Field};
 use parquet::arrow::ProjectionMask;
-use parquet::arrow::arrow_reader::{ArrowReaderOptions, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
+use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
 
 use super::columns::Columns;
+use super::doubts::{Doubts, Trouble};
 use super::origin::Origin;
 use super::parquet_cells::push_cells;
+use super::parquet_schema::Schema;
 use super::row::{Block, CellKind, Row, Rows};
 
 /// A row group is never held whole, since it may take gigabytes.
@@ -23,6 +25,7 @@ pub(crate) struct ParquetRows<'a> {
     name: Arc<str>,
     reader: ParquetRecordBatchReader,
     unread_columns: Arc<[String]>,
+    zoned_columns: Vec<String>,
     rows_before: u64,
     stored_bytes_a_row: f64,
     meter: &'a AtomicU64,
@@ -39,9 +42,8 @@ impl<'a> ParquetRows<'a> {
     ) -> io::Result<Self> {
         let name = Arc::from(name);
         let stored_bytes = file.metadata()?.len();
-        // Without the writer's own schema, each of Parquet's types comes as one type of Arrow's.
-        let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
-        let builder = decoding(&name, || Ok(ParquetRecordBatchReaderBuilder::try_new_with_options(file, options)?))?;
+        let schema = decoding(&name, || Schema::read(&file))?;
+        let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(file, schema.metadata);
         let fields = builder.schema().fields().clone();
         let mut paths = Vec::from_iter(columns.partitions.iter().map(|(name, _)| name.clone()));
         fields.iter().for_each(|field| add_paths(&mut paths, field.name().clone(), field));
@@ -80,6 +82,7 @@ impl<'a> ParquetRows<'a> {
             reader: decoding(&name, || Ok(builder.with_batch_size(ROWS_IN_BLOCK).build()?))?,
             name,
             unread_columns: unread.into_iter().map(|index| fields[index].name().clone()).collect(),
+            zoned_columns: schema.zoned_columns,
             rows_before,
             stored_bytes_a_row,
             meter,
@@ -98,6 +101,15 @@ fn add_paths(paths: &mut Vec<String>, path: String, field: &Field) {
 }
 
 impl Rows for ParquetRows<'_> {
+    fn doubts(&self) -> Doubts {
+        let mut doubts = Doubts::default();
+        // A column for UTCDate is meant to be read in UTC.
+        for column in self.zoned_columns.iter().filter(|name| !name.to_ascii_lowercase().contains("utc")) {
+            doubts.add_for_table(Trouble::TimeZone, column);
+        }
+        doubts
+    }
+
     fn next_block(&mut self) -> io::Result<Option<Box<dyn Block>>> {
         let Some(batch) = decoding(&self.name, || self.reader.next().transpose())? else { return Ok(None) };
         let rows = batch.num_rows() as u64;

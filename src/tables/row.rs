@@ -3,6 +3,7 @@
 use std::io;
 
 use super::columns::Column;
+use super::doubts::Doubts;
 use super::origin::Origin;
 use crate::finding::Span;
 use crate::pgn::MAX_GAME_BYTES;
@@ -22,6 +23,11 @@ pub(super) fn too_long() -> String {
 /// A table being read. It does no more than part the rows, and leaves the rest to other threads.
 pub(crate) trait Rows {
     fn next_block(&mut self) -> io::Result<Option<Box<dyn Block>>>;
+
+    /// What is doubtful about the table before any row has been read.
+    fn doubts(&self) -> Doubts {
+        Doubts::default()
+    }
 }
 
 pub(crate) trait Block: Send {
@@ -40,7 +46,7 @@ pub(super) enum CellKind {
     Plain,
     /// A list of texts, each with a space after it.
     List,
-    /// A list that also holds numbers or nulls. A null is nothing but its space.
+    /// A list that also holds numbers or nulls. A null is the word `null`.
     MixedList,
     /// Stands for an object or a list within a list. The cells of such an object follow it.
     Item,

@@ -3,6 +3,8 @@
 //! If a tag is given more than once, a column that `--column` names wins, then the PGN in the moves column,
 //! then the `tags` column, then a column of the tag's own name, and last a column with another word for it.
 
+use std::borrow::Cow;
+
 use super::columns::{Column, Columns, Meaning};
 use super::doubts::{Doubts, Trouble};
 use super::move_cell::{closing_marker, holds_nothing, is_null, result_of_mate};
@@ -25,7 +27,7 @@ pub(super) struct RowTagger<'a> {
     pub doubts: &'a mut Doubts,
     pub position_finder: &'a mut PositionFinder,
     /// The times of day that came with dates. They rank below any column of times.
-    pub times: Vec<(String, &'a [u8])>,
+    pub times: Vec<(String, Cow<'a, [u8]>)>,
 }
 
 impl<'a> RowTagger<'a> {
@@ -54,7 +56,7 @@ impl<'a> RowTagger<'a> {
         }
         self.add_result_of_winner();
         for (tag, time) in std::mem::take(&mut self.times) {
-            let _ = self.tags.add(&tag, time);
+            let _ = self.tags.add(&tag, &time);
         }
     }
 
@@ -72,7 +74,7 @@ impl<'a> RowTagger<'a> {
         if let Some(trouble) = value.trouble {
             self.doubt(trouble, column, cell);
         }
-        if let Some(time) = value.time {
+        if let Some(time) = value.time.clone() {
             self.times.extend(time_tag(tag).map(|tag| (tag, time)));
         }
         if cell.iter().fold(false, |any, byte| any | byte.is_ascii_control()) {

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+use chrono::DateTime;
+
 use super::doubts::Trouble;
 use super::move_cell::is_null;
-use crate::pgn::{DateReading, GameResult, means_unknown, read_date};
+use crate::pgn::{DateReading, GameResult, KnownTag, means_unknown, read_date};
 use crate::query::integer;
 use crate::rules::Color;
 
@@ -12,7 +14,7 @@ use crate::rules::Color;
 pub(super) struct TagValue<'a> {
     pub text: Cow<'a, [u8]>,
     /// The time of day that came with a date.
-    pub time: Option<&'a [u8]>,
+    pub time: Option<Cow<'a, [u8]>>,
     /// Why the value will not be understood. It is then kept as it is written.
     pub trouble: Option<Trouble>,
 }
@@ -28,7 +30,7 @@ impl<'a> TagValue<'a> {
         } else if is_null(cell) {
             Self { text: Cow::default(), ..plain }
         } else if is_date {
-            read_date_cell(cell)
+            read_utc_date(tag, cell).unwrap_or_else(|| read_date_cell(cell))
         } else if is_whole_number {
             // A column of whole numbers is saved with fractions once any value in it is missing.
             let number = cell.strip_suffix(b".0").or(cell.strip_suffix(b",0")).unwrap_or(cell);
@@ -56,6 +58,15 @@ pub(super) fn time_tag(date_tag: &str) -> Option<String> {
     Some(format!("{}Time", date_tag.strip_suffix("Date")?))
 }
 
+/// An instant with an offset, such as `2024-12-31 20:00:00-05:00`, may lie on another day in UTC.
+fn read_utc_date(tag: &str, cell: &[u8]) -> Option<TagValue<'static>> {
+    let text = str::from_utf8(cell).ok().filter(|_| tag == KnownTag::UtcDate.name())?;
+    let instant = DateTime::parse_from_rfc3339(text).ok()?.naive_utc();
+    let date = instant.format("%Y.%m.%d").to_string().into_bytes();
+    let time = instant.time().to_string().into_bytes();
+    Some(TagValue { text: date.into(), time: Some(time.into()), trouble: None })
+}
+
 /// Tables have `2024-03-20` for a date, perhaps with a time.
 fn read_date_cell(cell: &[u8]) -> TagValue<'_> {
     let colon = memchr::memchr(b':', cell).unwrap_or(0);
@@ -72,7 +83,7 @@ fn read_date_cell(cell: &[u8]) -> TagValue<'_> {
     };
     // A column of dates is often saved as one of instants, each at midnight.
     let is_midnight = !time.iter().any(|byte| matches!(byte, b'1'..=b'9'));
-    TagValue { text, time: (!is_midnight).then_some(time), trouble: None }
+    TagValue { text, time: (!is_midnight).then_some(time.into()), trouble: None }
 }
 
 /// A rating that a spreadsheet has written as `2,500`, `2.500` or `2 500`.

@@ -149,3 +149,24 @@ fn a_page_labels_the_scores_and_marks_that_the_game_came_with() {
     folder.write("a.pgn", "1. f3 $1 {[%eval 3.0]} e5 {[%eval 3.0]} 2. g4 {[%eval 3.0]} Qh4# 0-1");
     review(&folder, &["--format", "html"]).exits(0).prints("\ngame: +3.0").prints("The game marks this move !");
 }
+
+#[test]
+fn an_edited_verdict_keeps_the_line_that_it_speaks_of() {
+    let once = review(&folder_with_engine(SOUND), &["--format", "pgn"]).exits(0).out;
+    let other = folder_with_engine(&SOUND.replace("e2e4 g8f6", "d2d4"));
+    other.write("a.pgn", once.replace("Blunder.", "Ouch."));
+    let twice = review(&other, &["--format", "pgn"]).exits(0).out.replace('\n', " ");
+    assert!(twice.contains("Ouch. e4 was best.} (2. e4 Nf6 {Script})"), "{twice}");
+}
+
+#[test]
+fn a_second_review_replaces_its_verdicts_in_a_game_with_scores_of_its_own() {
+    let folder = folder_with_engine(SOUND);
+    folder.write("a.pgn", "1. f3 {[%eval 3.0]} e5 {[%eval 3.0]} 2. g4 {[%eval 3.0]} Qh4# 0-1");
+    let once = review(&folder, &["--format", "pgn"]).exits(0).out;
+    let other = folder_with_engine(&SOUND.replace("e2e4 g8f6", "d2d4"));
+    other.write("a.pgn", once);
+    let twice = review(&other, &["--format", "pgn"]).exits(0).out.replace('\n', " ");
+    assert!(twice.contains("d4 was best.} (2. d4 {Script}) 2... Qh4#"), "{twice}");
+    assert_eq!(twice.matches("[%eval 3.0]").count(), 3);
+}

@@ -217,3 +217,45 @@ fn our_own_clocks_and_scores_read_back_and_our_comments_are_named() {
         run.complains("the column comments is not read");
     }
 }
+
+#[test]
+fn a_number_in_json_stays_as_it_is_written() {
+    let row = r#"{"white":"a-1","result":"*","n":[1,2],"round":1.10,"id":98765432109876543211,"elo":2.0,"moves":"e4"}"#;
+    assert_eq!(
+        quiet_rows("a.jsonl", row, "Round,id,ELO"),
+        json!([{"Round": "1.10", "id": "98765432109876543211", "ELO": "2"}])
+    );
+}
+
+#[test]
+fn a_null_keeps_its_place_in_a_list_that_becomes_a_tag() {
+    let row = r#"{"white":"a","result":"*","times":[null,0.5,null,2],"moves":"e4"}"#;
+    assert_eq!(quiet_rows("a.jsonl", row, "times"), json!([{"times": "null 0.5 null 2"}]));
+}
+
+#[test]
+fn a_utc_date_with_an_offset_is_the_day_in_utc() {
+    let table = "white,result,UTCDate,moves\na,*,2024-12-31 20:00:00-05:00,e4";
+    assert_eq!(
+        quiet_rows("a.csv", table, "UTCDate,UTCTime"),
+        json!([{"UTCDate": "2025.01.01", "UTCTime": "01:00:00"}])
+    );
+}
+
+#[test]
+fn a_column_that_a_computed_field_hides_is_named() {
+    let table = "white,result,status,moves\na,1-0,resign,e4";
+    convert("a.csv", table, "status", &[]).exits(0).complains("for this table's own column, write STATUS");
+    assert_eq!(quiet_rows("a.csv", table, "STATUS"), json!([{"STATUS": "resign"}]));
+}
+
+#[test]
+fn a_tag_beside_the_list_of_games_is_named() {
+    let document = r#"{"event":"Open","total":1,"games":[{"white":"a","result":"*","moves":"e4"}]}"#;
+    convert("a.json", document, "White", &[]).exits(0).complains("the key event is not read");
+}
+
+#[test]
+fn json_by_columns_gets_advice_that_works() {
+    convert("a.json", r#"{"white":{"0":"a"},"moves":{"0":"e4"}}"#, "White", &[]).exits(2).complains("records");
+}

@@ -1,0 +1,54 @@
+//! The types in which Parquet's columns are read.
+//!
+//! Each of Parquet's own types comes as one type of Arrow's, which keeps the types few. The schema that the writer
+//! has left in the file is asked only for what Parquet cannot say: the unit of a duration, and a time zone.
+
+use std::fs::File;
+use std::sync::Arc;
+
+use arrow_schema::{ArrowError, DataType, Field, FieldRef, Fields};
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions};
+
+pub(super) struct Schema {
+    pub metadata: ArrowReaderMetadata,
+    /// The columns that have instants in a zone other than UTC.
+    pub zoned_columns: Vec<String>,
+}
+
+impl Schema {
+    pub fn read(file: &File) -> Result<Self, ArrowError> {
+        let plain = ArrowReaderMetadata::load(file, ArrowReaderOptions::new().with_skip_arrow_metadata(true))?;
+        let Ok(written) = ArrowReaderMetadata::try_new(plain.metadata().clone(), ArrowReaderOptions::new()) else {
+            return Ok(Self { metadata: plain, zoned_columns: Vec::new() });
+        };
+        let mut zoned_columns = Vec::new();
+        let fields = with_durations(plain.schema().fields(), written.schema().fields(), &mut zoned_columns);
+        if fields == *plain.schema().fields() {
+            return Ok(Self { metadata: plain, zoned_columns });
+        }
+        let options = ArrowReaderOptions::new().with_schema(Arc::new(arrow_schema::Schema::new(fields)));
+        Ok(Self { metadata: ArrowReaderMetadata::try_new(plain.metadata().clone(), options)?, zoned_columns })
+    }
+}
+
+fn with_durations(plain: &Fields, written: &Fields, zoned_columns: &mut Vec<String>) -> Fields {
+    plain.iter().zip(written).map(|(plain, written)| with_duration(plain, written, zoned_columns)).collect()
+}
+
+fn with_duration(plain: &Field, written: &Field, zoned_columns: &mut Vec<String>) -> FieldRef {
+    let kind = match (plain.data_type(), written.data_type()) {
+        (DataType::Int64, DataType::Duration(unit)) => DataType::Duration(*unit),
+        (DataType::Struct(plain), DataType::Struct(written)) => {
+            DataType::Struct(with_durations(plain, written, zoned_columns))
+        }
+        (DataType::List(plain), DataType::List(written) | DataType::LargeList(written)) => {
+            DataType::List(with_duration(plain, written, zoned_columns))
+        }
+        (kind, DataType::Timestamp(_, Some(zone))) if !["UTC", "Etc/UTC", "+00:00"].contains(&&**zone) => {
+            zoned_columns.push(plain.name().clone());
+            kind.clone()
+        }
+        (kind, _) => kind.clone(),
+    };
+    Arc::new(plain.clone().with_data_type(kind))
+}
