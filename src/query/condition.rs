@@ -167,5 +167,6 @@ fn is_in_tags(field: &Field, facts: &GameFacts<'_>) -> bool {
     // Without a Variant tag, only the moves show whether there are drops.
     let reads_moves =
         || *field == Field::Computed(Computed::Variant) && !names_its_variant(facts.game.text, facts.game.header);
-    field.depth() == Depth::Skim && !field.is_random() && !reads_moves() && !(field.is_result() && reads_marker())
+    let needs_more = || field.is_random() || reads_moves() || field.is_result() && reads_marker();
+    field.depth() == Depth::Skim && !needs_more()
 }

@@ -171,9 +171,7 @@ impl<'a> RowTagger<'a> {
             PlaceOfPosition::Elsewhere if start == Some(fen) => {}
             // A tag named `fen` would be taken for the start.
             PlaceOfPosition::Elsewhere => {
-                if self.tags.add("Position", fen).is_err() {
-                    self.doubt(Trouble::Outranked, column, fen);
-                }
+                self.tags.add("Position", fen).unwrap_or_else(|_| self.doubt(Trouble::Outranked, column, fen))
             }
         }
     }
@@ -186,7 +184,8 @@ impl<'a> RowTagger<'a> {
             _ if self.moves_column.is_some_and(|chosen| chosen.name == column.name) => {}
             _ if move_notes::is_read(origin, &column.name) => {}
             _ if origin == Origin::Chesstool && is_annotations => {
-                if column.is_computed && self.moves_column.is_some_and(|chosen| chosen.name != "movetext") {
+                let lacks_movetext = self.moves_column.is_some_and(|chosen| chosen.name != "movetext");
+                if column.is_computed && lacks_movetext {
                     self.doubt(Trouble::Annotations, column, value);
                 }
             }
