@@ -149,10 +149,9 @@ impl Columns {
 
     /// Whether the command reads a computed field of this column's name, and so not the column.
     pub(super) fn is_hidden_by_a_field(&self, column: &Column) -> bool {
-        let may_differ =
-            matches!(column.meaning, Meaning::Other | Meaning::Known(KnownTag::Opening | KnownTag::Termination));
+        let may_differ = matches!(column.meaning, Meaning::Other | Meaning::Known(KnownTag::Opening));
         let hides = |field: &Field| {
-            let reads_the_column = field.tags_read().is_some_and(|tags| tags.contains(&column.name.as_str()));
+            let reads_the_column = field.tags_read().is_none_or(|tags| tags.contains(&column.name.as_str()));
             field.name() == column.name && !reads_the_column
         };
         may_differ && column.is_computed && column.kind == CellKind::Plain && self.fields.iter().any(hides)
