@@ -38,20 +38,14 @@
 //! # Ok::<(), chesstool::Error>(())
 //! ```
 
-// Each layer imports only from those above it.
+// The layers, lowest first. Each imports only from those before it, and `tests/layers.rs` holds them to that.
 mod processor;
 
 mod finding;
 
-mod rules;
-
-mod notation;
+mod chess;
 
 mod pgn;
-
-mod checks;
-
-mod replay;
 
 mod game;
 
@@ -59,36 +53,19 @@ mod game;
 mod query;
 
 #[cfg(feature = "cli")]
-mod diagram;
+mod formats;
 
 #[cfg(feature = "cli")]
-mod show;
+mod presentation;
 
 #[cfg(feature = "cli")]
-mod export;
-#[cfg(feature = "cli")]
-mod pages;
-#[cfg(feature = "cli")]
-mod play;
-#[cfg(feature = "cli")]
-mod repair;
-#[cfg(feature = "cli")]
-mod report;
-#[cfg(feature = "cli")]
-mod review;
-#[cfg(feature = "viewer")]
-mod screen;
+mod tasks;
 
 #[cfg(feature = "cli")]
-mod tables;
+mod ui;
 
 #[cfg(feature = "cli")]
-mod io;
-
-#[cfg(feature = "cli")]
-mod engine;
-#[cfg(feature = "cli")]
-mod pipeline;
+mod runtime;
 
 #[cfg(feature = "cli")]
 mod cli;
@@ -96,12 +73,12 @@ mod cli;
 #[cfg(test)]
 mod testing;
 
+pub use chess::notation::{Error, ErrorKind, Language, PositionBuilder};
+pub use chess::rules::{Color, Ending, Mating, Move, Position, Role, Square, Wing};
 pub use finding::{Finding, Severity};
 pub use game::{Game, Node, NodeId, Opening, ParallelMap, Place, Reader, Tags};
-pub use notation::{Error, ErrorKind, Language, PositionBuilder};
-pub use pgn::Evaluation;
-pub use replay::Status;
-pub use rules::{Color, Ending, Mating, Move, Position, Role, Square, Wing};
+pub use pgn::replay::Status;
+pub use pgn::syntax::Evaluation;
 
 /// The entry point of the `chesstool` binary, and no part of the library's interface.
 #[cfg(feature = "cli")]
@@ -110,17 +87,17 @@ pub use cli::run_command_line;
 
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
-pub use engine::invariants::check_engine_output;
+pub use formats::import::invariants::check_table;
+/// What must hold for any input, for the targets in `fuzz/`.
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use pgn::replay::invariants::check_reading;
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
 pub use query::invariants::check_condition;
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
-pub use repair::invariants::check_rewriting;
-/// What must hold for any input, for the targets in `fuzz/`.
-#[cfg(fuzzing)]
-#[doc(hidden)]
-pub use replay::invariants::check_reading;
+pub use runtime::engine::invariants::check_engine_output;
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
-pub use tables::invariants::check_table;
+pub use tasks::repair::invariants::check_rewriting;

@@ -9,11 +9,11 @@ use encoding_rs::Encoding;
 use super::console::Console;
 use super::exit::Failure;
 use super::option_values;
-use crate::io::{Framing, Shard};
-use crate::notation::Language;
+use crate::chess::notation::Language;
+use crate::chess::rules::Position;
+use crate::formats::import::NamedColumn;
 use crate::query::{Condition, Effect, Lines, Material, Players, Ranges, Search, Selection, Sought, Theme};
-use crate::rules::Position;
-use crate::tables::NamedColumn;
+use crate::runtime::io::{Framing, Shard};
 
 #[derive(Debug, Default, Args)]
 pub(super) struct GameArgs {

@@ -11,7 +11,7 @@ use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::finding::{Severity, counted, printable};
-use crate::io::Output;
+use crate::runtime::io::Output;
 
 /// A job that is done sooner shows no bar at all.
 const PATIENCE: Duration = Duration::from_millis(300);

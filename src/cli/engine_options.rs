@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::engine::{Limit, Purpose, Settings};
+use crate::runtime::engine::{Limit, Purpose, Settings};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Engine")]

@@ -4,7 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use super::console::Console;
-use crate::notation::Error;
+use crate::chess::notation::Error;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use crate::finding::printable;
-use crate::io::Packing;
+use crate::runtime::io::Packing;
 
 /// Extensions that people and programs take to promise a format. Those in one group promise the same.
 const FORMATS: &[&[&str]] = &[

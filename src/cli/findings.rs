@@ -7,11 +7,11 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet, Title};
 use serde::Serialize;
 
 use super::console::Paint;
-use crate::checks::Fault;
-use crate::diagram::{Diagram, Glyphs, draw_text};
+use crate::chess::rules::Position;
 use crate::finding::{Certainty, Code, Finding, Location, Severity, Span, printable};
-use crate::pgn::{BYTE_ORDER_MARK, Locator, line_around};
-use crate::rules::Position;
+use crate::pgn::checks::Fault;
+use crate::pgn::syntax::{BYTE_ORDER_MARK, Locator, line_around};
+use crate::presentation::diagram::{Diagram, Glyphs, draw_text};
 
 /// The characters of a long line that are shown before and after the fault, and of the fault itself.
 const BEFORE: usize = 48;

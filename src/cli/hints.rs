@@ -2,9 +2,9 @@
 
 use super::console::Console;
 use crate::finding::{counted, grouped, listed};
-use crate::pgn::KnownTag;
-use crate::pipeline::Totals;
+use crate::pgn::syntax::KnownTag;
 use crate::query::{Computed, Field, NamedSet, Selection, Theme};
+use crate::runtime::pipeline::Totals;
 
 pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &Console) {
     let mut named = Vec::new();

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self};
 
 use super::console::Console;
-use crate::export::Excerpts;
-use crate::io::GameWriter;
-use crate::pipeline::{GameTrouble, Listener, Notice};
+use crate::formats::export::Excerpts;
+use crate::runtime::io::GameWriter;
+use crate::runtime::pipeline::{GameTrouble, Listener, Notice};
 
 pub(super) struct Messenger<'a> {
     pub console: &'a Console,

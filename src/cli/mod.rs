@@ -76,7 +76,7 @@ pub fn run_command_line() -> ExitCode {
     let Cli { command, threads, color, quiet } =
         Cli::from_arg_matches(&command_line().get_matches()).unwrap_or_else(|error| error.exit());
     let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    crate::io::set_threads(threads.min(MOST_THREADS));
+    crate::runtime::io::set_threads(threads.min(MOST_THREADS));
     let console = Console::new(color, quiet);
     #[cfg(feature = "parquet")]
     blame_damaged_parquet(Console::new(color, quiet));
@@ -90,7 +90,7 @@ pub fn run_command_line() -> ExitCode {
 fn blame_damaged_parquet(console: Console) {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        let Some(file) = crate::tables::file_being_decoded() else { return report(panic) };
+        let Some(file) = crate::formats::import::file_being_decoded() else { return report(panic) };
         console.error(&format!("cannot read {file}: this Parquet file is damaged"));
         std::process::exit(exit::Exit::JobNotDone as i32);
     }));

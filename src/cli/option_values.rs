@@ -5,13 +5,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::console::Paint;
 use super::exit::{Exit, Failure};
 use super::findings::Diagnostic;
-use crate::checks::Fault;
+use crate::chess::notation::{Fen, FenFault, Language, looks_like_fen, read_epd};
+use crate::chess::rules::{CastlingClaim, ClaimedRook, Color, History, Position, Wing};
 use crate::finding::{Code, Severity, Span};
-use crate::notation::{Fen, FenFault, Language, looks_like_fen, read_epd};
-use crate::pgn::Locator;
+use crate::pgn::checks::Fault;
+use crate::pgn::replay::{Depth, Options, Parser};
+use crate::pgn::syntax::Locator;
 use crate::query::{ADVICE, Condition, parse_condition};
-use crate::replay::{Depth, Options, Parser};
-use crate::rules::{CastlingClaim, ClaimedRook, Color, History, Position, Wing};
 
 fn refusal(name: &str, text: &str, fault: &Fault, paint: Paint) -> Failure {
     let text = text.as_bytes();

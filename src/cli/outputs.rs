@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::exit::Failure;
 use super::file_names::{check_extension, extension};
-use crate::io::{FileState, GameWriter, Inputs, Output, Packing, is_replaceable, is_same_output, is_text_of_games};
-use crate::pipeline::{Plan, is_each_line_a_game};
+use crate::runtime::io::{
+    FileState, GameWriter, Inputs, Output, Packing, is_replaceable, is_same_output, is_text_of_games,
+};
+use crate::runtime::pipeline::{Plan, is_each_line_a_game};
 
 /// What a command writes, which decides whether it may replace its input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::console::Paint;
 use crate::finding::{grouped, printable, shown};
-use crate::report::{Cell, Chart, Page, Section, Table};
+use crate::tasks::report::{Cell, Chart, Page, Section, Table};
 
 const CHART_WIDTH: usize = 38;
 const SPLIT_WIDTH: u64 = 12;

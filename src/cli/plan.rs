@@ -3,9 +3,9 @@
 use super::arguments::{GameArgs, SkipArgs};
 use super::console::Console;
 use super::exit::Failure;
-use crate::io::{Framing, SourceOptions};
-use crate::pipeline::{OnSkip, Plan};
-use crate::rules::Position;
+use crate::chess::rules::Position;
+use crate::runtime::io::{Framing, SourceOptions};
+use crate::runtime::pipeline::{OnSkip, Plan};
 
 /// What a command adds to the options that all share.
 #[derive(Debug, Clone, Copy)]

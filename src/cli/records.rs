@@ -3,10 +3,10 @@
 use super::arguments::OutputArgs;
 use super::exit::Failure;
 use super::session::Session;
-use crate::export::{RowFormat, RowWriter};
-use crate::pipeline::{Needs, Numbering, OtherEncodings, Tags, Takes, Totals};
+use crate::formats::export::{RowFormat, RowWriter};
+use crate::pgn::replay::Depth;
 use crate::query::{Computed, Field, Scope};
-use crate::replay::Depth;
+use crate::runtime::pipeline::{Needs, Numbering, OtherEncodings, Tags, Takes, Totals};
 
 /// The columns that `--fields` names, or else `defaults`, of which JSON may leave out those after a `|`.
 pub(super) fn row_writer(

@@ -13,9 +13,9 @@ use super::page_text;
 use super::plan::Reading;
 use super::session::Session;
 use crate::finding::grouped;
-use crate::io::Output;
 use crate::query::Field;
-use crate::report::{MOST_CELLS, Page, Table};
+use crate::runtime::io::Output;
+use crate::tasks::report::{MOST_CELLS, Page, Table};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {

@@ -5,16 +5,16 @@ use std::str::FromStr;
 use super::console::Console;
 use super::exit::{Exit, Failure};
 use super::option_values;
+use crate::chess::notation::{Language, read_epd};
+use crate::chess::rules::{Color, History, Position, Setup};
 use crate::finding::Location;
 use crate::game::Game;
-use crate::io::Framing;
-use crate::notation::{Language, read_epd};
-use crate::pgn::{KnownTag, Marking, markings};
-use crate::pipeline::{Delivery, InputGame, Job, Needs};
+use crate::pgn::replay::{Depth, GameView};
+use crate::pgn::syntax::{KnownTag, Marking, markings};
+use crate::presentation::game_display::game_of_position;
 use crate::query::{ADVICE, GameFacts, PlaceInGame};
-use crate::replay::{Depth, GameView};
-use crate::rules::{Color, History, Position, Setup};
-use crate::show::game_of_position;
+use crate::runtime::io::Framing;
+use crate::runtime::pipeline::{Delivery, InputGame, Job, Needs};
 
 /// A point in a game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -11,8 +11,8 @@ use super::listener::Messenger;
 use super::outputs::{Outputs, Writes};
 use super::plan::Reading;
 use crate::finding::counted;
-use crate::io::{Framing, GameWriter, Inputs, Output};
-use crate::pipeline::{Copies, Delivery, Job, Plan, Totals, run_job};
+use crate::runtime::io::{Framing, GameWriter, Inputs, Output};
+use crate::runtime::pipeline::{Copies, Delivery, Job, Plan, Totals, run_job};
 
 pub(super) struct Session<'a> {
     plan: Plan,

@@ -19,8 +19,8 @@ use ratatui::layout::Position as Point;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::console::Console;
-use crate::io::{defer_interruption, is_interrupted};
-use crate::screen::{Input, Look};
+use crate::runtime::io::{defer_interruption, is_interrupted};
+use crate::ui::terminal::{Input, Look};
 
 pub(super) struct Terminal {
     /// It is never dropped, since it would then write to a terminal that may have closed, and panic.

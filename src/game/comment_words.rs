@@ -1,6 +1,6 @@
 //! The words of a comment, and what may stand between them when it is written.
 
-use crate::pgn::has_blank_line;
+use crate::pgn::syntax::has_blank_line;
 
 /// What comes before a word.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

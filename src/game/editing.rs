@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use super::owned::Extent;
 use super::tree::{Note, Notes, Tree};
 use super::{Game, NodeId};
-use crate::notation::{Error, ErrorKind};
-use crate::pgn::{GameResult, KnownTag, is_tag_name};
-use crate::replay::Item;
-use crate::rules::Move;
+use crate::chess::notation::{Error, ErrorKind};
+use crate::chess::rules::Move;
+use crate::pgn::replay::Item;
+use crate::pgn::syntax::{GameResult, KnownTag, is_tag_name};
 
 fn refusal(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::InvalidEdit, message)

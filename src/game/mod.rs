@@ -1,5 +1,7 @@
 //! The library's games: owned trees that can be read, walked, edited and written.
 
+#[cfg(feature = "cli")]
+pub(crate) mod arbiter;
 mod comment_words;
 mod editing;
 mod node;

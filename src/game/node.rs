@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use super::tree::{Note, Notes, Tree};
 use super::{NodeId, Tags};
-use crate::notation::san;
-use crate::pgn::{Evaluation, Measures};
-use crate::rules::{Move, Position};
+use crate::chess::notation::san;
+use crate::chess::rules::{Move, Position};
+use crate::pgn::syntax::{Evaluation, Measures};
 
 /// A move of a [`Game`](crate::Game) with what is said of it, or the start of the game.
 ///
@@ -106,7 +106,7 @@ impl<'a> Node<'a> {
 
     /// This node's move and all that PGN writes after it in its line, each item with its node.
     #[cfg(feature = "cli")]
-    pub(crate) fn items_onward(self) -> Vec<(Self, crate::replay::Item<&'a [u8]>)> {
+    pub(crate) fn items_onward(self) -> Vec<(Self, crate::pgn::replay::Item<&'a [u8]>)> {
         let mut items = Vec::new();
         self.tree.each_item(self.id, |id, item| items.push((Self { id, ..self }, item)));
         items

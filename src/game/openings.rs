@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::LazyLock;
 
+use crate::chess::rules::{History, Position, fingerprint};
 use crate::finding::Severity;
-use crate::replay::{Depth, Options, Parser};
-use crate::rules::{History, Position, fingerprint};
+use crate::pgn::replay::{Depth, Options, Parser};
 
 /// No line in the table is as long. Lichess looks no further either.
 const DEEPEST_PLY: usize = 40;

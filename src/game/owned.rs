@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use super::openings::opening_of;
 use super::tree::Tree;
 use super::{Node, NodeId, Opening, Tags};
+use crate::chess::rules::{Ending, History, Move, Position};
 use crate::finding::{Finding, Location};
-use crate::pgn::{GameResult, KnownTag, Locator, Measures};
-use crate::replay::{GameView, Status};
-use crate::rules::{Ending, History, Move, Position};
+use crate::pgn::replay::{GameView, Status};
+use crate::pgn::syntax::{GameResult, KnownTag, Locator, Measures};
 
 /// A game: its tags, a tree of legal moves with their comments, and what was wrong with its text.
 ///

@@ -13,8 +13,8 @@ use std::{fmt, panic, vec};
 use super::Game;
 use super::source::{Arrival, GameLabel, GameSource};
 use crate::finding::Span;
-use crate::pgn::{LOOKAHEAD, is_line_end};
-use crate::replay::{Depth, Options, Parser};
+use crate::pgn::replay::{Depth, Options, Parser};
+use crate::pgn::syntax::{LOOKAHEAD, is_line_end};
 
 /// Batches start at one game, and grow until each takes about this long, against which starting its
 /// thread costs little. So slow work on a few games is shared out too.

@@ -7,9 +7,9 @@ use std::panic::AssertUnwindSafe;
 
 use super::source::GameSource;
 use super::{Game, ParallelMap, Tags};
+use crate::chess::notation::Language;
 use crate::finding::Severity;
-use crate::notation::Language;
-use crate::replay::{Depth, Options, Parser};
+use crate::pgn::replay::{Depth, Options, Parser};
 
 /// Reads [`Game`]s from a stream of PGN in UTF-8, in memory that grows only with the largest game.
 ///

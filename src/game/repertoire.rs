@@ -6,7 +6,7 @@ use super::editing::HeldComments;
 use super::tree::{Note, Tree};
 use super::{Game, Node, NodeId};
 use crate::finding::{Edit, Span, apply_edits};
-use crate::pgn::{KnownTag, profile_span};
+use crate::pgn::syntax::{KnownTag, profile_span};
 
 #[derive(Debug, Default)]
 pub(crate) struct Repertoire {

@@ -1,8 +1,8 @@
 //! A saved game in which play goes on, and may be taken back.
 
 use super::{Game, Node, NodeId};
-use crate::notation::Error;
-use crate::rules::Move;
+use crate::chess::notation::Error;
+use crate::chess::rules::Move;
 
 impl Game {
     /// Makes these moves the main line. A line that they leave becomes a variation if it has any annotation, and

@@ -4,10 +4,10 @@ use std::io::{self, Read};
 use std::panic::AssertUnwindSafe;
 
 use super::{Game, Tags};
-use crate::checks::Advice;
 use crate::finding::{Finding, Location, Severity};
-use crate::pgn::{Locator, TABLE_START_BYTES, table_format};
-use crate::replay::{Available, Depth, GameStream, GameView, Options, Parser, Tail};
+use crate::pgn::checks::Advice;
+use crate::pgn::replay::{Available, Depth, GameStream, GameView, Options, Parser, Tail};
+use crate::pgn::syntax::{Locator, TABLE_START_BYTES, table_format};
 
 const READ_BYTES: usize = 1 << 16;
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::pgn::{Header, KnownTag, TimingTags};
+use crate::pgn::syntax::{Header, KnownTag, TimingTags};
 
 /// The tags of a game, in the order of its text. Of tags with one name, only the last is here.
 ///

@@ -4,9 +4,9 @@ use std::num::NonZeroU32;
 use std::sync::OnceLock;
 
 use super::comment_words::comment_words;
+use crate::chess::rules::{Move, Position};
 use crate::finding::Span;
-use crate::replay::Item;
-use crate::rules::{Move, Position};
+use crate::pgn::replay::Item;
 
 /// Names a [`Node`](crate::Node) of one game, and goes on naming it through edits until it is removed.
 /// It is an index: in another game it names some other node, or none.

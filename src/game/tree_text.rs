@@ -2,9 +2,9 @@
 
 use super::tree::{Note, Tree};
 use super::{NodeId, Tags};
-use crate::pgn::{Measures, TimingTags, WrittenMeasures};
-use crate::replay::{GameView, Item};
-use crate::rules::Position;
+use crate::chess::rules::Position;
+use crate::pgn::replay::{GameView, Item};
+use crate::pgn::syntax::{Measures, TimingTags, WrittenMeasures};
 
 /// A variation that is being read.
 struct OpenVariation {

@@ -7,10 +7,10 @@ use super::Game;
 use super::comment_words::{Gap, comment_words, needs_one_line};
 use super::owned::Extent;
 use super::wrap::Wrapper;
-use crate::notation::{Error, ErrorKind, Language, text_of, write_number, write_word};
-use crate::pgn::{GameResult, KnownTag, LONGEST_LINE, export_rank, is_line_end, write_tag};
-use crate::replay::{Item, Walk};
-use crate::rules::{Color, Position, Transition};
+use crate::chess::notation::{Error, ErrorKind, Language, text_of, write_number, write_word};
+use crate::chess::rules::{Color, Position, Transition};
+use crate::pgn::replay::{Item, Walk};
+use crate::pgn::syntax::{GameResult, KnownTag, LONGEST_LINE, export_rank, is_line_end, write_tag};
 
 /// A game's tags, with what they must agree with.
 pub(crate) struct Heading<'a> {
@@ -130,7 +130,7 @@ impl<'a> MovetextWriter<'a> {
 
     /// All the moves of a game that has nothing else, unless they need more than a shortcut can give.
     #[cfg(feature = "cli")]
-    pub fn write_bare(&mut self, history: &crate::rules::History) -> bool {
+    pub fn write_bare(&mut self, history: &crate::chess::rules::History) -> bool {
         if !self.language.is_english() || history.start().move_number() as usize + history.len() / 2 >= 999 {
             return false;
         }
@@ -143,7 +143,7 @@ impl<'a> MovetextWriter<'a> {
                     #[inline(always)]
                     |step| {
                         if std::mem::take(&mut is_first) || step.before.turn() == Color::White {
-                            let (digits, len) = crate::notation::number_word(step.before.move_number());
+                            let (digits, len) = crate::chess::notation::number_word(step.before.move_number());
                             words.put((digits | DOTS << (8 * len), len + step.before.turn().pick(1, 3)));
                         }
                         words.put(step.san_word());

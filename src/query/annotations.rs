@@ -1,10 +1,10 @@
 //! A game's lines of play with their comments, NAGs, clocks and evaluations, read once.
 
 use super::{PlaceInGame, Reach};
-use crate::notation::Language;
-use crate::pgn::{Kind, Measures, TimeControl, TimingTags, Views, WrittenMeasures};
-use crate::replay::{GameView, Item, Walk};
-use crate::rules::{Color, Move, Position, positions_along};
+use crate::chess::notation::Language;
+use crate::chess::rules::{Color, Move, Position, positions_along};
+use crate::pgn::replay::{GameView, Item, Walk};
+use crate::pgn::syntax::{Kind, Measures, TimeControl, TimingTags, Views, WrittenMeasures};
 
 /// The main line or a variation, without the variations inside it.
 #[derive(Debug, Clone)]

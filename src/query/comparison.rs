@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use regex::bytes::Regex;
 
 use super::{Condition, Field, Value, natural_key};
-use crate::pgn::{Date, read_date};
+use crate::pgn::syntax::{Date, read_date};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Test {

@@ -4,9 +4,9 @@ use super::comparison::Test;
 use super::number::Relation;
 use super::squares::Squares;
 use super::{Computed, Field, GameFacts, Material, Reach, Scope};
-use crate::checks::names_its_variant;
-use crate::replay::Depth;
-use crate::rules::{Board, Color, Move};
+use crate::chess::rules::{Board, Color, Move};
+use crate::pgn::checks::names_its_variant;
+use crate::pgn::replay::Depth;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Condition {

@@ -5,8 +5,8 @@ use std::fmt;
 use super::field_table::Usable;
 use super::{Computed, FieldType, Reach, Scope, Shape, Value, natural_key, nearest, thousandths};
 use crate::finding::Severity;
-use crate::pgn::{KnownTag, read_date};
-use crate::replay::Depth;
+use crate::pgn::replay::Depth;
+use crate::pgn::syntax::{KnownTag, read_date};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Field {

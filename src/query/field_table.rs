@@ -1,10 +1,10 @@
 //! The one table of computed fields, behind `--where`, `--by` and `--fields`.
 
 use super::{Verdict, termination};
+use crate::chess::rules::{Ending, Role};
 use crate::finding::{Code, Severity};
-use crate::pgn::{GameResult, SPEEDS};
-use crate::replay::Depth;
-use crate::rules::{Ending, Role};
+use crate::pgn::replay::Depth;
+use crate::pgn::syntax::{GameResult, SPEEDS};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FieldType {

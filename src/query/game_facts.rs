@@ -10,12 +10,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::annotations::Annotations;
 use super::value::integer;
 use super::{Field, PlaceInGame, Players, Search};
+use crate::chess::notation::counter;
+use crate::chess::rules::Color;
 use crate::finding::excerpt;
 use crate::game::{Opening, opening_of};
-use crate::notation::counter;
-use crate::pgn::{Date, GameResult, KnownTag, Tag};
-use crate::replay::GameView;
-use crate::rules::Color;
+use crate::pgn::replay::GameView;
+use crate::pgn::syntax::{Date, GameResult, KnownTag, Tag};
 
 pub(crate) struct GameFacts<'a> {
     pub game: GameView<'a>,

@@ -4,12 +4,12 @@ use super::annotations::measures_without_board;
 use super::game_facts::trimmed;
 use super::value::integer;
 use super::{Computed, Field, FieldType, GameFacts, Value, tenths, thousandths};
-use crate::checks::{Variant, names_its_variant, starts_as_chess960};
+use crate::chess::rules::{Color, Ending};
 use crate::finding::{Code, Severity};
 use crate::game::Opening;
-use crate::pgn::{KnownTag, Measures, SPEEDS};
-use crate::replay::Status;
-use crate::rules::{Color, Ending};
+use crate::pgn::checks::{Variant, names_its_variant, starts_as_chess960};
+use crate::pgn::replay::Status;
+use crate::pgn::syntax::{KnownTag, Measures, SPEEDS};
 
 impl<'a> GameFacts<'a> {
     /// A field of a position has none.

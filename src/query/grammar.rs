@@ -18,7 +18,7 @@ use super::syntax::{
 };
 use super::test_grammar::{Operator, QUOTES, field_test, literal, literal_for, operator};
 use super::{Computed, Condition, Field};
-use crate::rules::Square;
+use crate::chess::rules::Square;
 
 const LONGEST_CONDITION: usize = 1 << 20;
 

@@ -1,8 +1,8 @@
 //! What is noticed on the way through the games in order to explain an empty or odd result.
 
 use super::{Field, GameFacts, NearNames, Players};
-use crate::checks::Advice;
-use crate::rules::Color;
+use crate::chess::rules::Color;
+use crate::pgn::checks::Advice;
 
 /// Advice in the command line's words.
 pub(crate) const ADVICE: Advice =

@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use super::{GameFacts, PlaceInGame};
-use crate::pgn::{Evaluation, GameResult, Measures};
-use crate::replay::Item;
-use crate::rules::{Color, Ending, History, Position};
+use crate::chess::rules::{Color, Ending, History, Position};
+use crate::pgn::replay::Item;
+use crate::pgn::syntax::{Evaluation, GameResult, Measures};
 
 /// Beyond this a game is simply won, and a mate counts as this.
 const DECISIVE: i32 = 1000;

@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use foldhash::HashMap;
 
 use super::GameFacts;
+use crate::chess::rules::{Board, Color, History, Move, Position, boards_along, positions_along};
+use crate::pgn::replay::Depth;
 use crate::processor::with_fastest_instructions;
-use crate::replay::Depth;
-use crate::rules::{Board, Color, History, Move, Position, boards_along, positions_along};
 
 /// Which of a game's lines of play are looked at.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

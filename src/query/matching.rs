@@ -7,8 +7,8 @@ use super::number::{Number, Relation};
 use super::plies::Plies;
 use super::squares::Squares;
 use super::{Answer, Computed, Condition, Field, Scope, Value};
-use crate::notation::{Action, Language, whole_move};
-use crate::rules::{Move, Role};
+use crate::chess::notation::{Action, Language, whole_move};
+use crate::chess::rules::{Move, Role};
 
 impl Condition {
     /// Those of the `wanted` moments at which it holds.

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::rules::{Board, Color, Role};
+use crate::chess::rules::{Board, Color, Role};
 
 /// For each side and role: the least number, and whether there may be more.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

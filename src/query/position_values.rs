@@ -2,11 +2,11 @@
 
 use super::line::Line;
 use super::{Computed, Field, PlaceInGame, Scope, Swing, Value, Verdict};
+use crate::chess::notation::{Language, Notation};
+use crate::chess::rules::{Color, Move, Role, Wing};
 use crate::finding::{Edit, Span, apply_edits};
-use crate::notation::{Language, Notation};
-use crate::pgn::commands;
-use crate::replay::Item;
-use crate::rules::{Color, Move, Role, Wing};
+use crate::pgn::replay::Item;
+use crate::pgn::syntax::commands;
 
 impl<'a> Line<'a> {
     /// The value of any field at the moment with this index.

@@ -1,7 +1,7 @@
 //! The conditions that select a game, each with what it takes to test it.
 
 use super::{Condition, Field, Lines, Reach, Scope};
-use crate::replay::Depth;
+use crate::pgn::replay::Depth;
 
 /// One option's condition, which must hold somewhere in a game.
 #[derive(Debug, Clone)]

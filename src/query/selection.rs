@@ -1,7 +1,7 @@
 //! Which games a command works on.
 
 use super::{Answer, Computed, Field, FieldType, GameFacts, Players, Ranges, Search};
-use crate::replay::Depth;
+use crate::pgn::replay::Depth;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Selection {

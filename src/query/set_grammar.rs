@@ -8,7 +8,7 @@ use nom::multi::separated_list1;
 
 use super::squares::{NamedSet, Pieces, Squares};
 use super::syntax::{Checked, Read, is_name_character, name, refuse};
-use crate::rules::{Bitboard, Color, Piece, Role, Square};
+use crate::chess::rules::{Bitboard, Color, Piece, Role, Square};
 
 /// The set at the start of `input`, if it is one rather than a field.
 pub(super) fn set(input: &str) -> Read<'_, Option<Squares>> {

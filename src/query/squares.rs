@@ -3,8 +3,8 @@
 use super::Scope;
 use super::line::Line;
 use super::plies::Plies;
+use crate::chess::rules::{Bitboard, Board, Color, Move, Role};
 use crate::processor::with_fastest_instructions;
-use crate::rules::{Bitboard, Board, Color, Move, Role};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Squares {

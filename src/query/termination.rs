@@ -1,9 +1,9 @@
 //! How a game ended, on the board or by its Termination tag, however that is worded.
 
 use super::GameFacts;
-use crate::pgn::{GameResult, KnownTag};
-use crate::replay::Status;
-use crate::rules::{Color, Ending};
+use crate::chess::rules::{Color, Ending};
+use crate::pgn::replay::Status;
+use crate::pgn::syntax::{GameResult, KnownTag};
 
 pub(super) const OFF_THE_BOARD: [&str; 6] = ["time", "resignation", "agreement", "abandoned", "adjudication", "other"];
 

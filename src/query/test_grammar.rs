@@ -11,10 +11,10 @@ use regex::bytes::RegexBuilder;
 use super::comparison::{Comparison, Operand, Test};
 use super::syntax::{Checked, Read, next_word, refuse};
 use super::{Computed, Condition, Field, FieldType, natural_key, nearest};
+use crate::chess::notation::{Language, whole_move};
+use crate::chess::rules::Color;
 use crate::finding::listed;
-use crate::notation::{Language, whole_move};
-use crate::pgn::{Date, DateReading, TimeControl, read_date};
-use crate::rules::Color;
+use crate::pgn::syntax::{Date, DateReading, TimeControl, read_date};
 
 pub(super) const QUOTES: [char; 3] = ['"', '\'', '“'];
 

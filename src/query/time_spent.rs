@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::{GameFacts, PlaceInGame};
-use crate::pgn::{KnownTag, SPEEDS, TimeControl, TimingTags, USUAL_MOVES, clock};
-use crate::replay::GameView;
-use crate::rules::{Color, Ending};
+use crate::chess::rules::{Color, Ending};
+use crate::pgn::replay::GameView;
+use crate::pgn::syntax::{KnownTag, SPEEDS, TimeControl, TimingTags, USUAL_MOVES, clock};
 
 /// Sums of clocks with fractions may miss zero by this much.
 const ROUNDING: f64 = 0.0005;

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::notation::{Language, Notation};
-use crate::rules::{Move, Position};
+use crate::chess::notation::{Language, Notation};
+use crate::chess::rules::{Move, Position};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Value<'a> {

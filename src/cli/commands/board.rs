@@ -2,6 +2,7 @@ use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use crate::chess::rules::{Color, Move, Square};
 use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, SelectionArgs, TextArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
@@ -12,12 +13,11 @@ use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::scene::{PlyChoice, Purpose, Scene, Snapshot, with_moves};
 use crate::cli::session::Session;
-use crate::diagram::{Diagram, Glyphs, draw_svg, draw_text};
 use crate::finding::counted;
-use crate::io::{Framing, Inputs, PictureFolder};
-use crate::pages::{Exercise, worksheet};
-use crate::play::{piece_moves, situation};
-use crate::rules::{Color, Move, Square};
+use crate::game::arbiter::{piece_moves, situation};
+use crate::presentation::diagram::{Diagram, Glyphs, draw_svg, draw_text};
+use crate::runtime::io::{Framing, Inputs, PictureFolder};
+use crate::ui::web::{Exercise, worksheet};
 
 /// Draw a position, from a FEN or from a game; or many, as a worksheet
 #[derive(Debug, clap::Args)]
@@ -233,7 +233,9 @@ impl Easel<'_> {
             )),
             Medium::Svg => Ok(svg().into_bytes()),
             #[cfg(feature = "png")]
-            Medium::Png => crate::diagram::draw_png(&svg()).map_err(|error| Failure::new(error.to_string())),
+            Medium::Png => {
+                crate::presentation::diagram::draw_png(&svg()).map_err(|error| Failure::new(error.to_string()))
+            }
             #[cfg(not(feature = "png"))]
             Medium::Png => Err(Failure::new("this chesstool was built without the png feature")),
         }

@@ -2,6 +2,7 @@ use std::io::{self, Write};
 
 use clap::ValueEnum;
 
+use crate::chess::notation::{Language, Notation};
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs, language_parser};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
@@ -11,16 +12,17 @@ use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::cli::{option_values, records};
-use crate::export::{DerivedGame, MoveList, PgnStyle, Records, RowFormat, RowWriter, Strip, write_hidden_text};
 use crate::finding::{Severity, counted};
+use crate::formats::export::{
+    DerivedGame, MoveList, PgnStyle, Records, RowFormat, RowWriter, Strip, write_hidden_text,
+};
 use crate::game::Game;
-use crate::io::{Framing, Inputs, RecordWriter};
-use crate::notation::{Language, Notation};
-use crate::pages::{Article, GamePage, require_room_on_page};
-use crate::pipeline::{InputGame, Job, Needs, Tags, Takes};
+use crate::pgn::replay::{Depth, Options, Parser, Status};
+use crate::presentation::game_display::ShownGame;
 use crate::query::{ADVICE, Derivation, Field, GameFacts, Scope};
-use crate::replay::{Depth, Options, Parser, Status};
-use crate::show::ShownGame;
+use crate::runtime::io::{Framing, Inputs, RecordWriter};
+use crate::runtime::pipeline::{InputGame, Job, Needs, Tags, Takes};
+use crate::ui::web::{Article, GamePage, require_room_on_page};
 
 /// Write each game in another notation or format
 #[derive(Debug, clap::Args)]

@@ -7,7 +7,7 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::session::Session;
 use crate::finding::{counted, grouped};
-use crate::pipeline::{Catalogue, Job, Survey};
+use crate::runtime::pipeline::{Catalogue, Job, Survey};
 
 /// Drop repeated games, keeping the fullest moves and notes, and every tag
 #[derive(Debug, clap::Args)]

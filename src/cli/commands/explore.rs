@@ -3,6 +3,7 @@ use std::io::{self, IsTerminal};
 use clap::ValueEnum;
 use serde::Serialize;
 
+use crate::chess::rules::Color;
 use crate::cli::arguments::{GameArgs, OutputArgs, ReportArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Failure};
@@ -12,9 +13,8 @@ use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Report};
 use crate::finding::counted;
-use crate::pipeline::{InputGame, Job, Needs};
-use crate::report::{ExploreReport, Explorer, OpeningTrees, Page, Table};
-use crate::rules::Color;
+use crate::runtime::pipeline::{InputGame, Job, Needs};
+use crate::tasks::report::{ExploreReport, Explorer, OpeningTrees, Page, Table};
 
 /// Show what was played from a position, and how it went
 #[derive(Debug, clap::Args)]

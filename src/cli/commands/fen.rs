@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use crate::checks::PositionLine;
+use crate::chess::notation::{Language, san};
+use crate::chess::rules::{Ending, Position};
 use crate::cli::arguments::{GameArgs, OutputArgs, TextArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit};
@@ -15,12 +16,11 @@ use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::finding::{Span, counted, printable};
-use crate::io::{Framing, Inputs};
-use crate::notation::{Language, san};
-use crate::pipeline::{InputGame, Job, Needs};
-use crate::play::{move_names, situation};
-use crate::replay::Depth;
-use crate::rules::{Ending, Position};
+use crate::game::arbiter::{move_names, situation};
+use crate::pgn::checks::PositionLine;
+use crate::pgn::replay::Depth;
+use crate::runtime::io::{Framing, Inputs};
+use crate::runtime::pipeline::{InputGame, Job, Needs};
 
 /// Check and normalise positions in FEN or EPD, and list their legal moves
 #[derive(Debug, clap::Args)]

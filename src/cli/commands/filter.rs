@@ -7,10 +7,10 @@ use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::session::Session;
-use crate::export::Excerpts;
-use crate::io::GameWriter;
-use crate::pipeline::{Copies, InputGame, Job, Needs, Places, Tags};
-use crate::replay::Depth;
+use crate::formats::export::Excerpts;
+use crate::pgn::replay::Depth;
+use crate::runtime::io::GameWriter;
+use crate::runtime::pipeline::{Copies, InputGame, Job, Needs, Places, Tags};
 
 /// Copy the selected games, byte for byte
 #[derive(Debug, clap::Args)]

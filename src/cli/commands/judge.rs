@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use textwrap::WordSplitter::NoHyphenation;
 
-use crate::checks::{Fault, PositionLine};
+use crate::chess::notation::Language;
+use crate::chess::rules::{History, Position};
 use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, SelectionArgs, TextArgs};
 use crate::cli::console::{Console, Paint};
 use crate::cli::exit::{CommandResult, Exit, Failure};
@@ -17,12 +18,11 @@ use crate::cli::plan::Reading;
 use crate::cli::scene::{PlyChoice, Purpose, Snapshot, with_moves};
 use crate::cli::session::Session;
 use crate::finding::counted;
-use crate::io::{Framing, InOrder, Inputs, Output};
-use crate::notation::Language;
-use crate::pipeline::{InputGame, Job, Needs};
-use crate::play::Ruling;
-use crate::replay::Depth;
-use crate::rules::{History, Position};
+use crate::game::arbiter::Ruling;
+use crate::pgn::checks::{Fault, PositionLine};
+use crate::pgn::replay::Depth;
+use crate::runtime::io::{Framing, InOrder, Inputs, Output};
+use crate::runtime::pipeline::{InputGame, Job, Needs};
 
 /// Rule on a position: is the game over, can a draw be claimed, and who can still mate
 #[derive(Debug, clap::Args)]

@@ -7,11 +7,11 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
-use crate::export::{DerivedGame, write_hidden_text};
 use crate::finding::counted;
+use crate::formats::export::{DerivedGame, write_hidden_text};
 use crate::game::{Game, Repertoire};
-use crate::pipeline::{InputGame, Job, Needs, Takes};
-use crate::replay::Depth;
+use crate::pgn::replay::Depth;
+use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
 
 /// Join the games that share a start into one tree, with all their comments
 #[derive(Debug, clap::Args)]

@@ -4,6 +4,8 @@ use clap::ValueEnum;
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
+use crate::chess::notation::FenWriter;
+use crate::chess::rules::Position;
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
@@ -13,14 +15,12 @@ use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::records;
 use crate::cli::session::Session;
-use crate::export::{Records, RowFormat, RowWriter};
 use crate::finding::counted;
-use crate::io::RecordWriter;
-use crate::notation::FenWriter;
-use crate::pipeline::{Delivery, InputGame, Job, Needs};
+use crate::formats::export::{Records, RowFormat, RowWriter};
 use crate::processor::with_fastest_instructions;
 use crate::query::{Field, Line, Lines, Ranges, Reach, Scope};
-use crate::rules::Position;
+use crate::runtime::io::RecordWriter;
+use crate::runtime::pipeline::{Delivery, InputGame, Job, Needs};
 
 /// Write a record for each position of each game
 #[derive(Debug, clap::Args)]

@@ -5,10 +5,10 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::parse_field;
 use crate::cli::session::Session;
-use crate::io::{Keyed, Sorter};
-use crate::pipeline::{Copies, InputGame, Job, Needs, Places};
+use crate::pgn::replay::Depth;
 use crate::query::{Field, Value};
-use crate::replay::Depth;
+use crate::runtime::io::{Keyed, Sorter};
+use crate::runtime::pipeline::{Copies, InputGame, Job, Needs, Places};
 
 /// Put games in order of their fields
 #[derive(Debug, clap::Args)]

@@ -4,19 +4,19 @@ use std::io;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
+use crate::chess::rules::Color;
 use crate::cli::arguments::GameArgs;
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::help::examples;
 use crate::cli::reports::parse_field;
 use crate::cli::session::Session;
-use crate::export::Provenance;
 use crate::finding::counted;
-use crate::io::{Framing, GameWriter, Keyed, Output, Sorter};
-use crate::pipeline::{Copies, InputGame, Job, Needs};
+use crate::formats::export::Provenance;
+use crate::pgn::replay::Depth;
 use crate::query::{Field, Value};
-use crate::replay::Depth;
-use crate::rules::Color;
+use crate::runtime::io::{Framing, GameWriter, Keyed, Output, Sorter};
+use crate::runtime::pipeline::{Copies, InputGame, Job, Needs};
 
 /// Share games out among the files of a folder
 #[derive(Debug, clap::Args)]

@@ -11,10 +11,12 @@ use crate::cli::option_values::one_of;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Format, Report, parse_field};
 use crate::finding::counted;
-use crate::pipeline::{InputGame, Job, Needs};
+use crate::pgn::replay::Depth;
 use crate::query::Field;
-use crate::replay::Depth;
-use crate::report::{Doubts, Encounter, GroupKey, Layout, Page, StandingsReport, System, Table, TieBreak, Tournament};
+use crate::runtime::pipeline::{InputGame, Job, Needs};
+use crate::tasks::report::{
+    Doubts, Encounter, GroupKey, Layout, Page, StandingsReport, System, Table, TieBreak, Tournament,
+};
 
 /// Rank the players of a tournament, or measure a match in Elo
 #[derive(Debug, clap::Args)]

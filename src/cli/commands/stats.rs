@@ -1,5 +1,6 @@
 use serde::Serialize;
 
+use crate::chess::rules::Color;
 use crate::cli::arguments::{GameArgs, OutputArgs, ReportArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::CommandResult;
@@ -8,11 +9,10 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Format, Report, parse_field};
 use crate::finding::listed;
-use crate::pipeline::{InputGame, Job, Needs};
+use crate::pgn::replay::Depth;
 use crate::query::Field;
-use crate::replay::Depth;
-use crate::report::{GroupOrder, Grouping, Page, Stats, StatsBatch, StatsReport, Statuses, Table};
-use crate::rules::Color;
+use crate::runtime::pipeline::{InputGame, Job, Needs};
+use crate::tasks::report::{GroupOrder, Grouping, Page, Stats, StatsBatch, StatsReport, Statuses, Table};
 
 /// Summarise games: results, endings, lengths, ratings, speeds, openings and players
 #[derive(Debug, clap::Args)]

@@ -7,10 +7,10 @@ use crate::cli::commands::sort::parse_single_field;
 use crate::cli::console::Console;
 use crate::cli::exit::Failure;
 use crate::finding::{excerpt, is_unprintable, listed};
-use crate::io::read_text;
-use crate::pgn::is_tag_name;
+use crate::pgn::syntax::is_tag_name;
 use crate::query::Field;
-use crate::repair::{EditOption, TagEdits};
+use crate::runtime::io::read_text;
+use crate::tasks::repair::{EditOption, TagEdits};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct EditArgs {
@@ -54,7 +54,7 @@ fn parse_tag_name(name: &str) -> Result<String, &'static str> {
 
 fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = parse_pair(text)?;
-    if name.eq_ignore_ascii_case("Result") && crate::pgn::GameResult::from_tag(value.as_bytes()).is_none() {
+    if name.eq_ignore_ascii_case("Result") && crate::pgn::syntax::GameResult::from_tag(value.as_bytes()).is_none() {
         return Err("a result is 1-0, 0-1, 1/2-1/2 or *");
     }
     Ok((parse_tag_name(&name)?, value))

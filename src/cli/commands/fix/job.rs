@@ -1,11 +1,11 @@
 //! Fixing the games of one chunk.
 
 use super::diff::{Hunk, hunks};
-use crate::export::{Excerpts, Provenance};
 use crate::finding::Location;
-use crate::pipeline::{Copies, InputGame, Job, Needs};
-use crate::repair::{FixSettings, Fixed, Fixer, Remark, RemarkKind, reading_for_repair};
-use crate::replay::{Depth, Options};
+use crate::formats::export::{Excerpts, Provenance};
+use crate::pgn::replay::{Depth, Options};
+use crate::runtime::pipeline::{Copies, InputGame, Job, Needs};
+use crate::tasks::repair::{FixSettings, Fixed, Fixer, Remark, RemarkKind, reading_for_repair};
 
 pub(super) struct Fix {
     pub settings: FixSettings,

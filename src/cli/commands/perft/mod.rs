@@ -3,14 +3,14 @@ mod suite;
 use std::io::Write;
 use std::path::PathBuf;
 
+use crate::chess::rules::perft;
 use crate::cli::arguments::OutputArgs;
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::file_names::check_extension;
 use crate::cli::help::examples;
 use crate::cli::option_values;
-use crate::io::InOrder;
-use crate::rules::perft;
+use crate::runtime::io::InOrder;
 
 /// Count the legal move sequences of a given length, to test a move generator
 #[derive(Debug, clap::Args)]

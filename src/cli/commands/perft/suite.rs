@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::Path;
 
 use super::Arguments;
-use crate::checks::PositionLine;
+use crate::chess::notation::{Language, is_perft_depth};
+use crate::chess::rules::{Position, perft};
 use crate::cli::arguments::GameArgs;
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
@@ -12,11 +13,10 @@ use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::finding::{Location, counted, excerpt, grouped};
-use crate::io::{Framing, InOrder};
-use crate::notation::{Language, is_perft_depth};
-use crate::pipeline::{InputGame, Job, Needs};
-use crate::replay::Depth;
-use crate::rules::{Position, perft};
+use crate::pgn::checks::PositionLine;
+use crate::pgn::replay::Depth;
+use crate::runtime::io::{Framing, InOrder};
+use crate::runtime::pipeline::{InputGame, Job, Needs};
 
 /// One count that a line gives.
 struct Claim {

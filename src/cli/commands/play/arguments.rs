@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::chess::rules::Color;
 use crate::cli::arguments::{TextArgs, parse_game_numbers};
 use crate::cli::engine_options::EngineArgs;
 use crate::cli::help::examples;
 use crate::cli::option_values;
 use crate::query::Ranges;
-use crate::rules::Color;
 
 /// Play a game: two people at one terminal, or one against an engine
 #[derive(Debug, clap::Args)]

@@ -8,12 +8,12 @@ use rustyline::error::ReadlineError;
 use super::Arguments;
 use super::opponent::Opponent;
 use super::scoresheet::Scoresheet;
+use crate::chess::notation::move_label;
+use crate::chess::rules::{Color, Square};
 use crate::cli::console::Console;
 use crate::cli::exit::Failure;
-use crate::diagram::{Diagram, Glyphs, draw_text};
-use crate::notation::move_label;
-use crate::play::{Arbiter, HELP, Reply, Request, piece_moves, situation};
-use crate::rules::{Color, Square};
+use crate::game::arbiter::{Arbiter, HELP, Reply, Request, piece_moves, situation};
+use crate::presentation::diagram::{Diagram, Glyphs, draw_text};
 
 pub(super) struct Dialogue<'a> {
     pub arguments: &'a Arguments,

@@ -5,11 +5,11 @@ mod on_screen;
 mod opponent;
 mod scoresheet;
 
+use crate::chess::rules::Color;
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit};
-use crate::pgn::GameResult;
-use crate::play::{Arbiter, Rules};
-use crate::rules::Color;
+use crate::game::arbiter::{Arbiter, Rules};
+use crate::pgn::syntax::GameResult;
 pub(super) use arguments::Arguments;
 use dialogue::Dialogue;
 use opponent::Opponent;

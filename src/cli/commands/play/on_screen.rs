@@ -8,13 +8,13 @@ use std::time::Duration;
 use super::Arguments;
 use super::opponent::Opponent;
 use super::scoresheet::Scoresheet;
+use crate::chess::rules::{Color, History};
 use crate::cli::console::Console;
 use crate::cli::exit::Failure;
 use crate::cli::terminal::Terminal;
-use crate::play::Arbiter;
-use crate::review::Insight;
-use crate::rules::{Color, History};
-use crate::screen::{Flow, Input, PlayScreen};
+use crate::game::arbiter::Arbiter;
+use crate::tasks::review::Insight;
+use crate::ui::terminal::{Flow, Input, PlayScreen};
 
 pub(super) fn is_wanted(arguments: &Arguments) -> bool {
     !arguments.plain && io::stdin().is_terminal() && Terminal::is_there()

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::Arguments;
-use crate::engine::{Answer, Engine, Purpose};
-use crate::notation::numbered;
-use crate::play::{Arbiter, Reply};
-use crate::review::Insight;
-use crate::rules::{Color, History, Position};
+use crate::chess::notation::numbered;
+use crate::chess::rules::{Color, History, Position};
+use crate::game::arbiter::{Arbiter, Reply};
+use crate::runtime::engine::{Answer, Engine, Purpose};
+use crate::tasks::review::Insight;
 
 pub(super) struct Opponent {
     engine: Engine,

@@ -4,24 +4,24 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
+use crate::chess::notation::{Error, Language};
+use crate::chess::rules::{Color, History, Move};
 use crate::cli::arguments::{GameArgs, SelectionArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::file_names::check_extension;
 use crate::cli::option_values;
 use crate::cli::session::Session;
-use crate::export::write_text_among_tags;
 use crate::finding::{Severity, printable};
+use crate::formats::export::write_text_among_tags;
+use crate::game::arbiter::{Arbiter, Conclusion};
 use crate::game::{Game, Reader};
-use crate::io::{FileState, is_replaceable, is_text_of_games};
-use crate::notation::{Error, Language};
-use crate::pgn::{GameResult, KnownTag, means_unknown};
-use crate::pipeline::{Copies, InputGame, Job, Needs};
-use crate::play::{Arbiter, Conclusion};
+use crate::pgn::replay::{Depth, Options, Parser, Status};
+use crate::pgn::syntax::{GameResult, KnownTag, means_unknown};
+use crate::presentation::game_display::Heading;
 use crate::query::ADVICE;
-use crate::replay::{Depth, Options, Parser, Status};
-use crate::rules::{Color, History, Move};
-use crate::show::Heading;
+use crate::runtime::io::{FileState, is_replaceable, is_text_of_games};
+use crate::runtime::pipeline::{Copies, InputGame, Job, Needs};
 
 pub(super) struct Scoresheet {
     /// The game as it was read or begun, with the players' names. Each save starts from this again.

@@ -5,12 +5,12 @@ use super::reviewer::Reviewer;
 use crate::cli::console::Console;
 use crate::cli::exit::Failure;
 use crate::cli::session::Session;
-use crate::engine::{EnginePool, Outcome, Settings, Task};
-use crate::io::{is_interrupted, threads};
-use crate::pipeline::{InputGame, Job, Needs, Plan, Takes};
+use crate::pgn::replay::{Depth, Parser};
 use crate::query::GameFacts;
-use crate::replay::{Depth, Parser};
-use crate::review::Analysis;
+use crate::runtime::engine::{EnginePool, Outcome, Settings, Task};
+use crate::runtime::io::{is_interrupted, threads};
+use crate::runtime::pipeline::{InputGame, Job, Needs, Plan, Takes};
+use crate::tasks::review::Analysis;
 
 /// Games are gathered before the engines start, so that the time left is known; but never more text than this.
 const MOST_BYTES_WAITING: usize = 32 << 20;

@@ -14,10 +14,10 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
-use crate::engine::Purpose;
-use crate::pipeline::{InputGame, Job, Needs, Takes};
-use crate::replay::Depth;
-use crate::review::KnownLines;
+use crate::pgn::replay::Depth;
+use crate::runtime::engine::Purpose;
+use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
+use crate::tasks::review::KnownLines;
 use printer::Printer;
 use reviewer::{Format, Reviewer};
 

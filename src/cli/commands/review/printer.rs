@@ -9,11 +9,11 @@ use super::reviewer::{Format, Piece, Reviewed, Reviewer};
 use crate::cli::console::{Console, Paint};
 use crate::cli::findings::write_json_line;
 use crate::cli::page_text::write_table;
-use crate::diagram::{Glyphs, draw_text};
 use crate::finding::{counted, grouped, printable};
-use crate::io::Output;
-use crate::pages::{GamePage, review_of_player};
-use crate::review::{GameRecord, PlayerReview, player_record};
+use crate::presentation::diagram::{Glyphs, draw_text};
+use crate::runtime::io::Output;
+use crate::tasks::review::{GameRecord, PlayerReview, player_record};
+use crate::ui::web::{GamePage, review_of_player};
 
 const WORST_IN_TEXT: usize = 5;
 const TEXT_WIDTH: usize = 80;

@@ -3,19 +3,19 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use crate::chess::rules::Color;
 use crate::cli::console::Paint;
 use crate::cli::page_text::write_table;
-use crate::export::write_hidden_text;
+use crate::formats::export::write_hidden_text;
 use crate::game::Game;
-use crate::pages::{Article, require_room_on_page, review_of_game};
-use crate::pipeline::{InputGame, Job, Needs, Takes};
+use crate::pgn::replay::Depth;
+use crate::presentation::game_display::Heading;
 use crate::query::GameFacts;
-use crate::replay::Depth;
-use crate::review::{
+use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
+use crate::tasks::review::{
     Analysis, GameRecord, GameReview, KnownLines, PlayerGame, annotated, game_record, puzzles, shown_with_review,
 };
-use crate::rules::Color;
-use crate::show::Heading;
+use crate::ui::web::{Article, require_room_on_page, review_of_game};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {

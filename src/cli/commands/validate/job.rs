@@ -1,13 +1,13 @@
 //! What the workers keep of each game.
 
-use crate::checks::{Advice, FaultSummary};
+use crate::chess::rules::Ending;
 use crate::cli::findings::Diagnostic;
 use crate::finding::{Code, Location, Severity};
-use crate::pgn::GameResult;
-use crate::pipeline::{InputGame, Job, Needs, OtherEncodings};
+use crate::pgn::checks::{Advice, FaultSummary};
+use crate::pgn::replay::{Depth, Verdict};
+use crate::pgn::syntax::GameResult;
 use crate::query::ADVICE;
-use crate::replay::{Depth, Verdict};
-use crate::rules::Ending;
+use crate::runtime::pipeline::{InputGame, Job, Needs, OtherEncodings};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {

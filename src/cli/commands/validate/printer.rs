@@ -6,13 +6,13 @@ use serde::Serialize;
 use serde_json::{Map, json};
 
 use super::job::{Batch, Content, Entry, Format, Tally};
+use crate::chess::notation::move_label;
+use crate::chess::rules::Ending;
 use crate::cli::console::{Console, Paint};
 use crate::cli::findings::{Diagnostic, FindingJson, write_json_line};
 use crate::finding::{Code, Severity, counted, grouped, printable};
-use crate::notation::move_label;
-use crate::pipeline::{Delivery, Totals};
-use crate::replay::Status;
-use crate::rules::Ending;
+use crate::pgn::replay::Status;
+use crate::runtime::pipeline::{Delivery, Totals};
 
 pub(super) struct Printer {
     format: Format,

@@ -15,8 +15,8 @@ use crate::cli::option_values;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::cli::terminal::Terminal;
-use crate::io::{Framing, Inputs, Shelf};
-use crate::screen::{Flow, Viewer};
+use crate::runtime::io::{Framing, Inputs, Shelf};
+use crate::ui::terminal::{Flow, Viewer};
 use shelved::{Shelve, ShelvedGames, put_on};
 
 /// Step through games on a board that fills the terminal

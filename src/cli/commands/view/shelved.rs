@@ -4,14 +4,14 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::chess::rules::Color;
 use crate::finding::Severity;
-use crate::io::{Framing, Shelf, ShelvedGame};
-use crate::pipeline::{Delivery, InputGame, Job, Needs, Plan};
+use crate::pgn::replay::{Depth, GameView, Options, Parser};
+use crate::presentation::game_display::{Heading, ShownGame, game_of_position};
 use crate::query::{ADVICE, GameFacts};
-use crate::replay::{Depth, GameView, Options, Parser};
-use crate::rules::Color;
-use crate::screen::{Collection, Extent, OpenedGame};
-use crate::show::{Heading, ShownGame, game_of_position};
+use crate::runtime::io::{Framing, Shelf, ShelvedGame};
+use crate::runtime::pipeline::{Delivery, InputGame, Job, Needs, Plan};
+use crate::ui::terminal::{Collection, Extent, OpenedGame};
 
 /// Of one kind, a game shows no more findings than this.
 const MOST_FINDINGS: usize = 20;

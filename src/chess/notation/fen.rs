@@ -1,0 +1,228 @@
+//! The grammar of FEN, and what is wrong with one that fails.
+
+use nom::branch::alt;
+use nom::bytes::complete::{take_till1, take_while};
+use nom::combinator::{all_consuming, value};
+use nom::multi::many_m_n;
+use nom::sequence::preceded;
+use nom::{Offset, Parser};
+
+use super::{Parsed, byte, counter, dash};
+use crate::chess::rules::{Board, CastlingClaim, ClaimedRook, Color, Piece, Position, Setup, SetupFault, Square, Wing};
+use crate::finding::{Span, excerpt};
+
+/// A well-formed FEN, whose position may yet be impossible.
+#[derive(Debug, Clone)]
+pub(crate) struct Fen {
+    pub setup: Setup,
+    pub placement: Span,
+    pub castling: Span,
+    en_passant: Span,
+    /// Where the last field ends.
+    pub end: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct FenFault {
+    pub span: Span,
+    pub message: String,
+}
+
+fn fault<T>(span: Span, message: impl Into<String>) -> Result<T, FenFault> {
+    Err(FenFault { span, message: message.into() })
+}
+
+/// Whether the first word was meant as a FEN's, rather than as a move or the name of a file.
+#[cfg(feature = "cli")]
+pub(crate) fn looks_like_fen(text: &[u8]) -> bool {
+    let word = field(text, 0).map_or(text, |word| word.of(text));
+    let is_piece_or_count = |byte: &&u8| byte.is_ascii_digit() || Piece::from_letter(**byte).is_some();
+    let slashes = word.iter().filter(|&&byte| byte == b'/').count();
+    slashes >= 2
+        && !word.contains(&b'.')
+        && !word.contains(&b'-')
+        && 4 * word.iter().filter(is_piece_or_count).count() > 3 * (word.len() - slashes)
+}
+
+/// A FEN that is the whole of `text`. Trailing fields may be missing.
+pub(crate) fn read_fen(text: &[u8]) -> Result<Fen, FenFault> {
+    let fen = read_leading_fen(text)?;
+    match field(text, fen.end) {
+        Some(extra) => fault(
+            extra,
+            format!("`{}` is no move counter, and nothing else may follow the position", excerpt(extra.of(text))),
+        ),
+        None => Ok(fen),
+    }
+}
+
+/// The four fields of a position and any counters after them.
+pub(super) fn read_leading_fen(text: &[u8]) -> Result<Fen, FenFault> {
+    let Some(placement) = field(text, 0) else { return fault(Span::new(0, text.len()), "the FEN is empty") };
+    let board = read_placement(text, placement)?;
+    let setup = Setup { board, turn: Color::White, castling: Vec::new(), en_passant: None, halfmoves: 0, fullmoves: 1 };
+    let mut fen = Fen { setup, placement, castling: placement, en_passant: placement, end: placement.end };
+
+    if let Some((_, turn)) = read_field(text, &mut fen.end, turn, "the side to move must be w or b")? {
+        fen.setup.turn = turn;
+    }
+    if let Some(found) = read_field(
+        text,
+        &mut fen.end,
+        castling,
+        "castling rights must be -, or up to four of KQkq or the rooks' files",
+    )? {
+        (fen.castling, fen.setup.castling) = found;
+    }
+    if let Some(found) = read_field(text, &mut fen.end, en_passant, "the en passant field must be - or a square")? {
+        (fen.en_passant, fen.setup.en_passant) = found;
+    }
+    for count in [&mut fen.setup.halfmoves, &mut fen.setup.fullmoves] {
+        if field(text, fen.end).is_some_and(|next| !text[next.start].is_ascii_alphabetic() && next.of(text) != b"-")
+            && let Some((_, found)) =
+                read_field(text, &mut fen.end, counter, "a move counter must be a whole number of up to nine digits")?
+        {
+            *count = found;
+        }
+    }
+    Ok(fen)
+}
+
+/// The next field from `at`. Lichess's addresses separate fields with `_`; EPD may end one with `;`.
+fn field(text: &[u8], at: usize) -> Option<Span> {
+    let is_gap = |byte: u8| byte.is_ascii_whitespace() || byte == b'_';
+    let found: Parsed<&[u8]> =
+        preceded(take_while(is_gap), take_till1(|byte| is_gap(byte) || byte == b';')).parse(&text[at..]);
+    found.ok().map(|(rest, word)| Span::new(text.len() - rest.len() - word.len(), text.len() - rest.len()))
+}
+
+fn read_field<T>(
+    text: &[u8],
+    at: &mut usize,
+    grammar: fn(&[u8]) -> Parsed<'_, T>,
+    rule: &str,
+) -> Result<Option<(Span, T)>, FenFault> {
+    let Some(span) = field(text, *at) else { return Ok(None) };
+    *at = span.end;
+    match all_consuming(grammar).parse(span.of(text)) {
+        Ok((_, found)) => Ok(Some((span, found))),
+        Err(_) => fault(span, format!("{rule}, not `{}`", excerpt(span.of(text)))),
+    }
+}
+
+fn turn(input: &[u8]) -> Parsed<'_, Color> {
+    byte(input, |letter| Color::ALL.into_iter().find(|color| color.pick(b'w', b'b') == letter.to_ascii_lowercase()))
+}
+
+fn castling(input: &[u8]) -> Parsed<'_, Vec<CastlingClaim>> {
+    let claim = |letter: u8| {
+        let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+        let rook = match letter.to_ascii_lowercase() {
+            b'k' => ClaimedRook::Outermost(Wing::King),
+            b'q' => ClaimedRook::Outermost(Wing::Queen),
+            file @ b'a'..=b'h' => ClaimedRook::OnFile(file - b'a'),
+            _ => return None,
+        };
+        Some(CastlingClaim { color, rook })
+    };
+    alt((value(Vec::new(), dash), many_m_n(1, 4, |input| byte(input, claim)))).parse(input)
+}
+
+fn en_passant(input: &[u8]) -> Parsed<'_, Option<Square>> {
+    let square = nom::bytes::complete::take(2_usize).map_opt(Square::from_name);
+    alt((value(None, dash), square.map(Some))).parse(input)
+}
+
+enum Run {
+    Piece(Piece),
+    Empty(u8),
+}
+
+fn run(input: &[u8]) -> Parsed<'_, Run> {
+    byte(input, |byte| match byte {
+        b'1'..=b'8' => Some(Run::Empty(byte - b'0')),
+        _ => Piece::from_letter(byte).map(Run::Piece),
+    })
+}
+
+fn read_placement(text: &[u8], placement: Span) -> Result<Board, FenFault> {
+    // In a tag, a backslash may have been doubled.
+    let has_backslashes = !placement.of(text).contains(&b'/');
+    let parts = || placement.of(text).split(|&byte| byte == if has_backslashes { b'\\' } else { b'/' });
+    let ranks = || parts().filter(|row| !row.is_empty() || !has_backslashes);
+    if ranks().count() != 8 {
+        return fault(placement, format!("a FEN has 8 ranks separated by /, and this has {}", ranks().count()));
+    }
+    let mut board = Board::default();
+    for (rank, row) in (0..8).rev().zip(ranks()) {
+        let start = text.offset(row);
+        let span = Span::new(start, start + row.len());
+        let (mut rest, mut squares) = (row, 0_usize);
+        while let Ok((after, found)) = run(rest) {
+            match found {
+                Run::Empty(count) => squares += usize::from(count),
+                Run::Piece(piece) => {
+                    if squares < 8 {
+                        board.put(Square::at(squares as u8, rank), piece);
+                    }
+                    squares += 1;
+                }
+            }
+            rest = after;
+        }
+        if let Some(odd) = excerpt(rest).chars().next() {
+            let at = span.end - rest.len();
+            return fault(
+                Span::new(at, at + 1),
+                format!("`{odd}` on rank {} is neither a piece nor a count of empty squares", rank + 1),
+            );
+        }
+        if squares != 8 {
+            return fault(span, format!("rank {} has {squares} squares, not 8", rank + 1));
+        }
+    }
+    Ok(board)
+}
+
+impl Fen {
+    pub fn position(&self) -> Result<Position, FenFault> {
+        self.setup.position().map_err(|reason| {
+            let span = match reason {
+                SetupFault::Castling(_) => self.castling,
+                SetupFault::EnPassant(_) => self.en_passant,
+                SetupFault::Kings { .. } | SetupFault::PawnOnBackRank(_) | SetupFault::IdleInCheck { .. } => {
+                    self.placement
+                }
+            };
+            FenFault { span, message: reason.describe(self.setup.turn) }
+        })
+    }
+}
+
+impl SetupFault {
+    pub fn describe(self, turn: Color) -> String {
+        match self {
+            Self::Kings { color, count: 0 } => format!("{color} has no king"),
+            Self::Kings { color, count } => format!("{color} has {count} kings"),
+            Self::PawnOnBackRank(square) => format!("a pawn cannot stand on {square}"),
+            Self::IdleInCheck { color, by } => format!("{color}'s king is in check from {by}, but {turn} is to move"),
+            Self::Castling(claim) => {
+                format!("{} is impossible: the king and that rook are not where they could castle", claim.describe())
+            }
+            Self::EnPassant(square) => {
+                format!("en passant on {square} is impossible: no pawn of {}'s can just have passed that square", !turn)
+            }
+        }
+    }
+}
+
+impl CastlingClaim {
+    pub fn describe(self) -> String {
+        match self.rook {
+            ClaimedRook::Outermost(wing) => format!("{}'s right to castle {wing}", self.color),
+            ClaimedRook::OnFile(file) => {
+                format!("{}'s right to castle with the {}-rook", self.color, char::from(b'a' + file))
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! The grammar of one move: SAN, long algebraic and UCI, as people and programs spell them.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::tag;
+use nom::combinator::{all_consuming, opt, value};
+use nom::sequence::{delimited, preceded};
+
+use super::{Language, NO_MATCH, Parsed, byte, spelling};
+use crate::chess::rules::{Role, Square, Wing};
+
+/// What a move says, before any position is consulted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Written {
+    pub action: Action,
+    pub mark: Mark,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Action {
+    Step {
+        /// Without a letter, a pawn; or, given both file and rank, whatever stands there.
+        role: Option<Role>,
+        file: Option<u8>,
+        rank: Option<u8>,
+        captures: bool,
+        to: Square,
+        promotion: Option<Role>,
+    },
+    Castle(Wing),
+    Pass,
+    /// `N@f3`, which exists only in variants.
+    Drop,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mark {
+    None,
+    /// `+`, or `++`, which some write for double check and some for mate.
+    Check,
+    Mate,
+}
+
+/// A move that is the whole of `text`.
+pub(crate) fn whole_move(text: &[u8], language: &Language) -> Option<Written> {
+    let (_, (action, mark)) = all_consuming((|input| move_action(input, language), opt(move_mark))).parse(text).ok()?;
+    Some(Written { action, mark: mark.unwrap_or(Mark::None) })
+}
+
+/// A word without the `!`, `?` and punctuation that may follow a move.
+pub(crate) fn without_signs(word: &[u8]) -> &[u8] {
+    &word[..word.iter().rposition(|byte| !b"!?,.".contains(byte)).map_or(0, |last| last + 1)]
+}
+
+pub(crate) fn move_action<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
+    if let [b'b', after_letter @ ..] = input
+        && language.is_english()
+        && let Ok((rest, action @ Action::Step { file, rank, to, .. })) =
+            step_of(Some(Role::Bishop), after_letter, language)
+        && (file.is_some() || rank.is_none() && !matches!(to.file(), 0 | 2))
+    {
+        // No pawn on the b-file could make this move on any board.
+        return Ok((rest, action));
+    }
+    step(input, language).or_else(|_| alt((castle, pass, drop)).parse(input))
+}
+
+pub(crate) fn move_mark(input: &[u8]) -> Parsed<'_, Mark> {
+    spelling(
+        input,
+        &[
+            ("++", Mark::Check),
+            ("+", Mark::Check),
+            ("#", Mark::Mate),
+            ("†", Mark::Check),
+            ("‡", Mark::Mate),
+            ("ch", Mark::Check),
+        ],
+    )
+}
+
+/// A hyphen, or what a word processor makes of one.
+pub(crate) fn dash(input: &[u8]) -> Parsed<'_, ()> {
+    match input {
+        [b'-', rest @ ..] | [0xe2, 0x80, 0x90..=0x95, rest @ ..] | [0xe2, 0x88, 0x92, rest @ ..] => Ok((rest, ())),
+        _ => Err(NO_MATCH),
+    }
+}
+
+fn step<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
+    let (input, role) = opt(|input| language.role(input)).parse(input)?;
+    step_of(role, input, language)
+}
+
+/// A step from after its piece's letter, if it has one.
+fn step_of<'a>(role: Option<Role>, input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
+    let file = |input| file(input, language);
+    let square = || (file, rank).map(|(file, rank)| Square::at(file, rank));
+    let target = || (opt(separator), square());
+    let (input, (file, rank, (separator, to))) =
+        alt(((opt(file), opt(rank), target()), target().map(|target| (None, None, target)))).parse(input)?;
+    // No pawn's move looks like `2e4`, `-e4` or `ee4`.
+    let is_odd_for_pawn = match file {
+        None => rank.is_some() || separator == Some(Separator::Dash),
+        Some(file) => rank.is_none() && file == to.file(),
+    };
+    if role.is_none() && is_odd_for_pawn {
+        return Err(NO_MATCH);
+    }
+    let (input, colon) = opt(tag(":")).parse(input)?;
+    let (input, promotion) = match role {
+        // Short of the last rank, these are Scid's signs.
+        _ if matches!(input, [b'N' | b'D', ..]) && !matches!(to.rank(), 0 | 7) => (input, None),
+        None | Some(Role::Pawn) => opt(|input| promotion(input, language)).parse(input)?,
+        Some(_) => (input, None),
+    };
+    let captures = separator == Some(Separator::Capture) || colon.is_some();
+    Ok((input, Action::Step { role, file, rank, captures, to, promotion }))
+}
+
+pub(super) fn file<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, u8> {
+    match input {
+        [letter @ b'a'..=b'h', rest @ ..] => Ok((rest, letter - b'a')),
+        [0x80..=0xff, ..] if language.is_russian() => spelling(input, &[("а", 0), ("с", 2), ("е", 4)]),
+        _ => Err(NO_MATCH),
+    }
+}
+
+fn rank(input: &[u8]) -> Parsed<'_, u8> {
+    byte(input, |digit| matches!(digit, b'1'..=b'8').then(|| digit - b'1'))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Separator {
+    Capture,
+    Dash,
+}
+
+fn separator(input: &[u8]) -> Parsed<'_, Separator> {
+    // The last is the Cyrillic letter.
+    let captures = ["x", "X", ":", "×", "х"].map(|sign| (sign, Separator::Capture));
+    spelling(input, &captures).or_else(|_| value(Separator::Dash, dash).parse(input))
+}
+
+pub(super) fn capture_sign(input: &[u8]) -> Parsed<'_, ()> {
+    separator.map_opt(|found| (found == Separator::Capture).then_some(())).parse(input)
+}
+
+pub(super) fn promotion<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Role> {
+    // UCI's small letters are English in every language.
+    let small = |input| {
+        byte(input, |letter| Role::from_letter(letter).filter(|_| letter.is_ascii_lowercase() && letter != b'p'))
+    };
+    let piece = || alt((|input| language.role(input), small));
+    alt((preceded(opt(alt((tag("="), tag("/")))), piece()), delimited(tag("("), piece(), tag(")")))).parse(input)
+}
+
+fn castle(input: &[u8]) -> Parsed<'_, Action> {
+    // The last two are Cyrillic.
+    let letter = |input| spelling(input, &[("O", ()), ("o", ()), ("О", ()), ("о", ())]);
+    let ring = || alt((letter, value((), tag("0"))));
+    let dashed = preceded((ring(), dash, ring()), opt((dash, ring())).map(|third| third.is_some()));
+    let bare = preceded(tag("OO"), opt(tag("O")).map(|third| third.is_some()));
+    alt((dashed, bare)).map(|is_long| Action::Castle(if is_long { Wing::Queen } else { Wing::King })).parse(input)
+}
+
+fn pass(input: &[u8]) -> Parsed<'_, Action> {
+    spelling(input, &["--", "Z0", "0000", "@@@@", "<>"].map(|null| (null, Action::Pass)))
+}
+
+fn drop(input: &[u8]) -> Parsed<'_, Action> {
+    match input {
+        [b'A'..=b'Z', b'@', b'a'..=b'h', b'1'..=b'8', rest @ ..] | [b'@', b'a'..=b'h', b'1'..=b'8', rest @ ..] => {
+            Ok((rest, Action::Drop))
+        }
+        _ => Err(NO_MATCH),
+    }
+}

@@ -1,0 +1,71 @@
+//! An opening book in Polyglot's format.
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+
+use crate::chess::rules::{Move, Position};
+
+#[derive(Debug, Clone, Copy)]
+struct Entry {
+    key: u64,
+    code: u16,
+    weight: u64,
+}
+
+/// In the order of its keys, and for each key from the heaviest move down.
+#[derive(Debug)]
+pub(crate) struct Book(Vec<Entry>);
+
+/// Of a move that comes twice, the first weight counts.
+impl FromIterator<(Position, Move, u64)> for Book {
+    fn from_iter<I: IntoIterator<Item = (Position, Move, u64)>>(moves: I) -> Self {
+        let moves = moves.into_iter().filter(|(_, played, _)| !played.is_null());
+        let mut entries =
+            Vec::from_iter(moves.map(|(from, played, weight)| Entry { key: from.key(), code: code(played), weight }));
+        entries.sort_by_key(|entry| (entry.key, entry.code));
+        entries.dedup_by_key(|entry| (entry.key, entry.code));
+        entries.sort_by_key(|entry| (entry.key, Reverse(entry.weight)));
+        Self(entries)
+    }
+}
+
+/// Castling is the king taking its rook, as it is in a [`Move`].
+fn code(played: Move) -> u16 {
+    let promotion = played.promotion().map_or(0, |role| role as u16);
+    promotion << 12 | (played.from.index() as u16) << 6 | played.to.index() as u16
+}
+
+impl Book {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Where a position's weights do not fit 16 bits, they are scaled together. None is less than 1.
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        for moves in self.0.chunk_by(|one, next| one.key == next.key) {
+            let heaviest = moves[0].weight.max(u16::MAX.into());
+            for Entry { key, code, weight } in moves {
+                let scaled = (weight * u64::from(u16::MAX) / heaviest).max(1) as u16;
+                out.write_all(&[&key.to_be_bytes()[..], &code.to_be_bytes(), &scaled.to_be_bytes(), &[0; 4]].concat())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entries_are_coded_sorted_and_scaled() {
+        let position = Position::from_fen("4k3/P7/8/8/8/8/8/4K2R w K - 0 1").unwrap();
+        let moves = [("Kd1", 0), ("O-O", 200_000), ("a8=N", 100_000), ("O-O", 5)];
+        let book = Book::from_iter(moves.map(|(san, weight)| (position, position.parse_san(san).unwrap(), weight)));
+        let mut bytes = Vec::new();
+        book.write(&mut bytes).unwrap();
+        assert_eq!(bytes[..8], position.key().to_be_bytes());
+        let words = bytes.chunks(16).map(|entry| [8, 10].map(|at| u16::from_be_bytes([entry[at], entry[at + 1]])));
+        assert_eq!(Vec::from_iter(words), [[0o0407, 65535], [0o16070, 32767], [0o0403, 1]]);
+    }
+}

@@ -1,0 +1,169 @@
+//! Filling columns from games and positions. What is spelt out goes straight into its buffer.
+
+use serde::Serialize;
+
+use super::PgnStyle;
+use super::column::{Column, Texts};
+use super::nested::{Comments, Nags, Tags, Variations};
+use crate::chess::notation::{FenWriter, Language, write_fen, write_uci};
+use crate::chess::rules::{Color, History, Position, Role, Transition};
+use crate::pgn::replay::Status;
+use crate::pgn::syntax::Measures;
+use crate::processor::with_fastest_instructions;
+use crate::query::{Computed, Field, GameFacts, Line, Scope, Value};
+
+impl Column {
+    pub(super) fn push_game(&mut self, field: &Field, facts: &GameFacts<'_>, language: &'static Language) {
+        use Computed::{Clocks, Evals, LastFen, Mates, SanList, Start, UciList};
+        let game = &facts.game;
+        let Field::Computed(computed) = field else { return self.push_value(&facts.value(field), facts) };
+        match computed {
+            _ if game.status() == Some(Status::Unsupported) && field.needs_board() => self.push_missing(),
+            Computed::Tags => self.push_json(Some(Tags(facts))),
+            Start => self.push_fen(game.custom_start()),
+            LastFen => self.push_fen(game.last()),
+            Computed::Movetext => {
+                let mut text = Vec::new();
+                PgnStyle { language, strip: Vec::new(), is_excerpt: false }.write_movetext(
+                    &mut text,
+                    game,
+                    None,
+                    usize::MAX,
+                );
+                self.push_value(&Value::Text(text.trim_ascii_end().into()), facts);
+            }
+            SanList => {
+                self.extend_texts(|texts| write_san_list(texts, game.history, language));
+                self.end_list(true);
+            }
+            UciList => {
+                let (moves, is_chess960) = (game.history.moves(), game.history.start().is_chess960());
+                self.extend_texts(|texts| {
+                    moves.for_each(|played| texts.push(|out| write_uci(out, played, is_chess960)))
+                });
+                self.end_list(true);
+            }
+            Clocks | Evals | Mates | Computed::Comments | Computed::Nags | Computed::Variations
+                if !facts.is_annotated() =>
+            {
+                self.push_missing()
+            }
+            Clocks => self.push_series(facts, |measures| measures.clock.map(Value::Decimal).into()),
+            Evals => self.push_series(facts, |measures| measures.centipawns().into()),
+            Mates => self.push_series(facts, |measures| measures.mate().into()),
+            Computed::Comments => self.push_json(Comments::of_main_line(facts)),
+            Computed::Nags => self.push_json(Nags::of_main_line(facts)),
+            Computed::Variations => self.push_json(Variations::of(facts, language)),
+            _ => self.push_value(&facts.exported_value(field), facts),
+        }
+    }
+
+    /// A cell for each of some moments of a line, of which there is at least one.
+    pub(super) fn push_positions(&mut self, field: &Field, line: &Line<'_>, moments: &[usize]) {
+        let (facts, positions) = (line.facts, line.real_positions());
+        let with_moves = || moments.iter().map(|&index| (index, line.played(index)));
+        match field {
+            _ if field.scope() == Scope::Game => {
+                self.push_game(field, facts, &Language::ENGLISH);
+                self.repeat_last(moments.len() - 1);
+            }
+            Field::Computed(Computed::Eval | Computed::Mate | Computed::Clock) if !facts.is_annotated() => {
+                self.push_missing();
+                self.repeat_last(moments.len() - 1);
+            }
+            Field::Computed(Computed::Ply) => {
+                let first = line.place(0).ply;
+                self.extend_integers(moments.iter().map(|index| (first + index) as i64));
+            }
+            Field::Computed(Computed::Turn) => self.extend_texts(|texts| {
+                let turns = moments.iter().map(|&index| positions[index].turn().pick(b"white", b"black"));
+                turns.for_each(|turn| texts.push(|out| out.extend_from_slice(turn)));
+            }),
+            Field::Computed(Computed::Check) => {
+                self.extend_bools(moments.iter().map(|&index| Some(positions[index].is_check())))
+            }
+            Field::Computed(Computed::Capture) => {
+                self.extend_bools(with_moves().map(|(index, played)| Some(positions[index].is_capture(played?))))
+            }
+            Field::Computed(Computed::Fen) => self.extend_texts(|texts| write_fens(texts, positions, moments)),
+            Field::Computed(Computed::San) => with_moves().for_each(|(index, played)| match played {
+                Some(played) => self.push_text(|out| {
+                    let (before, after, is_last) =
+                        (&positions[index], &positions[index + 1], index + 2 == positions.len());
+                    Transition { before, played, after, is_last }.write_san(out, &Language::ENGLISH)
+                }),
+                None => self.push_missing(),
+            }),
+            Field::Computed(Computed::Uci) => with_moves().for_each(|(index, played)| match played {
+                Some(played) => self.push_text(|out| write_uci(out, played, positions[index].is_chess960())),
+                None => self.push_missing(),
+            }),
+            Field::Computed(Computed::Bitboards) => moments.iter().for_each(|&index| {
+                let sets = Color::ALL.map(|color| Role::ALL.map(|role| positions[index].board.pieces(color, role)));
+                sets.as_flattened().iter().for_each(|set| self.push_number(Value::Unsigned(set.0)));
+                self.end_list(true);
+            }),
+            _ => moments.iter().for_each(|&index| self.push_value(&line.value(field, index), facts)),
+        }
+    }
+
+    fn push_value(&mut self, value: &Value<'_>, facts: &GameFacts<'_>) {
+        self.push(value, |out, text| match text.is_ascii() {
+            true => out.extend_from_slice(text),
+            false => out.extend_from_slice(facts.text(text).as_bytes()),
+        });
+    }
+
+    fn push_fen(&mut self, position: Option<&Position>) {
+        match position {
+            Some(position) => self.push_text(|out| write_fen(out, position)),
+            None => self.push_missing(),
+        }
+    }
+
+    fn push_json(&mut self, nested: Option<impl Serialize>) {
+        match nested {
+            // Writing to memory cannot fail.
+            Some(nested) => self.push_text(|out| _ = serde_json::to_writer(out, &nested)),
+            None => self.push_missing(),
+        }
+    }
+
+    /// An item for each move, unless none has one.
+    fn push_series(&mut self, facts: &GameFacts<'_>, pick: impl Fn(Measures) -> Value<'static>) {
+        let items = || facts.annotations().main_measures()[1..].iter().map(|&measures| pick(measures));
+        let has_any = items().any(|item| item != Value::Missing);
+        if has_any {
+            items().for_each(|item| self.push_number(item));
+        }
+        self.end_list(has_any);
+    }
+}
+
+fn write_san_list(texts: &mut Texts, history: &History, language: &Language) {
+    with_fastest_instructions(
+        #[inline(always)]
+        || {
+            history.replay(
+                #[inline(always)]
+                |step| {
+                    step.write_san(&mut texts.bytes, language);
+                    texts.offsets.push(texts.bytes.len());
+                },
+            )
+        },
+    );
+}
+
+fn write_fens(texts: &mut Texts, positions: &[Position], moments: &[usize]) {
+    let mut writer = FenWriter::default();
+    with_fastest_instructions(
+        #[inline(always)]
+        || {
+            for &index in moments {
+                writer.write_fen(&mut texts.bytes, &positions[index]);
+                texts.offsets.push(texts.bytes.len());
+            }
+        },
+    );
+}

@@ -1,0 +1,86 @@
+//! Games made from a game: its variations played out, or its first moves alone.
+
+use crate::chess::rules::{History, Position};
+use crate::pgn::replay::{GameView, Item, Movetext, Verdict};
+
+/// Moves and annotations that stand in for a game's own.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct DerivedGame {
+    history: History,
+    movetext: Movetext,
+    verdict: Option<Verdict>,
+    is_sideline: bool,
+}
+
+impl DerivedGame {
+    /// The game with these items, which must be legal from its start.
+    fn of(game: &GameView<'_>, items: impl IntoIterator<Item = Item>) -> Self {
+        let mut line = Self::default();
+        let mut position: Position = *game.history.start();
+        line.history.restart(position);
+        items.into_iter().for_each(|item| line.movetext.push(item));
+        for item in line.movetext.main_line() {
+            if let Item::Move(played) = item {
+                line.history.push(&position, played);
+                position = position.after(played);
+            }
+        }
+        let ending = line.history.ending(&position);
+        line.verdict = game.verdict.map(|verdict| Verdict { last: Some(position), ending, ..*verdict });
+        line
+    }
+
+    /// The game up to a ply, in its variations too.
+    pub fn first_plies(game: &GameView<'_>, plies: usize) -> Self {
+        if game.movetext.items().is_empty() {
+            return Self::of(game, game.history.moves().take(plies).map(Item::Move));
+        }
+        let mut kept_brackets = Vec::new();
+        let kept = game.movetext.walk(game.history.start()).filter(|visit| {
+            let is_inside = kept_brackets.last() != Some(&false);
+            match visit.item {
+                Item::Open { .. } => *kept_brackets.push_mut(is_inside && visit.ply < plies),
+                Item::Close => kept_brackets.pop() == Some(true),
+                Item::Move(_) => is_inside && visit.ply < plies,
+                Item::Comment(_) | Item::Nag(_) | Item::Escape(_) => is_inside && visit.ply <= plies,
+            }
+        });
+        Self::of(game, kept.map(|visit| visit.item))
+    }
+
+    /// The main line, then each variation from the start of the game, in the order in which they close.
+    pub fn each(game: &GameView<'_>, mut take: impl FnMut(&Self)) {
+        take(&Self::of(game, game.movetext.main_line()));
+        let is_move = |item: &Item| matches!(item, Item::Move(_));
+        // For each open variation: where it leaves the path, and what it has set aside from there.
+        let (mut path, mut outer): (Vec<Item>, Vec<(usize, Vec<Item>)>) = Default::default();
+        for &item in game.movetext.items() {
+            match item {
+                Item::Open { replaces_move } => {
+                    let fork = path.iter().rposition(is_move).filter(|_| replaces_move).unwrap_or(path.len());
+                    outer.push((fork, path.split_off(fork)));
+                }
+                Item::Close => {
+                    let (fork, set_aside) = outer.pop().unwrap_or_default();
+                    if path[fork..].iter().any(is_move) {
+                        take(&Self { is_sideline: true, ..Self::of(game, path.iter().copied()) });
+                    }
+                    path.splice(fork.., set_aside);
+                }
+                _ => path.push(item),
+            }
+        }
+    }
+
+    /// `game`, with this in place of its moves.
+    pub fn view<'a>(&'a self, game: &GameView<'a>) -> GameView<'a> {
+        let is_sideline = game.is_sideline || self.is_sideline;
+        GameView {
+            history: &self.history,
+            movetext: &self.movetext,
+            verdict: self.verdict.as_ref(),
+            is_sideline,
+            ..*game
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! A game as one line of bare moves.
+
+use crate::chess::notation::{Language, Notation, write_fen, write_number, write_uci_list};
+use crate::chess::rules::{Color, Position};
+use crate::pgn::replay::GameView;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct MoveList {
+    pub notation: Notation,
+    /// With the moves' numbers, and the result.
+    pub is_numbered: bool,
+    pub language: &'static Language,
+    /// The start that the reader already knows, if not the usual one.
+    pub given_start: Option<Position>,
+}
+
+impl MoveList {
+    pub fn write(&self, out: &mut Vec<u8>, game: &GameView<'_>) {
+        let (start, line_start) = (game.history.start(), out.len());
+        if self.given_start.map_or(game.custom_start().is_some(), |given| given != *start) {
+            out.extend(b"fen ");
+            write_fen(out, start);
+            out.extend(b" moves ");
+        }
+        let moves_start = out.len();
+        if self.notation == Notation::Uci {
+            // UCI needs no positions, so the game is not played again.
+            write_uci_list(out, game.history.moves(), start.chess960);
+        } else {
+            for (position, played) in
+                game.history.positions().filter_map(|(position, played)| Some((position, played?)))
+            {
+                if self.is_numbered && (position.turn() == Color::White || out.len() == moves_start) {
+                    write_number(out, position.move_number());
+                    out.extend_from_slice(position.turn().pick(&b". "[..], b"... "));
+                }
+                self.notation.write(out, &position, played, self.language);
+                out.push(b' ');
+            }
+        }
+        if self.is_numbered {
+            out.extend(game.outcome().marker().bytes().chain([b' ']));
+        }
+        out.truncate(line_start.max(out.len().saturating_sub(1)));
+        out.push(b'\n');
+    }
+}

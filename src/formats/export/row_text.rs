@@ -1,0 +1,245 @@
+//! Columns as lines of JSON or CSV.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::ops::Range;
+
+use super::column::{Column, Items, Texts};
+use crate::chess::notation::write_number;
+use crate::finding::{is_unprintable, printable};
+use crate::query::Shape;
+
+/// Text that a spreadsheet shows as it is: never as a formula, though `-7` stays a number.
+pub(crate) fn csv_cell(text: Cow<'_, str>) -> Cow<'_, str> {
+    let text = if text.contains(is_unprintable) { printable(&text).into() } else { text };
+    let is_number = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    let start = text.trim_start();
+    if start.starts_with(['=', '@']) || start.strip_prefix(['+', '-']).is_some_and(|rest| !is_number(rest)) {
+        format!("'{text}").into()
+    } else {
+        text
+    }
+}
+
+/// Makes what has been written from `start` on one safe cell.
+pub(super) fn guard_csv_cell(out: &mut Vec<u8>, start: usize) {
+    if let Cow::Owned(safe) = csv_cell(String::from_utf8_lossy(&out[start..])) {
+        out.splice(start.., safe.into_bytes());
+    }
+    quote_csv_cell(out, start);
+}
+
+/// Like [`guard_csv_cell`], but keeps line ends, at which a comment or an escape in movetext may end.
+fn guard_csv_lines(out: &mut Vec<u8>, start: usize) {
+    let text = String::from_utf8_lossy(&out[start..]);
+    let lines = Vec::from_iter(text.split('\n').map(printable));
+    out.splice(start.., lines.join("\n").into_bytes());
+    quote_csv_cell(out, start);
+}
+
+fn quote_csv_cell(out: &mut Vec<u8>, start: usize) {
+    if memchr::memchr3(b',', b'"', b'\n', &out[start..]).is_some() {
+        let end = out.len();
+        out.push(b'"');
+        for index in start..end {
+            out.extend((out[index] == b'"').then_some(b'"'));
+            out.push(out[index]);
+        }
+        out.push(b'"');
+        out.drain(start..end);
+    }
+}
+
+/// A column, with what need be found out only once for all its rows.
+#[derive(Clone, Copy)]
+pub(super) struct Printer<'a> {
+    column: &'a Column,
+    /// None of its text needs quoting or escaping.
+    is_plain: bool,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(column: &'a Column) -> Self {
+        let is_special = |byte: u8| !matches!(byte, b' '..=b'~') | (byte == b'"') | (byte == b'\\') | (byte == b',');
+        let bytes = if let Items::Texts(texts) = &column.items { &texts.bytes[..] } else { &[] };
+        // Without an early exit, it is done with vectors.
+        Self { column, is_plain: !bytes.iter().fold(false, |any, &byte| any | is_special(byte)) }
+    }
+
+    #[inline(always)]
+    pub fn has_cell(self, row: usize) -> bool {
+        self.column.has_cell(row)
+    }
+
+    #[inline(always)]
+    pub fn write_json(self, out: &mut Vec<u8>, row: usize) {
+        if self.column.lists.is_none() || !self.has_cell(row) {
+            return if self.has_cell(row) { self.write_json_item(out, row) } else { out.extend_from_slice(b"null") };
+        }
+        out.push(b'[');
+        let mut items = self.column.items_of(row);
+        if let (Items::Texts(texts), true) = (&self.column.items, self.is_plain) {
+            items.start += write_short_words(out, &texts.bytes, &texts.offsets[items.start..=items.end]);
+        }
+        for index in items {
+            if self.column.is_present[index] {
+                self.write_json_item(out, index)
+            } else {
+                out.extend_from_slice(b"null")
+            }
+            out.push(b',');
+        }
+        out.pop_if(|last| *last == b',');
+        out.push(b']');
+    }
+
+    #[inline(always)]
+    fn write_json_item(self, out: &mut Vec<u8>, index: usize) {
+        // Writing to memory cannot fail.
+        match &self.column.items {
+            Items::Texts(texts) if self.column.shape == Shape::Json => copy(out, &texts.bytes, texts.range(index)),
+            Items::Texts(texts) if self.is_plain => {
+                out.push(b'"');
+                copy(out, &texts.bytes, texts.range(index));
+                out.push(b'"');
+            }
+            Items::Texts(texts) => {
+                _ = serde_json::to_writer(out, &String::from_utf8_lossy(&texts.bytes[texts.range(index)]))
+            }
+            Items::Decimals(items) if !is_whole(items[index]) => _ = serde_json::to_writer(out, &items[index]),
+            _ => self.write_bare_item(out, index),
+        }
+    }
+
+    #[inline(always)]
+    fn write_bare_item(self, out: &mut Vec<u8>, index: usize) {
+        match &self.column.items {
+            Items::Texts(texts) => copy(out, &texts.bytes, texts.range(index)),
+            Items::Bools(items) => copy(out, b"falsetrue            ", if items[index] { 5..9 } else { 0..5 }),
+            Items::Integers(items) => write_integer(out, items[index]),
+            Items::Unsigned(items) => out.extend_from_slice(itoa::Buffer::new().format(items[index]).as_bytes()),
+            Items::Decimals(items) if is_whole(items[index]) => write_integer(out, items[index] as i64),
+            Items::Decimals(items) => _ = write!(out, "{}", items[index]),
+        }
+    }
+
+    /// Its cells as CSV has them, which for most text is as they are.
+    pub fn csv_cells(self, holds_moves: bool) -> Cow<'a, Texts> {
+        let rows = self.column.rows();
+        if let (Items::Texts(texts), None, true) = (&self.column.items, &self.column.lists, self.is_plain)
+            && !texts.offsets.iter().any(|&start| may_start_formula(texts.bytes.get(start)))
+        {
+            return Cow::Borrowed(texts);
+        }
+        let mut cells = Texts { bytes: Vec::with_capacity(8 * rows + 16), offsets: vec![0; rows + 1] };
+        if self.column.lists.is_some() || self.column.is_present.contains(&true) {
+            for row in 0..rows {
+                self.write_csv(&mut cells.bytes, row, holds_moves);
+                cells.offsets[row + 1] = cells.bytes.len();
+            }
+        }
+        cells.bytes.extend_from_slice(&[0; 16]);
+        Cow::Owned(cells)
+    }
+
+    /// Moves are separated by spaces; any other list is JSON.
+    #[inline(always)]
+    pub fn write_csv(self, out: &mut Vec<u8>, row: usize, holds_moves: bool) {
+        let start = out.len();
+        match self.column.lists {
+            _ if !self.has_cell(row) => return,
+            None if holds_moves => {
+                self.write_bare_item(out, row);
+                return guard_csv_lines(out, start);
+            }
+            None => self.write_bare_item(out, row),
+            Some(_) if holds_moves => {
+                for index in self.column.items_of(row) {
+                    self.write_bare_item(out, index);
+                    out.push(b' ');
+                }
+                out.truncate(start.max(out.len().saturating_sub(1)));
+            }
+            Some(_) => {
+                self.write_json(out, row);
+                return guard_csv_cell(out, start);
+            }
+        }
+        if matches!(self.column.items, Items::Texts(_)) && (!self.is_plain || may_start_formula(out.get(start))) {
+            guard_csv_cell(out, start);
+        }
+    }
+}
+
+fn may_start_formula(first: Option<&u8>) -> bool {
+    matches!(first, Some(b'=' | b'@' | b'+' | b'-' | b' '))
+}
+
+/// Puts the finished cells of several columns together as lines of CSV.
+pub(super) fn write_csv_lines(out: &mut Vec<u8>, columns: &[Cow<'_, Texts>], rows: usize) {
+    let columns = Vec::from_iter(columns.iter().map(|cells| (&cells.bytes[..], &cells.offsets[..=rows])));
+    let mut end = out.len();
+    out.resize(end + columns.iter().map(|(_, offsets)| offsets[rows] + rows).sum::<usize>() + 16, 0);
+    let room = &mut out[..];
+    for row in 0..rows {
+        for (bytes, offsets) in &columns {
+            let (start, len) = (offsets[row], offsets[row + 1] - offsets[row]);
+            match bytes[start..].first_chunk::<16>() {
+                Some(chunk) if len <= chunk.len() => room[end..end + chunk.len()].copy_from_slice(chunk),
+                _ => copy_exactly(&mut room[end..end + len], &bytes[start..start + len]),
+            }
+            room[end + len] = b',';
+            end += len + 1;
+        }
+        room[end - 1] = b'\n';
+    }
+    out.truncate(end);
+}
+
+/// Out of line, or the compiler would make both copies one call.
+#[inline(never)]
+fn copy_exactly(to: &mut [u8], from: &[u8]) {
+    to.copy_from_slice(from);
+}
+
+/// Writes the first of some plain texts, such as moves, each in quotes and with a comma. Gives how many it wrote.
+#[inline(never)]
+fn write_short_words(out: &mut Vec<u8>, bytes: &[u8], offsets: &[usize]) -> usize {
+    let (mut end, mut count) = (out.len(), 0);
+    out.resize(end + 11 * offsets.len(), 0);
+    let room = &mut out[..];
+    for pair in offsets.windows(2) {
+        let (Some(word), len @ 1..=8) = (bytes[pair[0]..].first_chunk::<8>(), pair[1] - pair[0]) else { break };
+        let place = &mut room[end..end + 11];
+        place[0] = b'"';
+        place[1..9].copy_from_slice(word);
+        place[1 + len..3 + len].copy_from_slice(b"\",");
+        (end, count) = (end + len + 3, count + 1);
+    }
+    out.truncate(end);
+    count
+}
+
+fn is_whole(number: f64) -> bool {
+    number as i64 as f64 == number && number.abs() < 1e15
+}
+
+#[inline(always)]
+fn write_integer(out: &mut Vec<u8>, number: i64) {
+    match number {
+        0..1000 => write_number(out, number as u32),
+        _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+    }
+}
+
+/// Most texts are short, and to copy a fixed length and take some back needs no call.
+#[inline(always)]
+fn copy(out: &mut Vec<u8>, bytes: &[u8], range: Range<usize>) {
+    match bytes[range.start..].first_chunk::<16>() {
+        Some(chunk) if range.len() <= chunk.len() => {
+            out.extend_from_slice(chunk);
+            out.truncate(out.len() - chunk.len() + range.len());
+        }
+        _ => out.extend_from_slice(&bytes[range]),
+    }
+}

@@ -1,0 +1,186 @@
+//! Writing each row as PGN.
+
+use std::borrow::Cow;
+use std::io;
+
+use foldhash::HashMap;
+
+use super::columns::{Column, Columns, Meaning};
+use super::doubts::{Doubts, Trouble};
+use super::move_cell::{self, closing_marker};
+use super::move_notes::with_notes;
+use super::origin::Origin;
+use super::row::{Block, Cell, CellKind, MAX_ROW_BYTES, MappedRow, Row, too_long};
+use super::row_tags::RowTagger;
+use super::start::PositionFinder;
+use super::tag_writer::TagWriter;
+use crate::pgn::syntax::{GameResult, KnownTag, ROW_SEPARATOR, write_row_start};
+
+/// What a block of rows has become.
+#[derive(Default)]
+pub(crate) struct GameTexts {
+    pub text: Vec<u8>,
+    pub doubts: Doubts,
+    /// The columns that the rows had, in the order in which they first came.
+    columns: Vec<Column>,
+    /// Whether any row was a game that could be expected to have players and a result.
+    has_games: bool,
+    has_players: bool,
+    has_results: bool,
+}
+
+impl GameTexts {
+    pub fn of(block: &dyn Block, columns: &Columns) -> Self {
+        let mut writer = RowWriter {
+            columns,
+            made: Self::default(),
+            known: HashMap::default(),
+            places: Vec::new(),
+            tags: TagWriter::default(),
+            position_finder: PositionFinder::new(columns.language),
+        };
+        block.each_row(&mut Row::default(), &mut |row| writer.write(row));
+        let unread = block.unread_columns().iter().map(|name| columns.column(name, CellKind::Plain));
+        writer.made.columns.extend(unread);
+        writer.made
+    }
+
+    /// Judges a table by its first block, since the rows of JSON need not be alike and there may be no end to them.
+    pub fn check_as_first(&mut self, columns: &Columns) -> io::Result<()> {
+        if self.columns.is_empty() {
+            return Ok(());
+        }
+        let in_rows = self.columns.iter().filter(|column| column.kind != CellKind::InItem);
+        columns.require_in(&Vec::from_iter(in_rows.map(|column| column.name.as_str())))?;
+        if Origin::of_names(|| self.columns.iter().map(|column| column.name.as_bytes())) != Origin::Chesstool {
+            for column in self.columns.iter().filter(|column| columns.is_hidden_by_a_field(column)) {
+                self.doubts.add_for_table(Trouble::HiddenByField, &column.name);
+            }
+        }
+        let has_column_for = |tags: &[KnownTag]| {
+            self.columns.iter().any(|column| match column.meaning {
+                Meaning::Known(known) | Meaning::Synonym(known) => tags.contains(&known),
+                Meaning::Winner => tags.contains(&KnownTag::Result),
+                _ => false,
+            })
+        };
+        let lacks_results = !self.has_results && !has_column_for(&[KnownTag::Result]);
+        let lacks_players = !self.has_players && !has_column_for(&[KnownTag::White, KnownTag::Black]);
+        for (is_lacking, trouble) in [(lacks_results, Trouble::NoResult), (lacks_players, Trouble::NoPlayers)] {
+            if is_lacking && self.has_games {
+                self.doubts.add_for_table(trouble, "");
+            }
+        }
+        Ok(())
+    }
+}
+
+struct RowWriter<'a> {
+    columns: &'a Columns,
+    made: GameTexts,
+    /// The index of each column among those that have come.
+    known: HashMap<(Vec<u8>, CellKind), usize>,
+    /// That index for each cell of the current row.
+    places: Vec<usize>,
+    tags: TagWriter,
+    position_finder: PositionFinder,
+}
+
+impl RowWriter<'_> {
+    /// Finds the column of each cell. Most rows have those of the row before, in the same order.
+    fn map_cells(&mut self, row: &Row) {
+        let columns = &mut self.made.columns;
+        self.places.resize(row.len(), usize::MAX);
+        for (place, Cell { name, kind, .. }) in self.places.iter_mut().zip(row.cells()) {
+            if columns.get(*place).is_some_and(|column| column.name.as_bytes() == name && column.kind == kind) {
+                continue;
+            }
+            *place = *self.known.entry((name.to_vec(), kind)).or_insert_with(|| {
+                columns.push(self.columns.column(&String::from_utf8_lossy(name), kind));
+                columns.len() - 1
+            });
+        }
+    }
+
+    fn write(&mut self, row: &mut Row) {
+        if let Some(fault) = &row.fault {
+            self.tags.restart(b"");
+            row.cells().for_each(|cell| _ = self.tags.add("Row", cell.value));
+            return write_row(&mut self.made.text, row.line, &self.tags, Err(fault));
+        }
+        for (name, value) in &self.columns.partitions {
+            row.push(name.as_bytes(), value, CellKind::Plain);
+        }
+        self.map_cells(row);
+        let origin = Origin::of(row);
+        let mapped = MappedRow { row, origin, columns: &self.made.columns, places: &self.places };
+        let (moves_column, moves) = match move_cell::choose(&mapped) {
+            Ok((column, moves)) => (Some(column), Ok(moves)),
+            Err(fault) => (None, Err(fault)),
+        };
+        let bare_moves = moves.as_deref().unwrap_or_default();
+        self.tags.restart(bare_moves);
+        let tagger = RowTagger {
+            columns: self.columns,
+            row: &mapped,
+            moves_column,
+            moves: bare_moves,
+            tags: &mut self.tags,
+            doubts: &mut self.made.doubts,
+            position_finder: &mut self.position_finder,
+            times: Vec::new(),
+        };
+        tagger.add_tags();
+
+        self.made.has_games |= moves.is_ok() && origin != Origin::Puzzles && !row.is_move_list;
+        if !(self.made.has_players && self.made.has_results) {
+            self.made.has_players |= self.tags.get("White").or(self.tags.get("Black")).is_some();
+            self.made.has_results |= self.tags.get("Result").is_some() || closing_marker(bare_moves).is_some();
+        }
+        let moves = moves.map(|moves| with_notes(row, origin, self.tags.without_replaced(moves)));
+        let moves = moves.map(|moves| with_result(moves, self.tags.result()));
+        write_row(&mut self.made.text, row.line, &self.tags, moves.as_deref().map_err(|fault| *fault));
+    }
+}
+
+/// Moves that end in `*` take the result that a column gives.
+fn with_result(moves: Cow<'_, [u8]>, result: Option<GameResult>) -> Cow<'_, [u8]> {
+    match (moves.strip_suffix(b"*"), result) {
+        (Some(before), Some(result)) if result.marker() != "*" => [before, result.marker().as_bytes()].concat().into(),
+        _ => moves,
+    }
+}
+
+fn write_row(out: &mut Vec<u8>, line: u64, tags: &TagWriter, moves: Result<&[u8], &str>) {
+    let row_start = out.len();
+    write_row_start(out, line, moves.err());
+    let start = out.len();
+    let moves = moves.unwrap_or_default();
+    let has_own_tags = moves.starts_with(b"[");
+    // The first of a game's tags shows other readers where it starts.
+    let own_first = if has_own_tags && tags.has_new_tags() { first_tag_line(moves) } else { 0 };
+    out.extend_from_slice(&moves[..own_first]);
+    tags.write_new_tags(out);
+    if !has_own_tags {
+        out.extend_from_slice(if tags.has_new_tags() { b"\n" } else { b"[Event \"?\"]\n\n" });
+    }
+    out.extend_from_slice(&moves[own_first..]);
+    if !has_own_tags && closing_marker(moves).is_none() {
+        // A comment that `;` opens runs to the end of its line.
+        out.extend((!moves.is_empty()).then_some(if moves.contains(&b';') { b'\n' } else { b' ' }));
+        out.extend_from_slice(tags.result().unwrap_or(GameResult::Unknown).marker().as_bytes());
+    }
+    out.extend_from_slice(b"\n\n");
+    if out.len() - start > MAX_ROW_BYTES {
+        out.truncate(row_start);
+        write_row_start(out, line, Some(&too_long()));
+        out.extend_from_slice(b"[Result \"*\"]\n\n*\n\n");
+    } else if let Some(at) = memchr::memchr(ROW_SEPARATOR, &out[start..]) {
+        out[start + at..].iter_mut().filter(|byte| **byte == ROW_SEPARATOR).for_each(|byte| *byte = b' ');
+    }
+}
+
+/// The length of the first line with its end, if it holds only tags.
+fn first_tag_line(pgn: &[u8]) -> usize {
+    memchr::memchr(b'\n', pgn).filter(|&end| pgn[..end].trim_ascii_end().ends_with(b"\"]")).map_or(0, |end| end + 1)
+}

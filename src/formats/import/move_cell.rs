@@ -1,0 +1,86 @@
+//! The cell of a row that holds its moves.
+
+use std::borrow::Cow;
+
+use super::columns::{Column, Meaning};
+use super::origin::Origin;
+use super::row::{CellKind, MappedRow};
+use crate::chess::rules::Color;
+use crate::pgn::syntax::{GameResult, before_final_result};
+
+/// Of the columns that hold moves in this row, gives the one that ranks highest, with its text.
+pub(super) fn choose<'a>(row: &MappedRow<'a>) -> Result<(&'a Column, Cow<'a, [u8]>), &'static str> {
+    // A blank cell is a game of no moves only where something else says so.
+    let is_said_empty = |column: &Column| {
+        column.kind == CellKind::List || row.origin == Origin::Lichess || row.get("plies") == Some(b"0")
+    };
+    let is_blank = |column: &Column, value| !column.kind.holds_more_than_text() && holds_nothing(value);
+    let candidates = row.cells().filter_map(|(column, value)| match column.meaning {
+        Meaning::Moves(rank) => Some((is_blank(column, value), rank, column, value)),
+        _ => None,
+    });
+    let chosen = candidates
+        .filter(|&(is_blank, _, column, _)| !is_blank || is_said_empty(column))
+        .min_by_key(|&(is_blank, rank, ..)| (is_blank, rank));
+    match chosen.ok_or("this row has no moves")? {
+        (true, _, column, _) => Ok((column, Cow::Borrowed(b""))),
+        (_, _, column, _) if column.kind.holds_more_than_text() => Err(NOT_ONLY_TEXT),
+        (_, _, column, value) => Ok((column, without_list_syntax(value)?)),
+    }
+}
+
+const NOT_ONLY_TEXT: &str = "this row's list of moves holds something that is not text, such as a null";
+
+/// Whether a cell is blank, or has a word that programs write for a null.
+pub(super) fn is_null(cell: &[u8]) -> bool {
+    ["", "na", "n/a", "nan", "nat", "none", "null", "<na>"]
+        .iter()
+        .any(|word| word.as_bytes().eq_ignore_ascii_case(cell))
+}
+
+/// Whether a cell is null, or a mere count of the moves. `0000` is a null move.
+pub(super) fn holds_nothing(cell: &[u8]) -> bool {
+    is_null(cell) || cell != b"0000" && cell.iter().all(u8::is_ascii_digit)
+}
+
+/// Programs that write a list into CSV give `["e4", "e5"]`, `['e4' 'e5']` or `[e4, e5]`.
+fn without_list_syntax(moves: &[u8]) -> Result<Cow<'_, [u8]>, &'static str> {
+    let is_list = match moves {
+        [b'[', b'"' | b'\'', .., b']'] => true,
+        [b'[', inside @ .., b']'] => !inside.iter().any(|byte| b"\"[{".contains(byte)),
+        _ => false,
+    };
+    if !is_list {
+        return Ok(moves.into());
+    }
+    let words = Vec::from_iter(moves.iter().map(|byte| if b"[]\"',".contains(byte) { b' ' } else { *byte }));
+    let has_null = words.split(u8::is_ascii_whitespace).any(|word| !word.is_empty() && is_null(word));
+    if has_null { Err(NOT_ONLY_TEXT) } else { Ok(words.into()) }
+}
+
+/// Whether the text is only moves and their numbers, so that its words can be counted.
+pub(super) fn is_bare(moves: &[u8]) -> bool {
+    !moves.iter().any(|byte| b"[{(;$%".contains(byte))
+}
+
+/// The result with which the moves end.
+pub(super) fn closing_marker(moves: &[u8]) -> Option<GameResult> {
+    let start = before_final_result(moves)
+        .map(<[u8]>::len)
+        .unwrap_or_else(|| moves.iter().rposition(u8::is_ascii_whitespace).map_or(0, |space| space + 1));
+    GameResult::from_tag(&moves[start..])
+}
+
+/// The result that a mate at the end of bare moves from the usual start shows, without a replay.
+pub(super) fn result_of_mate(moves: &[u8]) -> Option<GameResult> {
+    let moves = before_final_result(moves).unwrap_or(moves).trim_ascii_end();
+    if !moves.ends_with(b"#") || !is_bare(moves) {
+        return None;
+    }
+    let is_move = |word: &&[u8]| {
+        word.iter().any(u8::is_ascii_digit) && word.iter().any(u8::is_ascii_lowercase)
+            || memchr::memchr(b'-', word).is_some()
+    };
+    let plies = moves.split(u8::is_ascii_whitespace).filter(is_move).count();
+    Some(GameResult::Win(if plies % 2 == 1 { Color::White } else { Color::Black }))
+}

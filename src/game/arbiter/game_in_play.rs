@@ -1,0 +1,345 @@
+//! The state of a game in progress, under friendly rules or FIDE's.
+
+use super::touch::Duty;
+use super::{Request, move_names};
+use crate::chess::notation::{Action, FileCapture, Language, Refusal, resolve, whole_move};
+use crate::chess::rules::{Bitboard, Color, Ending, History, Illegal, Move, Position, Role, Square, Wing};
+use crate::finding::excerpt;
+use crate::pgn::checks::near_move;
+use crate::pgn::syntax::GameResult;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rules {
+    /// Moves may be taken back, and any draw is called at once.
+    Friendly,
+    /// Touch-move, no undo, a second illegal move loses, and some draws must be claimed.
+    Tournament,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Conclusion {
+    OnTheBoard(Ending),
+    Agreement,
+    /// The side to move has resigned.
+    Resignation,
+    /// The side to move has made its second.
+    IllegalMoves,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Reply {
+    /// The moves have changed, or the game is over.
+    Changed,
+    Selected(Square),
+    Said(String),
+}
+
+pub(crate) struct Arbiter {
+    pub history: History,
+    pub position: Position,
+    pub conclusion: Option<Conclusion>,
+    pub rules: Rules,
+    pub language: &'static Language,
+    /// The piece whose moves are shown.
+    selected: Option<Square>,
+    duty: Option<Duty>,
+    offer: Option<Color>,
+    has_erred: [bool; 2],
+    /// The side that an engine plays, for which no request speaks.
+    pub engine_side: Option<Color>,
+}
+
+fn said(text: impl Into<String>) -> Reply {
+    Reply::Said(text.into())
+}
+
+impl Arbiter {
+    pub fn new(history: History, rules: Rules, language: &'static Language) -> Self {
+        let position = history.last_position();
+        let mut arbiter = Self {
+            history,
+            position,
+            conclusion: None,
+            rules,
+            language,
+            selected: None,
+            duty: None,
+            offer: None,
+            has_erred: [false; 2],
+            engine_side: None,
+        };
+        arbiter.call_ending();
+        arbiter
+    }
+
+    /// A player who gives up or forfeits draws if the other could never mate (FIDE Laws 5.1.2 and 7.5.5).
+    pub fn outcome(&self) -> GameResult {
+        let other = !self.position.turn();
+        match self.conclusion {
+            None => GameResult::Unknown,
+            Some(Conclusion::OnTheBoard(Ending::Checkmate)) => GameResult::Win(other),
+            Some(Conclusion::Resignation | Conclusion::IllegalMoves) if !self.position.cannot_mate(other) => {
+                GameResult::Win(other)
+            }
+            Some(_) => GameResult::Draw,
+        }
+    }
+
+    pub fn ending(&mut self) -> Option<Ending> {
+        self.history.ending(&self.position)
+    }
+
+    /// How the game ended, if it has.
+    pub fn announcement(&self) -> Option<String> {
+        let (turn, outcome) = (self.position.turn(), self.outcome());
+        let verdict = if outcome == GameResult::Draw {
+            format!("{} could never mate, so it is a draw", !turn)
+        } else {
+            format!("{} wins", !turn)
+        };
+        Some(match self.conclusion? {
+            Conclusion::OnTheBoard(Ending::Checkmate) => format!("Checkmate. {verdict}: {outcome}"),
+            Conclusion::OnTheBoard(ending) => format!("The game is drawn by {ending}: {outcome}"),
+            Conclusion::Agreement => format!("The game is drawn by agreement: {outcome}"),
+            Conclusion::Resignation => format!("{turn} resigns. {verdict}: {outcome}"),
+            Conclusion::IllegalMoves => format!("That is {turn}'s second illegal move. {verdict}: {outcome}"),
+        })
+    }
+
+    /// Help, flipping and quitting are for the caller to handle.
+    pub fn answer(&mut self, request: Request<'_>) -> Reply {
+        let turn = self.position.turn();
+        let plies_to_undo = if self.engine_side == Some(!turn) { 2 } else { 1 };
+        match request {
+            Request::Move(text) => self.try_move(text),
+            Request::Castle(wing) => self.castle(wing),
+            Request::Hint => {
+                let mut moves = Vec::from_iter(self.position.legal_moves());
+                moves.retain(|&played| self.objection_to(played).is_none());
+                said(format!("{turn} can play {}", move_names(&self.position, &moves).join(" ")))
+            }
+            Request::Undo if self.rules == Rules::Tournament => said("A tournament game has no undo."),
+            Request::Undo if self.history.len() < plies_to_undo => said("There is no move to take back."),
+            Request::Undo => {
+                (0..plies_to_undo).for_each(|_| _ = self.history.pop());
+                (self.position, self.selected, self.offer) = (self.history.last_position(), None, None);
+                self.conclusion = None;
+                Reply::Changed
+            }
+            Request::OfferDraw if self.offer == Some(!turn) => self.answer(Request::Accept),
+            Request::OfferDraw if self.engine_side.is_some() => {
+                self.offer = Some(turn);
+                said(format!("{turn} offers a draw. Move, and {} will answer.", !turn))
+            }
+            Request::OfferDraw => {
+                self.offer = Some(turn);
+                said(format!("{turn} offers a draw, which stands until {} types accept or moves.", !turn))
+            }
+            Request::Accept if self.offer.is_none() || self.engine_side.is_some() => said("No draw is on offer."),
+            Request::Accept if self.rules == Rules::Tournament && self.position.move_number() < 2 => {
+                said("A draw can be agreed only once each player has moved.")
+            }
+            Request::Accept => self.conclude(Conclusion::Agreement),
+            Request::Claim(announced) => self.claim(announced),
+            Request::Resign => self.conclude(Conclusion::Resignation),
+            Request::Help | Request::Flip | Request::Quit => Reply::Changed,
+        }
+    }
+
+    /// The side that has offered a draw.
+    pub fn offer(&self) -> Option<Color> {
+        self.offer
+    }
+
+    /// Takes the draw that is on offer.
+    pub fn agree(&mut self) {
+        self.conclude(Conclusion::Agreement);
+    }
+
+    fn conclude(&mut self, conclusion: Conclusion) -> Reply {
+        self.conclusion = Some(conclusion);
+        Reply::Changed
+    }
+
+    fn call_ending(&mut self) {
+        let is_friendly = self.rules == Rules::Friendly;
+        let called = self.ending().filter(|ending| is_friendly || !ending.must_be_claimed());
+        self.conclusion = called.map(Conclusion::OnTheBoard);
+    }
+
+    /// An announced move is played even if the claim fails (9.5.3), touching a piece forfeits a claim (9.4), and
+    /// a claim is an offer too (9.1.2.3).
+    fn claim(&mut self, announced: Option<&str>) -> Reply {
+        let claimant = self.position.turn();
+        if self.duty.is_some() {
+            return said("A player who has touched a piece may not claim on that move.");
+        }
+        match announced.map(|text| self.try_move(text)) {
+            Some(reply) if reply != Reply::Changed || self.conclusion.is_some() => return reply,
+            _ => {}
+        }
+        if let Some(ending) = self.ending() {
+            return self.conclude(Conclusion::OnTheBoard(ending));
+        }
+        let mut refusal = format!(
+            "There is no draw to claim: the position has not occurred three times, \
+             and the fifty-move count stands at {}.",
+            self.position.halfmove_clock() / 2
+        );
+        if self.rules == Rules::Tournament {
+            self.offer = Some(claimant);
+            refusal += &format!("\nThe claim stands as an offer, which {} may accept.", !claimant);
+        }
+        said(refusal)
+    }
+
+    fn castle(&mut self, wing: Option<Wing>) -> Reply {
+        let possible = Vec::from_iter(self.position.legal_moves().into_iter().filter_map(Move::wing));
+        match (wing, &possible[..]) {
+            (Some(wing), _) | (None, &[wing]) => self.try_move(if wing == Wing::King { "O-O" } else { "O-O-O" }),
+            (None, []) => said(format!("{} cannot castle now.", self.position.turn())),
+            (None, _) => said("Both are possible: type castle short, or castle long."),
+        }
+    }
+
+    /// What a text may mean, the likeliest first. A bare square is a target for the selected piece before
+    /// it is a pawn's move.
+    fn readings(&self, text: &str) -> Vec<Action> {
+        let is_from_square = text.split_once(' ').is_some_and(|(first, _)| first.parse::<Square>().is_ok());
+        let text = if is_from_square { text.replace(' ', "") } else { text.to_owned() };
+        let written = whole_move(text.as_bytes(), self.language);
+        let written =
+            written.or_else(|| FileCapture::read(text.as_bytes(), self.language)?.written(&self.position).ok());
+        let action = written.map(|written| written.action);
+        let from_selected = match (action, self.selected) {
+            (Some(Action::Step { role: None, file: None, rank: None, captures: false, to, promotion }), Some(from)) => {
+                let (file, rank) = (Some(from.file()), Some(from.rank()));
+                Some(Action::Step { role: None, file, rank, captures: false, to, promotion })
+            }
+            _ => None,
+        };
+        from_selected.into_iter().chain(action.filter(|action| *action != Action::Pass)).collect()
+    }
+
+    fn try_move(&mut self, text: &str) -> Reply {
+        let actions = self.readings(text);
+        let Some(&plain) = actions.last() else {
+            return said(format!("`{}` is neither a move nor a command; type help.", excerpt(text.as_bytes())));
+        };
+        if let Action::Step { role: None, file: None, rank: None, captures: false, to, .. } = plain {
+            let is_target = actions.len() > 1 && resolve(&self.position, actions[0]).is_ok();
+            if !is_target && self.position.board.color(self.position.turn()).contains(to) {
+                return self.select(to);
+            }
+        }
+        match actions.iter().find_map(|&action| resolve(&self.position, action).ok()) {
+            Some(played) => self.play(played),
+            None => self.refuse(actions[0], text),
+        }
+    }
+
+    pub fn select(&mut self, square: Square) -> Reply {
+        let is_of_use = |duty: &Duty| {
+            let mut moves = self.position.legal_moves().into_iter();
+            moves.any(|played| played.from() == square && duty.is_met_by(&self.position, played))
+        };
+        if let Some(duty) = self.duty.filter(|duty| !is_of_use(duty)) {
+            return said(duty.reminder(&self.position));
+        }
+        self.selected = Some(square);
+        self.touch(Some(Duty::Move(Bitboard::of(square))).filter(|duty| duty.can_be_met(&self.position)));
+        Reply::Selected(square)
+    }
+
+    /// The first duty holds (4.3), and any touch declines an offer (9.1.2.1).
+    fn touch(&mut self, duty: Option<Duty>) {
+        if self.rules == Rules::Tournament {
+            self.duty = self.duty.or(duty);
+            self.decline_offer();
+        }
+    }
+
+    fn decline_offer(&mut self) {
+        self.offer = self.offer.filter(|&side| side == self.position.turn());
+    }
+
+    fn objection_to(&self, played: Move) -> Option<Reply> {
+        self.duty.filter(|duty| !duty.is_met_by(&self.position, played)).map(|duty| said(duty.reminder(&self.position)))
+    }
+
+    pub fn play(&mut self, played: Move) -> Reply {
+        if let Some(objection) = self.objection_to(played) {
+            return objection;
+        }
+        self.decline_offer();
+        self.history.push(&self.position, played);
+        (self.position, self.selected, self.duty) = (self.position.after(played), None, None);
+        self.call_ending();
+        Reply::Changed
+    }
+
+    fn refuse(&mut self, action: Action, text: &str) -> Reply {
+        let Err(refusal) = resolve(&self.position, action) else { return Reply::Changed };
+        let (reason, turn) = (refusal.describe(&self.position, &excerpt(text.as_bytes())), self.position.turn());
+        // What could not happen at a board is a slip of the keyboard, and costs nothing.
+        let is_offence = match refusal {
+            Refusal::Illegal(Illegal::NoSuchPiece { .. } | Illegal::NotOwnPiece { .. })
+            | Refusal::Ambiguous(_)
+            | Refusal::Drop => false,
+            Refusal::Illegal(_) => !self.is_unnamed_capture(action),
+        };
+        if self.rules == Rules::Friendly || !is_offence {
+            let hint = near_move(&self.position, text.as_bytes()).filter(|_| matches!(refusal, Refusal::Illegal(_)));
+            return said(hint.iter().fold(reason, |reason, hint| format!("{reason}; {hint}")));
+        }
+        let queening = self.queening(action);
+        if let Some(objection) = queening.and_then(|played| self.objection_to(played)) {
+            return objection;
+        }
+        if std::mem::replace(&mut self.has_erred[turn as usize], true) {
+            self.conclusion = Some(Conclusion::IllegalMoves);
+            return said(reason);
+        }
+        let warning = format!("That is {turn}'s first illegal move; a second loses the game.");
+        if let Some(played) = queening {
+            self.play(played);
+            return said(format!("The pawn was not replaced, so it becomes a queen.\n{warning}"));
+        }
+        self.touch(Duty::after_illegal(&self.position, action));
+        let reminder = self.duty.map(|duty| duty.reminder(&self.position));
+        said(Vec::from_iter([reason, warning].into_iter().chain(reminder)).join("\n"))
+    }
+
+    /// `d5` for `exd5`, which names no piece that could have been touched.
+    fn is_unnamed_capture(&self, action: Action) -> bool {
+        let Action::Step { role: None, file: None, rank: None, to, .. } = action else { return false };
+        let takes = |played: Move| played.role() == Role::Pawn && played.to() == to && self.position.is_capture(played);
+        self.position.legal_moves().into_iter().any(takes)
+    }
+
+    /// For a pawn that reaches the last rank and is not replaced (7.5.2).
+    fn queening(&self, action: Action) -> Option<Move> {
+        let Action::Step { role, file, rank, captures, to, promotion: None } = action else { return None };
+        resolve(&self.position, Action::Step { role, file, rank, captures, to, promotion: Some(Role::Queen) }).ok()
+    }
+}
+
+/// What only a board on a screen asks.
+#[cfg(feature = "viewer")]
+impl Arbiter {
+    pub fn selected(&self) -> Option<Square> {
+        self.selected
+    }
+
+    /// A piece that was touched must still move.
+    pub fn deselect(&mut self) {
+        self.selected = None;
+    }
+
+    /// The moves among which to choose, if the text is a promotion that names no piece.
+    pub fn promotions_meant_by(&self, text: &str) -> Vec<Move> {
+        let queening = self.readings(text).into_iter().find_map(|action| self.queening(action));
+        let squares = queening.map(|played| (played.from, played.to));
+        self.position.legal_moves().into_iter().filter(|played| Some((played.from, played.to)) == squares).collect()
+    }
+}

@@ -1,0 +1,61 @@
+//! Touch-move (FIDE Laws 4.3).
+
+use crate::chess::notation::Action;
+use crate::chess::rules::{Bitboard, Move, Position, Role, Square};
+use crate::finding::listed;
+
+/// What a player who has touched a piece must do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Duty {
+    /// One of these, if nobody knows which of two like pieces was touched.
+    Move(Bitboard),
+    Take(Square),
+}
+
+impl Duty {
+    /// After an illegal move: to move the piece that was picked up, or if it cannot, to take the one it went for.
+    pub fn after_illegal(position: &Position, action: Action) -> Option<Self> {
+        let mover = Self::Move(movers(position, action));
+        if mover.can_be_met(position) {
+            return Some(mover);
+        }
+        let Action::Step { to, .. } = action else { return None };
+        Some(Self::Take(to)).filter(|duty| duty.can_be_met(position))
+    }
+
+    pub fn can_be_met(self, position: &Position) -> bool {
+        position.legal_moves().into_iter().any(|played| self.is_met_by(position, played))
+    }
+
+    pub fn is_met_by(self, position: &Position, played: Move) -> bool {
+        match self {
+            Self::Move(from) => from.contains(played.from()),
+            Self::Take(victim) => {
+                let theirs = |position: &Position, color| position.board.color(color).contains(victim);
+                theirs(position, !position.turn()) && !theirs(&position.after(played), !position.turn())
+            }
+        }
+    }
+
+    pub fn reminder(self, position: &Position) -> String {
+        let (verb, squares) = match self {
+            Self::Move(squares) => ("move", squares),
+            Self::Take(square) => ("take", Bitboard::of(square)),
+        };
+        let role = position.piece_at(squares.lowest()).map_or("piece", |(_, role)| role.name());
+        format!("Touch-move: {} must {verb} the {role} on {}.", position.turn(), listed(squares, "or"))
+    }
+}
+
+/// The pieces that a move's text may mean.
+fn movers(position: &Position, action: Action) -> Bitboard {
+    let (board, turn) = (&position.board, position.turn());
+    let Action::Step { role, file, rank, to, .. } = action else { return board.pieces(turn, Role::King) };
+    let pieces = if role.is_none() && rank.is_some() {
+        board.color(turn)
+    } else {
+        board.pieces(turn, role.unwrap_or(Role::Pawn))
+    };
+    let file = file.or(role.is_none().then_some(to.file()));
+    pieces & file.map_or(Bitboard::FULL, Bitboard::file) & rank.map_or(Bitboard::FULL, Bitboard::rank)
+}

@@ -1,0 +1,108 @@
+//! What the writer of a bad move probably meant, judged by the moves that follow it.
+
+use super::written_line::{Effort, read_entries};
+use crate::chess::notation::{Action, Language, Refusal, resolve, san, whole_move, without_signs};
+use crate::chess::rules::{Move, Position};
+use crate::finding::{Span, listed};
+use crate::pgn::syntax::Lexer;
+
+/// A suggestion that fits this many later moves is as good as one that fits them all.
+const ENOUGH_PLIES: usize = 400;
+
+/// The moves left in the current line, without its variations, up to any unreadable one.
+fn rest_of_line(lexer: &Lexer<'_>, most: usize, effort: &mut Effort) -> Option<Vec<Action>> {
+    let entries = read_entries(lexer, most, effort).ok()?;
+    Some(entries.iter().map_while(|entry| Some(entry.written?.action)).collect())
+}
+
+/// How many of `actions` can be played in turn, trying each reading of an ambiguous one.
+/// `None` if there are too many readings to try.
+fn playable(start: Position, actions: &[Action]) -> Option<usize> {
+    let (mut untried, mut furthest) = (vec![(start, 0)], 0);
+    let mut budget = 16 * actions.len() + 2000;
+    while let Some((position, ply)) = untried.pop() {
+        furthest = furthest.max(ply);
+        let Some(&action) = actions.get(ply) else { break };
+        budget = budget.checked_sub(1)?;
+        match resolve(&position, action) {
+            Ok(played) => untried.push((position.after(played), ply + 1)),
+            Err(Refusal::Ambiguous(readings)) => {
+                untried.extend(readings.iter().map(|&played| (position.after(played), ply + 1)))
+            }
+            Err(_) => {}
+        }
+    }
+    Some(furthest)
+}
+
+/// The readings of an ambiguous move with which the rest of the line is legal, if they can all be tried.
+pub(super) fn fitting_readings(
+    position: &Position,
+    candidates: &[Move],
+    lexer: &Lexer<'_>,
+    effort: &mut Effort,
+) -> Option<Vec<Move>> {
+    let (rest, mut fitting) = (rest_of_line(lexer, usize::MAX, effort)?, Vec::new());
+    for &candidate in candidates {
+        fitting.extend((playable(position.after(candidate), &rest)? == rest.len()).then_some(candidate));
+    }
+    Some(fitting)
+}
+
+pub(super) fn for_illegal(position: &Position, span: Span, lexer: &Lexer<'_>, effort: &mut Effort) -> Option<String> {
+    suggest(position, span.of(lexer.cursor.text), &rest_of_line(lexer, ENOUGH_PLIES, effort)?)
+}
+
+/// The legal moves that look most like `written`, when no moves follow it.
+#[cfg(feature = "cli")]
+pub(crate) fn near_move(position: &Position, written: &[u8]) -> Option<String> {
+    suggest(position, written, &[])
+}
+
+/// The languages in which the word at `span` is a move, and the most moves after it replay.
+pub(super) fn other_language(
+    position: &Position,
+    span: Span,
+    lexer: &Lexer<'_>,
+    effort: &mut Effort,
+) -> Option<Vec<&'static Language>> {
+    let bare = without_signs(span.of(lexer.cursor.text));
+    let scored = Language::ALL.iter().filter(|language| whole_move(bare, language).is_some()).map(|language| {
+        let mut again = lexer.clone();
+        (again.language, again.cursor.at) = (language, span.start);
+        (rest_of_line(&again, ENOUGH_PLIES, effort).and_then(|rest| playable(*position, &rest)).unwrap_or(0), language)
+    });
+    let scored: Vec<_> = scored.collect();
+    let best = scored.iter().map(|(plies, _)| *plies).max()?;
+    Some(scored.iter().filter(|(plies, _)| *plies == best).take(2).map(|(_, language)| *language).collect())
+}
+
+/// Prefers a move with which all of `rest` replays, then one that is spelt nearly alike.
+fn suggest(position: &Position, written: &[u8], rest: &[Action]) -> Option<String> {
+    let significant =
+        |text: &[u8]| -> Vec<u8> { text.iter().filter(|byte| !b"x+#=!?".contains(byte)).take(12).copied().collect() };
+    let written = significant(written);
+    let mut scored = Vec::new();
+    for played in position.legal_moves() {
+        let spelt = san(position, played);
+        let spellings = [significant(spelt.as_bytes()), position.uci(played).into_bytes()];
+        let distance =
+            spellings.iter().map(|spelling| strsim::generic_damerau_levenshtein(spelling, &written)).min()?;
+        // An unlike move is worth naming only if a long run of later moves bears it out.
+        if distance <= 1 || rest.len() >= 6 {
+            let reach = playable(position.after(played), rest).unwrap_or(0);
+            if distance <= 1 || reach == rest.len() {
+                scored.push(((reach == rest.len(), std::cmp::Reverse(distance), reach), spelt));
+            }
+        }
+    }
+    let best @ (fits, std::cmp::Reverse(distance), _) = scored.iter().map(|(score, _)| *score).max()?;
+    let mut names: Vec<String> =
+        scored.into_iter().filter(|(score, _)| *score == best).map(|(_, spelt)| spelt).collect();
+    names.sort();
+    if distance > 1 && names.len() > 2 {
+        return None;
+    }
+    let because = if fits && !rest.is_empty() { " The moves that follow then replay." } else { "" };
+    Some(format!("did you mean {}?{because}", listed(names.iter().take(4), "or")))
+}

@@ -1,0 +1,42 @@
+//! The start of a game that is one line of bare moves.
+
+use super::{Faults, Start};
+use crate::chess::notation::{FenFault, looks_like_fen, read_epd};
+use crate::finding::{Code, Span};
+use crate::pgn::syntax::Cursor;
+
+/// The FEN in a line that starts like UCI's `position` command or is just a FEN, and where the moves start.
+pub(crate) fn line_prefix(line: &[u8], at: usize) -> (Option<Span>, usize) {
+    let mut cursor = Cursor::new(line, at);
+    cursor.skip_spaces_and_padding();
+    if looks_like_fen(cursor.rest()) {
+        return (Some(Span::new(cursor.at, line.len())), line.len());
+    }
+    let mut take = |word: &str| {
+        cursor.skip_spaces_and_padding();
+        let is_there = cursor.rest().starts_with(word.as_bytes());
+        cursor.at += if is_there { word.len() } else { 0 };
+        is_there
+    };
+    take("position ");
+    if !take("fen ") {
+        take("startpos");
+        take("moves");
+        return (None, cursor.at);
+    }
+    match memchr::memmem::find(cursor.rest(), b" moves") {
+        Some(len) => (Some(Span::new(cursor.at, cursor.at + len)), cursor.at + len + " moves".len()),
+        None => (Some(Span::new(cursor.at, line.len())), line.len()),
+    }
+}
+
+pub(crate) fn start_from_bare_fen(text: &[u8], fen: Span, faults: &mut Faults) -> Start {
+    read_epd(fen.of(text)).and_then(|epd| epd.fen.position()).map(Start::At).unwrap_or_else(
+        |FenFault { span, message }| {
+            faults.report(Code::BadFen, Span::new(fen.start + span.start, fen.start + span.end), || {
+                format!("the FEN is invalid: {message}")
+            });
+            Start::Unusable
+        },
+    )
+}

@@ -1,0 +1,121 @@
+//! Whether the Result tag, the closing marker and the board agree.
+
+use super::{Fault, Faults};
+use crate::chess::rules::{Ending, Position};
+use crate::finding::{Certainty, Code, Edit, Span, excerpt};
+use crate::pgn::syntax::{
+    Closing, Cursor, GameResult, Header, KnownTag, Lexer, line_around, line_ending, means_unknown,
+};
+
+/// Checks a game whose moves are all legal. Returns false if the board disproves its result.
+#[inline]
+pub(crate) fn check_result(
+    lexer: &Lexer<'_>,
+    header: &Header,
+    last: Option<&Position>,
+    ending: Option<Ending>,
+    faults: &mut Faults,
+) -> bool {
+    let (text, Some(last)) = (lexer.cursor.text, last) else { return true };
+    let tagged = header.outcome(text).zip(header.get(KnownTag::Result).map(|tag| tag.value));
+    let marked = if let Closing::Marker(outcome, span) = lexer.closing { Some((outcome, span)) } else { None };
+    let is_claim = |(outcome, _): &(GameResult, Span)| matches!(outcome, GameResult::Win(_) | GameResult::Draw);
+    let claim = tagged.filter(is_claim).or(marked.filter(is_claim));
+    let (ending, proved) = match ending {
+        Some(Ending::Checkmate) => (ending, Some(GameResult::Win(!last.turn()))),
+        Some(Ending::Stalemate | Ending::InsufficientMaterial | Ending::DeadPosition) => {
+            (ending, Some(GameResult::Draw))
+        }
+        // An automatic draw by a count is named first, but proves nothing in games from before such draws.
+        Some(Ending::FivefoldRepetition | Ending::SeventyFiveMoves) if last.is_dead() => {
+            (Some(Ending::DeadPosition), Some(GameResult::Draw))
+        }
+        _ => (ending, None),
+    };
+    // Both places are made to say what the board proves.
+    let corrections = |truth: GameResult| {
+        [tagged, marked]
+            .into_iter()
+            .flatten()
+            .filter(move |said| said.0 != truth)
+            .map(move |said| Edit::replace(said.1, truth.name()).with_certainty(Certainty::IfMovesAreRight))
+    };
+
+    if let (Some((claimed, span)), Some(truth), Some(ending)) = (claim, proved, ending)
+        && claimed != truth
+    {
+        let span = marked.filter(|marked| marked.0 == claimed).map_or(span, |marked| marked.1);
+        let help = || format!("the board proves {truth}");
+        faults.report_with(
+            Code::WrongResult,
+            span,
+            || disproof(claimed, ending, last),
+            |fault| fault.help(help()).edits(corrections(truth)),
+        );
+        return false;
+    }
+    match (tagged, marked) {
+        (_, None) => {
+            // A Result tag that cannot be read may yet say more than `*` would.
+            let is_unknown = header.get(KnownTag::Result).is_none_or(|tag| means_unknown(tag.value.of(text)));
+            report_missing(lexer, tagged.map(|tagged| tagged.0).or(is_unknown.then_some(GameResult::Unknown)), faults);
+        }
+        (Some((in_tag, _)), Some((in_marker, span))) if in_tag.marker() != in_marker.marker() => {
+            let edits = proved.filter(|&truth| truth == in_tag || truth == in_marker).into_iter().flat_map(corrections);
+            let describe = || format!("the moves end with {in_marker}, but the Result tag says {in_tag}");
+            faults.report_with(Code::ResultMismatch, span, describe, |fault| fault.edits(edits));
+        }
+        _ => {}
+    }
+    if let Some((GameResult::Win(winner), span)) = claim
+        && faults.wants_warning(Code::Unwinnable)
+        && last.cannot_mate(winner)
+    {
+        faults.report(Code::Unwinnable, marked.map_or(span, |marked| marked.1), || {
+            if last.board.lacks_mating_material(winner) {
+                format!("{winner} is given the win, but has no material with which to mate")
+            } else {
+                format!("{winner} is given the win, but could not mate by any series of legal moves")
+            }
+        });
+    }
+    true
+}
+
+fn disproof(claimed: GameResult, ending: Ending, last: &Position) -> String {
+    match ending {
+        Ending::Checkmate => format!("the result is {claimed}, but {} is checkmated", last.turn()),
+        Ending::DeadPosition => {
+            format!("the result is {claimed}, but the position is dead: neither side can ever mate")
+        }
+        _ => format!("the result is {claimed}, but the game is drawn by {ending}"),
+    }
+}
+
+#[cold]
+fn report_missing(lexer: &Lexer<'_>, result: Option<GameResult>, faults: &mut Faults) {
+    let (text, marker) = (lexer.cursor.text, result.map(GameResult::marker));
+    if let Closing::CutOff(span) = lexer.closing {
+        let edit = marker
+            .filter(|marker| marker.as_bytes().starts_with(span.of(text)))
+            .map(|marker| Edit::replace(span, marker));
+        let describe = || format!("the game breaks off within the result, at `{}`", excerpt(span.of(text)));
+        return faults.report_with(Code::MissingResult, span, describe, |fault| fault.edits(edit));
+    }
+    let end = lexer.cursor.at - Cursor::new(text, lexer.cursor.at).gap().len();
+    let finish = |fault: Fault| {
+        // The last line may end in a comment, or be a tag.
+        let last_line = line_around(text, Span::new(end.saturating_sub(4096), end), end).of(text);
+        let needs_line = last_line.contains(&b';')
+            || last_line.contains(&b'%') && !last_line.ends_with(b"}")
+            || last_line.contains(&b'"');
+        let gap = if needs_line { line_ending(&text[end..]) } else { b" " };
+        fault.edits(marker.map(|marker| Edit::insert(end, [gap, marker.as_bytes()].concat())))
+    };
+    faults.report_with(
+        Code::MissingResult,
+        Span::empty(end),
+        || "the game has no result after its moves".to_owned(),
+        finish,
+    );
+}

@@ -1,0 +1,136 @@
+//! Finding the slip of one character that explains what is wrong with a line of play.
+
+use super::written_line::{Effort, Entry, OutOfEffort, Trial, says_capture};
+use crate::chess::notation::{Action, Language, Mark, Written, legal_move, san, write_lan, write_san};
+use crate::chess::rules::{Move, Position, Role, Square};
+use crate::finding::{Certainty, Edit, Span};
+
+/// With this many, a search has shown that it cannot choose.
+const MOST_SLIPS: usize = 5;
+
+/// A move that may have been meant where another is written.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Slip {
+    /// Of the move as it is written.
+    pub span: Span,
+    pub position: Position,
+    pub meant: Move,
+}
+
+/// Which slips of one character would explain a line.
+#[derive(Debug, Clone)]
+pub(super) enum Suspects {
+    None,
+    One(Slip),
+    Several(Vec<Slip>),
+    /// The line is too long to search.
+    Unknown,
+}
+
+impl Suspects {
+    /// The repair of a fault that could else be mended only by `last_resort`.
+    pub fn edit(&self, last_resort: Option<Edit>) -> Option<Edit> {
+        match self {
+            Self::One(slip) => {
+                Some(Edit::replace(slip.span, san(&slip.position, slip.meant)).with_certainty(Certainty::Likely))
+            }
+            Self::None => last_resort.map(|edit| edit.with_certainty(Certainty::LastResort)),
+            Self::Several(_) | Self::Unknown => None,
+        }
+    }
+}
+
+/// Each move that is one character from what is written, and with which the whole line replays with
+/// no false mark; the latest first. Those that also leave out no mark outrank the others.
+pub(super) fn find(
+    start: Position,
+    entries: &[Entry],
+    (text, language): (&[u8], &Language),
+    effort: &mut Effort,
+) -> Result<Vec<Slip>, OutOfEffort> {
+    // No change after the first fault can cure it.
+    let mut trials = vec![Trial::new(start)];
+    while let Some(next) = entries.get(trials.len() - 1).and_then(|entry| trials[trials.len() - 1].play_entry(entry)) {
+        trials.push(next);
+    }
+    // A writer who never marks a check has left none out.
+    let all_written = || entries.iter().filter_map(|entry| entry.written);
+    let marks_captures = all_written().any(says_capture);
+    let marks_checks = all_written().any(|written| written.mark != Mark::None);
+
+    let (mut exact, mut loose) = (Vec::new(), Vec::new());
+    for (ply, (trial, entry)) in trials.iter().zip(entries).enumerate().rev() {
+        let (position, word) = (trial.position, entry.span.of(text));
+        let moves = position.legal_moves();
+        effort.spend(moves.len())?;
+        let as_read = entry.written.and_then(|written| legal_move(&position, written.action));
+        for meant in moves.into_iter().filter(|&meant| Some(meant) != as_read) {
+            let changed = match entry.written {
+                Some(written) if is_one_change_away(&position, written.action, meant) => trial.play(meant, written),
+                None if is_spelt_one_away(&position, word, meant, language) => {
+                    trial.play(meant, marks_of(word, meant.to))
+                }
+                _ => None,
+            };
+            let Some(changed) = changed else { continue };
+            let Some(Trial { unmarked, .. }) = changed.play_all(&entries[ply + 1..], effort)? else { continue };
+            let lacks_mark = marks_captures && unmarked.captures || marks_checks && unmarked.checks;
+            if lacks_mark { &mut loose } else { &mut exact }.push(Slip { span: entry.span, position, meant });
+        }
+        if exact.len() >= MOST_SLIPS {
+            break;
+        }
+    }
+    Ok(if exact.is_empty() { loose } else { exact })
+}
+
+/// Whether changing, adding or dropping one letter or digit makes `action` name `meant`.
+fn is_one_change_away(position: &Position, action: Action, meant: Move) -> bool {
+    let Action::Step { role, file, rank, captures, to, promotion } = action else { return false };
+    let names_it = |(role, file, rank)| {
+        let changed = Action::Step { role, file, rank, captures, to: meant.to(), promotion: meant.promotion() };
+        legal_move(position, changed) == Some(meant)
+    };
+    let changes = [to.file() != meant.to().file(), to.rank() != meant.to().rank(), promotion != meant.promotion()];
+    match changes.into_iter().filter(|&differs| differs).count() {
+        1 => role.is_none_or(|role| role == meant.role) && names_it((role, file, rank)),
+        0 => {
+            let letter = Some(meant.role).filter(|&role| role != Role::Pawn);
+            let (own_file, own_rank) = (Some(meant.from.file()), Some(meant.from.rank()));
+            // `Bxc4` for `bxc4`, and the other way round.
+            let swapped = match (role, file, letter) {
+                (Some(_), None, None) => (None, own_file, rank),
+                (None, Some(_), Some(_)) => (letter, None, rank),
+                _ => (letter, file, rank),
+            };
+            [swapped, (role, own_file, rank), (role, None, rank), (role, file, own_rank), (role, file, None)]
+                .into_iter()
+                .any(names_it)
+        }
+        _ => false,
+    }
+}
+
+/// The same for a word that is no move, by its letters and digits.
+fn is_spelt_one_away(position: &Position, word: &[u8], meant: Move, language: &Language) -> bool {
+    const LONGEST_MOVE: usize = 16;
+    let bare = |text: &[u8]| -> Vec<char> {
+        String::from_utf8_lossy(text).chars().filter(|c| !"x+#=!?-".contains(*c)).collect()
+    };
+    word.len() <= LONGEST_MOVE
+        && [write_san, write_lan].into_iter().any(|write| {
+            let mut spelt = Vec::new();
+            write(&mut spelt, position, meant, language);
+            strsim::generic_levenshtein(&bare(word), &bare(&spelt)) == 1
+        })
+}
+
+/// The marks in a word that is no move.
+fn marks_of(word: &[u8], to: Square) -> Written {
+    let captures = word.contains(&b'x');
+    let mark = [(b'#', Mark::Mate), (b'+', Mark::Check)].into_iter().find(|(sign, _)| word.contains(sign));
+    Written {
+        action: Action::Step { role: None, file: None, rank: None, captures, to, promotion: None },
+        mark: mark.map_or(Mark::None, |(_, mark)| mark),
+    }
+}

@@ -1,0 +1,88 @@
+//! Words among the moves that are no moves, and moves that would pass for words.
+
+use super::Checker;
+use crate::chess::notation::{legal_move, whole_move};
+use crate::finding::{Code, Span, excerpt};
+use crate::pgn::syntax::{Cursor, Kind, Lexer, Token, is_closing_word, is_prose, is_small_word};
+
+impl Checker<'_, '_> {
+    /// Passes the words that start here, if they end their line of play and cannot hide a move: a
+    /// paragraph after the game, or a phrase such as `Resigns` or `and wins`.
+    #[cold]
+    pub fn pass_closing_words(&mut self, first: Span) -> Option<Span> {
+        let text = self.text();
+        let (mut ahead, mut span) = (self.lexer.clone(), first);
+        let (after_words, mut next) = loop {
+            let before = ahead.clone();
+            match ahead.next() {
+                Token { kind: Kind::Move(_), .. } => return None,
+                Token { kind: kind @ (Kind::End | Kind::Result(_) | Kind::Comment(_)), .. } => break (before, kind),
+                Token { kind: Kind::Close, .. } if ahead.depth < self.depth() => break (before, Kind::Close),
+                token => span.end = token.span.end,
+            }
+        };
+        while matches!(next, Kind::Comment(_)) {
+            next = ahead.next().kind;
+        }
+        let is_last = matches!(next, Kind::End | Kind::Result(_) | Kind::Close) && after_words.depth == self.depth();
+        let names_square = span.of(text).windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'0'..=b'9']));
+        let is_paragraph =
+            self.in_main_line() && self.number.is_none() && Cursor::new(text, span.start).follows_blank_line();
+        if !is_last || names_square || !is_paragraph && !self.is_phrase(span.of(text)) {
+            return None;
+        }
+        (*self.lexer, self.number) = (after_words, None);
+        self.report_stray(span);
+        Some(span)
+    }
+
+    /// One unknown word may be a move in disguise, and so may any words that have a move's number.
+    fn is_phrase(&self, text: &[u8]) -> bool {
+        let words =
+            || text.split(u8::is_ascii_whitespace).filter(|word| word.iter().any(|byte| !byte.is_ascii_punctuation()));
+        let is_count = |word: &[u8]| word.iter().all(|byte| byte.is_ascii_digit() || *byte == b'.');
+        let is_side = |word: &[u8]| word.eq_ignore_ascii_case(b"white") || word.eq_ignore_ascii_case(b"black");
+        words().all(|word| is_prose(word) || is_small_word(word) || is_count(word) || is_side(word))
+            && (words().any(is_closing_word)
+                || self.number.is_none() && words().filter(|word| is_prose(word)).count() > 1)
+    }
+
+    /// The span of `N f3`, if Scid's letter at `span` could as well be a piece's, parted from its square.
+    #[cold]
+    pub fn split_move(&self, span: Span) -> Option<Span> {
+        let (text, next) = (self.text(), self.lexer.clone().next());
+        let stands_alone = !Cursor::new(text, span.start).gap().is_empty();
+        let joined = whole_move(&[span.of(text), next.span.of(text)].concat(), self.lexer.language);
+        let is_move = matches!(next.kind, Kind::Move(_))
+            && stands_alone
+            && joined.is_some_and(|joined| legal_move(self.line.position(), joined.action).is_some());
+        if is_move { Some(Span::new(span.start, next.span.end)) } else { self.number.map(|_| span) }
+    }
+
+    /// Reports a `;` remark that is nothing but the game's next moves.
+    #[cold]
+    pub fn check_line_comment(&mut self, comment: Span) {
+        let (text, mut position) = (self.text(), *self.line.position());
+        let without_semicolons =
+            Vec::from_iter(comment.of(text).iter().map(|&byte| if byte == b';' { b' ' } else { byte }));
+        let (mut lexer, mut plies) = (Lexer::new(Cursor::new(&without_semicolons, 0), self.lexer.language, None), 0);
+        loop {
+            match lexer.next().kind {
+                Kind::Move(written) => match legal_move(&position, written.action) {
+                    Some(played) => (position, plies) = (position.after(played), plies + 1),
+                    None => return,
+                },
+                Kind::Number { value, .. } if value == position.move_number() => {}
+                Kind::Filler | Kind::Dots(_) | Kind::Nag(_) | Kind::Mark(_) | Kind::Result(_) => {}
+                Kind::End if plies > 0 => break,
+                _ => return,
+            }
+        }
+        let describe =
+            || format!("`{}` is not played, since `;` starts a comment", excerpt(comment.of(text).trim_ascii()));
+        let help = "if these are the game's moves, take out each `;`".to_owned();
+        self.faults.report_with(Code::StrayText, Span::new(comment.start - 1, comment.end), describe, |fault| {
+            fault.help(help)
+        });
+    }
+}

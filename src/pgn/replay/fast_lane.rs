@@ -1,0 +1,130 @@
+//! The replay loop's fast lane: right numbers, plain legal moves with right marks, short comments.
+//! At anything else it stops, having changed nothing, and the loop reads that token in full.
+
+use super::Item;
+use super::main_loop::Replay;
+use super::manner::{Careful, Everyday, Manner};
+use super::movetext::Visitor;
+use crate::chess::notation::{common_castling, common_move, questioned_move};
+use crate::chess::rules::{Color, History, Move, Position};
+use crate::finding::Severity;
+use crate::pgn::checks::Draw;
+use crate::pgn::syntax::FastLexer;
+use crate::processor::with_fastest_instructions;
+
+impl Replay<'_, '_> {
+    pub(super) fn run_fast_lane(&mut self, visitor: &mut impl Visitor) {
+        #[cfg(any(test, fuzzing))]
+        if super::invariants::IS_LANE_CLOSED.get() {
+            return;
+        }
+        if self.checker.faults.wants(Severity::Note) || !self.checker.lexer.language.is_english() {
+            let careful = Careful::entering(&mut self.checker);
+            let careful = with_fastest_instructions(
+                #[inline(always)]
+                || self.run_lane(careful, visitor),
+            );
+            return careful.leave(&mut self.checker);
+        }
+        with_fastest_instructions(
+            #[inline(always)]
+            || self.run_lane(Everyday, visitor),
+        );
+    }
+
+    #[inline(always)]
+    fn run_lane<M: Manner>(&mut self, manner: M, visitor: &mut impl Visitor) -> M {
+        let Some(lexer) = FastLexer::new(self.checker.text(), self.checker.lexer.cursor.at) else { return manner };
+        let is_watching = self.checker.is_watching_for_draw();
+        let mut lane = Lane { lexer, manner, history: self.checker.history, is_watching, draw: &mut self.checker.draw };
+        let [white, black] = &mut self.checker.line.positions;
+        // Two copies of the body, so that each knows its colour.
+        let mut turn = self.checker.line.turn;
+        loop {
+            if turn == Color::White && lane.ply(Color::White, white, black, &mut turn, visitor).is_none() {
+                break;
+            }
+            if lane.ply(Color::Black, black, white, &mut turn, visitor).is_none() {
+                break;
+            }
+        }
+        (self.checker.lexer.cursor.at, self.checker.line.turn) = (lane.lexer.at(), turn);
+        lane.manner
+    }
+}
+
+struct Lane<'a, M> {
+    lexer: FastLexer<'a>,
+    manner: M,
+    history: &'a mut History,
+    is_watching: bool,
+    draw: &'a mut Draw,
+}
+
+impl<M: Manner> Lane<'_, M> {
+    /// Plays one move from `position` into `next`. `None` leaves the lane.
+    #[inline(always)]
+    fn ply(
+        &mut self,
+        us: Color,
+        position: &Position,
+        next: &mut Position,
+        turn: &mut Color,
+        visitor: &mut impl Visitor,
+    ) -> Option<()> {
+        let (minds_blank_lines, manner) = (self.manner.is_strict(), &mut self.manner);
+        let word = self.lexer.skip_to_word(minds_blank_lines, |comment| {
+            manner.pass_comment();
+            visitor.visit(Item::Comment(comment))
+        })?;
+        let mut ahead = self.lexer;
+        let word = ahead.skip_number(word, position.move_number(), us)?;
+        let word = self.manner.start_move(word, us, self.lexer.at(), &mut ahead)?;
+        // `next` holds the position that a variation would start from. It is written over only for
+        // what is surely a move, which the loop will then either play or reject.
+        let (played, says_check) = match common_move(word) {
+            Some(common) => {
+                ahead.skip_token(word, common.len)?;
+                (position.play_plain(us, common.intent, next, self.history)?, common.says_check)
+            }
+            None => {
+                let (played, says_check, after) = play_less_common(word, ahead, position, next, self.history)?;
+                ahead = after;
+                (played, says_check)
+            }
+        };
+        if says_check != next.is_check() || !self.manner.accept_move(word, position, played, next) {
+            self.history.pop();
+            return None;
+        }
+        (self.lexer, *turn) = (ahead, !us);
+
+        visitor.visit(Item::Move(played));
+        if History::may_be_drawn(position) && self.is_watching {
+            *self.draw = self.history.automatic_draw(next).map_or(Draw::NotYet, Draw::Reached);
+            return (*self.draw == Draw::NotYet).then_some(());
+        }
+        Some(())
+    }
+}
+
+/// Castling, or a move that is marked with `?`.
+#[inline(never)]
+fn play_less_common<'a>(
+    word: u64,
+    mut lexer: FastLexer<'a>,
+    position: &Position,
+    next: &mut Position,
+    history: &mut History,
+) -> Option<(Move, bool, FastLexer<'a>)> {
+    let Some(castling) = common_castling(word) else {
+        let common = questioned_move(word)?;
+        lexer.skip_token(word, common.len)?;
+        return Some((position.play_plain(position.turn(), common.intent, next, history)?, common.says_check, lexer));
+    };
+    lexer.skip_token(word, castling.len)?;
+    let played = position.castling(castling.intent).ok()?;
+    *next = position.after(played);
+    history.push(position, played);
+    Some((played, castling.says_check, lexer))
+}

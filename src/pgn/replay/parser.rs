@@ -1,0 +1,336 @@
+//! Reading one game after another from a text, to the depth that the caller needs.
+
+use super::main_loop::Replay;
+use super::movetext::Movetext;
+use super::view::Verdict;
+use super::{GameView, Item, Status};
+use crate::chess::notation::Language;
+use crate::chess::rules::{Board, Color, History, Position};
+use crate::finding::{Code, Severity, Span};
+#[cfg(feature = "cli")]
+use crate::pgn::checks::line_prefix;
+#[cfg(feature = "cli")]
+use crate::pgn::checks::start_from_bare_fen;
+use crate::pgn::checks::{
+    Advice, Checker, Fault, Faults, Start, Suspended, check_layout, check_leading_text, check_result, check_tags,
+    start_from_tags,
+};
+#[cfg(feature = "cli")]
+use crate::pgn::syntax::line_around;
+use crate::pgn::syntax::{
+    Closing, Cursor, Header, KnownTag, LOOKAHEAD, LeadingText, Lexer, MAX_GAME_BYTES, starts_movetext,
+};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Options {
+    pub language: &'static Language,
+    /// Findings below this severity are not looked for.
+    pub least: Severity,
+    /// The traces of a wrong or missing move are looked for, even if other warnings are not.
+    pub finds_traces: bool,
+    pub advice: Advice,
+    /// Of each code, a game keeps so many faults whole, and only counts the rest.
+    pub most_per_code: usize,
+    /// Where games without a FEN tag start, if not from the usual position.
+    pub start: Option<Position>,
+    /// Each line is a game of bare moves.
+    #[cfg(feature = "cli")]
+    pub is_lined: bool,
+}
+
+impl Options {
+    pub const fn new(least: Severity) -> Self {
+        Self {
+            language: &Language::ENGLISH,
+            least,
+            finds_traces: false,
+            advice: Advice::Omitted,
+            most_per_code: usize::MAX,
+            start: None,
+            #[cfg(feature = "cli")]
+            is_lined: false,
+        }
+    }
+}
+
+/// How much of a game's movetext to take in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Depth {
+    /// Only where it ends, and its result.
+    Skim,
+    Replay,
+    /// Also keep comments, NAGs and variations.
+    Annotations,
+}
+
+/// A game whose tags have been read.
+pub(crate) struct OpenGame<'t> {
+    pub leading_text: LeadingText,
+    pub lexer: Lexer<'t>,
+    text: &'t [u8],
+    /// The game is one line of `text`, and the lexer sees nothing after it.
+    is_line: bool,
+}
+
+impl OpenGame<'_> {
+    /// Where the next game's text starts, once this one has been read.
+    pub fn end(&self) -> usize {
+        let at = self.lexer.cursor.text.len();
+        match self.text[at..] {
+            _ if !self.is_line => self.lexer.cursor.at,
+            [b'\r', b'\n', ..] => at + 2,
+            [_, ..] => at + 1,
+            [] => at,
+        }
+    }
+
+    /// Whether more text after the text given could not have changed the reading.
+    pub fn is_certain(&self) -> bool {
+        (self.is_line || !self.lexer.cursor.starved) && self.text.len() - self.end() >= LOOKAHEAD
+    }
+}
+
+/// Holds the scratch space, so that reading a clean game allocates nothing.
+pub(crate) struct Parser {
+    pub options: Options,
+    header: Header,
+    history: History,
+    faults: Faults,
+    movetext: Movetext,
+    suspended: Vec<Suspended>,
+    verdict: Option<Verdict>,
+    /// For a game that is one line, the start that the line itself gives.
+    line_start: Option<Start>,
+}
+
+impl Parser {
+    pub fn new(options: Options) -> Self {
+        let wants_only_traces = options.finds_traces && options.least == Severity::Error;
+        let least = if wants_only_traces { Severity::Warning } else { options.least };
+        let mut faults = Faults::new(least, options.most_per_code);
+        faults.wants_only_traces = wants_only_traces;
+        Self {
+            options,
+            header: Header::default(),
+            history: History::default(),
+            faults,
+            movetext: Movetext::default(),
+            suspended: Vec::new(),
+            verdict: None,
+            line_start: None,
+        }
+    }
+
+    /// The game or the trailing text that starts at `at`, in a text that is whole.
+    pub fn read<'a>(&'a mut self, text: &'a [u8], at: usize, depth: Depth) -> GameView<'a> {
+        let mut opened = self.open(text, at);
+        self.finish(&mut opened, depth);
+        self.view(&opened)
+    }
+
+    /// Reads what precedes the game at `at`, and its tags.
+    pub fn open<'t>(&mut self, text: &'t [u8], at: usize) -> OpenGame<'t> {
+        #[cfg(feature = "cli")]
+        if self.options.is_lined {
+            return self.open_line(text, at);
+        }
+        let language = self.options.language;
+        let mut cursor = Cursor::new(text, at);
+        let leading_text = LeadingText::read(&mut cursor, language);
+        self.clear();
+        if leading_text.leads_to_game {
+            self.header.read(&mut cursor, language);
+        }
+        let mut lexer = Lexer::new(cursor, language, self.header.outcome(text));
+        if self.header.lacks_movetext {
+            lexer.end_here();
+        } else if self.header.tags.is_empty() && leading_text.leads_to_game {
+            lexer.without_tags();
+        }
+        OpenGame { leading_text, lexer, text, is_line: false }
+    }
+
+    /// Takes the line at `at` as a game of its own: bare moves, perhaps after `fen <FEN> moves`.
+    #[cfg(feature = "cli")]
+    fn open_line<'t>(&mut self, text: &'t [u8], at: usize) -> OpenGame<'t> {
+        self.clear();
+        let line = &text[..line_around(text, Span::new(at, text.len()), at).end];
+        let (fen, moves_at) = line_prefix(line, at);
+        self.line_start = fen.map(|fen| start_from_bare_fen(line, fen, &mut self.faults));
+        let leading_text = LeadingText { span: Span::empty(at), leads_to_game: true, ..LeadingText::default() };
+        OpenGame {
+            leading_text,
+            lexer: Lexer::new(Cursor::new(line, moves_at), self.options.language, None),
+            text,
+            is_line: true,
+        }
+    }
+
+    fn clear(&mut self) {
+        self.header.clear();
+        self.faults.clear();
+        self.movetext.clear();
+        self.history.restore(0, None);
+        (self.verdict, self.line_start) = (None, None);
+    }
+
+    /// Reads the rest of the game.
+    pub fn finish(&mut self, opened: &mut OpenGame<'_>, depth: Depth) {
+        let text = opened.lexer.cursor.text;
+        if !opened.leading_text.span.is_empty() {
+            check_leading_text(text, &opened.leading_text, &mut self.faults);
+        }
+        match depth {
+            _ if !opened.leading_text.leads_to_game => {}
+            Depth::Skim => opened.lexer.skip_to_end(),
+            Depth::Replay | Depth::Annotations => {
+                self.verdict = Some(self.judge(opened, depth));
+                if self.faults.list.len() > 1 {
+                    self.faults.list.sort_by_key(|fault| fault.span.start);
+                }
+            }
+        }
+    }
+
+    /// Refuses the game just opened from the first part of its text, which stands for all of it.
+    #[cold]
+    pub fn refuse_as_too_large(&mut self, opened: &mut OpenGame<'_>) {
+        let start = if opened.leading_text.leads_to_game {
+            opened.leading_text.span.end
+        } else {
+            opened.leading_text.span.start
+        };
+        opened.leading_text = LeadingText {
+            span: Span::new(opened.leading_text.span.start, start),
+            leads_to_game: true,
+            ..LeadingText::default()
+        };
+        opened.lexer.cursor.at = opened.lexer.cursor.text.len();
+        self.faults.report(Code::TooLarge, Span::empty(start), || {
+            format!("this game takes more than {} MiB, and was not read", MAX_GAME_BYTES >> 20)
+        });
+        self.verdict = Some(Verdict { status: Status::Invalid, is_legal: false, last: None, ending: None });
+    }
+
+    /// Refuses the game just read, which stands for a row of a table that has none.
+    #[cfg(feature = "cli")]
+    #[cold]
+    pub fn refuse_as_bad_row(&mut self, opened: &OpenGame<'_>, reason: &[u8]) {
+        let span = self.header.tags.first().map_or(Span::empty(opened.leading_text.span.end), |first| first.span);
+        self.replace_faults(Fault::new(Code::BadRow, span, String::from_utf8_lossy(reason).into_owned()));
+        self.verdict = Some(Verdict { status: Status::Invalid, is_legal: false, last: None, ending: None });
+    }
+
+    /// Gives the text just read this fault alone.
+    #[cfg(feature = "cli")]
+    #[cold]
+    pub fn replace_faults(&mut self, fault: Fault) {
+        self.faults.clear();
+        self.faults.push(|| fault);
+    }
+
+    pub fn view<'a>(&'a self, opened: &OpenGame<'a>) -> GameView<'a> {
+        GameView {
+            text: opened.text,
+            span: Span::new(opened.leading_text.span.start, opened.end()),
+            leading_text: opened.leading_text,
+            header: &self.header,
+            closing: opened.lexer.closing,
+            verdict: self.verdict.as_ref(),
+            history: &self.history,
+            faults: &self.faults.list,
+            #[cfg(feature = "cli")]
+            omitted_faults: &self.faults.omitted,
+            movetext: &self.movetext,
+            #[cfg(feature = "cli")]
+            is_sideline: false,
+        }
+    }
+
+    fn judge(&mut self, opened: &mut OpenGame<'_>, depth: Depth) -> Verdict {
+        let (text, lexer) = (opened.lexer.cursor.text, &mut opened.lexer);
+
+        let start = match self.line_start {
+            Some(start) => start,
+            None => start_from_tags(text, &self.header, self.options.start, &mut self.faults),
+        };
+        let last = match start {
+            Start::At(position) => self.replay(lexer, position, depth),
+            Start::Unusable | Start::OtherVariant => None,
+        };
+        lexer.skip_to_end();
+        if last.is_none() && !matches!(start, Start::Unusable) {
+            self.faults.forget_from(opened.leading_text.span.end);
+            self.history.restore(0, None);
+            self.movetext.clear();
+            return Verdict { status: Status::Unsupported, is_legal: false, last, ending: None };
+        }
+
+        if self.faults.wants_warning(Code::BadTag) {
+            check_tags(text, &self.header, &mut self.faults);
+        }
+        if let Closing::UnclosedComment(at) = lexer.closing {
+            self.faults
+                .report(Code::UnclosedComment, Span::new(at, at + 1), || "this comment is never closed".to_owned());
+        }
+        if let Some(start) = opened.is_line.then(|| second_game(lexer)).flatten() {
+            let rest = Span::new(start, text.len());
+            self.faults.report(Code::UnreadableMove, rest, || "a second game starts within this line".to_owned());
+        }
+        let is_legal = !self.faults.list.iter().any(Fault::is_error);
+        let ending = last.and_then(|last| self.history.ending(&last));
+        let mut verdict = Verdict { status: Status::Invalid, is_legal, last, ending };
+        if is_legal && check_result(lexer, &self.header, last.as_ref(), ending, &mut self.faults) {
+            verdict.status = Status::Valid;
+        }
+        if opened.is_line {
+            self.faults.list.retain(|fault| ![Code::MissingResult, Code::MoveNumberFormat].contains(&fault.code));
+        } else if self.faults.wants(Severity::Note) {
+            check_layout(
+                text,
+                Span::new(opened.leading_text.span.end, lexer.cursor.at),
+                &self.header,
+                &mut self.faults,
+            );
+        }
+        verdict
+    }
+
+    /// The last legal position, unless the moves show that this is another variant.
+    fn replay(&mut self, lexer: &mut Lexer<'_>, start: Position, depth: Depth) -> Option<Position> {
+        self.history.restart(start);
+        self.suspended.clear();
+        let set_up = self
+            .header
+            .get(KnownTag::Fen)
+            .filter(|_| start.board != Board::START || start.turn() == Color::Black)
+            .map(|tag| tag.value);
+        let checker = Checker::new(
+            lexer,
+            &self.header,
+            &mut self.history,
+            &mut self.faults,
+            &mut self.suspended,
+            self.options.advice,
+            set_up,
+        );
+        let mut replay = Replay { checker };
+        if depth == Depth::Annotations {
+            self.header.comments.iter().for_each(|&comment| self.movetext.push(Item::Comment(comment)));
+            replay.run(&mut self.movetext)
+        } else {
+            replay.run(&mut ())
+        }
+    }
+}
+
+/// Where more moves or tags follow a game that has been read, and should have been all of its line.
+fn second_game(lexer: &Lexer<'_>) -> Option<usize> {
+    let mut cursor = lexer.cursor;
+    if let Closing::Marker(_, marker) = lexer.closing {
+        cursor.at = marker.end;
+        cursor.skip_spaces_and_padding();
+    }
+    let has_rest = !lexer.cursor.rest().is_empty();
+    if has_rest { Some(lexer.cursor.at) } else { starts_movetext(&cursor, lexer.language).then_some(cursor.at) }
+}

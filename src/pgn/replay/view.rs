@@ -1,0 +1,198 @@
+//! A game that has been read, borrowed from its text and its parser.
+
+#[cfg(feature = "cli")]
+use std::borrow::Cow;
+
+use super::movetext::Movetext;
+#[cfg(feature = "cli")]
+use crate::chess::notation::{Action, Language, Written};
+use crate::chess::rules::{Ending, History, Position};
+#[cfg(feature = "cli")]
+use crate::finding::Certainty;
+#[cfg(feature = "cli")]
+use crate::finding::excerpt;
+use crate::finding::{Finding, Location, Span};
+use crate::pgn::checks::Fault;
+#[cfg(feature = "cli")]
+use crate::pgn::checks::FaultSummary;
+#[cfg(feature = "cli")]
+use crate::pgn::syntax::Cursor;
+#[cfg(feature = "cli")]
+use crate::pgn::syntax::GameResult;
+#[cfg(feature = "cli")]
+use crate::pgn::syntax::KnownTag;
+use crate::pgn::syntax::{Closing, Header, LeadingText, Locator};
+#[cfg(feature = "cli")]
+use crate::pgn::syntax::{Kind, Lexer};
+
+/// What replaying a [`Game`](crate::Game) showed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// It has no error, though it may have warnings.
+    Valid,
+    /// It has an error.
+    Invalid,
+    /// It is a game of another variant, and was not judged.
+    Unsupported,
+}
+
+impl Status {
+    #[cfg(feature = "cli")]
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Self::Valid => "valid",
+            Self::Invalid => "invalid",
+            Self::Unsupported => "unsupported",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Verdict {
+    pub status: Status,
+    /// Every move replays; the result may yet be wrong.
+    pub is_legal: bool,
+    /// After the last legal move of the main line, if the game has a start.
+    pub last: Option<Position>,
+    pub ending: Option<Ending>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct GameView<'a> {
+    /// All spans point into this.
+    pub text: &'a [u8],
+    /// The game with the text before it and the blank lines after it.
+    pub span: Span,
+    pub leading_text: LeadingText,
+    pub header: &'a Header,
+    pub closing: Closing,
+    /// `None` if the moves were passed over.
+    pub verdict: Option<&'a Verdict>,
+    /// The main line, as far as it is legal.
+    pub history: &'a History,
+    pub faults: &'a [Fault],
+    /// The faults past [the most](super::Options::most_per_code) that are kept whole.
+    #[cfg(feature = "cli")]
+    pub omitted_faults: &'a [FaultSummary],
+    /// Empty unless it was asked for.
+    pub movetext: &'a Movetext,
+    /// The moves are one of the game's variations, so its result is not theirs.
+    #[cfg(feature = "cli")]
+    pub is_sideline: bool,
+}
+
+impl<'a> GameView<'a> {
+    /// Whether this is a game, rather than text with no game after it.
+    pub fn is_game(&self) -> bool {
+        self.leading_text.leads_to_game
+    }
+
+    /// Its faults, placed. `origin` is where its span starts.
+    pub fn findings(&self, origin: Location) -> Vec<Finding> {
+        let mut locator = Locator::new(self.span.of(self.text));
+        self.faults
+            .iter()
+            .map(|fault| fault.finding(origin.plus(locator.locate(fault.span.start - self.span.start))))
+            .collect()
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        self.verdict.map(|verdict| verdict.status)
+    }
+
+    pub fn is_legal(&self) -> bool {
+        self.verdict.is_some_and(|verdict| verdict.is_legal)
+    }
+
+    pub fn last(&self) -> Option<&'a Position> {
+        self.verdict?.last.as_ref()
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        self.verdict?.ending
+    }
+}
+
+/// What only commands ask.
+#[cfg(feature = "cli")]
+impl<'a> GameView<'a> {
+    /// The offset of the first tag or move.
+    #[expect(clippy::misnamed_getters, reason = "the game starts where its leading_text ends")]
+    pub fn start(&self) -> usize {
+        self.leading_text.span.end
+    }
+
+    #[inline]
+    pub fn tag(&self, known: KnownTag) -> Option<Cow<'a, [u8]>> {
+        self.header.value(self.text, known)
+    }
+
+    /// The Result tag, else the closing marker, else `*`.
+    #[inline]
+    pub fn outcome(&self) -> GameResult {
+        self.header
+            .outcome(self.text)
+            .or(self.closing.outcome())
+            .filter(|_| !self.is_sideline)
+            .unwrap_or(GameResult::Unknown)
+    }
+
+    /// Whether every move is legal, but the last position proves another result than the written one.
+    #[inline]
+    pub fn has_disproved_result(&self) -> bool {
+        self.is_legal() && self.status() == Some(Status::Invalid) && !self.is_sideline
+    }
+
+    /// The starting position, unless it is the usual one.
+    pub fn custom_start(&self) -> Option<&'a Position> {
+        let start = self.history.start();
+        self.last().and((self.header.get(KnownTag::Fen).is_some() || !start.is_usual_start()).then_some(start))
+    }
+
+    /// Where and why a game that was replayed is not legal, in one line.
+    pub fn obstacle(&self) -> Option<(usize, String)> {
+        if self.is_legal() {
+            return None;
+        }
+        Some(match self.faults.iter().find(|fault| fault.is_error()) {
+            Some(fault) => (fault.span.start, fault.explanation()),
+            None => {
+                let variant = self.tag(KnownTag::Variant).map_or("with piece drops".into(), |name| excerpt(&name));
+                (self.start(), format!("its variant, {variant}, is not supported"))
+            }
+        })
+    }
+
+    pub fn fault_summaries(&self) -> impl Iterator<Item = FaultSummary> {
+        self.faults.iter().map(Fault::summary).chain(self.omitted_faults.iter().copied())
+    }
+
+    /// How certain a repair must be to be made without guessing; `None` if an error would remain.
+    pub fn certainty_needed(&self) -> Option<Certainty> {
+        let has_trace = self.fault_summaries().any(FaultSummary::is_trace);
+        let needed = if has_trace { Certainty::Proved } else { Certainty::IfMovesAreRight };
+        self.fault_summaries().all(|fault| !fault.is_error() || fault.certainty >= Some(needed)).then_some(needed)
+    }
+
+    /// Whether a move of the main line drops a piece, which is known without a replay.
+    pub fn has_drops(&self) -> bool {
+        let mut lexer = self.lexer(&Language::ENGLISH);
+        if memchr::memchr(b'@', lexer.cursor.rest()).is_none() {
+            return false;
+        }
+        loop {
+            match lexer.next().kind {
+                Kind::Move(Written { action: Action::Drop, .. }) if lexer.depth == 0 => return true,
+                Kind::End => return false,
+                _ => {}
+            }
+        }
+    }
+
+    /// A lexer at the start of the movetext.
+    pub fn lexer(&self, language: &'a Language) -> Lexer<'a> {
+        let start = self.header.tags.last().map_or(self.start(), |tag| tag.span.end);
+        Lexer::new(Cursor::new(&self.text[..self.span.end], start), language, self.header.outcome(self.text))
+    }
+}

@@ -1,0 +1,178 @@
+//! Reading the commonest tokens without the grammar. Each method either does what the lexer would
+//! have done, or declines.
+
+use super::comment::{SHORT_CLOCK_BYTES, common_comment, is_short_clock};
+use super::delimiters::COMMON_AFTER_A_MOVE;
+use super::{has_blank_line, is_space};
+use crate::chess::rules::Color;
+use crate::finding::Span;
+
+/// A copy of a lexer's place, small enough to live in registers.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct FastLexer<'a> {
+    text: &'a [u8],
+    /// Narrow, so that adding to it needs no test for overflow.
+    at: u32,
+}
+
+/// A move number as a little-endian word.
+#[derive(Clone, Copy)]
+struct NumberWord {
+    bytes: u64,
+    unused_bits: u32,
+    len: u32,
+}
+
+const TABLED_MOVES: usize = 512;
+
+/// `12.` for White and `12...` for Black.
+static NUMBER_WORDS: [[NumberWord; TABLED_MOVES]; 2] = {
+    let mut words = [[NumberWord { bytes: 0, unused_bits: 0, len: 0 }; TABLED_MOVES]; 2];
+    let mut index = 0;
+    while index < 2 * TABLED_MOVES {
+        let (side, number) = (index / TABLED_MOVES, index % TABLED_MOVES);
+        let (mut bytes, mut len) = if side == 0 { (0x2e, 1) } else { (0x2e_2e2e, 3) };
+        let mut digits = number as u64;
+        while digits > 0 {
+            (bytes, len, digits) = (bytes << 8 | (b'0' as u64 + digits % 10), len + 1, digits / 10);
+        }
+        words[side][number] = NumberWord { bytes, unused_bits: 64 - 8 * len, len };
+        index += 1;
+    }
+    words
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Byte {
+    Space,
+    /// It starts a token of its own, even straight after a move.
+    Sign,
+    Other,
+}
+
+/// A table, since a comparison with each kind of space would be a branch that cannot be predicted.
+static BYTES: [Byte; 256] = {
+    let mut bytes = [Byte::Other; 256];
+    (bytes[b' ' as usize], bytes[b'\n' as usize], bytes[b'\r' as usize]) = (Byte::Space, Byte::Space, Byte::Space);
+    let mut sign = 0;
+    while sign < COMMON_AFTER_A_MOVE.len() {
+        bytes[COMMON_AFTER_A_MOVE[sign] as usize] = Byte::Sign;
+        sign += 1;
+    }
+    bytes
+};
+
+#[inline(always)]
+fn class(word: u64) -> Byte {
+    BYTES[usize::from(word as u8)]
+}
+
+/// Whether the white space at the end of `text` holds a blank line, or is too long to look through.
+#[inline(never)]
+fn may_end_blank_line(text: &[u8]) -> bool {
+    const LONGEST: usize = 16;
+    let gap = text.iter().rev().take(LONGEST).take_while(|&&byte| is_space(byte)).count();
+    gap == LONGEST || has_blank_line(&text[text.len() - gap..])
+}
+
+impl<'a> FastLexer<'a> {
+    /// `None` for a text too long to be a chunk or a game.
+    #[inline(always)]
+    pub fn new(text: &'a [u8], at: usize) -> Option<Self> {
+        (text.len() < 1 << 31).then_some(Self { text, at: at as u32 })
+    }
+
+    #[inline(always)]
+    pub fn at(&self) -> usize {
+        self.at as usize
+    }
+
+    /// The next eight bytes, first byte lowest.
+    #[inline(always)]
+    fn word(&self) -> Option<u64> {
+        Some(u64::from_le_bytes(*self.text.get(self.at()..self.at() + 8)?.first_chunk()?))
+    }
+
+    /// Passes white space and short comments, and returns the word after them.
+    ///
+    /// Each step waits for the last one's length. So the usual lengths are branches, which a processor can guess.
+    #[inline(always)]
+    pub fn skip_to_word(&mut self, minds_blank_lines: bool, mut comment: impl FnMut(Span)) -> Option<u64> {
+        loop {
+            let word = self.word()?;
+            if word as u8 == b'{' {
+                if word == u64::from_le_bytes(*b"{ [%clk ") && is_short_clock(self.text, self.at()) {
+                    comment(Span::new(self.at() + 1, self.at() + SHORT_CLOCK_BYTES - 1));
+                    self.at += SHORT_CLOCK_BYTES as u32 + 1;
+                    continue;
+                }
+                let end = common_comment(self.text, self.at())?;
+                comment(Span::new(self.at() + 1, end - 1));
+                self.at = end as u32;
+                if self.text.get(end).is_some_and(|&next| BYTES[usize::from(next)] == Byte::Space) {
+                    self.at += 1;
+                } else {
+                    std::hint::cold_path();
+                    return None;
+                }
+            } else if word as u8 >= b'0' {
+                return Some(word);
+            } else if class(word) == Byte::Space {
+                if minds_blank_lines && may_end_blank_line(&self.text[..=self.at()]) {
+                    return None;
+                }
+                self.at += 1;
+            } else {
+                return None;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn follows_space(&self) -> bool {
+        BYTES[usize::from(self.text[self.at() - 1])] == Byte::Space
+    }
+
+    /// Passes all but the last byte of a piece's letter, and returns the word there with `english` for that byte.
+    #[inline(always)]
+    pub fn skip_into_letter(&mut self, len: usize, english: u8) -> Option<u64> {
+        self.at += len as u32 - 1;
+        Some(self.word()? & !0xff | u64::from(english))
+    }
+
+    /// Passes the number that `word` starts with, if there is one, and returns the word after it.
+    /// It declines any number but the right one.
+    #[inline(always)]
+    pub fn skip_number(&mut self, word: u64, number: u32, side: Color) -> Option<u64> {
+        if word as u8 > b'9' {
+            return Some(word);
+        }
+        let written = NUMBER_WORDS[side as usize].get(number as usize)?;
+        let window: &[u8; 16] = self.text.get(self.at()..self.at() + 16)?.first_chunk()?;
+        if (word ^ written.bytes) << written.unused_bits != 0 {
+            return None;
+        }
+        let len = written.len & 7;
+        let next = u64::from_le_bytes(*window[len as usize..].first_chunk()?);
+        if class(next) != Byte::Space {
+            self.at += len;
+            return Some(next);
+        }
+        self.at += len + 1;
+        // The test is needless, but keeps this a branch; a file does the one or the other throughout.
+        Some(u64::from_le_bytes(*window[len as usize + 1..].first_chunk()?)).filter(|&word| word as u8 >= b'0')
+    }
+
+    /// Passes a token that takes the first `len` bytes of `word`, if it really ends there.
+    #[inline(always)]
+    pub fn skip_token(&mut self, word: u64, len: u32) -> Option<()> {
+        let next = class(word >> (8 * len));
+        if next == Byte::Space {
+            self.at += len + 1;
+            return Some(());
+        }
+        std::hint::cold_path();
+        self.at += len;
+        (next == Byte::Sign).then_some(())
+    }
+}

@@ -1,0 +1,269 @@
+//! The tokens of one game's movetext, and where that game ends.
+
+use super::comment::{CommentEnd, comment_end, common_comment};
+use super::cursor::padding;
+use super::prose::afterthought_len;
+use super::result::{game_result, starts_result};
+use super::tag::{Context, is_tag};
+use super::token::{parenthesised, word};
+use super::{Cursor, GameResult, Kind, Token, is_descriptive, is_line_end};
+use crate::chess::notation::{Action, Language, Written};
+use crate::finding::Span;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Lexer<'a> {
+    pub cursor: Cursor<'a>,
+    pub language: &'a Language,
+    /// How many variations are open.
+    pub depth: usize,
+    pub closing: Closing,
+    /// The Result tag says `0-0`, so a last `0-0` is no castling.
+    both_lose: bool,
+    /// In a game without tags, the end of its first token that is no comment. A `1.` that comes later, after a
+    /// blank line, starts the next game.
+    pub(super) tagless_from: Option<usize>,
+    pub(super) ended: bool,
+}
+
+/// How the movetext stops.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Closing {
+    /// Not yet, or with no result.
+    Missing,
+    Marker(GameResult, Span),
+    /// The text breaks off within the result.
+    CutOff(Span),
+    /// In the comment that opens at this offset.
+    UnclosedComment(usize),
+    UnclosedVariation,
+}
+
+impl Closing {
+    pub fn outcome(self) -> Option<GameResult> {
+        if let Self::Marker(outcome, _) = self { Some(outcome) } else { None }
+    }
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(cursor: Cursor<'a>, language: &'a Language, tagged_result: Option<GameResult>) -> Self {
+        Self {
+            cursor,
+            language,
+            depth: 0,
+            closing: Closing::Missing,
+            both_lose: tagged_result == Some(GameResult::BothLose),
+            tagless_from: None,
+            ended: false,
+        }
+    }
+
+    /// Says that the game has no tags.
+    #[cold]
+    pub fn without_tags(&mut self) {
+        let mut ahead = self.clone();
+        while matches!(ahead.next().kind, Kind::Comment(_) | Kind::Escape | Kind::Filler) {}
+        self.tagless_from = Some(ahead.cursor.at);
+    }
+
+    /// The next token. After [`Kind::End`] the cursor is where the next game's text starts.
+    pub fn next(&mut self) -> Token {
+        let (start, kind) = match self.closing {
+            _ if self.ended => (self.cursor.at, Kind::End),
+            Closing::Missing => {
+                self.cursor.skip_spaces();
+                (self.cursor.at, self.among_moves())
+            }
+            _ => {
+                while matches!(self.cursor.peek(), Some(b' ' | b'\t')) {
+                    self.cursor.at += 1;
+                }
+                (self.cursor.at, self.after_result())
+            }
+        };
+        if !matches!(kind, Kind::End) {
+            return Token { kind, span: Span::new(start, self.cursor.at) };
+        }
+        if !self.ended {
+            self.end_here();
+        }
+        Token { kind, span: Span::empty(self.cursor.at) }
+    }
+
+    /// Whether a move could come next.
+    #[inline]
+    pub fn is_among_moves(&self) -> bool {
+        !self.ended && matches!(self.closing, Closing::Missing)
+    }
+
+    /// Ends the game, which keeps the blank lines after it.
+    pub fn end_here(&mut self) {
+        self.ended = true;
+        if self.depth > 0 && self.closing == Closing::Missing {
+            self.closing = Closing::UnclosedVariation;
+        }
+        self.cursor.at -= self.cursor.gap().len();
+        self.cursor.skip_blank_lines();
+    }
+
+    fn among_moves(&mut self) -> Kind {
+        let (input, start) = (self.cursor.rest(), self.cursor.at);
+        let (rest, kind) = match input {
+            [] => return Kind::End,
+            [b'{', ..] => return self.brace_comment(),
+            [b';', ..] => return self.line_comment(),
+            [b'%', ..] if self.cursor.starts_line() => {
+                self.cursor.at = self.cursor.line_end();
+                return Kind::Escape;
+            }
+            [b'[', ..] if is_tag(&self.cursor, Context::Elsewhere) => return Kind::End,
+            [b'1', b'.', ..] if self.tagless_from.is_some_and(|from| from <= start) && self.starts_next_game() => {
+                return Kind::End;
+            }
+            [b'(', rest @ ..] => parenthesised(input).unwrap_or((rest, Kind::Open)),
+            [b')', rest @ ..] if self.depth > 0 => (rest, Kind::Close),
+            [b')' | b'}', rest @ ..] => (rest, Kind::Stray),
+            _ => word(input, self.language),
+        };
+        if matches!(kind, Kind::Unreadable | Kind::Nag(146 | 201)) && is_tag(&self.cursor, Context::Elsewhere) {
+            return Kind::End;
+        }
+        self.cursor.at = self.cursor.offset_of(rest);
+        let span = Span::new(start, self.cursor.at);
+        match kind {
+            Kind::Open => self.depth += 1,
+            Kind::Close => self.depth -= 1,
+            Kind::Result(_) if self.depth > 0 => return Kind::Remark,
+            Kind::Result(found) => self.closing = Closing::Marker(found, span),
+            Kind::Move(written) if self.both_lose && matches!(written.action, Action::Castle(_)) => {
+                let is_result = self.is_final_double_loss(input);
+                if is_result {
+                    self.closing = Closing::Marker(GameResult::BothLose, span);
+                    return Kind::Result(GameResult::BothLose);
+                }
+            }
+            Kind::Unreadable if self.depth == 0 && starts_result(span.of(self.cursor.text)) => {
+                let mut ahead = self.cursor;
+                ahead.skip_spaces();
+                self.cursor.starved |= ahead.peek().is_none();
+                if ahead.peek().is_none() || ahead.follows_blank_line() {
+                    self.closing = Closing::CutOff(span);
+                    return Kind::End;
+                }
+            }
+            _ => {}
+        }
+        kind
+    }
+
+    #[cold]
+    fn starts_next_game(&self) -> bool {
+        self.depth == 0 && self.cursor.follows_blank_line() && starts_first_move(&self.cursor, self.language)
+    }
+
+    /// What follows the result on its line belongs to this game, unless it starts the next.
+    fn after_result(&mut self) -> Kind {
+        match self.cursor.peek() {
+            None | Some(b'\n' | b'\r') => Kind::End,
+            Some(b'{') => self.brace_comment(),
+            Some(b';') => self.line_comment(),
+            Some(_)
+                if padding(self.cursor.rest()) > 0
+                    || is_tag(&self.cursor, Context::Elsewhere)
+                    || starts_first_move(&self.cursor, self.language) =>
+            {
+                Kind::End
+            }
+            Some(_) => {
+                let rest = self.cursor.rest();
+                let stop = rest[1..].iter().position(|&byte| is_line_end(byte) || b" {[<".contains(&byte));
+                let variation = if rest[0] == b'(' { afterthought_len(rest) } else { Ok(None) };
+                self.cursor.starved |= variation.is_err();
+                self.cursor.at += variation.unwrap_or(None).unwrap_or(stop.map_or(rest.len(), |distance| distance + 1));
+                Kind::Stray
+            }
+        }
+    }
+
+    fn brace_comment(&mut self) -> Kind {
+        let start = self.cursor.at;
+        match common_comment(self.cursor.text, start).map_or_else(|| comment_end(&mut self.cursor), CommentEnd::Closed)
+        {
+            CommentEnd::Closed(end) => {
+                self.cursor.at = end;
+                Kind::Comment(Span::new(start + 1, end - 1))
+            }
+            CommentEnd::Unclosed(resume) => {
+                (self.closing, self.cursor.at) = (Closing::UnclosedComment(start), resume);
+                Kind::End
+            }
+        }
+    }
+
+    fn line_comment(&mut self) -> Kind {
+        let start = self.cursor.at;
+        self.cursor.at = self.cursor.line_end();
+        Kind::Comment(Span::new(start + 1, self.cursor.at))
+    }
+
+    /// Whether the castling just read from `input` is spelt `0-0` and has only comments after it.
+    #[cold]
+    fn is_final_double_loss(&mut self, input: &[u8]) -> bool {
+        if self.depth > 0 || game_result(input).is_err() {
+            return false;
+        }
+        let mut ahead = Self { both_lose: false, ..self.clone() };
+        let next =
+            std::iter::repeat_with(|| ahead.next().kind).find(|kind| !matches!(kind, Kind::Comment(_) | Kind::Filler));
+        self.cursor.starved |= ahead.cursor.starved;
+        next == Some(Kind::End)
+    }
+}
+
+/// Whether White's move `1.` stands at the cursor.
+fn starts_first_move(cursor: &Cursor<'_>, language: &Language) -> bool {
+    let after_number = cursor.rest().strip_prefix(b"1.").map(<[u8]>::trim_ascii_start);
+    after_number.is_some_and(|rest| !rest.starts_with(b".") && !rest.starts_with("…".as_bytes()))
+        && starts_movetext(cursor, language)
+}
+
+/// A larger number with a full stop is a year at the end of a sentence.
+const LARGEST_FIRST_NUMBER: u32 = 999;
+
+/// Whether a game without tags starts at the cursor: a bare move, or a number and then what is or
+/// was meant to be a move. `1. Introduction` starts none, and nor does a line of a binary file.
+pub(crate) fn starts_movetext(cursor: &Cursor<'_>, language: &Language) -> bool {
+    let ahead = &cursor.rest()[..cursor.rest().len().min(200)];
+    let mut line = ahead.iter().take_while(|&&byte| !matches!(byte, b'\n' | b'\r' | b'{'));
+    if line.any(|&byte| matches!(byte, 1..=8 | 0x0e..=0x19)) {
+        return false;
+    }
+    let mut lexer = Lexer::new(Cursor::new(ahead, 0), language, None);
+    let mut is_numbered = false;
+    loop {
+        if is_numbered && lexer.cursor.rest().trim_ascii_start().starts_with(b"{") {
+            return true;
+        }
+        let token = lexer.next();
+        match token.kind {
+            Kind::Move(Written { action, .. }) => {
+                return is_numbered
+                    || matches!(action, Action::Step { .. })
+                    || token.span.of(ahead).starts_with(b"O-O");
+            }
+            Kind::Number { value, dots }
+                if !is_numbered && (dots > 0 || value == 1) && value <= LARGEST_FIRST_NUMBER =>
+            {
+                is_numbered = true
+            }
+            Kind::Open if token.span.start == 0 => {}
+            Kind::Nag(_) if !is_numbered && ahead.starts_with(b"$") => {}
+            Kind::Dots(_) | Kind::Filler => {}
+            Kind::Unreadable => {
+                let word = token.span.of(ahead);
+                let has_square = word.windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_digit());
+                return is_numbered && (has_square || is_descriptive(word));
+            }
+            _ => return false,
+        }
+    }
+}

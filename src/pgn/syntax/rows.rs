@@ -1,0 +1,42 @@
+//! The text into which a table is turned. Each row is PGN after a line of its own that no cell can forge:
+//! a record separator, the row's line in the table, and what is wrong with the row, if anything.
+
+use std::io::Write;
+
+use memchr::{memchr, memrchr};
+
+use super::LOOKAHEAD;
+use crate::chess::notation::Parsed;
+use crate::finding::{Span, printable};
+
+pub(crate) const ROW_SEPARATOR: u8 = 0x1e;
+
+pub(crate) fn write_row_start(out: &mut Vec<u8>, line: u64, fault: Option<&str>) {
+    // Writing to memory cannot fail.
+    let _ = writeln!(out, "{}{line} {}", char::from(ROW_SEPARATOR), printable(fault.unwrap_or_default()));
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct RowFrame {
+    pub line: u64,
+    /// Empty for a sound row.
+    pub fault: Span,
+    pub pgn: Span,
+}
+
+impl RowFrame {
+    /// The row that holds the byte at `at`.
+    pub fn around(text: &[u8], at: usize) -> Self {
+        let start = memrchr(ROW_SEPARATOR, &text[..text.len().min(at + 1)]).map_or(0, |separator| separator + 1);
+        let end = memchr(ROW_SEPARATOR, &text[start..]).map_or(text.len(), |len| start + len);
+        let number: Parsed<'_, u64> = nom::character::complete::u64(&text[start..end]);
+        let (rest, line) = number.unwrap_or((&[], 1));
+        let fault_start = end.min(end - rest.len() + 1);
+        let fault_end = memchr(b'\n', &text[fault_start..end]).map_or(end, |len| fault_start + len);
+        Self { line, fault: Span::new(fault_start, fault_end), pgn: Span::new(end.min(fault_end + 1), end) }
+    }
+}
+
+pub(crate) fn row_cut(text: &[u8]) -> Option<usize> {
+    memchr(ROW_SEPARATOR, text).filter(|cut| cut + LOOKAHEAD <= text.len())
+}

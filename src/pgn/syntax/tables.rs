@@ -1,0 +1,148 @@
+//! Knowing JSON, CSV and Parquet by how they start, since the moves in their cells would pass for PGN.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till};
+use nom::character::complete::{multispace0, one_of};
+use nom::combinator::{opt, recognize};
+
+use super::{BYTE_ORDER_MARK, KnownTag, is_line_end};
+use crate::chess::notation::Parsed;
+
+/// So much of a file's start is enough to tell.
+pub(crate) const TABLE_START_BYTES: usize = 4096;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TableFormat {
+    Json,
+    Csv,
+    Parquet,
+}
+
+impl TableFormat {
+    pub fn name(self) -> &'static str {
+        ["JSON", "CSV", "Parquet"][self as usize]
+    }
+}
+
+pub(crate) fn table_format(start: &[u8]) -> Option<TableFormat> {
+    let text = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start);
+    let csv = TableStart::of(text, None);
+    match json_start(text) {
+        Ok(_) => Some(TableFormat::Json),
+        _ if text.starts_with(b"PAR1") => Some(TableFormat::Parquet),
+        _ => (csv.is_heading() || csv.puzzle_cells().is_some()).then_some(TableFormat::Csv),
+    }
+}
+
+/// The names of a column of moves, in their order of precedence.
+pub(crate) const MOVES_COLUMNS: [&str; 5] = ["pgn", "movetext", "moves", "san", "uci"];
+
+/// The start of a text, parted at the line that would be its heading if it were CSV.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct TableStart<'a> {
+    /// Titles, empty rows, and the line that tells Excel the delimiter.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands read tables"))]
+    pub above: &'a [u8],
+    pub heading: &'a [u8],
+    pub below: &'a [u8],
+}
+
+impl<'a> TableStart<'a> {
+    /// The heading is the first line that names a column of moves, if all the lines above it have fewer cells, as
+    /// titles do. Otherwise it is the first line that is not empty.
+    pub fn of(text: &'a [u8], moves_column: Option<&str>) -> Self {
+        const MAX_TITLE_LINES: usize = 20;
+        let mut first = None;
+        let mut widest_title = 0;
+        for candidate in Self::at_each_line(text).take(MAX_TITLE_LINES) {
+            first = first.or(Some(candidate));
+            let width = candidate.cells().filter(|cell| !cell.is_empty()).count();
+            let names_moves = match moves_column {
+                Some(named) => candidate.cells().any(|cell| cell == named.as_bytes()),
+                None => candidate.names_moves(),
+            };
+            if names_moves && width > widest_title {
+                return candidate;
+            }
+            // A tag, a comment or a first move shows that this is PGN.
+            if candidate.heading.starts_with(b"1.") || matches!(candidate.heading.trim_ascii(), [b'[' | b'{', ..]) {
+                break;
+            }
+            widest_title = widest_title.max(width);
+        }
+        first.unwrap_or(Self { above: text, heading: b"", below: b"" })
+    }
+
+    /// The text parted at each line that is not an empty row.
+    fn at_each_line(text: &'a [u8]) -> impl Iterator<Item = Self> {
+        let mut start = 0;
+        let parted = text.split(|&byte| is_line_end(byte)).map(move |heading| {
+            let above = &text[..start];
+            start += heading.len() + 1;
+            Self { above, heading, below: &text[start - 1..] }
+        });
+        parted.filter(|line| !line.heading.starts_with(b"sep=") && line.cells().any(|cell| !cell.is_empty()))
+    }
+
+    fn cells(self) -> impl Iterator<Item = &'a [u8]> {
+        let cells = self.heading.split(|byte| b",;\t|".contains(byte)).map(<[u8]>::trim_ascii);
+        cells.map(|cell| cell.strip_prefix(b"\"").and_then(|inner| inner.strip_suffix(b"\"")).unwrap_or(cell))
+    }
+
+    fn names_moves(self) -> bool {
+        self.cells().any(|name| MOVES_COLUMNS.iter().any(|own| own.as_bytes().eq_ignore_ascii_case(name)))
+    }
+
+    /// Whether the line names columns, among them that of moves or those of two tags.
+    fn is_heading(self) -> bool {
+        let known_tags = self.cells().filter(|name| KnownTag::from_name(name).is_some()).count();
+        (self.cells().count() > 1 || self.below.trim_ascii_start().starts_with(b"\""))
+            && !matches!(self.heading, [b'%' | b'|', ..] | [b';', b' ', ..])
+            && !self.heading.iter().any(|byte| b"[{".contains(byte))
+            && (self.names_moves() || known_tags > 1)
+    }
+
+    /// The number of cells, if the line is no heading but a row of Lichess's puzzles.
+    pub fn puzzle_cells(self) -> Option<usize> {
+        let fen = self.cells().nth(1)?;
+        let link = self.cells().nth(8)?;
+        let is_puzzle = memchr::memchr_iter(b'/', fen).count() == 7 && link.starts_with(b"https://lichess.org/");
+        is_puzzle.then(|| self.cells().count())
+    }
+}
+
+/// An object, or a list of them, as far as the start of its first value.
+fn json_start(input: &[u8]) -> Parsed<'_, &[u8]> {
+    let key = (tag("\""), take_till(|byte| byte == b'"' || is_line_end(byte)), tag("\""));
+    let value = alt((recognize(one_of("\"[{-0123456789")), tag("true"), tag("false"), tag("null")));
+    let object = (tag("{"), multispace0, key, multispace0, tag(":"), multispace0, value);
+    recognize((multispace0, opt((tag("["), multispace0)), object)).parse(input)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tables_are_known_by_their_start() {
+        let format = |text: &str| table_format(text.as_bytes()).map(TableFormat::name);
+        for (text, expected) in [
+            ("{\"id\":\"x\",\"moves\":\"e4 e5\"}", Some("JSON")),
+            ("[\n  {\n    \"pgn\": \"1. e4\"", Some("JSON")),
+            ("\u{feff}id;rated;moves\r\n1;true;e4 e5", Some("CSV")),
+            ("\"White\",\"Black\",\"AN\"\n", Some("CSV")),
+            (";;\r\n\r\nid;moves\r\n", Some("CSV")),
+            ("Club games, spring\n\nWhite,Black,moves\n", Some("CSV")),
+            ("1. e4 e5\nsee, for more, moves\n", None),
+            ("PAR1\u{15}", Some("Parquet")),
+            ("{\"The Immortal\": a fine game} 1. e4", None),
+            ("[Event \"a,moves,b\"]", None),
+            ("Moves\n1. e4", None),
+            ("pgn\n\"[Event", Some("CSV")),
+            ("1 e4, e5; 2 Nf3", None),
+        ] {
+            assert_eq!(format(text), expected, "{text}");
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! A board as SVG: a picture that stands alone, or one of many that share a page's definitions.
+
+use std::fmt::Write;
+
+use super::Diagram;
+use super::contents::square_at;
+use super::coordinates::{FILES, RANKS};
+use crate::chess::rules::{Color, Piece, Role, Square};
+use crate::pgn::syntax::Marking;
+
+/// The size in which the pieces are drawn. `web/board.js` uses these units too.
+const SQUARE: i32 = 45;
+const SIDE: i32 = 8 * SQUARE;
+const MARGIN: i32 = 20;
+const WHOLE: i32 = SIDE + 2 * MARGIN;
+
+/// The pieces' licence asks for this wherever they are copied.
+pub(super) const CREDIT: &str = "Chess pieces: Copyright (c) 2006, Colin M. L. Burnett, under the BSD licence.";
+
+/// Where a picture finds its pieces and its frame.
+#[derive(Clone, Copy)]
+enum Artwork {
+    /// Word processors do not all follow references.
+    Own,
+    OfPage,
+}
+
+/// A whole file.
+pub(crate) fn draw_svg(diagram: &Diagram) -> String {
+    let (size, board) = (format!(r#"width="{WHOLE}" height="{WHOLE}""#), layers(diagram, Artwork::Own));
+    let mut svg =
+        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WHOLE} {WHOLE}" role="img">"#);
+    svg += &format!(r##"<!-- {CREDIT} --><rect {size} fill="#fff"/>"##);
+    svg + &format!(r#"<g transform="translate({MARGIN} {MARGIN})">{board}</g></svg>"#) + "\n"
+}
+
+/// For a page that holds the [`page_definitions`].
+pub(crate) fn draw_in_page(diagram: &Diagram) -> String {
+    let label = diagram.turn.map_or("Diagram".to_owned(), |turn| format!("Diagram, {turn} to move"));
+    let board = layers(diagram, Artwork::OfPage);
+    format!(r#"<svg viewBox="-{MARGIN} -{MARGIN} {WHOLE} {WHOLE}" role="img" aria-label="{label}">{board}</svg>"#)
+}
+
+/// The pieces, named `piece-` and their FEN letter, and the empty boards `board-white` and `board-black`.
+pub(crate) fn page_definitions() -> String {
+    let mut svg = format!(r#"<svg width="0" height="0" style="position:absolute"><!-- {CREDIT} --><defs>"#);
+    for color in Color::ALL {
+        let _ = write!(svg, r#"<g id="board-{}">{}</g>"#, color.key(), empty_board(color));
+        for piece in Role::ALL.map(|role| Piece { color, role }) {
+            let _ = write!(svg, r#"<g id="piece-{}">{}</g>"#, char::from(piece.letter()), glyph(piece));
+        }
+    }
+    svg + "</defs></svg>"
+}
+
+fn glyph(piece: Piece) -> &'static str {
+    let line = 1 + piece.color as usize * Role::ALL.len() + piece.role as usize;
+    include_str!("../../../data/pieces.svg").lines().nth(line).unwrap_or_default()
+}
+
+/// The top left corner of a square.
+fn corner(square: Square, viewer: Color) -> (i32, i32) {
+    let (file, rank) = (i32::from(square.file()), i32::from(square.rank()));
+    let (column, row) = viewer.pick((file, 7 - rank), (7 - file, rank));
+    (column * SQUARE, row * SQUARE)
+}
+
+fn centre(square: Square, viewer: Color) -> (f32, f32) {
+    let (x, y) = corner(square, viewer);
+    (x as f32 + SQUARE as f32 / 2.0, y as f32 + SQUARE as f32 / 2.0)
+}
+
+fn layers(diagram: &Diagram, artwork: Artwork) -> String {
+    let viewer = diagram.viewer;
+    let mut svg = match artwork {
+        Artwork::Own => empty_board(viewer),
+        Artwork::OfPage => format!(r##"<use href="#board-{}"/>"##, viewer.key()),
+    };
+    let moved = diagram.highlighted().into_iter().map(|square| (square, ("#9bc700", 0.41)));
+    for (square, (color, opacity)) in moved.chain(diagram.check.map(|king| (king, ("#e02020", 0.6)))) {
+        let (x, y) = corner(square, viewer);
+        let _ = write!(
+            svg,
+            r#"<rect x="{x}" y="{y}" width="{SQUARE}" height="{SQUARE}" fill="{color}" opacity="{opacity}"/>"#
+        );
+    }
+    for square in diagram.board.occupied() {
+        let (Some(piece), (x, y)) = (diagram.board.piece_at(square), corner(square, viewer)) else { continue };
+        let _ = match artwork {
+            Artwork::Own => write!(svg, r#"<g transform="translate({x} {y})">{}</g>"#, glyph(piece)),
+            Artwork::OfPage => write!(svg, r##"<use href="#piece-{}" x="{x}" y="{y}"/>"##, char::from(piece.letter())),
+        };
+    }
+    for square in diagram.reachable() {
+        let ((x, y), is_capture) = (centre(square, viewer), diagram.board.occupied().contains(square));
+        let look = if is_capture {
+            r##"r="20" fill="none" stroke="#14551e" stroke-width="4""##
+        } else {
+            r##"r="7" fill="#14551e""##
+        };
+        let _ = write!(svg, r#"<circle cx="{x}" cy="{y}" {look} opacity=".55"/>"#);
+    }
+    if let Some(turn) = diagram.turn {
+        let (x, y, fill) = (SIDE + 10, if turn == viewer { SIDE - 8 } else { 8 }, turn.pick("#fff", "#000"));
+        let _ = write!(svg, r##"<circle cx="{x}" cy="{y}" r="6.5" fill="{fill}" stroke="#000" stroke-width="1.2"/>"##);
+    }
+    svg + &draw_markings(&diagram.markings, viewer)
+}
+
+fn empty_board(viewer: Color) -> String {
+    let mut svg = format!(r##"<rect width="{SIDE}" height="{SIDE}" fill="#f0d9b5"/><path fill="#b58863" d=""##);
+    for (column, row) in (0..64).map(|index| (index % 8, index / 8)).filter(|(column, row)| (column + row) % 2 == 1) {
+        let _ = write!(svg, "M{} {}h{SQUARE}v{SQUARE}h-{SQUARE}z", column * SQUARE, row * SQUARE);
+    }
+    svg += r##""/><g fill="none" stroke="#4a3728" stroke-width="1.2" stroke-linecap="round" stroke-linejoin="round">"##;
+    let _ = write!(svg, r#"<rect width="{SIDE}" height="{SIDE}"/>"#);
+    for square in (0..8).map(|index| square_at(viewer, index, index)) {
+        let (x, y) = centre(square, viewer);
+        let labels = [
+            (FILES[usize::from(square.file())], x - 3.0, SIDE as f32 + 4.5),
+            (RANKS[usize::from(square.rank())], -13.0, y - 4.5),
+        ];
+        for (strokes, x, y) in labels {
+            let _ = write!(svg, r#"<path transform="translate({x} {y})" d="{strokes}"/>"#);
+        }
+    }
+    svg + "</g>"
+}
+
+/// Arrows and rings, to be laid over a board.
+pub(crate) fn draw_markings(markings: &[Marking], viewer: Color) -> String {
+    let mut svg = String::new();
+    for marking in markings {
+        let color = match marking.color {
+            b'R' => "#b32020",
+            b'Y' => "#e68f00",
+            b'B' => "#1a4fa8",
+            _ => "#15781b",
+        };
+        let (x, y) = centre(marking.from, viewer);
+        let _ = match marking.to.filter(|&to| to != marking.from).map(|to| centre(to, viewer)) {
+            None => write!(
+                svg,
+                r#"<circle cx="{x}" cy="{y}" r="20.5" fill="none" stroke="{color}" stroke-width="3" opacity=".8"/>"#
+            ),
+            Some((to_x, to_y)) => {
+                let (length, angle) = ((to_x - x).hypot(to_y - y), (to_y - y).atan2(to_x - x).to_degrees());
+                let outline = format!("M9-3.5H{:.0}v-7l18 10.5l-18 10.5v-7H9z", length - 20.0);
+                let placing = format!("translate({x} {y}) rotate({angle:.1})");
+                write!(svg, r#"<path transform="{placing}" d="{outline}" fill="{color}" opacity=".8"/>"#)
+            }
+        };
+    }
+    svg
+}

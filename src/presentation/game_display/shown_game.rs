@@ -1,0 +1,265 @@
+//! A game made ready to step through: each position with what is known there, and the text that leads to it.
+
+use std::time::Duration;
+
+use foldhash::HashMap;
+
+use super::Heading;
+use super::glyphs::{DIAGRAM_NAG, nag_text};
+use super::layout::{Paragraph, Run, Setting, Typesetter};
+use super::prose::{Prose, prose};
+use crate::chess::notation::{Language, move_label, text_of, write_san};
+use crate::chess::rules::{Color, Move, Position};
+use crate::finding::{Severity, printable};
+use crate::game::{Game, Node, NodeId, Opening};
+use crate::pgn::checks::Fault;
+use crate::pgn::replay::{GameView, Item};
+use crate::pgn::syntax::{Evaluation, Marking, markings};
+use crate::presentation::diagram::Diagram;
+use crate::query::Advantage;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct ShownGame {
+    pub heading: Heading,
+    /// The start, and then each move in the order of the text. There are none if the game has no start.
+    pub steps: Vec<Step>,
+    pub paragraphs: Vec<Paragraph>,
+}
+
+/// A position of the game. Other steps are named by their indices.
+#[derive(Debug, Clone)]
+pub(crate) struct Step {
+    pub node: NodeId,
+    pub parent: Option<usize>,
+    /// The step with which its line goes on.
+    pub next: Option<usize>,
+    pub position: Position,
+    pub played: Option<Move>,
+    pub markings: Vec<Marking>,
+    /// White's and Black's.
+    pub clocks: [Option<Duration>; 2],
+    pub evaluation: Option<Evaluation>,
+    /// The score that the game came with, if an engine's stands in its place.
+    pub own_evaluation: Option<Evaluation>,
+    /// The last that has been named on the way here.
+    pub opening: Option<Opening>,
+}
+
+impl Step {
+    /// White's part of an evaluation bar, from 0 to 1.
+    pub fn whites_share(&self) -> Option<f64> {
+        Some(Advantage::of(self.evaluation?, !self.position.turn()).win_percent() / 100.0)
+    }
+
+    pub fn diagram(&self, viewer: Color) -> Diagram {
+        Diagram { viewer, last_move: self.played, markings: self.markings.clone(), ..Diagram::of(&self.position) }
+    }
+}
+
+impl ShownGame {
+    /// A game that was read with its annotations, as far as it is legal, with its findings.
+    pub fn of_view(view: &GameView<'_>, language: &Language) -> Self {
+        let mut shown = Self::of(&Game::of(view), view.faults, language);
+        if let Some((_, obstacle)) = view.obstacle().filter(|_| !view.faults.iter().any(Fault::is_error)) {
+            let runs = vec![Run::Finding(Severity::Warning, format!("This game is not shown: {obstacle}"))];
+            (shown.steps, shown.paragraphs) = (Vec::new(), vec![Paragraph { runs, ..Paragraph::default() }]);
+        }
+        shown
+    }
+
+    pub fn of(game: &Game, faults: &[Fault], language: &Language) -> Self {
+        let (heading, mut builder) = (Heading::of(game), Builder::new(language));
+        // A fault whose move is in no line that is held must still be shown.
+        let homes = homes_of(faults, game);
+        let mut homeless = Vec::new();
+        for (fault, home) in faults.iter().zip(homes) {
+            let finding = Run::Finding(fault.code.severity(), printable(&fault.explanation()));
+            home.map_or(&mut homeless, |node| builder.findings.entry(node).or_default()).push(finding);
+        }
+        if game.start().is_some() {
+            builder.start_at(game.root());
+            builder.set(&game.root().items_onward());
+        }
+        if !heading.result.is_empty() {
+            builder.typesetter.push(Run::Result(heading.result.clone()));
+        }
+        builder.typesetter.end_paragraph();
+        homeless.into_iter().for_each(|finding| builder.typesetter.push(finding));
+        Self { heading, steps: builder.steps, paragraphs: builder.typesetter.finish() }
+    }
+
+    /// The moves that follow a node, which becomes the start.
+    pub fn following(game: &Game, node: Node<'_>, language: &Language) -> Self {
+        let mut builder = Builder::new(language);
+        builder.start_at(node);
+        builder.set(&node.next().map(Node::items_onward).unwrap_or_default());
+        Self { heading: Heading::of(game), steps: builder.steps, paragraphs: builder.typesetter.finish() }
+    }
+
+    /// Shows these scores for the main line, from its start, and sets the game's own aside.
+    pub fn replace_evaluations(&mut self, scores: impl Iterator<Item = Option<Evaluation>>) {
+        for step in &mut self.steps {
+            step.own_evaluation = step.evaluation.take();
+        }
+        let mut next = (!self.steps.is_empty()).then_some(0);
+        for score in scores {
+            let Some(step) = next.map(|index| &mut self.steps[index]) else { return };
+            step.evaluation = score;
+            next = step.next;
+        }
+    }
+
+    /// The last step of the line that goes on from this one.
+    pub fn end_of_line(&self, step: usize) -> usize {
+        std::iter::successors(Some(step), |&step| self.steps.get(step)?.next).last().unwrap_or(step)
+    }
+
+    /// The next move that is played from the same position as this one, or with a negative direction the last.
+    #[cfg(feature = "viewer")]
+    pub fn alternative(&self, step: usize, direction: isize) -> Option<usize> {
+        let parent = self.steps.get(step)?.parent;
+        let is_alternative = |other: &usize| self.steps[*other].parent == parent;
+        if direction < 0 { (0..step).rfind(is_alternative) } else { (step + 1..self.steps.len()).find(is_alternative) }
+    }
+
+    pub fn opening(&self) -> Option<Opening> {
+        self.steps.get(self.end_of_line(0))?.opening
+    }
+
+    /// The step that these moves lead to from the start.
+    #[cfg(feature = "viewer")]
+    pub fn step_after(&self, moves: &[Move]) -> Option<usize> {
+        let mut plies_matched: Vec<Option<usize>> = Vec::new();
+        for step in &self.steps {
+            let before =
+                step.parent.map(|parent| plies_matched[parent].filter(|&ply| moves.get(ply) == step.played.as_ref()));
+            plies_matched.push(before.map_or(Some(0), |before| before.map(|plies| plies + 1)));
+        }
+        plies_matched.iter().position(|&plies| plies == Some(moves.len()))
+    }
+}
+
+/// For each fault about a move, the node after which it is told: that move, or if it could not be played
+/// the one before.
+fn homes_of(faults: &[Fault], game: &Game) -> Vec<Option<NodeId>> {
+    let mut reached: HashMap<(usize, u64), Vec<Node<'_>>> = HashMap::default();
+    if faults.iter().any(|fault| fault.at_move.is_some()) && game.start().is_some() {
+        for (node, position) in game.nodes_with_positions() {
+            reached.entry((node.ply() + 1, position.key())).or_default().push(node);
+        }
+    }
+    let home = |fault: &Fault| {
+        let (ply, position) = fault.at_move.as_ref()?;
+        let nodes = reached.get(&(*ply, position.key()))?;
+        let cut_short = nodes.iter().find(|node| fault.is_error() && node.next().is_none());
+        Some(cut_short.copied().or(nodes[0].next()).unwrap_or(nodes[0]).id())
+    };
+    faults.iter().map(home).collect()
+}
+
+struct Builder<'a> {
+    language: &'a Language,
+    steps: Vec<Step>,
+    step_of: HashMap<NodeId, usize>,
+    typesetter: Typesetter,
+    /// Those that are still to be told.
+    findings: HashMap<NodeId, Vec<Run>>,
+}
+
+impl<'a> Builder<'a> {
+    fn new(language: &'a Language) -> Self {
+        let (step_of, findings) = Default::default();
+        Self { language, steps: Vec::new(), step_of, typesetter: Typesetter::default(), findings }
+    }
+
+    fn start_at(&mut self, node: Node<'_>) {
+        self.add_step(node, None, node.position());
+    }
+
+    fn add_step(&mut self, node: Node<'_>, parent: Option<usize>, position: Position) -> usize {
+        let (index, before) = (self.steps.len(), parent.map(|parent| &self.steps[parent]));
+        let mut clocks = before.map_or([None; 2], |before| before.clocks);
+        clocks[!position.turn() as usize] = node.clock().filter(|_| before.is_some());
+        let step = Step {
+            node: node.id(),
+            parent,
+            next: None,
+            position,
+            played: node.played(),
+            markings: node.comments().flat_map(|comment| Vec::from_iter(markings(comment.as_bytes()))).collect(),
+            clocks,
+            evaluation: node.evaluation(),
+            own_evaluation: None,
+            opening: Opening::of(&position).or(before.and_then(|before| before.opening)),
+        };
+        self.steps.push(step);
+        self.step_of.insert(node.id(), index);
+        parent.inspect(|&parent| _ = self.steps[parent].next.get_or_insert(index));
+        index
+    }
+
+    fn set(&mut self, items: &[(Node<'_>, Item<&[u8]>)]) {
+        let mut last = self.steps[0].node;
+        for (index, &(node, item)) in items.iter().enumerate() {
+            if matches!(item, Item::Move(_) | Item::Open { .. } | Item::Close) {
+                self.tell_findings(last);
+            }
+            match item {
+                Item::Move(played) => {
+                    self.set_move(node, played);
+                    last = node.id();
+                }
+                Item::Comment(comment) => prose(comment).into_iter().for_each(|part| self.set_prose(node, part)),
+                Item::Nag(DIAGRAM_NAG) => self.set_prose(node, Prose::Diagram),
+                Item::Nag(_) | Item::Escape(_) => {}
+                Item::Open { .. } => {
+                    let mut brackets = items[index + 1..].iter().map(|(_, item)| *item);
+                    let next = brackets.find(|item| matches!(item, Item::Open { .. } | Item::Close));
+                    let is_aside = self.typesetter.depth() > 0 && next == Some(Item::Close);
+                    self.typesetter.open(if is_aside { Setting::InBrackets } else { Setting::Indented });
+                }
+                Item::Close => self.typesetter.close(),
+            }
+        }
+        self.tell_findings(last);
+    }
+
+    fn tell_findings(&mut self, node: NodeId) {
+        self.findings.remove(&node).into_iter().flatten().for_each(|finding| self.typesetter.push(finding));
+    }
+
+    fn parent_step(&self, node: Node<'_>) -> usize {
+        node.parent().and_then(|parent| self.step_of.get(&parent.id()).copied()).unwrap_or(0)
+    }
+
+    fn set_move(&mut self, node: Node<'_>, played: Move) {
+        if self.steps.len() == 1 {
+            // What introduces the game stands apart.
+            self.typesetter.end_paragraph();
+        }
+        let parent = self.parent_step(node);
+        let before = self.steps[parent].position;
+        let needs_number = before.turn() == Color::White || !self.typesetter.follows_move();
+        let mut text = if needs_number { move_label(&before) + " " } else { String::new() };
+        text += &text_of(|out| write_san(out, &before, played, self.language));
+        // `!` and `?` come before the signs that judge the position.
+        let mut signs = Vec::from_iter(node.nags().map(nag_text));
+        signs.sort_by_key(|sign| sign.starts_with(' '));
+        signs.dedup();
+        text.extend(signs);
+        let step = self.add_step(node, Some(parent), before.after(played));
+        self.typesetter.push(Run::Move { step, text });
+    }
+
+    fn set_prose(&mut self, node: Node<'_>, part: Prose) {
+        match part {
+            Prose::Words(words) => self.typesetter.push(Run::Comment(words)),
+            Prose::NewParagraph => self.typesetter.end_paragraph(),
+            Prose::Diagram => {
+                // Before a variation's first move, it is of the position that the variation leaves.
+                let step = self.step_of.get(&node.id()).copied().unwrap_or_else(|| self.parent_step(node));
+                self.typesetter.push(Run::Diagram { step });
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What must hold for anything that an engine writes.
+
+use super::protocol::{Message, read};
+use super::search_report::SearchReport;
+use crate::chess::rules::Position;
+
+/// Takes the text as an engine's answer in the starting position. Whatever it says, the line that is kept is legal.
+pub fn check_engine_output(text: &str) {
+    let start = Position::new();
+    let mut report = SearchReport::new(start);
+    for line in text.lines() {
+        match read(line) {
+            Some(Message::Info(info)) => report.add(&info),
+            Some(Message::Offer(option)) => _ = option.accepted(line),
+            _ => {}
+        }
+    }
+    let insight = report.insight(start.legal_moves()[0]);
+    assert!(!insight.line.is_empty());
+    assert!(insight.line.into_iter().try_fold(start, |position, played| position.play(played)).is_ok());
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    const WORDS: [&str; 20] = [
+        "\ninfo",
+        "\ninfo score cp 5 pv",
+        "depth",
+        "nodes",
+        "score",
+        "cp",
+        "mate",
+        "lowerbound",
+        "pv",
+        "e2e4",
+        "e7e5",
+        "0000",
+        "-2147483648",
+        "4294967295",
+        "3",
+        "\noption name",
+        "type",
+        "combo",
+        "var",
+        "spin",
+    ];
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn any_words_leave_a_legal_line(words in prop::collection::vec(prop::sample::select(&WORDS[..]), 0..40)) {
+            super::check_engine_output(&words.join(" "));
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Cutting a source into chunks at likely game starts. A wrong cut costs time, never correctness.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use super::Content;
+use super::content::{FilePart, Stream};
+use crate::pgn::syntax::{BYTE_ORDER_MARK, LOOKAHEAD, likely_cut, line_cut, row_cut};
+
+/// Small enough to stay in a core's cache between being read and being replayed.
+pub(super) const CHUNK_BYTES: usize = 256 << 10;
+
+/// How far past the usual size to look for a cut, at first and at most.
+const PROBES: [usize; 3] = [8 << 10, 48 << 10, CHUNK_BYTES];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Framing {
+    Pgn,
+    /// Each line is a game.
+    Lines,
+    /// The text that is made of a table. To ask for it is to have lines read as rows.
+    Rows,
+}
+
+/// What all chunks of a source share.
+#[derive(Debug)]
+pub(crate) struct SourceInfo {
+    pub id: u32,
+    pub plain_file: Option<Arc<File>>,
+    pub name: String,
+    pub framing: Framing,
+    pub is_shard: bool,
+    pub has_byte_order_mark: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Bytes {
+    Stored(FilePart),
+    /// A buffer, and how much of it is filled.
+    Held(Vec<u8>, usize),
+}
+
+#[derive(Debug)]
+pub(crate) struct Chunk {
+    pub source_info: Arc<SourceInfo>,
+    /// The chunk's own text, and then the start of the next one's.
+    pub bytes: Bytes,
+    pub own_len: usize,
+    pub offset: u64,
+    pub is_last: bool,
+    /// No likely cut was found before it, so it is not worth reading by itself.
+    pub starts_anywhere: bool,
+}
+
+impl Chunk {
+    pub fn load<'a>(&'a self, scratch: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+        match &self.bytes {
+            Bytes::Held(buffer, len) => Ok(&buffer[..*len]),
+            Bytes::Stored(part) => load(part.clone(), scratch),
+        }
+    }
+}
+
+fn load(mut part: FilePart, scratch: &mut Vec<u8>) -> io::Result<&[u8]> {
+    let len = part.len() as usize;
+    scratch.resize(len.max(scratch.len()), 0);
+    part.read_exact(&mut scratch[..len])?;
+    Ok(&scratch[..len])
+}
+
+pub(crate) struct Cutter<'a> {
+    content: Content<'a>,
+    find_cut: fn(&[u8]) -> Option<usize>,
+    /// Of a stream, what has been read past the last cut; of a file, room for a probe.
+    ahead: Vec<u8>,
+    offset: u64,
+    starts_anywhere: bool,
+    /// Why the text stopped short, if it did.
+    pub failure: Option<io::Error>,
+}
+
+impl<'a> Cutter<'a> {
+    pub fn new(content: Content<'a>, framing: Framing) -> Self {
+        let offset = if let Content::Part(part) = &content { part.range.start } else { 0 };
+        let find_cut = match framing {
+            Framing::Pgn => likely_cut,
+            Framing::Lines => line_cut,
+            Framing::Rows => row_cut,
+        };
+        Self { content, find_cut, ahead: Vec::new(), offset, starts_anywhere: false, failure: None }
+    }
+
+    pub fn starts_with_byte_order_mark(&mut self) -> bool {
+        let mut start = [0; BYTE_ORDER_MARK.len()];
+        match &mut self.content {
+            Content::Part(part) => _ = part.part(0..part.range.end).read(&mut start),
+            Content::Stream(stream) => {
+                let len = fill(stream, &mut start, &mut self.failure);
+                self.ahead.extend_from_slice(&start[..len]);
+            }
+        }
+        start == BYTE_ORDER_MARK
+    }
+
+    /// `spare` is a buffer to reuse.
+    pub fn next(&mut self, source_info: &Arc<SourceInfo>, spare: impl FnOnce() -> Vec<u8>) -> Chunk {
+        let (bytes, cut) = match &mut self.content {
+            Content::Part(part) => {
+                let (start, end) = (self.offset, part.range.end);
+                let mut probe = |len: usize| {
+                    let range = end.min(start + CHUNK_BYTES as u64)..end.min(start + (CHUNK_BYTES + len) as u64);
+                    // If this fails, so will reading the chunk, which is then reported.
+                    match load(part.part(range), &mut self.ahead) {
+                        Ok(text) if text.len() == len => Probe::of(text, self.find_cut),
+                        _ => Probe::NearEnd,
+                    }
+                };
+                let cut = choose_cut(&mut probe);
+                (Bytes::Stored(part.part(start..cut.map_or(end, |(len, _)| start + (len + LOOKAHEAD) as u64))), cut)
+            }
+            Content::Stream(stream) => {
+                let (mut buffer, mut filled) = (spare(), self.ahead.len());
+                buffer.resize(CHUNK_BYTES + PROBES[PROBES.len() - 1], 0);
+                buffer[..filled].copy_from_slice(&self.ahead);
+                let cut = choose_cut(&mut |len| {
+                    let end = CHUNK_BYTES + len;
+                    filled += fill(stream, &mut buffer[filled.min(end)..end], &mut self.failure);
+                    if filled < end { Probe::NearEnd } else { Probe::of(&buffer[CHUNK_BYTES..end], self.find_cut) }
+                });
+                self.ahead.clear();
+                self.ahead.extend_from_slice(&buffer[cut.map_or(filled, |(len, _)| len)..filled]);
+                (Bytes::Held(buffer, cut.map_or(filled, |(len, _)| len + LOOKAHEAD)), cut)
+            }
+        };
+        let whole_len = match &bytes {
+            Bytes::Stored(part) => part.len() as usize,
+            Bytes::Held(_, len) => *len,
+        };
+        let (own_len, is_likely) = cut.unwrap_or((whole_len, true));
+        let chunk = Chunk {
+            source_info: source_info.clone(),
+            bytes,
+            own_len,
+            offset: self.offset,
+            is_last: cut.is_none(),
+            starts_anywhere: self.starts_anywhere,
+        };
+        (self.offset, self.starts_anywhere) = (self.offset + own_len as u64, !is_likely);
+        chunk
+    }
+}
+
+/// What a look at so many bytes past a chunk's usual size finds.
+enum Probe {
+    Cut(usize),
+    NoCut,
+    /// There are fewer bytes than that.
+    NearEnd,
+}
+
+impl Probe {
+    fn of(text: &[u8], find_cut: fn(&[u8]) -> Option<usize>) -> Self {
+        find_cut(text).map_or(Self::NoCut, Self::Cut)
+    }
+}
+
+/// The chunk's length and whether it ends at a likely cut, or `None` if it takes all that is left.
+fn choose_cut(probe: &mut dyn FnMut(usize) -> Probe) -> Option<(usize, bool)> {
+    for len in PROBES {
+        match probe(len) {
+            Probe::Cut(cut) => return Some((CHUNK_BYTES + cut, true)),
+            Probe::NoCut => {}
+            Probe::NearEnd => return None,
+        }
+    }
+    Some((CHUNK_BYTES + PROBES[PROBES.len() - 1] - LOOKAHEAD, false))
+}
+
+/// Reads until the buffer is full, the stream ends, or it has failed.
+fn fill(stream: &mut Stream<'_>, buffer: &mut [u8], failure: &mut Option<io::Error>) -> usize {
+    let mut filled = 0;
+    while filled < buffer.len() && failure.is_none() {
+        match stream.read(&mut buffer[filled..]) {
+            Ok(0) => {
+                // A terminal would wait for a second end of input.
+                *stream = Box::new(io::empty());
+                break;
+            }
+            Ok(read) => filled += read,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => *failure = Some(error),
+        }
+    }
+    filled
+}

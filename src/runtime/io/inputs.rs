@@ -1,0 +1,163 @@
+//! The files that the arguments name.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::chess::notation::looks_like_fen;
+use crate::pgn::syntax::BYTE_ORDER_MARK;
+
+#[derive(Debug)]
+pub(crate) enum Input {
+    Stdin,
+    File(PathBuf),
+    /// A file that the search of a folder found.
+    InFolder(PathBuf),
+    /// Text from the command line, under the name of its option.
+    Argument {
+        name: &'static str,
+        text: String,
+    },
+    Unreadable(PathBuf, io::Error),
+}
+
+#[derive(Debug)]
+pub(crate) struct Inputs(pub Vec<Input>);
+
+/// `games.pgn`, `GAMES.PGN`, `games.pgn.zst` and the like.
+pub(super) fn is_pgn_name(name: &str) -> bool {
+    is_named_as(&[".pgn"], name)
+}
+
+fn is_named_as(extensions: &[&str], name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let unpacked = [".zst", ".gz", ".bz2", ".xz", ".zip"].iter().find_map(|suffix| name.strip_suffix(suffix));
+    // macOS leaves a `._` file of its own beside each one that it copies.
+    extensions.iter().any(|extension| unpacked.unwrap_or(&name).ends_with(extension))
+        && !name.rsplit(['/', '\\']).next().is_some_and(|file| file.starts_with("._"))
+}
+
+impl Inputs {
+    /// Folders give their PGN files in sorted order; `-` or no argument is standard input.
+    pub fn find(arguments: &[PathBuf]) -> Self {
+        if arguments.is_empty() {
+            return Self(vec![Input::Stdin]);
+        }
+        let expand = |path: &PathBuf| match path.to_str() {
+            Some("-") => vec![Input::Stdin],
+            _ if path.is_dir() => in_folder(path),
+            _ => vec![Input::File(path.clone())],
+        };
+        Self(arguments.iter().flat_map(expand).collect())
+    }
+
+    /// One line of text that was given as an option's value.
+    pub fn argument(name: &'static str, text: &str) -> Self {
+        Self(vec![Input::Argument { name, text: format!("{text}\n") }])
+    }
+
+    /// The size of all the input as it is stored, if that is known.
+    pub fn stored_bytes(&self) -> Option<u64> {
+        let size = |input: &Input| match input {
+            Input::Stdin => None,
+            Input::File(path) | Input::InFolder(path) => {
+                path.metadata().map_or(Some(0), |metadata| metadata.is_file().then_some(metadata.len()))
+            }
+            Input::Argument { .. } | Input::Unreadable(..) => Some(0),
+        };
+        self.0.iter().map(size).sum()
+    }
+
+    pub fn are_several(&self) -> bool {
+        self.0.len() > 1
+    }
+
+    /// Whether the first input starts with a FEN or is named for them, which is seen without consuming standard input.
+    pub fn start_with_fen(&self) -> bool {
+        let start = match self.0.first() {
+            Some(Input::Stdin) => io::stdin().lock().fill_buf().map(<[u8]>::to_vec).ok(),
+            Some(Input::File(path) | Input::InFolder(path)) if path.is_file() => {
+                File::open(path).and_then(|file| BufReader::new(file).fill_buf().map(<[u8]>::to_vec)).ok()
+            }
+            _ => None,
+        };
+        let is_named_so = |path: &Path| {
+            path.file_name().is_some_and(|name| {
+                name.to_string_lossy().split('.').skip(1).any(|part| ["fen", "epd"].contains(&part))
+            })
+        };
+        let start = start.unwrap_or_default();
+        let mut lines =
+            start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+        lines.find(|line| !matches!(line.first(), None | Some(b'#'))).is_some_and(looks_like_fen)
+            || matches!(self.0.first(), Some(Input::File(path)) if is_named_so(path))
+    }
+
+    /// Whether writing to `output` would replace an input.
+    pub fn include(&self, output: &Path) -> bool {
+        handle_of(output).is_some_and(|output| self.0.iter().any(|input| input.is(&output)))
+    }
+
+    /// Reads this file before all the others.
+    pub fn put_first(&mut self, path: PathBuf) {
+        self.0.insert(0, Input::File(path));
+    }
+
+    /// A folder that held nothing but the output must not pass for an input without games.
+    pub fn require_any_beside(&mut self, output: &Path) {
+        if self.0.is_empty() {
+            let folder = output.parent().unwrap_or(output).to_owned();
+            self.0.push(Input::Unreadable(folder, io::Error::other("this folder holds no .pgn file but the output")));
+        }
+    }
+
+    /// Takes an output, or with `None` standard output, out of what folders gave. Returns its name there.
+    pub fn leave_out(&mut self, output: Option<&Path>) -> Option<PathBuf> {
+        let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file());
+        let output = output.map_or_else(|| Handle::stdout().ok().filter(is_file), handle_of)?;
+        let found = self.0.extract_if(.., |input| matches!(input, Input::InFolder(_)) && input.is(&output));
+        let Some(Input::InFolder(path)) = found.last() else { return None };
+        Some(path)
+    }
+}
+
+impl Input {
+    fn is(&self, file: &Handle) -> bool {
+        match self {
+            Self::File(path) | Self::InFolder(path) => handle_of(path).as_ref() == Some(file),
+            Self::Stdin => Handle::stdin().is_ok_and(|handle| handle == *file),
+            Self::Argument { .. } | Self::Unreadable(..) => false,
+        }
+    }
+}
+
+/// Only of a regular file, since to open a pipe would wait for its other end.
+fn handle_of(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok())?
+}
+
+/// Its PGN files, or if it has none its tables, as a data set comes.
+fn in_folder(folder: &Path) -> Vec<Input> {
+    let named_as = |extensions: &[&str]| {
+        // Spark and pyarrow keep their unfinished and private files under such names.
+        let is_private =
+            |entry: &DirEntry| entry.depth() > 0 && entry.file_name().to_string_lossy().starts_with(['_', '.']);
+        let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        let entries = entries.filter_entry(|entry| extensions == [".pgn"] || !is_private(entry));
+        Vec::from_iter(entries.filter_map(|entry| {
+            match entry {
+                Ok(entry) => (entry.file_type().is_file()
+                    && is_named_as(extensions, &entry.file_name().to_string_lossy()))
+                .then(|| Input::InFolder(entry.into_path())),
+                Err(error) => Some(Input::Unreadable(error.path().unwrap_or(folder).to_owned(), error.into())),
+            }
+        }))
+    };
+    let kinds: [&[&str]; 3] = [&[".pgn"], &[".parquet"], &[".csv", ".tsv", ".json", ".jsonl", ".ndjson"]];
+    kinds.into_iter().map(named_as).find(|found| !found.is_empty()).unwrap_or_else(|| {
+        vec![Input::Unreadable(folder.to_owned(), io::Error::other("this folder holds no .pgn file, and no table"))]
+    })
+}

@@ -1,0 +1,135 @@
+//! One of N parts of the input, found without reading the others where the file allows.
+
+use std::fmt;
+use std::io::{self, Read};
+use std::str::FromStr;
+use std::sync::atomic::AtomicU64;
+
+use super::content::{FilePart, Metered, Stream, peek};
+use super::frames::{self, FrameReader};
+use crate::chess::notation::Language;
+use crate::finding::Severity;
+use crate::pgn::replay::{Depth, Options, Parser};
+use crate::pgn::syntax::{LONGEST_DOUBTFUL_COMMENT, LOOKAHEAD, MAX_GAME_BYTES, certain_tag, resume_point};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Shard {
+    /// From 1.
+    pub index: u64,
+    pub count: u64,
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parts = text.split_once('/').and_then(|(index, count)| {
+            Some(Self { index: index.trim().parse().ok()?, count: count.trim().parse().ok()? })
+        });
+        parts
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or_else(|| "write K/N with K from 1 to N, such as 2/8".to_owned())
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl Shard {
+    /// For input that must be read from its start: whether the game at this offset is ours.
+    pub fn deals(self, offset: u64) -> bool {
+        xxhash_rust::xxh3::xxh3_64(&offset.to_le_bytes()) % self.count == self.index - 1
+    }
+
+    /// Where this shard and the next would start among `total` equal units.
+    pub(super) fn bounds(self, total: u64) -> [u64; 2] {
+        [self.index - 1, self.index]
+            .map(|parts| (u128::from(total) * u128::from(parts) / u128::from(self.count)) as u64)
+    }
+
+    /// This shard's part of a plain file, if its games can be found from the middle.
+    pub(super) fn of_plain(self, whole: &FilePart, language: &'static Language) -> io::Result<Option<FilePart>> {
+        if !has_landmarks(whole.clone()) {
+            return Ok(None);
+        }
+        let snap = |at: u64| {
+            io::Result::Ok(if at == 0 { 0 } else { at + distance_to_game(whole.part(at..whole.range.end), language)? })
+        };
+        let [start, end] = self.bounds(whole.len());
+        let (start, end) = (snap(start)?, snap(end)?);
+        Ok(Some(whole.part(start..end.max(start))))
+    }
+
+    /// The text of this shard's frames, if the file consists of pzstd's and its games can be found from the middle.
+    pub(super) fn of_frames<'a>(
+        self,
+        whole: &FilePart,
+        language: &'static Language,
+        meter: &'a AtomicU64,
+    ) -> io::Result<Option<Stream<'a>>> {
+        let file_end = whole.range.end;
+        let mut starts = vec![0];
+        while let Some(&at) = starts.last().filter(|&&at| at < file_end) {
+            let Some(len) = frames::frame_len(&peek(&mut whole.part(at..file_end))?) else { return Ok(None) };
+            starts.push(file_end.min(at + frames::HEADER_BYTES as u64 + u64::from(len)));
+        }
+        if !has_landmarks(frames::serial_decoder(whole.clone())?) {
+            return Ok(None);
+        }
+        let [start, end] = self.bounds(starts.len() as u64 - 1).map(|frame| starts[frame as usize]);
+        if start == end {
+            return Ok(Some(Box::new(io::empty())));
+        }
+        // The game that the last frame breaks off is ours, and the one that the first continues is not.
+        let from = |at: u64| {
+            if at < file_end {
+                frames::serial_decoder(whole.part(at..file_end))
+            } else {
+                Ok(Box::new(io::empty()) as Stream<'_>)
+            }
+        };
+        let skipped = if start == 0 { 0 } else { distance_to_game(from(start)?, language)? };
+        let own = FrameReader::new(Box::new(Metered(whole.part(start..end), meter)));
+        let mut text = own.chain(from(end)?.take(distance_to_game(from(end)?, language)?));
+        io::copy(&mut text.by_ref().take(skipped), &mut io::sink())?;
+        Ok(Some(Box::new(text)))
+    }
+}
+
+/// Whether the text's start has a tag after a blank line, which is all that shows from the middle
+/// of a file where a game is. A result does not, since comments and variations hold those too.
+fn has_landmarks(text: impl Read) -> bool {
+    let mut start = Vec::new();
+    // Damage is for the reading of the games to report.
+    _ = text.take(LONGEST_DOUBTFUL_COMMENT as u64).read_to_end(&mut start);
+    resume_point(&start).is_some()
+}
+
+/// The bytes before a place where one game surely ends, or all of them if there is none. A tag may
+/// stand in the middle of its game's tags, so it is the end of that game which is sure.
+fn distance_to_game(mut text: impl Read, language: &'static Language) -> io::Result<u64> {
+    let mut parser = Parser::new(Options { language, ..Options::new(Severity::Error) });
+    let (mut window, mut passed) = (Vec::new(), 0);
+    loop {
+        let wanted = window.len().max(1 << 16);
+        let is_whole = text.by_ref().take(wanted as u64).read_to_end(&mut window)? < wanted;
+        let tag = certain_tag(&window, is_whole);
+        let end = tag.and_then(|tag| {
+            let mut opened = parser.open(&window, tag);
+            parser.finish(&mut opened, Depth::Skim);
+            (is_whole || opened.is_certain()).then(|| opened.end())
+        });
+        if let Some(end) = end.or(is_whole.then_some(window.len())) {
+            return Ok(passed + end as u64);
+        }
+        let settled = match tag {
+            Some(tag) if window.len() - tag > MAX_GAME_BYTES => tag + 1,
+            Some(_) => 0,
+            None => window.len().saturating_sub(LONGEST_DOUBTFUL_COMMENT + 2 * LOOKAHEAD),
+        };
+        passed += window.drain(..settled).len() as u64;
+    }
+}

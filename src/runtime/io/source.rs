@@ -1,0 +1,209 @@
+//! Opening an input as one or more sources of text.
+
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use encoding_rs::Encoding;
+
+use super::chunk::CHUNK_BYTES;
+use super::content::{FilePart, Metered, Stream, look_ahead, peek};
+use super::inputs::Input;
+use super::table_stream::TableStream;
+use super::{Content, Framing, Packing, Shard, decode};
+use crate::chess::notation::Language;
+use crate::formats::import::{Columns, Doubts, Rows, TextTable, partition_cells};
+use crate::pgn::syntax::{TABLE_START_BYTES, TableFormat, table_format};
+
+pub(crate) struct Source<'a> {
+    pub name: String,
+    pub content: Content<'a>,
+    pub framing: Framing,
+    /// It is only the shard's part of its file.
+    pub is_shard: bool,
+}
+
+/// Either a source, or the name of what could not be opened and why.
+pub(super) type OpenedSource<'a> = Result<Source<'a>, (String, io::Error)>;
+
+pub(super) type Taker<'a, E> = &'a mut dyn FnMut(OpenedSource<'_>) -> Result<(), E>;
+
+/// How the bytes of the input become the text of games.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct SourceOptions {
+    pub framing: Framing,
+    pub encoding: Option<&'static Encoding>,
+    pub language: &'static Language,
+    pub shard: Option<Shard>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Opener<'a> {
+    /// How many archives the input lies in.
+    pub nesting: usize,
+    pub options: SourceOptions,
+    pub columns: &'a Columns,
+    /// Gathers what the user must be told about the tables that are read.
+    pub doubts: &'a RefCell<Doubts>,
+    pub meter: &'a AtomicU64,
+}
+
+impl Opener<'_> {
+    /// Calls `take` for each source in `input`: several for an archive, else one.
+    pub fn open<E>(&self, input: &Input, take: Taker<'_, E>) -> Result<(), E> {
+        let (name, opened) = match input {
+            Input::Stdin => ("<stdin>".to_owned(), self.open_stream("", io::stdin().lock())),
+            Input::File(path) | Input::InFolder(path) => {
+                let name = path.display().to_string();
+                let opened = File::open(path).and_then(|file| self.open_file(&name, file));
+                (name, opened)
+            }
+            Input::Argument { name, text } => {
+                ((*name).to_owned(), Ok(Stored::Text(Content::Stream(Box::new(text.as_bytes())), false)))
+            }
+            Input::Unreadable(path, error) => {
+                (path.display().to_string(), Err(io::Error::new(error.kind(), error.to_string())))
+            }
+        };
+        self.give(name, opened, take)
+    }
+
+    pub(super) fn give<E>(&self, name: String, opened: io::Result<Stored<'_>>, take: Taker<'_, E>) -> Result<(), E> {
+        match opened {
+            Ok(Stored::Text(content, is_shard)) => {
+                take(Ok(Source { name, content, framing: self.options.framing, is_shard }))
+            }
+            Ok(Stored::Table(rows, is_shard)) => {
+                let content = Content::Stream(Box::new(TableStream::new(rows, self.columns_of(&name), self.doubts)));
+                take(Ok(Source { name, content, framing: Framing::Rows, is_shard }))
+            }
+            Ok(Stored::Zip(file)) => self.open_zip(&name, file, take),
+            Ok(Stored::Tar(stream)) => self.open_tar(&name, stream, take),
+            Err(error) => take(Err((name, error))),
+        }
+    }
+
+    fn open_file(&self, name: &str, mut file: File) -> io::Result<Stored<'_>> {
+        let metadata = file.metadata()?;
+        if !metadata.is_file() || metadata.len() == 0 {
+            return self.open_stream(name, file);
+        }
+        let start = peek(&mut file)?;
+        file.rewind()?;
+        let packing = Packing::recognise(&start);
+        if packing == Packing::Zip {
+            return Ok(Stored::Zip(file));
+        }
+        if table_format(&start) == Some(TableFormat::Parquet) {
+            return self.open_parquet(name, file);
+        }
+        let whole = FilePart { file: Arc::new(file), range: 0..metadata.len() };
+        let is_raw = packing == Packing::Plain && decode::passes_through(&start, self.options.encoding);
+        if (is_raw || self.options.shard.is_some()) && !self.holds_only_text(name, whole.clone())? {
+            return self.open_stream(name, whole);
+        }
+        if let Some(shard) = self.options.shard.filter(|_| self.options.framing == Framing::Pgn) {
+            let language = self.options.language;
+            if is_raw && let Some(part) = shard.of_plain(&whole, language)? {
+                return Ok(Stored::Text(Content::Part(part), true));
+            }
+            if let Some(stream) = shard.of_frames(&whole, language, self.meter)? {
+                return Ok(Stored::Text(Content::Stream(decode::to_utf8(stream, self.options.encoding)), true));
+            }
+        }
+        if is_raw && whole.len() > CHUNK_BYTES as u64 {
+            Ok(Stored::Text(Content::Part(whole), false))
+        } else {
+            self.open_stream(name, whole)
+        }
+    }
+
+    fn open_stream<'s>(&'s self, name: &str, stored: impl Read + 's) -> io::Result<Stored<'s>> {
+        self.unpacked(name, Metered(stored, self.meter))
+    }
+
+    pub(super) fn unpacked<'s>(&'s self, name: &str, mut stored: impl Read + 's) -> io::Result<Stored<'s>> {
+        let start = peek(&mut stored)?;
+        if Packing::recognise(&start) == Packing::Zip {
+            return spooled(Cursor::new(start).chain(stored)).map(Stored::Zip);
+        }
+        let (start, bytes) = look_ahead(decode::unpack(start, stored)?, decode::TAR_HEADER_BYTES);
+        if decode::is_tar(&start) {
+            return Ok(Stored::Tar(bytes));
+        }
+        if table_format(&start) == Some(TableFormat::Parquet) {
+            return self.open_parquet(name, spooled(bytes)?);
+        }
+        let (start, text) = look_ahead(decode::to_utf8(bytes, self.options.encoding), TABLE_START_BYTES);
+        Ok(match self.text_table(name, &start) {
+            Some(form) => {
+                let (start, text) = look_ahead(text, TextTable::START_BYTES);
+                Stored::Table(form.rows(&start, text, self.columns)?, false)
+            }
+            None => Stored::Text(Content::Stream(text), false),
+        })
+    }
+
+    #[cfg(feature = "parquet")]
+    fn open_parquet(&self, name: &str, file: File) -> io::Result<Stored<'_>> {
+        let own_groups = |groups| self.options.shard.map_or([0, groups], |shard| shard.bounds(groups));
+        let rows =
+            crate::formats::import::ParquetRows::open(name, file, &self.columns_of(name), own_groups, self.meter)?;
+        Ok(Stored::Table(Box::new(rows), self.options.shard.is_some()))
+    }
+
+    #[cfg(not(feature = "parquet"))]
+    fn open_parquet(&self, _: &str, _: File) -> io::Result<Stored<'_>> {
+        Err(io::Error::other("this chesstool was built without the parquet feature"))
+    }
+
+    fn columns_of(&self, name: &str) -> Columns {
+        let is_table = self.options.framing == Framing::Pgn;
+        let partitions = if is_table { partition_cells(Path::new(name)) } else { Vec::new() };
+        Columns { partitions, ..self.columns.clone() }
+    }
+
+    fn text_table(&self, name: &str, start: &[u8]) -> Option<TextTable> {
+        match self.options.framing {
+            Framing::Pgn => TextTable::recognise(name, start, self.columns),
+            Framing::Lines => None,
+            Framing::Rows => Some(TextTable::MoveLists),
+        }
+    }
+
+    /// Whether a file is neither a tar archive nor a table, so that it can be read from any place in it.
+    fn holds_only_text(&self, name: &str, mut file: FilePart) -> io::Result<bool> {
+        let (start, bytes) = look_ahead(decode::unpack(peek(&mut file)?, file)?, decode::TAR_HEADER_BYTES);
+        let text = look_ahead(decode::to_utf8(bytes, self.options.encoding), TABLE_START_BYTES).0;
+        let is_parquet = table_format(&start) == Some(TableFormat::Parquet);
+        Ok(!decode::is_tar(&start) && !is_parquet && self.text_table(name, &text).is_none())
+    }
+}
+
+/// Whether a file is just the text of games, compressed or not, which an output of them could replace.
+pub(crate) fn is_text_of_games(path: &Path, options: SourceOptions, moves_column: Option<&str>) -> io::Result<bool> {
+    let columns = Columns { moves: moves_column.map(str::to_owned), ..Columns::default() };
+    let opener =
+        Opener { nesting: 0, options, columns: &columns, doubts: &RefCell::default(), meter: &AtomicU64::new(0) };
+    let file = File::open(path)?;
+    let whole = FilePart { range: 0..file.metadata()?.len(), file: Arc::new(file) };
+    Ok(Packing::of_file(path)? != Packing::Zip && opener.holds_only_text(&path.to_string_lossy(), whole)?)
+}
+
+/// For a format whose table of contents is at its end.
+fn spooled(mut stream: impl Read) -> io::Result<File> {
+    let mut spool = tempfile::tempfile()?;
+    io::copy(&mut stream, &mut spool)?;
+    Ok(spool)
+}
+
+/// Text and tables come with whether they are only the shard's part.
+pub(super) enum Stored<'a> {
+    Text(Content<'a>, bool),
+    Table(Box<dyn Rows + 'a>, bool),
+    Zip(File),
+    Tar(Stream<'a>),
+}

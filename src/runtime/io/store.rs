@@ -1,0 +1,54 @@
+//! Reading games again, in any order: from their own file if it is plain, else from a spool.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::sync::Arc;
+
+use super::content::FilePart;
+use crate::formats::export::Provenance;
+
+#[derive(Default)]
+pub(crate) struct Store {
+    /// In rising order of source: the file that has its text, and where in that file the text starts.
+    sources: Vec<(u32, Arc<File>, u64)>,
+    spool: Option<Arc<File>>,
+    spooled: u64,
+}
+
+pub(super) fn spool_error(error: impl std::fmt::Display) -> io::Error {
+    io::Error::other(format!("cannot use the temporary folder {}: {error}", std::env::temp_dir().display()))
+}
+
+impl Store {
+    /// Takes the next text of a source, all of which must come, in order. If the source has a
+    /// `file`, the text is not needed.
+    pub fn add(&mut self, source: u32, file: Option<&Arc<File>>, mut text: impl Read) -> io::Result<()> {
+        let is_new = self.sources.last().is_none_or(|last| last.0 != source);
+        if let Some(file) = file {
+            self.sources.extend(is_new.then(|| (source, file.clone(), 0)));
+            return Ok(());
+        }
+        let spool = match &self.spool {
+            Some(spool) => spool,
+            None => self.spool.insert(Arc::new(tempfile::tempfile().map_err(spool_error)?)),
+        };
+        self.sources.extend(is_new.then(|| (source, spool.clone(), self.spooled)));
+        let mut writer = io::BufWriter::with_capacity(1 << 18, &**spool);
+        self.spooled +=
+            io::copy(&mut text, &mut writer).and_then(|copied| writer.flush().map(|()| copied)).map_err(spool_error)?;
+        Ok(())
+    }
+
+    fn open(&self, provenance: Provenance) -> io::Result<impl Read + use<>> {
+        let found = self.sources.binary_search_by_key(&provenance.source, |source| source.0);
+        let (_, file, base) = &self.sources[found.map_err(|_| io::Error::other("a source was never stored"))?];
+        Ok(FilePart { file: file.clone(), range: base + provenance.start..base + provenance.end })
+    }
+
+    /// Replaces `text` with the game's, or with its first `most` bytes, and returns the rest.
+    pub fn load(&self, provenance: Provenance, most: u64, text: &mut Vec<u8>) -> io::Result<impl Read + use<>> {
+        let mut game = self.open(provenance)?;
+        text.resize((provenance.end - provenance.start).min(most) as usize, 0);
+        game.read_exact(text).map(|()| game)
+    }
+}

@@ -1,0 +1,278 @@
+//! What a command gives the pipeline, and what it gets back.
+
+use std::cell::RefCell;
+use std::fs::File;
+
+use std::sync::Arc;
+
+use crate::chess::rules::Position;
+use crate::finding::{Location, Severity};
+use crate::formats::export::{Excerpts, Finish, Provenance};
+use crate::formats::import::{Columns, NamedColumn};
+use crate::pgn::checks::Advice;
+use crate::pgn::replay::{Depth, Options};
+use crate::pgn::syntax::Locator;
+use crate::query::{ADVICE, Computed, Field, GameFacts, Selection};
+use crate::runtime::io::{Framing, SourceInfo, SourceOptions};
+
+/// A command's work on each game. It runs on many threads, a chunk of the input at a time; a batch
+/// may be thrown away and made again, so the work must touch nothing else.
+pub(crate) trait Job: Send + Sync + 'static {
+    type Batch: Default + Send + 'static;
+
+    fn needs(&self) -> Needs;
+
+    fn game(&self, batch: &mut Self::Batch, game: &InputGame<'_>);
+
+    /// A game that was not selected.
+    fn passed_over(&self, _batch: &mut Self::Batch, _game: &InputGame<'_>) {}
+
+    /// Text that no game follows.
+    fn trailing_text(&self, _batch: &mut Self::Batch, _text: &InputGame<'_>) {}
+}
+
+/// What the pipeline must do for a job.
+#[derive(Debug, Clone)]
+pub(crate) struct Needs {
+    pub depth: Depth,
+    /// Findings below this severity are not looked for.
+    pub least: Severity,
+    /// Of each code, a game keeps so many findings whole.
+    pub most_per_code: usize,
+    pub advice: Advice,
+    pub takes: Takes,
+    pub numbering: Numbering,
+    pub places: Places,
+    pub copies: Copies,
+    /// The fields that the work reads, so that a misspelt one can be named.
+    pub fields: Vec<Field>,
+    pub tags: Tags,
+    /// The job itself shows stray text, bad rows and files without games, so that they need no notice.
+    pub shows_findings: bool,
+    /// The job spells the moves afresh, which erases the traces of a wrong or missing move.
+    pub rewrites_moves: bool,
+    pub other_encodings: OtherEncodings,
+}
+
+/// What becomes of a game with text that is not UTF-8.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OtherEncodings {
+    /// Its file is named if the job shows or compares that text.
+    NamedIfUsed,
+    /// Its file is always named.
+    Named,
+    /// The game is skipped if the job would have to replace any of its letters.
+    Skipped,
+}
+
+/// Which tags bear on a job's work, so that a table's other columns need not be read.
+#[derive(Debug, Clone)]
+pub(crate) enum Tags {
+    All,
+    ReadBy(Vec<Field>),
+}
+
+/// Which selected games the job is given. The others are skipped, and named.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Takes {
+    AnyGame,
+    LegalGames,
+    /// Games of other variants too, of which only the tags are wanted.
+    LegalGamesAndVariants,
+}
+
+/// From where a game's number counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Numbering {
+    /// [`Delivery::number_base`] makes it absolute.
+    FromChunkStart,
+    /// This costs a serial pass.
+    FromFileStart,
+}
+
+/// What a job ever says of where a game is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Places {
+    /// Lines need not be counted.
+    Offsets,
+    Lines,
+}
+
+impl Needs {
+    pub fn new(depth: Depth) -> Self {
+        Self {
+            depth,
+            least: Severity::Error,
+            most_per_code: usize::MAX,
+            advice: Advice::Omitted,
+            takes: Takes::AnyGame,
+            numbering: Numbering::FromChunkStart,
+            places: Places::Lines,
+            copies: Copies::Nothing,
+            fields: Vec::new(),
+            tags: Tags::All,
+            shows_findings: false,
+            rewrites_moves: false,
+            other_encodings: OtherEncodings::NamedIfUsed,
+        }
+    }
+
+    /// Deep enough for these fields too.
+    pub fn with_fields(mut self, fields: impl IntoIterator<Item = Field>) -> Self {
+        self.fields.extend(fields);
+        self.depth = self.fields.iter().map(Field::depth).fold(self.depth, Depth::max);
+        self
+    }
+}
+
+/// Which games' bytes the command writes out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Copies {
+    Nothing,
+    Selected,
+    Everything,
+}
+
+/// What the user has asked of the reading, whatever the command. It never changes once it is made.
+#[derive(Debug, Clone)]
+pub(crate) struct Plan {
+    pub source: SourceOptions,
+    /// Where games without a FEN tag start, if not from the usual position.
+    pub start: Option<Position>,
+    pub moves_column: Option<String>,
+    pub named_columns: Vec<NamedColumn>,
+    pub selection: Selection,
+    pub on_skip: OnSkip,
+}
+
+/// What follows when a game is skipped.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct OnSkip {
+    /// It does not set the status, and nobody will read advice on it.
+    pub is_forgiven: bool,
+    pub is_copied: bool,
+}
+
+impl Plan {
+    pub fn reading_for(&self, needs: &Needs) -> Options {
+        let explains_skips = needs.takes != Takes::AnyGame && !self.on_skip.is_forgiven;
+        Options {
+            language: self.source.language,
+            least: self
+                .selection
+                .fields()
+                .into_iter()
+                .chain(&needs.fields)
+                .map(Field::least_severity)
+                .fold(needs.least, Severity::min),
+            finds_traces: needs.rewrites_moves,
+            advice: if explains_skips { ADVICE } else { needs.advice },
+            most_per_code: needs.most_per_code,
+            start: self.start,
+            is_lined: self.source.framing == Framing::Lines,
+        }
+    }
+
+    pub(super) fn columns_for(&self, needs: &Needs) -> Columns {
+        let tags = || {
+            // A sample is drawn by the whole of a game's text.
+            let is_whole = self.on_skip.is_copied || self.selection.sample.is_some();
+            let (Tags::ReadBy(fields), false) = (&needs.tags, is_whole) else { return None };
+            let names = (!self.selection.players.is_empty()).then_some(&Field::Computed(Computed::Player));
+            let read = fields.iter().chain(self.selection.fields()).chain(names).map(Field::tags_read);
+            Some(read.collect::<Option<Vec<_>>>()?.concat().into_iter().map(str::to_owned).collect())
+        };
+        Columns {
+            moves: self.moves_column.clone(),
+            named: self.named_columns.clone(),
+            tags: tags(),
+            fields: needs.fields.iter().chain(self.selection.fields()).cloned().collect(),
+            language: self.source.language,
+            partitions: Vec::new(),
+        }
+    }
+
+    /// With `--encoding utf-8`, the user has asked for U+FFFD in place of any other bytes.
+    pub fn accepts_replacement(&self) -> bool {
+        self.source.encoding == Some(encoding_rs::UTF_8)
+    }
+
+    /// K of `--shard K/N`.
+    pub fn shard_index(&self) -> Option<u64> {
+        self.source.shard.map(|shard| shard.index)
+    }
+}
+
+/// A game as a job sees it.
+pub(crate) struct InputGame<'a> {
+    pub facts: GameFacts<'a>,
+    /// Of a game that is too large, this is only the start; the rest comes with the delivery.
+    pub is_truncated: bool,
+    pub(super) source_info: &'a SourceInfo,
+
+    pub(super) locate: &'a dyn Fn(usize) -> Location,
+}
+
+impl InputGame<'_> {
+    /// Counted as [`Needs::numbering`] says.
+    pub fn number(&self) -> u64 {
+        self.facts.whereabouts.number
+    }
+
+    /// From the chunk's start; [`Delivery::origin`] makes it absolute.
+    pub fn locate(&self, offset: usize) -> Location {
+        (self.locate)(offset)
+    }
+
+    /// The number of bytes in the source before `offset`.
+    fn absolute(&self, offset: usize) -> u64 {
+        self.facts.whereabouts.text_offset + offset as u64
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.facts.game.span.of(self.facts.game.text)
+    }
+
+    pub fn provenance(&self) -> Provenance {
+        let game = &self.facts.game;
+        let (start, end) = (self.absolute(game.span.start), self.absolute(game.span.end));
+        Provenance {
+            source: self.source_info.id,
+            start,
+            end,
+            finish: if self.source_info.framing == Framing::Lines { Finish::Line } else { Finish::of(game) },
+            is_marked: self.source_info.has_byte_order_mark,
+            is_rewritten: false,
+        }
+    }
+
+    /// Whether the delivery will have a [file](Delivery::plain_file).
+    pub fn can_be_reread(&self) -> bool {
+        self.source_info.plain_file.is_some()
+    }
+
+    pub fn copy_to(&self, excerpts: &mut Excerpts) {
+        excerpts.push(self.bytes(), self.provenance());
+    }
+}
+
+pub(super) fn locating(text: &[u8]) -> impl Fn(usize) -> Location {
+    let locator = RefCell::new(Locator::new(text));
+    move |offset| locator.borrow_mut().locate(offset)
+}
+
+/// A batch, in its turn.
+pub(crate) struct Delivery<'a, B> {
+    pub batch: B,
+    pub file: &'a str,
+    /// The source itself, if its offsets are those of an open file.
+    pub plain_file: Option<&'a Arc<File>>,
+    /// What to add to a [`InputGame::number`] to count from the start of the file.
+    pub number_base: u64,
+    pub origin: Location,
+    /// The rest of the batch's one game, if that is too large and the job copies it.
+    pub overflow: Option<File>,
+}
+
+/// Takes each batch in its turn.
+pub(crate) type Sink<'a, B, E> = dyn FnMut(Delivery<'_, B>) -> Result<(), E> + 'a;

@@ -1,0 +1,56 @@
+//! Making sure that a file really has a game on each line, before it is rewritten as if it had.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use super::{InputGame, Job, Listener, Needs, Notice, Plan, run_job};
+use crate::finding::Severity;
+use crate::formats::export::Excerpts;
+use crate::pgn::replay::Depth;
+use crate::query::Selection;
+use crate::runtime::io::{Framing, Input, Inputs};
+
+/// True also if the plan does not read lines.
+pub(crate) fn is_each_line_a_game(path: &Path, plan: &Plan) -> io::Result<bool> {
+    if plan.source.framing != Framing::Lines {
+        return Ok(true);
+    }
+    let inputs = Inputs(vec![Input::File(path.to_owned())]);
+    let plan = Plan { selection: Selection::default(), ..plan.clone() };
+    let mut has_other_line = false;
+    run_job(&inputs, plan, FindOtherLines, &mut Silent, &mut |delivery| {
+        has_other_line |= delivery.batch;
+        io::Result::Ok(())
+    })?;
+    Ok(!has_other_line)
+}
+
+struct FindOtherLines;
+
+impl Job for FindOtherLines {
+    type Batch = bool;
+
+    fn needs(&self) -> Needs {
+        Needs { least: Severity::Warning, ..Needs::new(Depth::Replay) }
+    }
+
+    /// A later line of a game in PGN may happen to be legal from the start, but its numbers give it away.
+    fn game(&self, has_other_line: &mut bool, input: &InputGame<'_>) {
+        let game = &input.facts.game;
+        *has_other_line |= !game.is_legal() || game.faults.iter().any(|fault| fault.code.may_betray_a_move());
+    }
+}
+
+/// The command reads the file again, and reports any trouble then.
+struct Silent;
+
+impl Listener for Silent {
+    fn notice(&mut self, _: Notice<'_>) {}
+
+    fn progress(&mut self, _: u64, _: u64) {}
+
+    fn reject(&mut self, _: &Excerpts, _: Option<File>) -> io::Result<()> {
+        Ok(())
+    }
+}

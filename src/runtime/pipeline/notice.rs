@@ -1,0 +1,102 @@
+//! What the pipeline tells whoever runs it, on the side and at the end.
+
+use std::fs::File;
+use std::io;
+
+use crate::finding::Location;
+use crate::formats::export::Excerpts;
+use crate::formats::import::Doubt;
+use crate::pgn::replay::Status;
+use crate::query::Hints;
+
+/// What the user is told on the side.
+pub(crate) enum Notice<'a> {
+    Unreadable {
+        file: &'a str,
+        error: &'a io::Error,
+    },
+    NotPgn {
+        file: &'a str,
+        help: Option<&'a str>,
+    },
+    Game {
+        file: &'a str,
+        game: u64,
+        location: Location,
+        trouble: GameTrouble,
+        reason: &'a str,
+    },
+    /// Each doubt about the tables is reported once.
+    Table {
+        file: &'a str,
+        doubt: &'a Doubt,
+    },
+    /// The first such text of each file is reported.
+    NotUtf8 {
+        file: &'a str,
+        line: u64,
+    },
+    /// The first such text of the whole input is reported.
+    StrayText {
+        file: &'a str,
+        line: u64,
+    },
+}
+
+/// Why one game is named.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum GameTrouble {
+    Skipped,
+    /// The job asked for its result, which the board disproves.
+    DisprovedResult,
+    /// The job has erased the trace of a wrong or missing move.
+    ErasedTrace,
+}
+
+pub(crate) trait Listener {
+    fn notice(&mut self, notice: Notice<'_>);
+    fn progress(&mut self, stored_bytes: u64, games: u64);
+    fn reject(&mut self, games: &Excerpts, overflow: Option<File>) -> io::Result<()>;
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Totals {
+    pub games: u64,
+    pub selected: u64,
+    /// Of the selected games that were replayed.
+    pub invalid: u64,
+    pub unsupported: u64,
+    pub skipped: u64,
+    pub disproved_results: u64,
+    pub erased_traces: u64,
+    /// Text that is not UTF-8 was searched, grouped or sorted, so the answer may be wrong.
+    pub compared_other_encoding: bool,
+    pub unreadable_files: u64,
+    pub not_pgn_files: u64,
+    pub hints: Hints,
+}
+
+impl Totals {
+    pub fn valid(&self) -> u64 {
+        self.selected - self.invalid - self.unsupported
+    }
+
+    pub(super) fn count(&mut self, status: Option<Status>) {
+        self.selected += 1;
+        self.invalid += u64::from(status == Some(Status::Invalid));
+        self.unsupported += u64::from(status == Some(Status::Unsupported));
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.games += other.games;
+        self.selected += other.selected;
+        self.invalid += other.invalid;
+        self.unsupported += other.unsupported;
+        self.skipped += other.skipped;
+        self.disproved_results += other.disproved_results;
+        self.erased_traces += other.erased_traces;
+        self.compared_other_encoding |= other.compared_other_encoding;
+        self.not_pgn_files += other.not_pgn_files;
+        self.hints.merge(other.hints);
+    }
+}

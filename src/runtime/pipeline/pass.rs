@@ -1,0 +1,277 @@
+//! Selecting among the games that a worker reads, and giving them to the job.
+
+use super::any_job::AnyJob;
+use super::not_pgn::not_pgn;
+use super::stretch::{Assumptions, ChunkResult, NamedGame, Stretch};
+use super::{Copies, GameTrouble, InputGame, Needs, Numbering, OtherEncodings, Plan, Takes, Totals};
+use crate::finding::{Code, Location};
+use crate::formats::export::Excerpts;
+use crate::pgn::replay::{Depth, OpenGame, Options, Parser, Status};
+use crate::query::{Answer, Field, GameFacts, Hints, Whereabouts};
+
+/// What all threads know of the work.
+pub(super) struct Worker {
+    pub job: Box<dyn AnyJob>,
+    pub needs: Needs,
+    pub plan: Plan,
+    pub reading: Options,
+    pub selection_depth: Depth,
+    pub searched_text: Vec<Field>,
+    pub has_several_inputs: bool,
+    /// The selection asks for the result, and the job exports or scores the games that it gets.
+    pub distrusts_selected_results: bool,
+    /// As they stand before any game.
+    pub hints: Hints,
+}
+
+/// One worker's way through one stretch.
+pub(super) struct Pass<'a> {
+    worker: &'a Worker,
+    stretch: Stretch<'a>,
+    assumptions: Assumptions,
+    /// So many of the stretch's first bytes are known to be UTF-8.
+    utf8_len: usize,
+    /// Whether the file is named for any text that is not UTF-8, even if the job does not use that text.
+    names_other_encoding: bool,
+    pub made: ChunkResult,
+}
+
+/// The offset of the first byte that is not UTF-8. A character that the end cuts off is no such byte.
+fn first_not_utf8(text: &[u8]) -> Option<usize> {
+    let error = simdutf8::compat::from_utf8(text).err()?;
+    error.error_len().map(|_| error.valid_up_to())
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(worker: &'a Worker, stretch: Stretch<'a>, assumptions: Assumptions) -> Self {
+        let hints = Hints { has_found_player: assumptions.has_found_player, ..worker.hints.clone() };
+        let totals = Totals { hints, ..Totals::default() };
+        let made = ChunkResult {
+            batch: worker.job.new_batch(),
+            totals,
+            named_games: Vec::new(),
+            rejects: Excerpts::default(),
+            first_not_utf8: None,
+            first_stray: None,
+            not_pgn: None,
+            end: None,
+        };
+        // Files in different encodings that are joined can never be decoded again.
+        let names_other_encoding = worker.needs.other_encodings == OtherEncodings::Named || worker.has_several_inputs;
+        // One look at the whole stretch is cheaper than one at each game.
+        let utf8_len = if worker.plan.accepts_replacement() {
+            usize::MAX
+        } else if names_other_encoding || worker.needs.other_encodings == OtherEncodings::Skipped {
+            simdutf8::compat::from_utf8(stretch.text).map_or_else(|error| error.valid_up_to(), str::len)
+        } else {
+            0
+        };
+        Self { worker, stretch, assumptions, utf8_len, names_other_encoding, made }
+    }
+
+    fn next_number(&self) -> u64 {
+        self.assumptions.games_before.filter(|_| self.worker.needs.numbering == Numbering::FromFileStart).unwrap_or(0)
+            + self.made.totals.games
+            + 1
+    }
+
+    pub fn facts<'p>(&self, parser: &'p Parser, opened: &OpenGame<'p>) -> GameFacts<'p>
+    where
+        'a: 'p,
+    {
+        let (Stretch { source_info, offset, .. }, plan) = (self.stretch, &self.worker.plan);
+        let mut facts = GameFacts::new(parser.view(opened), &plan.selection.players);
+        (facts.searches, facts.seed) = (&plan.selection.searches, plan.selection.seed);
+        facts.whereabouts = Whereabouts {
+            file: &source_info.name,
+            number: self.next_number(),
+            text_offset: offset,
+            shard: plan.shard_index(),
+        };
+        facts
+    }
+
+    pub fn input<'p>(
+        &self,
+        parser: &'p Parser,
+        opened: &OpenGame<'p>,
+        locate: &'p dyn Fn(usize) -> Location,
+    ) -> InputGame<'p>
+    where
+        'a: 'p,
+    {
+        InputGame {
+            facts: self.facts(parser, opened),
+            is_truncated: false,
+            source_info: self.stretch.source_info,
+            locate,
+        }
+    }
+
+    /// Whether the game at this offset falls to another shard.
+    fn is_foreign(&self, offset: usize) -> bool {
+        self.worker.plan.source.shard.is_some_and(|shard| {
+            !self.stretch.source_info.is_shard && !shard.deals(self.stretch.offset + offset as u64)
+        })
+    }
+
+    pub fn by_tags(&self, parser: &Parser, opened: &OpenGame<'_>) -> Answer {
+        if self.made.totals.selected >= self.assumptions.allowance || self.is_foreign(opened.leading_text.span.start) {
+            return Answer::No;
+        }
+        self.worker.plan.selection.by_tags(&self.facts(parser, opened))
+    }
+
+    pub fn take_game(&mut self, input: &InputGame<'_>, by_tags: Answer) {
+        let Worker { job, needs, plan, .. } = self.worker;
+        let game = &input.facts.game;
+        self.made.totals.games += 1;
+        self.made.totals.hints.observe(&input.facts, &plan.selection.players);
+        self.worker.searched_text.iter().for_each(|field| input.facts.check_encoding(field));
+        if !plan.selection.settle(by_tags, &input.facts) || self.is_selected_by_false_result(input) {
+            if !self.is_foreign(game.span.start) {
+                job.passed_over(&mut self.made.batch, input);
+            }
+            return self.note_encoding(input);
+        }
+        self.made.totals.count(game.status());
+        if let (Some(stray), None) = (game.leading_text.stray, self.made.first_stray) {
+            self.made.first_stray = Some(input.locate(stray.start));
+        }
+        let is_taken = match needs.takes {
+            Takes::AnyGame => true,
+            Takes::LegalGames => false,
+            Takes::LegalGamesAndVariants => game.status() == Some(Status::Unsupported),
+        };
+        if !is_taken && let Some((at, reason)) = game.obstacle() {
+            self.skip(input, at, reason);
+        } else if let Some(at) = self.letter_that_would_be_lost(input) {
+            self.skip(input, at, "its text is not UTF-8, so its row would lose letters".to_owned());
+        } else {
+            job.game(&mut self.made.batch, input);
+            if !game.faults.is_empty() {
+                self.note_hidden_faults(input);
+            }
+        }
+        self.note_encoding(input);
+    }
+
+    /// A game that is selected for a result which the board disproves is named, and left out.
+    #[inline]
+    fn is_selected_by_false_result(&mut self, input: &InputGame<'_>) -> bool {
+        let is_false = self.worker.distrusts_selected_results && input.facts.trusted_result().is_none();
+        if is_false {
+            self.note_disproved_result(input);
+        }
+        is_false
+    }
+
+    fn first_not_utf8(&self, input: &InputGame<'_>) -> Option<usize> {
+        let span = input.facts.game.span;
+        if span.end <= self.utf8_len { None } else { Some(span.start + first_not_utf8(input.bytes())?) }
+    }
+
+    /// Only doing the work shows which of a game's text it uses, so it is done once and thrown away.
+    #[inline]
+    fn letter_that_would_be_lost(&self, input: &InputGame<'_>) -> Option<usize> {
+        let Worker { job, needs, .. } = self.worker;
+        if needs.other_encodings != OtherEncodings::Skipped {
+            return None;
+        }
+        let at = self.first_not_utf8(input)?;
+        job.game(&mut job.new_batch(), input);
+        input.facts.caveats().replaced_letters.then_some(at)
+    }
+
+    /// Names a game with a fault that the job's output does not show.
+    #[cold]
+    fn note_hidden_faults(&mut self, input: &InputGame<'_>) {
+        if input.facts.caveats().withheld_result {
+            self.note_disproved_result(input);
+        }
+        if self.worker.needs.rewrites_moves
+            && let Some(trace) = input.facts.game.faults.iter().find(|fault| fault.summary().is_trace())
+        {
+            self.made.totals.erased_traces += 1;
+            self.name_game(input, trace.span.start, GameTrouble::ErasedTrace, trace.message.clone());
+        }
+    }
+
+    #[cold]
+    fn note_disproved_result(&mut self, input: &InputGame<'_>) {
+        if let Some(fault) = input.facts.game.faults.iter().find(|fault| fault.code == Code::WrongResult) {
+            self.made.totals.disproved_results += 1;
+            self.name_game(input, fault.span.start, GameTrouble::DisprovedResult, fault.message.clone());
+        }
+    }
+
+    fn name_game(&mut self, input: &InputGame<'_>, at: usize, trouble: GameTrouble, reason: String) {
+        self.made.named_games.push(NamedGame { number: input.number(), location: input.locate(at), trouble, reason });
+    }
+
+    /// Nobody can tell whether a condition would have selected it, so it is named in any case.
+    #[cold]
+    pub fn take_bad_row(&mut self, input: &InputGame<'_>) {
+        let (game, games) = (&input.facts.game, &self.worker.plan.selection.games);
+        self.made.totals.games += 1;
+        if self.made.totals.selected >= self.assumptions.allowance
+            || self.is_foreign(game.span.start)
+            || games.as_ref().is_some_and(|games| !games.contains(input.number()))
+        {
+            return;
+        }
+        self.made.totals.count(game.status().filter(|_| self.worker.needs.shows_findings));
+        if self.worker.needs.shows_findings {
+            self.worker.job.game(&mut self.made.batch, input);
+        } else if let Some((at, reason)) = game.obstacle() {
+            self.skip(input, at, reason);
+        }
+    }
+
+    #[inline]
+    fn note_encoding(&mut self, input: &InputGame<'_>) {
+        let caveats = input.facts.caveats();
+        let is_used = caveats.replaced_letters || caveats.compared_other_encoding;
+        if (is_used || self.names_other_encoding)
+            && let Some(at) = self.first_not_utf8(input)
+        {
+            self.made.totals.compared_other_encoding |= caveats.compared_other_encoding;
+            self.made.first_not_utf8.get_or_insert_with(|| input.locate(at));
+        }
+    }
+
+    #[cold]
+    fn skip(&mut self, input: &InputGame<'_>, at: usize, reason: String) {
+        self.made.totals.skipped += 1;
+        self.name_game(input, at, GameTrouble::Skipped, reason);
+        if self.worker.plan.on_skip.is_copied {
+            input.copy_to(&mut self.made.rejects);
+        }
+    }
+
+    #[cold]
+    pub fn take_text(&mut self, parser: &mut Parser, opened: &OpenGame<'_>, locate: &dyn Fn(usize) -> Location) {
+        let Stretch { source_info, is_last, own_len, .. } = self.stretch;
+        if self.is_foreign(opened.leading_text.span.start) {
+            return;
+        }
+        let is_whole_file = is_last
+            && opened.end() == own_len
+            && self.assumptions.games_before == Some(0)
+            && self.made.totals.games == 0;
+        if is_whole_file && opened.leading_text.has_text && (!source_info.is_shard || self.stretch.offset == 0) {
+            let fault = not_pgn(opened.lexer.cursor.text, &opened.leading_text);
+            parser.replace_faults(fault.clone());
+            (self.made.not_pgn, self.made.totals.not_pgn_files) = (Some(fault), 1);
+            if self.worker.needs.copies != Copies::Nothing || self.worker.needs.takes != Takes::AnyGame {
+                // What is not PGN has no place in an output of games.
+                return;
+            }
+        } else if let Some(stray) = opened.leading_text.stray {
+            self.made.first_stray.get_or_insert_with(|| locate(stray.start));
+        }
+        let mut input = self.input(parser, opened, locate);
+        input.facts.whereabouts.number -= 1;
+        self.worker.job.trailing_text(&mut self.made.batch, &input);
+    }
+}

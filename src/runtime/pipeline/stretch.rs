@@ -1,0 +1,74 @@
+//! What a worker is given to read, and what it makes of that.
+
+use super::any_job::AnyBatch;
+use super::rows::RowFinder;
+use super::{GameTrouble, Totals};
+use crate::finding::Location;
+use crate::formats::export::Excerpts;
+use crate::pgn::checks::Fault;
+use crate::pgn::replay::{OpenGame, Parser};
+use crate::pgn::syntax::RowFrame;
+use crate::runtime::io::{Framing, SourceInfo};
+
+/// Text that starts at a game.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch<'a> {
+    pub source_info: &'a SourceInfo,
+    pub text: &'a [u8],
+    /// Games that end past this are left for the next stretch.
+    pub own_len: usize,
+    pub offset: u64,
+    pub is_last: bool,
+}
+
+impl<'t> Stretch<'t> {
+    pub fn rows(&self) -> Option<RowFinder<'t>> {
+        (self.source_info.framing == Framing::Rows).then(|| RowFinder::new(self.text))
+    }
+
+    /// Nothing past the end of a row is seen, so no cell can take in another's game.
+    #[inline]
+    pub fn open(&self, parser: &mut Parser, row: Option<RowFrame>, at: usize) -> OpenGame<'t> {
+        let (text, at) = row.map_or((self.text, at), |row| (&self.text[..row.pgn.end], at.max(row.pgn.start)));
+        parser.open(text, at)
+    }
+
+    /// Whether a game is this stretch's own, and no more text could change its reading.
+    #[inline]
+    pub fn holds_whole(&self, opened: &OpenGame<'_>, row: Option<RowFrame>) -> bool {
+        match row {
+            Some(row) => row.pgn.end <= self.own_len && (self.is_last || row.pgn.end < self.text.len()),
+            None => opened.end() <= self.own_len && (self.is_last || opened.is_certain()),
+        }
+    }
+}
+
+/// What a worker must take on trust about the input before its chunk.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Assumptions {
+    pub games_before: Option<u64>,
+    /// How many more games `--limit` allows.
+    pub allowance: u64,
+    pub has_found_player: bool,
+}
+
+pub(super) struct NamedGame {
+    pub number: u64,
+    pub location: Location,
+    pub trouble: GameTrouble,
+    pub reason: String,
+}
+
+/// All that came of a stretch. Locations count from its start.
+pub(super) struct ChunkResult {
+    pub batch: AnyBatch,
+    pub totals: Totals,
+    pub named_games: Vec<NamedGame>,
+    pub rejects: Excerpts,
+    pub first_not_utf8: Option<Location>,
+    pub first_stray: Option<Location>,
+    /// The source is no PGN at all.
+    pub not_pgn: Option<Fault>,
+    /// Where the last whole game ends.
+    pub end: Option<Location>,
+}

@@ -1,0 +1,5 @@
+//! The work that commands do on games. It knows nothing of files, threads or terminals.
+
+pub(crate) mod repair;
+pub(crate) mod report;
+pub(crate) mod review;

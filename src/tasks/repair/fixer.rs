@@ -1,0 +1,121 @@
+//! All that `fix` does to one game after another: translating, mending and editing tags.
+
+use std::collections::BTreeSet;
+
+use super::draft::Draft;
+use super::neighbours::{Neighbours, ends_firmly};
+use super::repairer::{Mended, Repairer};
+use super::translation::{self, Translation};
+use super::{EditOption, Remark, RemarkKind, Repairs, TagEdits};
+use crate::chess::notation::Language;
+use crate::finding::Edit;
+use crate::formats::export::Finish;
+use crate::pgn::replay::{Depth, GameView};
+use crate::query::{Derivation, GameFacts};
+
+#[derive(Debug, Clone)]
+pub(crate) struct FixSettings {
+    pub language: &'static Language,
+    pub repairs: Repairs,
+    pub tag_edits: TagEdits,
+}
+
+/// Takes games that follow each other, read as [`reading_for_repair`](super::reading_for_repair) says.
+#[derive(Default)]
+pub(crate) struct Fixer {
+    repairer: Repairer,
+    neighbours: Neighbours,
+    /// The options that have found something to edit.
+    pub matched: BTreeSet<EditOption>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Fixed {
+    /// The new text and how it ends, if anything has changed.
+    pub rewritten: Option<(Vec<u8>, Finish)>,
+    pub remarks: Vec<Remark>,
+}
+
+impl Fixed {
+    /// For a game of which only the start has been read.
+    pub fn too_large(head: &GameView<'_>) -> Self {
+        let obstacle = head.obstacle().map(|(offset, text)| Remark { offset, kind: RemarkKind::Unrepaired, text });
+        Self { rewritten: None, remarks: Vec::from_iter(obstacle) }
+    }
+}
+
+impl Fixer {
+    pub fn fix(&mut self, settings: &FixSettings, facts: &GameFacts<'_>) -> Fixed {
+        let (game, edits) = (&facts.game, &settings.tag_edits);
+        let draft = self.in_english(game, settings.language);
+        let mut mended = self.repairer.mend(game, &draft, settings.repairs);
+        let is_edited = game.is_game() && !edits.is_empty();
+        if is_edited && edits.would_mix_encodings(facts) {
+            facts.to_be_shown(game.span.of(game.text));
+            let text =
+                "its text is not UTF-8, so a new value with other letters than ASCII's is not written".to_owned();
+            mended.repairs.push(Remark { offset: game.start(), kind: RemarkKind::TagsNotEdited, text });
+        } else if is_edited {
+            let current = self.repairer.read(game, &mended.draft, Depth::Replay);
+            let changes = edits.literal(&current, &mut self.matched);
+            mended.draft.apply(current.text, current.span, &changes);
+            self.mend_again_if(!changes.is_empty(), game, &mut mended, settings.repairs);
+
+            let current = self.repairer.read(game, &mended.draft, Depth::Annotations);
+            let changes =
+                facts.with_game(current, Derivation::Mended, |current| edits.derived(current, &mut self.matched));
+            mended.draft.apply(current.text, current.span, &changes);
+            self.mend_again_if(!changes.is_empty(), game, &mut mended, settings.repairs);
+        }
+        self.conclude(game, mended)
+    }
+
+    /// For a game that is not selected, which must still not stay behind in another language.
+    pub fn translate(&mut self, language: &Language, game: &GameView<'_>) -> Fixed {
+        let draft = self.in_english(game, language);
+        self.conclude(game, Mended { draft, repairs: Vec::new(), leftover: None })
+    }
+
+    /// A game that is rather in English, or in a third language, keeps its words.
+    fn in_english(&mut self, game: &GameView<'_>, language: &Language) -> Draft {
+        let (mut as_written, mut translated) = (Draft::default(), Draft::default());
+        if language.is_english() || !game.is_game() {
+            return as_written;
+        }
+        // Even with no word to change, the game must be read again in English.
+        as_written.apply(game.text, game.span, &[Edit::insert(game.span.start, "")]);
+        let Translation { edits, foreign_moves, other_moves } = translation::into_english(game, language);
+        if edits.is_empty() || other_moves > foreign_moves {
+            return as_written;
+        }
+        translated.apply(game.text, game.span, &edits);
+        let mut is_legal = |draft| self.repairer.read(game, draft, Depth::Replay).is_legal();
+        if foreign_moves == 0 && !is_legal(&translated) && is_legal(&as_written) { as_written } else { translated }
+    }
+
+    /// An edit may cure an error, or cause one.
+    fn mend_again_if(&mut self, was_edited: bool, game: &GameView<'_>, mended: &mut Mended, repairs: Repairs) {
+        if was_edited {
+            let again = self.repairer.mend(game, &mended.draft, repairs);
+            mended.repairs.extend(again.repairs);
+            (mended.draft, mended.leftover) = (again.draft, again.leftover);
+        }
+    }
+
+    fn conclude(&mut self, game: &GameView<'_>, Mended { draft, repairs, leftover }: Mended) -> Fixed {
+        let old = game.span.of(game.text);
+        let mut fixed = Fixed { rewritten: None, remarks: repairs.into_iter().chain(leftover).collect() };
+        if let Some(new) = draft.text.as_deref().filter(|&new| new != old) {
+            let reread = self.repairer.read(game, &draft, Depth::Skim);
+            let (finish, is_firm) = (Finish::of(&reread), ends_firmly(&reread) && reread.span.len() == new.len());
+            if let Some(text) = self.neighbours.admit(game, new, is_firm) {
+                self.neighbours.note_written(&text, is_firm);
+                return Fixed { rewritten: Some((text, finish)), ..fixed };
+            }
+            let text = "changing it would change how the game beside it is read".to_owned();
+            fixed.remarks = vec![Remark { offset: game.start(), kind: RemarkKind::Unrepaired, text }];
+        }
+        self.neighbours.note_unchanged(game);
+        fixed
+    }
+}

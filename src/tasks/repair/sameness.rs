@@ -1,0 +1,237 @@
+//! When two records are of one game.
+
+use std::borrow::Cow;
+
+use super::address::game_address;
+use super::names::Name;
+use crate::chess::rules::{Color, Identity, Move};
+use crate::pgn::replay::GameView;
+use crate::pgn::syntax::{DateReading, GameResult, KnownTag, means_unknown, read_date};
+
+/// A game that is shorter, or a copy that is cut off sooner, could be any game in that opening.
+pub(super) const SHORTEST_CUT_OFF: usize = 20;
+
+/// A value in parts, such as a date's or a round's. A part may be unknown.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Parts(pub Vec<Option<Vec<u8>>>);
+
+impl Parts {
+    fn split(text: &[u8], separator: u8) -> Self {
+        let part = |part: &[u8]| {
+            let part = part.trim_ascii();
+            let zeros = part.iter().take_while(|&&byte| byte == b'0').count();
+            (!part.iter().all(|byte| b"?-".contains(byte))).then(|| part[zeros..].to_ascii_lowercase())
+        };
+        Self(text.split(|&byte| byte == separator).map(part).collect())
+    }
+
+    /// A date that cannot be read one way only is compared as it is written.
+    fn date(text: &[u8]) -> Self {
+        match read_date(text) {
+            DateReading::Standard(date) | DateReading::Loose(date) => Self::split(date.to_string().as_bytes(), b'.'),
+            _ => Self(vec![Some(text.to_vec())]),
+        }
+    }
+
+    /// Whether it has this many parts, and knows them all.
+    pub fn is_complete(&self, parts: usize) -> bool {
+        self.0.len() == parts && self.0.iter().all(Option::is_some)
+    }
+
+    fn contradicts(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).any(|parts| matches!(parts, (Some(own), Some(other)) if own != other))
+    }
+}
+
+/// All that identifies a game but its moves.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Particulars {
+    pub players: [Name; 2],
+    /// Date, or else UTCDate.
+    pub date: Parts,
+    utc_date: Parts,
+    /// Each is compared only with its like, since they are in different zones.
+    pub times: [Parts; 4],
+    pub round: Parts,
+    /// The game's own address.
+    pub url: Option<Vec<u8>>,
+    /// These tell games apart unless a full date and round show them to be one.
+    pub end_time: Parts,
+    pub board: Parts,
+    event: Option<Vec<u8>>,
+    site: Option<Vec<u8>>,
+    outcome: GameResult,
+    encoding: Encoding,
+    /// Of a game whose moves and players are too little to tell it from another: every tag that it knows, by its
+    /// name in lower case. The players' names are left out.
+    every_tag: Vec<(Vec<u8>, Parts)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Encoding {
+    Ascii,
+    Utf8,
+    Other,
+}
+
+impl Encoding {
+    pub fn of(game: &GameView<'_>) -> Self {
+        match game.span.of(game.text) {
+            text if text.is_ascii() => Self::Ascii,
+            text if str::from_utf8(text).is_ok() => Self::Utf8,
+            _ => Self::Other,
+        }
+    }
+
+    /// Whether text in both can stand in one game.
+    fn mixes_with(self, other: Self) -> bool {
+        self == other || self == Self::Ascii || other == Self::Ascii
+    }
+}
+
+/// Whether a tag's value says anything. Some programs write 0 for a rating or an id that they lack.
+pub(super) fn is_known_value(name: &[u8], value: &[u8]) -> bool {
+    let value = value.trim_ascii();
+    let is_zero = value == b"0" && (name.ends_with(b"Elo") || name.ends_with(b"Id"));
+    let is_open_result = value == b"*" && name.eq_ignore_ascii_case(b"Result");
+    !(means_unknown(value) || is_zero || is_open_result)
+}
+
+/// The tags in a form in which two spellings of one value are equal, in the order of their names.
+fn comparable_tags(game: &GameView<'_>) -> Vec<(Vec<u8>, Parts)> {
+    let mut tags = Vec::new();
+    for tag in game.header.effective() {
+        let name = tag.name.of(game.text);
+        let value = tag.unescaped(game.text);
+        let parts = match tag.known {
+            // The result is compared by its meaning, and so are the names.
+            Some(KnownTag::White | KnownTag::Black | KnownTag::Result) => continue,
+            _ if !is_known_value(name, &value) => continue,
+            _ if name.ends_with(b"Date") => Parts::date(&value),
+            _ => Parts(vec![Some(game_address(&value).unwrap_or_else(|| value.trim_ascii().to_vec()))]),
+        };
+        tags.push((name.to_ascii_lowercase(), parts));
+    }
+    tags.sort_by(|one, other| one.0.cmp(&other.0));
+    tags
+}
+
+impl Particulars {
+    pub fn of(game: &GameView<'_>) -> Self {
+        let tag = |known| game.tag(known).unwrap_or(Cow::Borrowed(b""));
+        let (date, utc_date) = (Parts::date(&tag(KnownTag::Date)), Parts::date(&tag(KnownTag::UtcDate)));
+        let words = |known| {
+            let value = tag(known).trim_ascii().to_ascii_lowercase();
+            (!matches!(&value[..], b"" | b"?" | b"-")).then_some(value)
+        };
+        let name = |color: Color| {
+            let name = Name::read(&tag(color.pick(KnownTag::White, KnownTag::Black)));
+            name.with_fide_id(&tag(color.pick(KnownTag::WhiteFideId, KnownTag::BlackFideId)))
+        };
+        Self {
+            players: Color::ALL.map(name),
+            encoding: Encoding::of(game),
+            every_tag: Vec::new(),
+            date: if date.0.iter().any(Option::is_some) { date } else { utc_date.clone() },
+            utc_date,
+            times: [KnownTag::UtcTime, KnownTag::Time, KnownTag::StartTime, KnownTag::GameStartTime]
+                .map(|known| Parts::split(&tag(known), b':')),
+            round: Parts::split(&tag(KnownTag::Round), b'.'),
+            url: [KnownTag::GameUrl, KnownTag::Link, KnownTag::Site]
+                .into_iter()
+                .find_map(|known| game_address(&tag(known))),
+            end_time: Parts::split(&tag(KnownTag::EndTime), b':'),
+            board: Parts::split(&tag(KnownTag::Board), b'.'),
+            event: words(KnownTag::Event),
+            site: words(KnownTag::Site),
+            outcome: game.outcome(),
+        }
+    }
+
+    pub fn names_both_players(&self) -> bool {
+        self.players.iter().all(Name::is_known)
+    }
+
+    pub fn has_full_date_and_round(&self) -> bool {
+        self.date.is_complete(3) && self.round.0.first().is_some_and(Option::is_some)
+    }
+
+    /// Whether nothing that both know differs.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let parts = [(&self.date, &other.date), (&self.utc_date, &other.utc_date), (&self.round, &other.round)];
+        !parts.into_iter().chain(self.times.iter().zip(&other.times)).any(|(own, other)| own.contradicts(other))
+            && (self.outcome == other.outcome || [self.outcome, other.outcome].contains(&GameResult::Unknown))
+            && !differ(&self.url, &other.url)
+            && self.encoding.mixes_with(other.encoding)
+            && !self.has_other_tag_than(other)
+            && (self.has_full_date_and_round() && other.has_full_date_and_round() || !self.is_from_elsewhere(other))
+            && self.players.iter().zip(&other.players).all(|(own, other)| own.agrees_with(other))
+    }
+
+    fn has_other_tag_than(&self, other: &Self) -> bool {
+        self.every_tag.iter().any(|(name, value)| {
+            let found = other.every_tag.binary_search_by(|tag| tag.0.cmp(name));
+            found.is_ok_and(|index| value.contradicts(&other.every_tag[index].1))
+        })
+    }
+
+    /// Sources spell an event or a site in many ways, so it takes both to differ.
+    fn is_from_elsewhere(&self, other: &Self) -> bool {
+        differ(&self.event, &other.event) && differ(&self.site, &other.site)
+            || self.end_time.contradicts(&other.end_time)
+            || self.board.contradicts(&other.board)
+    }
+
+    /// The further evidence that a cut-off copy needs.
+    fn may_be_cut_from(&self, longer: &Self) -> bool {
+        let is_finished_elsewhere = self.outcome != GameResult::Unknown && differ(&self.event, &longer.event);
+        self.names_both_players()
+            && !is_finished_elsewhere
+            && (self.date.is_complete(3) && self.date == longer.date || self.site.is_some() && self.site == longer.site)
+    }
+}
+
+/// Whether both are known, and not the same.
+fn differ(own: &Option<Vec<u8>>, other: &Option<Vec<u8>>) -> bool {
+    own.is_some() && other.is_some() && own != other
+}
+
+/// One record of a game.
+#[derive(Debug)]
+pub(super) struct Record {
+    start: Identity,
+    pub moves: Vec<Move>,
+    pub particulars: Particulars,
+    ends_on_board: bool,
+}
+
+impl Record {
+    pub fn of(game: &GameView<'_>) -> Self {
+        let mut particulars = Particulars::of(game);
+        if game.history.len() < SHORTEST_CUT_OFF || !particulars.names_both_players() {
+            particulars.every_tag = comparable_tags(game);
+        }
+        Self {
+            start: game.history.start().identity(),
+            moves: game.history.moves().collect(),
+            particulars,
+            ends_on_board: game.ending().is_some(),
+        }
+    }
+
+    /// Whether this is `longer` again, whole or cut off, as far as the moves and the occasion go.
+    pub fn is_copy_of(&self, longer: &Self) -> bool {
+        // The longer copy would take this one's result, which its own last position might disprove.
+        let has_doubtful_result = longer.ends_on_board
+            && longer.particulars.outcome == GameResult::Unknown
+            && self.particulars.outcome != GameResult::Unknown;
+        let may_be_cut_off = || {
+            self.moves.len() >= SHORTEST_CUT_OFF
+                && !has_doubtful_result
+                && self.particulars.may_be_cut_from(&longer.particulars)
+        };
+        self.start == longer.start
+            && longer.moves.starts_with(&self.moves)
+            && (self.moves.len() == longer.moves.len() || may_be_cut_off())
+    }
+}

@@ -1,0 +1,255 @@
+//! The opening tree as JSON, a table, a page, a game and a book.
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::json::Streamed;
+use super::opening_tree::{Branch, NamedGame};
+use super::score::{Score, Viewpoint};
+use super::{Cell, Explorer, OpeningTree, Page, Section, Table};
+use crate::chess::notation::{Error, move_label, numbered_line, san};
+use crate::chess::rules::{Color, History, Move, Position};
+use crate::finding::counted;
+use crate::formats::export::Book;
+use crate::game::{Game, NodeId, Opening, opening_of};
+use crate::presentation::diagram::Diagram;
+
+pub(crate) struct ExploreReport<'a> {
+    explorer: Explorer,
+    tree: &'a OpeningTree,
+    branches: Vec<Branch>,
+    viewpoint: Viewpoint,
+    /// The moves that lead to the root.
+    approach: &'a History,
+    /// The person whose games these are, with their colour if any game was selected.
+    player: Option<(&'a str, Option<Color>)>,
+}
+
+/// Each first branch, with those that continue it.
+fn subtrees(branches: &[Branch]) -> impl Iterator<Item = (Branch, &[Branch])> {
+    let depth = branches.first().map_or(0, |first| first.depth);
+    branches.chunk_by(move |_, next| next.depth > depth).map(|subtree| (subtree[0], &subtree[1..]))
+}
+
+/// The root or a move, with the moves after it.
+struct JsonNode<'a> {
+    report: &'a ExploreReport<'a>,
+    /// The position that the move is played in, or the root.
+    position: Position,
+    branch: Option<Branch>,
+    next: &'a [Branch],
+    /// The last that is named up to the position.
+    opening: Option<Opening>,
+}
+
+impl Serialize for JsonNode<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { report, position, branch, next, opening } = *self;
+        let mut map = serializer.serialize_map(None)?;
+        let (score, position) = match branch {
+            None => {
+                map.serialize_entry("fen", &position.fen())?;
+                (report.tree.reached, position)
+            }
+            Some(branch) => {
+                map.serialize_entry("san", &san(&position, branch.played))?;
+                map.serialize_entry("uci", &position.uci(branch.played))?;
+                (report.tree.score_of(branch), position.after(branch.played))
+            }
+        };
+        score.counts(report.viewpoint).try_for_each(|(key, count)| map.serialize_entry(key, &count))?;
+        let opening = Opening::of(&position).or(opening);
+        map.serialize_entry("eco", &opening.map(Opening::eco))?;
+        map.serialize_entry("opening", &opening.map(Opening::name))?;
+        match branch.map(|branch| report.tree.tally_of(branch)) {
+            Some(tally) => {
+                map.serialize_entry("mean_rating", &tally.mean_rating())?;
+                map.serialize_entry("last_year", &tally.last_year())?;
+            }
+            None => {
+                map.serialize_entry("named_games", &Vec::from_iter(report.tree.named_games().iter().map(named_json)))?
+            }
+        }
+        if branch.is_none() || report.explorer.depth > 1 {
+            let moves =
+                || subtrees(next).map(|(branch, next)| Self { report, position, branch: Some(branch), next, opening });
+            map.serialize_entry("moves", &Streamed(moves))?;
+        }
+        map.end()
+    }
+}
+
+fn named_json(NamedGame { file, number, heading }: &NamedGame) -> Value {
+    json!({ "file": file, "game": number, "title": heading.title, "occasion": heading.occasion })
+}
+
+/// What a move adds to the name that its line had.
+fn new_name(before: Option<Opening>, after: Option<Opening>) -> &'static str {
+    let Some(name) = after.map(Opening::name).filter(|&name| Some(name) != before.map(Opening::name)) else {
+        return "";
+    };
+    let shared = before.into_iter().flat_map(|before| [before.name(), before.family()]);
+    shared.filter_map(|start| name.strip_prefix(start)?.strip_prefix([':', ','])).next().unwrap_or(name).trim()
+}
+
+impl<'a> ExploreReport<'a> {
+    pub fn new(
+        explorer: Explorer,
+        tree: &'a OpeningTree,
+        approach: &'a History,
+        player: Option<(&'a str, Option<Color>)>,
+    ) -> Self {
+        let viewpoint = Viewpoint::of(player.is_some());
+        Self { explorer, tree, branches: explorer.branches(tree), viewpoint, approach, player }
+    }
+
+    fn opening(&self) -> Option<Opening> {
+        opening_of(self.approach, &self.explorer.root)
+    }
+
+    /// Each branch with the position that it is played in, and the last opening named up to there.
+    fn placed_branches(&self) -> impl Iterator<Item = (Branch, Position, Option<Opening>)> {
+        let mut path = vec![(self.explorer.root, self.opening())];
+        self.branches.iter().map(move |&branch| {
+            let depth = usize::from(branch.depth);
+            let (from, opening) = path[depth];
+            let to = from.after(branch.played);
+            path.splice(depth + 1.., [(to, Opening::of(&to).or(opening))]);
+            (branch, from, opening)
+        })
+    }
+
+    pub fn json(&self) -> impl Serialize {
+        JsonNode {
+            report: self,
+            position: self.explorer.root,
+            branch: None,
+            next: &self.branches,
+            opening: self.opening(),
+        }
+    }
+
+    /// A row for each move. `line` spells it, given the moves from the root, its own the last; and `opening`
+    /// names it, given the openings before and after it.
+    fn rows(
+        &self,
+        line: fn(&[String]) -> String,
+        opening: fn(Option<Opening>, Option<Opening>) -> &'static str,
+    ) -> Table<'_> {
+        let rows = move || {
+            let mut path = Vec::new();
+            self.placed_branches().map(move |(branch, from, before)| {
+                path.splice(usize::from(branch.depth).., [move_label(&from) + " " + &san(&from, branch.played)]);
+                let tally = self.tree.tally_of(branch);
+                let mut row = tally.score.row(self.viewpoint, [line(&path)]);
+                let figures = [tally.mean_rating(), tally.last_year().map(u64::from)];
+                row.cells.extend(
+                    figures.map(|figure| Cell::Number(figure.map_or(String::new(), |known| known.to_string()))),
+                );
+                row.cells.push(Cell::Text(opening(before, Opening::of(&from.after(branch.played))).to_owned()));
+                row
+            })
+        };
+        Table::new(
+            ["Move"].into_iter().chain(Score::headings(self.viewpoint)).chain(["Rating", "Last", "Opening"]),
+            rows,
+        )
+    }
+
+    /// Each row holds its whole line and name, so that the table can be sorted.
+    pub fn table(&self) -> Table<'_> {
+        self.rows(|path| path.join(" "), |before, after| after.or(before).map_or("", Opening::name))
+    }
+
+    pub fn page(&self) -> Page<'_> {
+        // A browser would collapse ordinary spaces.
+        let table = self.rows(|path| "\u{a0}\u{a0}".repeat(path.len() - 1) + &path[path.len() - 1], new_name);
+        let (root, games) = (&self.explorer.root, self.tree.reached.games);
+        let whose = match self.player {
+            Some((player, Some(color))) => format!(" of {player} as {color}"),
+            Some((player, None)) => format!(" of {player}"),
+            None => String::new(),
+        };
+        let viewer = self.player.and_then(|(_, color)| color).or(self.explorer.side).unwrap_or(Color::White);
+        let named = self.tree.named_games().iter().map(|NamedGame { file, number, heading }| {
+            let cells = [
+                heading.title_or(*number),
+                heading.result.clone(),
+                heading.occasion.clone(),
+                format!("{file}, game {number}"),
+            ];
+            cells.map(Cell::Text).into_iter().collect()
+        });
+        let tables = [table, Table::of_rows(["Game", "Result", "Played", "File"], named)];
+        let line = (self.approach.len() > 0)
+            .then(|| numbered_line(self.approach.start(), &Vec::from_iter(self.approach.moves())));
+        let board =
+            Section::Board(Diagram { viewer, last_move: self.approach.moves().next_back(), ..Diagram::of(root) });
+        Page {
+            title: format!(
+                "{}{whose} {} this position",
+                counted(games, "game"),
+                if games == 1 { "reaches" } else { "reach" }
+            ),
+            facts: [self.opening().map(|opening| opening.to_string()), line, Some(root.fen())]
+                .into_iter()
+                .flatten()
+                .collect(),
+            sections: [board]
+                .into_iter()
+                .chain(tables.into_iter().filter(|table| !table.is_empty()).map(Section::Table))
+                .collect(),
+        }
+    }
+
+    /// One page for a player's two colours, with a table for each.
+    pub fn page_of_both<'r>(white: &'r Self, black: &'r Self) -> Page<'r> {
+        let mut whole = Page { title: String::new(), facts: Vec::new(), sections: Vec::new() };
+        for report in [white, black] {
+            let Page { title, facts, sections } = report.page();
+            let (boards, mut tables): (Vec<_>, Vec<_>) =
+                sections.into_iter().partition(|section| matches!(section, Section::Board(_)));
+            if whole.facts.is_empty() {
+                whole.facts = facts;
+                whole.sections = boards;
+            }
+            match tables.first_mut() {
+                Some(Section::Table(table)) => table.title = title,
+                _ => whole.facts.push(format!("{title}.")),
+            }
+            whole.sections.append(&mut tables);
+        }
+        whole.title = format!("The games of {}, by colour", white.player.map_or("", |(name, _)| name));
+        whole
+    }
+
+    /// The moves that lead to the root are in it too, so that an engine gets there.
+    pub fn book(&self) -> Book {
+        let approach = self.approach.positions().filter_map(|(from, played)| Some((from, played?, self.tree.reached)));
+        let tree = self.placed_branches().map(|(branch, from, _)| (from, branch.played, self.tree.score_of(branch)));
+        let weighed = |(from, played, score): (Position, Move, Score)| {
+            (from, played, 2 * from.turn().pick(score.white, score.black) + score.draws)
+        };
+        let is_wanted =
+            |(from, ..): &(Position, Move, Score)| self.explorer.side.is_none_or(|side| from.turn() == side);
+        tree.chain(approach).filter(is_wanted).map(weighed).collect()
+    }
+
+    /// One game, with the most played moves as its main line and the counts as comments.
+    pub fn game(&self) -> Result<Game, Error> {
+        let approach = self.approach;
+        let mut game = Game::from(*approach.start());
+        game.set_tag("Event", "Opening tree")?;
+        // The nodes from the root to the branch last added.
+        let mut path = vec![approach.moves().try_fold(NodeId::ROOT, |_, played| game.push(played))?];
+        for &branch in &self.branches {
+            let (depth, score) = (usize::from(branch.depth), self.tree.score_of(branch));
+            let [wins, draws, losses] = score.split(self.viewpoint);
+            let node = game.add_move(path[depth], branch.played)?;
+            game.add_comment(node, &format!("{}: +{wins} ={draws} -{losses}", counted(score.games, "game")))?;
+            path.splice(depth + 1.., [node]);
+        }
+        Ok(game)
+    }
+}

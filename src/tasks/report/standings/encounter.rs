@@ -1,0 +1,190 @@
+//! What a table needs to know of one game.
+
+use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::chess::rules::Color;
+use crate::finding::excerpt;
+use crate::pgn::syntax::{Date, GameResult, KnownTag, means_unknown, read_date};
+use crate::query::GameFacts;
+
+/// What pairing programs and arbiters write for the opponent of a player who has none. Surnames are left out.
+const BYES: [&str; 34] = [
+    "",
+    "half point bye",
+    "full point bye",
+    "zero point bye",
+    "not paired",
+    "unpaired",
+    "spielfrei",
+    "freilos",
+    "exempt",
+    "exempte",
+    "libre",
+    "descansa",
+    "descanso",
+    "descansa bye",
+    "riposo",
+    "folga",
+    "livre",
+    "vrij",
+    "oneven",
+    "vrijloting",
+    "frirond",
+    "frirunde",
+    "oversidder",
+    "vapaakierros",
+    "pauza",
+    "wolny los",
+    "volno",
+    "voľno",
+    "volný los",
+    "erőnyerő",
+    "свободен",
+    "пропуск",
+    "вільний",
+    "轮空",
+];
+
+#[derive(Debug, Clone)]
+pub(crate) struct Encounter {
+    /// `None` unless two different names are given.
+    pub(super) names: Option<[Vec<u8>; 2]>,
+    pub(super) teams: Option<[Vec<u8>; 2]>,
+    /// The side that is nobody.
+    pub(super) bye: Option<Color>,
+    /// The side that `--player` had.
+    pub(super) side: Option<Color>,
+    pub(super) ratings: [Option<i64>; 2],
+    pub(super) event: Option<Vec<u8>>,
+    pub(super) round_tag: Option<Vec<u8>>,
+    pub(super) round: Option<u32>,
+    /// The same for all games of one round, or without rounds of one day.
+    pub(super) sitting: u64,
+    pub(super) outcome: GameResult,
+    /// What ends the moves, if that is another result.
+    pub(super) contrary_marker: Option<GameResult>,
+    /// The board disproves the written result, so the game counts as unfinished.
+    pub(super) is_disproved: bool,
+    pub(super) is_forfeit: bool,
+    pub(super) has_moves: bool,
+    /// The same for games with the same tags and moves, if they have a Round. Such games are copies.
+    pub(super) identity: Option<u64>,
+    /// A hash of the first ten plies, if the game has so many.
+    pub(super) first_moves: Option<u64>,
+    /// The day on which the event began, or else that of the game.
+    pub(super) date: Option<Date>,
+    /// The same for the two games of a pair, if there is evidence of pairs.
+    pub(super) opening: Option<u64>,
+}
+
+pub(super) fn hashed(value: impl Hash) -> u64 {
+    let mut hasher = Xxh3Default::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A person might bear any such name but the English one, and would have played moves.
+pub(super) fn means_bye(name: &[u8], has_moves: bool) -> bool {
+    if has_moves {
+        return name.eq_ignore_ascii_case(b"bye");
+    }
+    let lower = String::from_utf8_lossy(name).to_lowercase();
+    let words = Vec::from_iter(lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())).join(" ");
+    let is_sign = name.iter().all(|byte| b"-*".contains(byte));
+    words == "bye" || BYES.contains(&&*words) && (is_sign || !words.is_empty())
+}
+
+impl Encounter {
+    pub fn of(facts: &GameFacts<'_>) -> Self {
+        let game = &facts.game;
+        let text = |bytes: Option<Cow<'_, [u8]>>| {
+            bytes
+                .map(|bytes| facts.to_be_compared(bytes.trim_ascii()).to_vec())
+                .filter(|text| !matches!(&text[..], b"?" | b""))
+        };
+        let both = |[white, black]: [Option<Vec<u8>>; 2]| {
+            white.zip(black).filter(|(white, black)| white != black).map(<[_; 2]>::from)
+        };
+        let team = |name: &str| text(game.header.find(game.text, name.as_bytes()).map(|tag| tag.unescaped(game.text)));
+        let (names, event) = (both(Color::ALL.map(|color| text(facts.name(color)))), text(facts.tag(KnownTag::Event)));
+        let (round_tag, round) =
+            (text(facts.tag(KnownTag::Round)).filter(|round| round != b"-"), facts.round_parts()[0]);
+        let outcome = facts.scored_result();
+        let has_moves = game.history.len() > 0 || !game.is_legal();
+        let event_date = facts.tag(KnownTag::EventDate).and_then(|tag| read_date(&tag).date());
+        let day = facts.tag(KnownTag::Date);
+        Self {
+            bye: names
+                .as_ref()
+                .and_then(|names| Color::ALL.into_iter().find(|&color| means_bye(&names[color as usize], has_moves))),
+            teams: both(["WhiteTeam", "BlackTeam"].map(team)),
+            side: facts.side(),
+            ratings: Color::ALL.map(|color| facts.rating(color)),
+            round: round.and_then(|round| round.try_into().ok()),
+            sitting: hashed((&event, round.ok_or_else(|| round_tag.as_deref().or(day.as_deref())))),
+            outcome,
+            contrary_marker: game
+                .closing
+                .outcome()
+                .filter(|marked| marked.marker() != outcome.marker() && !game.has_disproved_result()),
+            is_disproved: game.has_disproved_result(),
+            first_moves: (game.history.len() >= 10).then(|| hashed(Vec::from_iter(game.history.moves().take(10)))),
+            date: event_date.filter(|date| date.month.is_some() && date.year.is_some()).or(facts.date()),
+            identity: round_tag.as_ref().map(|_| identity(facts)),
+            is_forfeit: outcome == GameResult::BothLose
+                || facts.is_forfeit()
+                || facts.tag(KnownTag::Result).is_some_and(|tag| GameResult::from_forfeit(&tag).is_some()),
+            has_moves,
+            opening: opening(facts, round_tag.as_deref()),
+            names,
+            event,
+            round_tag,
+        }
+    }
+
+    /// "A - B in round 3.1", fit to show.
+    pub(super) fn label(&self) -> String {
+        let [white, black] =
+            self.names.as_ref().map_or(["?".into(), "?".into()], |names| names.each_ref().map(|name| excerpt(name)));
+        format!(
+            "{white} - {black}{}",
+            self.round_tag.as_ref().map_or(String::new(), |round| format!(" in round {}", excerpt(round)))
+        )
+    }
+}
+
+/// A hash of a game's moves and tags. The tags that a database adds later are left out, since they tell no two
+/// games apart.
+fn identity(facts: &GameFacts<'_>) -> u64 {
+    const ADDED_STARTS: [&str; 8] =
+        ["ECO", "Opening", "Variation", "PlyCount", "Annotator", "Source", "Import", "Event"];
+    const ADDED_ENDS: [&str; 3] = ["Elo", "Title", "FideId"];
+    let game = &facts.game;
+    let is_added = |name: &[u8]| {
+        let has_start = ADDED_STARTS.iter().any(|start| name.starts_with(start.as_bytes()));
+        name != b"Event" && (has_start || ADDED_ENDS.iter().any(|end| name.ends_with(end.as_bytes())))
+    };
+    let tags = game.header.effective().map(|tag| (tag.name.of(game.text), tag.value.of(game.text).trim_ascii()));
+    let telling = tags.filter(|&(name, value)| !is_added(name) && !means_unknown(value));
+    // A sum does not depend on the order of the tags.
+    let tags = telling.map(hashed).fold(0, u64::wrapping_add);
+    hashed((tags, game.outcome(), Vec::from_iter(game.history.moves())))
+}
+
+/// The position after the moves marked as book, or a set-up one; or else the round with the first move.
+fn opening(facts: &GameFacts<'_>, round: Option<&[u8]>) -> Option<u64> {
+    let (game, history) = (&facts.game, facts.game.history);
+    let says_book = |comment: &[u8]| {
+        let first_word = comment.split(|byte| !byte.is_ascii_alphabetic()).find(|word| !word.is_empty());
+        first_word.is_some_and(|word| word.eq_ignore_ascii_case(b"book"))
+    };
+    let in_book = game.movetext.main_comments().filter(|(_, span)| says_book(span.of(game.text)));
+    let book_plies = in_book.last().map_or(0, |(ply, _)| ply);
+    if book_plies > 0 || !history.start().is_usual_start() {
+        return Some(history.unexamined_position(book_plies).key());
+    }
+    Some(hashed((round?, history.moves().next()?)))
+}

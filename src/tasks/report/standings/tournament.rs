@@ -1,0 +1,312 @@
+//! The results of one event, gathered game by game.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::{HashMap, HashSet};
+
+use super::Encounter;
+use super::doubts::{Doubt, Doubts};
+use super::match_elo::Pairings;
+use super::rated::Rated;
+use super::teams::Teams;
+use crate::chess::rules::Color;
+use crate::finding::{counted, excerpt};
+use crate::pgn::syntax::{Date, GameResult};
+use crate::tasks::report::score::Score;
+
+/// Where Round goes higher, it numbers games.
+const MOST_SWISS_ROUNDS: usize = 100;
+
+/// The largest opens have a tenth as many games.
+const MAX_GAMES_OF_EVENT: usize = 100_000;
+
+/// What a player did in one round.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Appearance {
+    pub round: u32,
+    /// The opponent's index, unless it is a bye.
+    pub opponent: Option<u32>,
+    pub color: Color,
+    pub half_points: u8,
+    play: Play,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Play {
+    Played,
+    /// A win or a loss without a move. It is a forfeit, unless no game has moves.
+    Moveless,
+    Unplayed,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Entrant {
+    pub name: String,
+    pub rating: Option<i64>,
+    /// With byes.
+    pub score: Score,
+    /// By the opponent's index.
+    pub against: BTreeMap<usize, Score>,
+    /// Only of one event, whose games all have a round.
+    pub appearances: Vec<Appearance>,
+    played: Rated,
+    moveless: Rated,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Tournament {
+    indices: HashMap<Vec<u8>, usize>,
+    pub(super) entrants: Vec<Entrant>,
+    has_moves: bool,
+    lacks_rounds: bool,
+    games: u64,
+    /// How many games have no round, and the first of them.
+    roundless: (u64, String),
+    moveless_wins: u64,
+    /// The rounds in which each player has an unfinished game.
+    pub(super) pending: HashMap<String, BTreeSet<u32>>,
+    pub(super) unfinished: u64,
+    pub(super) event: Option<Vec<u8>>,
+    pub has_mixed_events: bool,
+    /// Finished games that do not name two players.
+    pub nameless: u64,
+    /// The index of `--player`.
+    pub(super) player: Option<usize>,
+    /// Kept only while there are two players.
+    pub(super) pairings: Pairings,
+    pub(super) teams: Teams,
+    identities: HashSet<u64>,
+    /// The games so far, while they are few enough to be one event that was played in rounds.
+    encounters: Vec<Encounter>,
+    /// The latest day on which the event can have begun.
+    pub(super) first_day: Option<[u16; 3]>,
+    /// What the user has said that the event is.
+    system: Option<System>,
+}
+
+/// How an event's players were paired.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum System {
+    Swiss,
+    RoundRobin,
+}
+
+impl System {
+    pub const NAMED: [(&str, Self); 2] = [("swiss", Self::Swiss), ("round-robin", Self::RoundRobin)];
+}
+
+pub(super) fn half_points(score: Score) -> u64 {
+    2 * score.wins + score.draws
+}
+
+impl Tournament {
+    pub fn new(system: Option<System>) -> Self {
+        Self { system, ..Self::default() }
+    }
+
+    pub fn add(&mut self, game: &Encounter, doubts: &mut Doubts) {
+        if game.identity.is_some_and(|identity| !self.identities.insert(identity)) {
+            return doubts.add_copy(game);
+        }
+        if !self.lacks_rounds && self.encounters.len() < MAX_GAMES_OF_EVENT {
+            self.encounters.push(game.clone());
+        }
+        let last_day = |date: Date| Some(date.runs_of_days().last()?[1]);
+        self.first_day = self.first_day.into_iter().chain(game.date.and_then(last_day)).min();
+        if let Some(marked) = game.contrary_marker {
+            let said = || {
+                format!(
+                    "{}: the Result tag says {}, and counts, but the moves end with {marked}",
+                    game.label(),
+                    game.outcome
+                )
+            };
+            doubts.add(Doubt::Contradiction, said);
+        }
+        if game.outcome == GameResult::Unknown {
+            if game.bye.is_none() {
+                if !game.is_disproved {
+                    doubts.add(Doubt::Unfinished, || format!("{} is unfinished, and is left out", game.label()));
+                }
+                self.add_unfinished(game);
+            }
+            return;
+        }
+        self.teams.add(game);
+        let Some(names) = &game.names else { return self.nameless += 1 };
+        if let Some(event) = &game.event {
+            self.has_mixed_events |= self.event.get_or_insert_with(|| event.clone()) != event;
+        }
+        self.games += 1;
+        self.moveless_wins += u64::from(
+            matches!(game.outcome, GameResult::Win(_)) && !game.has_moves && !game.is_forfeit && game.bye.is_none(),
+        );
+        if game.round.is_none() {
+            self.roundless.0 += 1;
+            if self.roundless.1.is_empty() {
+                self.roundless.1 = game.label();
+            }
+        }
+        self.has_moves |= game.has_moves;
+        self.lacks_rounds |= game.round.is_none() || self.has_mixed_events;
+        let indices = Color::ALL.map(|color| (game.bye != Some(color)).then(|| self.index_of(&names[color as usize])));
+        self.player = self.player.or(game.side.and_then(|side| indices[side as usize]));
+        for color in Color::ALL {
+            if let Some(own) = indices[color as usize] {
+                self.entrants[own].add(
+                    game,
+                    color,
+                    indices[!color as usize],
+                    game.round.filter(|_| !self.lacks_rounds),
+                );
+            }
+        }
+        match (self.entrants.len(), indices) {
+            (2, [Some(white), Some(_)]) => {
+                self.pairings.add(game, if white == 0 { Color::White } else { Color::Black })
+            }
+            (..=2, _) => {}
+            _ => self.pairings = Pairings::default(),
+        }
+    }
+
+    fn add_unfinished(&mut self, game: &Encounter) {
+        self.unfinished += 1;
+        self.teams.add(game);
+        for name in game.names.iter().flatten().filter(|_| !self.lacks_rounds) {
+            self.pending.entry(String::from_utf8_lossy(name).into_owned()).or_default().extend(game.round);
+        }
+    }
+
+    /// One slip in a tag can change every tie-break.
+    fn doubt_tags(&self, doubts: &mut Doubts) {
+        let (roundless, first) = &self.roundless;
+        if *roundless > 0 && 2 * roundless < self.games && self.players() > 2 && !self.has_mixed_events {
+            doubts.add(Doubt::Rounds, || {
+                format!("{first} has no round's number, so FIDE's rules for unplayed rounds cannot be applied")
+            });
+        }
+        for pair in self.swiss_rounds().unwrap_or_default().windows(2).filter(|pair| pair[1] - pair[0] > 1) {
+            doubts.add(Doubt::Rounds, || format!("round {} follows round {}, and counts for all", pair[1], pair[0]));
+        }
+        if self.has_moves && 5 * self.moveless_wins > self.games {
+            let wins = counted(self.moveless_wins, "win");
+            doubts
+                .add(Doubt::Forfeits, || format!("other games have moves, so {wins} without any counted as forfeited"));
+        }
+    }
+
+    /// Once all games are in.
+    pub fn finish(&mut self, doubts: &mut Doubts) {
+        self.sort_into_rounds();
+        let games = std::mem::take(&mut self.encounters);
+        let is_in_rounds = !self.lacks_rounds && self.players() > 2 && games.len() < MAX_GAMES_OF_EVENT;
+        if is_in_rounds && self.entrants.iter().any(|entrant| entrant.repeated_round().is_some()) {
+            self.count_again(&games, doubts);
+        }
+        self.doubt_tags(doubts);
+        for entrant in self.entrants.iter().filter(|_| is_in_rounds) {
+            if let Some(round) = entrant.repeated_round() {
+                doubts.add(Doubt::PairedTwice, || {
+                    format!("{} is paired twice in round {round}", excerpt(entrant.name.as_bytes()))
+                });
+            }
+        }
+    }
+
+    fn sort_into_rounds(&mut self) {
+        self.entrants.iter_mut().for_each(|entrant| entrant.appearances.sort_by_key(|appearance| appearance.round));
+        // Engine programs and knock-outs put several games of each player in a round.
+        self.lacks_rounds |= 2 * self.entrants.iter().filter_map(Entrant::repeated_round).count() > self.players();
+    }
+
+    /// Where each player has one game in a round, a pairing that comes again in its round with the same result
+    /// and the same first moves is a copy, whatever its other tags say.
+    fn count_again(&mut self, games: &[Encounter], doubts: &mut Doubts) {
+        *self = Self::new(self.system);
+        let mut pairings = HashMap::default();
+        for game in games {
+            let earlier = pairings.insert((&game.names, game.round, game.outcome), game.first_moves);
+            let is_copy = |earlier: Option<u64>| earlier.zip(game.first_moves).is_none_or(|(one, other)| one == other);
+            if game.names.is_some() && earlier.is_some_and(is_copy) {
+                doubts.add_copy(game);
+            } else {
+                // Its other doubts have been told.
+                self.add(game, &mut Doubts::default());
+            }
+        }
+        self.sort_into_rounds();
+    }
+
+    pub fn players(&self) -> usize {
+        self.entrants.len()
+    }
+
+    /// Finished games that do not name two teams.
+    pub fn teamless(&self) -> u64 {
+        self.teams.teamless
+    }
+
+    fn index_of(&mut self, name: &[u8]) -> usize {
+        self.indices.get(name).copied().unwrap_or_else(|| {
+            self.indices.insert(name.to_owned(), self.entrants.len());
+            self.entrants.push(Entrant { name: String::from_utf8_lossy(name).into_owned(), ..Entrant::default() });
+            self.entrants.len() - 1
+        })
+    }
+
+    /// Whether the user has called the event a Swiss, although its games cannot be put into rounds.
+    pub fn lacks_rounds_of_swiss(&self) -> bool {
+        self.system == Some(System::Swiss) && self.players() > 0 && self.swiss_rounds().is_none()
+    }
+
+    /// The numbers of its rounds, if it is ranked as a Swiss. Unless the user has said, that is so if the rounds
+    /// are too few for all to meet.
+    pub fn swiss_rounds(&self) -> Option<Vec<u32>> {
+        let appearances = self.entrants.iter().filter(|_| !self.lacks_rounds).flat_map(|entrant| &entrant.appearances);
+        let rounds = BTreeSet::from_iter(appearances.map(|appearance| appearance.round));
+        let for_all_to_meet = self.players().saturating_sub(1) | 1;
+        let is_swiss = self.system.map_or(rounds.len() < for_all_to_meet, |system| system == System::Swiss);
+        (is_swiss && (1..=MOST_SWISS_ROUNDS).contains(&rounds.len())).then(|| rounds.into_iter().collect())
+    }
+
+    pub(super) fn was_played(&self, appearance: &Appearance) -> bool {
+        appearance.play == Play::Played || appearance.play == Play::Moveless && !self.has_moves
+    }
+
+    pub(super) fn rated(&self, entrant: &Entrant) -> Rated {
+        if self.has_moves { entrant.played } else { entrant.played.plus(entrant.moveless) }
+    }
+}
+
+impl Doubts {
+    fn add_copy(&mut self, game: &Encounter) {
+        self.add(Doubt::Copy, || format!("{} is given twice, and counts once", game.label()));
+    }
+}
+
+impl Entrant {
+    /// A round in which the player has two games. The appearances must be in order.
+    fn repeated_round(&self) -> Option<u32> {
+        self.appearances.windows(2).find(|pair| pair[0].round == pair[1].round).map(|pair| pair[0].round)
+    }
+
+    fn add(&mut self, game: &Encounter, color: Color, opponent: Option<usize>, round: Option<u32>) {
+        let (score, half_points) = (Score::of(game.outcome, Some(color)), game.outcome.half_points(color).unwrap_or(0));
+        let play = match game.outcome {
+            _ if game.is_forfeit || opponent.is_none() => Play::Unplayed,
+            _ if game.has_moves => Play::Played,
+            GameResult::Draw => Play::Played,
+            _ => Play::Moveless,
+        };
+        self.rating = self.rating.or(game.ratings[color as usize]);
+        self.score += score;
+        opponent.inspect(|&opponent| *self.against.entry(opponent).or_default() += score);
+        let opponent = opponent.map(|index| index as u32);
+        self.appearances.extend(round.map(|round| Appearance { round, opponent, color, half_points, play }));
+        if let Some(rating) = game.ratings[!color as usize].filter(|_| play != Play::Unplayed) {
+            let rated = if play == Play::Played { &mut self.played } else { &mut self.moveless };
+            *rated = rated.plus(Rated::game(half_points, rating));
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Counting what people want to know about a database.
+
+use foldhash::HashMap;
+
+use super::groups::Groups;
+use super::rating_history::RatingHistory;
+use super::score::Score;
+use crate::chess::rules::{Color, Ending};
+use crate::game::Opening;
+use crate::pgn::syntax::{Date, GameResult, SPEEDS};
+use crate::query::{Field, GameFacts, NearNames};
+
+pub(super) const PLIES_PER_BAND: usize = 20;
+/// No recorded game is older.
+pub(super) const FIRST_YEAR: usize = 1400;
+pub(super) const POINTS_PER_BAND: usize = 100;
+
+/// Counts in fixed bands, of which the last takes all that is beyond.
+#[derive(Debug, Clone)]
+pub(super) struct Bands<const N: usize>(pub [u64; N]);
+
+impl<const N: usize> Default for Bands<N> {
+    fn default() -> Self {
+        Self([0; N])
+    }
+}
+
+impl<const N: usize> Bands<N> {
+    fn add(&mut self, band: usize) {
+        self.0[band.min(N - 1)] += 1;
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(own, count)| *own += count);
+    }
+
+    pub fn total(&self) -> u64 {
+        self.0.iter().sum()
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Ratings {
+    pub bands: Bands<40>,
+    sum: u64,
+}
+
+impl Ratings {
+    fn add(&mut self, rating: i64) {
+        self.bands.add(rating as usize / POINTS_PER_BAND);
+        self.sum += rating as u64;
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.bands.merge(&other.bands);
+        self.sum += other.sum;
+    }
+
+    pub fn mean(&self) -> Option<u64> {
+        let count = self.bands.total();
+        (self.sum + count / 2).checked_div(count)
+    }
+}
+
+/// What stays the same size however many games there are.
+#[derive(Debug, Default)]
+pub(super) struct Counts {
+    pub plies: u64,
+    pub results: Bands<{ GameResult::ALL.len() }>,
+    pub endings: Bands<{ Ending::ALL.len() }>,
+    pub speeds: Bands<{ SPEEDS.len() }>,
+    /// Of games that could be replayed.
+    pub lengths: Bands<16>,
+    /// Of each side in each game.
+    pub ratings: Ratings,
+    /// Of those who met `--player`.
+    pub opponents_ratings: Ratings,
+    /// From [`FIRST_YEAR`].
+    pub years: Bands<720>,
+    pub dates: Option<(Date, Date)>,
+    /// `--player`'s games with each colour.
+    pub by_color: [Score; 2],
+    pub terminations: HashMap<&'static str, u64>,
+    pub families: HashMap<&'static str, Score>,
+    pub families_by_color: [HashMap<&'static str, Score>; 2],
+    pub rating_history: RatingHistory,
+}
+
+/// One worker's share.
+#[derive(Debug, Default)]
+pub(crate) struct StatsBatch {
+    counts: Counts,
+    /// Names end to end, each with where it ends and its game. Few recur within a chunk, so a map would not pay.
+    names: Vec<u8>,
+    appearances: Vec<(usize, GameResult, Color)>,
+    groups: Groups,
+    pub other_spellings: NearNames,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Stats {
+    /// Names in games that were left out, which may be `--player`'s too.
+    pub other_spellings: NearNames,
+    pub(super) counts: Counts,
+    /// With `--player`, the opponents, scored from that player's side.
+    pub(super) players: HashMap<Box<[u8]>, Score>,
+    pub(super) groups: Groups,
+}
+
+impl Counts {
+    fn span_dates(&mut self, (first, last): (Date, Date)) {
+        self.dates = Some(self.dates.map_or((first, last), |own| (own.0.min(first), own.1.max(last))));
+    }
+}
+
+impl StatsBatch {
+    pub fn add(&mut self, facts: &GameFacts<'_>, by: &[Field]) {
+        let (counts, game) = (&mut self.counts, &facts.game);
+        let (outcome, side) = (facts.scored_result(), facts.side());
+        let score = Score::of(outcome, side);
+        counts.plies += game.history.len() as u64;
+        counts.results.add(GameResult::ALL.iter().position(|&known| known == outcome).unwrap_or(0));
+        if game.last().is_some() {
+            counts.lengths.add(game.history.len().saturating_sub(1) / PLIES_PER_BAND);
+        }
+        game.ending().inspect(|&ending| counts.endings.add(ending as usize));
+        facts.speed().inspect(|&speed| counts.speeds.add(speed));
+        if let Some(date) = facts.date() {
+            counts.span_dates((date, date));
+            counts.years.add(usize::from(date.year.unwrap_or(0)).saturating_sub(FIRST_YEAR));
+        }
+        facts.termination().inspect(|how| *counts.terminations.entry(how).or_default() += 1);
+        facts.opening().map(Opening::family).inspect(|family| *counts.families.entry(family).or_default() += score);
+        if let Some(side) = side {
+            counts.by_color[side as usize] += score;
+            facts.rating(!side).inspect(|&rating| counts.opponents_ratings.add(rating));
+            let families = &mut counts.families_by_color[side as usize];
+            facts.opening().inspect(|opening| *families.entry(opening.family()).or_default() += score);
+            if let Some((date, rating)) = facts.date().zip(facts.rating(side)) {
+                counts.rating_history.add(date, facts.speed(), rating as u64);
+            }
+        }
+        for color in Color::ALL {
+            facts.rating(color).inspect(|&rating| counts.ratings.add(rating));
+            if let Some(name) = facts.name(color).filter(|name| **name != *b"?" && side != Some(color)) {
+                self.names.extend_from_slice(facts.to_be_compared(&name));
+                self.appearances.push((self.names.len(), outcome, side.unwrap_or(color)));
+            }
+        }
+        if !by.is_empty() {
+            self.groups.add(by, facts);
+        }
+    }
+}
+
+impl Stats {
+    pub fn merge(&mut self, batch: StatsBatch) {
+        let (own, other) = (&mut self.counts, batch.counts);
+        own.plies += other.plies;
+        own.opponents_ratings.merge(&other.opponents_ratings);
+        own.results.merge(&other.results);
+        own.endings.merge(&other.endings);
+        own.speeds.merge(&other.speeds);
+        own.lengths.merge(&other.lengths);
+        own.years.merge(&other.years);
+        own.ratings.merge(&other.ratings);
+        other.dates.inspect(|&dates| own.span_dates(dates));
+        own.by_color.iter_mut().zip(other.by_color).for_each(|(own, score)| *own += score);
+        other.terminations.into_iter().for_each(|(how, count)| *own.terminations.entry(how).or_default() += count);
+        other.families.into_iter().for_each(|(family, score)| *own.families.entry(family).or_default() += score);
+        for (own, other) in own.families_by_color.iter_mut().zip(other.families_by_color) {
+            other.into_iter().for_each(|(family, score)| *own.entry(family).or_default() += score);
+        }
+        own.rating_history.merge(other.rating_history);
+        self.groups.merge(batch.groups);
+        self.other_spellings.merge(batch.other_spellings);
+
+        let mut start = 0;
+        for (end, outcome, side) in batch.appearances {
+            let (name, score) = (&batch.names[start..end], Score::of(outcome, Some(side)));
+            match self.players.get_mut(name) {
+                Some(total) => *total += score,
+                None => _ = self.players.insert(name.into(), score),
+            }
+            start = end;
+        }
+    }
+}

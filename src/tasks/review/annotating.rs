@@ -1,0 +1,195 @@
+//! A review written into its game.
+
+use super::score_record::ScoreRecord;
+use super::{Analysis, FaultyMove, GameReview, advantage_text};
+use crate::chess::notation::{Error, Language};
+use crate::game::{Game, Node, NodeId};
+use crate::pgn::replay::GameView;
+use crate::pgn::syntax::Evaluation;
+use crate::presentation::game_display::{ShownGame, nag_text};
+use crate::query::{Advantage, Swing, Verdict};
+
+/// This tag names the engine whose verdicts a game holds, which a later review may therefore replace.
+const SOURCE_TAG: &str = "ReviewEngine";
+const MAX_BETTER_LINE_PLIES: usize = 8;
+const MOVE_NAGS: std::ops::RangeInclusive<u8> = 1..=6;
+const WAS_BEST: &str = " was best.";
+
+/// Writes a review into its game. Nothing is taken from the game, save what an earlier review has put there.
+pub(crate) fn annotated(view: &GameView<'_>, review: &GameReview, analysis: Option<&Analysis>) -> Result<Game, Error> {
+    let mut game = Game::of(view);
+    let Some(fortunes) = &review.fortunes else { return Ok(game) };
+    let nodes = main_nodes(&game);
+    if analysis.is_some() {
+        withdraw_earlier_review(&mut game, &nodes)?;
+    }
+    let is_scored = Vec::from_iter(nodes.iter().map(|&id| game.node(id).and_then(Node::evaluation).is_some()));
+    let own_scores = is_scored.iter().filter(|&&is_scored| is_scored).count();
+    // Two engines' scores in one game would show swings that neither has seen.
+    let keeps_own_scores = analysis.is_some() && 2 * own_scores >= nodes.len();
+
+    let mut record = ScoreRecord::default();
+    let mut faults = review.faults.iter().peekable();
+    for (ply, (&id, advantage)) in nodes.iter().zip(&fortunes.advantages).enumerate() {
+        let said = String::from_iter(game.node(id).into_iter().flat_map(Node::comments));
+        let has_score = said.contains("[%eval") || analysis.is_some() && is_scored[ply];
+        let is_usual_start = ply == 0 && Advantage::at_start(view.history.start()).is_some();
+        let score = advantage.filter(|_| !(has_score || keeps_own_scores || is_usual_start)).map(evaluation);
+        record.push(score);
+        let mut parts = Vec::from_iter(score.and_then(Evaluation::command));
+        if let Some(fault) = faults.next_if(|fault| fault.ply == ply) {
+            let is_new = game.node(id).is_some_and(|node| !node.nags().any(|nag| MOVE_NAGS.contains(&nag)));
+            if is_new {
+                game.add_nag(id, fault.verdict.nag())?;
+            }
+            if let Some(best) = fault.best().filter(|_| !names_a_better_move(&said)) {
+                parts.extend(is_new.then(|| verdict_word(fault.verdict).to_owned()));
+                if keeps_own_scores {
+                    // The evaluations around the move are another's, and may not bear the verdict out.
+                    let Swing { before, after, .. } = fault.swing;
+                    parts.push(format!("The engine gives {} to {};", advantage_text(before), advantage_text(after)));
+                }
+                parts.push(format!("{best}{WAS_BEST}"));
+            }
+            analysis.map_or(Ok(()), |analysis| add_better_line(&mut game, nodes[ply - 1], fault, &analysis.source))?;
+        }
+        if !parts.is_empty() {
+            game.add_comment(id, &parts.join(" "))?;
+        }
+    }
+    if let Some(analysis) = analysis {
+        game.set_tag(SOURCE_TAG, &analysis.source)?;
+        if !keeps_own_scores {
+            record.write_to(&mut game)?;
+        }
+    }
+    Ok(game)
+}
+
+/// The game as a page shows it. With an engine, the bar and the marks are the engine's, and whatever the game itself
+/// says of a move is labelled as the game's.
+pub(crate) fn shown_with_review(
+    view: &GameView<'_>,
+    review: &GameReview,
+    analysis: Option<&Analysis>,
+) -> Result<ShownGame, Error> {
+    let (Some(analysis), Some(fortunes)) = (analysis, &review.fortunes) else {
+        return Ok(ShownGame::of(&annotated(view, review, None)?, &[], &Language::ENGLISH));
+    };
+    let mut game = Game::of(view);
+    let nodes = main_nodes(&game);
+    withdraw_earlier_review(&mut game, &nodes)?;
+    for &id in &nodes {
+        label_own_verdicts(&mut game, id)?;
+    }
+    for fault in &review.faults {
+        game.add_nag(nodes[fault.ply], fault.verdict.nag())?;
+        let best = fault.best().map_or(String::new(), |best| format!(" {best}{WAS_BEST}"));
+        game.add_comment(nodes[fault.ply], &format!("{}{best}", verdict_word(fault.verdict)))?;
+        add_better_line(&mut game, nodes[fault.ply - 1], fault, &analysis.source)?;
+    }
+    let mut shown = ShownGame::of(&game, &[], &Language::ENGLISH);
+    shown.replace_evaluations(fortunes.advantages.iter().map(|advantage| advantage.map(evaluation)));
+    Ok(shown)
+}
+
+/// The start, and each move of the main line.
+fn main_nodes(game: &Game) -> Vec<NodeId> {
+    [NodeId::ROOT].into_iter().chain(game.main_line().map(Node::id)).collect()
+}
+
+/// Turns the marks such as `??` that a move came with, and the words that explain them, into labelled comments.
+fn label_own_verdicts(game: &mut Game, id: NodeId) -> Result<(), Error> {
+    let marks = Vec::from_iter(game.node(id).into_iter().flat_map(Node::nags).filter(|nag| MOVE_NAGS.contains(nag)));
+    let mut verdicts = Vec::new();
+    game.retain_comments(id, |comment| {
+        let text = String::from_utf8_lossy(comment);
+        let is_verdict = names_a_better_move(&text);
+        verdicts.extend(is_verdict.then(|| text.into_owned()));
+        !is_verdict
+    })?;
+    for mark in marks {
+        game.remove_nag(id, mark)?;
+        game.add_comment(id, &format!("The game marks this move {}", nag_text(mark)))?;
+    }
+    verdicts.iter().try_for_each(|verdict| game.add_comment(id, &format!("The game says: {verdict}")))
+}
+
+fn withdraw_earlier_review(game: &mut Game, nodes: &[NodeId]) -> Result<(), Error> {
+    let Some(source) = game.tag(SOURCE_TAG).map(str::to_owned) else { return Ok(()) };
+    let record = ScoreRecord::take_from(game)?;
+    let scores = Vec::from_iter(nodes.iter().map(|&id| game.node(id).and_then(Node::evaluation)));
+    for (ply, (&id, score)) in nodes.iter().zip(scores).enumerate() {
+        withdraw(game, id, score.is_some_and(|score| record.has(ply, score)))?;
+        // A comment that a person has edited stays, and so does the line that it speaks of.
+        let said = String::from_iter(game.node(id).into_iter().flat_map(Node::comments));
+        if ply > 0 && !names_a_better_move(&said) {
+            withdraw_lines(game, nodes[ply - 1], &source)?;
+        }
+    }
+    Ok(())
+}
+
+fn names_a_better_move(comment: &str) -> bool {
+    Vec::from_iter(comment.split_ascii_whitespace()).join(" ").contains(WAS_BEST)
+}
+
+fn verdict_word(verdict: Verdict) -> &'static str {
+    ["Inaccuracy.", "Mistake.", "Blunder."][verdict as usize]
+}
+
+fn evaluation(advantage: Advantage) -> Evaluation {
+    match advantage {
+        Advantage::Centipawns(score) => Evaluation::Centipawns(score),
+        Advantage::Mate(winner, moves) => Evaluation::Mate(winner.pick(1, -1) * moves as i32),
+    }
+}
+
+/// What ends a better line: the engine's name.
+fn signature(source: &str) -> &str {
+    source.rsplit_once(", ").map_or(source, |(name, _)| name)
+}
+
+/// Unless a variation starts with its move already.
+fn add_better_line(game: &mut Game, parent: NodeId, fault: &FaultyMove, source: &str) -> Result<(), Error> {
+    if game.node(parent).and_then(|parent| parent.after(fault.better.first().copied())).is_some() {
+        return Ok(());
+    }
+    let mut line = fault.better.iter().take(MAX_BETTER_LINE_PLIES);
+    let last = line.try_fold(parent, |node, &played| game.add_move(node, played))?;
+    game.add_comment(last, signature(source))
+}
+
+/// Removes the better lines from a position to which nobody has added a move or a note.
+fn withdraw_lines(game: &mut Game, parent: NodeId, source: &str) -> Result<(), Error> {
+    let is_untouched = |first: &Node<'_>| {
+        std::iter::successors(Some(*first), |node| node.next()).all(|node| {
+            let comments = Vec::from_iter(node.comments_before().chain(node.comments()));
+            let is_bare = node.nags().next().is_none() && node.children().nth(1).is_none();
+            is_bare && if node.next().is_some() { comments.is_empty() } else { comments == [signature(source)] }
+        })
+    };
+    let variations = game.node(parent).into_iter().flat_map(|parent| parent.children().skip(1));
+    Vec::from_iter(variations.filter(is_untouched).map(Node::id)).into_iter().try_for_each(|first| game.remove(first))
+}
+
+/// Removes a comment that is word for word a review's, and the NAG that it explains.
+fn withdraw(game: &mut Game, node: NodeId, has_reviews_score: bool) -> Result<(), Error> {
+    let mut explained = None;
+    game.retain_comments(node, |comment| {
+        let words = Vec::from_iter(str::from_utf8(comment).unwrap_or_default().split_ascii_whitespace());
+        let rest = match &words[..] {
+            ["[%eval", score, rest @ ..] if score.ends_with(']') && has_reviews_score => rest,
+            rest => rest,
+        };
+        let verdict = Verdict::ALL.into_iter().find(|&verdict| rest.first() == Some(&verdict_word(verdict)));
+        let is_own = match rest[usize::from(verdict.is_some())..] {
+            [] | [_, "was", "best."] => rest.len() < words.len(),
+            ["The", "engine", "gives", _, "to", _, _, "was", "best."] => true,
+            _ => false,
+        };
+        explained = explained.or(verdict.filter(|_| is_own));
+        !is_own
+    })?;
+    explained.map_or(Ok(()), |verdict| game.remove_nag(node, verdict.nag()))
+}

@@ -1,0 +1,189 @@
+//! The review of one game.
+
+use super::tally::{Phase, Tallies, Tally};
+use super::{Deviation, KnownLines};
+use crate::chess::notation::{numbered, san};
+use crate::chess::rules::{Color, Move, Position, Transition};
+use crate::pgn::syntax::Marking;
+use crate::presentation::diagram::Diagram;
+use crate::processor::with_fastest_instructions;
+use crate::query::{Advantage, Fortunes, GameFacts, PlaceInGame, Swing, Verdict};
+
+/// What an engine makes of a position.
+#[derive(Debug, Clone)]
+pub(crate) struct Insight {
+    pub advantage: Option<Advantage>,
+    /// The best play from there.
+    pub line: Vec<Move>,
+}
+
+/// An engine's view of a game.
+#[derive(Debug, Clone)]
+pub(crate) struct Analysis {
+    /// Who it is by, and how hard it looked.
+    pub source: String,
+    /// For each position from the start.
+    pub insights: Vec<Insight>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct FaultyMove {
+    /// From 1.
+    pub ply: usize,
+    /// The one that it was played in.
+    pub position: Position,
+    pub played: Move,
+    pub verdict: Verdict,
+    pub swing: Swing,
+    pub seconds_left: Option<f64>,
+    /// Only a player's review asks for it.
+    pub seconds_spent: Option<f64>,
+    /// An engine's lines: in place of the move, and in answer to it.
+    pub better: Vec<Move>,
+    pub refutation: Vec<Move>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct GameReview {
+    /// `None` if too few of the moves have evaluations. Then nothing is counted.
+    pub fortunes: Option<Fortunes>,
+    /// White's and Black's.
+    pub(super) accuracies: [Option<f64>; 2],
+    pub(super) tallies: [Tallies; 2],
+    pub faults: Vec<FaultyMove>,
+    pub deviation: Option<Deviation>,
+}
+
+impl GameReview {
+    pub fn of(facts: &GameFacts<'_>, analysis: Option<&Analysis>, repertoire: Option<&KnownLines>) -> Self {
+        let history = facts.game.history;
+        let fortunes = match analysis {
+            Some(analysis) => {
+                let mut advantages = Vec::from_iter(analysis.insights.iter().map(|insight| insight.advantage));
+                advantages[0] = Advantage::at_start(history.start()).or(advantages[0]);
+                Some(Fortunes::new(history, advantages))
+            }
+            None => facts.may_have_evaluations().then(|| facts.fortunes()),
+        };
+        let mut review = Self {
+            accuracies: fortunes.as_ref().map_or([None; 2], Fortunes::accuracies),
+            fortunes: None,
+            tallies: Default::default(),
+            faults: Vec::new(),
+            deviation: repertoire.and_then(|repertoire| repertoire.deviation(history)),
+        };
+        if let Some(fortunes) = fortunes.filter(Fortunes::is_known) {
+            with_fastest_instructions(
+                #[inline(always)]
+                || review.judge_moves(facts, &fortunes, analysis),
+            );
+            review.fortunes = Some(fortunes);
+        }
+        review
+    }
+
+    #[inline(always)]
+    fn judge_moves(&mut self, facts: &GameFacts<'_>, fortunes: &Fortunes, analysis: Option<&Analysis>) {
+        let (history, measures) = (facts.game.history, facts.annotations().main_measures());
+        let line = |ply: usize| analysis.map_or(Vec::new(), |analysis| analysis.insights[ply].line.clone());
+        // Days on the clock say nothing of haste.
+        let is_timed = !facts.is_by_correspondence();
+        let mut plies = 0..;
+        self.faults.reserve(16);
+        history.replay(
+            #[inline(always)]
+            |Transition { before, played, .. }| {
+                let Some((ply, swing)) = plies.next().and_then(|ply| Some((ply, fortunes.swing(ply)?))) else { return };
+                if swing.is_mate() {
+                    return;
+                }
+                let seconds_left = measures[ply + 1].clock.filter(|_| is_timed);
+                let is_best = || analysis.is_some_and(|analysis| analysis.insights[ply].line.first() == Some(&played));
+                let verdict = swing.verdict().filter(|_| !is_best());
+                let phase = Phase::of(&before.board, before.move_number());
+                self.tallies[swing.mover as usize].count(Tally::of(swing, verdict), phase, seconds_left);
+                let Some(verdict) = verdict else { return };
+                self.faults.push(FaultyMove {
+                    ply: ply + 1,
+                    position: *before,
+                    played,
+                    verdict,
+                    swing,
+                    seconds_left,
+                    seconds_spent: facts.side().and_then(|_| facts.spent(PlaceInGame { ply, line: 0 })),
+                    better: line(ply),
+                    refutation: line(ply + 1),
+                });
+            },
+        );
+    }
+
+    /// The few errors that cost most, in the order of the game. Inaccuracies count only where there is nothing worse.
+    pub fn turning_points(&self) -> Vec<&FaultyMove> {
+        const MOST: usize = 6;
+        let least = self.faults.iter().map(|fault| fault.verdict).max().min(Some(Verdict::Mistake));
+        let mut points = Vec::from_iter(self.faults.iter().filter(|fault| Some(fault.verdict) >= least));
+        if points.len() > MOST {
+            points.sort_by_cached_key(|fault| std::cmp::Reverse(fault.cost()));
+            points.truncate(MOST);
+            points.sort_by_key(|fault| fault.ply);
+        }
+        points
+    }
+}
+
+impl FaultyMove {
+    /// By which errors are ranked.
+    pub fn cost(&self) -> i64 {
+        (1000.0 * self.swing.fall()) as i64
+    }
+
+    pub fn best(&self) -> Option<String> {
+        self.better.first().map(|&best| san(&self.position, best))
+    }
+
+    /// `24...Qd7??`
+    pub fn label(&self) -> String {
+        numbered(&self.position, self.played) + self.verdict.sign()
+    }
+
+    /// `+0.3 to +4.1, with 8 s left; Qe7 was best`
+    ///
+    /// The scores are from the side of `viewer`.
+    pub fn description(&self, viewer: Color) -> String {
+        let [before, after] = [self.swing.before, self.swing.after].map(|score| advantage_text(score.seen_by(viewer)));
+        let mut text = format!("{before} to {after}");
+        text.extend(self.seconds_left.map(|left| format!(", with {} left", time_text(left))));
+        text.extend(self.best().map(|best| format!("; {best} was best")));
+        text
+    }
+
+    /// From the mover's side, with a red arrow for the move and a green one for the best.
+    pub fn diagram(&self) -> Diagram {
+        let arrow = |color, played: &Move| Marking { color, from: played.from(), to: Some(played.to()) };
+        let markings = [arrow(b'R', &self.played)].into_iter().chain(self.better.first().map(|best| arrow(b'G', best)));
+        Diagram { viewer: self.swing.mover, markings: markings.collect(), ..Diagram::of(&self.position) }
+    }
+}
+
+/// From White's side: `+0.3`, or `#-2`.
+pub(crate) fn advantage_text(advantage: Advantage) -> String {
+    match advantage {
+        Advantage::Centipawns(-4..=4) => "0.0".to_owned(),
+        Advantage::Centipawns(score) => {
+            let tenths = (score.unsigned_abs() + 5) / 10;
+            format!("{}{}.{}", if score < 0 { '-' } else { '+' }, tenths / 10, tenths % 10)
+        }
+        Advantage::Mate(_, 0) => "mate".to_owned(),
+        Advantage::Mate(winner, moves) => format!("#{}{moves}", winner.pick("", "-")),
+    }
+}
+
+fn time_text(seconds: f64) -> String {
+    match seconds as u64 {
+        0 => "under 1 s".to_owned(),
+        whole @ ..120 => format!("{whole} s"),
+        whole @ ..7200 => format!("{} min", whole / 60),
+        whole => format!("{} h", whole / 3600),
+    }
+}

@@ -1,0 +1,104 @@
+//! One game's review in words, a table and a graph.
+
+use super::GameReview;
+use super::tally::Tally;
+use crate::chess::rules::Color;
+use crate::query::Advantage;
+use crate::tasks::report::{Cell, Row, Table};
+
+/// In bytes.
+const LONGEST_NAME: usize = 36;
+const GRAPH_COLUMNS: usize = 72;
+/// For each side.
+const GRAPH_ROWS: usize = 3;
+
+/// `f64::round` is a call into the C library.
+fn nearest_whole(number: f64) -> isize {
+    (number + 0.5_f64.copysign(number)) as isize
+}
+
+/// By eighths of a cell.
+const RISING: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+const HANGING: [char; 9] = [' ', '▔', '▔', '▀', '▀', '▀', '▀', '█', '█'];
+
+pub(super) fn percentage(value: Option<f64>) -> Cell {
+    Cell::Number(value.map_or(String::new(), |value| {
+        let tenths = nearest_whole(10.0 * value);
+        format!("{}.{}%", tenths / 10, tenths % 10)
+    }))
+}
+
+impl GameReview {
+    /// `names` are White's and Black's.
+    pub fn tables(&self, names: &[String; 2]) -> [Table<'static>; 2] {
+        let has_clocks = self.tallies.iter().any(|tallies| Tally::sum(&tallies.by_time).moves > 0);
+        let name = |color: Color| {
+            let name = &names[color as usize];
+            Cell::Text(name[..name.floor_char_boundary(LONGEST_NAME)].to_owned())
+        };
+        let figures = |color: Color| -> Row {
+            let (whole, accuracy) = (self.tallies[color as usize].whole(), self.accuracies[color as usize]);
+            let acpl = whole.acpl().map_or(Cell::Number(String::new()), Cell::Count);
+            [name(color), percentage(accuracy), acpl].into_iter().chain(whole.errors.map(Cell::Count)).collect()
+        };
+        let errors = |color: Color| -> Row {
+            let tallies = &self.tallies[color as usize];
+            let parts = tallies.by_phase.into_iter().chain(has_clocks.then(|| tallies.by_haste()[0]));
+            let count = |tally: Tally| match tally.moves {
+                0 => Cell::Number(String::new()),
+                _ => Cell::Count(tally.errors.iter().sum()),
+            };
+            [name(color)].into_iter().chain(parts.map(count)).collect()
+        };
+        let parts =
+            ["Errors of", "Opening", "Middlegame", "Endgame"].into_iter().chain(has_clocks.then_some("Under 30 s"));
+        [
+            Table::of_rows(["Player", "Accuracy", "ACPL", " ?!", "  ?", " ??"], Color::ALL.map(figures)),
+            Table::of_rows(parts, Color::ALL.map(errors)),
+        ]
+    }
+
+    /// White's win percentage after each ply, with gaps filled from before.
+    pub fn curve(&self) -> Vec<f64> {
+        let (mut last, known) = (50.0, self.fortunes.iter().flat_map(|fortunes| &fortunes.advantages));
+        let filled = |advantage: &Option<Advantage>| {
+            last = advantage.map_or(last, Advantage::win_percent);
+            last
+        };
+        known.map(filled).collect()
+    }
+
+    /// White's lead rises from the middle and Black's hangs from it, over a line of move numbers.
+    /// `first_ply` counts the plies that would come before the game's start.
+    pub fn graph(&self, first_ply: usize) -> String {
+        let curve = self.curve();
+        let plies = curve.len() - 1;
+        let columns = GRAPH_COLUMNS.min(3 * plies);
+        let lead = |column: usize| curve[((column + 1) * plies).div_ceil(columns)] / 50.0 - 1.0;
+        let eighths = Vec::from_iter((0..columns).map(|column| nearest_whole(lead(column) * (8 * GRAPH_ROWS) as f64)));
+        let mut graph = String::with_capacity(1500);
+        for row in (-(GRAPH_ROWS as isize)..GRAPH_ROWS as isize).rev() {
+            let cell = |&height: &isize| match row {
+                0.. => RISING[(height - 8 * row).clamp(0, 8) as usize],
+                _ => HANGING[(-height + 8 * (row + 1)).clamp(0, 8) as usize],
+            };
+            let drawn = eighths.iter().rposition(|height| cell(height) != ' ').map_or(0, |last| last + 1);
+            graph += match row {
+                0 => "White │",
+                -1 => "Black │",
+                _ => "      │",
+            };
+            eighths[..drawn].iter().for_each(|height| graph.push(cell(height)));
+            graph.push('\n');
+        }
+        let (mut axis, step) = (String::new(), if plies > 60 { 20 * plies.div_ceil(240) } else { 10 });
+        for ply in (0..plies).filter(|ply| *ply == 0 || (first_ply + ply + 2).is_multiple_of(step)) {
+            let column = ply * columns / plies;
+            if ply == 0 || column > axis.len() {
+                axis.extend(std::iter::repeat_n(' ', column - axis.len()));
+                axis += &((first_ply + ply) / 2 + 1).to_string();
+            }
+        }
+        graph + "       " + &axis + "\n"
+    }
+}

@@ -1,0 +1,193 @@
+//! One person's play over many games.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::tally::Tallies;
+use super::{Deviation, FaultyMove, GameReview};
+use crate::chess::rules::{Color, Move};
+use crate::finding::excerpt;
+use crate::game::Opening;
+use crate::presentation::game_display::date_text;
+use crate::query::{Advantage, GameFacts, Verdict};
+
+const MOST_WORST_MOVES: usize = 12;
+const MOST_LOSSES_ON_TIME: usize = 10;
+/// In centipawns.
+pub(super) const WINNING: i32 = 300;
+const NOT_LOST: i32 = -100;
+
+/// A game from the player's side.
+#[derive(Debug, Clone)]
+pub(crate) struct PlayerGame {
+    side: Color,
+    /// The opponent and the date.
+    description: String,
+    family: Option<&'static str>,
+    half_points: Option<u8>,
+    is_lost_on_time: bool,
+    review: GameReview,
+}
+
+impl PlayerGame {
+    pub fn of(facts: &GameFacts<'_>, side: Color, review: GameReview) -> Self {
+        let half_points = facts.scored_result().half_points(side);
+        let opponent = facts.name(!side).map_or("?".to_owned(), |name| excerpt(&name));
+        let date = facts.date().and_then(date_text).map_or(String::new(), |date| format!(", {date}"));
+        Self {
+            side,
+            description: format!("{side} against {opponent}{date}"),
+            family: facts.opening().map(Opening::family),
+            half_points,
+            is_lost_on_time: half_points == Some(0) && facts.termination() == Some("time"),
+            review,
+        }
+    }
+}
+
+/// Which game something is from.
+#[derive(Debug, Clone)]
+pub(crate) struct Citation {
+    /// The game's place among those that were given, from 0.
+    pub index: usize,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Mean {
+    sum: f64,
+    count: u64,
+}
+
+impl Mean {
+    fn add(&mut self, value: Option<f64>) {
+        self.sum += value.unwrap_or(0.0);
+        self.count += u64::from(value.is_some());
+    }
+
+    pub fn mean(self) -> Option<f64> {
+        (self.count > 0).then(|| self.sum / self.count as f64)
+    }
+}
+
+/// So many out of so many.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Share {
+    pub part: u64,
+    pub whole: u64,
+}
+
+impl Share {
+    fn add(&mut self, is_part: bool) {
+        (self.part, self.whole) = (self.part + u64::from(is_part), self.whole + 1);
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct OpeningRecord {
+    pub games: u64,
+    pub score: Mean,
+    pub accuracy: Mean,
+    pub tallies: Tallies,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct PlayerReview {
+    pub(super) games: usize,
+    pub(super) reviewed: u64,
+    /// Losses, draws and wins.
+    pub(super) results: [u64; 3],
+    pub(super) accuracy: Mean,
+    pub(super) opponents_accuracy: Mean,
+    pub(super) tallies: Tallies,
+    pub(super) openings: BTreeMap<(&'static str, &'static str), OpeningRecord>,
+    pub(super) lost_on_time: u64,
+    /// Those in which the board was not lost, among those whose end is known.
+    pub(super) needless_flags: Share,
+    /// Those that were thrown away, among the games that were winning.
+    pub(super) unconverted: Share,
+    /// Among the blunders with a minute left, those that took three seconds or less.
+    pub(super) hasty: Share,
+    /// Among the blunders, those that a capture or a check is known to refute.
+    pub(super) forcing_answers: Share,
+    /// Among the opponents' blunders, those that were answered with a mistake or a blunder.
+    pub(super) unpunished: Share,
+    /// The best placed first.
+    pub(super) flags: Vec<(Citation, Option<(Advantage, Color)>)>,
+    /// The worst first, and one from a game.
+    pub worst: Vec<(Citation, FaultyMove)>,
+    /// With whether the player made it, and in how many games.
+    pub(super) deviations: HashMap<(u64, Move, bool), (Deviation, u64)>,
+}
+
+impl PlayerReview {
+    /// `name` is what the game is called, such as `game 12`.
+    pub fn add(&mut self, game: &PlayerGame, name: &str) {
+        let (side, review) = (game.side, &game.review);
+        let citation = Citation { index: self.games, text: format!("{name}, {}", game.description) };
+        self.games += 1;
+        game.half_points.inspect(|&half_points| self.results[usize::from(half_points)] += 1);
+        self.accuracy.add(review.accuracies[side as usize]);
+        self.opponents_accuracy.add(review.accuracies[!side as usize]);
+        self.tallies.add(&review.tallies[side as usize]);
+        if let Some(family) = game.family {
+            let record = self.openings.entry((side.key(), family)).or_default();
+            record.games += 1;
+            record.score.add(game.half_points.map(|half_points| 50.0 * f64::from(half_points)));
+            record.accuracy.add(review.accuracies[side as usize]);
+            record.tallies.add(&review.tallies[side as usize]);
+        }
+        if let Some(left) = &review.deviation {
+            let key = (left.position.repetition_key(), left.played, left.position.turn() == side);
+            self.deviations.entry(key).or_insert_with(|| (left.clone(), 0)).1 += 1;
+        }
+        if game.is_lost_on_time {
+            self.add_flag(game, citation.clone());
+        }
+        self.add_errors(game, citation);
+    }
+
+    fn add_flag(&mut self, game: &PlayerGame, citation: Citation) {
+        let last = game.review.fortunes.as_ref().and_then(|fortunes| *fortunes.advantages.last()?);
+        self.lost_on_time += 1;
+        last.inspect(|last| self.needless_flags.add(last.capped_for(game.side) >= NOT_LOST));
+        self.flags.push((citation, last.map(|last| (last, game.side))));
+        self.flags.sort_by_key(|(_, last)| Reverse(last.map(|(last, side)| last.capped_for(side))));
+        self.flags.truncate(MOST_LOSSES_ON_TIME);
+    }
+
+    fn add_errors(&mut self, PlayerGame { side, review, half_points, .. }: &PlayerGame, citation: Citation) {
+        let Some(fortunes) = &review.fortunes else { return };
+        self.reviewed += 1;
+        // After the player's own move, so that a chance that was never seen does not count.
+        let was_winning =
+            fortunes.swings().any(|(_, swing)| swing.mover == *side && swing.after.capped_for(*side) >= WINNING);
+        half_points.filter(|_| was_winning).inspect(|&half_points| self.unconverted.add(half_points < 2));
+        let own = || review.faults.iter().filter(|fault| fault.swing.mover == *side);
+        for blunder in review.faults.iter().filter(|fault| fault.verdict == Verdict::Blunder) {
+            if blunder.swing.mover == *side {
+                self.add_blunder(blunder);
+            } else {
+                self.unpunished
+                    .add(own().any(|fault| fault.ply == blunder.ply + 1 && fault.verdict >= Verdict::Mistake));
+            }
+        }
+        if let Some(worst) = own().filter(|fault| fault.verdict >= Verdict::Mistake).max_by_key(|fault| fault.cost()) {
+            let place = self.worst.partition_point(|(_, other)| other.cost() >= worst.cost());
+            self.worst.insert(place, (citation, worst.clone()));
+            self.worst.truncate(MOST_WORST_MOVES);
+        }
+    }
+
+    fn add_blunder(&mut self, blunder: &FaultyMove) {
+        // Each share is of all the blunders that the tables count, even where a time or an answer is unknown.
+        if blunder.seconds_left.is_some_and(|left| left >= 60.0) {
+            self.hasty.add(blunder.seconds_spent.is_some_and(|spent| spent <= 3.0));
+        }
+        let position = blunder.position.after(blunder.played);
+        let is_forcing = |&answer| position.is_capture(answer) || position.after(answer).is_check();
+        self.forcing_answers.add(blunder.refutation.first().is_some_and(is_forcing));
+    }
+}

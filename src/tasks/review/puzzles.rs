@@ -1,0 +1,60 @@
+//! Blunders as positions to solve.
+
+use super::{FaultyMove, GameReview};
+use crate::chess::notation::Error;
+use crate::chess::rules::{Color, Move};
+use crate::finding::printable;
+use crate::game::{Game, Node, NodeId};
+use crate::query::{Advantage, Verdict};
+
+const KEPT_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
+/// In plies. Past its first few moves, an engine's line is only one way among many, unless it mates.
+const LONGEST_SOLUTION: usize = 5;
+const LONGEST_MATE: usize = 11;
+
+/// For each blunder whose refutation is known, the position after it. `side` is the only one whose blunders count.
+pub(crate) fn puzzles(game: &Game, review: &GameReview, side: Option<Color>) -> Result<Vec<Game>, Error> {
+    let is_wanted =
+        |fault: &&FaultyMove| fault.verdict == Verdict::Blunder && side.is_none_or(|side| side == fault.swing.mover);
+    let mut puzzles = Vec::new();
+    for fault in review.faults.iter().filter(is_wanted) {
+        let mut solution =
+            if fault.refutation.is_empty() { shown_refutation(game, review, fault) } else { fault.refutation.clone() };
+        let mates = matches!(fault.swing.after, Advantage::Mate(..));
+        // It ends with the solver's move.
+        let plies = solution.len().min(if mates { LONGEST_MATE } else { LONGEST_SOLUTION });
+        solution.truncate(plies.saturating_sub(1) | 1);
+        if solution.is_empty() {
+            continue;
+        }
+        let mut puzzle = Game::from(fault.position.after(fault.played));
+        for (name, value) in KEPT_TAGS.into_iter().filter_map(|name| Some((name, game.tag(name)?))) {
+            puzzle.set_tag(name, &printable(value))?;
+        }
+        // A blunder may only throw a win away.
+        let task = if fault.swing.after.capped_for(!fault.swing.mover) >= 100 {
+            "Punish it."
+        } else {
+            "Find the best defence."
+        };
+        puzzle.add_comment(NodeId::ROOT, &format!("{} has played {} {task}", fault.swing.mover, fault.label()))?;
+        solution.into_iter().try_for_each(|played| puzzle.push(played).map(drop))?;
+        puzzles.push(puzzle);
+    }
+    Ok(puzzles)
+}
+
+/// Without an engine: the game's moves for as long as they are sound, or else the line that its notes call best.
+fn shown_refutation(game: &Game, review: &GameReview, blunder: &FaultyMove) -> Vec<Move> {
+    let is_known = |ply: usize| review.fortunes.as_ref().is_some_and(|known| known.advantages[ply].is_some());
+    let is_sound = |ply: usize| is_known(ply) && review.faults.iter().all(|fault| fault.ply != ply);
+    let sound = (blunder.ply + 1..=game.moves().len()).take_while(|&ply| is_sound(ply)).count();
+    let answer = game.main_line().nth(blunder.ply);
+    let better = answer.filter(|answer| answer.comments().any(|comment| comment.contains(" was best.")));
+    match better.and_then(|answer| answer.parent()?.children().nth(1)) {
+        Some(first) if sound == 0 => {
+            std::iter::successors(Some(first), |node| node.next()).filter_map(Node::played).collect()
+        }
+        _ => game.moves()[blunder.ply..][..sound].to_vec(),
+    }
+}

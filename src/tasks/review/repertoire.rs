@@ -1,0 +1,80 @@
+//! Where a game leaves a repertoire.
+
+use foldhash::HashMap;
+
+use crate::chess::notation::{numbered, san};
+use crate::chess::rules::{History, Move, Position};
+use crate::finding::listed;
+use crate::game::{Opening, opening_of};
+use crate::pgn::replay::{GameView, Item, Visit};
+
+/// Each position of a repertoire, by its key, with the moves that go on from it.
+#[derive(Debug, Default)]
+pub(crate) struct KnownLines(HashMap<u64, Vec<Move>>);
+
+#[derive(Debug, Clone)]
+pub(crate) struct Deviation {
+    /// From 1.
+    pub ply: usize,
+    pub position: Position,
+    pub played: Move,
+    /// In SAN.
+    pub book: Vec<String>,
+    /// The last that is named before it.
+    pub opening: Option<Opening>,
+}
+
+impl KnownLines {
+    /// With its variations.
+    pub fn add(&mut self, game: &GameView<'_>) {
+        for Visit { item, position, .. } in game.movetext.walk(game.history.start()) {
+            if let Item::Move(played) = item {
+                self.learn(position.repetition_key(), Some(played).filter(|played| !played.is_null()));
+                self.learn(position.after(played).repetition_key(), None);
+            }
+        }
+    }
+
+    fn learn(&mut self, key: u64, moves: impl IntoIterator<Item = Move>) {
+        let known = self.0.entry(key).or_default();
+        for played in moves {
+            if !known.contains(&played) {
+                known.push(played);
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(key, moves)| self.learn(key, moves));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The move from the last position that is known, by whatever order, if the repertoire goes on there.
+    pub(super) fn deviation(&self, history: &History) -> Option<Deviation> {
+        let known = |(ply, (position, played)): (usize, (Position, _))| {
+            Some((ply, position, played, self.0.get(&position.repetition_key())?))
+        };
+        let (ply, position, played, book) = history.positions().enumerate().filter_map(known).last()?;
+        let book = Vec::from_iter(book.iter().map(|&known| san(&position, known)));
+        let opening = opening_of(&History::of(*history.start(), history.moves().take(ply)).0, &position);
+        played.filter(|_| !book.is_empty()).map(|played| Deviation { ply: ply + 1, position, played, book, opening })
+    }
+}
+
+impl Deviation {
+    pub fn label(&self) -> String {
+        numbered(&self.position, self.played)
+    }
+
+    pub fn sentence(&self) -> String {
+        format!(
+            "{} left the repertoire with {}; it has {}.",
+            self.position.turn(),
+            self.label(),
+            listed(&self.book, "or")
+        )
+    }
+}

@@ -1,0 +1,33 @@
+//! The games that the viewer goes through, which may still be arriving.
+
+use std::io;
+
+use crate::chess::rules::Color;
+use crate::presentation::game_display::{Heading, ShownGame};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Extent {
+    pub count: u64,
+    pub is_growing: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct OpenedGame {
+    pub game: ShownGame,
+    /// The step to show first.
+    pub step: usize,
+    /// The side to put at the bottom.
+    pub viewer: Color,
+    /// Its file, and its number there.
+    pub file: String,
+    pub number: u64,
+}
+
+/// An index is less than the extent's count.
+pub(crate) trait Collection {
+    fn extent(&self) -> Extent;
+    fn heading(&mut self, index: u64) -> io::Result<Heading>;
+    fn open(&mut self, index: u64) -> io::Result<OpenedGame>;
+    /// As it stands in its file.
+    fn text(&mut self, index: u64) -> io::Result<Vec<u8>>;
+}

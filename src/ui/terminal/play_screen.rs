@@ -1,0 +1,235 @@
+//! The state of `play` on a terminal, and what each input does to it.
+
+use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::{Position as Point, Rect};
+
+use super::board::BoardArea;
+use super::game_text::GameText;
+use super::{Flow, Input};
+use crate::chess::rules::{Bitboard, Color, Move, Role, Square};
+use crate::finding::printable;
+use crate::game::Game;
+use crate::game::arbiter::{Arbiter, Reply, Request};
+use crate::presentation::diagram::Diagram;
+use crate::presentation::game_display::ShownGame;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Dialog {
+    /// The moves among which to choose.
+    Promotion(Vec<Move>),
+    Resignation,
+    Help,
+}
+
+/// What a click on a button does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Button {
+    Ask(Request<'static>),
+    Play(Move),
+    /// A slip of the hand must not lose the game.
+    ConfirmResignation,
+    Cancel,
+}
+
+pub(crate) struct PlayScreen {
+    pub arbiter: Arbiter,
+    pub(super) players: [String; 2],
+    pub(super) viewer: Color,
+    pub(super) shown: ShownGame,
+    pub(super) text: GameText,
+    pub(super) typed: String,
+    pub(super) message: Option<String>,
+    pub(super) dialog: Option<Dialog>,
+    /// Where things were last drawn.
+    pub(super) board: Option<BoardArea>,
+    pub(super) buttons: Vec<(Rect, Button)>,
+    /// Where the button of the mouse went down on a piece, while it is held.
+    grip: Option<Point>,
+}
+
+impl PlayScreen {
+    /// `players` are White and Black.
+    pub fn new(arbiter: Arbiter, players: [String; 2], viewer: Color) -> Self {
+        let mut screen = Self {
+            arbiter,
+            players,
+            viewer,
+            shown: ShownGame::default(),
+            text: GameText::default(),
+            typed: String::new(),
+            message: None,
+            dialog: None,
+            board: None,
+            buttons: Vec::new(),
+            grip: None,
+        };
+        screen.show(Reply::Changed);
+        screen
+    }
+
+    pub fn viewer(&self) -> Color {
+        self.viewer
+    }
+
+    /// Brings the screen up to date with what the arbiter has replied.
+    pub fn show(&mut self, reply: Reply) {
+        let mut game = Game::from(*self.arbiter.history.start());
+        self.arbiter.history.moves().for_each(|played| _ = game.push(played));
+        (self.shown, self.text) = (ShownGame::of(&game, &[], self.arbiter.language), GameText::default());
+        self.message = if let Reply::Said(text) = reply { Some(text) } else { None };
+    }
+
+    pub(super) fn diagram(&self) -> Diagram {
+        let (arbiter, viewer) = (&self.arbiter, self.viewer);
+        let targets = self.selected_moves().into_iter().map(|played| Bitboard::of(self.dot_of(played)));
+        let selected = arbiter.selected().map(|from| (from, targets.fold(Bitboard::EMPTY, |all, one| all | one)));
+        let turn = Some(arbiter.position.turn()).filter(|_| arbiter.conclusion.is_none());
+        Diagram {
+            viewer,
+            turn,
+            selected,
+            last_move: arbiter.history.moves().next_back(),
+            ..Diagram::of(&arbiter.position)
+        }
+    }
+
+    fn selected_moves(&self) -> Vec<Move> {
+        let moves = self.arbiter.position.legal_moves().into_iter();
+        moves.filter(|played| Some(played.from()) == self.arbiter.selected()).collect()
+    }
+
+    /// In Chess960 a king may castle by one square or by none, so it is put on its rook.
+    fn dot_of(&self, played: Move) -> Square {
+        if self.arbiter.position.is_chess960() { played.to } else { played.to() }
+    }
+
+    pub fn take(&mut self, input: Input) -> Flow {
+        let is_over = self.arbiter.conclusion.is_some();
+        let button = match (input, &self.dialog) {
+            (Input::Interrupt, _) => return Flow::Quit,
+            (Input::Press(point), dialog) => {
+                let pressed = self.buttons.iter().find(|(area, _)| area.contains(point)).map(|(_, button)| *button);
+                pressed.or(dialog.is_some().then_some(Button::Cancel))
+            }
+            (Input::Key(key), Some(dialog)) => Some(self.choice(dialog, key)),
+            (Input::Key(KeyCode::Char('q') | KeyCode::Enter | KeyCode::Esc), None)
+                if is_over && self.typed.is_empty() =>
+            {
+                return Flow::Quit;
+            }
+            _ => None,
+        };
+        match (button, input) {
+            (Some(button), _) => return self.push(button),
+            (None, Input::Press(point)) if !is_over => self.press(point),
+            (None, Input::Release(point)) if self.grip.take().is_some_and(|grip| grip != point) => {
+                _ = self.put_down(point)
+            }
+            (None, Input::Wheel(turn, _)) => self.text.scroll(3 * turn),
+            (None, Input::Key(KeyCode::Char(c))) => self.typed += &printable(&c.to_string()),
+            (None, Input::Key(KeyCode::Backspace)) => _ = self.typed.pop(),
+            (None, Input::Key(KeyCode::Esc)) => {
+                self.typed.clear();
+                self.arbiter.deselect();
+            }
+            (None, Input::Key(KeyCode::Enter)) => {
+                let line = std::mem::take(&mut self.typed);
+                return Request::read(&line).map_or(Flow::Continue, |request| self.ask(request));
+            }
+            (None, _) => {}
+        }
+        Flow::Continue
+    }
+
+    /// What a key means in a dialog.
+    fn choice(&self, dialog: &Dialog, key: KeyCode) -> Button {
+        let role = match key {
+            KeyCode::Enter => Some(Role::Queen),
+            _ => key.as_char().and_then(|letter| Role::from_letter(u8::try_from(letter).ok()?.to_ascii_uppercase())),
+        };
+        match dialog {
+            Dialog::Promotion(moves) => moves
+                .iter()
+                .find(|played| played.promotion() == role)
+                .map_or(Button::Cancel, |&played| Button::Play(played)),
+            Dialog::Resignation if key == KeyCode::Char('y') => Button::Ask(Request::Resign),
+            Dialog::Resignation | Dialog::Help => Button::Cancel,
+        }
+    }
+
+    fn push(&mut self, button: Button) -> Flow {
+        self.dialog = None;
+        match button {
+            Button::Ask(request) => return self.ask(request),
+            Button::Play(played) => self.play(&[played]),
+            Button::ConfirmResignation => self.dialog = Some(Dialog::Resignation),
+            Button::Cancel => {}
+        }
+        Flow::Continue
+    }
+
+    fn ask(&mut self, request: Request<'_>) -> Flow {
+        let promotions =
+            if let Request::Move(text) = request { self.arbiter.promotions_meant_by(text) } else { Vec::new() };
+        match request {
+            Request::Quit => return Flow::Quit,
+            Request::Help => self.dialog = Some(Dialog::Help),
+            Request::Flip => self.viewer = !self.viewer,
+            _ if self.arbiter.conclusion.is_some() && request != Request::Undo => {}
+            _ if !promotions.is_empty() => self.play(&promotions),
+            _ => {
+                let reply = self.arbiter.answer(request);
+                self.show(reply);
+            }
+        }
+        Flow::Continue
+    }
+
+    /// Plays the one move, or asks which of several promotions is meant.
+    fn play(&mut self, moves: &[Move]) {
+        if let [played] = *moves {
+            let reply = self.arbiter.play(played);
+            self.show(reply);
+        } else {
+            self.dialog = Some(Dialog::Promotion(moves.to_vec()));
+        }
+    }
+
+    fn squares_at(&self, point: Point) -> Vec<Square> {
+        self.board.map_or(Vec::new(), |board| board.squares_at(point, &self.diagram()))
+    }
+
+    fn press(&mut self, point: Point) {
+        if self.put_down(point) {
+            return;
+        }
+        let position = self.arbiter.position;
+        let mut own = self.squares_at(point);
+        own.retain(|&square| position.board.color(position.turn()).contains(square));
+        if own.len() > 1 {
+            own.retain(|&square| position.legal_moves().into_iter().any(|played| played.from() == square));
+        }
+        match own[..] {
+            [square] => {
+                let reply = self.arbiter.select(square);
+                self.show(reply);
+                self.grip = Some(point);
+            }
+            [] => self.arbiter.deselect(),
+            _ => self.message = Some("That is between two pieces; click on one.".to_owned()),
+        }
+    }
+
+    /// Moves the selected piece to a point, if it can go there; and says whether the point was such a one.
+    fn put_down(&mut self, point: Point) -> bool {
+        let (squares, mut moves) = (self.squares_at(point), self.selected_moves());
+        moves.retain(|&played| squares.contains(&self.dot_of(played)) || squares.contains(&played.to));
+        let Some(first) = moves.first() else { return false };
+        if moves.iter().all(|played| played.to == first.to) {
+            self.play(&moves);
+        } else {
+            self.message = Some("That is between two squares; click on a dot.".to_owned());
+        }
+        true
+    }
+}

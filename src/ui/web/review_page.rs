@@ -1,0 +1,108 @@
+//! The parts that a review adds to a page of games.
+
+use std::io;
+
+use serde::Serialize;
+
+use super::templates::render;
+use crate::chess::rules::Color;
+use crate::presentation::diagram::draw_in_page;
+use crate::presentation::game_display::ShownGame;
+use crate::tasks::report::Table;
+use crate::tasks::review::{GameReview, PlayerReview};
+
+#[derive(Serialize)]
+struct TableData {
+    headings: Vec<String>,
+    is_text: Vec<bool>,
+    rows: Vec<Vec<String>>,
+    notes: Vec<String>,
+}
+
+impl TableData {
+    fn of(table: &Table<'_>) -> Self {
+        let rows = table.rows().map(|row| row.cells.iter().map(|cell| cell.shown().into_owned()).collect()).collect();
+        Self { headings: table.headings.clone(), is_text: table.text_columns(), rows, notes: table.notes.clone() }
+    }
+}
+
+#[derive(Serialize)]
+struct PointData {
+    step: usize,
+    ply: usize,
+    height: u8,
+    verdict: &'static str,
+    label: String,
+    description: String,
+}
+
+#[derive(Serialize)]
+struct GameData {
+    /// For each ply from the start: how far down White's part begins, and its step.
+    heights: Vec<u8>,
+    steps: Vec<usize>,
+    tables: Vec<TableData>,
+    points: Vec<PointData>,
+    deviation: Option<String>,
+}
+
+/// The graph, the figures and the turning points of a game.
+pub(crate) fn review_of_game(review: &GameReview, game: &ShownGame) -> io::Result<String> {
+    let steps = Vec::from_iter(std::iter::successors(Some(0), |&step| game.steps[step].next));
+    let heights = Vec::from_iter(review.curve().into_iter().map(|percent| (100.0 - percent).round() as u8));
+    let points = review.turning_points().into_iter().map(|fault| PointData {
+        step: steps[fault.ply],
+        ply: fault.ply,
+        height: heights[fault.ply],
+        verdict: fault.verdict.name(),
+        label: fault.label(),
+        description: fault.description(Color::White),
+    });
+    let data = GameData {
+        points: points.collect(),
+        tables: review
+            .fortunes
+            .iter()
+            .flat_map(|_| review.tables(&game.heading.names))
+            .map(|table| TableData::of(&table))
+            .collect(),
+        deviation: review.deviation.as_ref().map(|left| left.sentence()),
+        heights,
+        steps,
+    };
+    render("game_review.html", data)
+}
+
+#[derive(Serialize)]
+struct MoveData {
+    svg: String,
+    label: String,
+    description: String,
+    game: String,
+    /// The game's place in the page, and the plies before the move.
+    address: String,
+}
+
+#[derive(Serialize)]
+struct PlayerData {
+    facts: Vec<String>,
+    advice: Vec<(String, String)>,
+    tables: Vec<TableData>,
+    worst: Vec<MoveData>,
+}
+
+/// It is for a page that has all the player's games, in their order.
+pub(crate) fn review_of_player(review: &PlayerReview) -> io::Result<String> {
+    let worst = review.worst.iter().map(|(citation, fault)| MoveData {
+        svg: draw_in_page(&fault.diagram()),
+        label: fault.label(),
+        description: fault.description(fault.swing.mover),
+        game: citation.text.clone(),
+        address: format!("{}.{}", citation.index + 1, fault.ply - 1),
+    });
+    let tables = review.tables().iter().map(TableData::of).collect();
+    render(
+        "player_review.html",
+        PlayerData { facts: review.facts(), advice: review.advice(), tables, worst: worst.collect() },
+    )
+}
