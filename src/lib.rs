@@ -94,7 +94,7 @@ pub use formats::import::invariants::check_table;
 pub use pgn::replay::invariants::check_reading;
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
-pub use query::invariants::check_condition;
+pub use query::conditions::invariants::check_condition;
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
 pub use runtime::engine::invariants::check_engine_output;

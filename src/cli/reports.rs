@@ -9,13 +9,14 @@ use super::arguments::{GameArgs, ReportArgs};
 use super::console::{Console, Paint};
 use super::exit::{CommandResult, Failure};
 use super::findings::write_json_line;
-use super::page_text;
 use super::plan::Reading;
+use super::report_text;
 use super::session::Session;
 use crate::finding::grouped;
 use crate::query::Field;
 use crate::runtime::io::Output;
-use crate::tasks::report::{MOST_CELLS, Page, Table};
+use crate::tasks::report::{Page, Table};
+use crate::ui::web::MOST_CELLS;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
@@ -65,7 +66,7 @@ pub(super) fn write<R: Report>(
 ) -> CommandResult {
     let shard = session.plan().shard_index();
     match format {
-        Format::Text => page_text::write(&mut out, &report.page(format), paint)?,
+        Format::Text => report_text::write(&mut out, &report.page(format), paint)?,
         Format::Json => write_json_line(&mut out, &Sharded { report: report.json(), shard })?,
         Format::Csv => report.table().write_csv(&mut out, shard)?,
         Format::Html => {

@@ -5,6 +5,8 @@ mod applying;
 mod code;
 mod edit;
 mod located;
+#[cfg(feature = "cli")]
+mod nearest;
 mod wording;
 
 #[cfg(feature = "cli")]
@@ -14,6 +16,8 @@ pub use code::Severity;
 pub(crate) use edit::{Certainty, Edit, Span};
 pub use located::Finding;
 pub(crate) use located::Location;
+#[cfg(feature = "cli")]
+pub(crate) use nearest::nearest;
 #[cfg(feature = "cli")]
 pub(crate) use wording::{counted, grouped};
 pub(crate) use wording::{excerpt, listed};

@@ -1,55 +1,17 @@
-//! The one vocabulary of fields, and the selection of games.
+//! Asking questions of games. Each of these folders imports only from those before it.
 
-mod annotations;
-mod comparison;
-mod condition;
-mod field;
-mod field_table;
-mod folding;
-mod game_facts;
-mod game_values;
-mod grammar;
-mod hints;
-#[cfg(any(test, fuzzing))]
-pub(crate) mod invariants;
-mod judging;
-mod line;
-mod matches;
-mod matching;
-mod material;
-mod nearest;
-mod number;
-mod players;
-mod plies;
-mod position_values;
-mod ranges;
-mod search;
+mod facts;
+
+mod fields;
+
+pub(crate) mod conditions;
+
 mod selection;
-mod set_grammar;
-mod squares;
-mod syntax;
-mod termination;
-mod test_grammar;
-mod themes;
-mod time_spent;
-mod value;
 
-pub(crate) use annotations::LineOfPlay;
-pub(crate) use condition::{Answer, Condition, Sought};
-pub(crate) use field::Field;
-pub(crate) use field_table::{Computed, FieldType, Scope, Shape};
-pub(crate) use folding::folded;
-pub(crate) use game_facts::{Derivation, GameFacts, Whereabouts};
-pub(crate) use grammar::parse_condition;
-pub(crate) use hints::{ADVICE, Hints};
-pub(crate) use judging::{Advantage, Fortunes, Swing, Verdict, move_accuracy, tenths};
-pub(crate) use line::{Line, Lines, PlaceInGame, Reach};
-pub(crate) use material::Material;
-pub(crate) use nearest::nearest;
-pub(crate) use players::{NearNames, Players};
-pub(crate) use ranges::Ranges;
-pub(crate) use search::{Effect, Search};
-pub(crate) use selection::Selection;
-pub(crate) use squares::NamedSet;
-pub(crate) use themes::Theme;
-pub(crate) use value::{Value, integer, natural_key, thousandths};
+pub(crate) use conditions::{Answer, Condition, Material, NamedSet, Sought, Theme, parse_condition};
+pub(crate) use facts::{
+    Advantage, Derivation, Fortunes, GameFacts, Line, LineOfPlay, Lines, NearNames, PlaceInGame, Players, Reach, Swing,
+    Verdict, Whereabouts, folded, move_accuracy, tenths,
+};
+pub(crate) use fields::{Computed, Field, FieldType, Scope, Shape, Value, integer, natural_key, thousandths};
+pub(crate) use selection::{ADVICE, Effect, Hints, Ranges, Search, Selection};

@@ -2,7 +2,8 @@ use crate::cli::console::{Console, Paint};
 use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::help::examples;
 use crate::finding::Code;
-use crate::query::{Theme, nearest};
+use crate::finding::nearest;
+use crate::query::Theme;
 
 /// Describe a finding's code or a theme, or list them all
 #[derive(Debug, clap::Args)]

@@ -11,8 +11,8 @@ use super::process::{Process, Silence};
 use super::protocol::{Message, OfferedOption, OptionKind, read};
 use super::search_report::{SearchReport, legal_move};
 use crate::chess::rules::{Move, Position};
+use crate::finding::nearest;
 use crate::finding::{excerpt, listed};
-use crate::query::nearest;
 use crate::runtime::io::defer_interruption;
 use crate::tasks::review::Insight;
 

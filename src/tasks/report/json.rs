@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 /// An array whose items are made one at a time.
-pub(super) struct Streamed<F>(pub F);
+pub(crate) struct Streamed<F>(pub F);
 
 impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -2,7 +2,6 @@
 
 mod explore;
 mod groups;
-mod html;
 mod json;
 mod opening_tree;
 mod page;
@@ -14,9 +13,9 @@ mod stats_page;
 
 pub(crate) use explore::ExploreReport;
 pub(crate) use groups::{GroupKey, GroupOrder, Grouping};
-pub(crate) use html::MOST_CELLS;
+pub(crate) use json::Streamed;
 pub(crate) use opening_tree::{Explorer, OpeningTree, OpeningTrees};
-pub(crate) use page::{Cell, Chart, Page, Row, Section, Table};
+pub(crate) use page::{Cell, Chart, Page, Row, Section, Table, percent};
 pub(crate) use standings::{Doubts, Encounter, Layout, StandingsReport, System, TieBreak, Tournament};
 pub(crate) use stats::{Stats, StatsBatch};
 pub(crate) use stats_page::{StatsReport, Statuses};

@@ -139,6 +139,6 @@ impl<'a> Table<'a> {
 }
 
 /// `54.2%`, or nothing if there is no whole.
-pub(super) fn percent(part: u64, whole: u64) -> String {
+pub(crate) fn percent(part: u64, whole: u64) -> String {
     if whole == 0 { String::new() } else { format!("{:.1}%", 100.0 * part as f64 / whole as f64) }
 }

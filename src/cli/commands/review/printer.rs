@@ -8,7 +8,7 @@ use serde_json::json;
 use super::reviewer::{Format, Piece, Reviewed, Reviewer};
 use crate::cli::console::{Console, Paint};
 use crate::cli::findings::write_json_line;
-use crate::cli::page_text::write_table;
+use crate::cli::report_text::write_table;
 use crate::finding::{counted, grouped, printable};
 use crate::presentation::diagram::{Glyphs, draw_text};
 use crate::runtime::io::Output;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::chess::rules::Color;
 use crate::cli::console::Paint;
-use crate::cli::page_text::write_table;
+use crate::cli::report_text::write_table;
 use crate::formats::export::write_hidden_text;
 use crate::game::Game;
 use crate::pgn::replay::Depth;

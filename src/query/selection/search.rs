@@ -1,7 +1,9 @@
 //! The conditions that select a game, each with what it takes to test it.
 
-use super::{Condition, Field, Lines, Reach, Scope};
 use crate::pgn::replay::Depth;
+use crate::query::conditions::Condition;
+use crate::query::facts::{Lines, Reach};
+use crate::query::fields::{Field, Scope};
 
 /// One option's condition, which must hold somewhere in a game.
 #[derive(Debug, Clone)]

@@ -1,9 +1,11 @@
 //! Named conditions, kept in a data file.
 
-use super::{Condition, nearest, parse_condition};
+use super::condition::Condition;
+use super::grammar::parse_condition;
+use crate::finding::nearest;
 
 /// Paragraphs of three parts: a name, a sentence, and a condition on the remaining lines.
-const THEMES: &str = include_str!("../../data/themes.txt");
+const THEMES: &str = include_str!("../../../data/themes.txt");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Theme {

@@ -1,7 +1,11 @@
 //! Which games a command works on.
 
-use super::{Answer, Computed, Field, FieldType, GameFacts, Players, Ranges, Search};
+use super::ranges::Ranges;
+use super::search::Search;
 use crate::pgn::replay::Depth;
+use crate::query::conditions::Answer;
+use crate::query::facts::{GameFacts, Players};
+use crate::query::fields::{Computed, Field, FieldType};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Selection {

@@ -10,6 +10,7 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{Err, Offset, Parser};
 
 use super::comparison::{Comparison, Operand, Test};
+use super::condition::Condition;
 use super::number::{Arithmetic, Number, Relation};
 use super::set_grammar::set;
 use super::squares::{Join, Squares};
@@ -17,8 +18,8 @@ use super::syntax::{
     Checked, Meaning, Problem, Read, Term, deeper, is_name_character, name, next_word, refuse, word, word_or_sign,
 };
 use super::test_grammar::{Operator, QUOTES, field_test, literal, literal_for, operator};
-use super::{Computed, Condition, Field};
 use crate::chess::rules::Square;
+use crate::query::fields::{Computed, Field};
 
 const LONGEST_CONDITION: usize = 1 << 20;
 

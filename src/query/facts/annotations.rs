@@ -1,6 +1,6 @@
 //! A game's lines of play with their comments, NAGs, clocks and evaluations, read once.
 
-use super::{PlaceInGame, Reach};
+use super::line::{PlaceInGame, Reach};
 use crate::chess::notation::Language;
 use crate::chess::rules::{Color, Move, Position, positions_along};
 use crate::pgn::replay::{GameView, Item, Walk};
@@ -153,7 +153,7 @@ impl Annotations {
 }
 
 /// The clocks and evaluations of a game whose variant cannot be replayed, by ply of its main line.
-pub(super) fn measures_without_board(game: &GameView<'_>) -> Vec<Measures> {
+pub(crate) fn measures_without_board(game: &GameView<'_>) -> Vec<Measures> {
     let mut lexer = game.lexer(&Language::ENGLISH);
     let mut comments = Vec::new();
     let mut plies = 0;

@@ -1,12 +1,14 @@
 //! The value of each field of a position, and of the move played from it.
 
-use super::line::Line;
-use super::{Computed, Field, PlaceInGame, Scope, Swing, Value, Verdict};
+use super::field::Field;
+use super::field_table::{Computed, Scope};
+use super::value::Value;
 use crate::chess::notation::{Language, Notation};
 use crate::chess::rules::{Color, Move, Role, Wing};
 use crate::finding::{Edit, Span, apply_edits};
 use crate::pgn::replay::Item;
 use crate::pgn::syntax::commands;
+use crate::query::facts::{Line, PlaceInGame, Swing, Verdict};
 
 impl<'a> Line<'a> {
     /// The value of any field at the moment with this index.

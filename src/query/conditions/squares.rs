@@ -1,10 +1,10 @@
 //! Sets of squares, such as `P@d4` or `N attacks q`.
 
-use super::Scope;
-use super::line::Line;
 use super::plies::Plies;
 use crate::chess::rules::{Bitboard, Board, Color, Move, Role};
 use crate::processor::with_fastest_instructions;
+use crate::query::facts::Line;
+use crate::query::fields::Scope;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Squares {

@@ -1,12 +1,14 @@
 //! The typed tree of a condition, and what can be said of it for a game as a whole.
 
 use super::comparison::Test;
+use super::material::Material;
 use super::number::Relation;
 use super::squares::Squares;
-use super::{Computed, Field, GameFacts, Material, Reach, Scope};
 use crate::chess::rules::{Board, Color, Move};
 use crate::pgn::checks::names_its_variant;
 use crate::pgn::replay::Depth;
+use crate::query::facts::{GameFacts, Reach};
+use crate::query::fields::{Computed, Field, Scope};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Condition {

@@ -1,14 +1,14 @@
 //! Where along one line a condition holds. Each part is asked only about the moments that still matter.
 
 use super::comparison::{Comparison, Operand, Test};
-use super::condition::Known;
-use super::line::Line;
+use super::condition::{Answer, Condition, Known};
 use super::number::{Number, Relation};
 use super::plies::Plies;
 use super::squares::Squares;
-use super::{Answer, Computed, Condition, Field, Scope, Value};
 use crate::chess::notation::{Action, Language, whole_move};
 use crate::chess::rules::{Move, Role};
+use crate::query::facts::Line;
+use crate::query::fields::{Computed, Field, Scope, Value};
 
 impl Condition {
     /// Those of the `wanted` moments at which it holds.

@@ -1,11 +1,11 @@
 //! How a game ended, on the board or by its Termination tag, however that is worded.
 
-use super::GameFacts;
+use super::game_facts::GameFacts;
 use crate::chess::rules::{Color, Ending};
 use crate::pgn::replay::Status;
 use crate::pgn::syntax::{GameResult, KnownTag};
 
-pub(super) const OFF_THE_BOARD: [&str; 6] = ["time", "resignation", "agreement", "abandoned", "adjudication", "other"];
+pub(crate) const OFF_THE_BOARD: [&str; 6] = ["time", "resignation", "agreement", "abandoned", "adjudication", "other"];
 
 /// What follows the winner's name in chess.com's languages.
 const VERBS_OF_WINNING: [&str; 14] = [

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
-use super::GameFacts;
+use super::game_facts::GameFacts;
 use crate::chess::rules::{Board, Color, History, Move, Position, boards_along, positions_along};
 use crate::pgn::replay::Depth;
 use crate::processor::with_fastest_instructions;

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::{GameFacts, PlaceInGame};
+use super::game_facts::GameFacts;
+use super::line::PlaceInGame;
 use crate::chess::rules::{Color, Ending, History, Position};
 use crate::pgn::replay::Item;
 use crate::pgn::syntax::{Evaluation, GameResult, Measures};
@@ -281,7 +282,7 @@ impl GameFacts<'_> {
     }
 
     /// That of the move which is played from a place.
-    pub(super) fn swing(&self, PlaceInGame { ply, line }: PlaceInGame) -> Option<Swing> {
+    pub(crate) fn swing(&self, PlaceInGame { ply, line }: PlaceInGame) -> Option<Swing> {
         let at = |ply| self.advantage(ply, self.annotations().measures(line, ply));
         let is_last = line == 0 && ply + 1 == self.game.history.len();
         let first = self.game.history.start().turn();

@@ -1,8 +1,9 @@
 //! What is noticed on the way through the games in order to explain an empty or odd result.
 
-use super::{Field, GameFacts, NearNames, Players};
 use crate::chess::rules::Color;
 use crate::pgn::checks::Advice;
+use crate::query::facts::{GameFacts, NearNames, Players};
+use crate::query::fields::Field;
 
 /// Advice in the command line's words.
 pub(crate) const ADVICE: Advice =

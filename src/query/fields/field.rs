@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use super::field_table::Usable;
-use super::{Computed, FieldType, Reach, Scope, Shape, Value, natural_key, nearest, thousandths};
+use super::field_table::{Computed, FieldType, Scope, Shape, Usable};
+use super::value::{Value, natural_key, thousandths};
 use crate::finding::Severity;
+use crate::finding::nearest;
 use crate::pgn::replay::Depth;
 use crate::pgn::syntax::{KnownTag, read_date};
+use crate::query::facts::Reach;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Field {

@@ -8,11 +8,9 @@ use minijinja::{Environment, Value};
 use serde::Serialize;
 use serde_json::json;
 
-use super::json::Streamed;
-use super::page::{Row, percent};
-use super::{Chart, Page, Section, Table};
 use crate::finding::{grouped, printable};
 use crate::presentation::diagram::draw_svg;
+use crate::tasks::report::{Chart, Page, Row, Section, Streamed, Table, percent};
 
 /// A page with more cells than this takes a browser minutes and gigabytes.
 pub(crate) const MOST_CELLS: usize = 500_000;
@@ -68,7 +66,7 @@ impl Page<'_> {
         let data = PageData { title: printable(&self.title), facts: self.facts.clone(), sections: Streamed(sections) };
         // The name's extension is what turns escaping on.
         Environment::new()
-            .render_named_str("page.html", include_str!("page.html"), Value::from(Serde(data)))
+            .render_named_str("report.html", include_str!("../../../web/report.html"), Value::from(Serde(data)))
             .map_err(io::Error::other)
     }
 }

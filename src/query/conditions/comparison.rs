@@ -5,8 +5,9 @@ use std::cmp::Ordering;
 use foldhash::HashSet;
 use regex::bytes::Regex;
 
-use super::{Condition, Field, Value, natural_key};
+use super::condition::Condition;
 use crate::pgn::syntax::{Date, read_date};
+use crate::query::fields::{Field, Value, natural_key};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Test {

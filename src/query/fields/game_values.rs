@@ -1,15 +1,15 @@
 //! The value of each field of a game.
 
-use super::annotations::measures_without_board;
-use super::game_facts::trimmed;
-use super::value::integer;
-use super::{Computed, Field, FieldType, GameFacts, Value, tenths, thousandths};
+use super::field::Field;
+use super::field_table::{Computed, FieldType};
+use super::value::{Value, integer, thousandths};
 use crate::chess::rules::{Color, Ending};
 use crate::finding::{Code, Severity};
 use crate::game::Opening;
 use crate::pgn::checks::{Variant, names_its_variant, starts_as_chess960};
 use crate::pgn::replay::Status;
 use crate::pgn::syntax::{KnownTag, Measures, SPEEDS};
+use crate::query::facts::{GameFacts, measures_without_board, tenths, trimmed};
 
 impl<'a> GameFacts<'a> {
     /// A field of a position has none.

@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::condition::Known;
-use super::line::Line;
-use super::plies::Plies;
-use super::{Answer, Condition, Effect, GameFacts, Lines, PlaceInGame, Reach, Scope, Search};
+use super::search::{Effect, Search};
+use crate::query::conditions::{Answer, Condition, Known, Plies};
+use crate::query::facts::{GameFacts, Line, Lines, PlaceInGame, Reach};
+use crate::query::fields::Scope;
 
 impl Search {
     #[inline]

@@ -1,10 +1,10 @@
 //! The one table of computed fields, behind `--where`, `--by` and `--fields`.
 
-use super::{Verdict, termination};
 use crate::chess::rules::{Ending, Role};
 use crate::finding::{Code, Severity};
 use crate::pgn::replay::Depth;
 use crate::pgn::syntax::{GameResult, SPEEDS};
+use crate::query::facts::{OFF_THE_BOARD, Verdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FieldType {
@@ -194,7 +194,7 @@ impl Computed {
                 Code::ALL.iter().filter(|code| code.severity() != Severity::Note).map(|code| code.name()).collect()
             }
             Self::Speed => SPEEDS.into(),
-            Self::Termination => [&endings[..], &termination::OFF_THE_BOARD].concat(),
+            Self::Termination => [&endings[..], &OFF_THE_BOARD].concat(),
             _ if self.definition().shape == Shape::One(FieldType::Bool) => vec!["true", "false"],
             Self::Piece => Role::ALL.map(Role::name).into(),
             Self::Captured => Role::ALL[..5].iter().map(|role| role.name()).collect(),

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{GameFacts, PlaceInGame};
+use super::game_facts::GameFacts;
+use super::line::PlaceInGame;
 use crate::chess::rules::{Color, Ending};
 use crate::pgn::replay::GameView;
 use crate::pgn::syntax::{KnownTag, SPEEDS, TimeControl, TimingTags, USUAL_MOVES, clock};
@@ -12,7 +13,7 @@ const ROUNDING: f64 = 0.0005;
 
 impl TimingTags for GameView<'_> {
     fn known_tag(&self, known: KnownTag) -> Option<Cow<'_, [u8]>> {
-        super::game_facts::trimmed(self.tag(known)?)
+        super::trimmed(self.tag(known)?)
     }
 
     fn has_tag_starting(&self, prefix: &str) -> bool {

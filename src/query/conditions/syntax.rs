@@ -9,9 +9,10 @@ use nom::sequence::{preceded, terminated};
 use nom::{Err, IResult, Offset, Parser};
 
 use super::comparison::Test;
+use super::condition::Condition;
 use super::number::Number;
 use super::squares::Squares;
-use super::{Condition, Field, Shape};
+use crate::query::fields::{Field, Shape};
 
 /// Brackets, `not`s, and the links of a sum or a sequence each count as a level.
 pub(crate) const DEEPEST_NESTING: usize = 100;

@@ -1,9 +1,9 @@
 //! Arithmetic on fields and on the sizes of sets.
 
 use super::comparison::Comparison;
-use super::line::Line;
 use super::squares::Squares;
-use super::{Field, GameFacts, Scope};
+use crate::query::facts::{GameFacts, Line};
+use crate::query::fields::{Field, Scope};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Number {

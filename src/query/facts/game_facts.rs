@@ -8,14 +8,16 @@ use nom::combinator::all_consuming;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::annotations::Annotations;
-use super::value::integer;
-use super::{Field, PlaceInGame, Players, Search};
+use super::line::PlaceInGame;
+use super::players::Players;
 use crate::chess::notation::counter;
 use crate::chess::rules::Color;
 use crate::finding::excerpt;
 use crate::game::{Opening, opening_of};
 use crate::pgn::replay::GameView;
 use crate::pgn::syntax::{Date, GameResult, KnownTag, Tag};
+use crate::query::fields::{Field, integer};
+use crate::query::selection::Search;
 
 pub(crate) struct GameFacts<'a> {
     pub game: GameView<'a>,
@@ -66,7 +68,7 @@ pub(crate) struct Whereabouts<'a> {
 
 /// Without the spaces around it, and `None` if nothing is left.
 #[inline]
-pub(super) fn trimmed(value: Cow<'_, [u8]>) -> Option<Cow<'_, [u8]>> {
+pub(crate) fn trimmed(value: Cow<'_, [u8]>) -> Option<Cow<'_, [u8]>> {
     let value = match value {
         Cow::Borrowed(bytes) => Cow::Borrowed(bytes.trim_ascii()),
         Cow::Owned(bytes) => Cow::Owned(bytes.trim_ascii().to_vec()),
@@ -151,12 +153,12 @@ impl<'a> GameFacts<'a> {
     }
 
     /// The game of which this is only the first plies.
-    pub(super) fn uncut(&self) -> Option<&GameFacts<'a>> {
+    pub(crate) fn uncut(&self) -> Option<&GameFacts<'a>> {
         self.whole.filter(|(_, how)| *how == Derivation::FirstPlies).map(|(whole, _)| whole)
     }
 
     /// The game of which this is one line, and that line's place in it.
-    pub(super) fn line_of(&self) -> Option<(&GameFacts<'a>, usize)> {
+    pub(crate) fn line_of(&self) -> Option<(&GameFacts<'a>, usize)> {
         if let (whole, Derivation::OneLine(number)) = self.whole? { Some((whole, number)) } else { None }
     }
 
@@ -230,7 +232,7 @@ impl<'a> GameFacts<'a> {
         fraction(self.hash())
     }
 
-    pub(super) fn random_at(&self, PlaceInGame { ply, line }: PlaceInGame) -> f64 {
+    pub(crate) fn random_at(&self, PlaceInGame { ply, line }: PlaceInGame) -> f64 {
         fraction(xxh3_64_with_seed(&((line as u64) << 32 | ply as u64).to_le_bytes(), self.hash()))
     }
 
@@ -256,7 +258,7 @@ impl<'a> GameFacts<'a> {
     }
 
     #[inline]
-    pub(super) fn raw_tag(&self, field: &Field) -> Option<&'a Tag> {
+    pub(crate) fn raw_tag(&self, field: &Field) -> Option<&'a Tag> {
         match field {
             Field::Tag { known: Some(known), .. } => self.game.header.get(*known),
             Field::Tag { name, synonym, .. } => {

@@ -9,12 +9,14 @@ use nom::sequence::delimited;
 use regex::bytes::RegexBuilder;
 
 use super::comparison::{Comparison, Operand, Test};
+use super::condition::Condition;
 use super::syntax::{Checked, Read, next_word, refuse};
-use super::{Computed, Condition, Field, FieldType, natural_key, nearest};
 use crate::chess::notation::{Language, whole_move};
 use crate::chess::rules::Color;
 use crate::finding::listed;
+use crate::finding::nearest;
 use crate::pgn::syntax::{Date, DateReading, TimeControl, read_date};
+use crate::query::fields::{Computed, Field, FieldType, natural_key};
 
 pub(super) const QUOTES: [char; 3] = ['"', '\'', '“'];
 

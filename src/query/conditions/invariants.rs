@@ -1,10 +1,11 @@
 //! What must hold of any text given as a condition. The property tests and the fuzzer share it.
 
-use super::condition::Known;
+use super::condition::{Answer, Known};
+use super::grammar::parse_condition;
 use super::plies::Plies;
-use super::{Answer, GameFacts, Lines, Players, Reach, parse_condition};
 use crate::finding::Severity;
 use crate::pgn::replay::{Depth, Options, Parser};
+use crate::query::facts::{GameFacts, Lines, Players, Reach};
 
 const GAME: &[u8] = b"[White \"A\"] [WhiteElo \"1500\"] [TimeControl \"60+1\"] [Result \"1-0\"]
     1. e4 {[%eval 0.3] [%clk 0:01:00]} d5 (1... f6 2. Qh5+ $1 ((2... g6)))

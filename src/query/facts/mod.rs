@@ -1,0 +1,18 @@
+//! What can be known of a game beyond its moves: its clocks, its evaluations, its players and how it ended.
+
+mod annotations;
+mod folding;
+mod game_facts;
+mod judging;
+mod line;
+mod players;
+mod termination;
+mod time_spent;
+
+pub(crate) use annotations::{LineOfPlay, measures_without_board};
+pub(crate) use folding::folded;
+pub(crate) use game_facts::{Derivation, GameFacts, Whereabouts, trimmed};
+pub(crate) use judging::{Advantage, Fortunes, Swing, Verdict, move_accuracy, tenths};
+pub(crate) use line::{Line, Lines, PlaceInGame, Reach};
+pub(crate) use players::{NearNames, Players};
+pub(crate) use termination::OFF_THE_BOARD;

@@ -1,0 +1,12 @@
+//! Which games a command works on, and which of their positions.
+
+mod criteria;
+mod hints;
+mod matches;
+mod ranges;
+mod search;
+
+pub(crate) use criteria::Selection;
+pub(crate) use hints::{ADVICE, Hints};
+pub(crate) use ranges::Ranges;
+pub(crate) use search::{Effect, Search};
