@@ -38,6 +38,9 @@
 //! # Ok::<(), chesstool::Error>(())
 //! ```
 
+// The library's folders also hold what only the commands use.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // The layers, lowest first. Each imports only from those before it, and `tests/layers.rs` holds them to that.
 mod processor;
 

@@ -12,7 +12,7 @@ use super::option_values;
 use crate::chess::notation::Language;
 use crate::chess::rules::Position;
 use crate::formats::import::NamedColumn;
-use crate::query::{Condition, Effect, Lines, Material, Players, Ranges, Search, Selection, Sought, Theme};
+use crate::query::{Condition, Effect, Lines, Material, Players, Ranges, Search, Searches, Selection, Sought, Theme};
 use crate::runtime::io::{Framing, Shard};
 
 #[derive(Debug, Default, Args)]
@@ -193,7 +193,7 @@ impl SelectionArgs {
         };
         searches.extend(sought.map(condition).map(search(Effect::SelectsGames)));
         Ok(Selection {
-            searches,
+            searches: Searches(searches),
             players: Players::new(&self.player),
             games: self.games.clone(),
             limit: self.limit,

@@ -3,7 +3,7 @@
 use super::console::Console;
 use crate::finding::{counted, grouped, listed};
 use crate::pgn::syntax::KnownTag;
-use crate::query::{Computed, Field, NamedSet, Selection, Theme};
+use crate::query::{Field, NamedSet, Property, Selection, Theme};
 use crate::runtime::pipeline::Totals;
 
 pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &Console) {
@@ -28,10 +28,7 @@ pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &C
             if near.is_empty() { near } else { format!("; did you mean {near}?") }
         ));
     } else if selection.is_partial() && totals.selected == 0 {
-        use Computed::{Accuracy, BlackAccuracy, Loss, Verdict, WhiteAccuracy};
-        let judges = |field: &&Field| {
-            matches!(field, Field::Computed(Verdict | Loss | Accuracy | WhiteAccuracy | BlackAccuracy))
-        };
+        let judges = |field: &&Field| field.has(Property::NeedsEvaluations);
         let advice = selection.fields().into_iter().find(judges).map(|field| {
             let remedy = "`chesstool review --engine stockfish -o FILE.pgn` adds them";
             format!(" The field {field} needs evaluations in the games; {remedy}.")

@@ -69,14 +69,14 @@ struct Cli {
 }
 
 /// More threads than this could only waste memory.
-const MOST_THREADS: usize = 1024;
+const MAX_THREADS: usize = 1024;
 
 /// Runs the command that the process's arguments give.
 pub fn run_command_line() -> ExitCode {
     let Cli { command, threads, color, quiet } =
         Cli::from_arg_matches(&command_line().get_matches()).unwrap_or_else(|error| error.exit());
     let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    crate::runtime::io::set_threads(threads.min(MOST_THREADS));
+    crate::runtime::io::set_threads(threads.min(MAX_THREADS));
     let console = Console::new(color, quiet);
     #[cfg(feature = "parquet")]
     blame_damaged_parquet(Console::new(color, quiet));

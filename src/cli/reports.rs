@@ -16,7 +16,7 @@ use crate::finding::grouped;
 use crate::query::Field;
 use crate::runtime::io::Output;
 use crate::tasks::report::{Page, Table};
-use crate::ui::web::MOST_CELLS;
+use crate::ui::web::MAX_CELLS;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
@@ -74,7 +74,7 @@ pub(super) fn write<R: Report>(
             if !page.fits_a_browser() {
                 return Err(Failure::new(format!(
                     "the page would have over {} cells, too many for a browser; shrink it with {}, or use --format csv",
-                    grouped(MOST_CELLS as u64),
+                    grouped(MAX_CELLS as u64),
                     R::SHRINK_WITH
                 )));
             }

@@ -1,62 +1,18 @@
 //! Finding the position to draw, or to rule on.
 
-use std::str::FromStr;
-
 use super::console::Console;
 use super::exit::{Exit, Failure};
 use super::option_values;
 use crate::chess::notation::{Language, read_epd};
-use crate::chess::rules::{Color, History, Position, Setup};
+use crate::chess::rules::{History, Setup};
 use crate::finding::Location;
 use crate::game::Game;
 use crate::pgn::replay::{Depth, GameView};
 use crate::pgn::syntax::{KnownTag, Marking, markings};
 use crate::presentation::game_display::game_of_position;
-use crate::query::{ADVICE, GameFacts, PlaceInGame};
+use crate::query::{ADVICE, GameFacts, PlaceInGame, PlyChoice};
 use crate::runtime::io::Framing;
 use crate::runtime::pipeline::{Delivery, InputGame, Job, Needs};
-
-/// A point in a game.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum PlyChoice {
-    /// Where the selection first holds.
-    Match,
-    Ply(usize),
-    AfterMove(u32, Color),
-}
-
-impl FromStr for PlyChoice {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let after = |color: Color| {
-            Some(Self::AfterMove(text.strip_suffix(color.pick(['w', 'W'], ['b', 'B']))?.parse().ok()?, color))
-        };
-        text.parse()
-            .ok()
-            .map(Self::Ply)
-            .or_else(|| Color::ALL.into_iter().find_map(after))
-            .or((text == "match").then_some(Self::Match))
-            .ok_or("give a number of plies, a move such as 12w or 12b, or match")
-    }
-}
-
-impl PlyChoice {
-    /// `None` if the game does not get there.
-    fn in_game(self, facts: &GameFacts<'_>) -> Option<PlaceInGame> {
-        let (history, in_main_line) = (facts.game.history, |ply| PlaceInGame { ply, line: 0 });
-        match self {
-            Self::Match => facts.first_match(),
-            Self::Ply(ply) => (ply <= history.len()).then_some(in_main_line(ply)),
-            Self::AfterMove(number, color) => {
-                let is_it = |(position, played): (Position, Option<_>)| {
-                    played.is_some() && (position.move_number(), position.turn()) == (number, color)
-                };
-                history.positions().position(is_it).map(|before| in_main_line(before + 1))
-            }
-        }
-    }
-}
 
 pub(super) struct Scene {
     /// The moves that lead to the position, or the pieces if that is impossible.

@@ -11,6 +11,7 @@ use super::listener::Messenger;
 use super::outputs::{Outputs, Writes};
 use super::plan::Reading;
 use crate::finding::counted;
+use crate::query::Property;
 use crate::runtime::io::{Framing, GameWriter, Inputs, Output};
 use crate::runtime::pipeline::{Copies, Delivery, Job, Plan, Totals, run_job};
 
@@ -124,7 +125,7 @@ impl<'a> Session<'a> {
     ) -> Result<Totals, Failure> {
         let (console, needs, selection) = (self.messenger.console, job.needs(), &self.plan.selection);
         let mut fields = needs.fields.iter().chain(selection.fields());
-        if let Some(field) = fields.find(|field| field.needs_player() && selection.players.is_empty()) {
+        if let Some(field) = fields.find(|field| field.has(Property::NeedsPlayer) && selection.players.is_empty()) {
             return Err(Failure::new(format!(
                 "the field {field} is seen from one player's side, so it needs --player"
             )));

@@ -31,7 +31,6 @@ impl fmt::Display for Severity {
 }
 
 /// What `chesstool explain` says of a code.
-#[cfg(feature = "cli")]
 pub(crate) struct Explanation {
     pub meaning: &'static str,
     /// PGN that earns the code; for the limits, a description in angle brackets.
@@ -55,7 +54,6 @@ macro_rules! codes {
                 match self { $(Self::$variant => Severity::$severity),* }
             }
 
-            #[cfg(feature = "cli")]
             pub const fn explanation(self) -> Explanation {
                 match self {
                     $(Self::$variant => Explanation { meaning: $meaning, example: $example, remedy: $remedy }),*
@@ -186,7 +184,6 @@ impl Code {
         matches!(self, Self::WrongCheckMark | Self::WrongCaptureMark | Self::WrongMoveNumber | Self::StrayText)
     }
 
-    #[cfg(feature = "cli")]
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|code| code.name().eq_ignore_ascii_case(name))
     }

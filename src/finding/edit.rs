@@ -42,7 +42,6 @@ pub(crate) enum Certainty {
     Proved,
 }
 
-#[cfg(feature = "cli")]
 impl Certainty {
     pub fn is_guess(self) -> bool {
         self < Self::IfMovesAreRight

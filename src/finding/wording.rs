@@ -25,9 +25,9 @@ pub(crate) fn shown(text: &str) -> Cow<'_, str> {
 
 /// A short, printable piece of the input, for quoting in a message.
 pub(crate) fn excerpt(bytes: &[u8]) -> String {
-    const LONGEST: usize = 40;
-    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(4 * LONGEST + 4)]);
-    match text.char_indices().nth(LONGEST) {
+    const MAX_LEN: usize = 40;
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(4 * MAX_LEN + 4)]);
+    match text.char_indices().nth(MAX_LEN) {
         Some((cut, _)) => printable(&text[..cut]) + "...",
         None => printable(&text),
     }
@@ -43,13 +43,11 @@ pub(crate) fn listed<T: fmt::Display>(items: impl IntoIterator<Item = T>, last_w
 }
 
 /// `1,234`
-#[cfg(feature = "cli")]
 pub(crate) fn grouped(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
 
 /// `1 game`, `1,234 games`, `2 plies`
-#[cfg(feature = "cli")]
 pub(crate) fn counted(number: u64, noun: &str) -> String {
     match noun.strip_suffix('y') {
         _ if number == 1 => format!("1 {noun}"),

@@ -230,7 +230,6 @@ impl Game {
 }
 
 /// What only commands ask.
-#[cfg(feature = "cli")]
 impl Game {
     /// Of those after a move.
     pub(crate) fn retain_comments(&mut self, id: NodeId, mut is_kept: impl FnMut(&[u8]) -> bool) -> Result<(), Error> {

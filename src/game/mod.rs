@@ -1,6 +1,5 @@
 //! The library's games: owned trees that can be read, walked, edited and written.
 
-#[cfg(feature = "cli")]
 pub(crate) mod arbiter;
 mod comment_words;
 mod editing;
@@ -11,7 +10,6 @@ mod parallel;
 mod reader;
 #[cfg(feature = "cli")]
 mod repertoire;
-#[cfg(feature = "cli")]
 mod resumed;
 mod source;
 mod tags;
@@ -22,7 +20,6 @@ mod writer;
 
 pub use node::Node;
 pub use openings::Opening;
-#[cfg(feature = "cli")]
 pub(crate) use openings::opening_of;
 pub use owned::{Game, Place};
 pub use parallel::ParallelMap;
@@ -31,5 +28,4 @@ pub use reader::Reader;
 pub(crate) use repertoire::Repertoire;
 pub use tags::Tags;
 pub use tree::NodeId;
-#[cfg(feature = "cli")]
-pub(crate) use writer::{Heading, MovetextWriter, essential_tag};
+pub(crate) use writer::{MovetextWriter, TagSection, essential_tag};

@@ -105,7 +105,6 @@ impl<'a> Node<'a> {
     }
 
     /// This node's move and all that PGN writes after it in its line, each item with its node.
-    #[cfg(feature = "cli")]
     pub(crate) fn items_onward(self) -> Vec<(Self, crate::pgn::replay::Item<&'a [u8]>)> {
         let mut items = Vec::new();
         self.tree.each_item(self.id, |id, item| items.push((Self { id, ..self }, item)));
@@ -113,7 +112,6 @@ impl<'a> Node<'a> {
     }
 
     /// The node that these moves lead to, if the game has them.
-    #[cfg(feature = "cli")]
     pub(crate) fn after(self, moves: impl IntoIterator<Item = Move>) -> Option<Self> {
         // Two variations may start alike.
         let follow = |nodes: Vec<Self>, played| {

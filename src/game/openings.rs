@@ -8,7 +8,7 @@ use crate::finding::Severity;
 use crate::pgn::replay::{Depth, Options, Parser};
 
 /// No line in the table is as long. Lichess looks no further either.
-const DEEPEST_PLY: usize = 40;
+const MAX_PLY: usize = 40;
 
 /// A named position of Lichess's table of openings. It prints as its code and its name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -82,7 +82,7 @@ fn slot(fingerprint: u32) -> (usize, u64) {
 /// The last named position of a main line that ends in `last`.
 pub(crate) fn opening_of(history: &History, last: &Position) -> Option<Opening> {
     let named = &TABLE.fingerprints[..];
-    let fingerprints = history.fingerprints().chain([fingerprint(last)]).take(DEEPEST_PLY + 1);
+    let fingerprints = history.fingerprints().chain([fingerprint(last)]).take(MAX_PLY + 1);
     let mut suspects = fingerprints
         .enumerate()
         .fold(0_u64, |plies, (ply, print)| plies | u64::from(named[slot(print).0] & slot(print).1 != 0) << ply);
@@ -104,7 +104,7 @@ mod tests {
         assert_eq!(rows().count(), 3810);
         for (_, moves) in rows() {
             let game = crate::Reader::new(moves.as_bytes()).next().unwrap().unwrap();
-            assert!(game.status() == crate::Status::Valid && game.moves().len() <= DEEPEST_PLY, "{moves}");
+            assert!(game.status() == crate::Status::Valid && game.moves().len() <= MAX_PLY, "{moves}");
             assert_eq!(game.opening(), Opening::of(&game.final_position().unwrap()));
             assert!(game.opening().is_some(), "{moves}");
         }

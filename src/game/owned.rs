@@ -7,7 +7,7 @@ use super::tree::Tree;
 use super::{Node, NodeId, Opening, Tags};
 use crate::chess::rules::{Ending, History, Move, Position};
 use crate::finding::{Finding, Location};
-use crate::pgn::replay::{GameView, Status};
+use crate::pgn::replay::{GameView, Item, Status};
 use crate::pgn::syntax::{GameResult, KnownTag, Locator, Measures};
 
 /// A game: its tags, a tree of legal moves with their comments, and what was wrong with its text.
@@ -92,8 +92,17 @@ impl Game {
 
     /// From a game read with its annotations. It has no findings or place.
     pub(crate) fn of(view: &GameView<'_>) -> Self {
+        let is_annotated = view.movetext.items().len() > view.history.len();
+        let items = if is_annotated { view.movetext.items() } else { &[] };
+        Self::with_items(view, |take| items.iter().for_each(|item| take(item.within(view.text))))
+    }
+
+    /// Like [`Self::of`], but `give_items` gives the movetext. Its main line must be the view's.
+    pub(crate) fn with_items(view: &GameView<'_>, give_items: impl FnOnce(&mut dyn FnMut(Item<&[u8]>))) -> Self {
         let (tree, extent) = match view.last() {
-            Some(&last) => (Tree::of(view, last), if view.is_legal() { Extent::Whole } else { Extent::Part }),
+            Some(&last) => {
+                (Tree::of(view.history, last, give_items), if view.is_legal() { Extent::Whole } else { Extent::Part })
+            }
             None => (Tree::new(Position::new()), Extent::Nothing),
         };
         Self {
@@ -108,6 +117,14 @@ impl Game {
             findings: Vec::new(),
             place: None,
         }
+    }
+
+    /// Removes any tag, even one that the library's users may not edit.
+    pub(crate) fn forget_tag(&mut self, name: &[u8]) {
+        if KnownTag::from_name(name) == Some(KnownTag::Result) {
+            self.marker = None;
+        }
+        self.tags.set(&String::from_utf8_lossy(name), None);
     }
 
     /// With its findings and its place. `origin` is where the view's own span starts.

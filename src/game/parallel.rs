@@ -19,7 +19,7 @@ use crate::pgn::syntax::{LOOKAHEAD, is_line_end};
 /// Batches start at one game, and grow until each takes about this long, against which starting its
 /// thread costs little. So slow work on a few games is shared out too.
 const BATCH_TIME: Duration = Duration::from_millis(10);
-const MOST_BATCH_BYTES: usize = 1 << 20;
+const MAX_BATCH_BYTES: usize = 1 << 20;
 
 /// What [`Reader::map_in_parallel`](crate::Reader::map_in_parallel) made of each game. It fails as the
 /// reader does; and if the work panics, so does the iterator.
@@ -53,7 +53,7 @@ enum Pending {
 
 impl Batch {
     fn add(&mut self, Arrival { view, label }: Arrival<'_>) {
-        if view.verdict.is_some() {
+        if view.summary.is_some() {
             return self.games.push(Pending::TooLarge(Box::new(label.game(&view))));
         }
         // How a game ends shows in the first line of what follows it.
@@ -127,7 +127,7 @@ impl<R: Read, T: Send + 'static> Iterator for ParallelMap<R, T> {
             if self.running.len() >= self.threads.get() || batch.is_none() {
                 let Some(oldest) = self.running.pop_front() else { return self.error.take().map(Err) };
                 let (results, fitting_bytes) = oldest.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
-                (self.ready, self.batch_bytes) = (results.into_iter(), fitting_bytes.clamp(1, MOST_BATCH_BYTES));
+                (self.ready, self.batch_bytes) = (results.into_iter(), fitting_bytes.clamp(1, MAX_BATCH_BYTES));
             }
             if let Some((batch, options)) = batch {
                 let (work, is_dropped) = (self.work.clone(), self.is_dropped.clone());

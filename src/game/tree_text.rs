@@ -2,8 +2,8 @@
 
 use super::tree::{Note, Tree};
 use super::{NodeId, Tags};
-use crate::chess::rules::Position;
-use crate::pgn::replay::{GameView, Item};
+use crate::chess::rules::{History, Position};
+use crate::pgn::replay::Item;
 use crate::pgn::syntax::{Measures, TimingTags, WrittenMeasures};
 
 /// A variation that is being read.
@@ -17,18 +17,17 @@ struct OpenVariation {
 
 impl Tree {
     /// `last` is the position at the end of the game's main line.
-    pub fn of(game: &GameView<'_>, last: Position) -> Self {
-        let mut tree = Self::of_main_line(*game.history.start(), game.history.moves().collect(), last);
-        if game.movetext.items().len() > game.history.len() {
-            tree.annotate(game);
-        }
+    pub fn of(history: &History, last: Position, give_items: impl FnOnce(&mut dyn FnMut(Item<&[u8]>))) -> Self {
+        let mut tree = Self::of_main_line(*history.start(), history.moves().collect(), last);
+        tree.annotate(give_items);
         tree
     }
 
     /// Adds the notes and variations to a tree of the main line.
-    fn annotate(&mut self, game: &GameView<'_>) {
-        let (mut current, mut open): (_, Vec<OpenVariation>) = (NodeId::ROOT, Vec::new());
-        for &item in game.movetext.items() {
+    fn annotate(&mut self, give_items: impl FnOnce(&mut dyn FnMut(Item<&[u8]>))) {
+        let mut current = NodeId::ROOT;
+        let mut open: Vec<OpenVariation> = Vec::new();
+        give_items(&mut |item| {
             match (item, open.last_mut()) {
                 (Item::Move(_), None) => current = Self::original_main_node(self.slot(current).ply as usize + 1),
                 (Item::Move(played), Some(variation)) => {
@@ -43,7 +42,7 @@ impl Tree {
                     current = fork;
                 }
                 (Item::Close, _) => {
-                    let Some(closed) = open.pop() else { continue };
+                    let Some(closed) = open.pop() else { return };
                     current = closed.outer;
                     // A variation without a move is a remark.
                     for note in closed.leading_notes.into_iter().filter(|note| !matches!(note, Note::Nag(_))) {
@@ -51,14 +50,14 @@ impl Tree {
                     }
                 }
                 (_, variation) => {
-                    let note = self.note(item.within(game.text));
+                    let note = self.note(item);
                     match variation.filter(|variation| variation.fork.is_some()) {
                         Some(variation) => variation.leading_notes.extend(note),
                         None => self.notes_mut(current).after.extend(note),
                     }
                 }
             }
-        }
+        });
         // With no move to be an alternative to, a variation would pass for the game.
         if self.main_line.is_empty() {
             self.set_children(NodeId::ROOT, &[]);

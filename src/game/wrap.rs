@@ -60,7 +60,6 @@ impl<'a> Wrapper<'a> {
 }
 
 /// A run of words of under eight bytes, written into room that was made for them all.
-#[cfg(feature = "cli")]
 pub(super) struct ShortWords<'w, 'a> {
     lines: &'w mut Wrapper<'a>,
     end: usize,
@@ -68,7 +67,6 @@ pub(super) struct ShortWords<'w, 'a> {
     width: usize,
 }
 
-#[cfg(feature = "cli")]
 impl<'a> Wrapper<'a> {
     #[inline(always)]
     pub fn short_words(&mut self, most: usize) -> ShortWords<'_, 'a> {
@@ -79,7 +77,6 @@ impl<'a> Wrapper<'a> {
     }
 }
 
-#[cfg(feature = "cli")]
 impl ShortWords<'_, '_> {
     /// Takes a little-endian word and its length.
     #[inline(always)]

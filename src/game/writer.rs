@@ -10,10 +10,10 @@ use super::wrap::Wrapper;
 use crate::chess::notation::{Error, ErrorKind, Language, text_of, write_number, write_word};
 use crate::chess::rules::{Color, Position, Transition};
 use crate::pgn::replay::{Item, Walk};
-use crate::pgn::syntax::{GameResult, KnownTag, LONGEST_LINE, export_rank, is_line_end, write_tag};
+use crate::pgn::syntax::{GameResult, KnownTag, MAX_LINE_CHARS, export_rank, is_line_end, write_tag};
 
 /// A game's tags, with what they must agree with.
-pub(crate) struct Heading<'a> {
+pub(crate) struct TagSection<'a> {
     pub tags: Vec<(&'a [u8], Cow<'a, [u8]>)>,
     pub start: &'a Position,
     pub result: GameResult,
@@ -21,7 +21,7 @@ pub(crate) struct Heading<'a> {
     pub new_plies: Option<usize>,
 }
 
-impl<'a> Heading<'a> {
+impl<'a> TagSection<'a> {
     fn get(&self, known: KnownTag) -> Option<&[u8]> {
         self.tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(known.name().as_bytes())).map(|(_, value)| &**value)
     }
@@ -129,7 +129,6 @@ impl<'a> MovetextWriter<'a> {
     }
 
     /// All the moves of a game that has nothing else, unless they need more than a shortcut can give.
-    #[cfg(feature = "cli")]
     pub fn write_bare(&mut self, history: &crate::chess::rules::History) -> bool {
         if !self.language.is_english() || history.start().move_number() as usize + history.len() / 2 >= 999 {
             return false;
@@ -217,14 +216,14 @@ impl Game {
     pub(crate) fn export(&self, out: &mut Vec<u8>) {
         let (start, plies) = (&self.tree.start, self.moves().len());
         let tags = self.tags.as_read().map(|(name, value)| (name, value.into())).collect();
-        Heading {
+        TagSection {
             tags,
             start,
             result: self.outcome(),
             new_plies: (Some(plies) != self.plies_as_read).then_some(plies),
         }
         .write(out);
-        let mut movetext = MovetextWriter::new(out, start, &Language::ENGLISH, LONGEST_LINE);
+        let mut movetext = MovetextWriter::new(out, start, &Language::ENGLISH, MAX_LINE_CHARS);
         self.tree.each_item(super::NodeId::ROOT, |_, item| movetext.write(item));
         movetext.finish(self.marker.unwrap_or(self.outcome()));
     }

@@ -10,8 +10,8 @@ mod selection;
 
 pub(crate) use conditions::{Answer, Condition, Material, NamedSet, Sought, Theme, parse_condition};
 pub(crate) use facts::{
-    Advantage, Derivation, Fortunes, GameFacts, Line, LineOfPlay, Lines, NearNames, PlaceInGame, Players, Reach, Swing,
-    Verdict, Whereabouts, folded, move_accuracy, tenths,
+    Advantage, Derivation, EvalGraph, GameFacts, Line, LineOfPlay, Lines, NearNames, PlaceInFile, PlaceInGame, Players,
+    Reach, Swing, Verdict, folded, move_accuracy, tenths,
 };
-pub(crate) use fields::{Computed, Field, FieldType, Scope, Shape, Value, integer, natural_key, thousandths};
-pub(crate) use selection::{ADVICE, Effect, Hints, Ranges, Search, Selection};
+pub(crate) use fields::{Computed, Field, FieldType, Property, Scope, Shape, Value, natural_key, thousandths};
+pub(crate) use selection::{ADVICE, Effect, Hints, PlyChoice, Ranges, Search, Searches, Selection};

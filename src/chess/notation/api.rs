@@ -63,7 +63,7 @@ impl Position {
     /// If the move is not UCI, or is illegal.
     pub fn parse_uci(&self, text: &str) -> Result<Move, Error> {
         match whole_move(text.as_bytes(), &Language::ENGLISH).map(|written| written.action) {
-            Some(action @ (Action::Step { role: None, file: Some(_), rank: Some(_), .. } | Action::Pass)) => {
+            Some(action @ (Action::PieceMove { role: None, file: Some(_), rank: Some(_), .. } | Action::Pass)) => {
                 self.resolved(action, text)
             }
             _ => Err(Error::syntax(text, "a UCI move")),

@@ -6,7 +6,7 @@ use crate::chess::rules::{
 };
 
 /// Counters stay as short as a FEN may have them.
-const LARGEST_COUNTER: u32 = 999_999_999;
+const MAX_COUNTER: u32 = 999_999_999;
 
 /// Pieces and rights that need not make a position until [`Self::build`] checks them.
 ///
@@ -90,7 +90,7 @@ impl PositionBuilder {
     pub fn build(&self) -> Result<Position, Error> {
         let impossible = |message| Error::new(ErrorKind::ImpossiblePosition, message);
         let mut setup = self.setup.clone();
-        if setup.halfmoves.max(setup.fullmoves) > LARGEST_COUNTER {
+        if setup.halfmoves.max(setup.fullmoves) > MAX_COUNTER {
             return Err(impossible("a move counter has at most nine digits".to_owned()));
         }
         for (color, wing) in Color::ALL.into_iter().flat_map(|color| Wing::ALL.map(|wing| (color, wing))) {

@@ -33,7 +33,6 @@ fn fault<T>(span: Span, message: impl Into<String>) -> Result<T, FenFault> {
 }
 
 /// Whether the first word was meant as a FEN's, rather than as a move or the name of a file.
-#[cfg(feature = "cli")]
 pub(crate) fn looks_like_fen(text: &[u8]) -> bool {
     let word = field(text, 0).map_or(text, |word| word.of(text));
     let is_piece_or_count = |byte: &&u8| byte.is_ascii_digit() || Piece::from_letter(**byte).is_some();

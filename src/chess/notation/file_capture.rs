@@ -27,7 +27,7 @@ impl FileCapture {
 
     fn onto(self, to: Square) -> Action {
         let Self { from_file, promotion, .. } = self;
-        Action::Step { role: None, file: Some(from_file), rank: None, captures: true, to, promotion }
+        Action::PieceMove { role: None, file: Some(from_file), rank: None, captures: true, to, promotion }
     }
 
     /// The move in full, if exactly one legal move fits. If none does, there is no refusal, since the word may well

@@ -3,18 +3,15 @@
 mod api;
 mod builder;
 mod common;
-#[cfg(feature = "cli")]
 mod epd;
 mod error;
 mod fen;
 mod fen_writer;
 mod file_capture;
 mod language;
-#[cfg(feature = "cli")]
 mod move_form;
 mod move_writer;
 mod names;
-#[cfg(feature = "cli")]
 mod numbered;
 mod parsing;
 mod refusal;
@@ -23,25 +20,18 @@ mod written;
 
 pub use builder::PositionBuilder;
 pub(crate) use common::{common_castling, common_move, questioned_move};
-#[cfg(feature = "cli")]
 pub(crate) use epd::{Operation, is_perft_depth, names_moves, read_epd};
 pub use error::{Error, ErrorKind};
-#[cfg(feature = "cli")]
 pub(crate) use fen::looks_like_fen;
 pub(crate) use fen::{Fen, FenFault, read_fen};
 pub(crate) use fen_writer::write_castling;
-#[cfg(feature = "cli")]
 pub(crate) use fen_writer::{FenWriter, write_fen};
 pub(crate) use file_capture::FileCapture;
 pub use language::Language;
-#[cfg(feature = "cli")]
 pub(crate) use move_form::Notation;
 pub(crate) use move_writer::{move_label, needed_origin, san, write_lan, write_san};
-#[cfg(feature = "cli")]
 pub(crate) use move_writer::{write_as_written, write_uci, write_uci_list};
-#[cfg(feature = "cli")]
 pub(crate) use numbered::{numbered, numbered_line};
-#[cfg(feature = "cli")]
 pub(crate) use parsing::number_word;
 pub(crate) use parsing::{NO_MATCH, Parsed, byte, counter, spelling, text_of, write_number, write_word};
 pub(crate) use resolve::{Refusal, legal_move, resolve};

@@ -1,11 +1,8 @@
 //! Writing a move in SAN, long algebraic notation and UCI.
 
 use super::{Language, text_of, write_word};
-#[cfg(feature = "cli")]
 use crate::chess::notation::written::Action;
-#[cfg(feature = "cli")]
 use crate::chess::notation::written::Mark;
-#[cfg(feature = "cli")]
 use crate::chess::notation::written::Written;
 use crate::chess::rules::{Bitboard, Intent, Move, MoveKind, Position, Role, Square, Transition, Wing};
 
@@ -129,10 +126,9 @@ fn write_algebraic(
 }
 
 /// All that a move says and no more, in English.
-#[cfg(feature = "cli")]
 pub(crate) fn write_as_written(out: &mut Vec<u8>, Written { action, mark }: Written) {
     match action {
-        Action::Step { role, file, rank, captures, to, promotion } => {
+        Action::PieceMove { role, file, rank, captures, to, promotion } => {
             out.extend(role.filter(|&role| role != Role::Pawn).map(Role::letter));
             out.extend(file.map(|file| b'a' + file).into_iter().chain(rank.map(|rank| b'1' + rank)));
             out.extend(captures.then_some(b'x').into_iter().chain(to.name()));
@@ -155,7 +151,6 @@ pub(crate) fn write_uci(out: &mut Vec<u8>, played: Move, chess960: bool) {
 }
 
 /// Each move in UCI, with a space after it.
-#[cfg(feature = "cli")]
 pub(crate) fn write_uci_list(out: &mut Vec<u8>, moves: impl ExactSizeIterator<Item = Move>, chess960: bool) {
     let mut end = out.len();
     out.resize(end + 8 * moves.len(), 0);

@@ -32,7 +32,6 @@ impl fmt::Debug for Square {
 
 impl Color {
     /// The name in data, as opposed to in sentences.
-    #[cfg(feature = "cli")]
     pub(crate) const fn key(self) -> &'static str {
         self.pick("white", "black")
     }
@@ -71,7 +70,6 @@ impl fmt::Display for Role {
 
 impl Piece {
     /// The letter in FEN.
-    #[cfg(feature = "cli")]
     pub const fn letter(self) -> u8 {
         self.color.pick(self.role.letter(), self.role.letter().to_ascii_lowercase())
     }

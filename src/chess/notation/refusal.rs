@@ -37,7 +37,7 @@ fn reason(position: &Position, illegal: Illegal) -> String {
             format!("{} is {}'s, and {us} is to move", the(from), !us)
         }
         Illegal::NotOwnPiece { from } => format!("there is no piece on {from}"),
-        Illegal::NoSuchPiece { role, origins } => format!("{us} has no {role}{}", whereabouts(origins)),
+        Illegal::NoSuchPiece { role, origins } => format!("{us} has no {role}{}", place_in_file(origins)),
         Illegal::OutOfReach { role, pieces, to } if pieces.contains(to) => format!("{us}'s {role} is already on {to}"),
         Illegal::OutOfReach { role, pieces, to } => {
             let who = match pieces.has_several() {
@@ -108,7 +108,7 @@ fn castling_reason(position: &Position, wing: Wing, fault: CastlingFault) -> Str
 }
 
 /// The origin that a move gives, as the end of a sentence.
-fn whereabouts(origins: Bitboard) -> String {
+fn place_in_file(origins: Bitboard) -> String {
     let Some(square) = origins.first() else { return String::new() };
     if origins == Bitboard::of(square) {
         format!(" on {square}")

@@ -61,7 +61,7 @@ fn describe(position: &Position, action: Action) -> Result<Described, Refusal> {
             let in_check = || Refusal::Illegal(Illegal::StaysInCheck { by: position.board.checkers(position.turn()) });
             return position.null_move().map(Described::Whole).ok_or_else(in_check);
         }
-        Action::Step { role: None, file: Some(file), rank: Some(rank), to, promotion, .. } => {
+        Action::PieceMove { role: None, file: Some(file), rank: Some(rank), to, promotion, .. } => {
             let from = Square::at(file, rank);
             let piece = position.board.piece_at(from).filter(|piece| piece.color == position.turn());
             let role = piece.ok_or(Refusal::Illegal(Illegal::NotOwnPiece { from }))?.role;
@@ -70,7 +70,7 @@ fn describe(position: &Position, action: Action) -> Result<Described, Refusal> {
             }
             Intent { role, origins: Bitboard::of(from), to, promotion }
         }
-        Action::Step { role, file, rank, captures, to, promotion } => {
+        Action::PieceMove { role, file, rank, captures, to, promotion } => {
             let role = role.unwrap_or(Role::Pawn);
             let files = match file {
                 Some(file) => Bitboard::file(file),

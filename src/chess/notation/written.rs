@@ -18,7 +18,7 @@ pub(crate) struct Written {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Action {
-    Step {
+    PieceMove {
         /// Without a letter, a pawn; or, given both file and rank, whatever stands there.
         role: Option<Role>,
         file: Option<u8>,
@@ -55,7 +55,7 @@ pub(crate) fn without_signs(word: &[u8]) -> &[u8] {
 pub(crate) fn move_action<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
     if let [b'b', after_letter @ ..] = input
         && language.is_english()
-        && let Ok((rest, action @ Action::Step { file, rank, to, .. })) =
+        && let Ok((rest, action @ Action::PieceMove { file, rank, to, .. })) =
             step_of(Some(Role::Bishop), after_letter, language)
         && (file.is_some() || rank.is_none() && !matches!(to.file(), 0 | 2))
     {
@@ -115,7 +115,7 @@ fn step_of<'a>(role: Option<Role>, input: &'a [u8], language: &Language) -> Pars
         Some(_) => (input, None),
     };
     let captures = separator == Some(Separator::Capture) || colon.is_some();
-    Ok((input, Action::Step { role, file, rank, captures, to, promotion }))
+    Ok((input, Action::PieceMove { role, file, rank, captures, to, promotion }))
 }
 
 pub(super) fn file<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, u8> {

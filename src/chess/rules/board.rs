@@ -120,7 +120,6 @@ impl Board {
     }
 
     /// With colours swapped and ranks mirrored.
-    #[cfg(feature = "cli")]
     #[inline(always)]
     pub fn turned(&self) -> Self {
         let mut sets = self.0.map(|set| Bitboard(set.0.swap_bytes()));
@@ -175,9 +174,9 @@ impl Board {
     #[inline(always)]
     pub(super) fn is_in_check(&self, color: Color) -> bool {
         // With a bound on the loop, the compiler drops all of this for a caller that ignores checks.
-        const MOST_SQUARES_IN_LINE: usize = 27;
+        const MAX_SQUARES_IN_LINE: usize = 27;
         let king = self.king(color);
-        let mut snipers = self.snipers(king, !color).into_iter().take(MOST_SQUARES_IN_LINE);
+        let mut snipers = self.snipers(king, !color).into_iter().take(MAX_SQUARES_IN_LINE);
         self.leapers(king, !color).any()
             | snipers.any(|sniper| (attacks::between(king, sniper) & self.occupied()).is_empty())
     }

@@ -25,7 +25,6 @@ pub enum Ending {
 }
 
 impl Ending {
-    #[cfg(feature = "cli")]
     pub(crate) const ALL: [Self; 8] = [
         Self::Checkmate,
         Self::Stalemate,

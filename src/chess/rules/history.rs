@@ -4,7 +4,7 @@ use super::{Board, Color, Ending, Move, Position, Role};
 
 /// A move, with a fingerprint of the position that it was played from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Step {
+pub(crate) struct MoveEntry {
     pub played: Move,
     fingerprint: u32,
 }
@@ -22,7 +22,7 @@ pub(crate) struct Transition<'a> {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct History {
     start: Position,
-    steps: Vec<Step>,
+    steps: Vec<MoveEntry>,
     /// A position already passed and its ply, from which a suspected repetition is confirmed.
     anchor: (usize, Position),
 }
@@ -74,7 +74,6 @@ impl History {
     }
 
     /// The position after the last move, found by playing them all.
-    #[cfg(feature = "cli")]
     pub fn last_position(&self) -> Position {
         self.moves().fold(self.start, |position, played| position.after(played))
     }
@@ -100,7 +99,6 @@ impl History {
     }
 
     /// Gives `take` each move.
-    #[cfg(feature = "cli")]
     #[inline(always)]
     pub fn replay(&self, mut take: impl FnMut(Transition<'_>)) {
         let mut before = self.start;
@@ -123,11 +121,11 @@ impl History {
 
     #[inline(always)]
     pub fn push(&mut self, before: &Position, played: Move) {
-        self.steps.push(Step { played, fingerprint: fingerprint(before) });
+        self.steps.push(MoveEntry { played, fingerprint: fingerprint(before) });
     }
 
     /// Takes back the last move, to be put back with [`Self::restore`] or replaced.
-    pub fn pop(&mut self) -> Option<Step> {
+    pub fn pop(&mut self) -> Option<MoveEntry> {
         let step = self.steps.pop();
         self.drop_stale_anchor();
         step
@@ -141,7 +139,7 @@ impl History {
     }
 
     /// Returns to the first `plies` moves, followed by `step`.
-    pub fn restore(&mut self, plies: usize, step: Option<Step>) {
+    pub fn restore(&mut self, plies: usize, step: Option<MoveEntry>) {
         self.steps.truncate(plies);
         self.drop_stale_anchor();
         self.steps.extend(step);
@@ -196,7 +194,6 @@ fn is_check(board: Board, turn: Color) -> bool {
 }
 
 /// Each position from `start` to the last, with the move played from it.
-#[cfg(feature = "cli")]
 #[inline]
 pub(crate) fn positions_along(
     start: Position,
@@ -213,7 +210,6 @@ pub(crate) fn positions_along(
 }
 
 /// The board before each move, and after the last.
-#[cfg(feature = "cli")]
 pub(crate) fn boards_along(start: &Position, moves: &[Move]) -> Vec<Board> {
     let mut boards = Vec::with_capacity(moves.len() + 1);
     crate::processor::with_fastest_instructions(

@@ -35,7 +35,6 @@ impl Move {
     }
 
     /// The same move with ranks mirrored.
-    #[cfg(feature = "cli")]
     #[inline(always)]
     pub(crate) fn turned(self) -> Self {
         let [from, to] = [self.from, self.to].map(|square| Square::at(square.file(), 7 - square.rank()));

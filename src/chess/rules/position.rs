@@ -169,7 +169,6 @@ impl Position {
     }
 
     /// With colours swapped and ranks mirrored.
-    #[cfg(feature = "cli")]
     #[inline(always)]
     pub(crate) fn turned(&self) -> Self {
         let [unmoved, passed] = [self.unmoved, self.passed].map(|set| Bitboard(set.0.swap_bytes()));

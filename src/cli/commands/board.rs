@@ -11,11 +11,12 @@ use crate::cli::help::examples;
 use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
-use crate::cli::scene::{PlyChoice, Purpose, Scene, Snapshot, with_moves};
+use crate::cli::scene::{Purpose, Scene, Snapshot, with_moves};
 use crate::cli::session::Session;
 use crate::finding::counted;
 use crate::game::arbiter::{piece_moves, situation};
 use crate::presentation::diagram::{Diagram, Glyphs, draw_svg, draw_text};
+use crate::query::PlyChoice;
 use crate::runtime::io::{Framing, Inputs, PictureFolder};
 use crate::ui::web::{Exercise, worksheet};
 
@@ -66,7 +67,7 @@ pub(crate) struct Arguments {
 }
 
 /// A thousand sheets.
-const MOST_EXERCISES: u64 = 6000;
+const MAX_EXERCISES: u64 = 6000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Medium<'a> {
@@ -219,9 +220,9 @@ impl Easel<'_> {
                 self.folder.get_or_insert_with(|| PictureFolder::new(folder)).add(&name, svg().as_bytes())?;
                 Ok(Vec::new())
             }
-            Medium::Worksheet if self.drawn > MOST_EXERCISES => Err(Failure::new(format!(
+            Medium::Worksheet if self.drawn > MAX_EXERCISES => Err(Failure::new(format!(
                 "a worksheet holds at most {}; select fewer, as --limit does",
-                counted(MOST_EXERCISES, "diagram")
+                counted(MAX_EXERCISES, "diagram")
             ))),
             Medium::Worksheet => {
                 let origin = scene.game.as_deref().and_then(|game| Some((game, game.root().after(moves)?)));

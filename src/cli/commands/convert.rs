@@ -12,12 +12,11 @@ use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::cli::{option_values, records};
-use crate::finding::{Severity, counted};
+use crate::finding::counted;
 use crate::formats::export::{
     DerivedGame, MoveList, PgnStyle, Records, RowFormat, RowWriter, Strip, write_hidden_text,
 };
-use crate::game::Game;
-use crate::pgn::replay::{Depth, Options, Parser, Status};
+use crate::pgn::replay::{Depth, Status};
 use crate::presentation::game_display::ShownGame;
 use crate::query::{ADVICE, Derivation, Field, GameFacts, Scope};
 use crate::runtime::io::{Framing, Inputs, RecordWriter};
@@ -227,12 +226,10 @@ impl Convert {
     fn shown(&self, style: &PgnStyle, facts: &GameFacts<'_>) -> ShownGame {
         let game = &facts.game;
         facts.to_be_shown(game.span.of(game.text));
-        let (mut text, mut parser) = (Vec::new(), Parser::new(Options::new(Severity::Error)));
         if game.last().is_none() || game.status() == Some(Status::Unsupported) {
             return ShownGame::of_view(game, self.language);
         }
-        style.write(&mut text, game, self.mark_in(facts));
-        ShownGame::of(&Game::of(&parser.read(&text, 0, Depth::Annotations)), game.faults, self.language)
+        ShownGame::of(&style.apply(game, self.mark_in(facts)), game.faults, self.language)
     }
 
     fn write_shortened(&self, out: &mut Converted, facts: &GameFacts<'_>) {

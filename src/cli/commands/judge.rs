@@ -15,12 +15,13 @@ use crate::cli::help::examples;
 use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
-use crate::cli::scene::{PlyChoice, Purpose, Snapshot, with_moves};
+use crate::cli::scene::{Purpose, Snapshot, with_moves};
 use crate::cli::session::Session;
 use crate::finding::counted;
 use crate::game::arbiter::Ruling;
 use crate::pgn::checks::{Fault, PositionLine};
 use crate::pgn::replay::Depth;
+use crate::query::PlyChoice;
 use crate::runtime::io::{Framing, InOrder, Inputs, Output};
 use crate::runtime::pipeline::{InputGame, Job, Needs};
 

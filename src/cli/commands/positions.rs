@@ -4,7 +4,6 @@ use clap::ValueEnum;
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
-use crate::chess::notation::FenWriter;
 use crate::chess::rules::Position;
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
 use crate::cli::console::Console;
@@ -16,9 +15,8 @@ use crate::cli::plan::Reading;
 use crate::cli::records;
 use crate::cli::session::Session;
 use crate::finding::counted;
-use crate::formats::export::{Records, RowFormat, RowWriter};
-use crate::processor::with_fastest_instructions;
-use crate::query::{Field, Line, Lines, Ranges, Reach, Scope};
+use crate::formats::export::{Records, RowFormat, RowWriter, write_position_lines};
+use crate::query::{Field, Lines, Ranges, Reach, Scope};
 use crate::runtime::io::RecordWriter;
 use crate::runtime::pipeline::{Delivery, InputGame, Job, Needs};
 
@@ -156,14 +154,14 @@ impl Job for Positions {
         let fields = self.rows().map_or(&[][..], |rows| &rows.fields);
         let scope = fields.iter().map(Field::scope).fold(Scope::Position, Scope::max);
         let reach = fields.iter().map(Field::reach).fold(Reach::FromBranch, Reach::max);
-        input.facts.each_wanted_line(self.lines, scope, reach, |line, wanted| {
+        input.selection.searches.each_wanted_line(&input.facts, self.lines, scope, reach, |line, wanted| {
             let is_in_range =
                 |&index: &usize| self.plies.as_ref().is_none_or(|plies| plies.contains(line.place(index).ply as u64));
             let mut moments = Vec::with_capacity(line.len());
             moments.extend((0..line.len()).filter(|&index| wanted.contains(index)).filter(is_in_range));
             match &self.form {
                 Form::Rows(rows) => rows.add_positions(&mut batch.records, line, &moments),
-                form => write_bare(&mut batch.records.text, line, &moments, matches!(form, Form::Fen)),
+                form => write_position_lines(&mut batch.records.text, line, &moments, matches!(form, Form::Fen)),
             }
             if self.is_unique {
                 batch.keys.extend(moments.iter().map(|&index| wide_key(&line.position(index))));
@@ -175,21 +173,4 @@ impl Job for Positions {
 /// Two of a few billion positions would share a key of 64 bits, and one would be left out without a word.
 fn wide_key(position: &Position) -> [u64; 2] {
     [position.repetition_key(), FixedState::default().hash_one(position.identity())]
-}
-
-fn write_bare(out: &mut Vec<u8>, line: &Line<'_>, moments: &[usize], has_counters: bool) {
-    let (positions, mut writer) = (line.real_positions(), FenWriter::default());
-    with_fastest_instructions(
-        #[inline(always)]
-        || {
-            for position in moments.iter().map(|&index| &positions[index]) {
-                if has_counters {
-                    writer.write_fen(out, position)
-                } else {
-                    writer.write_epd(out, position)
-                }
-                out.push(b'\n');
-            }
-        },
-    );
 }

@@ -42,7 +42,7 @@ pub(crate) struct Arguments {
 }
 
 /// In characters, which keeps a name within the 255 bytes that file systems allow.
-const LONGEST_LABEL: usize = 56;
+const MAX_LABEL_CHARS: usize = 56;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = Session::open("split", &arguments.games, console)?;
@@ -187,7 +187,7 @@ impl Partition {
                 .map(|value| if value.is_empty() { "unknown".into() } else { facts.text(value) })
                 .collect();
             let safe = |c: char| if c.is_alphanumeric() || "-+.,".contains(c) { c } else { '_' };
-            words.join("-").chars().take(LONGEST_LABEL).map(safe).collect()
+            words.join("-").chars().take(MAX_LABEL_CHARS).map(safe).collect()
         });
     }
 }

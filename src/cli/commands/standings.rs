@@ -15,7 +15,7 @@ use crate::pgn::replay::Depth;
 use crate::query::Field;
 use crate::runtime::pipeline::{InputGame, Job, Needs};
 use crate::tasks::report::{
-    Doubts, Encounter, GroupKey, Layout, Page, StandingsReport, System, Table, TieBreak, Tournament,
+    Doubts, Encounter, GroupKey, Page, StandingsReport, System, Table, TableStyle, TieBreak, Tournament,
 };
 
 /// Rank the players of a tournament, or measure a match in Elo
@@ -60,7 +60,7 @@ pub(crate) struct Arguments {
 }
 
 /// A crosstable grows with the square of this.
-const MOST_CROSSED: usize = 1000;
+const MAX_CROSSED: usize = 1000;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
@@ -104,17 +104,17 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     }
     let is_too_wide = |tournament: &Tournament| {
         let is_by_rounds = matches!(format, Format::Text | Format::Html) && tournament.swiss_rounds().is_some();
-        tournament.players() > MOST_CROSSED && !is_by_rounds
+        tournament.players() > MAX_CROSSED && !is_by_rounds
     };
     if arguments.crosstable && tournaments.values().any(is_too_wide) {
         return Err(Failure::new(format!(
-            "a crosstable holds at most {MOST_CROSSED} players; try --by Event or --where"
+            "a crosstable holds at most {MAX_CROSSED} players; try --by Event or --where"
         )));
     }
     let report = StandingsReport {
         tournaments: &tournaments,
         by: &arguments.by,
-        layout: if arguments.crosstable { Layout::Crosstable } else { Layout::Totals },
+        layout: if arguments.crosstable { TableStyle::Crosstable } else { TableStyle::Totals },
         tie_breaks: &arguments.tiebreak,
         has_teams: arguments.teams,
     };

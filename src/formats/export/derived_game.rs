@@ -1,14 +1,14 @@
 //! Games made from a game: its variations played out, or its first moves alone.
 
 use crate::chess::rules::{History, Position};
-use crate::pgn::replay::{GameView, Item, Movetext, Verdict};
+use crate::pgn::replay::{GameView, Item, Movetext, ReplaySummary};
 
 /// Moves and annotations that stand in for a game's own.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct DerivedGame {
     history: History,
     movetext: Movetext,
-    verdict: Option<Verdict>,
+    summary: Option<ReplaySummary>,
     is_sideline: bool,
 }
 
@@ -26,7 +26,7 @@ impl DerivedGame {
             }
         }
         let ending = line.history.ending(&position);
-        line.verdict = game.verdict.map(|verdict| Verdict { last: Some(position), ending, ..*verdict });
+        line.summary = game.summary.map(|summary| ReplaySummary { last: Some(position), ending, ..*summary });
         line
     }
 
@@ -78,7 +78,7 @@ impl DerivedGame {
         GameView {
             history: &self.history,
             movetext: &self.movetext,
-            verdict: self.verdict.as_ref(),
+            summary: self.summary.as_ref(),
             is_sideline,
             ..*game
         }

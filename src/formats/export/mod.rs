@@ -11,6 +11,7 @@ mod nested;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod pgn;
+mod position_lines;
 mod row_text;
 mod rows;
 mod verbatim;
@@ -23,8 +24,9 @@ pub(crate) use column::Column;
 pub(crate) use derived_game::DerivedGame;
 pub(crate) use move_list::MoveList;
 #[cfg(feature = "parquet")]
-pub(crate) use parquet::{GROUP_BYTES, Group, Layout, ParquetFile};
+pub(crate) use parquet::{GROUP_BYTES, Group, ParquetFile, ParquetSchema};
 pub(crate) use pgn::{PgnStyle, Strip, write_hidden_text, write_text_among_tags};
+pub(crate) use position_lines::write_position_lines;
 pub(crate) use row_text::csv_cell;
 #[cfg(feature = "parquet")]
 pub(crate) use rows::SpareColumns;

@@ -15,7 +15,7 @@ use parquet::file::writer::{SerializedFileWriter, SerializedPageWriter, TrackedW
 use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor, Type};
 
 use super::column::{Column, Items};
-use crate::query::{Computed, Field, FieldType, Scope, Shape};
+use crate::query::{Field, FieldType, Property, Scope, Shape};
 
 type Result<T> = std::result::Result<T, ParquetError>;
 
@@ -23,7 +23,7 @@ type Result<T> = std::result::Result<T, ParquetError>;
 pub(crate) const GROUP_BYTES: usize = 16 << 20;
 
 #[derive(Clone)]
-pub(crate) struct Layout {
+pub(crate) struct ParquetSchema {
     schema: Arc<SchemaDescriptor>,
     properties: Arc<WriterProperties>,
 }
@@ -31,7 +31,7 @@ pub(crate) struct Layout {
 /// Each column of a row group, ready for the file.
 pub(crate) struct Group(Vec<(Bytes, ColumnCloseResult)>);
 
-impl Layout {
+impl ParquetSchema {
     pub fn new(fields: &[Field]) -> Result<Self> {
         let types = fields.iter().map(|field| parquet_type(field.name(), field.shape())).collect::<Result<_>>()?;
         let schema = SchemaDescriptor::new(Arc::new(Type::group_type_builder("schema").with_fields(types).build()?));
@@ -42,8 +42,7 @@ impl Layout {
             if !field.is_numeric() && (is_of_positions || !matches!(field.shape(), Shape::One(_))) {
                 properties = properties.set_column_statistics_enabled(column.path().clone(), EnabledStatistics::None);
             }
-            if matches!(field, Field::Computed(Computed::Fen | Computed::LastFen | Computed::Key)) || field.is_random()
-            {
+            if field.has(Property::SeldomRepeats) {
                 properties = properties.set_column_dictionary_enabled(column.path().clone(), false);
             }
         }
@@ -180,8 +179,8 @@ fn write(writer: &mut ColumnWriter<'_>, column: &Column, rows: Range<usize>, byt
 pub(crate) struct ParquetFile<W: Write + Send>(SerializedFileWriter<W>);
 
 impl<W: Write + Send> ParquetFile<W> {
-    pub fn new(out: W, layout: &Layout) -> Result<Self> {
-        SerializedFileWriter::new(out, layout.schema.root_schema_ptr(), layout.properties.clone()).map(Self)
+    pub fn new(out: W, schema: &ParquetSchema) -> Result<Self> {
+        SerializedFileWriter::new(out, schema.schema.root_schema_ptr(), schema.properties.clone()).map(Self)
     }
 
     pub fn append(&mut self, group: Group) -> Result<()> {
@@ -198,20 +197,22 @@ impl<W: Write + Send> ParquetFile<W> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::query::Computed;
 
     #[test]
     fn borrowed_text_is_written_as_copied_text_is() {
         let field = Field::Computed(Computed::San);
-        let (layout, mut column) = (Layout::new(std::slice::from_ref(&field)).unwrap(), Column::new(field.shape()));
+        let (schema, mut column) =
+            (ParquetSchema::new(std::slice::from_ref(&field)).unwrap(), Column::new(field.shape()));
         (0..3000).for_each(|number| column.push_text(|out| out.extend((number % 70).to_string().bytes())));
         column.push_missing();
         let mut sink = TrackedWrite::new(Vec::new());
         let writer = get_column_writer(
-            layout.schema.column(0),
-            layout.properties.clone(),
+            schema.schema.column(0),
+            schema.properties.clone(),
             Box::new(SerializedPageWriter::new(&mut sink)),
         );
         write_all(writer, &[&column, &column], Bytes::copy_from_slice).unwrap();
-        assert_eq!(layout.encode(&vec![vec![column]; 2]).unwrap().0[0].0, sink.into_inner().unwrap());
+        assert_eq!(schema.encode(&vec![vec![column]; 2]).unwrap().0[0].0, sink.into_inner().unwrap());
     }
 }

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use crate::chess::notation::Language;
 use crate::finding::{Edit, Span, apply_edits};
-use crate::game::{Heading, MovetextWriter, essential_tag};
+use crate::game::{Game, MovetextWriter, TagSection, essential_tag};
 use crate::pgn::replay::{GameView, Item};
-use crate::pgn::syntax::{KnownTag, LONGEST_LINE, Tag, clock_spans, evaluation_spans, hidden_lines, profile_span};
+use crate::pgn::syntax::{KnownTag, MAX_LINE_CHARS, Tag, clock_spans, evaluation_spans, hidden_lines, profile_span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Strip {
@@ -66,38 +66,49 @@ impl PgnStyle {
 
     /// `mark` is a comment to put after so many plies of the main line.
     pub fn write(&self, out: &mut Vec<u8>, game: &GameView<'_>, mark: Option<(usize, &[u8])>) {
-        let (text, start) = (game.text, game.history.start());
-        let is_kept = |tag: &&Tag| {
-            let is_stripped = self.strips(Strip::Tags) && essential_tag(tag.name.of(text)).is_none();
-            !(is_stripped || game.is_sideline && tag.known == Some(KnownTag::Result))
-        };
+        let text = game.text;
+        let start = game.history.start();
+        let is_kept = |tag: &&Tag| self.keeps_tag(game, tag);
         let mut tags = Vec::with_capacity(game.header.tags.len() + 1);
         tags.extend(game.header.effective().filter(is_kept).map(|tag| (tag.name.of(text), tag.unescaped(text))));
-        Heading { tags, start, result: game.outcome(), new_plies: self.is_excerpt.then(|| game.history.len()) }
+        TagSection { tags, start, result: game.outcome(), new_plies: self.is_excerpt.then(|| game.history.len()) }
             .write(out);
 
-        self.write_movetext(out, game, mark, LONGEST_LINE);
+        self.write_movetext(out, game, mark, MAX_LINE_CHARS);
+    }
+
+    fn keeps_tag(&self, game: &GameView<'_>, tag: &Tag) -> bool {
+        let is_stripped = self.strips(Strip::Tags) && essential_tag(tag.name.of(game.text)).is_none();
+        !(is_stripped || game.is_sideline && tag.known == Some(KnownTag::Result))
+    }
+
+    /// The game that [`Self::write`] would write.
+    pub fn apply(&self, view: &GameView<'_>, mark: Option<(usize, &[u8])>) -> Game {
+        let mut game = Game::with_items(view, |take| self.each_item(view, mark, take));
+        for tag in view.header.effective().filter(|tag| !self.keeps_tag(view, tag)) {
+            game.forget_tag(tag.name.of(view.text));
+        }
+        game
     }
 
     /// Writes the moves and their annotations, in lines of up to `width` characters.
-    pub fn write_movetext(
-        &self,
-        out: &mut Vec<u8>,
-        game: &GameView<'_>,
-        mut mark: Option<(usize, &[u8])>,
-        width: usize,
-    ) {
-        let text = game.text;
+    pub fn write_movetext(&self, out: &mut Vec<u8>, game: &GameView<'_>, mark: Option<(usize, &[u8])>, width: usize) {
         let mut movetext = MovetextWriter::new(out, game.history.start(), self.language, width);
+        let is_bare = mark.is_none() && game.movetext.items().len() == game.history.len();
+        if !(is_bare && movetext.write_bare(game.history)) {
+            self.each_item(game, mark, |item| movetext.write(item));
+        }
+        // Where tag and marker disagree both are kept, since either may be right.
+        movetext.finish(game.closing.outcome().filter(|_| !game.is_sideline).unwrap_or(game.outcome()));
+    }
+
+    /// Gives the moves and the annotations that are not stripped, with the mark in its place.
+    fn each_item(&self, game: &GameView<'_>, mut mark: Option<(usize, &[u8])>, mut take: impl FnMut(Item<&[u8]>)) {
         let mut depth = 0_usize;
         let mut plies = 0;
-        let mut items = game.movetext.items();
-        if mark.is_none() && items.len() == game.history.len() && movetext.write_bare(game.history) {
-            items = &[];
-        }
-        for item in items.iter().map(|item| item.within(text)) {
+        for item in game.movetext.items().iter().map(|item| item.within(game.text)) {
             if let Some((_, comment)) = mark.take_if(|(ply, _)| *ply == plies && !matches!(item, Item::Nag(_))) {
-                movetext.write(Item::Comment(comment));
+                take(Item::Comment(comment));
             }
             plies += usize::from(depth == 0 && matches!(item, Item::Move(_)));
             depth += usize::from(matches!(item, Item::Open { .. }));
@@ -107,18 +118,15 @@ impl PgnStyle {
                 _ if is_stripped => {}
                 Item::Nag(_) if self.strips(Strip::Nags) => {}
                 Item::Escape(_) if self.strips(Strip::Comments) => {}
-                Item::Comment(comment) => self
-                    .kept_part(comment, game.is_sideline)
-                    .into_iter()
-                    .for_each(|kept| movetext.write(Item::Comment(&kept))),
-                item => movetext.write(item),
+                Item::Comment(comment) => {
+                    self.kept_part(comment, game.is_sideline).into_iter().for_each(|kept| take(Item::Comment(&kept)))
+                }
+                item => take(item),
             }
         }
         if let Some((_, comment)) = mark.filter(|(ply, _)| *ply == plies) {
-            movetext.write(Item::Comment(comment));
+            take(Item::Comment(comment));
         }
-        // Where tag and marker disagree both are kept, since either may be right.
-        movetext.finish(game.closing.outcome().filter(|_| !game.is_sideline).unwrap_or(game.outcome()));
     }
 
     /// `None` if stripping leaves nothing of the comment.

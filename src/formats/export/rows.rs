@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::column::Column;
 use super::row_text::{Printer, guard_csv_cell, write_csv_lines};
 use crate::chess::notation::Language;
-use crate::query::{Computed, Field, GameFacts, Line};
+use crate::query::{Field, GameFacts, Line, Property, Scope};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RowFormat {
@@ -86,9 +86,7 @@ impl RowWriter {
 
     /// Whether a column holds the moves of a whole game.
     pub fn has_move_lists(&self) -> bool {
-        self.fields
-            .iter()
-            .any(|field| matches!(field, Field::Computed(Computed::SanList | Computed::UciList | Computed::Movetext)))
+        self.fields.iter().any(|field| field.has(Property::HoldsMoves) && field.scope() == Scope::Game)
     }
 
     /// What comes before the first row.
@@ -132,7 +130,8 @@ impl RowWriter {
     fn write_text(&self, out: &mut Vec<u8>, columns: &[Column]) {
         let printers = Vec::from_iter(columns.iter().map(Printer::new));
         let rows = columns.first().map_or(0, Column::rows);
-        let cells = || printers.iter().zip(&self.fields).map(|(printer, field)| (printer, holds_moves(field)));
+        let cells =
+            || printers.iter().zip(&self.fields).map(|(printer, field)| (printer, field.has(Property::HoldsMoves)));
         // Many rows are faster a column at a time. One column alone may need quotes for an empty cell.
         if self.format == RowFormat::Csv && rows >= 8 && columns.len() > 1 {
             let cells = Vec::from_iter(cells().map(|(printer, holds_moves)| printer.csv_cells(holds_moves)));
@@ -153,10 +152,6 @@ impl RowWriter {
             out.extend_from_slice(b"}\n");
         }
     }
-}
-
-fn holds_moves(field: &Field) -> bool {
-    matches!(field, Field::Computed(Computed::SanList | Computed::UciList | Computed::LegalMoves | Computed::Movetext))
 }
 
 #[inline(always)]

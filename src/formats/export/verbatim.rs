@@ -6,8 +6,8 @@ use crate::chess::notation::Language;
 use crate::finding::Span;
 use crate::pgn::replay::GameView;
 use crate::pgn::syntax::{
-    BYTE_ORDER_MARK, Closing, Cursor, LONGEST_DOUBTFUL_COMMENT, LeadingText, has_blank_line, hidden_lines, is_line_end,
-    line_ending,
+    BYTE_ORDER_MARK, Closing, Cursor, LeadingText, MAX_DOUBTFUL_COMMENT_BYTES, has_blank_line, hidden_lines,
+    is_line_end, line_ending,
 };
 
 /// What must be known of a game, beside its text, to copy it.
@@ -120,7 +120,7 @@ impl Joiner {
             if newlines_lacking == 0 && provenance.finish == Finish::Closed { b"\n" } else { line_ending(text) };
         let after = Self {
             tail: Some(LastWritten { provenance, newline, newlines_lacking, opening: opening(text) }),
-            open_comment_reach: if provenance.finish == Finish::OpenComment { LONGEST_DOUBTFUL_COMMENT } else { 0 },
+            open_comment_reach: if provenance.finish == Finish::OpenComment { MAX_DOUBTFUL_COMMENT_BYTES } else { 0 },
         };
         // Whoever rewrote a game has seen the one before it, unless that came in another batch.
         self.join(out, text, Provenance { is_rewritten: false, ..provenance }, after)

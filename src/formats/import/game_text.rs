@@ -7,10 +7,11 @@ use foldhash::HashMap;
 
 use super::columns::{Column, Columns, Meaning};
 use super::doubts::{Doubts, Trouble};
+use super::mapped_row::MappedRow;
 use super::move_cell::{self, closing_marker};
 use super::move_notes::with_notes;
 use super::origin::Origin;
-use super::row::{Block, Cell, CellKind, MAX_ROW_BYTES, MappedRow, Row, too_long};
+use super::row::{Block, Cell, CellKind, MAX_ROW_BYTES, Row, too_long};
 use super::row_tags::RowTagger;
 use super::start::PositionFinder;
 use super::tag_writer::TagWriter;

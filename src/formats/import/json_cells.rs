@@ -226,9 +226,9 @@ impl Visitor<'_> for Key<'_> {
 
     fn visit_str<E: Error>(self, key: &str) -> Result<(), E> {
         // Each member repeats its path, so a long one would make much of little.
-        const LONGEST_KEY: usize = 128;
+        const MAX_KEY_BYTES: usize = 128;
         self.0.extend((!self.0.is_empty()).then_some(b'.'));
-        self.0.extend(key.bytes().take(LONGEST_KEY));
+        self.0.extend(key.bytes().take(MAX_KEY_BYTES));
         Ok(())
     }
 }

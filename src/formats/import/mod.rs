@@ -10,6 +10,7 @@ pub(crate) mod invariants;
 mod json_cells;
 mod json_rows;
 mod json_text;
+mod mapped_row;
 mod move_cell;
 mod move_lists;
 mod move_notes;

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::columns::{Column, Meaning};
+use super::mapped_row::MappedRow;
 use super::origin::Origin;
-use super::row::{CellKind, MappedRow};
+use super::row::{CellKind, is_null};
 use crate::chess::rules::Color;
 use crate::pgn::syntax::{GameResult, before_final_result};
 
@@ -30,13 +31,6 @@ pub(super) fn choose<'a>(row: &MappedRow<'a>) -> Result<(&'a Column, Cow<'a, [u8
 }
 
 const NOT_ONLY_TEXT: &str = "this row's list of moves holds something that is not text, such as a null";
-
-/// Whether a cell is blank, or has a word that programs write for a null.
-pub(super) fn is_null(cell: &[u8]) -> bool {
-    ["", "na", "n/a", "nan", "nat", "none", "null", "<na>"]
-        .iter()
-        .any(|word| word.as_bytes().eq_ignore_ascii_case(cell))
-}
 
 /// Whether a cell is null, or a mere count of the moves. `0000` is a null move.
 pub(super) fn holds_nothing(cell: &[u8]) -> bool {

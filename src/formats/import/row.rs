@@ -2,9 +2,7 @@
 
 use std::io;
 
-use super::columns::Column;
 use super::doubts::Doubts;
-use super::origin::Origin;
 use crate::finding::Span;
 use crate::pgn::syntax::MAX_GAME_BYTES;
 
@@ -15,6 +13,13 @@ pub(super) const BLOCK_BYTES: usize = 256 << 10;
 pub(super) const MAX_ROW_BYTES: usize = MAX_GAME_BYTES / 2;
 /// So much of a row that is too long is kept, to be shown.
 pub(super) const HEAD_BYTES: usize = 1 << 10;
+
+/// Whether a cell is blank, or has a word that programs write for a null.
+pub(super) fn is_null(cell: &[u8]) -> bool {
+    ["", "na", "n/a", "nan", "nat", "none", "null", "<na>"]
+        .iter()
+        .any(|word| word.as_bytes().eq_ignore_ascii_case(cell))
+}
 
 pub(super) fn too_long() -> String {
     format!("this row takes more than {} MiB", MAX_ROW_BYTES >> 20)
@@ -128,34 +133,5 @@ impl Row {
     pub(super) fn get(&self, name: &str) -> Option<&[u8]> {
         let cell = self.cells().find(|cell| cell.name == name.as_bytes())?;
         Some(cell.value.trim_ascii()).filter(|value| !value.is_empty())
-    }
-}
-
-/// A row with the meaning of each of its cells.
-pub(super) struct MappedRow<'a> {
-    pub row: &'a Row,
-    pub origin: Origin,
-    pub columns: &'a [Column],
-    /// For each cell, its index in `columns`.
-    pub places: &'a [usize],
-}
-
-impl<'a> MappedRow<'a> {
-    pub fn line(&self) -> u64 {
-        self.row.line
-    }
-
-    pub fn get(&self, name: &str) -> Option<&'a [u8]> {
-        self.row.get(name)
-    }
-
-    /// Each cell's column, and its value without the spaces around it.
-    pub fn cells(&self) -> impl Iterator<Item = (&'a Column, &'a [u8])> + use<'a> {
-        let columns = self.columns;
-        self.places.iter().zip(self.row.cells()).map(move |(&place, cell)| (&columns[place], cell.value.trim_ascii()))
-    }
-
-    pub fn filled_cells(&self) -> impl Iterator<Item = (&'a Column, &'a [u8])> + use<'a> {
-        self.cells().filter(|(column, value)| !value.is_empty() || column.kind == CellKind::Item)
     }
 }

@@ -7,9 +7,11 @@ use std::borrow::Cow;
 
 use super::columns::{Column, Columns, Meaning};
 use super::doubts::{Doubts, Trouble};
-use super::move_cell::{closing_marker, holds_nothing, is_null, result_of_mate};
+use super::mapped_row::MappedRow;
+use super::move_cell::{closing_marker, holds_nothing, result_of_mate};
 use super::origin::Origin;
-use super::row::{CellKind, MappedRow, Row};
+use super::row::is_null;
+use super::row::{CellKind, Row};
 use super::start::{PlaceOfPosition, PositionFinder};
 use super::tag_values::{TagValue, result_of_winner, time_tag};
 use super::tag_writer::TagWriter;

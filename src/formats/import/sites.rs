@@ -3,8 +3,9 @@
 use chrono::{DateTime, NaiveDateTime};
 
 use super::columns::{Column, Meaning};
+use super::mapped_row::MappedRow;
 use super::origin::Origin;
-use super::row::{MappedRow, Row};
+use super::row::Row;
 use super::tag_writer::TagWriter;
 use crate::chess::rules::Color;
 use crate::pgn::syntax::KnownTag;

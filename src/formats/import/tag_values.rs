@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use chrono::DateTime;
 
 use super::doubts::Trouble;
-use super::move_cell::is_null;
+use super::row::is_null;
 use crate::chess::rules::Color;
+use crate::pgn::syntax::integer;
 use crate::pgn::syntax::{DateReading, GameResult, KnownTag, means_unknown, read_date};
-use crate::query::integer;
 
 /// A cell, read as the value of some tag.
 pub(super) struct TagValue<'a> {

@@ -212,9 +212,12 @@ impl Arbiter {
             written.or_else(|| FileCapture::read(text.as_bytes(), self.language)?.written(&self.position).ok());
         let action = written.map(|written| written.action);
         let from_selected = match (action, self.selected) {
-            (Some(Action::Step { role: None, file: None, rank: None, captures: false, to, promotion }), Some(from)) => {
+            (
+                Some(Action::PieceMove { role: None, file: None, rank: None, captures: false, to, promotion }),
+                Some(from),
+            ) => {
                 let (file, rank) = (Some(from.file()), Some(from.rank()));
-                Some(Action::Step { role: None, file, rank, captures: false, to, promotion })
+                Some(Action::PieceMove { role: None, file, rank, captures: false, to, promotion })
             }
             _ => None,
         };
@@ -226,7 +229,7 @@ impl Arbiter {
         let Some(&plain) = actions.last() else {
             return said(format!("`{}` is neither a move nor a command; type help.", excerpt(text.as_bytes())));
         };
-        if let Action::Step { role: None, file: None, rank: None, captures: false, to, .. } = plain {
+        if let Action::PieceMove { role: None, file: None, rank: None, captures: false, to, .. } = plain {
             let is_target = actions.len() > 1 && resolve(&self.position, actions[0]).is_ok();
             if !is_target && self.position.board.color(self.position.turn()).contains(to) {
                 return self.select(to);
@@ -312,15 +315,15 @@ impl Arbiter {
 
     /// `d5` for `exd5`, which names no piece that could have been touched.
     fn is_unnamed_capture(&self, action: Action) -> bool {
-        let Action::Step { role: None, file: None, rank: None, to, .. } = action else { return false };
+        let Action::PieceMove { role: None, file: None, rank: None, to, .. } = action else { return false };
         let takes = |played: Move| played.role() == Role::Pawn && played.to() == to && self.position.is_capture(played);
         self.position.legal_moves().into_iter().any(takes)
     }
 
     /// For a pawn that reaches the last rank and is not replaced (7.5.2).
     fn queening(&self, action: Action) -> Option<Move> {
-        let Action::Step { role, file, rank, captures, to, promotion: None } = action else { return None };
-        resolve(&self.position, Action::Step { role, file, rank, captures, to, promotion: Some(Role::Queen) }).ok()
+        let Action::PieceMove { role, file, rank, captures, to, promotion: None } = action else { return None };
+        resolve(&self.position, Action::PieceMove { role, file, rank, captures, to, promotion: Some(Role::Queen) }).ok()
     }
 }
 

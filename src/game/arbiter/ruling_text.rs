@@ -6,7 +6,7 @@ use crate::chess::rules::{Color, Ending, Mating, Move, Obstacle, Position, Wing}
 use crate::finding::listed;
 
 /// Of a longer list of moves or of occurrences, the rest is counted.
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 impl Ruling {
     pub fn paragraphs(&self) -> Vec<String> {
@@ -187,8 +187,8 @@ fn difference(earlier: &Position, now: &Position) -> String {
 }
 
 fn abridged(mut items: Vec<String>, last_word: &str) -> String {
-    if items.len() > MOST_LISTED {
-        let more = items.drain(MOST_LISTED - 1..).count();
+    if items.len() > MAX_LISTED {
+        let more = items.drain(MAX_LISTED - 1..).count();
         items.push(format!("{more} more"));
     }
     listed(items, last_word)

@@ -19,7 +19,7 @@ impl Duty {
         if mover.can_be_met(position) {
             return Some(mover);
         }
-        let Action::Step { to, .. } = action else { return None };
+        let Action::PieceMove { to, .. } = action else { return None };
         Some(Self::Take(to)).filter(|duty| duty.can_be_met(position))
     }
 
@@ -50,7 +50,7 @@ impl Duty {
 /// The pieces that a move's text may mean.
 fn movers(position: &Position, action: Action) -> Bitboard {
     let (board, turn) = (&position.board, position.turn());
-    let Action::Step { role, file, rank, to, .. } = action else { return board.pieces(turn, Role::King) };
+    let Action::PieceMove { role, file, rank, to, .. } = action else { return board.pieces(turn, Role::King) };
     let pieces = if role.is_none() && rank.is_some() {
         board.color(turn)
     } else {

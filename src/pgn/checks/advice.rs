@@ -54,7 +54,6 @@ pub(super) fn for_illegal(position: &Position, span: Span, lexer: &Lexer<'_>, ef
 }
 
 /// The legal moves that look most like `written`, when no moves follow it.
-#[cfg(feature = "cli")]
 pub(crate) fn near_move(position: &Position, written: &[u8]) -> Option<String> {
     suggest(position, written, &[])
 }

@@ -5,7 +5,7 @@ use super::slips::Suspects;
 use super::written_line::Effort;
 use super::{Faults, Number};
 use crate::chess::notation::Language;
-use crate::chess::rules::{Color, Ending, History, Move, Position, Step};
+use crate::chess::rules::{Color, Ending, History, Move, MoveEntry, Position};
 use crate::finding::{Severity, Span};
 use crate::pgn::syntax::{Header, Kind, Lexer};
 
@@ -52,7 +52,7 @@ impl OpenLine {
 pub(crate) struct Suspended {
     pub line: OpenLine,
     /// The move that the variation replaces.
-    pub replaced: Option<Step>,
+    pub replaced: Option<MoveEntry>,
     pub opening: Span,
 }
 

@@ -1,10 +1,8 @@
 //! Findings as replay makes them: placed by offset, and carrying their repairs.
 
 use crate::chess::rules::Position;
-#[cfg(feature = "cli")]
 use crate::finding::Certainty;
 use crate::finding::{Code, Edit, Finding, Location, Severity, Span};
-#[cfg(feature = "cli")]
 use crate::pgn::checks::fault_summary::FaultSummary;
 
 #[derive(Debug, Clone)]
@@ -48,18 +46,15 @@ impl Fault {
     }
 
     /// That of its least certain edit.
-    #[cfg(feature = "cli")]
     pub fn certainty(&self) -> Option<Certainty> {
         self.edits.iter().map(|edit| edit.certainty).min()
     }
 
-    #[cfg(feature = "cli")]
     pub fn summary(&self) -> FaultSummary {
         FaultSummary { code: self.code, certainty: self.certainty(), start: self.span.start as u32 }
     }
 
     /// The message and the help, on one line.
-    #[cfg(feature = "cli")]
     pub fn explanation(&self) -> String {
         self.help.iter().fold(self.message.clone(), |message, help| format!("{message} ({help})"))
     }
@@ -74,10 +69,9 @@ impl Fault {
 pub(crate) struct Faults {
     pub list: Vec<Fault>,
     /// Those past the most that are kept of each code.
-    #[cfg(feature = "cli")]
     pub omitted: Vec<FaultSummary>,
     least: Severity,
-    most_per_code: usize,
+    max_per_code: usize,
     /// Of the warnings, only the traces of a wrong or missing move are wanted.
     pub wants_only_traces: bool,
     /// By code: how many the list holds.
@@ -87,13 +81,12 @@ pub(crate) struct Faults {
 }
 
 impl Faults {
-    pub fn new(least: Severity, most_per_code: usize) -> Self {
+    pub fn new(least: Severity, max_per_code: usize) -> Self {
         Self {
             list: Vec::new(),
-            #[cfg(feature = "cli")]
             omitted: Vec::new(),
             least,
-            most_per_code,
+            max_per_code,
             wants_only_traces: false,
             kept: [0; _],
             reported: 0,
@@ -114,7 +107,6 @@ impl Faults {
         for fault in self.list.extract_if(.., |fault| fault.span.start >= offset) {
             self.kept[fault.code as usize] -= 1;
         }
-        #[cfg(feature = "cli")]
         self.omitted.retain(|fault| (fault.start as usize) < offset);
     }
 
@@ -148,11 +140,10 @@ impl Faults {
     pub fn push(&mut self, make: impl FnOnce() -> Fault) {
         let fault = make();
         let kept = &mut self.kept[fault.code as usize];
-        if *kept < self.most_per_code {
+        if *kept < self.max_per_code {
             *kept += 1;
             self.list.push(fault);
         } else {
-            #[cfg(feature = "cli")]
             self.omitted.push(fault.summary());
         }
     }

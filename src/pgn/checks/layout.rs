@@ -4,7 +4,7 @@
 use super::Faults;
 use crate::finding::{Code, Edit, Span, listed};
 use crate::pgn::syntax::{
-    Cursor, Header, KnownTag, LONGEST_LINE, Tag, export_rank, has_blank_line, is_space, line_ending, lines,
+    Cursor, Header, KnownTag, MAX_LINE_CHARS, Tag, export_rank, has_blank_line, is_space, line_ending, lines,
 };
 
 /// The standard's limit on a string.
@@ -45,11 +45,11 @@ pub(crate) fn check_layout(text: &[u8], game: Span, header: &Header, faults: &mu
     check_line_ends(text, game, faults);
 
     let movetext = Span::new(header.tags.last().map_or(game.start, |tag| tag.span.end), game.end);
-    if let Some(long) = lines(text, movetext)
-        .find(|line| line.len() > LONGEST_LINE && String::from_utf8_lossy(line.of(text)).chars().count() > LONGEST_LINE)
-    {
+    if let Some(long) = lines(text, movetext).find(|line| {
+        line.len() > MAX_LINE_CHARS && String::from_utf8_lossy(line.of(text)).chars().count() > MAX_LINE_CHARS
+    }) {
         faults.report(Code::Layout, Span::empty(long.start), || {
-            format!("this line is longer than {LONGEST_LINE} characters")
+            format!("this line is longer than {MAX_LINE_CHARS} characters")
         });
     }
 }

@@ -2,19 +2,16 @@
 
 mod advice;
 mod bad_moves;
-#[cfg(feature = "cli")]
 mod bare_line;
 mod checker;
 mod diagnosis;
 mod fault;
-#[cfg(feature = "cli")]
 mod fault_summary;
 mod layout;
 mod move_number;
 mod moves;
 mod number_run;
 mod numbering;
-#[cfg(feature = "cli")]
 mod position_line;
 mod result;
 mod slips;
@@ -24,22 +21,17 @@ mod text;
 mod words;
 mod written_line;
 
-#[cfg(feature = "cli")]
 pub(crate) use advice::near_move;
-#[cfg(feature = "cli")]
 pub(crate) use bare_line::{line_prefix, start_from_bare_fen};
 pub(crate) use checker::{Advice, Checker, Draw, OpenLine, Previous, Suspended};
 pub(crate) use fault::{Fault, Faults};
-#[cfg(feature = "cli")]
 pub(crate) use fault_summary::FaultSummary;
 pub(crate) use layout::check_layout;
 pub(crate) use move_number::Number;
 pub(crate) use number_run::Sequel;
-#[cfg(feature = "cli")]
 pub(crate) use position_line::PositionLine;
 pub(crate) use result::check_result;
 pub(crate) use start::{Start, names_its_variant, start_from_tags};
-#[cfg(feature = "cli")]
 pub(crate) use start::{Variant, starts_as_chess960};
 pub(crate) use tags::check_tags;
 pub(crate) use text::{check_leading_text, is_wordless};

@@ -6,7 +6,7 @@ use crate::chess::rules::{Move, Position, Role, Square};
 use crate::finding::{Certainty, Edit, Span};
 
 /// With this many, a search has shown that it cannot choose.
-const MOST_SLIPS: usize = 5;
+const MAX_SLIPS: usize = 5;
 
 /// A move that may have been meant where another is written.
 #[derive(Debug, Clone, Copy)]
@@ -77,7 +77,7 @@ pub(super) fn find(
             let lacks_mark = marks_captures && unmarked.captures || marks_checks && unmarked.checks;
             if lacks_mark { &mut loose } else { &mut exact }.push(Slip { span: entry.span, position, meant });
         }
-        if exact.len() >= MOST_SLIPS {
+        if exact.len() >= MAX_SLIPS {
             break;
         }
     }
@@ -86,9 +86,9 @@ pub(super) fn find(
 
 /// Whether changing, adding or dropping one letter or digit makes `action` name `meant`.
 fn is_one_change_away(position: &Position, action: Action, meant: Move) -> bool {
-    let Action::Step { role, file, rank, captures, to, promotion } = action else { return false };
+    let Action::PieceMove { role, file, rank, captures, to, promotion } = action else { return false };
     let names_it = |(role, file, rank)| {
-        let changed = Action::Step { role, file, rank, captures, to: meant.to(), promotion: meant.promotion() };
+        let changed = Action::PieceMove { role, file, rank, captures, to: meant.to(), promotion: meant.promotion() };
         legal_move(position, changed) == Some(meant)
     };
     let changes = [to.file() != meant.to().file(), to.rank() != meant.to().rank(), promotion != meant.promotion()];
@@ -113,11 +113,11 @@ fn is_one_change_away(position: &Position, action: Action, meant: Move) -> bool 
 
 /// The same for a word that is no move, by its letters and digits.
 fn is_spelt_one_away(position: &Position, word: &[u8], meant: Move, language: &Language) -> bool {
-    const LONGEST_MOVE: usize = 16;
+    const MAX_MOVE_BYTES: usize = 16;
     let bare = |text: &[u8]| -> Vec<char> {
         String::from_utf8_lossy(text).chars().filter(|c| !"x+#=!?-".contains(*c)).collect()
     };
-    word.len() <= LONGEST_MOVE
+    word.len() <= MAX_MOVE_BYTES
         && [write_san, write_lan].into_iter().any(|write| {
             let mut spelt = Vec::new();
             write(&mut spelt, position, meant, language);
@@ -130,7 +130,7 @@ fn marks_of(word: &[u8], to: Square) -> Written {
     let captures = word.contains(&b'x');
     let mark = [(b'#', Mark::Mate), (b'+', Mark::Check)].into_iter().find(|(sign, _)| word.contains(sign));
     Written {
-        action: Action::Step { role: None, file: None, rank: None, captures, to, promotion: None },
+        action: Action::PieceMove { role: None, file: None, rank: None, captures, to, promotion: None },
         mark: mark.map_or(Mark::None, |(_, mark)| mark),
     }
 }

@@ -3,7 +3,6 @@
 use super::Faults;
 use crate::chess::notation::{Fen, FenFault, read_fen, text_of, write_castling};
 use crate::chess::rules::{Board, CastlingClaim, ClaimedRook, Color, Position, Role, Square};
-#[cfg(feature = "cli")]
 use crate::finding::Severity;
 use crate::finding::{Code, Edit, Span, listed};
 use crate::pgn::syntax::{Header, KnownTag, Tag, line_ending};
@@ -90,7 +89,6 @@ pub(crate) fn names_its_variant(text: &[u8], header: &Header) -> bool {
 }
 
 /// Whether the castling rights in the FEN tag make this a game of Chess960.
-#[cfg(feature = "cli")]
 pub(crate) fn starts_as_chess960(text: &[u8], header: &Header) -> bool {
     let start = start_from_tags(text, header, None, &mut Faults::new(Severity::Error, 1));
     matches!(start, Start::At(position) if position.chess960)

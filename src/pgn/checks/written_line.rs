@@ -73,7 +73,7 @@ pub(super) fn read_entries(lexer: &Lexer<'_>, most: usize, effort: &mut Effort) 
 }
 
 pub(super) fn says_capture(written: Written) -> bool {
-    matches!(written.action, Action::Step { captures: true, .. })
+    matches!(written.action, Action::PieceMove { captures: true, .. })
 }
 
 /// What is false about a mark on the move that led to `after`.

@@ -2,8 +2,8 @@
 //! At anything else it stops, having changed nothing, and the loop reads that token in full.
 
 use super::Item;
+use super::lane_mode::{Careful, Everyday, LaneMode};
 use super::main_loop::Replay;
-use super::manner::{Careful, Everyday, Manner};
 use super::movetext::Visitor;
 use crate::chess::notation::{common_castling, common_move, questioned_move};
 use crate::chess::rules::{Color, History, Move, Position};
@@ -33,10 +33,11 @@ impl Replay<'_, '_> {
     }
 
     #[inline(always)]
-    fn run_lane<M: Manner>(&mut self, manner: M, visitor: &mut impl Visitor) -> M {
-        let Some(lexer) = FastLexer::new(self.checker.text(), self.checker.lexer.cursor.at) else { return manner };
+    fn run_lane<M: LaneMode>(&mut self, lane_mode: M, visitor: &mut impl Visitor) -> M {
+        let Some(lexer) = FastLexer::new(self.checker.text(), self.checker.lexer.cursor.at) else { return lane_mode };
         let is_watching = self.checker.is_watching_for_draw();
-        let mut lane = Lane { lexer, manner, history: self.checker.history, is_watching, draw: &mut self.checker.draw };
+        let mut lane =
+            Lane { lexer, lane_mode, history: self.checker.history, is_watching, draw: &mut self.checker.draw };
         let [white, black] = &mut self.checker.line.positions;
         // Two copies of the body, so that each knows its colour.
         let mut turn = self.checker.line.turn;
@@ -49,19 +50,19 @@ impl Replay<'_, '_> {
             }
         }
         (self.checker.lexer.cursor.at, self.checker.line.turn) = (lane.lexer.at(), turn);
-        lane.manner
+        lane.lane_mode
     }
 }
 
 struct Lane<'a, M> {
     lexer: FastLexer<'a>,
-    manner: M,
+    lane_mode: M,
     history: &'a mut History,
     is_watching: bool,
     draw: &'a mut Draw,
 }
 
-impl<M: Manner> Lane<'_, M> {
+impl<M: LaneMode> Lane<'_, M> {
     /// Plays one move from `position` into `next`. `None` leaves the lane.
     #[inline(always)]
     fn ply(
@@ -72,14 +73,14 @@ impl<M: Manner> Lane<'_, M> {
         turn: &mut Color,
         visitor: &mut impl Visitor,
     ) -> Option<()> {
-        let (minds_blank_lines, manner) = (self.manner.is_strict(), &mut self.manner);
+        let (minds_blank_lines, lane_mode) = (self.lane_mode.is_strict(), &mut self.lane_mode);
         let word = self.lexer.skip_to_word(minds_blank_lines, |comment| {
-            manner.pass_comment();
+            lane_mode.pass_comment();
             visitor.visit(Item::Comment(comment))
         })?;
         let mut ahead = self.lexer;
         let word = ahead.skip_number(word, position.move_number(), us)?;
-        let word = self.manner.start_move(word, us, self.lexer.at(), &mut ahead)?;
+        let word = self.lane_mode.start_move(word, us, self.lexer.at(), &mut ahead)?;
         // `next` holds the position that a variation would start from. It is written over only for
         // what is surely a move, which the loop will then either play or reject.
         let (played, says_check) = match common_move(word) {
@@ -93,7 +94,7 @@ impl<M: Manner> Lane<'_, M> {
                 (played, says_check)
             }
         };
-        if says_check != next.is_check() || !self.manner.accept_move(word, position, played, next) {
+        if says_check != next.is_check() || !self.lane_mode.accept_move(word, position, played, next) {
             self.history.pop();
             return None;
         }

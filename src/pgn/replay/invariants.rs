@@ -17,7 +17,7 @@ thread_local! {
 fn summary_from(least: Severity, game: &GameView<'_>) -> String {
     let faults = game.faults.iter().filter(|fault| fault.code.severity() >= least);
     let faults = Vec::from_iter(faults.map(|fault| (fault.code, fault.span, &fault.message)));
-    format!("{:?}", (game.span, game.closing, &game.header.tags, game.verdict, game.movetext.items(), faults))
+    format!("{:?}", (game.span, game.closing, &game.header.tags, game.summary, game.movetext.items(), faults))
 }
 
 fn summary(game: &GameView<'_>) -> String {

@@ -78,7 +78,6 @@ pub(crate) struct Movetext {
 }
 
 /// An item, and where in the game it stands, as [`Walk::pass`] says.
-#[cfg(feature = "cli")]
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Visit {
     pub item: Item,
@@ -100,7 +99,6 @@ impl Movetext {
     }
 }
 
-#[cfg(feature = "cli")]
 impl Movetext {
     pub fn walk(&self, start: &Position) -> impl Iterator<Item = Visit> {
         let mut walk = Walk::new(start);

@@ -2,20 +2,17 @@
 
 use super::main_loop::Replay;
 use super::movetext::Movetext;
-use super::view::Verdict;
+use super::view::ReplaySummary;
 use super::{GameView, Item, Status};
 use crate::chess::notation::Language;
 use crate::chess::rules::{Board, Color, History, Position};
 use crate::finding::{Code, Severity, Span};
-#[cfg(feature = "cli")]
 use crate::pgn::checks::line_prefix;
-#[cfg(feature = "cli")]
 use crate::pgn::checks::start_from_bare_fen;
 use crate::pgn::checks::{
     Advice, Checker, Fault, Faults, Start, Suspended, check_layout, check_leading_text, check_result, check_tags,
     start_from_tags,
 };
-#[cfg(feature = "cli")]
 use crate::pgn::syntax::line_around;
 use crate::pgn::syntax::{
     Closing, Cursor, Header, KnownTag, LOOKAHEAD, LeadingText, Lexer, MAX_GAME_BYTES, starts_movetext,
@@ -30,11 +27,10 @@ pub(crate) struct Options {
     pub finds_traces: bool,
     pub advice: Advice,
     /// Of each code, a game keeps so many faults whole, and only counts the rest.
-    pub most_per_code: usize,
+    pub max_per_code: usize,
     /// Where games without a FEN tag start, if not from the usual position.
     pub start: Option<Position>,
     /// Each line is a game of bare moves.
-    #[cfg(feature = "cli")]
     pub is_lined: bool,
 }
 
@@ -45,9 +41,8 @@ impl Options {
             least,
             finds_traces: false,
             advice: Advice::Omitted,
-            most_per_code: usize::MAX,
+            max_per_code: usize::MAX,
             start: None,
-            #[cfg(feature = "cli")]
             is_lined: false,
         }
     }
@@ -98,7 +93,7 @@ pub(crate) struct Parser {
     faults: Faults,
     movetext: Movetext,
     suspended: Vec<Suspended>,
-    verdict: Option<Verdict>,
+    summary: Option<ReplaySummary>,
     /// For a game that is one line, the start that the line itself gives.
     line_start: Option<Start>,
 }
@@ -107,7 +102,7 @@ impl Parser {
     pub fn new(options: Options) -> Self {
         let wants_only_traces = options.finds_traces && options.least == Severity::Error;
         let least = if wants_only_traces { Severity::Warning } else { options.least };
-        let mut faults = Faults::new(least, options.most_per_code);
+        let mut faults = Faults::new(least, options.max_per_code);
         faults.wants_only_traces = wants_only_traces;
         Self {
             options,
@@ -116,7 +111,7 @@ impl Parser {
             faults,
             movetext: Movetext::default(),
             suspended: Vec::new(),
-            verdict: None,
+            summary: None,
             line_start: None,
         }
     }
@@ -130,7 +125,6 @@ impl Parser {
 
     /// Reads what precedes the game at `at`, and its tags.
     pub fn open<'t>(&mut self, text: &'t [u8], at: usize) -> OpenGame<'t> {
-        #[cfg(feature = "cli")]
         if self.options.is_lined {
             return self.open_line(text, at);
         }
@@ -151,7 +145,6 @@ impl Parser {
     }
 
     /// Takes the line at `at` as a game of its own: bare moves, perhaps after `fen <FEN> moves`.
-    #[cfg(feature = "cli")]
     fn open_line<'t>(&mut self, text: &'t [u8], at: usize) -> OpenGame<'t> {
         self.clear();
         let line = &text[..line_around(text, Span::new(at, text.len()), at).end];
@@ -171,7 +164,7 @@ impl Parser {
         self.faults.clear();
         self.movetext.clear();
         self.history.restore(0, None);
-        (self.verdict, self.line_start) = (None, None);
+        (self.summary, self.line_start) = (None, None);
     }
 
     /// Reads the rest of the game.
@@ -184,7 +177,7 @@ impl Parser {
             _ if !opened.leading_text.leads_to_game => {}
             Depth::Skim => opened.lexer.skip_to_end(),
             Depth::Replay | Depth::Annotations => {
-                self.verdict = Some(self.judge(opened, depth));
+                self.summary = Some(self.judge(opened, depth));
                 if self.faults.list.len() > 1 {
                     self.faults.list.sort_by_key(|fault| fault.span.start);
                 }
@@ -209,20 +202,18 @@ impl Parser {
         self.faults.report(Code::TooLarge, Span::empty(start), || {
             format!("this game takes more than {} MiB, and was not read", MAX_GAME_BYTES >> 20)
         });
-        self.verdict = Some(Verdict { status: Status::Invalid, is_legal: false, last: None, ending: None });
+        self.summary = Some(ReplaySummary { status: Status::Invalid, is_legal: false, last: None, ending: None });
     }
 
     /// Refuses the game just read, which stands for a row of a table that has none.
-    #[cfg(feature = "cli")]
     #[cold]
     pub fn refuse_as_bad_row(&mut self, opened: &OpenGame<'_>, reason: &[u8]) {
         let span = self.header.tags.first().map_or(Span::empty(opened.leading_text.span.end), |first| first.span);
         self.replace_faults(Fault::new(Code::BadRow, span, String::from_utf8_lossy(reason).into_owned()));
-        self.verdict = Some(Verdict { status: Status::Invalid, is_legal: false, last: None, ending: None });
+        self.summary = Some(ReplaySummary { status: Status::Invalid, is_legal: false, last: None, ending: None });
     }
 
     /// Gives the text just read this fault alone.
-    #[cfg(feature = "cli")]
     #[cold]
     pub fn replace_faults(&mut self, fault: Fault) {
         self.faults.clear();
@@ -236,18 +227,16 @@ impl Parser {
             leading_text: opened.leading_text,
             header: &self.header,
             closing: opened.lexer.closing,
-            verdict: self.verdict.as_ref(),
+            summary: self.summary.as_ref(),
             history: &self.history,
             faults: &self.faults.list,
-            #[cfg(feature = "cli")]
             omitted_faults: &self.faults.omitted,
             movetext: &self.movetext,
-            #[cfg(feature = "cli")]
             is_sideline: false,
         }
     }
 
-    fn judge(&mut self, opened: &mut OpenGame<'_>, depth: Depth) -> Verdict {
+    fn judge(&mut self, opened: &mut OpenGame<'_>, depth: Depth) -> ReplaySummary {
         let (text, lexer) = (opened.lexer.cursor.text, &mut opened.lexer);
 
         let start = match self.line_start {
@@ -263,7 +252,7 @@ impl Parser {
             self.faults.forget_from(opened.leading_text.span.end);
             self.history.restore(0, None);
             self.movetext.clear();
-            return Verdict { status: Status::Unsupported, is_legal: false, last, ending: None };
+            return ReplaySummary { status: Status::Unsupported, is_legal: false, last, ending: None };
         }
 
         if self.faults.wants_warning(Code::BadTag) {
@@ -279,9 +268,9 @@ impl Parser {
         }
         let is_legal = !self.faults.list.iter().any(Fault::is_error);
         let ending = last.and_then(|last| self.history.ending(&last));
-        let mut verdict = Verdict { status: Status::Invalid, is_legal, last, ending };
+        let mut summary = ReplaySummary { status: Status::Invalid, is_legal, last, ending };
         if is_legal && check_result(lexer, &self.header, last.as_ref(), ending, &mut self.faults) {
-            verdict.status = Status::Valid;
+            summary.status = Status::Valid;
         }
         if opened.is_line {
             self.faults.list.retain(|fault| ![Code::MissingResult, Code::MoveNumberFormat].contains(&fault.code));
@@ -293,7 +282,7 @@ impl Parser {
                 &mut self.faults,
             );
         }
-        verdict
+        summary
     }
 
     /// The last legal position, unless the moves show that this is another variant.

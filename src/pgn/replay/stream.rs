@@ -105,7 +105,6 @@ impl GameStream {
 }
 
 /// For a pipeline, whose workers read most of the text elsewhere.
-#[cfg(feature = "cli")]
 impl GameStream {
     /// Whether the text that comes next starts at a game.
     pub fn is_between_games(&self) -> bool {

@@ -1,28 +1,19 @@
 //! A game that has been read, borrowed from its text and its parser.
 
-#[cfg(feature = "cli")]
 use std::borrow::Cow;
 
 use super::movetext::Movetext;
-#[cfg(feature = "cli")]
 use crate::chess::notation::{Action, Language, Written};
 use crate::chess::rules::{Ending, History, Position};
-#[cfg(feature = "cli")]
 use crate::finding::Certainty;
-#[cfg(feature = "cli")]
 use crate::finding::excerpt;
 use crate::finding::{Finding, Location, Span};
 use crate::pgn::checks::Fault;
-#[cfg(feature = "cli")]
 use crate::pgn::checks::FaultSummary;
-#[cfg(feature = "cli")]
 use crate::pgn::syntax::Cursor;
-#[cfg(feature = "cli")]
 use crate::pgn::syntax::GameResult;
-#[cfg(feature = "cli")]
 use crate::pgn::syntax::KnownTag;
 use crate::pgn::syntax::{Closing, Header, LeadingText, Locator};
-#[cfg(feature = "cli")]
 use crate::pgn::syntax::{Kind, Lexer};
 
 /// What replaying a [`Game`](crate::Game) showed.
@@ -38,7 +29,6 @@ pub enum Status {
 }
 
 impl Status {
-    #[cfg(feature = "cli")]
     pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Valid => "valid",
@@ -49,7 +39,7 @@ impl Status {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Verdict {
+pub(crate) struct ReplaySummary {
     pub status: Status,
     /// Every move replays; the result may yet be wrong.
     pub is_legal: bool,
@@ -68,17 +58,15 @@ pub(crate) struct GameView<'a> {
     pub header: &'a Header,
     pub closing: Closing,
     /// `None` if the moves were passed over.
-    pub verdict: Option<&'a Verdict>,
+    pub summary: Option<&'a ReplaySummary>,
     /// The main line, as far as it is legal.
     pub history: &'a History,
     pub faults: &'a [Fault],
-    /// The faults past [the most](super::Options::most_per_code) that are kept whole.
-    #[cfg(feature = "cli")]
+    /// The faults past [the most](super::Options::max_per_code) that are kept whole.
     pub omitted_faults: &'a [FaultSummary],
     /// Empty unless it was asked for.
     pub movetext: &'a Movetext,
     /// The moves are one of the game's variations, so its result is not theirs.
-    #[cfg(feature = "cli")]
     pub is_sideline: bool,
 }
 
@@ -98,24 +86,23 @@ impl<'a> GameView<'a> {
     }
 
     pub fn status(&self) -> Option<Status> {
-        self.verdict.map(|verdict| verdict.status)
+        self.summary.map(|summary| summary.status)
     }
 
     pub fn is_legal(&self) -> bool {
-        self.verdict.is_some_and(|verdict| verdict.is_legal)
+        self.summary.is_some_and(|summary| summary.is_legal)
     }
 
     pub fn last(&self) -> Option<&'a Position> {
-        self.verdict?.last.as_ref()
+        self.summary?.last.as_ref()
     }
 
     pub fn ending(&self) -> Option<Ending> {
-        self.verdict?.ending
+        self.summary?.ending
     }
 }
 
 /// What only commands ask.
-#[cfg(feature = "cli")]
 impl<'a> GameView<'a> {
     /// The offset of the first tag or move.
     #[expect(clippy::misnamed_getters, reason = "the game starts where its leading_text ends")]

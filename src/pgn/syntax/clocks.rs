@@ -24,7 +24,6 @@ pub(crate) fn clock(comment: &[u8]) -> Option<f64> {
 }
 
 /// The parts of a comment that tell of time left, or are commands about time.
-#[cfg(feature = "cli")]
 pub(crate) fn clock_spans(comment: &[u8]) -> impl Iterator<Item = Span> {
     let times = commands(comment).filter(|command| matches!(command.name, b"clk" | b"clkc" | b"emt" | b"egt" | b"mct"));
     times.map(|command| command.span).chain(time_left(comment).map(|(_, span)| span))

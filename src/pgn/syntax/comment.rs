@@ -6,9 +6,9 @@ use super::tag::{Context, is_tag};
 use super::{Cursor, scan};
 
 /// A comment that holds what looks like a new game must close within this many bytes.
-pub(crate) const LONGEST_DOUBTFUL_COMMENT: usize = 1 << 20;
+pub(crate) const MAX_DOUBTFUL_COMMENT_BYTES: usize = 1 << 20;
 
-const LONGEST_COMMON_COMMENT: usize = 1 << 14;
+const MAX_COMMON_COMMENT_BYTES: usize = 1 << 14;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum CommentEnd {
@@ -26,7 +26,7 @@ pub(super) fn common_comment(text: &[u8], at: usize) -> Option<usize> {
     let mut braces = scan::matches(block, b'{', b'}', 0);
     while braces == 0 {
         base += scan::BLOCK;
-        block = scan::block(text, base).filter(|_| base - at < LONGEST_COMMON_COMMENT)?;
+        block = scan::block(text, base).filter(|_| base - at < MAX_COMMON_COMMENT_BYTES)?;
         braces = scan::matches(block, b'{', b'}', 0);
     }
     let brace = braces.trailing_zeros() as usize;
@@ -48,7 +48,7 @@ pub(super) fn is_short_clock(text: &[u8], at: usize) -> bool {
 /// The end of the comment that opens at the cursor.
 pub(super) fn comment_end(cursor: &mut Cursor<'_>) -> CommentEnd {
     let (text, inside) = (cursor.text, cursor.at + 1);
-    let limit = text.len().min(inside + LONGEST_DOUBTFUL_COMMENT);
+    let limit = text.len().min(inside + MAX_DOUBTFUL_COMMENT_BYTES);
     match memchr2(b'{', b'}', &text[inside..limit]) {
         Some(distance) if text[inside + distance] == b'}' => CommentEnd::Closed(inside + distance + 1),
         found => {

@@ -36,18 +36,18 @@ pub(crate) fn padding(input: &[u8]) -> usize {
         [b'<', b'b' | b'B', b'r' | b'R', rest @ ..] => match rest {
             [b'>', ..] => 4,
             [b'/', b'>', ..] => 5,
-            [b' ', b'/', b'>', ..] => LONGEST_PADDING,
+            [b' ', b'/', b'>', ..] => MAX_PADDING_BYTES,
             _ => 0,
         },
         _ => 0,
     }
 }
 
-const LONGEST_PADDING: usize = "<br />".len();
+const MAX_PADDING_BYTES: usize = "<br />".len();
 
 /// The length of the padding at the end of `text`.
 pub(crate) fn final_padding(text: &[u8]) -> usize {
-    (1..=text.len().min(LONGEST_PADDING)).find(|&len| padding(&text[text.len() - len..]) == len).unwrap_or(0)
+    (1..=text.len().min(MAX_PADDING_BYTES)).find(|&len| padding(&text[text.len() - len..]) == len).unwrap_or(0)
 }
 
 /// Whether `gap`, which is white space, holds a whole empty line.

@@ -2,7 +2,7 @@
 
 use memchr::{memchr2, memchr2_iter};
 
-use super::comment::LONGEST_DOUBTFUL_COMMENT;
+use super::comment::MAX_DOUBTFUL_COMMENT_BYTES;
 use super::result::before_final_result;
 use super::tag::{Context, is_tag};
 use super::{Cursor, LOOKAHEAD, has_blank_line, is_space, resume_point};
@@ -53,10 +53,10 @@ pub(crate) fn certain_tag(text: &[u8], is_whole: bool) -> Option<usize> {
     let mut from = 0;
     loop {
         let tag = from + resume_point(&text[from..])?;
-        let ahead = &text[tag..text.len().min(tag + LONGEST_DOUBTFUL_COMMENT)];
+        let ahead = &text[tag..text.len().min(tag + MAX_DOUBTFUL_COMMENT_BYTES)];
         match memchr2(b'{', b'}', ahead) {
             Some(brace) if ahead[brace] == b'}' => from = tag + brace,
-            None if ahead.len() < LONGEST_DOUBTFUL_COMMENT && !is_whole => return None,
+            None if ahead.len() < MAX_DOUBTFUL_COMMENT_BYTES && !is_whole => return None,
             _ => return Some(tag),
         }
     }

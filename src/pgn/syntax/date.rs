@@ -51,7 +51,6 @@ impl Date {
     }
 
     /// The runs of days that it may stand for, each by its first and last day. Without a year there are none.
-    #[cfg(feature = "cli")]
     pub fn runs_of_days(self) -> impl Iterator<Item = [[u16; 3]; 2]> {
         self.month.map_or(1..=12, |month| month..=month).filter_map(move |month| {
             let in_month = Self { month: Some(month), ..self };
@@ -60,7 +59,6 @@ impl Date {
         })
     }
 
-    #[cfg(feature = "cli")]
     pub fn parts(self) -> [Option<u16>; 3] {
         [self.year, self.month, self.day]
     }

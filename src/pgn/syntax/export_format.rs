@@ -1,7 +1,7 @@
 //! What the standard's export format fixes, for its writer and its checks alike.
 
 /// In characters.
-pub(crate) const LONGEST_LINE: usize = 79;
+pub(crate) const MAX_LINE_CHARS: usize = 79;
 
 /// The seven required tags come first, in their order, and the others follow in ASCII order.
 pub(crate) fn export_rank(name: &[u8]) -> (usize, &[u8]) {

@@ -70,9 +70,9 @@ fn class(word: u64) -> Byte {
 /// Whether the white space at the end of `text` holds a blank line, or is too long to look through.
 #[inline(never)]
 fn may_end_blank_line(text: &[u8]) -> bool {
-    const LONGEST: usize = 16;
-    let gap = text.iter().rev().take(LONGEST).take_while(|&&byte| is_space(byte)).count();
-    gap == LONGEST || has_blank_line(&text[text.len() - gap..])
+    const MAX_LEN: usize = 16;
+    let gap = text.iter().rev().take(MAX_LEN).take_while(|&&byte| is_space(byte)).count();
+    gap == MAX_LEN || has_blank_line(&text[text.len() - gap..])
 }
 
 impl<'a> FastLexer<'a> {

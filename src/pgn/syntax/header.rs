@@ -1,6 +1,5 @@
 //! A game's tags, and where they stop.
 
-#[cfg(feature = "cli")]
 use std::borrow::Cow;
 use std::collections::HashMap;
 
@@ -61,12 +60,10 @@ impl Header {
     }
 
     /// The tag of this name in any letter case.
-    #[cfg(feature = "cli")]
     pub fn find(&self, text: &[u8], name: &[u8]) -> Option<&Tag> {
         self.tags.iter().rev().find(|tag| tag.name.of(text).eq_ignore_ascii_case(name))
     }
 
-    #[cfg(feature = "cli")]
     #[inline]
     pub fn value<'a>(&self, text: &'a [u8], known: KnownTag) -> Option<Cow<'a, [u8]>> {
         self.get(known).map(|tag| tag.unescaped(text))

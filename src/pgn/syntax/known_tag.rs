@@ -87,7 +87,6 @@ impl KnownTag {
 
     /// The tag that a table's column stands for, as `white elo`, `white_rating` and `players.white.rating` stand for
     /// WhiteElo.
-    #[cfg(feature = "cli")]
     pub fn from_column_name(name: &str) -> Option<Self> {
         let name = squeezed(name);
         let name = name.strip_prefix("players").unwrap_or(&name);
@@ -109,7 +108,6 @@ impl KnownTag {
 }
 
 /// A column's name in small letters, and without what parts its words.
-#[cfg(feature = "cli")]
 pub(crate) fn squeezed(name: &str) -> String {
     name.chars().filter(|c| !c.is_whitespace() && !"_-.".contains(*c)).map(|c| c.to_ascii_lowercase()).collect()
 }

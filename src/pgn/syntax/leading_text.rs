@@ -7,7 +7,7 @@ use crate::chess::notation::Language;
 use crate::finding::Span;
 
 /// Longer text is handed over in pieces, so that a file of anything else needs little memory.
-const LONGEST_LEADING_TEXT: usize = 16 << 20;
+const MAX_LEADING_TEXT_BYTES: usize = 16 << 20;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct LeadingText {
@@ -39,7 +39,7 @@ impl LeadingText {
         let mut comments_from = None;
 
         loop {
-            let limit = text.len().min(start + LONGEST_LEADING_TEXT);
+            let limit = text.len().min(start + MAX_LEADING_TEXT_BYTES);
             cursor.text = &text[..limit.max(cursor.at)];
             cursor.skip_spaces_and_padding();
             cursor.text = text;

@@ -227,7 +227,7 @@ fn starts_first_move(cursor: &Cursor<'_>, language: &Language) -> bool {
 }
 
 /// A larger number with a full stop is a year at the end of a sentence.
-const LARGEST_FIRST_NUMBER: u32 = 999;
+const MAX_FIRST_NUMBER: u32 = 999;
 
 /// Whether a game without tags starts at the cursor: a bare move, or a number and then what is or
 /// was meant to be a move. `1. Introduction` starts none, and nor does a line of a binary file.
@@ -247,12 +247,10 @@ pub(crate) fn starts_movetext(cursor: &Cursor<'_>, language: &Language) -> bool 
         match token.kind {
             Kind::Move(Written { action, .. }) => {
                 return is_numbered
-                    || matches!(action, Action::Step { .. })
+                    || matches!(action, Action::PieceMove { .. })
                     || token.span.of(ahead).starts_with(b"O-O");
             }
-            Kind::Number { value, dots }
-                if !is_numbered && (dots > 0 || value == 1) && value <= LARGEST_FIRST_NUMBER =>
-            {
+            Kind::Number { value, dots } if !is_numbered && (dots > 0 || value == 1) && value <= MAX_FIRST_NUMBER => {
                 is_numbered = true
             }
             Kind::Open if token.span.start == 0 => {}

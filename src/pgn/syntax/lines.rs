@@ -71,7 +71,6 @@ pub(crate) fn line_ending(text: &[u8]) -> &'static [u8] {
 }
 
 /// The text of each line between games, without the padding before it.
-#[cfg(feature = "cli")]
 pub(crate) fn hidden_lines(text: &[u8], span: Span) -> impl Iterator<Item = Span> {
     lines(text, span).map(|line| Span::new(after_padding(text, line), line.end)).filter(|line| !line.is_empty())
 }

@@ -21,7 +21,6 @@ pub enum Evaluation {
     Mate(i32),
 }
 
-#[cfg(feature = "cli")]
 impl Evaluation {
     /// As Lichess writes it. A mate that has been given needs none.
     pub(crate) fn command(self) -> Option<String> {
@@ -44,7 +43,6 @@ pub(crate) struct Measures {
     pub spent: Option<f64>,
 }
 
-#[cfg(feature = "cli")]
 impl Measures {
     /// With what it lacks taken from `other`.
     pub fn or(self, other: Self) -> Self {
@@ -134,7 +132,6 @@ impl WrittenMeasures {
     }
 
     /// For moves other than those that the game's first comment speaks of.
-    #[cfg(feature = "cli")]
     pub fn forget_profile(&mut self) {
         self.profile = None;
     }

@@ -2,8 +2,8 @@
 
 use super::{has_blank_line, is_space};
 
-const LONGEST_REMARK: usize = 300;
-const LONGEST_AFTERTHOUGHT: usize = 1 << 14;
+const MAX_REMARK_BYTES: usize = 300;
+const MAX_AFTERTHOUGHT_BYTES: usize = 1 << 14;
 
 /// How the words start with which people close a game.
 const CLOSING_WORDS: [&str; 20] = [
@@ -37,7 +37,7 @@ const CASTLING_WORDS: [&str; 7] = ["castl", "roch", "roque", "enroque", "arrocco
 pub(super) fn remark_len(input: &[u8]) -> Option<usize> {
     let closing = if input[0] == b'(' { b')' } else { b']' };
     input.get(1).filter(|first| first.is_ascii_alphabetic() || !first.is_ascii())?;
-    let ahead = &input[..input.len().min(LONGEST_REMARK)];
+    let ahead = &input[..input.len().min(MAX_REMARK_BYTES)];
     let is_stop = |pair: &[u8]| is_square(pair) || b"()[]{};\"%".contains(&pair[1]);
     let end = 1 + ahead.windows(2).position(is_stop)?;
     let words = || input[1..end].split(|&byte| is_space(byte));
@@ -52,7 +52,7 @@ pub(super) fn remark_len(input: &[u8]) -> Option<usize> {
 /// `Err` if the text ends first.
 pub(super) fn afterthought_len(input: &[u8]) -> Result<Option<usize>, ()> {
     let (mut depth, mut gap_start) = (0_usize, 0);
-    for (at, &byte) in input.iter().enumerate().take(LONGEST_AFTERTHOUGHT) {
+    for (at, &byte) in input.iter().enumerate().take(MAX_AFTERTHOUGHT_BYTES) {
         if is_space(byte) {
             continue;
         }
@@ -66,7 +66,7 @@ pub(super) fn afterthought_len(input: &[u8]) -> Result<Option<usize>, ()> {
         }
         gap_start = at + 1;
     }
-    if input.len() < LONGEST_AFTERTHOUGHT { Err(()) } else { Ok(None) }
+    if input.len() < MAX_AFTERTHOUGHT_BYTES { Err(()) } else { Ok(None) }
 }
 
 fn is_square(pair: &[u8]) -> bool {

@@ -22,7 +22,6 @@ pub(crate) enum GameResult {
 }
 
 impl GameResult {
-    #[cfg(feature = "cli")]
     pub const ALL: [Self; 7] = [
         Self::Win(Color::White),
         Self::Draw,
@@ -49,7 +48,6 @@ impl GameResult {
     }
 
     /// With colours swapped.
-    #[cfg(feature = "cli")]
     pub fn turned(self) -> Self {
         match self {
             Self::Win(color) => Self::Win(!color),
@@ -59,7 +57,6 @@ impl GameResult {
     }
 
     /// The half points that `color` scores, if there is a result.
-    #[cfg(feature = "cli")]
     pub fn half_points(self, color: Color) -> Option<u8> {
         match self {
             Self::Win(winner) if winner == color => Some(2),
@@ -107,7 +104,6 @@ const STANDARD: [GameResult; 4] =
     [GameResult::Win(Color::White), GameResult::Win(Color::Black), GameResult::Draw, GameResult::Unknown];
 
 /// What stands before a standard result with which `text` ends.
-#[cfg(feature = "cli")]
 pub(crate) fn before_final_result(text: &[u8]) -> Option<&[u8]> {
     STANDARD.iter().find_map(|result| text.strip_suffix(result.name().as_bytes()))
 }

@@ -16,7 +16,7 @@ use crate::chess::notation::{NO_MATCH, Parsed, counter};
 use crate::finding::Span;
 
 /// Anything larger stands for a mate.
-const MOST_CENTIPAWNS: u32 = 99_900;
+const MAX_CENTIPAWNS: u32 = 99_900;
 
 /// Many engines give a mate as 30,000, 32,000 or 32,767 centipawns less its distance, each in its own way.
 const MATES_IN_CENTIPAWNS: RangeInclusive<u32> = 29_000..=32_768;
@@ -101,7 +101,6 @@ fn c_chess_cli_score(comment: &[u8]) -> Option<Score> {
 }
 
 /// The parts of a comment that are read as evaluations.
-#[cfg(feature = "cli")]
 pub(crate) fn evaluation_spans(comment: &[u8]) -> impl Iterator<Item = Span> {
     let commanded = commands(comment).filter_map(|command| eval_command(comment, command));
     let scores = commanded.chain(whites_view(comment)).chain(leading_score(comment));
@@ -294,14 +293,13 @@ fn pawns(count: f64) -> Option<Size> {
 
 pub(super) fn centipawns(count: i32) -> Option<Size> {
     let size = count.unsigned_abs();
-    (size <= MOST_CENTIPAWNS && !MATES_IN_CENTIPAWNS.contains(&size)).then_some(Size::Centipawns(count))
+    (size <= MAX_CENTIPAWNS && !MATES_IN_CENTIPAWNS.contains(&size)).then_some(Size::Centipawns(count))
 }
 
 /// ChessBase's `[%evp 0,2,19,31,-14]`: a first ply, a last, and White's centipawns after each.
 pub(super) struct Profile {
     pub first_ply: usize,
     pub sizes: Vec<Option<Size>>,
-    #[cfg(feature = "cli")]
     span: Span,
 }
 
@@ -316,13 +314,11 @@ pub(super) fn profile(comment: &[u8]) -> Option<Profile> {
     (usize::try_from(last - first + 1) == Ok(scores.len())).then(|| Profile {
         first_ply,
         sizes: scores.iter().map(|&score| centipawns(score)).collect(),
-        #[cfg(feature = "cli")]
         span: command.span,
     })
 }
 
 /// The part of a comment that gives a score for each move of the main line.
-#[cfg(feature = "cli")]
 pub(crate) fn profile_span(comment: &[u8]) -> Option<Span> {
     profile(comment).map(|profile| profile.span)
 }

@@ -42,7 +42,6 @@ pub(crate) const MOVES_COLUMNS: [&str; 5] = ["pgn", "movetext", "moves", "san", 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct TableStart<'a> {
     /// Titles, empty rows, and the line that tells Excel the delimiter.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands read tables"))]
     pub above: &'a [u8],
     pub heading: &'a [u8],
     pub below: &'a [u8],

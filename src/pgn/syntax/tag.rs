@@ -234,9 +234,9 @@ fn quoted_value(input: &[u8]) -> Parsed<'_, &[u8]> {
 #[cold]
 fn wrapped_value(cursor: &Cursor<'_>) -> Option<(Span, usize, Option<Damage>)> {
     /// The standard allows 255 characters.
-    const LONGEST_VALUE: usize = 600;
+    const MAX_VALUE_BYTES: usize = 600;
     let inside = cursor.rest().strip_prefix(b"\"")?;
-    let len = inside.iter().take(LONGEST_VALUE).position(|byte| b"\"[]".contains(byte))?;
+    let len = inside.iter().take(MAX_VALUE_BYTES).position(|byte| b"\"[]".contains(byte))?;
     let (value, after) = inside.split_at(len);
     let ends_line = |rest: &[u8]| rest.iter().find(|&&byte| byte != b' ').is_none_or(|&byte| is_line_end(byte));
     let is_wrapped = after.strip_prefix(b"\"]").is_some_and(ends_line)

@@ -11,7 +11,6 @@ use nom::sequence::{delimited, preceded, terminated};
 use super::commands::decimal;
 use crate::chess::notation::{NO_MATCH, Parsed, counter};
 
-#[cfg(feature = "cli")]
 pub(crate) const SPEEDS: [&str; 6] = ["ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence"];
 pub(super) const CORRESPONDENCE: usize = 5;
 

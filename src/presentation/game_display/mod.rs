@@ -2,7 +2,7 @@
 
 mod glyphs;
 mod heading;
-mod layout;
+mod paragraphs;
 mod position_game;
 mod prose;
 mod shown_game;
@@ -10,7 +10,7 @@ mod shown_game;
 pub(crate) use glyphs::nag_text;
 pub(crate) use glyphs::{clock_text, evaluation_text};
 pub(crate) use heading::{Heading, date_text};
-pub(crate) use layout::{Paragraph, Run};
+pub(crate) use paragraphs::{Paragraph, Run};
 pub(crate) use position_game::game_of_position;
 pub(crate) use prose::words_of;
 pub(crate) use shown_game::{ShownGame, Step};

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::Heading;
 use super::glyphs::{DIAGRAM_NAG, nag_text};
-use super::layout::{Paragraph, Run, Setting, Typesetter};
+use super::paragraphs::{Paragraph, Run, Setting, Typesetter};
 use super::prose::{Prose, prose};
 use crate::chess::notation::{Language, move_label, text_of, write_san};
 use crate::chess::rules::{Color, Move, Position};

@@ -5,7 +5,6 @@ use std::cmp::Ordering;
 use foldhash::HashSet;
 use regex::bytes::Regex;
 
-use super::condition::Condition;
 use crate::pgn::syntax::{Date, read_date};
 use crate::query::fields::{Field, Value, natural_key};
 
@@ -64,29 +63,8 @@ impl Comparison {
 }
 
 /// A number as a key, with the two zeros as one.
-fn number_key(number: f64) -> u64 {
+pub(super) fn number_key(number: f64) -> u64 {
     (number + 0.0).to_bits()
-}
-
-impl Condition {
-    /// Holds if any of these tests of one field for equality does.
-    pub(super) fn any_equality(field: &Field, mut choices: Vec<Self>) -> Self {
-        let mut texts = HashSet::default();
-        let mut numbers = HashSet::default();
-        // A few tests are as fast in turn, and a move is then found without being spelt.
-        if choices.len() > 8 {
-            choices.retain(|choice| {
-                match choice {
-                    Self::Test(_, Test::Compare(_, Operand::Text(text))) => texts.insert(text.clone().into_bytes()),
-                    Self::Test(_, Test::Compare(_, Operand::Number(number))) => numbers.insert(number_key(*number)),
-                    _ => return true,
-                };
-                false
-            });
-            choices.push(Self::Test(field.clone(), Test::Among { texts, numbers }));
-        }
-        Self::Any(choices)
-    }
 }
 
 impl Test {

@@ -1,6 +1,8 @@
 //! The typed tree of a condition, and what can be said of it for a game as a whole.
 
-use super::comparison::Test;
+use foldhash::HashSet;
+
+use super::comparison::{Operand, Test, number_key};
 use super::material::Material;
 use super::number::Relation;
 use super::squares::Squares;
@@ -8,6 +10,7 @@ use crate::chess::rules::{Board, Color, Move};
 use crate::pgn::checks::names_its_variant;
 use crate::pgn::replay::Depth;
 use crate::query::facts::{GameFacts, Reach};
+use crate::query::fields::Property;
 use crate::query::fields::{Computed, Field, Scope};
 
 #[derive(Debug, Clone)]
@@ -70,6 +73,25 @@ pub(crate) enum Known {
 }
 
 impl Condition {
+    /// Holds if any of these tests of one field for equality does.
+    pub(super) fn any_equality(field: &Field, mut choices: Vec<Self>) -> Self {
+        let mut texts = HashSet::default();
+        let mut numbers = HashSet::default();
+        // A few tests are as fast in turn, and a move is then found without being spelt.
+        if choices.len() > 8 {
+            choices.retain(|choice| {
+                match choice {
+                    Self::Test(_, Test::Compare(_, Operand::Text(text))) => texts.insert(text.clone().into_bytes()),
+                    Self::Test(_, Test::Compare(_, Operand::Number(number))) => numbers.insert(number_key(*number)),
+                    _ => return true,
+                };
+                false
+            });
+            choices.push(Self::Test(field.clone(), Test::Among { texts, numbers }));
+        }
+        Self::Any(choices)
+    }
+
     fn parts(&self) -> &[Self] {
         match self {
             Self::All(parts) | Self::Any(parts) => parts,
@@ -114,8 +136,8 @@ impl Condition {
     }
 
     /// How many times `either` stands within itself. Each doubles the work.
-    pub fn turnings(&self) -> usize {
-        usize::from(matches!(self, Self::Either(_))) + self.parts().iter().map(Self::turnings).max().unwrap_or(0)
+    pub fn either_nesting(&self) -> usize {
+        usize::from(matches!(self, Self::Either(_))) + self.parts().iter().map(Self::either_nesting).max().unwrap_or(0)
     }
 
     /// How deep to read a game that its tags do not settle.
@@ -169,6 +191,7 @@ fn is_in_tags(field: &Field, facts: &GameFacts<'_>) -> bool {
     // Without a Variant tag, only the moves show whether there are drops.
     let reads_moves =
         || *field == Field::Computed(Computed::Variant) && !names_its_variant(facts.game.text, facts.game.header);
-    let needs_more = || field.is_random() || reads_moves() || field.is_result() && reads_marker();
+    let needs_more =
+        || field.has(Property::Random) || reads_moves() || field.has(Property::GivesResult) && reads_marker();
     field.depth() == Depth::Skim && !needs_more()
 }

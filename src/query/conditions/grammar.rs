@@ -21,10 +21,10 @@ use super::test_grammar::{Operator, QUOTES, field_test, literal, literal_for, op
 use crate::chess::rules::Square;
 use crate::query::fields::{Computed, Field};
 
-const LONGEST_CONDITION: usize = 1 << 20;
+const MAX_CONDITION_BYTES: usize = 1 << 20;
 
 /// Each `either` within another doubles the work.
-const MOST_TURNINGS: usize = 3;
+const MAX_EITHER_NESTING: usize = 3;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct SyntaxError {
@@ -35,7 +35,7 @@ pub(crate) struct SyntaxError {
 
 pub(crate) fn parse_condition(text: &str) -> Result<Condition, SyntaxError> {
     let end = text.len()..text.len();
-    if text.len() > LONGEST_CONDITION {
+    if text.len() > MAX_CONDITION_BYTES {
         return Err(SyntaxError { range: end, message: "a condition may take at most 1 MiB".to_owned() });
     }
     let whole = sequence(text, 0).and_then(|(rest, term)| match next_word(rest) {
@@ -294,8 +294,8 @@ fn call<'a>(function: Option<&'a str>, inner: Term<'a>) -> Checked<'a, Meaning> 
         "attacked" => Meaning::Squares(Squares::AttackedBy(Box::new(inner.squares()?))),
         "ever" => Meaning::Condition(Condition::Ever(Box::new(inner.condition()?))),
         "either" => match Condition::Either(Box::new(inner.condition()?)) {
-            either if either.turnings() <= MOST_TURNINGS => Meaning::Condition(either),
-            _ => return refuse(function, format!("`either` may stand at most {MOST_TURNINGS} deep")),
+            either if either.either_nesting() <= MAX_EITHER_NESTING => Meaning::Condition(either),
+            _ => return refuse(function, format!("`either` may stand at most {MAX_EITHER_NESTING} deep")),
         },
         _ => return refuse(function, "this is no function; abs, attacked, ever and either are"),
     })

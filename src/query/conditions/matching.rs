@@ -90,6 +90,8 @@ fn san_filter(field: &Field, test: &Test) -> Option<impl Fn(Move) -> bool> {
     let (Field::Computed(Computed::San), Test::Compare(Comparison::Equal, Operand::Text(san))) = (field, test) else {
         return None;
     };
-    let Action::Step { role, to, .. } = whole_move(san.as_bytes(), &Language::ENGLISH)?.action else { return None };
+    let Action::PieceMove { role, to, .. } = whole_move(san.as_bytes(), &Language::ENGLISH)?.action else {
+        return None;
+    };
     Some(move |played: Move| played.to == to && played.role() == role.unwrap_or(Role::Pawn))
 }

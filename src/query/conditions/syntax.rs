@@ -15,7 +15,7 @@ use super::squares::Squares;
 use crate::query::fields::{Field, Shape};
 
 /// Brackets, `not`s, and the links of a sum or a sequence each count as a level.
-pub(crate) const DEEPEST_NESTING: usize = 100;
+pub(crate) const MAX_NESTING: usize = 100;
 
 /// The piece of the expression at fault, and what is wrong with it.
 pub(super) struct Problem<'a>(pub &'a str, pub String);
@@ -39,10 +39,10 @@ pub(super) fn refuse<T>(piece: &str, message: impl Into<String>) -> Checked<'_, 
 
 /// The level below `depth`, for what starts at `input`.
 pub(super) fn deeper(input: &str, depth: usize) -> Checked<'_, usize> {
-    if depth < DEEPEST_NESTING {
+    if depth < MAX_NESTING {
         return Ok(depth + 1);
     }
-    refuse(next_word(input), format!("the expression is nested too deeply; the most is {DEEPEST_NESTING} levels"))
+    refuse(next_word(input), format!("the expression is nested too deeply; the most is {MAX_NESTING} levels"))
 }
 
 pub(super) fn next_word(input: &str) -> &str {

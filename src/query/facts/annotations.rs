@@ -1,6 +1,6 @@
 //! A game's lines of play with their comments, NAGs, clocks and evaluations, read once.
 
-use super::line::{PlaceInGame, Reach};
+use super::place::{PlaceInGame, Reach};
 use crate::chess::notation::Language;
 use crate::chess::rules::{Color, Move, Position, positions_along};
 use crate::pgn::replay::{GameView, Item, Walk};

@@ -8,23 +8,21 @@ use nom::combinator::all_consuming;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::annotations::Annotations;
-use super::line::PlaceInGame;
+use super::place::PlaceInGame;
 use super::players::Players;
 use crate::chess::notation::counter;
 use crate::chess::rules::Color;
 use crate::finding::excerpt;
 use crate::game::{Opening, opening_of};
 use crate::pgn::replay::GameView;
-use crate::pgn::syntax::{Date, GameResult, KnownTag, Tag};
-use crate::query::fields::{Field, integer};
-use crate::query::selection::Search;
+use crate::pgn::syntax::{Date, GameResult, KnownTag, integer};
 
 pub(crate) struct GameFacts<'a> {
     pub game: GameView<'a>,
-    pub whereabouts: Whereabouts<'a>,
+    pub place_in_file: PlaceInFile<'a>,
 
-    /// What it was selected by.
-    pub searches: &'a [Search],
+    /// The selection that this game has met, if any.
+    pub selection: Option<&'a dyn MatchFinder>,
     /// The game that this one was made from.
     whole: Option<(&'a GameFacts<'a>, Derivation)>,
     pub players: &'a Players,
@@ -33,6 +31,11 @@ pub(crate) struct GameFacts<'a> {
     annotations: OnceCell<Annotations>,
     opening: OnceCell<Option<Opening>>,
     caveats: Cell<Caveats>,
+}
+
+/// Finds where a game has met the conditions that selected it.
+pub(crate) trait MatchFinder {
+    fn first_match(&self, facts: &GameFacts<'_>) -> Option<PlaceInGame>;
 }
 
 /// What the work on a game has run into, of which the user must be told.
@@ -57,7 +60,7 @@ pub(crate) enum Derivation {
 
 /// Where a game lies in the input.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Whereabouts<'a> {
+pub(crate) struct PlaceInFile<'a> {
     pub file: &'a str,
     /// Counted from the chunk's start, unless the job needs more.
     pub number: u64,
@@ -84,8 +87,8 @@ impl<'a> GameFacts<'a> {
     pub fn new(game: GameView<'a>, players: &'a Players) -> Self {
         Self {
             game,
-            whereabouts: Whereabouts::default(),
-            searches: &[],
+            place_in_file: PlaceInFile::default(),
+            selection: None,
             whole: None,
             players,
             seed: 0,
@@ -141,8 +144,8 @@ impl<'a> GameFacts<'a> {
     /// Runs `work` on a game made from this one.
     pub fn with_game<T>(&self, game: GameView<'_>, how: Derivation, work: impl FnOnce(&GameFacts<'_>) -> T) -> T {
         let derived = GameFacts {
-            whereabouts: self.whereabouts,
-            searches: self.searches,
+            place_in_file: self.place_in_file,
+            selection: self.selection,
             whole: Some((self, how)),
             caveats: self.caveats.clone(),
             ..GameFacts::new(game, self.players)
@@ -162,14 +165,9 @@ impl<'a> GameFacts<'a> {
         if let (whole, Derivation::OneLine(number)) = self.whole? { Some((whole, number)) } else { None }
     }
 
-    /// Remembers if a field that is searched has bytes that are not UTF-8.
-    #[inline]
-    pub fn check_encoding(&self, field: &Field) {
-        let names = || Color::ALL.map(|color| self.game.header.get(color.pick(KnownTag::White, KnownTag::Black)));
-        let tags = if matches!(field, Field::Tag { .. }) { [self.raw_tag(field), None] } else { names() };
-        for tag in tags.into_iter().flatten() {
-            self.to_be_compared(tag.value.of(self.game.text));
-        }
+    /// Where the game has met the conditions that selected it.
+    pub fn first_match(&self) -> Option<PlaceInGame> {
+        self.selection?.first_match(self.uncut().unwrap_or(self))
     }
 
     pub fn caveats(&self) -> Caveats {
@@ -250,21 +248,5 @@ impl<'a> GameFacts<'a> {
             let whole = self.whole.filter(|(_, how)| *how != Derivation::Mended);
             Annotations::of(&self.game, whole.and_then(|(whole, _)| whole.annotations().views))
         })
-    }
-
-    /// Whether the game has the tag that a field names. A computed field is always there.
-    pub fn has(&self, field: &Field) -> bool {
-        matches!(field, Field::Computed(_)) || self.raw_tag(field).is_some()
-    }
-
-    #[inline]
-    pub(crate) fn raw_tag(&self, field: &Field) -> Option<&'a Tag> {
-        match field {
-            Field::Tag { known: Some(known), .. } => self.game.header.get(*known),
-            Field::Tag { name, synonym, .. } => {
-                self.game.header.find(self.game.text, name.as_bytes()).or_else(|| self.game.header.get((*synonym)?))
-            }
-            _ => self.game.header.find(self.game.text, field.name().as_bytes()),
-        }
     }
 }

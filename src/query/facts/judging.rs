@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::game_facts::GameFacts;
-use super::line::PlaceInGame;
+use super::place::PlaceInGame;
 use crate::chess::rules::{Color, Ending, History, Position};
 use crate::pgn::replay::Item;
 use crate::pgn::syntax::{Evaluation, GameResult, Measures};
@@ -168,7 +168,7 @@ pub(crate) fn move_accuracy(fall: f64) -> f64 {
 
 /// How a game's main line stood after each ply, where that is known.
 #[derive(Debug, Clone)]
-pub(crate) struct Fortunes {
+pub(crate) struct EvalGraph {
     pub first_mover: Color,
     /// The start's is the first.
     pub advantages: Vec<Option<Advantage>>,
@@ -176,7 +176,7 @@ pub(crate) struct Fortunes {
     passes: Vec<usize>,
 }
 
-impl Fortunes {
+impl EvalGraph {
     pub fn new(history: &History, advantages: Vec<Option<Advantage>>) -> Self {
         let passes = history.moves().enumerate().filter_map(|(ply, played)| played.is_null().then_some(ply));
         Self { first_mover: history.start().turn(), advantages, passes: passes.collect() }
@@ -252,7 +252,7 @@ impl GameFacts<'_> {
     }
 
     /// By the game's own evaluations.
-    pub fn fortunes(&self) -> Fortunes {
+    pub fn eval_graph(&self) -> EvalGraph {
         let measures = self.annotations().main_measures();
         let advantages = measures.iter().enumerate().map(|(ply, &measures)| self.advantage(ply, measures));
         let mut advantages = Vec::from_iter(advantages);
@@ -262,7 +262,7 @@ impl GameFacts<'_> {
         {
             *last = self.final_advantage().filter(|_| measures.iter().any(|measures| measures.evaluation.is_some()));
         }
-        Fortunes::new(self.game.history, advantages)
+        EvalGraph::new(self.game.history, advantages)
     }
 
     /// If the game ended on the board. A draw that had to be claimed counts only if the game was drawn.
@@ -322,7 +322,7 @@ mod tests {
     fn accuracy_needs_half_of_the_moves() {
         let of = |scores: &[Option<i32>]| {
             let advantages = scores.iter().map(|score| score.map(Centipawns)).collect();
-            Fortunes::new(&History::default(), advantages).accuracies().map(|accuracy| accuracy.map(tenths))
+            EvalGraph::new(&History::default(), advantages).accuracies().map(|accuracy| accuracy.map(tenths))
         };
         assert_eq!(of(&[Some(15), Some(15), Some(115)]), [Some(100.0), Some(67.4)]);
         assert_eq!(of(&[Some(15), Some(15), None, None, Some(900)]), [None, None]);

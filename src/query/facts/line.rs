@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use foldhash::HashMap;
 
 use super::game_facts::GameFacts;
+use super::place::{PlaceInGame, Reach};
 use crate::chess::rules::{Board, Color, History, Move, Position, boards_along, positions_along};
 use crate::pgn::replay::Depth;
 use crate::processor::with_fastest_instructions;
@@ -22,21 +23,6 @@ impl Lines {
     pub fn depth(self) -> Depth {
         if self == Self::All { Depth::Annotations } else { Depth::Replay }
     }
-}
-
-/// Where a variation's positions are taken from. To go back to the start costs its whole length.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Reach {
-    FromBranch,
-    FromStart,
-}
-
-/// Earlier plies come first, and then the main line.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct PlaceInGame {
-    pub ply: usize,
-    /// The line that has the move, as an index into [`Annotations::lines`](super::annotations::Annotations::lines).
-    pub line: usize,
 }
 
 /// Moves from a position, and what follows from them, each thing worked out when it is first asked for.

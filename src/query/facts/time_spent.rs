@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::game_facts::GameFacts;
-use super::line::PlaceInGame;
+use super::place::PlaceInGame;
 use crate::chess::rules::{Color, Ending};
 use crate::pgn::replay::GameView;
 use crate::pgn::syntax::{KnownTag, SPEEDS, TimeControl, TimingTags, USUAL_MOVES, clock};

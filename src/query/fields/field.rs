@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::field_table::{Computed, FieldType, Scope, Shape, Usable};
+use super::field_table::{Computed, FieldType, Property, Scope, Shape, TagsRead, Usable};
 use super::value::{Value, natural_key, thousandths};
 use crate::finding::Severity;
 use crate::finding::nearest;
@@ -143,20 +143,25 @@ impl Field {
         }
     }
 
+    /// Whether this is a computed field with the property, or a band of one.
+    #[inline]
+    pub fn has(&self, property: Property) -> bool {
+        matches!(self.source(), Self::Computed(computed) if computed.has(property))
+    }
+
     /// How much of a variation's way from the start it needs.
     pub fn reach(&self) -> Reach {
-        if *self == Self::Computed(Computed::Repeats) { Reach::FromStart } else { Reach::FromBranch }
+        if self.has(Property::FromStart) { Reach::FromStart } else { Reach::FromBranch }
     }
 
     /// Whether a game of another variant has no value for it.
     pub fn needs_board(&self) -> bool {
-        use Computed::{HasClock, HasEval, Status, Termination};
-        self.depth() > Depth::Skim && !matches!(self, Self::Computed(Status | HasClock | HasEval | Termination))
+        self.depth() > Depth::Skim && !self.has(Property::WithoutBoard)
     }
 
     /// The least severity of the faults that must be looked for.
     pub fn least_severity(&self) -> Severity {
-        if *self == Self::Computed(Computed::Finding) { Severity::Warning } else { Severity::Error }
+        if self.has(Property::ReadsWarnings) { Severity::Warning } else { Severity::Error }
     }
 
     /// The fields that decide how its values are ordered, before their text does.
@@ -165,11 +170,6 @@ impl Field {
             Self::Tag { known: Some(KnownTag::TimeControl), .. } => &[Computed::Base, Computed::Increment],
             _ => &[],
         }
-    }
-
-    /// Whether the field has a value only from the side of `--player`.
-    pub fn needs_player(&self) -> bool {
-        matches!(self, Self::Computed(Computed::Color | Computed::Opponent | Computed::Outcome | Computed::Accuracy))
     }
 
     /// Appends bytes that sort as the field's values do, with missing values last either way.
@@ -184,7 +184,7 @@ impl Field {
         match (date.flatten(), value.as_number().filter(|_| self.is_numeric())) {
             (Some(date), _) => out.extend(date.parts().into_iter().flat_map(|part| part.unwrap_or(0).to_be_bytes())),
             // The bits of positive numbers sort as they do.
-            (_, Some(number)) if self.is_random() => out.extend(number.to_bits().to_be_bytes()),
+            (_, Some(number)) if self.has(Property::Random) => out.extend(number.to_bits().to_be_bytes()),
             (_, Some(number)) => out.extend((thousandths(number).cast_unsigned() ^ 1 << 127).to_be_bytes()),
             _ => {
                 natural_key(out, &value.to_bytes());
@@ -196,40 +196,24 @@ impl Field {
         }
     }
 
-    pub fn is_random(&self) -> bool {
-        matches!(self.source(), Self::Computed(Computed::Random | Computed::PlyRandom))
-    }
-
     /// The tags from which its value is made, beyond those that any replay reads; `None` if it may be any.
     pub fn tags_read(&self) -> Option<Vec<&str>> {
-        use Computed::*;
         let computed = match self.source() {
             Self::Computed(computed) => computed,
             Self::Tag { name, synonym: Some(synonym), .. } => return Some(vec![name, synonym.name()]),
             tag => return Some(vec![tag.name()]),
         };
-        Some(match computed {
-            _ if self.depth() == Depth::Annotations => return None,
-            Elo | MoverElo => vec!["WhiteElo", "BlackElo", "elo"],
-            Player | Mover | Color | Opponent | Outcome | Accuracy => vec!["White", "Black"],
-            Year | Month => vec!["Date", "UTCDate", "year"],
-            RoundNumber | BoardNumber => vec!["Round", computed.name()],
-            Speed | Base | Increment | Spent | Clock | Clocks | HasClock | Termination | Finding | Offset | Tags
-            | Random | PlyRandom => {
-                return None;
-            }
-            _ => Vec::new(),
-        })
+        let stated = computed.has(Property::MayBeStated).then(|| computed.name());
+        match computed.definition().tags {
+            TagsRead::NoTags => Some(Vec::from_iter(stated)),
+            TagsRead::Only(tags) => Some(tags.iter().copied().chain(stated).collect()),
+            TagsRead::AnyTag => None,
+        }
     }
 
     /// Whether a column of this name in a table of games would be one of ours.
     pub fn is_computed_for_games(name: &str) -> bool {
         Computed::all_named(name).any(|computed| computed.definition().scope == Scope::Game)
-    }
-
-    /// Whether it is the game's result, as such or from one player's side.
-    pub fn is_result(&self) -> bool {
-        matches!(self, Self::Computed(Computed::Result | Computed::Outcome))
     }
 
     /// Whether it is `player`, of which a game has two.

@@ -1,10 +1,9 @@
 //! The one table of computed fields, behind `--where`, `--by` and `--fields`.
 
-use crate::chess::rules::{Ending, Role};
-use crate::finding::{Code, Severity};
+use std::mem::discriminant;
+
+use super::choices;
 use crate::pgn::replay::Depth;
-use crate::pgn::syntax::{GameResult, SPEEDS};
-use crate::query::facts::{OFF_THE_BOARD, Verdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FieldType {
@@ -58,120 +57,173 @@ pub(super) enum Usable {
     InOwnRows,
 }
 
+/// The tags that a field is computed from, beyond those that every replay reads. A table's other columns are not read.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum TagsRead {
+    NoTags,
+    Only(&'static [&'static str]),
+    AnyTag,
+}
+
+const RATINGS: TagsRead = TagsRead::Only(&["WhiteElo", "BlackElo"]);
+const NAMES: TagsRead = TagsRead::Only(&["White", "Black"]);
+const DATES: TagsRead = TagsRead::Only(&["Date", "UTCDate"]);
+const ROUND: TagsRead = TagsRead::Only(&["Round"]);
+
+/// What sets a field apart from most others.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Property {
+    /// The field has few values, so a condition that names another is refused.
+    OneOf(fn() -> Vec<&'static str>),
+    /// The field has a value only from the side of `--player`.
+    NeedsPlayer,
+    /// The field is empty unless the game has evaluations.
+    NeedsEvaluations,
+    /// The field gives the game's result, and is withheld if the board disproves that.
+    GivesResult,
+    /// The field is a hash of the game's text.
+    Random,
+    /// The field has a value even in a variant that cannot be replayed.
+    WithoutBoard,
+    /// In a variation, the field needs every move from the start of the game.
+    FromStart,
+    /// The field needs warnings to be looked for, and not only errors.
+    ReadsWarnings,
+    /// The field holds players' names, which may be in another encoding.
+    HoldsNames,
+    /// The field holds a list of moves, which CSV parts by spaces.
+    HoldsMoves,
+    /// Where the field cannot be computed, a tag of its name gives it, as when a table has years and no dates.
+    MayBeStated,
+    /// The field's values seldom repeat, so Parquet keeps no dictionary of them.
+    SeldomRepeats,
+}
+
+/// Everything about a computed field but its value.
 pub(super) struct Definition {
     name: &'static str,
     pub scope: Scope,
     pub shape: Shape,
-    /// How deep a game must be read for it.
+    /// How deep a game must be read for the field.
     pub cost: Depth,
     pub usable: Usable,
+    pub tags: TagsRead,
+    pub properties: &'static [Property],
 }
 
 macro_rules! fields {
-    ($($variant:ident $name:literal $scope:ident $shape:expr, $cost:ident $usable:ident;)*) => {
+    ($($variant:ident $name:literal $scope:ident $shape:expr, $cost:ident $usable:ident $tags:ident $properties:expr;)*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub(crate) enum Computed { $($variant),* }
 
         impl Computed {
             pub(super) const ALL: &[Self] = &[$(Self::$variant),*];
 
-            pub(super) const fn definition(self) -> Definition {
-                use {FieldType::*, Shape::*};
-                match self {
-                    $(Self::$variant => Definition {
-                        name: $name, scope: Scope::$scope, shape: $shape, cost: Depth::$cost, usable: Usable::$usable,
+            pub(super) const fn definition(self) -> &'static Definition {
+                use {FieldType::*, Property::*, Shape::*, TagsRead::*};
+                const DEFINITIONS: &[Definition] = &[
+                    $(Definition {
+                        name: $name,
+                        scope: Scope::$scope,
+                        shape: $shape,
+                        cost: Depth::$cost,
+                        usable: Usable::$usable,
+                        tags: $tags,
+                        properties: &$properties,
                     }),*
-                }
+                ];
+                &DEFINITIONS[self as usize]
             }
         }
     };
 }
 
+// The columns are those of `Definition`.
 fields! {
-    Plies "plies" Game One(Integer), Replay Anywhere;
-    Result "result" Game One(Text), Skim Anywhere;
-    Ending "ending" Game One(Text), Replay Anywhere;
-    Status "status" Game One(Text), Replay Anywhere;
-    Elo "elo" Game One(Decimal), Skim Anywhere;
-    Year "year" Game One(Integer), Skim Anywhere;
-    Month "month" Game One(Date), Skim Anywhere;
-    RoundNumber "round_number" Game One(Integer), Skim Anywhere;
-    BoardNumber "board_number" Game One(Integer), Skim Anywhere;
-    Finding "finding" Game Many(Text), Replay Anywhere;
-    Player "player" Game Many(Text), Skim Anywhere;
-    Eco "eco" Game One(Text), Replay Anywhere;
-    Opening "opening" Game One(Text), Replay Anywhere;
-    Family "family" Game One(Text), Replay Anywhere;
-    Speed "speed" Game One(Text), Skim Anywhere;
-    Base "base" Game One(Decimal), Skim Anywhere;
-    Increment "increment" Game One(Decimal), Skim Anywhere;
-    Termination "termination" Game One(Text), Replay Anywhere;
-    Variant "variant" Game One(Text), Skim Anywhere;
-    HasEval "has_eval" Game One(Bool), Annotations Anywhere;
-    HasClock "has_clock" Game One(Bool), Annotations Anywhere;
-    WhiteAccuracy "white_accuracy" Game One(Decimal), Annotations Anywhere;
-    BlackAccuracy "black_accuracy" Game One(Decimal), Annotations Anywhere;
-    Accuracy "accuracy" Game One(Decimal), Annotations Anywhere;
-    Color "color" Game One(Text), Skim Anywhere;
-    Opponent "opponent" Game One(Text), Skim Anywhere;
-    Outcome "outcome" Game One(Text), Skim Anywhere;
-    MatchPly "match_ply" Game One(Integer), Replay Anywhere;
-    Random "random" Game One(Decimal), Skim Anywhere;
+    Plies         "plies"          Game     One(Integer),   Replay      Anywhere  NoTags  [];
+    Result        "result"         Game     One(Text),      Skim        Anywhere  NoTags  [GivesResult, OneOf(choices::results)];
+    Ending        "ending"         Game     One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::endings)];
+    Status        "status"         Game     One(Text),      Replay      Anywhere  NoTags  [WithoutBoard, OneOf(choices::statuses)];
+    Elo           "elo"            Game     One(Decimal),   Skim        Anywhere  RATINGS [MayBeStated];
+    Year          "year"           Game     One(Integer),   Skim        Anywhere  DATES   [MayBeStated];
+    Month         "month"          Game     One(Date),      Skim        Anywhere  DATES   [];
+    RoundNumber   "round_number"   Game     One(Integer),   Skim        Anywhere  ROUND   [MayBeStated];
+    BoardNumber   "board_number"   Game     One(Integer),   Skim        Anywhere  ROUND   [MayBeStated];
+    Finding       "finding"        Game     Many(Text),     Replay      Anywhere  AnyTag  [ReadsWarnings, OneOf(choices::codes)];
+    Player        "player"         Game     Many(Text),     Skim        Anywhere  NAMES   [HoldsNames];
+    Eco           "eco"            Game     One(Text),      Replay      Anywhere  NoTags  [];
+    Opening       "opening"        Game     One(Text),      Replay      Anywhere  NoTags  [];
+    Family        "family"         Game     One(Text),      Replay      Anywhere  NoTags  [];
+    Speed         "speed"          Game     One(Text),      Skim        Anywhere  AnyTag  [MayBeStated, OneOf(choices::speeds)];
+    Base          "base"           Game     One(Decimal),   Skim        Anywhere  AnyTag  [MayBeStated];
+    Increment     "increment"      Game     One(Decimal),   Skim        Anywhere  AnyTag  [MayBeStated];
+    Termination   "termination"    Game     One(Text),      Replay      Anywhere  AnyTag  [WithoutBoard, OneOf(choices::terminations)];
+    Variant       "variant"        Game     One(Text),      Skim        Anywhere  NoTags  [];
+    HasEval       "has_eval"       Game     One(Bool),      Annotations Anywhere  AnyTag  [WithoutBoard];
+    HasClock      "has_clock"      Game     One(Bool),      Annotations Anywhere  AnyTag  [WithoutBoard];
+    WhiteAccuracy "white_accuracy" Game     One(Decimal),   Annotations Anywhere  AnyTag  [NeedsEvaluations];
+    BlackAccuracy "black_accuracy" Game     One(Decimal),   Annotations Anywhere  AnyTag  [NeedsEvaluations];
+    Accuracy      "accuracy"       Game     One(Decimal),   Annotations Anywhere  AnyTag  [NeedsPlayer, NeedsEvaluations];
+    Color         "color"          Game     One(Text),      Skim        Anywhere  NAMES   [NeedsPlayer, OneOf(choices::colors)];
+    Opponent      "opponent"       Game     One(Text),      Skim        Anywhere  NAMES   [NeedsPlayer, HoldsNames];
+    Outcome       "outcome"        Game     One(Text),      Skim        Anywhere  NAMES   [NeedsPlayer, GivesResult, OneOf(choices::outcomes)];
+    MatchPly      "match_ply"      Game     One(Integer),   Replay      Anywhere  NoTags  [];
+    Random        "random"         Game     One(Decimal),   Skim        Anywhere  AnyTag  [Random, SeldomRepeats];
 
-    GameNumber "game" Game One(Integer), Skim InRows;
-    File "file" Game One(Text), Skim InRows;
-    Offset "offset" Game One(Integer), Skim InRows;
-    Shard "shard" Game One(Integer), Skim InRows;
-    Tags "tags" Game Json, Skim InRows;
-    Start "start" Game One(Text), Replay InRows;
-    SanList "san" Game Many(Text), Replay InOwnRows;
-    UciList "uci" Game Many(Text), Replay InOwnRows;
-    Movetext "movetext" Game One(Text), Annotations InOwnRows;
-    LastFen "fen" Game One(Text), Replay InOwnRows;
-    Clocks "clocks" Game Many(Decimal), Annotations InOwnRows;
-    Evals "evals" Game Many(Integer), Annotations InOwnRows;
-    Mates "mates" Game Many(Integer), Annotations InOwnRows;
-    Comments "comments" Game Json, Annotations InOwnRows;
-    Nags "nags" Game Json, Annotations InOwnRows;
-    Variations "variations" Game Json, Annotations InOwnRows;
+    GameNumber    "game"           Game     One(Integer),   Skim        InRows    NoTags  [];
+    File          "file"           Game     One(Text),      Skim        InRows    NoTags  [];
+    Offset        "offset"         Game     One(Integer),   Skim        InRows    AnyTag  [];
+    Shard         "shard"          Game     One(Integer),   Skim        InRows    NoTags  [];
+    Tags          "tags"           Game     Json,           Skim        InRows    AnyTag  [];
+    Start         "start"          Game     One(Text),      Replay      InRows    NoTags  [];
+    SanList       "san"            Game     Many(Text),     Replay      InOwnRows NoTags  [HoldsMoves];
+    UciList       "uci"            Game     Many(Text),     Replay      InOwnRows NoTags  [HoldsMoves];
+    Movetext      "movetext"       Game     One(Text),      Annotations InOwnRows AnyTag  [HoldsMoves];
+    LastFen       "fen"            Game     One(Text),      Replay      InOwnRows NoTags  [SeldomRepeats];
+    Clocks        "clocks"         Game     Many(Decimal),  Annotations InOwnRows AnyTag  [];
+    Evals         "evals"          Game     Many(Integer),  Annotations InOwnRows AnyTag  [];
+    Mates         "mates"          Game     Many(Integer),  Annotations InOwnRows AnyTag  [];
+    Comments      "comments"       Game     Json,           Annotations InOwnRows AnyTag  [];
+    Nags          "nags"           Game     Json,           Annotations InOwnRows AnyTag  [];
+    Variations    "variations"     Game     Json,           Annotations InOwnRows AnyTag  [];
 
-    Ply "ply" Position One(Integer), Replay Anywhere;
-    MoveNumber "move_number" Position One(Integer), Replay Anywhere;
-    Turn "turn" Position One(Text), Replay Anywhere;
-    Sideline "sideline" Position One(Integer), Replay Anywhere;
-    Fen "fen" Position One(Text), Replay InOwnRows;
-    Key "key" Position One(Text), Replay Anywhere;
-    Check "check" Position One(Bool), Replay Anywhere;
-    Checkmate "checkmate" Position One(Bool), Replay Anywhere;
-    Stalemate "stalemate" Position One(Bool), Replay Anywhere;
-    Repeats "repeats" Position One(Integer), Replay Anywhere;
-    PieceCount "piece_count" Position One(Integer), Replay Anywhere;
-    Balance "balance" Position One(Integer), Replay Anywhere;
-    Mover "mover" Position One(Text), Replay Anywhere;
-    MoverElo "mover_elo" Position One(Integer), Replay Anywhere;
-    LegalMoves "legal_moves" Position Many(Text), Replay Anywhere;
-    Bitboards "bitboards" Position Many(Unsigned), Replay Anywhere;
-    PlyRandom "ply_random" Position One(Decimal), Replay Anywhere;
-    Eval "eval" Position One(Integer), Annotations Anywhere;
-    Mate "mate" Position One(Integer), Annotations Anywhere;
+    Ply           "ply"            Position One(Integer),   Replay      Anywhere  NoTags  [];
+    MoveNumber    "move_number"    Position One(Integer),   Replay      Anywhere  NoTags  [];
+    Turn          "turn"           Position One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::colors)];
+    Sideline      "sideline"       Position One(Integer),   Replay      Anywhere  NoTags  [];
+    Fen           "fen"            Position One(Text),      Replay      InOwnRows NoTags  [SeldomRepeats];
+    Key           "key"            Position One(Text),      Replay      Anywhere  NoTags  [SeldomRepeats];
+    Check         "check"          Position One(Bool),      Replay      Anywhere  NoTags  [];
+    Checkmate     "checkmate"      Position One(Bool),      Replay      Anywhere  NoTags  [];
+    Stalemate     "stalemate"      Position One(Bool),      Replay      Anywhere  NoTags  [];
+    Repeats       "repeats"        Position One(Integer),   Replay      Anywhere  NoTags  [FromStart];
+    PieceCount    "piece_count"    Position One(Integer),   Replay      Anywhere  NoTags  [];
+    Balance       "balance"        Position One(Integer),   Replay      Anywhere  NoTags  [];
+    Mover         "mover"          Position One(Text),      Replay      Anywhere  NAMES   [HoldsNames];
+    MoverElo      "mover_elo"      Position One(Integer),   Replay      Anywhere  RATINGS [];
+    LegalMoves    "legal_moves"    Position Many(Text),     Replay      Anywhere  NoTags  [HoldsMoves];
+    Bitboards     "bitboards"      Position Many(Unsigned), Replay      Anywhere  NoTags  [];
+    PlyRandom     "ply_random"     Position One(Decimal),   Replay      Anywhere  AnyTag  [Random, SeldomRepeats];
+    Eval          "eval"           Position One(Integer),   Annotations Anywhere  AnyTag  [];
+    Mate          "mate"           Position One(Integer),   Annotations Anywhere  AnyTag  [];
 
-    San "san" Move One(Text), Replay Anywhere;
-    Uci "uci" Move One(Text), Replay Anywhere;
-    Piece "piece" Move One(Text), Replay Anywhere;
-    Capture "capture" Move One(Bool), Replay Anywhere;
-    Captured "captured" Move One(Text), Replay Anywhere;
-    Promotion "promotion" Move One(Text), Replay Anywhere;
-    Castles "castles" Move One(Text), Replay Anywhere;
-    EnPassant "en_passant" Move One(Bool), Replay Anywhere;
-    Clock "clock" Move One(Decimal), Annotations Anywhere;
-    Spent "spent" Move One(Decimal), Annotations Anywhere;
-    EvalAfter "eval_after" Move One(Integer), Annotations Anywhere;
-    MateAfter "mate_after" Move One(Integer), Annotations Anywhere;
-    Verdict "verdict" Move One(Text), Annotations Anywhere;
-    Loss "loss" Move One(Integer), Annotations Anywhere;
-    SearchDepth "search_depth" Move One(Integer), Annotations Anywhere;
-    Annotation "annotation" Move One(Text), Annotations Anywhere;
-    Nag "nag" Move Many(Integer), Annotations Anywhere;
+    San           "san"            Move     One(Text),      Replay      Anywhere  NoTags  [];
+    Uci           "uci"            Move     One(Text),      Replay      Anywhere  NoTags  [];
+    Piece         "piece"          Move     One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::roles)];
+    Capture       "capture"        Move     One(Bool),      Replay      Anywhere  NoTags  [];
+    Captured      "captured"       Move     One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::captured_roles)];
+    Promotion     "promotion"      Move     One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::promotions)];
+    Castles       "castles"        Move     One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::wings)];
+    EnPassant     "en_passant"     Move     One(Bool),      Replay      Anywhere  NoTags  [];
+    Clock         "clock"          Move     One(Decimal),   Annotations Anywhere  AnyTag  [];
+    Spent         "spent"          Move     One(Decimal),   Annotations Anywhere  AnyTag  [];
+    EvalAfter     "eval_after"     Move     One(Integer),   Annotations Anywhere  AnyTag  [];
+    MateAfter     "mate_after"     Move     One(Integer),   Annotations Anywhere  AnyTag  [];
+    Verdict       "verdict"        Move     One(Text),      Annotations Anywhere  AnyTag  [NeedsEvaluations, OneOf(choices::verdicts)];
+    Loss          "loss"           Move     One(Integer),   Annotations Anywhere  AnyTag  [NeedsEvaluations];
+    SearchDepth   "search_depth"   Move     One(Integer),   Annotations Anywhere  AnyTag  [];
+    Annotation    "annotation"     Move     One(Text),      Annotations Anywhere  AnyTag  [];
+    Nag           "nag"            Move     Many(Integer),  Annotations Anywhere  AnyTag  [];
 }
 
 impl Computed {
@@ -185,25 +237,17 @@ impl Computed {
 
     /// Every value that the field can have, where they are few.
     pub fn choices(self) -> Option<Vec<&'static str>> {
-        let endings = Ending::ALL.map(Ending::name);
-        Some(match self {
-            Self::Result => GameResult::ALL.map(GameResult::name).into(),
-            Self::Ending => endings.into(),
-            Self::Status => vec!["valid", "invalid", "unsupported"],
-            Self::Finding => {
-                Code::ALL.iter().filter(|code| code.severity() != Severity::Note).map(|code| code.name()).collect()
-            }
-            Self::Speed => SPEEDS.into(),
-            Self::Termination => [&endings[..], &OFF_THE_BOARD].concat(),
-            _ if self.definition().shape == Shape::One(FieldType::Bool) => vec!["true", "false"],
-            Self::Piece => Role::ALL.map(Role::name).into(),
-            Self::Captured => Role::ALL[..5].iter().map(|role| role.name()).collect(),
-            Self::Promotion => Role::PROMOTIONS.map(Role::name).into(),
-            Self::Verdict => Verdict::ALL.map(Verdict::name).into(),
-            Self::Castles => vec!["short", "long"],
-            Self::Color | Self::Turn => vec!["white", "black"],
-            Self::Outcome => vec!["win", "draw", "loss"],
-            _ => return None,
+        if self.definition().shape == Shape::One(FieldType::Bool) {
+            return Some(vec!["true", "false"]);
+        }
+        self.definition().properties.iter().find_map(|property| match property {
+            Property::OneOf(choices) => Some(choices()),
+            _ => None,
         })
+    }
+
+    #[inline]
+    pub fn has(self, property: Property) -> bool {
+        self.definition().properties.iter().any(|own| discriminant(own) == discriminant(&property))
     }
 }

@@ -1,14 +1,14 @@
 //! The value of each field of a game.
 
 use super::field::Field;
-use super::field_table::{Computed, FieldType};
-use super::value::{Value, integer, thousandths};
+use super::field_table::{Computed, FieldType, Property};
+use super::value::{Value, thousandths};
 use crate::chess::rules::{Color, Ending};
 use crate::finding::{Code, Severity};
 use crate::game::Opening;
 use crate::pgn::checks::{Variant, names_its_variant, starts_as_chess960};
 use crate::pgn::replay::Status;
-use crate::pgn::syntax::{KnownTag, Measures, SPEEDS};
+use crate::pgn::syntax::{KnownTag, Measures, SPEEDS, Tag, integer};
 use crate::query::facts::{GameFacts, measures_without_board, tenths, trimmed};
 
 impl<'a> GameFacts<'a> {
@@ -39,7 +39,11 @@ impl<'a> GameFacts<'a> {
     /// The value for a row or a report. These never use a result that the board disproves.
     #[inline]
     pub fn exported_value(&self, field: &Field) -> Value<'a> {
-        if field.is_result() && self.trusted_result().is_none() { Value::Missing } else { self.value(field) }
+        if field.has(Property::GivesResult) && self.trusted_result().is_none() {
+            Value::Missing
+        } else {
+            self.value(field)
+        }
     }
 
     /// Like [`Self::exported_value`], but `player` is one side's name.
@@ -47,19 +51,45 @@ impl<'a> GameFacts<'a> {
         if field.is_player() { self.name(side).map(Value::Text).into() } else { self.exported_value(field) }
     }
 
-    /// A table may state what could otherwise be computed, as when it has a column `year` and no dates.
+    /// The value that a tag states for a field which could not be computed.
     fn stated(&self, field: Computed) -> Value<'a> {
-        use Computed::{Base, BoardNumber, Elo, Increment, RoundNumber, Speed, Year};
-        let text = || Some(self.game.header.find(self.game.text, field.name().as_bytes())?.value.of(self.game.text));
-        match field {
-            Year | RoundNumber | BoardNumber => text().and_then(integer).map(Value::Integer).into(),
-            Elo | Base | Increment => {
-                text().and_then(|text| Value::Text(text.into()).as_number()).map(Value::number).into()
+        if !field.has(Property::MayBeStated) {
+            return Value::Missing;
+        }
+        let Some(tag) = self.game.header.find(self.game.text, field.name().as_bytes()) else { return Value::Missing };
+        let text = tag.value.of(self.game.text);
+        match (field.choices(), field.definition().shape.kind()) {
+            (Some(choices), _) => {
+                choices.into_iter().find(|choice| choice.as_bytes().eq_ignore_ascii_case(text)).into()
             }
-            Speed => text()
-                .and_then(|text| SPEEDS.into_iter().find(|speed| speed.as_bytes().eq_ignore_ascii_case(text)))
-                .into(),
-            _ => Value::Missing,
+            (None, FieldType::Integer) => integer(text).map(Value::Integer).into(),
+            (None, _) => Value::Text(text.into()).as_number().map(Value::number).into(),
+        }
+    }
+
+    /// Whether the game has the tag that a field names. A computed field is always there.
+    pub fn has(&self, field: &Field) -> bool {
+        matches!(field, Field::Computed(_)) || self.raw_tag(field).is_some()
+    }
+
+    #[inline]
+    fn raw_tag(&self, field: &Field) -> Option<&'a Tag> {
+        match field {
+            Field::Tag { known: Some(known), .. } => self.game.header.get(*known),
+            Field::Tag { name, synonym, .. } => {
+                self.game.header.find(self.game.text, name.as_bytes()).or_else(|| self.game.header.get((*synonym)?))
+            }
+            _ => self.game.header.find(self.game.text, field.name().as_bytes()),
+        }
+    }
+
+    /// Remembers if a field that is searched has bytes that are not UTF-8.
+    #[inline]
+    pub fn check_encoding(&self, field: &Field) {
+        let names = || Color::ALL.map(|color| self.game.header.get(color.pick(KnownTag::White, KnownTag::Black)));
+        let tags = if matches!(field, Field::Tag { .. }) { [self.raw_tag(field), None] } else { names() };
+        for tag in tags.into_iter().flatten() {
+            self.to_be_compared(tag.value.of(self.game.text));
         }
     }
 
@@ -110,10 +140,10 @@ impl<'a> GameFacts<'a> {
                 .map(|score| ["loss", "draw", "win"][usize::from(score)])
                 .into(),
             Computed::MatchPly => self.first_match().map(|found| Value::count(found.ply)).into(),
-            Computed::GameNumber => count(self.whereabouts.number),
-            Computed::File => self.whereabouts.file.into(),
-            Computed::Offset => count(self.whereabouts.text_offset + game.start() as u64),
-            Computed::Shard => self.whereabouts.shard.map(count).into(),
+            Computed::GameNumber => count(self.place_in_file.number),
+            Computed::File => self.place_in_file.file.into(),
+            Computed::Offset => count(self.place_in_file.text_offset + game.start() as u64),
+            Computed::Shard => self.place_in_file.shard.map(count).into(),
             Computed::Random => Value::Decimal(self.random()),
             _ => Value::Missing,
         }
@@ -128,7 +158,7 @@ impl<'a> GameFacts<'a> {
     }
 
     fn accuracy(&self, side: Option<Color>) -> Value<'a> {
-        side.and_then(|side| self.fortunes().accuracies()[side as usize]).map(tenths).map(Value::number).into()
+        side.and_then(|side| self.eval_graph().accuracies()[side as usize]).map(tenths).map(Value::number).into()
     }
 
     /// Each code of an error or a warning once, in the order of `explain`.

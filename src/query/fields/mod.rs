@@ -1,5 +1,6 @@
 //! The names by which a user asks for those facts, in `--where`, `--by` and `--fields`.
 
+mod choices;
 mod field;
 mod field_table;
 mod game_values;
@@ -7,5 +8,5 @@ mod position_values;
 mod value;
 
 pub(crate) use field::Field;
-pub(crate) use field_table::{Computed, FieldType, Scope, Shape};
-pub(crate) use value::{Value, integer, natural_key, thousandths};
+pub(crate) use field_table::{Computed, FieldType, Property, Scope, Shape};
+pub(crate) use value::{Value, natural_key, thousandths};

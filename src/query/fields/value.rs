@@ -88,18 +88,6 @@ pub(crate) fn thousandths(number: f64) -> i128 {
     (number * 1000.0).round() as i128
 }
 
-/// Digits with an optional sign. Lichess marks a provisional rating with a final `?`.
-#[inline]
-pub(crate) fn integer(text: &[u8]) -> Option<i64> {
-    let text = text.strip_suffix(b"?").unwrap_or(text);
-    let (sign, digits) = match text {
-        [b'-', digits @ ..] => (-1, digits),
-        [b'+', digits @ ..] | digits => (1, digits),
-    };
-    let is_number = (1..=18).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
-    is_number.then(|| sign * digits.iter().fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0')))
-}
-
 /// Appends bytes that sort as people sort: without regard to case, and `1.9` before `1.10`.
 /// No byte is 0, so a 0 can end the key.
 pub(crate) fn natural_key(out: &mut Vec<u8>, text: &[u8]) {

@@ -1,15 +1,17 @@
 //! Which games a command works on.
 
 use super::ranges::Ranges;
-use super::search::Search;
+use super::search::{Search, Searches};
 use crate::pgn::replay::Depth;
+use crate::pgn::replay::GameView;
 use crate::query::conditions::Answer;
 use crate::query::facts::{GameFacts, Players};
+use crate::query::fields::Property;
 use crate::query::fields::{Computed, Field, FieldType};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Selection {
-    pub searches: Vec<Search>,
+    pub searches: Searches,
     pub players: Players,
     /// By number within each file.
     pub games: Option<Ranges>,
@@ -20,19 +22,23 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
+    /// The facts of a game, as this selection sees it.
+    #[inline]
+    pub fn facts_of<'a>(&'a self, game: GameView<'a>) -> GameFacts<'a> {
+        let mut facts = GameFacts::new(game, &self.players);
+        facts.selection = Some(&self.searches);
+        facts.seed = self.seed;
+        facts
+    }
+
     pub fn fields(&self) -> Vec<&Field> {
-        self.searches.iter().flat_map(Search::fields).collect()
+        self.searches.0.iter().flat_map(Search::fields).collect()
     }
 
     /// The fields whose text is searched.
     pub fn searched_text(&self) -> Vec<Field> {
         let names = (!self.players.is_empty()).then_some(Field::Computed(Computed::Player));
-        let reads_tags = |field: &&Field| {
-            matches!(
-                field,
-                Field::Tag { .. } | Field::Computed(Computed::Player | Computed::Opponent | Computed::Mover)
-            )
-        };
+        let reads_tags = |field: &&Field| matches!(field, Field::Tag { .. }) || field.has(Property::HoldsNames);
         self.fields()
             .into_iter()
             .filter(reads_tags)
@@ -44,7 +50,7 @@ impl Selection {
 
     /// Whether any game could be left out.
     pub fn is_partial(&self) -> bool {
-        !self.searches.is_empty()
+        !self.searches.0.is_empty()
             || !self.players.is_empty()
             || self.games.is_some()
             || self.limit.is_some()
@@ -53,13 +59,13 @@ impl Selection {
 
     /// How deep to read a game that its tags do not settle.
     pub fn depth(&self) -> Depth {
-        self.searches.iter().map(Search::depth).fold(Depth::Skim, Depth::max)
+        self.searches.0.iter().map(Search::depth).fold(Depth::Skim, Depth::max)
     }
 
     /// What the game's number and tags show. The sample is drawn later.
     #[inline]
     pub fn by_tags(&self, facts: &GameFacts<'_>) -> Answer {
-        let is_ruled_out = self.games.as_ref().is_some_and(|games| !games.contains(facts.whereabouts.number))
+        let is_ruled_out = self.games.as_ref().is_some_and(|games| !games.contains(facts.place_in_file.number))
             || !self.players.is_empty() && facts.side().is_none();
         if is_ruled_out {
             return Answer::No;
@@ -67,7 +73,7 @@ impl Selection {
         let and = |answer: Answer, search: &Search| {
             if answer == Answer::No { answer } else { answer.min(search.by_tags(facts)) }
         };
-        self.searches.iter().fold(Answer::Yes, and)
+        self.searches.0.iter().fold(Answer::Yes, and)
     }
 
     /// For a game whose end is known.
@@ -79,7 +85,7 @@ impl Selection {
     /// been read to [`Self::depth`].
     pub fn settle(&self, by_tags: Answer, facts: &GameFacts<'_>) -> bool {
         match by_tags {
-            Answer::NeedsMoves => self.searches.iter().all(|search| search.holds(facts)),
+            Answer::NeedsMoves => self.searches.0.iter().all(|search| search.holds(facts)),
             settled => settled == Answer::Yes,
         }
     }

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::search::{Effect, Search};
+use super::search::{Effect, Search, Searches};
 use crate::query::conditions::{Answer, Condition, Known, Plies};
-use crate::query::facts::{GameFacts, Line, Lines, PlaceInGame, Reach};
+use crate::query::facts::{GameFacts, Line, Lines, MatchFinder, PlaceInGame, Reach};
 use crate::query::fields::Scope;
 
 impl Search {
@@ -34,15 +34,12 @@ impl Search {
     }
 }
 
-impl GameFacts<'_> {
-    /// The latest of the places at which each search first holds.
-    pub fn first_match(&self) -> Option<PlaceInGame> {
-        if let Some(whole) = self.uncut() {
-            return whole.first_match();
-        }
-        let searches = self.searches.iter().filter(|search| !matches!(search.condition, Condition::Starts(_)));
+impl MatchFinder for Searches {
+    /// Gives the latest of the places at which each search first holds.
+    fn first_match(&self, facts: &GameFacts<'_>) -> Option<PlaceInGame> {
+        let searches = self.0.iter().filter(|search| !matches!(search.condition, Condition::Starts(_)));
         let first = |search: &Search| {
-            let Some((whole, number)) = self.line_of() else { return search.first_match(self) };
+            let Some((whole, number)) = facts.line_of() else { return search.first_match(facts) };
             // The line is judged as it was in its game, whose result and length it lacks.
             let line = number.checked_sub(1).map_or(0, |nth| whole.annotations().closing_order[nth]);
             let ply = whole.with_line(line, Reach::FromStart, |line| search.plies(line).first())?;
@@ -50,22 +47,31 @@ impl GameFacts<'_> {
         };
         searches.map(first).collect::<Option<Vec<_>>>()?.into_iter().max()
     }
+}
 
+impl Searches {
     /// Each line, with the moments at which every search for positions holds. Where a variation starts,
     /// its position comes again only for the sake of its move: if `scope` is that, or if only that move matches.
-    pub fn each_wanted_line(&self, lines: Lines, scope: Scope, reach: Reach, mut take: impl FnMut(&Line<'_>, Plies)) {
+    pub fn each_wanted_line(
+        &self,
+        facts: &GameFacts<'_>,
+        lines: Lines,
+        scope: Scope,
+        reach: Reach,
+        mut take: impl FnMut(&Line<'_>, Plies),
+    ) {
         let narrows = |search: &&Search| search.effect == Effect::SelectsPositions && search.is_about_positions();
-        let searches = || self.searches.iter().filter(narrows);
+        let searches = || self.0.iter().filter(narrows);
         let reach = searches().map(|search| search.reach).fold(reach, Reach::max);
         // If moves bear on a match, a position may match by way of any line that passes through it.
         let (mut given, depends_on_moves) = (HashSet::default(), searches().any(|search| search.scope == Scope::Move));
-        self.each_line(lines, reach, |line| {
+        facts.each_line(lines, reach, |line| {
             let all = Plies::all(line.len());
             let wanted = searches().fold(all, |left, search| search.condition.holds_among(line, left));
             let own_line = line.place(line.len() - 1).line;
             let is_new = |index| {
                 let place = line.place(index);
-                let row = if scope == Scope::Move { place } else { self.annotations().origin(place) };
+                let row = if scope == Scope::Move { place } else { facts.annotations().origin(place) };
                 if depends_on_moves { given.insert(row) } else { row.line == own_line }
             };
             take(line, if lines == Lines::Main { wanted } else { wanted.keeping(is_new) });

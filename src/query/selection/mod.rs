@@ -3,10 +3,12 @@
 mod criteria;
 mod hints;
 mod matches;
+mod ply_choice;
 mod ranges;
 mod search;
 
 pub(crate) use criteria::Selection;
 pub(crate) use hints::{ADVICE, Hints};
+pub(crate) use ply_choice::PlyChoice;
 pub(crate) use ranges::Ranges;
-pub(crate) use search::{Effect, Search};
+pub(crate) use search::{Effect, Search, Searches};

@@ -5,6 +5,10 @@ use crate::query::conditions::Condition;
 use crate::query::facts::{Lines, Reach};
 use crate::query::fields::{Field, Scope};
 
+/// The searches that a game must all meet.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Searches(pub Vec<Search>);
+
 /// One option's condition, which must hold somewhere in a game.
 #[derive(Debug, Clone)]
 pub(crate) struct Search {

@@ -10,7 +10,7 @@ use super::inputs::is_pgn_name;
 use super::source::Taker;
 
 /// An archive can be made that holds itself.
-const DEEPEST_NESTING: usize = 3;
+const MAX_NESTING: usize = 3;
 
 fn may_hold_games(member: &str) -> bool {
     let is_archive = |end: &&str| member.to_ascii_lowercase().ends_with(end) && !member.contains("._");
@@ -104,7 +104,7 @@ impl Opener<'_> {
     ) -> Result<(), E> {
         let inner = Self { nesting: self.nesting + 1, ..*self };
         let opened = match entry {
-            _ if inner.nesting > DEEPEST_NESTING => Err(io::Error::other("archives lie too deep in one another")),
+            _ if inner.nesting > MAX_NESTING => Err(io::Error::other("archives lie too deep in one another")),
             entry => entry.and_then(|entry| inner.unpacked(member, entry)),
         };
         inner.give(format!("{archive}/{member}"), opened, take)

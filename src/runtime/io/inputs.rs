@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::chess::notation::looks_like_fen;
-use crate::pgn::syntax::BYTE_ORDER_MARK;
+use super::Framing;
+use super::kind::{Clues, Kind};
 
 #[derive(Debug)]
 pub(crate) enum Input {
@@ -84,16 +84,9 @@ impl Inputs {
             }
             _ => None,
         };
-        let is_named_so = |path: &Path| {
-            path.file_name().is_some_and(|name| {
-                name.to_string_lossy().split('.').skip(1).any(|part| ["fen", "epd"].contains(&part))
-            })
-        };
-        let start = start.unwrap_or_default();
-        let mut lines =
-            start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-        lines.find(|line| !matches!(line.first(), None | Some(b'#'))).is_some_and(looks_like_fen)
-            || matches!(self.0.first(), Some(Input::File(path)) if is_named_so(path))
+        let name = if let Some(Input::File(path)) = self.0.first() { path.to_string_lossy() } else { "".into() };
+        let clues = Clues { name: &name, framing: Framing::Lines, encoding: None, moves_column: None };
+        Kind::of_text(&start.unwrap_or_default(), clues) == Kind::Positions
     }
 
     /// Whether writing to `output` would replace an input.

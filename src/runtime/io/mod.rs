@@ -13,6 +13,7 @@ mod game_writer;
 mod in_order;
 mod inputs;
 mod interruption;
+mod kind;
 mod new_file;
 mod output;
 #[cfg(feature = "parquet")]
@@ -20,10 +21,10 @@ mod parquet_writer;
 mod picture_folder;
 mod record_writer;
 mod shard;
-#[cfg(feature = "viewer")]
-mod shelf;
 mod sorter;
 mod source;
+#[cfg(feature = "viewer")]
+mod spool;
 mod store;
 mod table_stream;
 mod target;
@@ -39,9 +40,9 @@ pub(crate) use output::Output;
 pub(crate) use picture_folder::PictureFolder;
 pub(crate) use record_writer::RecordWriter;
 pub(crate) use shard::Shard;
-#[cfg(feature = "viewer")]
-pub(crate) use shelf::{Shelf, ShelvedGame};
 pub(crate) use sorter::{Keyed, Sorter};
 pub(crate) use source::{Opener, Source, SourceOptions, is_text_of_games};
+#[cfg(feature = "viewer")]
+pub(crate) use spool::{Spool, SpooledGame};
 pub(crate) use store::Store;
 pub(crate) use target::{FileState, is_replaceable, is_same_output};

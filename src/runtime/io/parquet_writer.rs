@@ -5,11 +5,11 @@ use std::io;
 use parquet::errors::ParquetError;
 
 use super::{InOrder, Output};
-use crate::formats::export::{Column, GROUP_BYTES, Group, Layout, ParquetFile, RowWriter, SpareColumns};
+use crate::formats::export::{Column, GROUP_BYTES, Group, ParquetFile, ParquetSchema, RowWriter, SpareColumns};
 
 pub(crate) struct ParquetWriter<'a> {
     file: ParquetFile<&'a mut Output>,
-    layout: Layout,
+    schema: ParquetSchema,
     /// Those of the next row group.
     batches: Vec<Vec<Column>>,
     bytes: usize,
@@ -27,10 +27,10 @@ fn cause(error: ParquetError) -> io::Error {
 
 impl<'a> ParquetWriter<'a> {
     pub fn new(out: &'a mut Output, rows: &RowWriter) -> io::Result<Self> {
-        let layout = Layout::new(&rows.fields).map_err(cause)?;
+        let schema = ParquetSchema::new(&rows.fields).map_err(cause)?;
         Ok(Self {
-            file: ParquetFile::new(out, &layout).map_err(cause)?,
-            layout,
+            file: ParquetFile::new(out, &schema).map_err(cause)?,
+            schema,
             batches: Vec::new(),
             bytes: 0,
             spares: rows.spares.clone(),
@@ -45,10 +45,10 @@ impl<'a> ParquetWriter<'a> {
     }
 
     fn hand_out(&mut self) -> Result<(), ParquetError> {
-        let (layout, batches) = (self.layout.clone(), std::mem::take(&mut self.batches));
+        let (schema, batches) = (self.schema.clone(), std::mem::take(&mut self.batches));
         self.bytes = 0;
         let spares = self.spares.clone();
-        let encode = move || layout.encode(&batches).inspect(|_| spares.give_back(batches));
+        let encode = move || schema.encode(&batches).inspect(|_| spares.give_back(batches));
         self.encoding.exchange(encode).map_or(Ok(()), |group| self.file.append(group?))
     }
 

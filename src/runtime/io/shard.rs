@@ -10,7 +10,7 @@ use super::frames::{self, FrameReader};
 use crate::chess::notation::Language;
 use crate::finding::Severity;
 use crate::pgn::replay::{Depth, Options, Parser};
-use crate::pgn::syntax::{LONGEST_DOUBTFUL_COMMENT, LOOKAHEAD, MAX_GAME_BYTES, certain_tag, resume_point};
+use crate::pgn::syntax::{LOOKAHEAD, MAX_DOUBTFUL_COMMENT_BYTES, MAX_GAME_BYTES, certain_tag, resume_point};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Shard {
@@ -104,7 +104,7 @@ impl Shard {
 fn has_landmarks(text: impl Read) -> bool {
     let mut start = Vec::new();
     // Damage is for the reading of the games to report.
-    _ = text.take(LONGEST_DOUBTFUL_COMMENT as u64).read_to_end(&mut start);
+    _ = text.take(MAX_DOUBTFUL_COMMENT_BYTES as u64).read_to_end(&mut start);
     resume_point(&start).is_some()
 }
 
@@ -128,7 +128,7 @@ fn distance_to_game(mut text: impl Read, language: &'static Language) -> io::Res
         let settled = match tag {
             Some(tag) if window.len() - tag > MAX_GAME_BYTES => tag + 1,
             Some(_) => 0,
-            None => window.len().saturating_sub(LONGEST_DOUBTFUL_COMMENT + 2 * LOOKAHEAD),
+            None => window.len().saturating_sub(MAX_DOUBTFUL_COMMENT_BYTES + 2 * LOOKAHEAD),
         };
         passed += window.drain(..settled).len() as u64;
     }

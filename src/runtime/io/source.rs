@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -12,11 +12,11 @@ use encoding_rs::Encoding;
 use super::chunk::CHUNK_BYTES;
 use super::content::{FilePart, Metered, Stream, look_ahead, peek};
 use super::inputs::Input;
+use super::kind::{Clues, Kind};
 use super::table_stream::TableStream;
 use super::{Content, Framing, Packing, Shard, decode};
 use crate::chess::notation::Language;
 use crate::formats::import::{Columns, Doubts, Rows, TextTable, partition_cells};
-use crate::pgn::syntax::{TABLE_START_BYTES, TableFormat, table_format};
 
 pub(crate) struct Source<'a> {
     pub name: String,
@@ -94,16 +94,17 @@ impl Opener<'_> {
         let start = peek(&mut file)?;
         file.rewind()?;
         let packing = Packing::recognise(&start);
-        if packing == Packing::Zip {
-            return Ok(Stored::Zip(file));
-        }
-        if table_format(&start) == Some(TableFormat::Parquet) {
-            return self.open_parquet(name, file);
-        }
         let whole = FilePart { file: Arc::new(file), range: 0..metadata.len() };
         let is_raw = packing == Packing::Plain && decode::passes_through(&start, self.options.encoding);
-        if (is_raw || self.options.shard.is_some()) && !self.holds_only_text(name, whole.clone())? {
-            return self.open_stream(name, whole);
+        // Only these are read in place. Any other file is a stream, which is unpacked once.
+        if matches!(packing, Packing::Plain | Packing::Zip) || self.options.shard.is_some() {
+            let kind = Kind::of(whole.clone(), self.clues(name))?.0;
+            match kind {
+                Kind::Zip => return Ok(Stored::Zip(whole.file.try_clone()?)),
+                Kind::Parquet if packing == Packing::Plain => return self.open_parquet(name, whole.file.try_clone()?),
+                _ if !kind.is_plain_text() => return self.open_stream(name, whole),
+                _ => {}
+            }
         }
         if let Some(shard) = self.options.shard.filter(|_| self.options.framing == Framing::Pgn) {
             let language = self.options.language;
@@ -125,26 +126,18 @@ impl Opener<'_> {
         self.unpacked(name, Metered(stored, self.meter))
     }
 
-    pub(super) fn unpacked<'s>(&'s self, name: &str, mut stored: impl Read + 's) -> io::Result<Stored<'s>> {
-        let start = peek(&mut stored)?;
-        if Packing::recognise(&start) == Packing::Zip {
-            return spooled(Cursor::new(start).chain(stored)).map(Stored::Zip);
-        }
-        let (start, bytes) = look_ahead(decode::unpack(start, stored)?, decode::TAR_HEADER_BYTES);
-        if decode::is_tar(&start) {
-            return Ok(Stored::Tar(bytes));
-        }
-        if table_format(&start) == Some(TableFormat::Parquet) {
-            return self.open_parquet(name, spooled(bytes)?);
-        }
-        let (start, text) = look_ahead(decode::to_utf8(bytes, self.options.encoding), TABLE_START_BYTES);
-        Ok(match self.text_table(name, &start) {
-            Some(form) => {
-                let (start, text) = look_ahead(text, TextTable::START_BYTES);
-                Stored::Table(form.rows(&start, text, self.columns)?, false)
+    pub(super) fn unpacked<'s>(&'s self, name: &str, stored: impl Read + 's) -> io::Result<Stored<'s>> {
+        let (kind, content) = Kind::of(stored, self.clues(name))?;
+        match kind {
+            Kind::Zip => spooled(content).map(Stored::Zip),
+            Kind::Tar => Ok(Stored::Tar(content)),
+            Kind::Parquet => self.open_parquet(name, spooled(content)?),
+            Kind::Table(form) => {
+                let (start, text) = look_ahead(content, TextTable::START_BYTES);
+                Ok(Stored::Table(form.rows(&start, text, self.columns)?, false))
             }
-            None => Stored::Text(Content::Stream(text), false),
-        })
+            Kind::Positions | Kind::Games => Ok(Stored::Text(Content::Stream(content), false)),
+        }
     }
 
     #[cfg(feature = "parquet")]
@@ -166,31 +159,21 @@ impl Opener<'_> {
         Columns { partitions, ..self.columns.clone() }
     }
 
-    fn text_table(&self, name: &str, start: &[u8]) -> Option<TextTable> {
-        match self.options.framing {
-            Framing::Pgn => TextTable::recognise(name, start, self.columns),
-            Framing::Lines => None,
-            Framing::Rows => Some(TextTable::MoveLists),
-        }
+    fn clues<'s>(&'s self, name: &'s str) -> Clues<'s> {
+        self.options.clues(name, self.columns.moves.as_deref())
     }
+}
 
-    /// Whether a file is neither a tar archive nor a table, so that it can be read from any place in it.
-    fn holds_only_text(&self, name: &str, mut file: FilePart) -> io::Result<bool> {
-        let (start, bytes) = look_ahead(decode::unpack(peek(&mut file)?, file)?, decode::TAR_HEADER_BYTES);
-        let text = look_ahead(decode::to_utf8(bytes, self.options.encoding), TABLE_START_BYTES).0;
-        let is_parquet = table_format(&start) == Some(TableFormat::Parquet);
-        Ok(!decode::is_tar(&start) && !is_parquet && self.text_table(name, &text).is_none())
+impl SourceOptions {
+    fn clues<'a>(self, name: &'a str, moves_column: Option<&'a str>) -> Clues<'a> {
+        Clues { name, framing: self.framing, encoding: self.encoding, moves_column }
     }
 }
 
 /// Whether a file is just the text of games, compressed or not, which an output of them could replace.
 pub(crate) fn is_text_of_games(path: &Path, options: SourceOptions, moves_column: Option<&str>) -> io::Result<bool> {
-    let columns = Columns { moves: moves_column.map(str::to_owned), ..Columns::default() };
-    let opener =
-        Opener { nesting: 0, options, columns: &columns, doubts: &RefCell::default(), meter: &AtomicU64::new(0) };
-    let file = File::open(path)?;
-    let whole = FilePart { range: 0..file.metadata()?.len(), file: Arc::new(file) };
-    Ok(Packing::of_file(path)? != Packing::Zip && opener.holds_only_text(&path.to_string_lossy(), whole)?)
+    let (kind, _) = Kind::of(File::open(path)?, options.clues(&path.to_string_lossy(), moves_column))?;
+    Ok(kind.is_plain_text())
 }
 
 /// For a format whose table of contents is at its end.

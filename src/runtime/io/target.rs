@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 /// As many as Linux follows.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Target {
@@ -21,7 +21,7 @@ pub(super) enum Target {
 impl Target {
     pub fn of(name: &Path) -> io::Result<Self> {
         let mut path = std::path::absolute(name)?;
-        for _ in 0..MOST_LINKS {
+        for _ in 0..MAX_LINKS {
             let folder = fs::canonicalize(path.parent().unwrap_or(&path))?;
             if folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd") {
                 let is_ours = folder.starts_with("/dev") || folder.starts_with(format!("/proc/{}", std::process::id()));

@@ -11,7 +11,7 @@ use super::any_job::AnyBatch;
 use super::job::Sink;
 use super::pass::Worker;
 use super::sequencer::{Halt, Sequencer};
-use super::stretch::{Assumptions, ChunkResult, Stretch};
+use super::work_item::{Assumptions, ChunkResult, WorkItem};
 use super::{Job, Listener, Numbering, Plan, Totals};
 use crate::formats::import::{Doubt, Doubts};
 use crate::runtime::io::{Bytes, Chunk, Content, Cutter, InOrder, Inputs, Opener, Source, SourceInfo};
@@ -20,7 +20,7 @@ use crate::runtime::io::{Bytes, Chunk, Content, Cutter, InOrder, Inputs, Opener,
 const CHUNKS_PER_THREAD: usize = 8;
 
 /// Well within the usual limit on open files.
-const MOST_FILES_KEPT_OPEN: u32 = 128;
+const MAX_FILES_KEPT_OPEN: u32 = 128;
 
 thread_local! {
     static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
@@ -95,7 +95,7 @@ struct Feeder<'a, E> {
 impl<E: From<io::Error>> Feeder<'_, E> {
     fn feed(&mut self, Source { name, content, framing, is_shard }: Source<'_>) -> Result<(), Halt<E>> {
         let plain_file = match &content {
-            Content::Part(part) if self.sources < MOST_FILES_KEPT_OPEN => Some(part.file.clone()),
+            Content::Part(part) if self.sources < MAX_FILES_KEPT_OPEN => Some(part.file.clone()),
             _ => None,
         };
         let mut cutter = Cutter::new(content, framing);
@@ -129,12 +129,12 @@ impl<E: From<io::Error>> Feeder<'_, E> {
         if worker.needs.numbering == Numbering::FromFileStart {
             let in_flight: u64 = self.counts.iter().filter(|count| count.0 == source).map(|count| count.1).sum();
             assumptions.games_before = assumptions.games_before.map(|accepted| accepted + in_flight);
-            games = with_stretch(&chunk, |stretch| worker.count_games(stretch)).unwrap_or(0);
+            games = with_stretch(&chunk, |work_item| worker.count_games(work_item)).unwrap_or(0);
         } else if !is_first {
             assumptions.games_before = None;
         }
         self.submit((source, games), move || {
-            let made = with_stretch(&chunk, |stretch| (assumptions, Box::new(worker.work(stretch, assumptions))));
+            let made = with_stretch(&chunk, |work_item| (assumptions, Box::new(worker.work(work_item, assumptions))));
             Done::Chunk(chunk, made)
         })
     }
@@ -184,10 +184,10 @@ impl<E: From<io::Error>> Feeder<'_, E> {
 }
 
 /// `None` if the chunk is not worth reading by itself, or cannot be read; the sequencer sees to both.
-fn with_stretch<T>(chunk: &Chunk, work: impl FnOnce(Stretch<'_>) -> T) -> Option<T> {
+fn with_stretch<T>(chunk: &Chunk, work: impl FnOnce(WorkItem<'_>) -> T) -> Option<T> {
     SCRATCH.with_borrow_mut(|scratch| {
         let text = if chunk.starts_anywhere { None } else { chunk.load(scratch).ok() }?;
-        Some(work(Stretch {
+        Some(work(WorkItem {
             source_info: &chunk.source_info,
             text,
             own_len: chunk.own_len,

@@ -38,7 +38,7 @@ pub(crate) struct Needs {
     /// Findings below this severity are not looked for.
     pub least: Severity,
     /// Of each code, a game keeps so many findings whole.
-    pub most_per_code: usize,
+    pub max_per_code: usize,
     pub advice: Advice,
     pub takes: Takes,
     pub numbering: Numbering,
@@ -103,7 +103,7 @@ impl Needs {
         Self {
             depth,
             least: Severity::Error,
-            most_per_code: usize::MAX,
+            max_per_code: usize::MAX,
             advice: Advice::Omitted,
             takes: Takes::AnyGame,
             numbering: Numbering::FromChunkStart,
@@ -167,7 +167,7 @@ impl Plan {
                 .fold(needs.least, Severity::min),
             finds_traces: needs.rewrites_moves,
             advice: if explains_skips { ADVICE } else { needs.advice },
-            most_per_code: needs.most_per_code,
+            max_per_code: needs.max_per_code,
             start: self.start,
             is_lined: self.source.framing == Framing::Lines,
         }
@@ -206,6 +206,7 @@ impl Plan {
 /// A game as a job sees it.
 pub(crate) struct InputGame<'a> {
     pub facts: GameFacts<'a>,
+    pub selection: &'a Selection,
     /// Of a game that is too large, this is only the start; the rest comes with the delivery.
     pub is_truncated: bool,
     pub(super) source_info: &'a SourceInfo,
@@ -216,7 +217,7 @@ pub(crate) struct InputGame<'a> {
 impl InputGame<'_> {
     /// Counted as [`Needs::numbering`] says.
     pub fn number(&self) -> u64 {
-        self.facts.whereabouts.number
+        self.facts.place_in_file.number
     }
 
     /// From the chunk's start; [`Delivery::origin`] makes it absolute.
@@ -226,7 +227,7 @@ impl InputGame<'_> {
 
     /// The number of bytes in the source before `offset`.
     fn absolute(&self, offset: usize) -> u64 {
-        self.facts.whereabouts.text_offset + offset as u64
+        self.facts.place_in_file.text_offset + offset as u64
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -10,7 +10,7 @@ mod notice;
 mod pass;
 mod rows;
 mod sequencer;
-mod stretch;
+mod work_item;
 mod worker;
 
 pub(crate) use dedupe::{Catalogue, Survey};

@@ -2,12 +2,12 @@
 
 use super::any_job::AnyJob;
 use super::not_pgn::not_pgn;
-use super::stretch::{Assumptions, ChunkResult, NamedGame, Stretch};
+use super::work_item::{Assumptions, ChunkResult, NamedGame, WorkItem};
 use super::{Copies, GameTrouble, InputGame, Needs, Numbering, OtherEncodings, Plan, Takes, Totals};
 use crate::finding::{Code, Location};
 use crate::formats::export::Excerpts;
 use crate::pgn::replay::{Depth, OpenGame, Options, Parser, Status};
-use crate::query::{Answer, Field, GameFacts, Hints, Whereabouts};
+use crate::query::{Answer, Field, GameFacts, Hints, PlaceInFile};
 
 /// What all threads know of the work.
 pub(super) struct Worker {
@@ -27,7 +27,7 @@ pub(super) struct Worker {
 /// One worker's way through one stretch.
 pub(super) struct Pass<'a> {
     worker: &'a Worker,
-    stretch: Stretch<'a>,
+    work_item: WorkItem<'a>,
     assumptions: Assumptions,
     /// So many of the stretch's first bytes are known to be UTF-8.
     utf8_len: usize,
@@ -43,7 +43,7 @@ fn first_not_utf8(text: &[u8]) -> Option<usize> {
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(worker: &'a Worker, stretch: Stretch<'a>, assumptions: Assumptions) -> Self {
+    pub fn new(worker: &'a Worker, work_item: WorkItem<'a>, assumptions: Assumptions) -> Self {
         let hints = Hints { has_found_player: assumptions.has_found_player, ..worker.hints.clone() };
         let totals = Totals { hints, ..Totals::default() };
         let made = ChunkResult {
@@ -62,11 +62,11 @@ impl<'a> Pass<'a> {
         let utf8_len = if worker.plan.accepts_replacement() {
             usize::MAX
         } else if names_other_encoding || worker.needs.other_encodings == OtherEncodings::Skipped {
-            simdutf8::compat::from_utf8(stretch.text).map_or_else(|error| error.valid_up_to(), str::len)
+            simdutf8::compat::from_utf8(work_item.text).map_or_else(|error| error.valid_up_to(), str::len)
         } else {
             0
         };
-        Self { worker, stretch, assumptions, utf8_len, names_other_encoding, made }
+        Self { worker, work_item, assumptions, utf8_len, names_other_encoding, made }
     }
 
     fn next_number(&self) -> u64 {
@@ -79,10 +79,9 @@ impl<'a> Pass<'a> {
     where
         'a: 'p,
     {
-        let (Stretch { source_info, offset, .. }, plan) = (self.stretch, &self.worker.plan);
-        let mut facts = GameFacts::new(parser.view(opened), &plan.selection.players);
-        (facts.searches, facts.seed) = (&plan.selection.searches, plan.selection.seed);
-        facts.whereabouts = Whereabouts {
+        let (WorkItem { source_info, offset, .. }, plan) = (self.work_item, &self.worker.plan);
+        let mut facts = plan.selection.facts_of(parser.view(opened));
+        facts.place_in_file = PlaceInFile {
             file: &source_info.name,
             number: self.next_number(),
             text_offset: offset,
@@ -102,8 +101,9 @@ impl<'a> Pass<'a> {
     {
         InputGame {
             facts: self.facts(parser, opened),
+            selection: &self.worker.plan.selection,
             is_truncated: false,
-            source_info: self.stretch.source_info,
+            source_info: self.work_item.source_info,
             locate,
         }
     }
@@ -111,7 +111,7 @@ impl<'a> Pass<'a> {
     /// Whether the game at this offset falls to another shard.
     fn is_foreign(&self, offset: usize) -> bool {
         self.worker.plan.source.shard.is_some_and(|shard| {
-            !self.stretch.source_info.is_shard && !shard.deals(self.stretch.offset + offset as u64)
+            !self.work_item.source_info.is_shard && !shard.deals(self.work_item.offset + offset as u64)
         })
     }
 
@@ -251,7 +251,7 @@ impl<'a> Pass<'a> {
 
     #[cold]
     pub fn take_text(&mut self, parser: &mut Parser, opened: &OpenGame<'_>, locate: &dyn Fn(usize) -> Location) {
-        let Stretch { source_info, is_last, own_len, .. } = self.stretch;
+        let WorkItem { source_info, is_last, own_len, .. } = self.work_item;
         if self.is_foreign(opened.leading_text.span.start) {
             return;
         }
@@ -259,7 +259,7 @@ impl<'a> Pass<'a> {
             && opened.end() == own_len
             && self.assumptions.games_before == Some(0)
             && self.made.totals.games == 0;
-        if is_whole_file && opened.leading_text.has_text && (!source_info.is_shard || self.stretch.offset == 0) {
+        if is_whole_file && opened.leading_text.has_text && (!source_info.is_shard || self.work_item.offset == 0) {
             let fault = not_pgn(opened.lexer.cursor.text, &opened.leading_text);
             parser.replace_faults(fault.clone());
             (self.made.not_pgn, self.made.totals.not_pgn_files) = (Some(fault), 1);
@@ -271,7 +271,7 @@ impl<'a> Pass<'a> {
             self.made.first_stray.get_or_insert_with(|| locate(stray.start));
         }
         let mut input = self.input(parser, opened, locate);
-        input.facts.whereabouts.number -= 1;
+        input.facts.place_in_file.number -= 1;
         self.worker.job.trailing_text(&mut self.made.batch, &input);
     }
 }

@@ -7,7 +7,7 @@ use std::io::{self, Seek, Write};
 use super::any_job::AnyBatch;
 use super::job::Sink;
 use super::pass::Worker;
-use super::stretch::{Assumptions, ChunkResult, Stretch};
+use super::work_item::{Assumptions, ChunkResult, WorkItem};
 use super::{Copies, Delivery, Listener, Notice, Numbering, Totals};
 use crate::finding::Location;
 use crate::formats::import::Doubt;
@@ -147,17 +147,23 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
             match stream.available(tail, &mut spill)? {
                 Available::TooLittle => break,
                 Available::Oversized(OversizedGame { head, origin }) => {
-                    let stretch =
-                        Stretch { source_info, text: &head, own_len: head.len(), offset: origin.offset, is_last: true };
+                    let work_item = WorkItem {
+                        source_info,
+                        text: &head,
+                        own_len: head.len(),
+                        offset: origin.offset,
+                        is_last: true,
+                    };
                     let mut rest = overflow.take();
                     rest.as_mut().map(File::rewind).transpose()?;
-                    self.accept(source_info, self.worker.work_on_head(stretch, assumptions), origin, rest)?;
+                    self.accept(source_info, self.worker.work_on_head(work_item, assumptions), origin, rest)?;
                 }
                 Available::Text => {
                     let (text, origin) = (stream.unread(), stream.origin());
                     let own_len = text.len() - lookahead;
-                    let stretch = Stretch { source_info, text, own_len, offset: origin.offset, is_last: chunk.is_last };
-                    let made = self.worker.work(stretch, assumptions);
+                    let work_item =
+                        WorkItem { source_info, text, own_len, offset: origin.offset, is_last: chunk.is_last };
+                    let made = self.worker.work(work_item, assumptions);
                     let end = made.end.unwrap_or(Location::START);
                     stream.advance(end);
                     stream.wait_for_more(own_len - end.offset as usize, &mut spill)?;

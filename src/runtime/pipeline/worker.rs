@@ -3,11 +3,11 @@
 use super::any_job::AnyJob;
 use super::job::locating;
 use super::pass::{Pass, Worker};
-use super::stretch::{Assumptions, ChunkResult, Stretch};
+use super::work_item::{Assumptions, ChunkResult, WorkItem};
 use super::{Copies, InputGame, Numbering, Places, Plan};
 use crate::finding::Location;
 use crate::pgn::replay::{Depth, Parser};
-use crate::query::{Answer, Field, Hints};
+use crate::query::{Answer, Hints, Property};
 
 impl Worker {
     pub fn new(job: Box<dyn AnyJob>, plan: Plan, has_several_inputs: bool) -> Self {
@@ -24,7 +24,7 @@ impl Worker {
             distrusts_selected_results: needs.depth > Depth::Skim
                 && needs.copies == Copies::Nothing
                 && !needs.shows_findings
-                && plan.selection.fields().into_iter().any(Field::is_result),
+                && plan.selection.fields().into_iter().any(|field| field.has(Property::GivesResult)),
             selection_depth: plan.selection.depth(),
             hints,
             needs,
@@ -33,27 +33,28 @@ impl Worker {
     }
 
     /// The number of games that start in the stretch, found without replaying them.
-    pub fn count_games(&self, stretch: Stretch<'_>) -> u64 {
-        let (mut parser, rows, mut at, mut games) = (Parser::new(self.reading), stretch.rows(), 0, 0);
-        while at < stretch.own_len {
-            let mut opened = stretch.open(&mut parser, rows.as_ref().map(|rows| rows.row_at(at)), at);
+    pub fn count_games(&self, work_item: WorkItem<'_>) -> u64 {
+        let (mut parser, rows, mut at, mut games) = (Parser::new(self.reading), work_item.rows(), 0, 0);
+        while at < work_item.own_len {
+            let mut opened = work_item.open(&mut parser, rows.as_ref().map(|rows| rows.row_at(at)), at);
             parser.finish(&mut opened, Depth::Skim);
             (at, games) = (opened.end(), games + u64::from(opened.leading_text.leads_to_game));
         }
         games
     }
 
-    pub fn work(&self, stretch: Stretch<'_>, assumptions: Assumptions) -> ChunkResult {
-        let (mut pass, rows, in_text) = (Pass::new(self, stretch, assumptions), stretch.rows(), locating(stretch.text));
+    pub fn work(&self, work_item: WorkItem<'_>, assumptions: Assumptions) -> ChunkResult {
+        let (mut pass, rows, in_text) =
+            (Pass::new(self, work_item, assumptions), work_item.rows(), locating(work_item.text));
         // In a table, a line is the row's own, and counts from the start of the file.
         let locate =
             |at| rows.as_ref().map_or_else(|| in_text(at), |rows| Location { line: rows.line_at(at), ..in_text(at) });
         let (mut parser, mut at) = (Parser::new(self.reading), 0);
-        while at < stretch.own_len
+        while at < work_item.own_len
             && (pass.made.totals.selected < assumptions.allowance || self.needs.copies == Copies::Everything)
         {
             let row = rows.as_ref().map(|rows| rows.row_at(at));
-            let mut opened = stretch.open(&mut parser, row, at);
+            let mut opened = work_item.open(&mut parser, row, at);
             let by_tags = pass.by_tags(&parser, &opened);
             let depth = match by_tags {
                 Answer::No => Depth::Skim,
@@ -64,17 +65,17 @@ impl Worker {
             // A sample needs the game's end, and spares the replay of most games.
             let samples_first = self.plan.selection.sample.is_some() && depth > Depth::Skim;
             parser.finish(&mut opened, if samples_first { Depth::Skim } else { depth });
-            if !stretch.holds_whole(&opened, row) {
+            if !work_item.holds_whole(&opened, row) {
                 break;
             }
             let is_sampled = by_tags != Answer::No && self.plan.selection.is_sampled(&pass.facts(&parser, &opened));
             if samples_first && is_sampled {
-                opened = stretch.open(&mut parser, row, at);
+                opened = work_item.open(&mut parser, row, at);
                 parser.finish(&mut opened, depth);
             }
             at = opened.end();
             if let Some(row) = row.filter(|row| !row.fault.is_empty()) {
-                parser.refuse_as_bad_row(&opened, row.fault.of(stretch.text));
+                parser.refuse_as_bad_row(&opened, row.fault.of(work_item.text));
                 pass.take_bad_row(&pass.input(&parser, &opened, &locate));
             } else if opened.leading_text.leads_to_game {
                 pass.take_game(&pass.input(&parser, &opened, &locate), if is_sampled { by_tags } else { Answer::No });
@@ -88,10 +89,10 @@ impl Worker {
     }
 
     /// Gives the job the start of a game that is too large to read.
-    pub fn work_on_head(&self, stretch: Stretch<'_>, assumptions: Assumptions) -> ChunkResult {
-        let (mut pass, locate) = (Pass::new(self, stretch, assumptions), locating(stretch.text));
+    pub fn work_on_head(&self, work_item: WorkItem<'_>, assumptions: Assumptions) -> ChunkResult {
+        let (mut pass, locate) = (Pass::new(self, work_item, assumptions), locating(work_item.text));
         let mut parser = Parser::new(self.reading);
-        let mut opened = parser.open(stretch.text, 0);
+        let mut opened = parser.open(work_item.text, 0);
         parser.refuse_as_too_large(&mut opened);
         let input = InputGame { is_truncated: true, ..pass.input(&parser, &opened, &locate) };
         let by_tags =

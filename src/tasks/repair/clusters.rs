@@ -8,9 +8,9 @@ use super::sameness::{Encoding, Particulars, Parts, Record};
 use crate::pgn::replay::{GameView, Status};
 
 /// A game is compared with so many others at most, which keeps the work linear. Past that it is kept.
-const MOST_COMPARED: usize = 256;
+const MAX_COMPARED: usize = 256;
 /// Likewise for the differently tagged copies of one game.
-const MOST_VERSIONS: usize = 64;
+const MAX_VERSIONS: usize = 64;
 /// Games are indexed by their first plies, in steps of so many.
 const PLIES_PER_STEP: usize = 8;
 
@@ -96,7 +96,7 @@ fn clues(record: &Record) -> Vec<Clue> {
 impl Cluster {
     fn admits(&self, record: &Record) -> bool {
         let Some(best) = self.best.as_ref().filter(|best| record.is_copy_of(best)) else { return false };
-        (self.others.len() < MOST_VERSIONS || self.others.contains(&record.particulars))
+        (self.others.len() < MAX_VERSIONS || self.others.contains(&record.particulars))
             && [&best.particulars].into_iter().chain(&self.others).all(|known| known.agrees_with(&record.particulars))
     }
 }
@@ -128,7 +128,7 @@ impl Clusters {
 
     /// Whether a game that is not UTF-8 has the moves of another, from which its text may wrongly have parted it.
     pub fn has_compared_other_encoding(&self) -> bool {
-        self.not_utf8.iter().take(MOST_COMPARED).any(|&index| {
+        self.not_utf8.iter().take(MAX_COMPARED).any(|&index| {
             let Some(Record { moves: own, .. }) = &self.clusters[index].best else { return false };
             let shares_moves = |best: &Record| best.moves.starts_with(own) || own.starts_with(&best.moves);
             let is_rival =
@@ -177,7 +177,7 @@ impl Clusters {
         let shortest =
             telling.min_by_key(|lists| lists.iter().map(|list| list.len()).sum::<usize>()).unwrap_or_default();
         let mut candidates: Vec<usize> =
-            shortest.into_iter().flat_map(|list| list.iter().take(MOST_COMPARED)).copied().collect();
+            shortest.into_iter().flat_map(|list| list.iter().take(MAX_COMPARED)).copied().collect();
         candidates.sort_unstable();
         candidates.dedup();
         candidates

@@ -11,10 +11,10 @@ use crate::query::ADVICE;
 
 /// Each pass reads as far as the next ambiguous move, so a game may need many. This many bytes
 /// are read at most, which is three passes over the largest game.
-const MOST_BYTES_REREAD: usize = 192 << 20;
-const MOST_PASSES: usize = 1000;
+const MAX_BYTES_REREAD: usize = 192 << 20;
+const MAX_PASSES: usize = 1000;
 /// Each pass that guesses has searched the game anew.
-const MOST_GUESSING_PASSES: usize = 8;
+const MAX_GUESSING_PASSES: usize = 8;
 
 /// Whether repairs that cannot be proved are made too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -105,12 +105,12 @@ impl Repairer {
         let (mut remarks, mut guessing_passes) = (Vec::new(), 0);
         // The moves that no pass may change, and the first error that was mended by trusting them.
         let (mut moves, mut settled): (Vec<Move>, Option<Remark>) = Default::default();
-        for _ in 0..MOST_PASSES.min(MOST_BYTES_REREAD / original.span.len().max(1)) {
+        for _ in 0..MAX_PASSES.min(MAX_BYTES_REREAD / original.span.len().max(1)) {
             let game = self.read(original, &draft, Depth::Replay);
             let is_same_game = draft.text.as_ref().is_none_or(|text| game.span.len() == text.len())
                 && game.is_game() == original.is_game()
                 && game.history.moves().take(moves.len()).eq(moves.iter().copied());
-            if !is_same_game || guessing_passes > MOST_GUESSING_PASSES {
+            if !is_same_game || guessing_passes > MAX_GUESSING_PASSES {
                 break;
             }
             let remark = |offset, kind, text| Remark { offset: draft.original_offset(offset), kind, text };

@@ -12,7 +12,7 @@ use crate::chess::rules::{Color, Move, Position};
 use crate::pgn::replay::{Item, Visit};
 use crate::pgn::syntax::GameResult;
 use crate::presentation::game_display::Heading;
-use crate::query::{GameFacts, Lines, Whereabouts};
+use crate::query::{GameFacts, Lines, PlaceInFile};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Explorer {
@@ -49,7 +49,7 @@ impl OpeningTrees {
 }
 
 /// A move from a position, which is known by its hash. In halves, so that nothing is padded.
-type Step = ([u32; 2], Move);
+type Edge = ([u32; 2], Move);
 
 impl Explorer {
     fn key(&self, position: &Position) -> [u32; 2] {
@@ -123,7 +123,7 @@ impl Tally {
 }
 
 /// The games that reach the root are named if there are no more than this.
-const MOST_NAMED: usize = 5;
+const MAX_NAMED: usize = 5;
 
 #[derive(Debug, Clone)]
 pub(super) struct NamedGame {
@@ -136,7 +136,7 @@ pub(super) struct NamedGame {
 pub(crate) struct OpeningTree {
     /// The games that reach the root.
     pub(super) reached: Score,
-    steps: HashMap<Step, Games>,
+    steps: HashMap<Edge, Games>,
     tallies: Vec<Tally>,
     /// The first games that reach the root.
     named: Vec<NamedGame>,
@@ -161,12 +161,12 @@ impl OpeningTree {
             self.add(step, games, other.tally(games));
         }
         let named = other.named.into_iter().map(|game| NamedGame { number: number_base + game.number, ..game });
-        self.named.extend(named.take(MOST_NAMED - self.named.len()));
+        self.named.extend(named.take(MAX_NAMED - self.named.len()));
     }
 
     /// All the games that reach the root, or none.
     pub(super) fn named_games(&self) -> &[NamedGame] {
-        if self.reached.games > MOST_NAMED as u64 { &[] } else { &self.named }
+        if self.reached.games > MAX_NAMED as u64 { &[] } else { &self.named }
     }
 
     fn tally(&self, games: Games) -> Tally {
@@ -185,7 +185,7 @@ impl OpeningTree {
     }
 
     /// `tally` is that of `games`, which may be another tree's.
-    fn add(&mut self, step: Step, games: Games, mut tally: Tally) {
+    fn add(&mut self, step: Edge, games: Games, mut tally: Tally) {
         match (self.steps.get(&step).copied(), games) {
             (None, Games::One(_)) => _ = self.steps.insert(step, games),
             (Some(Games::Several(index)), _) => self.tallies[index as usize].add(tally),
@@ -207,7 +207,7 @@ struct Path<'a> {
     keys: Vec<[u32; 2]>,
     has_reached: bool,
     /// Each with its mover.
-    steps: Vec<(Step, Color)>,
+    steps: Vec<(Edge, Color)>,
 }
 
 impl Path<'_> {
@@ -275,8 +275,8 @@ impl Explorer {
         let by_mover =
             Color::ALL.map(|color| OneGame { outcome, side, rating: facts.rating(color).unwrap_or(0) as u16, year });
         tree.reached += Score::of(outcome, side);
-        if tree.named.len() < MOST_NAMED {
-            let Whereabouts { file, number, .. } = facts.whereabouts;
+        if tree.named.len() < MAX_NAMED {
+            let PlaceInFile { file, number, .. } = facts.place_in_file;
             tree.named.push(NamedGame { file: file.to_owned(), number, heading: Heading::of_view(game) });
         }
         for (step, mover) in steps {

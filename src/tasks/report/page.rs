@@ -39,19 +39,19 @@ pub(crate) struct Table<'a> {
 }
 
 enum Rows<'a> {
-    Held(Vec<Row>),
+    Held(Vec<ReportRow>),
     /// Made each time that they are gone through, since there may be millions.
-    Made(Box<dyn Fn() -> Box<dyn Iterator<Item = Row> + 'a> + 'a>),
+    Made(Box<dyn Fn() -> Box<dyn Iterator<Item = ReportRow> + 'a> + 'a>),
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Row {
+pub(crate) struct ReportRow {
     pub cells: Vec<Cell>,
     /// Wins, draws and losses to draw as a bar.
     pub split: Option<[u64; 3]>,
 }
 
-impl FromIterator<Cell> for Row {
+impl FromIterator<Cell> for ReportRow {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
         Self { cells: cells.into_iter().collect(), split: None }
     }
@@ -77,7 +77,7 @@ impl Cell {
 }
 
 impl<'a> Table<'a> {
-    pub fn new<I: Iterator<Item = Row> + 'a>(
+    pub fn new<I: Iterator<Item = ReportRow> + 'a>(
         headings: impl IntoIterator<Item = impl Into<String>>,
         rows: impl Fn() -> I + 'a,
     ) -> Self {
@@ -85,7 +85,10 @@ impl<'a> Table<'a> {
     }
 
     /// A table whose rows are few enough to hold.
-    pub fn of_rows(headings: impl IntoIterator<Item = impl Into<String>>, rows: impl IntoIterator<Item = Row>) -> Self {
+    pub fn of_rows(
+        headings: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl IntoIterator<Item = ReportRow>,
+    ) -> Self {
         let (headings, rows) = (headings.into_iter().map(Into::into).collect(), Rows::Held(rows.into_iter().collect()));
         Self { title: String::new(), headings, notes: Vec::new(), rows }
     }
@@ -95,7 +98,7 @@ impl<'a> Table<'a> {
         Self { title, ..self }
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Cow<'_, Row>> {
+    pub fn rows(&self) -> impl Iterator<Item = Cow<'_, ReportRow>> {
         let (held, made) = match &self.rows {
             Rows::Held(rows) => (&rows[..], None),
             Rows::Made(make) => (&[][..], Some(make())),

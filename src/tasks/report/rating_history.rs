@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::page::Row;
+use super::page::ReportRow;
 use super::{Cell, Table};
 use crate::pgn::syntax::Date;
 use crate::pgn::syntax::SPEEDS;
@@ -47,7 +47,9 @@ impl RatingHistory {
         let row = |(period, sums): (String, BTreeMap<_, Sum>)| {
             let mean =
                 |speed| sums.get(speed).map_or(String::new(), |(sum, count)| ((sum + count / 2) / count).to_string());
-            Row::from_iter([Cell::Text(period)].into_iter().chain(speeds.iter().map(|speed| Cell::Number(mean(speed)))))
+            ReportRow::from_iter(
+                [Cell::Text(period)].into_iter().chain(speeds.iter().map(|speed| Cell::Number(mean(speed)))),
+            )
         };
         let headings = speeds
             .iter()

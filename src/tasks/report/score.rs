@@ -1,7 +1,7 @@
 use serde_json::{Map, Value};
 
 use super::Cell;
-use super::page::{Row, percent};
+use super::page::{ReportRow, percent};
 use crate::chess::rules::Color;
 use crate::pgn::syntax::GameResult;
 
@@ -56,11 +56,14 @@ impl Score {
     }
 
     /// The cells that say whose games these are, and then those under [`Self::headings`].
-    pub(super) fn row(self, viewpoint: Viewpoint, names: impl IntoIterator<Item = String>) -> Row {
+    pub(super) fn row(self, viewpoint: Viewpoint, names: impl IntoIterator<Item = String>) -> ReportRow {
         let split @ [wins, draws, losses] = self.split(viewpoint);
         let score = Cell::Number(percent(2 * wins + draws, 2 * (wins + draws + losses)));
         let counts = [self.games, wins, draws, losses].map(Cell::Count);
-        Row { cells: names.into_iter().map(Cell::Text).chain(counts).chain([score]).collect(), split: Some(split) }
+        ReportRow {
+            cells: names.into_iter().map(Cell::Text).chain(counts).chain([score]).collect(),
+            split: Some(split),
+        }
     }
 
     /// The keys and values of the counts in JSON.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::json::WithGroups;
-use super::page::Row;
+use super::page::ReportRow;
 use super::score::{Score, Viewpoint};
 use super::stats::{FIRST_YEAR, PLIES_PER_BAND, POINTS_PER_BAND};
 use super::{Cell, Chart, Grouping, Page, Section, Stats, Table};
@@ -177,7 +177,7 @@ impl StatsReport<'_> {
         }
         let rows = |chart: Chart| {
             chart.bars.into_iter().map(move |(label, count)| {
-                Row::from_iter([Cell::Text(chart.title.clone()), Cell::Text(label), Cell::Count(count)])
+                ReportRow::from_iter([Cell::Text(chart.title.clone()), Cell::Text(label), Cell::Count(count)])
             })
         };
         Table::of_rows(["Chart", "Label", "Count"], self.charts(JSON_LEADERS, Viewpoint::Colors).flat_map(rows))

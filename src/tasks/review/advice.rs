@@ -6,7 +6,7 @@ use super::tally::{Phase, Tally};
 
 /// Fewer cases than this may be chance.
 const LEAST_CASES: u64 = 3;
-const MOST_POINTS: usize = 5;
+const MAX_POINTS: usize = 5;
 
 /// A topic, and the evidence for it.
 type Point = (String, String);
@@ -35,7 +35,7 @@ impl PlayerReview {
             self.on_phase(),
             self.on_openings(),
         ];
-        points.into_iter().flatten().take(MOST_POINTS).collect()
+        points.into_iter().flatten().take(MAX_POINTS).collect()
     }
 
     fn on_flags(&self) -> Option<Point> {

@@ -18,7 +18,7 @@ const WAS_BEST: &str = " was best.";
 /// Writes a review into its game. Nothing is taken from the game, save what an earlier review has put there.
 pub(crate) fn annotated(view: &GameView<'_>, review: &GameReview, analysis: Option<&Analysis>) -> Result<Game, Error> {
     let mut game = Game::of(view);
-    let Some(fortunes) = &review.fortunes else { return Ok(game) };
+    let Some(eval_graph) = &review.eval_graph else { return Ok(game) };
     let nodes = main_nodes(&game);
     if analysis.is_some() {
         withdraw_earlier_review(&mut game, &nodes)?;
@@ -30,7 +30,7 @@ pub(crate) fn annotated(view: &GameView<'_>, review: &GameReview, analysis: Opti
 
     let mut record = ScoreRecord::default();
     let mut faults = review.faults.iter().peekable();
-    for (ply, (&id, advantage)) in nodes.iter().zip(&fortunes.advantages).enumerate() {
+    for (ply, (&id, advantage)) in nodes.iter().zip(&eval_graph.advantages).enumerate() {
         let said = String::from_iter(game.node(id).into_iter().flat_map(Node::comments));
         let has_score = said.contains("[%eval") || analysis.is_some() && is_scored[ply];
         let is_usual_start = ply == 0 && Advantage::at_start(view.history.start()).is_some();
@@ -73,7 +73,7 @@ pub(crate) fn shown_with_review(
     review: &GameReview,
     analysis: Option<&Analysis>,
 ) -> Result<ShownGame, Error> {
-    let (Some(analysis), Some(fortunes)) = (analysis, &review.fortunes) else {
+    let (Some(analysis), Some(eval_graph)) = (analysis, &review.eval_graph) else {
         return Ok(ShownGame::of(&annotated(view, review, None)?, &[], &Language::ENGLISH));
     };
     let mut game = Game::of(view);
@@ -89,7 +89,7 @@ pub(crate) fn shown_with_review(
         add_better_line(&mut game, nodes[fault.ply - 1], fault, &analysis.source)?;
     }
     let mut shown = ShownGame::of(&game, &[], &Language::ENGLISH);
-    shown.replace_evaluations(fortunes.advantages.iter().map(|advantage| advantage.map(evaluation)));
+    shown.replace_evaluations(eval_graph.advantages.iter().map(|advantage| advantage.map(evaluation)));
     Ok(shown)
 }
 

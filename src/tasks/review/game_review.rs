@@ -7,7 +7,7 @@ use crate::chess::rules::{Color, Move, Position, Transition};
 use crate::pgn::syntax::Marking;
 use crate::presentation::diagram::Diagram;
 use crate::processor::with_fastest_instructions;
-use crate::query::{Advantage, Fortunes, GameFacts, PlaceInGame, Swing, Verdict};
+use crate::query::{Advantage, EvalGraph, GameFacts, PlaceInGame, Swing, Verdict};
 
 /// What an engine makes of a position.
 #[derive(Debug, Clone)]
@@ -46,7 +46,7 @@ pub(crate) struct FaultyMove {
 #[derive(Debug, Clone)]
 pub(crate) struct GameReview {
     /// `None` if too few of the moves have evaluations. Then nothing is counted.
-    pub fortunes: Option<Fortunes>,
+    pub eval_graph: Option<EvalGraph>,
     /// White's and Black's.
     pub(super) accuracies: [Option<f64>; 2],
     pub(super) tallies: [Tallies; 2],
@@ -57,33 +57,33 @@ pub(crate) struct GameReview {
 impl GameReview {
     pub fn of(facts: &GameFacts<'_>, analysis: Option<&Analysis>, repertoire: Option<&KnownLines>) -> Self {
         let history = facts.game.history;
-        let fortunes = match analysis {
+        let eval_graph = match analysis {
             Some(analysis) => {
                 let mut advantages = Vec::from_iter(analysis.insights.iter().map(|insight| insight.advantage));
                 advantages[0] = Advantage::at_start(history.start()).or(advantages[0]);
-                Some(Fortunes::new(history, advantages))
+                Some(EvalGraph::new(history, advantages))
             }
-            None => facts.may_have_evaluations().then(|| facts.fortunes()),
+            None => facts.may_have_evaluations().then(|| facts.eval_graph()),
         };
         let mut review = Self {
-            accuracies: fortunes.as_ref().map_or([None; 2], Fortunes::accuracies),
-            fortunes: None,
+            accuracies: eval_graph.as_ref().map_or([None; 2], EvalGraph::accuracies),
+            eval_graph: None,
             tallies: Default::default(),
             faults: Vec::new(),
             deviation: repertoire.and_then(|repertoire| repertoire.deviation(history)),
         };
-        if let Some(fortunes) = fortunes.filter(Fortunes::is_known) {
+        if let Some(eval_graph) = eval_graph.filter(EvalGraph::is_known) {
             with_fastest_instructions(
                 #[inline(always)]
-                || review.judge_moves(facts, &fortunes, analysis),
+                || review.judge_moves(facts, &eval_graph, analysis),
             );
-            review.fortunes = Some(fortunes);
+            review.eval_graph = Some(eval_graph);
         }
         review
     }
 
     #[inline(always)]
-    fn judge_moves(&mut self, facts: &GameFacts<'_>, fortunes: &Fortunes, analysis: Option<&Analysis>) {
+    fn judge_moves(&mut self, facts: &GameFacts<'_>, eval_graph: &EvalGraph, analysis: Option<&Analysis>) {
         let (history, measures) = (facts.game.history, facts.annotations().main_measures());
         let line = |ply: usize| analysis.map_or(Vec::new(), |analysis| analysis.insights[ply].line.clone());
         // Days on the clock say nothing of haste.
@@ -93,7 +93,9 @@ impl GameReview {
         history.replay(
             #[inline(always)]
             |Transition { before, played, .. }| {
-                let Some((ply, swing)) = plies.next().and_then(|ply| Some((ply, fortunes.swing(ply)?))) else { return };
+                let Some((ply, swing)) = plies.next().and_then(|ply| Some((ply, eval_graph.swing(ply)?))) else {
+                    return;
+                };
                 if swing.is_mate() {
                     return;
                 }
@@ -120,12 +122,12 @@ impl GameReview {
 
     /// The few errors that cost most, in the order of the game. Inaccuracies count only where there is nothing worse.
     pub fn turning_points(&self) -> Vec<&FaultyMove> {
-        const MOST: usize = 6;
+        const MAX_NAMED: usize = 6;
         let least = self.faults.iter().map(|fault| fault.verdict).max().min(Some(Verdict::Mistake));
         let mut points = Vec::from_iter(self.faults.iter().filter(|fault| Some(fault.verdict) >= least));
-        if points.len() > MOST {
+        if points.len() > MAX_NAMED {
             points.sort_by_cached_key(|fault| std::cmp::Reverse(fault.cost()));
-            points.truncate(MOST);
+            points.truncate(MAX_NAMED);
             points.sort_by_key(|fault| fault.ply);
         }
         points

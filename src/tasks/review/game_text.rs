@@ -4,10 +4,10 @@ use super::GameReview;
 use super::tally::Tally;
 use crate::chess::rules::Color;
 use crate::query::Advantage;
-use crate::tasks::report::{Cell, Row, Table};
+use crate::tasks::report::{Cell, ReportRow, Table};
 
 /// In bytes.
-const LONGEST_NAME: usize = 36;
+const MAX_NAME_CHARS: usize = 36;
 const GRAPH_COLUMNS: usize = 72;
 /// For each side.
 const GRAPH_ROWS: usize = 3;
@@ -34,14 +34,14 @@ impl GameReview {
         let has_clocks = self.tallies.iter().any(|tallies| Tally::sum(&tallies.by_time).moves > 0);
         let name = |color: Color| {
             let name = &names[color as usize];
-            Cell::Text(name[..name.floor_char_boundary(LONGEST_NAME)].to_owned())
+            Cell::Text(name[..name.floor_char_boundary(MAX_NAME_CHARS)].to_owned())
         };
-        let figures = |color: Color| -> Row {
+        let figures = |color: Color| -> ReportRow {
             let (whole, accuracy) = (self.tallies[color as usize].whole(), self.accuracies[color as usize]);
             let acpl = whole.acpl().map_or(Cell::Number(String::new()), Cell::Count);
             [name(color), percentage(accuracy), acpl].into_iter().chain(whole.errors.map(Cell::Count)).collect()
         };
-        let errors = |color: Color| -> Row {
+        let errors = |color: Color| -> ReportRow {
             let tallies = &self.tallies[color as usize];
             let parts = tallies.by_phase.into_iter().chain(has_clocks.then(|| tallies.by_haste()[0]));
             let count = |tally: Tally| match tally.moves {
@@ -60,7 +60,7 @@ impl GameReview {
 
     /// White's win percentage after each ply, with gaps filled from before.
     pub fn curve(&self) -> Vec<f64> {
-        let (mut last, known) = (50.0, self.fortunes.iter().flat_map(|fortunes| &fortunes.advantages));
+        let (mut last, known) = (50.0, self.eval_graph.iter().flat_map(|eval_graph| &eval_graph.advantages));
         let filled = |advantage: &Option<Advantage>| {
             last = advantage.map_or(last, Advantage::win_percent);
             last

@@ -13,8 +13,8 @@ use crate::game::Opening;
 use crate::presentation::game_display::date_text;
 use crate::query::{Advantage, GameFacts, Verdict};
 
-const MOST_WORST_MOVES: usize = 12;
-const MOST_LOSSES_ON_TIME: usize = 10;
+const MAX_WORST_MOVES: usize = 12;
+const MAX_LOSSES_ON_TIME: usize = 10;
 /// In centipawns.
 pub(super) const WINNING: i32 = 300;
 const NOT_LOST: i32 = -100;
@@ -150,20 +150,20 @@ impl PlayerReview {
     }
 
     fn add_flag(&mut self, game: &PlayerGame, citation: Citation) {
-        let last = game.review.fortunes.as_ref().and_then(|fortunes| *fortunes.advantages.last()?);
+        let last = game.review.eval_graph.as_ref().and_then(|eval_graph| *eval_graph.advantages.last()?);
         self.lost_on_time += 1;
         last.inspect(|last| self.needless_flags.add(last.capped_for(game.side) >= NOT_LOST));
         self.flags.push((citation, last.map(|last| (last, game.side))));
         self.flags.sort_by_key(|(_, last)| Reverse(last.map(|(last, side)| last.capped_for(side))));
-        self.flags.truncate(MOST_LOSSES_ON_TIME);
+        self.flags.truncate(MAX_LOSSES_ON_TIME);
     }
 
     fn add_errors(&mut self, PlayerGame { side, review, half_points, .. }: &PlayerGame, citation: Citation) {
-        let Some(fortunes) = &review.fortunes else { return };
+        let Some(eval_graph) = &review.eval_graph else { return };
         self.reviewed += 1;
         // After the player's own move, so that a chance that was never seen does not count.
         let was_winning =
-            fortunes.swings().any(|(_, swing)| swing.mover == *side && swing.after.capped_for(*side) >= WINNING);
+            eval_graph.swings().any(|(_, swing)| swing.mover == *side && swing.after.capped_for(*side) >= WINNING);
         half_points.filter(|_| was_winning).inspect(|&half_points| self.unconverted.add(half_points < 2));
         let own = || review.faults.iter().filter(|fault| fault.swing.mover == *side);
         for blunder in review.faults.iter().filter(|fault| fault.verdict == Verdict::Blunder) {
@@ -177,7 +177,7 @@ impl PlayerReview {
         if let Some(worst) = own().filter(|fault| fault.verdict >= Verdict::Mistake).max_by_key(|fault| fault.cost()) {
             let place = self.worst.partition_point(|(_, other)| other.cost() >= worst.cost());
             self.worst.insert(place, (citation, worst.clone()));
-            self.worst.truncate(MOST_WORST_MOVES);
+            self.worst.truncate(MAX_WORST_MOVES);
         }
     }
 

@@ -7,9 +7,9 @@ use super::player_review::OpeningRecord;
 use super::tally::{Phase, TIME_BANDS, Tally};
 use super::{PlayerReview, advantage_text};
 use crate::finding::{counted, grouped};
-use crate::tasks::report::{Cell, Row, Table};
+use crate::tasks::report::{Cell, ReportRow, Table};
 
-const MOST_ROWS: usize = 10;
+const MAX_ROWS: usize = 10;
 const RATE: &str = "Blunders in 100";
 
 fn rate(tally: Tally) -> Cell {
@@ -62,7 +62,7 @@ impl PlayerReview {
     pub(super) fn commonest_openings(&self) -> Vec<(&(&'static str, &'static str), &OpeningRecord)> {
         let mut openings = Vec::from_iter(self.openings.iter().filter(|(_, record)| record.games > 1));
         openings.sort_by_key(|(_, record)| Reverse(record.games));
-        openings.truncate(MOST_ROWS);
+        openings.truncate(MAX_ROWS);
         openings
     }
 
@@ -87,11 +87,11 @@ impl PlayerReview {
             (Reverse((is_own, *games)), left.ply, left.label(), key)
         });
         let of_side =
-            |wanted: bool| deviations.iter().filter(move |((.., is_own), _)| *is_own == wanted).take(MOST_ROWS);
+            |wanted: bool| deviations.iter().filter(move |((.., is_own), _)| *is_own == wanted).take(MAX_ROWS);
         let rows = of_side(true).chain(of_side(false)).map(|((.., is_own), (left, games))| {
             let words = [left.label(), if *is_own { "you" } else { "opponent" }.to_owned()].map(Cell::Text);
             let known = [left.book.join(", "), left.opening.map_or(String::new(), |opening| opening.name().to_owned())];
-            Row::from_iter(words.into_iter().chain([Cell::Count(*games)]).chain(known.map(Cell::Text)))
+            ReportRow::from_iter(words.into_iter().chain([Cell::Count(*games)]).chain(known.map(Cell::Text)))
         });
         Table::of_rows(["Left the repertoire with", "By", "Games", "It has", "Opening"], rows)
     }
@@ -99,7 +99,7 @@ impl PlayerReview {
     fn flag_table(&self) -> Table<'static> {
         let rows = self.flags.iter().map(|(citation, last)| {
             let standing = last.map_or(String::new(), |(last, side)| advantage_text(last.seen_by(side)));
-            Row::from_iter([Cell::Text(citation.text.clone()), Cell::Number(standing)])
+            ReportRow::from_iter([Cell::Text(citation.text.clone()), Cell::Number(standing)])
         });
         let mut table = Table::of_rows(["Lost on time", "You stood"], rows);
         let more = self.lost_on_time - self.flags.len() as u64;

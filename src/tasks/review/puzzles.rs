@@ -9,8 +9,8 @@ use crate::query::{Advantage, Verdict};
 
 const KEPT_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
 /// In plies. Past its first few moves, an engine's line is only one way among many, unless it mates.
-const LONGEST_SOLUTION: usize = 5;
-const LONGEST_MATE: usize = 11;
+const MAX_SOLUTION_PLIES: usize = 5;
+const MAX_MATE_PLIES: usize = 11;
 
 /// For each blunder whose refutation is known, the position after it. `side` is the only one whose blunders count.
 pub(crate) fn puzzles(game: &Game, review: &GameReview, side: Option<Color>) -> Result<Vec<Game>, Error> {
@@ -22,7 +22,7 @@ pub(crate) fn puzzles(game: &Game, review: &GameReview, side: Option<Color>) -> 
             if fault.refutation.is_empty() { shown_refutation(game, review, fault) } else { fault.refutation.clone() };
         let mates = matches!(fault.swing.after, Advantage::Mate(..));
         // It ends with the solver's move.
-        let plies = solution.len().min(if mates { LONGEST_MATE } else { LONGEST_SOLUTION });
+        let plies = solution.len().min(if mates { MAX_MATE_PLIES } else { MAX_SOLUTION_PLIES });
         solution.truncate(plies.saturating_sub(1) | 1);
         if solution.is_empty() {
             continue;
@@ -46,7 +46,7 @@ pub(crate) fn puzzles(game: &Game, review: &GameReview, side: Option<Color>) -> 
 
 /// Without an engine: the game's moves for as long as they are sound, or else the line that its notes call best.
 fn shown_refutation(game: &Game, review: &GameReview, blunder: &FaultyMove) -> Vec<Move> {
-    let is_known = |ply: usize| review.fortunes.as_ref().is_some_and(|known| known.advantages[ply].is_some());
+    let is_known = |ply: usize| review.eval_graph.as_ref().is_some_and(|known| known.advantages[ply].is_some());
     let is_sound = |ply: usize| is_known(ply) && review.faults.iter().all(|fault| fault.ply != ply);
     let sound = (blunder.ply + 1..=game.moves().len()).take_while(|&ply| is_sound(ply)).count();
     let answer = game.main_line().nth(blunder.ply);

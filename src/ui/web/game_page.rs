@@ -13,17 +13,17 @@ use crate::presentation::diagram::draw_in_page;
 use crate::presentation::game_display::{Heading, Run, ShownGame};
 
 /// A page with more positions than this takes a browser minutes and gigabytes.
-const MOST_POSITIONS: usize = 500_000;
+const MAX_POSITIONS: usize = 500_000;
 
 /// Refuses a game that no page has room for, before any memory is spent on showing it.
 pub(crate) fn require_room_on_page(game: &GameView<'_>) -> io::Result<()> {
     let moves = game.movetext.items().iter().filter(|item| matches!(item, Item::Move(_)));
-    if moves.count() < MOST_POSITIONS {
+    if moves.count() < MAX_POSITIONS {
         return Ok(());
     }
     Err(io::Error::other(format!(
         "a game has over {} plies with its variations, too many for a page",
-        grouped(MOST_POSITIONS as u64)
+        grouped(MAX_POSITIONS as u64)
     )))
 }
 
@@ -90,8 +90,8 @@ struct PageData {
 impl GamePage {
     pub fn add(&mut self, article: Article) -> io::Result<()> {
         self.positions += article.positions;
-        if self.positions > MOST_POSITIONS {
-            let (most, fitting) = (grouped(MOST_POSITIONS as u64), counted(self.articles.len() as u64, "game"));
+        if self.positions > MAX_POSITIONS {
+            let (most, fitting) = (grouped(MAX_POSITIONS as u64), counted(self.articles.len() as u64, "game"));
             return Err(io::Error::other(format!(
                 "the page would hold over {most} positions, too many for a browser; \
                  it has room for the first {fitting}, so select fewer"

@@ -3,17 +3,16 @@
 use std::borrow::Cow;
 use std::io;
 
-use minijinja::value::Serde;
-use minijinja::{Environment, Value};
 use serde::Serialize;
 use serde_json::json;
 
+use super::templates::render;
 use crate::finding::{grouped, printable};
 use crate::presentation::diagram::draw_svg;
-use crate::tasks::report::{Chart, Page, Row, Section, Streamed, Table, percent};
+use crate::tasks::report::{Chart, Page, ReportRow, Section, Streamed, Table, percent};
 
 /// A page with more cells than this takes a browser minutes and gigabytes.
-pub(crate) const MOST_CELLS: usize = 500_000;
+pub(crate) const MAX_CELLS: usize = 500_000;
 
 #[derive(Serialize)]
 struct PageData<S> {
@@ -52,7 +51,7 @@ impl Page<'_> {
             Section::Table(table) => Some(table),
             Section::Chart(_) | Section::Board(_) => None,
         });
-        tables.flat_map(Table::rows).flat_map(|row| 0..row.cells.len()).nth(MOST_CELLS).is_none()
+        tables.flat_map(Table::rows).flat_map(|row| 0..row.cells.len()).nth(MAX_CELLS).is_none()
     }
 
     pub fn to_html(&self) -> io::Result<String> {
@@ -64,10 +63,7 @@ impl Page<'_> {
             })
         };
         let data = PageData { title: printable(&self.title), facts: self.facts.clone(), sections: Streamed(sections) };
-        // The name's extension is what turns escaping on.
-        Environment::new()
-            .render_named_str("report.html", include_str!("../../../web/report.html"), Value::from(Serde(data)))
-            .map_err(io::Error::other)
+        render("report.html", data)
     }
 }
 
@@ -81,8 +77,8 @@ fn chart_data(chart: &Chart) -> serde_json::Value {
 }
 
 fn table_data(table: &Table<'_>) -> SectionData<impl Serialize> {
-    let row = |row: Cow<'_, Row>| {
-        let Row { cells, split } = &*row;
+    let row = |row: Cow<'_, ReportRow>| {
+        let ReportRow { cells, split } = &*row;
         let shares =
             |[wins, draws, losses]: [u64; 3]| [wins + draws, wins].map(|part| percent(part, wins + draws + losses));
         RowData {

@@ -61,7 +61,7 @@ pub(crate) fn review_of_game(review: &GameReview, game: &ShownGame) -> io::Resul
     let data = GameData {
         points: points.collect(),
         tables: review
-            .fortunes
+            .eval_graph
             .iter()
             .flat_map(|_| review.tables(&game.heading.names))
             .map(|table| TableData::of(&table))

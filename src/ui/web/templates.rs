@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::presentation::diagram::page_definitions;
 
 /// A name's extension is what turns escaping on.
-const TEMPLATES: [(&str, &str); 13] = [
+const TEMPLATES: [(&str, &str); 16] = [
     ("article.html", include_str!("../../../web/article.html")),
     ("base.html", include_str!("../../../web/base.html")),
     ("board.js", include_str!("../../../web/board.js")),
@@ -18,6 +18,9 @@ const TEMPLATES: [(&str, &str); 13] = [
     ("games.html", include_str!("../../../web/games.html")),
     ("game_review.html", include_str!("../../../web/game_review.html")),
     ("player_review.html", include_str!("../../../web/player_review.html")),
+    ("head.html", include_str!("../../../web/head.html")),
+    ("report.css", include_str!("../../../web/report.css")),
+    ("report.html", include_str!("../../../web/report.html")),
     ("review.css", include_str!("../../../web/review.css")),
     ("table.html", include_str!("../../../web/table.html")),
     ("text.css", include_str!("../../../web/text.css")),

@@ -12,7 +12,7 @@ use crate::presentation::diagram::{Diagram, draw_in_page};
 use crate::presentation::game_display::{Heading, ShownGame, words_of};
 
 /// Two lines under a diagram.
-const LONGEST_TASK: usize = 110;
+const MAX_TASK_CHARS: usize = 110;
 
 #[derive(Serialize)]
 pub(crate) struct Exercise {
@@ -48,7 +48,7 @@ fn task_in(words: &str) -> Option<&str> {
     let last_sentence = [". ", "! ", "? "].iter().filter_map(|stop| words.rfind(stop)).max().map(|at| &words[at + 2..]);
     let last_sentence =
         last_sentence.filter(|sentence| sentence.starts_with(char::is_uppercase) && sentence.contains(' '));
-    [words].into_iter().chain(last_sentence).find(|task| (1..=LONGEST_TASK).contains(&task.chars().count()))
+    [words].into_iter().chain(last_sentence).find(|task| (1..=MAX_TASK_CHARS).contains(&task.chars().count()))
 }
 
 #[derive(Serialize)]

@@ -7,7 +7,6 @@ mod effort;
 mod material;
 mod net;
 mod novelty;
-#[cfg(feature = "cli")]
 mod obstacle;
 mod quick;
 mod regions;
@@ -15,6 +14,5 @@ mod search;
 mod steps;
 mod visited;
 
-#[cfg(feature = "cli")]
 pub(crate) use obstacle::Obstacle;
 pub use search::Mating;

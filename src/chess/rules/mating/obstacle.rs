@@ -3,7 +3,7 @@
 use crate::chess::rules::{Color, Move, Position};
 
 /// Past so many, a line that is forced is more likely one that goes round.
-const MOST_FORCED_MOVES: usize = 12;
+const MAX_FORCED_MOVES: usize = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Obstacle {
@@ -19,7 +19,7 @@ impl Position {
     /// For a side that cannot mate: the moves that are forced, and the obstacle that then stands.
     pub(crate) fn obstacle_to_mate(&self, color: Color) -> (Vec<Move>, Obstacle) {
         let (mut position, mut forced) = (*self, Vec::new());
-        while forced.len() <= MOST_FORCED_MOVES {
+        while forced.len() <= MAX_FORCED_MOVES {
             match position.legal_moves()[..] {
                 _ if position.board.lacks_mating_material(color) => return (forced, Obstacle::Material),
                 [] => return (forced, Obstacle::GameOver),

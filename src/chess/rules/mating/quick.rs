@@ -5,7 +5,7 @@ use crate::chess::rules::position::Identity;
 use crate::chess::rules::{Bitboard, Color, Position, Role};
 
 /// Real games need a handful.
-const MOST_POSITIONS: usize = 64;
+const MAX_POSITIONS: usize = 64;
 
 impl Position {
     /// Whether a quick test proves that no series of legal moves lets `color` mate. If that side's opponent
@@ -44,7 +44,7 @@ impl Position {
         if is_new_structure && self.looks_blocked() && !self.is_checkmate() && self.is_shut_in(winner) {
             return true;
         }
-        if !self.check && self.has_room(self.turn) && self.has_room(!self.turn) || seen.len() == MOST_POSITIONS {
+        if !self.check && self.has_room(self.turn) && self.has_room(!self.turn) || seen.len() == MAX_POSITIONS {
             return false;
         }
         // Most checks leave the king a step, after which both sides have room.

@@ -6,7 +6,7 @@
 use super::steps::{ahead, around, flood, front_span, step};
 use crate::chess::rules::{Bitboard, Board, Color, Position, Role, Square, Wing};
 
-const MOST_SQUARES_BESIDE_A_KING: u32 = 8;
+const MAX_SQUARES_BESIDE_A_KING: u32 = 8;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Range {
@@ -129,7 +129,7 @@ impl Regions {
 
     /// The squares on which the other king may leave a side a move. A capture on any other ends the game.
     fn leaves_a_move(&self, color: Color, attacked: Bitboard) -> Bitboard {
-        if !self.has_only_king_moves[color as usize] || self.king(color).len() > MOST_SQUARES_BESIDE_A_KING {
+        if !self.has_only_king_moves[color as usize] || self.king(color).len() > MAX_SQUARES_BESIDE_A_KING {
             return Bitboard::FULL;
         }
         let closed = self.army(color).fold(attacked, |all, piece| all | piece.home & self.walls);
@@ -180,7 +180,7 @@ fn castling_targets(position: &Position, color: Color, square: Square) -> Bitboa
 
 /// The squares that a king attacks from every square of its region.
 fn always_beside(region: Bitboard) -> Bitboard {
-    if region.len() > MOST_SQUARES_BESIDE_A_KING {
+    if region.len() > MAX_SQUARES_BESIDE_A_KING {
         return Bitboard::EMPTY;
     }
     region.into_iter().fold(Bitboard::FULL, |common, king| common & around(king))

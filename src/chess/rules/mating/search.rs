@@ -82,7 +82,6 @@ impl Position {
     }
 
     /// A mating line for people to read: `line`, or a shorter one if a little more search finds it.
-    #[cfg(feature = "cli")]
     pub(crate) fn shortened_mate(&self, color: Color, line: &[Move]) -> Vec<Move> {
         [6, 16].into_iter().fold(line.to_vec(), |line, ply_cost| {
             let plies = u16::try_from(line.len().saturating_sub(2)).unwrap_or(u16::MAX);

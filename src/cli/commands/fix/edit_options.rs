@@ -32,7 +32,7 @@ pub(super) struct EditArgs {
 }
 
 /// So many names that matched nobody are spelt out.
-const MOST_NAMED: usize = 10;
+const MAX_NAMED: usize = 10;
 
 fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
     let (left, right) = text.split_once('=').ok_or("an = is missing")?;
@@ -117,8 +117,8 @@ pub(super) fn warn_of_unmatched(options: &BTreeSet<EditOption>, console: &Consol
             EditOption::Rename(old) => players.push(format!("\"{}\"", excerpt(old))),
         }
     }
-    if players.len() > MOST_NAMED {
-        let others = players.drain(MOST_NAMED - 1..).count();
+    if players.len() > MAX_NAMED {
+        let others = players.drain(MAX_NAMED - 1..).count();
         players.push(format!("{others} others"));
     }
     if !players.is_empty() {

@@ -6,8 +6,8 @@ use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
 use super::Arguments;
+use super::game_file::GameFile;
 use super::opponent::Opponent;
-use super::scoresheet::Scoresheet;
 use crate::chess::notation::move_label;
 use crate::chess::rules::{Color, Square};
 use crate::cli::console::Console;
@@ -31,7 +31,7 @@ impl Dialogue<'_> {
         &mut self,
         arbiter: &mut Arbiter,
         mut opponent: Option<&mut Opponent>,
-        sheet: &mut Scoresheet,
+        game_file: &mut GameFile,
     ) -> Result<(), Failure> {
         self.show(arbiter, None)?;
         let mut keyboard = Keyboard::new()?;
@@ -56,7 +56,7 @@ impl Dialogue<'_> {
                     }
                 }
             };
-            sheet.save(arbiter, self.console)?;
+            game_file.save(arbiter, self.console)?;
             if arbiter.history.len() != plies {
                 self.show(arbiter, None)?;
             }

@@ -1,9 +1,9 @@
 mod arguments;
 mod dialogue;
+mod game_file;
 #[cfg(feature = "viewer")]
 mod on_screen;
 mod opponent;
-mod scoresheet;
 
 use crate::chess::rules::Color;
 use crate::cli::console::Console;
@@ -12,33 +12,33 @@ use crate::game::arbiter::{Arbiter, Rules};
 use crate::pgn::syntax::GameResult;
 pub(super) use arguments::Arguments;
 use dialogue::Dialogue;
+use game_file::GameFile;
 use opponent::Opponent;
-use scoresheet::Scoresheet;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    let mut sheet = Scoresheet::open(arguments, console)?;
+    let mut game_file = GameFile::open(arguments, console)?;
     let rules = if arguments.tournament { Rules::Tournament } else { Rules::Friendly };
-    let mut arbiter = Arbiter::new(sheet.history(), rules, arguments.text.lang);
+    let mut arbiter = Arbiter::new(game_file.scoresheet.history(), rules, arguments.text.lang);
     let mut dialogue = Dialogue { arguments, console, viewer: Color::White };
-    if sheet.outcome() != GameResult::Unknown {
+    if game_file.scoresheet.game.outcome() != GameResult::Unknown {
         dialogue.show(&mut arbiter, None)?;
-        dialogue.say(&format!("This game is already over: {}.", sheet.outcome()))?;
+        dialogue.say(&format!("This game is already over: {}.", game_file.scoresheet.game.outcome()))?;
         return Ok(Exit::Success);
     }
-    let mut opponent = Opponent::start(arguments, arbiter.history.start(), &sheet.heading().names)?;
+    let mut opponent = Opponent::start(arguments, arbiter.history.start(), &game_file.heading().names)?;
     if let Some(opponent) = &opponent {
         (arbiter.engine_side, dialogue.viewer) = (Some(opponent.side), !opponent.side);
-        sheet.name_if_nameless(opponent.side, opponent.name())?;
+        game_file.scoresheet.name_if_nameless(opponent.side, opponent.name())?;
     }
-    sheet.save(&arbiter, console)?;
+    game_file.save(&arbiter, console)?;
     match () {
         #[cfg(feature = "viewer")]
         () if on_screen::is_wanted(arguments) => {
             (arbiter, dialogue.viewer) =
-                on_screen::play(arbiter, dialogue.viewer, opponent.as_mut(), &mut sheet, console)?;
+                on_screen::play(arbiter, dialogue.viewer, opponent.as_mut(), &mut game_file, console)?;
             dialogue.show(&mut arbiter, None)?;
         }
-        () => dialogue.play(&mut arbiter, opponent.as_mut(), &mut sheet)?,
+        () => dialogue.play(&mut arbiter, opponent.as_mut(), &mut game_file)?,
     }
     if let Some(announcement) = arbiter.announcement() {
         dialogue.say(&console.paint(None).bold(announcement))?;

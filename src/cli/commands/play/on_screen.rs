@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::Arguments;
+use super::game_file::GameFile;
 use super::opponent::Opponent;
-use super::scoresheet::Scoresheet;
 use crate::chess::rules::{Color, History};
 use crate::cli::console::Console;
 use crate::cli::exit::Failure;
@@ -25,11 +25,11 @@ pub(super) fn play(
     arbiter: Arbiter,
     viewer: Color,
     mut opponent: Option<&mut Opponent>,
-    sheet: &mut Scoresheet,
+    game_file: &mut GameFile,
     console: &Console,
 ) -> Result<(Arbiter, Color), Failure> {
     let (mut screen, mut terminal) =
-        (PlayScreen::new(arbiter, sheet.heading().players, viewer), Terminal::take_over(console)?);
+        (PlayScreen::new(arbiter, game_file.heading().players, viewer), Terminal::take_over(console)?);
     let mut typed_ahead = VecDeque::new();
     loop {
         terminal.draw(|buffer, look| {
@@ -49,7 +49,7 @@ pub(super) fn play(
                 break;
             }
         }
-        sheet.save(&screen.arbiter, console)?;
+        game_file.save(&screen.arbiter, console)?;
     }
     let viewer = screen.viewer();
     Ok((screen.arbiter, viewer))

@@ -13,7 +13,7 @@ use crate::runtime::pipeline::{InputGame, Job, Needs, Plan, Takes};
 use crate::tasks::review::Analysis;
 
 /// Games are gathered before the engines start, so that the time left is known; but never more text than this.
-const MOST_BYTES_WAITING: usize = 32 << 20;
+const MAX_BYTES_WAITING: usize = 32 << 20;
 
 struct Waiting {
     text: Vec<u8>,
@@ -44,7 +44,7 @@ impl Job for Gather {
             final_advantage: facts.final_advantage(),
         });
         batch.push((
-            Waiting { text: input.bytes().to_vec(), file: facts.whereabouts.file.to_owned(), number: input.number() },
+            Waiting { text: input.bytes().to_vec(), file: facts.place_in_file.file.to_owned(), number: input.number() },
             task,
         ));
     }
@@ -85,7 +85,7 @@ pub(super) fn run(
             stage.waiting.push(Waiting { number: delivery.number_base + game.number, ..game });
             stage.tasks.push(task);
         }
-        if stage.bytes > MOST_BYTES_WAITING || is_interrupted() { stage.work() } else { Ok(()) }
+        if stage.bytes > MAX_BYTES_WAITING || is_interrupted() { stage.work() } else { Ok(()) }
     })?;
     stage.work()
 }
@@ -109,7 +109,7 @@ impl Stage<'_> {
             Outcome::Done(index, insights) => {
                 let Waiting { text, file, number } = &waiting[index];
                 let mut facts = GameFacts::new(parser.read(text, 0, Depth::Annotations), &plan.selection.players);
-                facts.whereabouts.number = *number;
+                facts.place_in_file.number = *number;
                 if insights.is_none() && tasks[index].is_some() {
                     console.warning(&format!("{file}: game {number} is Chess960, which the engine does not play"));
                 }

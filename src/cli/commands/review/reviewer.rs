@@ -62,7 +62,7 @@ impl Reviewer {
         }
         let review = GameReview::of(facts, analysis, self.repertoire.as_deref());
         let piece = match self.format {
-            Format::Text if review.fortunes.is_none() && review.deviation.is_none() => Piece::Nothing,
+            Format::Text if review.eval_graph.is_none() && review.deviation.is_none() => Piece::Nothing,
             Format::Text => self.text(facts, &review)?,
             Format::Json => Piece::Json(Box::new(game_record(facts, &review))),
             Format::Html => {
@@ -80,8 +80,8 @@ impl Reviewer {
         let puzzles =
             has_puzzles.then(|| puzzles(&Game::of(view), &review, side)).transpose().map_err(io::Error::other)?;
         Ok(Reviewed {
-            number: Some(facts.whereabouts.number),
-            is_judged: review.fortunes.is_some(),
+            number: Some(facts.place_in_file.number),
+            is_judged: review.eval_graph.is_some(),
             has_moves: view.history.len() > 0,
             piece,
             puzzles: puzzles.unwrap_or_default(),
@@ -94,7 +94,7 @@ impl Reviewer {
             (Heading::of_view(&facts.game), facts.game.history.start(), Vec::with_capacity(2048));
         let about = [Some(heading.occasion), facts.opening().map(|opening| opening.to_string())];
         about.into_iter().flatten().filter(|line| !line.is_empty()).try_for_each(|line| writeln!(text, "{line}"))?;
-        if review.fortunes.is_some() {
+        if review.eval_graph.is_some() {
             let first_ply = 2 * (start.move_number().max(1) as usize - 1) + start.turn() as usize;
             writeln!(text, "\n{}", review.graph(first_ply))?;
             for table in review.tables(&heading.names) {

@@ -4,7 +4,7 @@ use crate::chess::rules::Ending;
 use crate::cli::findings::Diagnostic;
 use crate::finding::{Code, Location, Severity};
 use crate::pgn::checks::{Advice, FaultSummary};
-use crate::pgn::replay::{Depth, Verdict};
+use crate::pgn::replay::{Depth, ReplaySummary};
 use crate::pgn::syntax::GameResult;
 use crate::query::ADVICE;
 use crate::runtime::pipeline::{InputGame, Job, Needs, OtherEncodings};
@@ -21,7 +21,7 @@ pub(super) struct Validate {
     pub format: Format,
     pub least: Severity,
     /// For each code.
-    pub most_shown: u64,
+    pub max_shown: u64,
     pub each: bool,
     pub allowed: Vec<Code>,
 }
@@ -63,7 +63,7 @@ pub(super) struct Entry {
 
 pub(super) enum Content {
     Finding(Diagnostic),
-    Game { location: Location, verdict: Verdict, plies: usize, outcome: GameResult },
+    Game { location: Location, summary: ReplaySummary, plies: usize, outcome: GameResult },
 }
 
 #[derive(Default)]
@@ -84,7 +84,7 @@ impl Validate {
             let count = &mut batch.tally.by_code[fault.code as usize];
             *count += 1;
 
-            if *count <= self.most_shown {
+            if *count <= self.max_shown {
                 let location = input.locate(fault.span.start);
                 let (mut diagnostic, players) = match self.format {
                     Format::Text => (Diagnostic::new(fault, game.text, game.span, location), input.facts.pairing()),
@@ -114,7 +114,7 @@ impl Job for Validate {
             least: self.least,
             shows_findings: true,
             other_encodings: OtherEncodings::Named,
-            most_per_code: self.most_shown.try_into().unwrap_or(usize::MAX),
+            max_per_code: self.max_shown.try_into().unwrap_or(usize::MAX),
             advice: if self.format == Format::Short { Advice::Omitted } else { ADVICE },
             ..Needs::new(Depth::Replay)
         }
@@ -130,8 +130,8 @@ impl Job for Validate {
         if let Some(ending) = game.ending() {
             batch.tally.by_ending[ending as usize] += 1;
         }
-        if let (Some(location), Some(&verdict)) = (location, game.verdict) {
-            let content = Content::Game { location, verdict, plies: game.history.len(), outcome: game.outcome() };
+        if let (Some(location), Some(&summary)) = (location, game.summary) {
+            let content = Content::Game { location, summary, plies: game.history.len(), outcome: game.outcome() };
             batch.entries.push(Entry {
                 number: Some(input.number()),
                 players: (self.format != Format::Json).then(|| input.facts.pairing()).flatten(),

@@ -53,14 +53,14 @@ const FIRST_FEW: u64 = 5;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
-    let most_shown = if format == Format::Text && !arguments.all { FIRST_FEW } else { u64::MAX };
+    let max_shown = if format == Format::Text && !arguments.all { FIRST_FEW } else { u64::MAX };
     let mut session = Session::open("validate", &arguments.games, console)?;
     let mut out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
 
     let mut printer =
-        Printer::new(format, most_shown, console.paint(arguments.output.path()), session.plan().shard_index());
+        Printer::new(format, max_shown, console.paint(arguments.output.path()), session.plan().shard_index());
     let least = if arguments.strict { Severity::Note } else { Severity::Warning };
-    let job = Validate { format, least, most_shown, each: arguments.each, allowed: arguments.allow.clone() };
+    let job = Validate { format, least, max_shown, each: arguments.each, allowed: arguments.allow.clone() };
     let totals = session.run(job, |delivery| printer.print(&mut out, delivery))?;
     printer.summarise(&mut out, &totals, console)?;
 

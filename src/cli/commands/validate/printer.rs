@@ -16,7 +16,7 @@ use crate::runtime::pipeline::{Delivery, Totals};
 
 pub(super) struct Printer {
     format: Format,
-    most_shown: u64,
+    max_shown: u64,
     paint: Paint,
     shard: Option<u64>,
     pub tally: Tally,
@@ -47,8 +47,8 @@ struct GameJson {
 }
 
 impl Printer {
-    pub fn new(format: Format, most_shown: u64, paint: Paint, shard: Option<u64>) -> Self {
-        Self { format, most_shown, paint, shard, tally: Tally::default(), shown: [0; Code::ALL.len()] }
+    pub fn new(format: Format, max_shown: u64, paint: Paint, shard: Option<u64>) -> Self {
+        Self { format, max_shown, paint, shard, tally: Tally::default(), shown: [0; Code::ALL.len()] }
     }
 
     pub fn print(&mut self, out: &mut impl Write, delivery: Delivery<'_, Batch>) -> io::Result<()> {
@@ -80,15 +80,15 @@ impl Printer {
                         )?,
                     }
                 }
-                Content::Game { location, verdict, plies, outcome } if self.format == Format::Json => {
-                    let (location, fen) = (origin.plus(location), verdict.last.map(|last| last.fen()));
+                Content::Game { location, summary, plies, outcome } if self.format == Format::Json => {
+                    let (location, fen) = (origin.plus(location), summary.last.map(|last| last.fen()));
                     let (status, result, ending) =
-                        (verdict.status.name(), outcome.name(), verdict.ending.map(Ending::name));
+                        (summary.status.name(), outcome.name(), summary.ending.map(Ending::name));
                     let rest = GameJson {
                         line: location.line,
                         offset: location.offset,
                         status,
-                        legal: verdict.is_legal,
+                        legal: summary.is_legal,
                         plies,
                         result,
                         ending,
@@ -96,15 +96,15 @@ impl Printer {
                     };
                     write_json_line(&mut text, &Record { r#type: "game", file, game, rest, shard: self.shard })?;
                 }
-                Content::Game { location, verdict, plies, outcome } => {
-                    let status = if verdict.status == Status::Invalid {
+                Content::Game { location, summary, plies, outcome } => {
+                    let status = if summary.status == Status::Invalid {
                         self.paint.severity(Severity::Error, "invalid")
                     } else {
-                        verdict.status.name().to_owned()
+                        summary.status.name().to_owned()
                     };
                     let (line, title, length) =
                         (origin.plus(location).line, title().unwrap_or_default(), counted(plies as u64, "ply"));
-                    let ending = verdict.ending.map_or(String::new(), |ending| format!(", {}", ending.name()));
+                    let ending = summary.ending.map_or(String::new(), |ending| format!(", {}", ending.name()));
                     writeln!(text, "{shown_file}:{line}: {title}: {status}, {length}, {outcome}{ending}")?;
                 }
             }
@@ -114,7 +114,7 @@ impl Printer {
 
     fn write_finding(&mut self, text: &mut Vec<u8>, mut diagnostic: Diagnostic, file: &str, title: Option<String>) {
         let shown = &mut self.shown[diagnostic.finding.code as usize];
-        if *shown < self.most_shown {
+        if *shown < self.max_shown {
             *shown += 1;
             let at_move = diagnostic
                 .at_move
@@ -195,12 +195,12 @@ impl Printer {
         for (ending, count) in self.tally.endings() {
             text += &format!("  ending   {:>width$}  {}\n", grouped(count), ending.name());
         }
-        let hidden: u64 = self.tally.codes().map(|(_, count)| count.saturating_sub(self.most_shown)).sum();
+        let hidden: u64 = self.tally.codes().map(|(_, count)| count.saturating_sub(self.max_shown)).sum();
         if hidden > 0 {
             text += &format!(
                 "Not shown: {}, past the first {} of each code. Pass --all or --format short.\n",
                 counted(hidden, "finding"),
-                self.most_shown
+                self.max_shown
             );
         }
         // The short format does not try the rest of a game, so it cannot tell.

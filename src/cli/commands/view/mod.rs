@@ -1,4 +1,4 @@
-mod shelved;
+mod spooled;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -15,9 +15,9 @@ use crate::cli::option_values;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::cli::terminal::Terminal;
-use crate::runtime::io::{Framing, Inputs, Shelf};
+use crate::runtime::io::{Framing, Inputs, Spool};
 use crate::ui::terminal::{Flow, Viewer};
-use shelved::{Shelve, ShelvedGames, put_on};
+use spooled::{SpoolGames, SpooledGames, put_on};
 
 /// Step through games on a board that fills the terminal
 #[derive(Debug, clap::Args)]
@@ -52,29 +52,29 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     // The reading may outlive this function, since a pipe can keep it waiting for ever.
     let held: &'static Console = Box::leak(Box::new(Console::holding_messages()));
     let mut session = open(arguments, held)?;
-    let (shelf, is_growing) = (Arc::new(Shelf::new()?), Arc::new(AtomicBool::new(true)));
+    let (spool, is_growing) = (Arc::new(Spool::new()?), Arc::new(AtomicBool::new(true)));
     let (job, games) = (
-        Shelve(session.plan().source.framing),
-        ShelvedGames::new(shelf.clone(), is_growing.clone(), session.plan().clone()),
+        SpoolGames(session.plan().source.framing),
+        SpooledGames::new(spool.clone(), is_growing.clone(), session.plan().clone()),
     );
     let reader = std::thread::Builder::new().spawn({
-        let shelf = shelf.clone();
+        let spool = spool.clone();
         move || {
-            let read = session.run(job, |delivery| put_on(&shelf, delivery));
+            let read = session.run(job, |delivery| put_on(&spool, delivery));
             is_growing.store(false, Ordering::SeqCst);
             read.and_then(|_| session.finish([], Exit::Success))
         }
     })?;
 
     let started = Instant::now();
-    while shelf.count() == 0 && !reader.is_finished() && started.elapsed() < PATIENCE {
+    while spool.count() == 0 && !reader.is_finished() && started.elapsed() < PATIENCE {
         std::thread::sleep(Duration::from_millis(1));
     }
-    let shown = show(Viewer::new(games), &shelf, &reader, held, console);
+    let shown = show(Viewer::new(games), &spool, &reader, held, console);
     held.held_messages().iter().for_each(|message| console.print_aside(message));
     shown?;
     match reader.is_finished().then(|| reader.join()) {
-        Some(Ok(Ok(Exit::Success))) if shelf.count() == 0 && held.held_messages().is_empty() => {
+        Some(Ok(Ok(Exit::Success))) if spool.count() == 0 && held.held_messages().is_empty() => {
             Err(Failure::new("there is no game to view"))
         }
         Some(Ok(outcome)) => outcome,
@@ -105,13 +105,13 @@ fn open<'a>(arguments: &Arguments, console: &'a Console) -> Result<Session<'a>, 
 }
 
 fn show(
-    mut viewer: Viewer<ShelvedGames>,
-    shelf: &Shelf,
+    mut viewer: Viewer<SpooledGames>,
+    spool: &Spool,
     reader: &JoinHandle<CommandResult>,
     held: &Console,
     console: &Console,
 ) -> Result<(), Failure> {
-    let is_empty = || reader.is_finished() && shelf.count() == 0;
+    let is_empty = || reader.is_finished() && spool.count() == 0;
     if is_empty() {
         return Ok(());
     }

@@ -3,7 +3,7 @@
 use crate::finding::grouped;
 
 /// Of each kind, the rest are only counted.
-const MOST_TOLD: u64 = 5;
+const MAX_TOLD: u64 = 5;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Doubt {
@@ -32,12 +32,12 @@ impl Doubts {
     pub(super) fn add(&mut self, kind: Doubt, describe: impl FnOnce() -> String) {
         let (count, told) = &mut self.0[kind as usize];
         *count += 1;
-        told.extend((*count <= MOST_TOLD).then(describe));
+        told.extend((*count <= MAX_TOLD).then(describe));
     }
 
     pub fn warnings(self) -> impl Iterator<Item = String> {
         self.0.into_iter().zip(PLURALS).flat_map(|((count, told), plural)| {
-            told.into_iter().chain((count > MOST_TOLD).then(|| format!("in all, {} {plural}", grouped(count))))
+            told.into_iter().chain((count > MAX_TOLD).then(|| format!("in all, {} {plural}", grouped(count))))
         })
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::ranking::Standing;
 use super::teams::TeamStanding;
 use super::tournament::{Entrant, half_points};
-use super::{Layout, StandingsReport, TieBreak, Tournament};
+use super::{StandingsReport, TableStyle, TieBreak, Tournament};
 use crate::tasks::report::groups::in_halves;
 use crate::tasks::report::json::{Streamed, WithGroups};
 
@@ -44,7 +44,7 @@ impl StandingsReport<'_> {
                 "opponents_rating": standing.rated.opponents_rating(),
                 "performance": standing.rated.performance(),
             });
-            if self.layout == Layout::Crosstable {
+            if self.layout == TableStyle::Crosstable {
                 let scored =
                     |other: &Standing<'_>| against.get(&other.index).map(|&score| in_halves(half_points(score) as i64));
                 player["against"] = table.iter().map(scored).collect();

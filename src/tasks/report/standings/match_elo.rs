@@ -2,53 +2,13 @@
 
 use serde::Serialize;
 
-use super::encounter::hashed;
+use super::Tournament;
+use super::game_pairs::GamePairs;
 use super::ranking::Standing;
-use super::{Encounter, Tournament};
-use crate::chess::rules::Color;
-use crate::pgn::syntax::GameResult;
 use crate::tasks::report::score::Score;
 
 /// The standard normal's 97.5th percentile.
 const Z_95: f64 = 1.959_963_984_540_054;
-
-/// A match's games, from the first player's side.
-#[derive(Debug, Default)]
-pub(super) struct Pairings(Vec<Leg>);
-
-#[derive(Debug, Clone, Copy)]
-struct Leg {
-    opening: Option<u64>,
-    /// Its number, and a hash of its whole tag.
-    round: (Option<u32>, u32),
-    color: Color,
-    half_points: u8,
-}
-
-impl Pairings {
-    pub fn add(&mut self, game: &Encounter, color: Color) {
-        if let (GameResult::Win(_) | GameResult::Draw, Some(half_points)) =
-            (game.outcome, game.outcome.half_points(color))
-        {
-            let round = (game.round, hashed(&game.round_tag) as u32);
-            self.0.push(Leg { opening: game.opening, round, color, half_points });
-        }
-    }
-
-    /// How many pairs scored each number of half points. Where an opening comes again, its games are taken by rounds.
-    fn pentanomial(&self) -> [u64; 5] {
-        let mut legs = Vec::from_iter(self.0.iter().filter(|leg| leg.opening.is_some()));
-        legs.sort_by_key(|leg| (leg.opening, leg.round));
-        let mut pairs = [0; 5];
-        for games in legs.chunk_by(|a, b| a.opening == b.opening) {
-            let with = |color| games.iter().filter(move |leg| leg.color == color);
-            with(Color::White)
-                .zip(with(Color::Black))
-                .for_each(|(a, b)| pairs[usize::from(a.half_points + b.half_points)] += 1);
-        }
-        pairs
-    }
-}
 
 /// From one player's side. A figure that the games cannot give is `None`.
 #[derive(Debug, Serialize)]
@@ -88,13 +48,13 @@ impl Tournament {
 }
 
 impl Match {
-    fn new(score: Score, is_first: bool, pairings: &Pairings) -> Self {
+    fn new(score: Score, is_first: bool, pairings: &GamePairs) -> Self {
         let mut pentanomial = pairings.pentanomial();
         if !is_first {
             pentanomial.reverse();
         }
         let paired = 2 * pentanomial.iter().sum::<u64>();
-        let unpaired = pairings.0.len() as u64 - paired;
+        let unpaired = pairings.games() as u64 - paired;
         let (share, by_games) = mean_and_error(&[score.losses, score.draws, score.wins]);
         // Pairs cancel the bias of their openings, so they give the truer error where nearly all games have one.
         let spread = if paired >= 9 * unpaired && paired > 0 { mean_and_error(&pentanomial).1 } else { by_games };

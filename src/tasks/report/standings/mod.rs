@@ -2,6 +2,7 @@
 
 mod doubts;
 mod encounter;
+mod game_pairs;
 mod json;
 mod match_elo;
 mod page;
@@ -14,6 +15,6 @@ mod tournament;
 
 pub(crate) use doubts::Doubts;
 pub(crate) use encounter::Encounter;
-pub(crate) use page::{Layout, StandingsReport};
+pub(crate) use page::{StandingsReport, TableStyle};
 pub(crate) use tie_breaks::TieBreak;
 pub(crate) use tournament::{System, Tournament};

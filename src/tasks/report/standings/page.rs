@@ -8,7 +8,7 @@ use super::tournament::{Appearance, half_points};
 use super::{TieBreak, Tournament};
 use crate::finding::counted;
 use crate::query::Field;
-use crate::tasks::report::page::Row;
+use crate::tasks::report::page::ReportRow;
 use crate::tasks::report::score::Score;
 use crate::tasks::report::{Cell, GroupKey, Page, Section, Table};
 
@@ -16,14 +16,14 @@ pub(crate) struct StandingsReport<'a> {
     /// Without `by`, at most one.
     pub tournaments: &'a BTreeMap<GroupKey, Tournament>,
     pub by: &'a [Field],
-    pub layout: Layout,
+    pub layout: TableStyle,
     /// The organiser's, if any.
     pub tie_breaks: &'a [TieBreak],
     pub has_teams: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Layout {
+pub(crate) enum TableStyle {
     Totals,
     Crosstable,
 }
@@ -75,7 +75,7 @@ impl StandingsReport<'_> {
         let rows = move || {
             let detail = detail.clone();
             self.sorted().into_iter().flat_map(move |(key, tournament)| {
-                let rows: Box<dyn Iterator<Item = Row>> = if self.has_teams {
+                let rows: Box<dyn Iterator<Item = ReportRow>> = if self.has_teams {
                     Box::new(team_rows(tournament))
                 } else {
                     Box::new(self.rows(tournament, detail.clone(), has_swiss))
@@ -87,7 +87,7 @@ impl StandingsReport<'_> {
     }
 
     fn grid(&self, players: usize) -> Detail {
-        if self.layout == Layout::Crosstable { Detail::Opponents(players) } else { Detail::Totals }
+        if self.layout == TableStyle::Crosstable { Detail::Opponents(players) } else { Detail::Totals }
     }
 
     pub fn page(&self) -> Page<'_> {
@@ -103,7 +103,7 @@ impl StandingsReport<'_> {
                 );
                 sections.push(Section::Table(table));
             }
-            let rounds = tournament.swiss_rounds().filter(|_| self.layout == Layout::Crosstable);
+            let rounds = tournament.swiss_rounds().filter(|_| self.layout == TableStyle::Crosstable);
             let detail = rounds.map_or(self.grid(tournament.players()), Detail::Rounds);
             if tournament.players() > 0 {
                 let notes = self.notes(tournament, &detail);
@@ -178,7 +178,7 @@ impl StandingsReport<'_> {
         tournament: &'t Tournament,
         detail: Detail,
         has_swiss_columns: bool,
-    ) -> impl Iterator<Item = Row> + use<'t> {
+    ) -> impl Iterator<Item = ReportRow> + use<'t> {
         let table = tournament.standings(self.tie_breaks);
         let figures = self.figures(&detail, has_swiss_columns);
         let mut places = vec![0; table.len()];
@@ -246,7 +246,7 @@ fn round_cell(tournament: &Tournament, appearance: &Appearance, places: &[usize]
     opponent.unwrap_or_default() + signs[usize::from(appearance.half_points)]
 }
 
-fn team_rows(tournament: &Tournament) -> impl Iterator<Item = Row> + use<> {
+fn team_rows(tournament: &Tournament) -> impl Iterator<Item = ReportRow> + use<> {
     tournament.teams.standings().into_iter().map(|team| {
         let counts = [team.matches()].into_iter().chain(team.results).chain([team.match_points()]).map(Cell::Count);
         [Cell::Count(team.rank as u64), Cell::Text(team.name)]

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Encounter;
 use super::doubts::{Doubt, Doubts};
-use super::match_elo::Pairings;
+use super::game_pairs::GamePairs;
 use super::rated::Rated;
 use super::teams::Teams;
 use crate::chess::rules::Color;
@@ -15,7 +15,7 @@ use crate::pgn::syntax::{Date, GameResult};
 use crate::tasks::report::score::Score;
 
 /// Where Round goes higher, it numbers games.
-const MOST_SWISS_ROUNDS: usize = 100;
+const MAX_SWISS_ROUNDS: usize = 100;
 
 /// The largest opens have a tenth as many games.
 const MAX_GAMES_OF_EVENT: usize = 100_000;
@@ -73,7 +73,7 @@ pub(crate) struct Tournament {
     /// The index of `--player`.
     pub(super) player: Option<usize>,
     /// Kept only while there are two players.
-    pub(super) pairings: Pairings,
+    pub(super) pairings: GamePairs,
     pub(super) teams: Teams,
     identities: HashSet<u64>,
     /// The games so far, while they are few enough to be one event that was played in rounds.
@@ -166,7 +166,7 @@ impl Tournament {
                 self.pairings.add(game, if white == 0 { Color::White } else { Color::Black })
             }
             (..=2, _) => {}
-            _ => self.pairings = Pairings::default(),
+            _ => self.pairings = GamePairs::default(),
         }
     }
 
@@ -267,7 +267,7 @@ impl Tournament {
         let rounds = BTreeSet::from_iter(appearances.map(|appearance| appearance.round));
         let for_all_to_meet = self.players().saturating_sub(1) | 1;
         let is_swiss = self.system.map_or(rounds.len() < for_all_to_meet, |system| system == System::Swiss);
-        (is_swiss && (1..=MOST_SWISS_ROUNDS).contains(&rounds.len())).then(|| rounds.into_iter().collect())
+        (is_swiss && (1..=MAX_SWISS_ROUNDS).contains(&rounds.len())).then(|| rounds.into_iter().collect())
     }
 
     pub(super) fn was_played(&self, appearance: &Appearance) -> bool {

@@ -1,11 +1,10 @@
-//! The record of a game in play: where it came from, and saving it with whatever it already held.
+//! The file of a game in play: loading the game, and saving it with the text that stood around it.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
-use crate::chess::notation::{Error, Language};
-use crate::chess::rules::{Color, History, Move};
+use crate::chess::rules::Move;
 use crate::cli::arguments::{GameArgs, SelectionArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Failure};
@@ -14,18 +13,17 @@ use crate::cli::option_values;
 use crate::cli::session::Session;
 use crate::finding::{Severity, printable};
 use crate::formats::export::write_text_among_tags;
-use crate::game::arbiter::{Arbiter, Conclusion};
+use crate::game::arbiter::{Arbiter, Scoresheet};
 use crate::game::{Game, Reader};
 use crate::pgn::replay::{Depth, Options, Parser, Status};
-use crate::pgn::syntax::{GameResult, KnownTag, means_unknown};
+use crate::pgn::syntax::{GameResult, KnownTag};
 use crate::presentation::game_display::Heading;
 use crate::query::ADVICE;
 use crate::runtime::io::{FileState, is_replaceable, is_text_of_games};
 use crate::runtime::pipeline::{Copies, InputGame, Job, Needs};
 
-pub(super) struct Scoresheet {
-    /// The game as it was read or begun, with the players' names. Each save starts from this again.
-    game: Game,
+pub(super) struct GameFile {
+    pub scoresheet: Scoresheet,
     /// What stands before the game in its file.
     leading_text: Vec<u8>,
     path: Option<PathBuf>,
@@ -62,7 +60,7 @@ impl Job for Load {
     }
 }
 
-impl Scoresheet {
+impl GameFile {
     pub fn open(arguments: &Arguments, console: &Console) -> Result<Self, Failure> {
         let mut options = Options { advice: ADVICE, finds_traces: true, ..Options::new(Severity::Error) };
         let saved = arguments.output.as_deref().and_then(|path| FileState::of(path).ok());
@@ -75,7 +73,7 @@ impl Scoresheet {
                 }
                 None => load(arguments, console)?,
             };
-        options.language = language_of(&text, arguments.text.lang);
+        options.language = Scoresheet::language_of(&text, arguments.text.lang);
         let mut parser = Parser::new(options);
         let view = parser.read(&text, 0, Depth::Annotations);
         if let Some((_, reason)) = view.obstacle() {
@@ -108,36 +106,18 @@ impl Scoresheet {
         for (tag, name) in [(KnownTag::White, &arguments.white), (KnownTag::Black, &arguments.black)] {
             name.iter().try_for_each(|name| game.set_tag(tag.name(), name))?;
         }
-        Ok(Self { game, leading_text, path: arguments.output.clone(), trailing_text, saved, saved_play: None })
-    }
-
-    pub fn history(&self) -> History {
-        History::of(self.game.root().position(), self.game.moves().iter().copied()).0
+        Ok(Self {
+            scoresheet: Scoresheet { game },
+            leading_text,
+            path: arguments.output.clone(),
+            trailing_text,
+            saved,
+            saved_play: None,
+        })
     }
 
     pub fn heading(&self) -> Heading {
-        Heading::of(&self.game)
-    }
-
-    pub fn name_if_nameless(&mut self, side: Color, name: &str) -> Result<(), Error> {
-        let tag = side.pick(KnownTag::White, KnownTag::Black).name();
-        if self.game.tag_bytes(tag).is_none_or(means_unknown) { self.game.set_tag(tag, name) } else { Ok(()) }
-    }
-
-    pub fn outcome(&self) -> GameResult {
-        self.game.outcome()
-    }
-
-    /// The game as it now stands.
-    fn record(&self, arbiter: &Arbiter) -> Result<Game, Error> {
-        let mut game = self.game.clone();
-        game.replace_main_line(arbiter.history.moves())?;
-        game.set_tag(KnownTag::Result.name(), arbiter.outcome().name())?;
-        if let Some(conclusion) = arbiter.conclusion {
-            let termination = if conclusion == Conclusion::IllegalMoves { "rules infraction" } else { "normal" };
-            game.set_tag(KnownTag::Termination.name(), termination)?;
-        }
-        Ok(game)
+        Heading::of(&self.scoresheet.game)
     }
 
     /// This does nothing if nothing has changed since the last save.
@@ -145,7 +125,7 @@ impl Scoresheet {
         let play = Some((Vec::from_iter(arbiter.history.moves()), arbiter.outcome()));
         let Some(path) = self.path.clone().filter(|_| self.saved_play != play) else { return Ok(()) };
         let mut text = self.leading_text.clone();
-        self.record(arbiter)?.write_pgn(&mut text)?;
+        self.scoresheet.record(arbiter)?.write_pgn(&mut text)?;
         text.extend_from_slice(&self.trailing_text);
         let mut output = console.output(Some(&path))?;
         self.saved.take().into_iter().for_each(|state| output.require_unchanged(state));
@@ -161,20 +141,6 @@ fn holds_one_game(path: &Path) -> bool {
     let Ok(file) = std::fs::File::open(path) else { return false };
     let games = Vec::from_iter(Reader::new(file).take(2));
     matches!(&games[..], [Ok(game)] if game.status() == Status::Valid && game.findings().is_empty() && game.result() == "*")
-}
-
-/// Games are saved in English whatever the players type, so a file may be in either language.
-fn language_of(text: &[u8], typed: &'static Language) -> &'static Language {
-    let mut parsers =
-        [&Language::ENGLISH, typed].map(|language| Parser::new(Options { language, ..Options::new(Severity::Error) }));
-    let [in_english, as_typed] = parsers.each_mut().map(|parser| parser.read(text, 0, Depth::Annotations));
-    // `Rf1` may be legal both as a rook's move and as a king's.
-    let is_own_save = || {
-        let mut saved = Vec::new();
-        Game::of(&in_english).export(&mut saved);
-        text.ends_with(&saved)
-    };
-    if in_english.is_legal() && (!as_typed.is_legal() || is_own_save()) { &Language::ENGLISH } else { typed }
 }
 
 /// The one game to go on with, the text after it, and whether `-o` is the file that holds no other.

@@ -3,7 +3,7 @@
 use crate::finding::Severity;
 
 /// A variation that stands deeper than this is indented no further.
-const DEEPEST_INDENT: usize = 6;
+const MAX_INDENT: usize = 6;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Paragraph {
@@ -82,7 +82,7 @@ impl Typesetter {
     /// Within brackets, the text runs on.
     pub fn end_paragraph(&mut self) {
         if self.open.last() != Some(&Setting::InBrackets) {
-            let next = Paragraph { indent: self.depth().min(DEEPEST_INDENT), ..Paragraph::default() };
+            let next = Paragraph { indent: self.depth().min(MAX_INDENT), ..Paragraph::default() };
             let ended = std::mem::replace(&mut self.current, next);
             self.paragraphs.extend((!ended.runs.is_empty()).then_some(ended));
         }

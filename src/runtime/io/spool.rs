@@ -11,11 +11,11 @@ use super::content::FilePart;
 use super::store::spool_error;
 
 /// Reading pauses when the temporary files hold so many bytes past the last game that was asked for.
-const MOST_BYTES_AHEAD: u64 = 256 << 20;
+const MAX_BYTES_AHEAD: u64 = 256 << 20;
 
 /// A game's record in the index.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct ShelvedGame {
+pub(crate) struct SpooledGame {
     /// In its file, from 1.
     pub number: u64,
     /// Offsets in its file, or in the text that comes with it.
@@ -28,7 +28,7 @@ pub(crate) struct ShelvedGame {
 /// A game's four words, its source, and the size of the temporary files after it.
 const RECORD_BYTES: u64 = 6 * 8;
 
-pub(crate) struct Shelf {
+pub(crate) struct Spool {
     index: Arc<File>,
     spool: Arc<File>,
     state: Mutex<State>,
@@ -51,7 +51,7 @@ impl State {
     }
 }
 
-impl Shelf {
+impl Spool {
     pub fn new() -> io::Result<Self> {
         // Appending keeps writes in their place on systems where reading moves the cursor.
         let temporary = || tempfile::Builder::new().append(true).tempfile().map(|file| Arc::new(file.into_file()));
@@ -68,8 +68,8 @@ impl Shelf {
     }
 
     /// The games' offsets are in `file` if there is one, and else in `text`. It waits if it is far ahead.
-    pub fn add(&self, name: &str, file: Option<&Arc<File>>, text: &[u8], games: &[ShelvedGame]) -> io::Result<()> {
-        let is_far_ahead = |state: &mut State| state.bytes() - state.bytes_passed > MOST_BYTES_AHEAD;
+    pub fn add(&self, name: &str, file: Option<&Arc<File>>, text: &[u8], games: &[SpooledGame]) -> io::Result<()> {
+        let is_far_ahead = |state: &mut State| state.bytes() - state.bytes_passed > MAX_BYTES_AHEAD;
         let mut state = self.has_room.wait_while(self.state(), is_far_ahead).unwrap_or_else(PoisonError::into_inner);
         let (base, holder) = file.map_or((state.spooled, &self.spool), |file| (0, file));
         if state.sources.last().is_none_or(|last| last.0 != name || !Arc::ptr_eq(&last.1, holder)) {
@@ -77,7 +77,7 @@ impl Shelf {
         }
         (state.spooled, state.count) = (state.spooled + text.len() as u64, state.count + games.len() as u64);
         let (source, bytes) = (state.sources.len() as u64 - 1, state.bytes());
-        let words = |game: &ShelvedGame| {
+        let words = |game: &SpooledGame| {
             [game.number, base + game.start, base + game.end, game.is_truncated.into(), source, bytes]
         };
         let records = Vec::from_iter(games.iter().flat_map(words).flat_map(u64::to_le_bytes));
@@ -86,7 +86,7 @@ impl Shelf {
     }
 
     /// A game, the name of its file, and its text.
-    pub fn get(&self, index: u64) -> io::Result<(ShelvedGame, String, Vec<u8>)> {
+    pub fn get(&self, index: u64) -> io::Result<(SpooledGame, String, Vec<u8>)> {
         let (mut state, mut record) = (self.state(), [0; RECORD_BYTES as usize]);
         let range = index * RECORD_BYTES..(index + 1) * RECORD_BYTES;
         FilePart { file: self.index.clone(), range }.read_exact(&mut record)?;
@@ -98,6 +98,6 @@ impl Shelf {
         }
         let ((name, file), mut text) = (state.sources[source as usize].clone(), vec![0; (end - start) as usize]);
         FilePart { file, range: start..end }.read_exact(&mut text)?;
-        Ok((ShelvedGame { number, start, end, is_truncated: is_truncated == 1 }, name, text))
+        Ok((SpooledGame { number, start, end, is_truncated: is_truncated == 1 }, name, text))
     }
 }

@@ -12,7 +12,7 @@ use crate::runtime::io::{Framing, SourceInfo};
 
 /// Text that starts at a game.
 #[derive(Clone, Copy)]
-pub(super) struct Stretch<'a> {
+pub(super) struct WorkItem<'a> {
     pub source_info: &'a SourceInfo,
     pub text: &'a [u8],
     /// Games that end past this are left for the next stretch.
@@ -21,7 +21,7 @@ pub(super) struct Stretch<'a> {
     pub is_last: bool,
 }
 
-impl<'t> Stretch<'t> {
+impl<'t> WorkItem<'t> {
     pub fn rows(&self) -> Option<RowFinder<'t>> {
         (self.source_info.framing == Framing::Rows).then(|| RowFinder::new(self.text))
     }

@@ -6,7 +6,7 @@ use crate::finding::{Code, Severity};
 use crate::pgn::checks::{Checker, Previous};
 use crate::pgn::syntax::FastLexer;
 
-pub(super) trait Manner {
+pub(super) trait LaneMode {
     #[inline(always)]
     fn is_strict(&self) -> bool {
         false
@@ -31,7 +31,7 @@ pub(super) trait Manner {
 /// English, with no notes wanted.
 pub(super) struct Everyday;
 
-impl Manner for Everyday {}
+impl LaneMode for Everyday {}
 
 pub(super) struct Careful<'a> {
     /// Unless it is English.
@@ -61,7 +61,7 @@ impl<'a> Careful<'a> {
     }
 }
 
-impl Manner for Careful<'_> {
+impl LaneMode for Careful<'_> {
     #[inline(always)]
     fn is_strict(&self) -> bool {
         self.wants_notes

@@ -1,0 +1,60 @@
+//! The values of the fields that have only a few.
+
+use crate::chess::rules::{Color, Ending, Role};
+use crate::finding::{Code, Severity};
+use crate::pgn::syntax::{GameResult, SPEEDS};
+use crate::query::facts::{OFF_THE_BOARD, Verdict};
+
+type Names = Vec<&'static str>;
+
+pub(super) fn results() -> Names {
+    GameResult::ALL.map(GameResult::name).into()
+}
+
+pub(super) fn outcomes() -> Names {
+    vec!["win", "draw", "loss"]
+}
+
+pub(super) fn endings() -> Names {
+    Ending::ALL.map(Ending::name).into()
+}
+
+pub(super) fn terminations() -> Names {
+    [endings(), OFF_THE_BOARD.into()].concat()
+}
+
+pub(super) fn statuses() -> Names {
+    vec!["valid", "invalid", "unsupported"]
+}
+
+pub(super) fn codes() -> Names {
+    Code::ALL.iter().filter(|code| code.severity() != Severity::Note).map(|code| code.name()).collect()
+}
+
+pub(super) fn speeds() -> Names {
+    SPEEDS.into()
+}
+
+pub(super) fn roles() -> Names {
+    Role::ALL.map(Role::name).into()
+}
+
+pub(super) fn captured_roles() -> Names {
+    Role::ALL.into_iter().filter(|&role| role != Role::King).map(Role::name).collect()
+}
+
+pub(super) fn promotions() -> Names {
+    Role::PROMOTIONS.map(Role::name).into()
+}
+
+pub(super) fn verdicts() -> Names {
+    Verdict::ALL.map(Verdict::name).into()
+}
+
+pub(super) fn wings() -> Names {
+    vec!["short", "long"]
+}
+
+pub(super) fn colors() -> Names {
+    Color::ALL.map(Color::key).into()
+}

@@ -1,0 +1,48 @@
+//! The games of a match, taken in pairs that share an opening and swap the colours.
+
+use super::Encounter;
+use super::encounter::hashed;
+use crate::chess::rules::Color;
+use crate::pgn::syntax::GameResult;
+
+/// A match's games, from the first player's side.
+#[derive(Debug, Default)]
+pub(super) struct GamePairs(Vec<MatchGame>);
+
+#[derive(Debug, Clone, Copy)]
+struct MatchGame {
+    opening: Option<u64>,
+    /// The round's number, and a hash of the whole Round tag.
+    round: (Option<u32>, u32),
+    color: Color,
+    half_points: u8,
+}
+
+impl GamePairs {
+    pub fn add(&mut self, game: &Encounter, color: Color) {
+        if let (GameResult::Win(_) | GameResult::Draw, Some(half_points)) =
+            (game.outcome, game.outcome.half_points(color))
+        {
+            let round = (game.round, hashed(&game.round_tag) as u32);
+            self.0.push(MatchGame { opening: game.opening, round, color, half_points });
+        }
+    }
+
+    pub fn games(&self) -> usize {
+        self.0.len()
+    }
+
+    /// How many pairs scored each number of half points. Where an opening comes again, its games are taken by rounds.
+    pub fn pentanomial(&self) -> [u64; 5] {
+        let mut games = Vec::from_iter(self.0.iter().filter(|game| game.opening.is_some()));
+        games.sort_by_key(|game| (game.opening, game.round));
+        let mut pairs = [0; 5];
+        for games in games.chunk_by(|a, b| a.opening == b.opening) {
+            let with = |color| games.iter().filter(move |game| game.color == color);
+            with(Color::White)
+                .zip(with(Color::Black))
+                .for_each(|(a, b)| pairs[usize::from(a.half_points + b.half_points)] += 1);
+        }
+        pairs
+    }
+}
