@@ -28,7 +28,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! For a large file, see [`Reader::filter_tags`] and [`Reader::map_in_parallel`].
+//! For a large file, see [`Reader::visit`], [`Reader::filter_tags`] and [`Reader::map_in_parallel`].
 //!
 //! [`Position`] knows the rules, and converts between notations:
 //!
@@ -77,11 +77,13 @@ mod cli;
 mod testing;
 
 pub use chess::notation::{Error, ErrorKind, Language, PositionBuilder};
-pub use chess::rules::{Color, Ending, Mating, Move, Position, Role, Square, Wing};
-pub use finding::{Finding, Severity};
-pub use game::{Game, Node, NodeId, Opening, ParallelMap, Place, Reader, Tags};
+pub use chess::rules::{
+    Bitboard, BitboardIter, Color, Ending, Mating, Move, MoveList, Piece, Position, Role, Square, Wing,
+};
+pub use finding::{Code, Finding, Severity};
+pub use game::{BorrowedGame, Game, Node, NodeId, Opening, ParallelMap, Place, Reader, Tags};
 pub use pgn::replay::Status;
-pub use pgn::syntax::Evaluation;
+pub use pgn::syntax::{Evaluation, GameResult, Marking, MarkingColor};
 
 /// The entry point of the `chesstool` binary, and no part of the library's interface.
 #[cfg(feature = "cli")]

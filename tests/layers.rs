@@ -95,27 +95,32 @@ fn folder_of(file: &str) -> &str {
     file.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-fn defines(file: &str, code: &str, name: &str) -> bool {
-    let is_definition = |line: &str| {
-        let words = Vec::from_iter(line.split(|c| !is_name_character(c)).filter(|word| !word.is_empty()).take(6));
-        let kinds = ["fn", "struct", "enum", "trait", "type", "const", "static"];
-        line.starts_with("pub") && words.windows(2).any(|pair| kinds.contains(&pair[0]) && pair[1] == name)
-    };
-    file.ends_with(&format!("/{name}")) || code.lines().any(is_definition)
+/// The names by which a neighbour can import from a file: that of its module, and those of its public items.
+fn names_of<'a>(file: &'a str, code: &'a str) -> BTreeSet<&'a str> {
+    let kinds = ["struct", "enum", "trait", "type", "const", "static", "fn"];
+    let items = code.lines().filter(|line| line.starts_with("pub")).filter_map(|line| {
+        let words = line.split(|c| !is_name_character(c));
+        words.skip_while(|word| !kinds.contains(word)).find(|word| !kinds.contains(word))
+    });
+    items.chain(file.rsplit('/').next()).collect()
 }
 
 #[test]
 fn no_files_of_a_folder_import_each_other_in_a_circle() {
     let mut sources = sources();
     sources.retain(|file, _| !file.ends_with("/mod"));
+    let exports = BTreeMap::from_iter(sources.iter().map(|(file, code)| (file, names_of(file, code))));
     let mut imports: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for (file, code) in &sources {
         let names = BTreeSet::from_iter(paths_after(code, "super::").flat_map(|path| match path[..] {
             [module, ..] if sources.contains_key(&format!("{}/{module}", folder_of(file))) => vec![module],
             _ => path,
         }));
-        let neighbours = sources.iter().filter(|(other, _)| *other != file && folder_of(other) == folder_of(file));
-        let imported = neighbours.filter(|(other, code)| names.iter().any(|name| defines(other, code, name)));
+        let neighbours = exports
+            .iter()
+            .map(|(other, own)| (*other, own))
+            .filter(|(other, _)| *other != file && folder_of(other) == folder_of(file));
+        let imported = neighbours.filter(|(_, own)| !names.is_disjoint(own));
         imports.insert(file, imported.map(|(other, _)| other.as_str()).collect());
     }
     // A file that imports none of those that are left is in no circle. Taking such files away must leave none.

@@ -40,21 +40,35 @@ pub(crate) struct Explanation {
 
 macro_rules! codes {
     ($($variant:ident $name:literal $severity:ident $meaning:literal $example:literal $remedy:literal;)*) => {
+        /// The kind of a [`Finding`](crate::Finding). `chesstool explain` gives an example of each.
+        ///
+        /// ```
+        /// use chesstool::{Code, Reader};
+        ///
+        /// let game = Reader::new("1. e4 e5 2. Ke3 *".as_bytes()).next().unwrap()?;
+        /// assert_eq!(game.findings()[0].kind(), Code::IllegalMove);
+        /// assert_eq!(Code::IllegalMove.name(), "illegal-move");
+        /// # Ok::<(), std::io::Error>(())
+        /// ```
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub(crate) enum Code { $($variant),* }
+        #[non_exhaustive]
+        pub enum Code { $(#[doc = $meaning] $variant),* }
 
         impl Code {
+            /// Every code, with the errors first.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
+            /// The stable name that the command prints.
             pub const fn name(self) -> &'static str {
                 match self { $(Self::$variant => $name),* }
             }
 
+            /// How grave a finding of this kind is.
             pub const fn severity(self) -> Severity {
                 match self { $(Self::$variant => Severity::$severity),* }
             }
 
-            pub const fn explanation(self) -> Explanation {
+            pub(crate) const fn explanation(self) -> Explanation {
                 match self {
                     $(Self::$variant => Explanation { meaning: $meaning, example: $example, remedy: $remedy }),*
                 }
@@ -184,7 +198,7 @@ impl Code {
         matches!(self, Self::WrongCheckMark | Self::WrongCaptureMark | Self::WrongMoveNumber | Self::StrayText)
     }
 
-    pub fn from_name(name: &str) -> Option<Self> {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|code| code.name().eq_ignore_ascii_case(name))
     }
 }

@@ -49,6 +49,11 @@ impl Finding {
         self.code.name()
     }
 
+    /// The kind of fault, as a value that can be matched.
+    pub fn kind(&self) -> Code {
+        self.code
+    }
+
     /// How grave the fault is.
     pub fn severity(&self) -> Severity {
         self.code.severity()

@@ -8,8 +8,7 @@ mod nearest;
 mod wording;
 
 pub(crate) use applying::{apply_edits, compatible_edits};
-pub(crate) use code::Code;
-pub use code::Severity;
+pub use code::{Code, Severity};
 pub(crate) use edit::{Certainty, Edit, Span};
 pub use located::Finding;
 pub(crate) use located::Location;

@@ -37,6 +37,12 @@ impl Game {
         Ok(())
     }
 
+    /// Sets the tag `Result`, and the marker after the moves. [`GameResult`] has an example.
+    pub fn set_result(&mut self, result: GameResult) {
+        self.marker = Some(result);
+        self.tags.set(KnownTag::Result.name(), Some(result.name()));
+    }
+
     /// Removes a tag, if the game has it. Without `Result`, the result is `*`.
     ///
     /// # Errors
@@ -105,6 +111,25 @@ impl Game {
     /// If the node is the root, or is gone.
     pub fn promote(&mut self, id: NodeId) -> Result<(), Error> {
         self.rearrange_siblings(id, |siblings, place| siblings[..=place].rotate_right(1))
+    }
+
+    /// Moves a move one place down among those played from its position, unless it is the last. If it continued its
+    /// line, the first variation now does.
+    ///
+    /// ```
+    /// let mut game: chesstool::Game = "1. e4 (1. d4) (1. c4) *".parse()?;
+    /// game.demote(game.root().next().unwrap().id())?;
+    /// assert!(game.to_pgn()?.contains("1. d4 (1. e4) (1. c4) *"));
+    /// # Ok::<(), chesstool::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the node is the root, or is gone.
+    pub fn demote(&mut self, id: NodeId) -> Result<(), Error> {
+        self.rearrange_siblings(id, |siblings, place| {
+            let next = (place + 1).min(siblings.len() - 1);
+            siblings.swap(place, next);
+        })
     }
 
     /// Removes all that follows a node, variations too.
@@ -237,6 +262,23 @@ impl Game {
         let mut notes = std::mem::take(&mut tree.notes_mut(id).after);
         notes.retain(|note| if let Note::Comment(span) = note { is_kept(span.of(&tree.text)) } else { true });
         tree.notes_mut(id).after = notes;
+        Ok(())
+    }
+
+    /// Replaces each comment after a move by what `rewrite` makes of it, or with `None` removes it.
+    pub(super) fn rewrite_comments(
+        &mut self,
+        id: NodeId,
+        rewrite: impl Fn(&[u8]) -> Option<Vec<u8>>,
+    ) -> Result<(), Error> {
+        let tree = self.tree_with(id)?;
+        for note in std::mem::take(&mut tree.notes_mut(id).after) {
+            let kept = match note {
+                Note::Comment(span) => rewrite(span.of(&tree.text)).map(|text| tree.comment(&text)),
+                other => Some(other),
+            };
+            tree.notes_mut(id).after.extend(kept);
+        }
         Ok(())
     }
 

@@ -1,6 +1,8 @@
 //! The library's games: owned trees that can be read, walked, edited and written.
 
 pub(crate) mod arbiter;
+mod borrowed;
+mod commands;
 mod comment_words;
 mod editing;
 mod node;
@@ -13,11 +15,13 @@ mod repertoire;
 mod resumed;
 mod source;
 mod tags;
+mod text;
 mod tree;
 mod tree_text;
 mod wrap;
 mod writer;
 
+pub use borrowed::BorrowedGame;
 pub use node::Node;
 pub use openings::Opening;
 pub(crate) use openings::opening_of;

@@ -236,10 +236,11 @@ impl Game {
     /// The Result tag, else the closing marker: `1-0`, `0-1`, `1/2-1/2` or `*`; or an arbiter's
     /// `0-0`, `1/2-0` or `0-1/2`.
     pub fn result(&self) -> &str {
-        self.outcome().name()
+        self.game_result().name()
     }
 
-    pub(crate) fn outcome(&self) -> GameResult {
+    /// The same as [`Self::result`], as a value that can be matched.
+    pub fn game_result(&self) -> GameResult {
         let tagged = self.tag(KnownTag::Result.name()).and_then(|value| GameResult::from_tag(value.as_bytes()));
         tagged.or(self.marker).unwrap_or(GameResult::Unknown)
     }

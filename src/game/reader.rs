@@ -3,10 +3,11 @@
 use std::fmt;
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::panic::AssertUnwindSafe;
 
-use super::source::GameSource;
-use super::{Game, ParallelMap, Tags};
+use super::source::{Arrival, GameSource};
+use super::{BorrowedGame, Game, ParallelMap, Tags};
 use crate::chess::notation::Language;
 use crate::finding::Severity;
 use crate::pgn::replay::{Depth, Options, Parser};
@@ -74,6 +75,65 @@ impl<R: Read> Reader<R> {
         let both = move |tags: &Tags| earlier.as_ref().is_none_or(|earlier| earlier.0(tags)) && test(tags);
         self.source.filter = Some(AssertUnwindSafe(Box::new(both)));
         self
+    }
+
+    /// Checks and replays each game, and lends it to `visitor`. This is the fastest way to read, since nothing is
+    /// allocated for a game. If the visitor breaks off, its value is returned, and reading can go on later.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// let pgn = "[White \"A\"] 1. e4 e5 *  [White \"B\"] 1. f3 e5 2. g4 Qh4# 0-1";
+    /// let first_mated = chesstool::Reader::new(pgn.as_bytes()).visit(|game| match game.ending() {
+    ///     Some(chesstool::Ending::Checkmate) => ControlFlow::Break(game.tag("White").unwrap().into_owned()),
+    ///     _ => ControlFlow::Continue(()),
+    /// })?;
+    /// assert_eq!(first_mated.as_deref(), Some("B"));
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the stream fails, or holds text but no game at all.
+    pub fn visit<T>(&mut self, visitor: impl FnMut(BorrowedGame<'_>) -> ControlFlow<T>) -> io::Result<Option<T>> {
+        self.visit_to_depth(Depth::Replay, visitor)
+    }
+
+    /// Like [`Self::visit`], but the games have their [comments](BorrowedGame::comments), which takes a little longer.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// let mut comments = Vec::new();
+    /// chesstool::Reader::new("1. e4 e5 {Open.} *".as_bytes()).visit_with_comments(|game| {
+    ///     comments.extend(game.comments().unwrap().map(|(ply, text)| (ply, text.into_owned())));
+    ///     ControlFlow::<()>::Continue(())
+    /// })?;
+    /// assert_eq!(comments, [(2, "Open.".to_owned())]);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the stream fails, or holds text but no game at all.
+    pub fn visit_with_comments<T>(
+        &mut self,
+        visitor: impl FnMut(BorrowedGame<'_>) -> ControlFlow<T>,
+    ) -> io::Result<Option<T>> {
+        self.visit_to_depth(Depth::Annotations, visitor)
+    }
+
+    fn visit_to_depth<T>(
+        &mut self,
+        depth: Depth,
+        mut visitor: impl FnMut(BorrowedGame<'_>) -> ControlFlow<T>,
+    ) -> io::Result<Option<T>> {
+        let mut lend =
+            |arrival: Arrival<'_>| visitor(BorrowedGame { view: &arrival.view, label: &arrival.label, depth });
+        while let Some(flow) = self.source.next(depth, &mut lend)? {
+            if let ControlFlow::Break(value) = flow {
+                return Ok(Some(value));
+            }
+        }
+        Ok(None)
     }
 
     /// Replays the games and runs `work` on each, on every core. The results come in the order of the

@@ -40,9 +40,9 @@ pub(super) struct Arrival<'a> {
 
 /// What a game's own text does not tell.
 pub(super) struct GameLabel {
-    number: u64,
-    origin: Location,
-    earlier_findings: Vec<Finding>,
+    pub number: u64,
+    pub origin: Location,
+    pub earlier_findings: Vec<Finding>,
 }
 
 impl GameLabel {

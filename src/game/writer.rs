@@ -219,12 +219,12 @@ impl Game {
         TagSection {
             tags,
             start,
-            result: self.outcome(),
+            result: self.game_result(),
             new_plies: (Some(plies) != self.plies_as_read).then_some(plies),
         }
         .write(out);
         let mut movetext = MovetextWriter::new(out, start, &Language::ENGLISH, MAX_LINE_CHARS);
         self.tree.each_item(super::NodeId::ROOT, |_, item| movetext.write(item));
-        movetext.finish(self.marker.unwrap_or(self.outcome()));
+        movetext.finish(self.marker.unwrap_or(self.game_result()));
     }
 }

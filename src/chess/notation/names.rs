@@ -74,7 +74,7 @@ impl Piece {
         self.color.pick(self.role.letter(), self.role.letter().to_ascii_lowercase())
     }
 
-    pub fn from_letter(letter: u8) -> Option<Self> {
+    pub(crate) fn from_letter(letter: u8) -> Option<Self> {
         let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
         Some(Self { color, role: Role::from_letter(letter)? })
     }

@@ -2,58 +2,74 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, N
 
 use super::Square;
 
-/// A set of squares.
+/// A set of squares, with bit 0 for a1, bit 7 for h1 and bit 63 for h8. `&`, `|`, `^` and `!` combine sets.
+///
+/// ```
+/// use chesstool::{Bitboard, Color, Position, Role, Square};
+///
+/// let position = Position::new();
+/// let bishops = position.by_color(Color::White) & position.by_role(Role::Bishop);
+/// assert_eq!(bishops.len(), 2);
+/// assert_eq!(Vec::from_iter(bishops & Bitboard::DARK), [Square::C1]);
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Bitboard(pub u64);
+pub struct Bitboard(pub u64);
 
 impl Bitboard {
-    pub fn filter(self, test: impl Fn(Square) -> bool) -> Self {
+    pub(crate) fn filter(self, test: impl Fn(Square) -> bool) -> Self {
         self.into_iter().filter(|&square| test(square)).fold(Self::EMPTY, |kept, square| kept | Self::of(square))
     }
 
+    /// No square.
     pub const EMPTY: Self = Self(0);
+    /// All 64 squares.
     pub const FULL: Self = Self(!0);
-    pub const BACK_RANKS: Self = Self(0xff00_0000_0000_00ff);
+    pub(crate) const BACK_RANKS: Self = Self(0xff00_0000_0000_00ff);
+    /// The dark squares.
     pub const DARK: Self = Self(0xaa55_aa55_aa55_aa55);
 
+    /// The set of one square.
     #[inline(always)]
     pub const fn of(square: Square) -> Self {
         Self(1 << square.index())
     }
 
     #[inline(always)]
-    pub const fn all_if(condition: bool) -> Self {
+    pub(crate) const fn all_if(condition: bool) -> Self {
         Self((condition as u64).wrapping_neg())
     }
 
-    pub const fn file(file: u8) -> Self {
+    pub(crate) const fn file(file: u8) -> Self {
         Self(0x0101_0101_0101_0101 << file)
     }
 
-    pub const fn rank(rank: u8) -> Self {
+    pub(crate) const fn rank(rank: u8) -> Self {
         Self(0xff << (8 * rank))
     }
 
+    /// Whether the set has no square.
     #[inline(always)]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     #[inline(always)]
-    pub const fn any(self) -> bool {
+    pub(crate) const fn any(self) -> bool {
         self.0 != 0
     }
 
     #[inline(always)]
-    pub const fn has_several(self) -> bool {
+    pub(crate) const fn has_several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
+    /// The number of squares in the set.
     #[inline(always)]
     pub const fn len(self) -> u32 {
         self.0.count_ones()
     }
 
+    /// Whether the set has this square.
     #[inline(always)]
     pub const fn contains(self, square: Square) -> bool {
         self.0 >> square.index() & 1 != 0
@@ -61,28 +77,32 @@ impl Bitboard {
 
     /// The lowest square of a set that is known not to be empty.
     #[inline(always)]
-    pub const fn lowest(self) -> Square {
+    pub(crate) const fn lowest(self) -> Square {
         Square::from_index(self.0.trailing_zeros() as u8)
     }
 
+    /// The lowest square, counting from a1 along each rank.
     pub fn first(self) -> Option<Square> {
         self.any().then(|| self.lowest())
     }
 
+    /// The highest square, counting from a1 along each rank.
     pub fn last(self) -> Option<Square> {
         self.0.checked_ilog2().map(|index| Square::from_index(index as u8))
     }
 
     /// Every square moved `step` indices on; those that leave the board's ends are lost.
     #[inline(always)]
-    pub const fn shift(self, step: i8) -> Self {
+    pub(crate) const fn shift(self, step: i8) -> Self {
         Self(if step >= 0 { self.0 << step } else { self.0 >> -step })
     }
 }
 
-pub(crate) struct Squares(Bitboard);
+/// The squares of a [`Bitboard`], from a1 along each rank.
+#[derive(Debug, Clone)]
+pub struct BitboardIter(Bitboard);
 
-impl Iterator for Squares {
+impl Iterator for BitboardIter {
     type Item = Square;
 
     #[inline(always)]
@@ -95,11 +115,11 @@ impl Iterator for Squares {
 
 impl IntoIterator for Bitboard {
     type Item = Square;
-    type IntoIter = Squares;
+    type IntoIter = BitboardIter;
 
     #[inline(always)]
-    fn into_iter(self) -> Squares {
-        Squares(self)
+    fn into_iter(self) -> BitboardIter {
+        BitboardIter(self)
     }
 }
 

@@ -84,7 +84,23 @@ impl Position {
         })
     }
 
-    pub(crate) fn is_checkmate(&self) -> bool {
+    /// Whether the side to move has no legal move and is not in check.
+    ///
+    /// ```
+    /// assert!(chesstool::Position::from_fen("k7/2Q5/1K6/8/8/8/8/8 b - - 0 1")?.is_stalemate());
+    /// # Ok::<(), chesstool::Error>(())
+    /// ```
+    pub fn is_stalemate(&self) -> bool {
+        !self.check && !self.has_legal_move()
+    }
+
+    /// Whether the side to move is mated.
+    ///
+    /// ```
+    /// assert!(chesstool::Position::from_fen("k7/1Q6/1K6/8/8/8/8/8 b - - 0 1")?.is_checkmate());
+    /// # Ok::<(), chesstool::Error>(())
+    /// ```
+    pub fn is_checkmate(&self) -> bool {
         self.check && !self.has_legal_move()
     }
 }

@@ -10,11 +10,23 @@ pub(super) trait MoveSink {
     fn special(&mut self, played: Move);
 }
 
-impl MoveSink for Vec<Move> {
+/// A list that takes legal moves one at a time.
+pub(super) trait TakesMoves {
+    fn take_move(&mut self, played: Move);
+}
+
+impl TakesMoves for Vec<Move> {
+    #[inline(always)]
+    fn take_move(&mut self, played: Move) {
+        self.push(played);
+    }
+}
+
+impl<List: TakesMoves> MoveSink for List {
     #[inline(always)]
     fn piece(&mut self, role: Role, from: Square, targets: Bitboard) {
         for to in targets {
-            self.push(Move::plain(role, from, to));
+            self.take_move(Move::plain(role, from, to));
         }
     }
 
@@ -22,15 +34,17 @@ impl MoveSink for Vec<Move> {
     fn pawns(&mut self, step: i8, targets: Bitboard) {
         let advance = |to: Square| Move::plain(Role::Pawn, to.offset(-step), to);
         for to in targets & !Bitboard::BACK_RANKS {
-            self.push(advance(to));
+            self.take_move(advance(to));
         }
         for to in targets & Bitboard::BACK_RANKS {
-            self.extend(Role::PROMOTIONS.map(|role| Move { kind: MoveKind::Promotion(role), ..advance(to) }));
+            for role in Role::PROMOTIONS {
+                self.take_move(Move { kind: MoveKind::Promotion(role), ..advance(to) });
+            }
         }
     }
 
     fn special(&mut self, played: Move) {
-        self.push(played);
+        self.take_move(played);
     }
 }
 

@@ -10,7 +10,8 @@ pub enum Color {
 }
 
 impl Color {
-    pub(crate) const ALL: [Self; 2] = [Self::White, Self::Black];
+    /// White, then Black.
+    pub const ALL: [Self; 2] = [Self::White, Self::Black];
 
     #[inline(always)]
     pub(crate) const fn pick<T: Copy>(self, white: T, black: T) -> T {
@@ -58,12 +59,23 @@ pub enum Role {
 }
 
 impl Role {
-    pub(crate) const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
+    /// Every kind, from the pawn to the king.
+    pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
     pub(crate) const PROMOTIONS: [Self; 4] = [Self::Queen, Self::Rook, Self::Bishop, Self::Knight];
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Piece {
+/// A piece of one side.
+///
+/// ```
+/// use chesstool::{Color, Piece, Position, Role, Square};
+///
+/// let queen = Piece { color: Color::Black, role: Role::Queen };
+/// assert_eq!(Position::new().piece(Square::D8), Some(queen));
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Piece {
+    /// The side that it belongs to.
     pub color: Color,
+    /// Its kind.
     pub role: Role,
 }

@@ -3,6 +3,7 @@
 /// ```
 /// let square: chesstool::Square = "e4".parse()?;
 /// assert_eq!((square.file(), square.rank()), (4, 3));
+/// assert_eq!(square, chesstool::Square::E4);
 /// # Ok::<(), chesstool::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,9 +34,10 @@ impl Square {
         Self(index & 63)
     }
 
-    /// From 0 for a1 to 63 for h8. The mask spares every table its bounds check.
+    /// The square's number, from 0 for a1 along each rank to 63 for h8.
     #[inline(always)]
-    pub(crate) const fn index(self) -> usize {
+    pub const fn index(self) -> usize {
+        // The mask spares every table its bounds check.
         (self.0 & 63) as usize
     }
 
@@ -48,5 +50,28 @@ impl Square {
     /// The number of king steps to `other`.
     pub(crate) fn distance(self, other: Self) -> u8 {
         self.file().abs_diff(other.file()).max(self.rank().abs_diff(other.rank()))
+    }
+}
+
+macro_rules! named_squares {
+    ($index:expr; $name:ident $($later:ident)*) => {
+        #[doc = concat!("The square ", stringify!($name), ".")]
+        pub const $name: Self = Self($index);
+        named_squares!($index + 1; $($later)*);
+    };
+    ($index:expr;) => {};
+}
+
+impl Square {
+    named_squares! {
+        0;
+        A1 B1 C1 D1 E1 F1 G1 H1
+        A2 B2 C2 D2 E2 F2 G2 H2
+        A3 B3 C3 D3 E3 F3 G3 H3
+        A4 B4 C4 D4 E4 F4 G4 H4
+        A5 B5 C5 D5 E5 F5 G5 H5
+        A6 B6 C6 D6 E6 F6 G6 H6
+        A7 B7 C7 D7 E7 F7 G7 H7
+        A8 B8 C8 D8 E8 F8 G8 H8
     }
 }

@@ -14,7 +14,7 @@ use crate::cli::session::Session;
 use crate::cli::{option_values, records};
 use crate::finding::counted;
 use crate::formats::export::{
-    DerivedGame, MoveList, PgnStyle, Records, RowFormat, RowWriter, Strip, write_hidden_text,
+    DerivedGame, MoveListStyle, PgnStyle, Records, RowFormat, RowWriter, Strip, write_hidden_text,
 };
 use crate::pgn::replay::{Depth, Status};
 use crate::presentation::game_display::ShownGame;
@@ -95,7 +95,7 @@ const TABLE_COLUMNS: &str =
 
 #[derive(Clone)]
 enum Form {
-    Moves(MoveList),
+    Moves(MoveListStyle),
     Pgn(PgnStyle),
     /// What this style would write, shown in a page.
     Page(PgnStyle),
@@ -172,7 +172,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
 fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<Form, Failure> {
     let language = arguments.to_lang.unwrap_or(&Language::ENGLISH);
     let is_numbered = target == Target::Movetext;
-    let moves = |notation| Form::Moves(MoveList { notation, is_numbered, language, given_start: session.plan().start });
+    let moves =
+        |notation| Form::Moves(MoveListStyle { notation, is_numbered, language, given_start: session.plan().start });
     let rows = |format, defaults| {
         records::row_writer(format, Scope::Game, &arguments.fields, defaults, session).map(Form::Rows)
     };

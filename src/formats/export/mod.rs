@@ -22,7 +22,7 @@ pub(crate) use book::Book;
 #[cfg(feature = "parquet")]
 pub(crate) use column::Column;
 pub(crate) use derived_game::DerivedGame;
-pub(crate) use move_list::MoveList;
+pub(crate) use move_list::MoveListStyle;
 #[cfg(feature = "parquet")]
 pub(crate) use parquet::{GROUP_BYTES, Group, ParquetFile, ParquetSchema};
 pub(crate) use pgn::{PgnStyle, Strip, write_hidden_text, write_text_among_tags};

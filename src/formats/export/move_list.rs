@@ -5,7 +5,7 @@ use crate::chess::rules::{Color, Position};
 use crate::pgn::replay::GameView;
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct MoveList {
+pub(crate) struct MoveListStyle {
     pub notation: Notation,
     /// With the moves' numbers, and the result.
     pub is_numbered: bool,
@@ -14,7 +14,7 @@ pub(crate) struct MoveList {
     pub given_start: Option<Position>,
 }
 
-impl MoveList {
+impl MoveListStyle {
     pub fn write(&self, out: &mut Vec<u8>, game: &GameView<'_>) {
         let (start, line_start) = (game.history.start(), out.len());
         if self.given_start.map_or(game.custom_start().is_some(), |given| given != *start) {

@@ -6,7 +6,7 @@ use std::io::Write;
 use super::move_cell::is_bare;
 use super::origin::Origin;
 use super::row::{CellKind, Row};
-use crate::pgn::syntax::Evaluation;
+use crate::pgn::syntax::{Evaluation, clock_command};
 
 /// What the table says of one move.
 #[derive(Default)]
@@ -113,11 +113,4 @@ impl Note<'_> {
             out.extend([b" (", self.better_line, b")"].concat());
         }
     }
-}
-
-fn clock_command(milliseconds: u64) -> String {
-    let seconds = milliseconds / 1000;
-    let fraction = format!(".{:03}", milliseconds % 1000);
-    let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
-    format!("[%clk {}:{:02}:{:02}{fraction}]", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }

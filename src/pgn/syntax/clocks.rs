@@ -23,6 +23,20 @@ pub(crate) fn clock(comment: &[u8]) -> Option<f64> {
     Some((seconds * 1000.0).round() / 1000.0)
 }
 
+/// The command that gives a time left, with a fraction only if it has one.
+pub(crate) fn clock_command(milliseconds: u64) -> String {
+    let seconds = milliseconds / 1000;
+    let fraction = format!(".{:03}", milliseconds % 1000);
+    let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
+    format!("[%clk {}:{:02}:{:02}{fraction}]", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}
+
+/// The parts of a comment that give the time left.
+pub(crate) fn time_left_spans(comment: &[u8]) -> impl Iterator<Item = Span> {
+    let clocks = commands(comment).filter(|command| matches!(command.name, b"clk" | b"clkc"));
+    clocks.map(|command| command.span).chain(time_left(comment).map(|(_, span)| span))
+}
+
 /// The parts of a comment that tell of time left, or are commands about time.
 pub(crate) fn clock_spans(comment: &[u8]) -> impl Iterator<Item = Span> {
     let times = commands(comment).filter(|command| matches!(command.name, b"clk" | b"clkc" | b"emt" | b"egt" | b"mct"));

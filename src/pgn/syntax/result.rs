@@ -10,10 +10,25 @@ use nom::combinator::{all_consuming, opt, value};
 use crate::chess::notation::{NO_MATCH, Parsed, dash, spelling};
 use crate::chess::rules::Color;
 
+/// The result of a game. It prints as PGN writes it.
+///
+/// ```
+/// use chesstool::{Color, Game, GameResult};
+///
+/// let mut game: Game = "1. f3 e5 2. g4 Qh4# 0-1".parse()?;
+/// assert_eq!(game.game_result(), GameResult::Win(Color::Black));
+/// game.set_result(GameResult::Unknown);
+/// assert_eq!(game.game_result().to_string(), "*");
+/// # Ok::<(), chesstool::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum GameResult {
+#[non_exhaustive]
+pub enum GameResult {
+    /// `1-0` or `0-1`.
     Win(Color),
+    /// `1/2-1/2`.
     Draw,
+    /// `*`: the game is unfinished, or its result is not known.
     Unknown,
     /// `0-0`: neither player came. The standard has no such result, but arbiters do.
     BothLose,
@@ -22,7 +37,7 @@ pub(crate) enum GameResult {
 }
 
 impl GameResult {
-    pub const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 7] = [
         Self::Win(Color::White),
         Self::Draw,
         Self::Win(Color::Black),
@@ -32,7 +47,7 @@ impl GameResult {
         Self::HalfPointFor(Color::Black),
     ];
 
-    pub const fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Win(color) => color.pick("1-0", "0-1"),
             Self::Draw => "1/2-1/2",
@@ -43,12 +58,12 @@ impl GameResult {
     }
 
     /// What ends the moves. Other programs would read `0-0` as castling.
-    pub const fn marker(self) -> &'static str {
+    pub(crate) const fn marker(self) -> &'static str {
         if matches!(self, Self::BothLose) { "*" } else { self.name() }
     }
 
     /// With colours swapped.
-    pub fn turned(self) -> Self {
+    pub(crate) fn turned(self) -> Self {
         match self {
             Self::Win(color) => Self::Win(!color),
             Self::HalfPointFor(color) => Self::HalfPointFor(!color),
@@ -69,7 +84,7 @@ impl GameResult {
 
     /// The meaning of a Result tag's value.
     #[inline]
-    pub fn from_tag(text: &[u8]) -> Option<Self> {
+    pub(crate) fn from_tag(text: &[u8]) -> Option<Self> {
         match text {
             b"1-0" => Some(Self::Win(Color::White)),
             b"0-1" => Some(Self::Win(Color::Black)),
@@ -83,7 +98,7 @@ impl GameResult {
     }
 
     /// The results that pairing programs give to games that were not played.
-    pub fn from_forfeit(text: &[u8]) -> Option<Self> {
+    pub(crate) fn from_forfeit(text: &[u8]) -> Option<Self> {
         match text.trim_ascii() {
             b"+/-" | b"+:-" | b"+--" | b"+-" | b"1-0F" | b"1F-0F" => Some(Self::Win(Color::White)),
             b"-/+" | b"-:+" | b"--+" | b"-+" | b"0-1F" | b"0F-1F" => Some(Self::Win(Color::Black)),

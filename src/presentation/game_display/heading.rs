@@ -32,7 +32,7 @@ pub(crate) struct Heading {
 
 impl Heading {
     pub fn of(game: &Game) -> Self {
-        Self::new(|name| game.tag_bytes(name).map(Cow::Borrowed), game.outcome())
+        Self::new(|name| game.tag_bytes(name).map(Cow::Borrowed), game.game_result())
     }
 
     pub fn of_view(view: &GameView<'_>) -> Self {

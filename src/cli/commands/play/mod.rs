@@ -20,9 +20,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let rules = if arguments.tournament { Rules::Tournament } else { Rules::Friendly };
     let mut arbiter = Arbiter::new(game_file.scoresheet.history(), rules, arguments.text.lang);
     let mut dialogue = Dialogue { arguments, console, viewer: Color::White };
-    if game_file.scoresheet.game.outcome() != GameResult::Unknown {
+    if game_file.scoresheet.game.game_result() != GameResult::Unknown {
         dialogue.show(&mut arbiter, None)?;
-        dialogue.say(&format!("This game is already over: {}.", game_file.scoresheet.game.outcome()))?;
+        dialogue.say(&format!("This game is already over: {}.", game_file.scoresheet.game.game_result()))?;
         return Ok(Exit::Success);
     }
     let mut opponent = Opponent::start(arguments, arbiter.history.start(), &game_file.heading().names)?;

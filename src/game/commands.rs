@@ -1,0 +1,100 @@
+//! Setting the values that live in a move's comments: its clock, its evaluation, and its arrows.
+
+use std::time::Duration;
+
+use super::{Game, Node, NodeId};
+use crate::chess::notation::Error;
+use crate::finding::{Edit, Span, apply_edits};
+use crate::pgn::syntax::{
+    Evaluation, Marking, clock_command, commands, evaluation_spans, marking_commands, markings, profile_span,
+    time_left_spans,
+};
+
+impl Game {
+    /// Gives a move the mover's time left, or with `None` removes it. The words of its comments stay.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// let mut game: chesstool::Game = "1. e4 {Fast. [%clk 0:03:00]} *".parse()?;
+    /// let e4 = game.main_line().next().unwrap().id();
+    /// game.set_clock(e4, Some(Duration::from_millis(59_500)))?;
+    /// assert!(game.to_pgn()?.contains("1. e4 {Fast.} {[%clk 0:00:59.5]} *"));
+    /// # Ok::<(), chesstool::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the node is gone.
+    pub fn set_clock(&mut self, id: NodeId, left: Option<Duration>) -> Result<(), Error> {
+        let command = left.map(|left| clock_command(left.as_millis().try_into().unwrap_or(u64::MAX)));
+        self.replace_command(id, |comment| time_left_spans(comment).collect(), command)
+    }
+
+    /// Gives a move its evaluation, from White's side, or with `None` removes it. A mate that has been given needs
+    /// none, so `Mate(0)` removes it too.
+    ///
+    /// ```
+    /// use chesstool::{Evaluation, Game};
+    ///
+    /// let mut game = Game::new();
+    /// let e4 = game.push_san("e4")?;
+    /// game.set_evaluation(e4, Some(Evaluation::Centipawns(30)))?;
+    /// assert!(game.to_pgn()?.contains("1. e4 {[%eval 0.30]} *"));
+    /// # Ok::<(), chesstool::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the node is gone.
+    pub fn set_evaluation(&mut self, id: NodeId, evaluation: Option<Evaluation>) -> Result<(), Error> {
+        // ChessBase's list of scores belongs to all the moves, so it stays.
+        let own_scores =
+            |comment: &[u8]| evaluation_spans(comment).filter(|&span| Some(span) != profile_span(comment)).collect();
+        self.replace_command(id, own_scores, evaluation.and_then(Evaluation::command))
+    }
+
+    /// Replaces the arrows and marked squares after a move.
+    ///
+    /// ```
+    /// use chesstool::{Game, Marking, MarkingColor, Square};
+    ///
+    /// let mut game = Game::new();
+    /// let e4 = game.push_san("e4")?;
+    /// let plan = Marking::arrow(MarkingColor::Green, Square::G1, Square::F3);
+    /// game.set_markings(e4, &[plan])?;
+    /// assert!(game.to_pgn()?.contains("1. e4 {[%cal Gg1f3]} *"));
+    /// assert_eq!(game.node(e4).unwrap().markings(), [plan]);
+    /// # Ok::<(), chesstool::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the node is gone.
+    pub fn set_markings(&mut self, id: NodeId, markings: &[Marking]) -> Result<(), Error> {
+        let drawings = |comment: &[u8]| {
+            let drawings = commands(comment).filter(|command| matches!(command.name, b"cal" | b"csl"));
+            drawings.map(|command| command.span).collect()
+        };
+        self.replace_command(id, drawings, (!markings.is_empty()).then(|| marking_commands(markings)))
+    }
+
+    /// Cuts the spans that `find_old` gives out of each comment after a move, and adds `new` as a comment.
+    fn replace_command(
+        &mut self,
+        id: NodeId,
+        find_old: impl Fn(&[u8]) -> Vec<Span>,
+        new: Option<String>,
+    ) -> Result<(), Error> {
+        self.rewrite_comments(id, |comment| {
+            let cuts = Vec::from_iter(find_old(comment).into_iter().map(Edit::delete));
+            let rest = apply_edits(comment, Span::new(0, comment.len()), &cuts);
+            (cuts.is_empty() || !rest.trim_ascii().is_empty()).then_some(rest)
+        })?;
+        new.map_or(Ok(()), |command| self.add_comment(id, &command))
+    }
+}
+
+impl Node<'_> {
+    /// The arrows and marked squares in the comments after the move.
+    pub fn markings(self) -> Vec<Marking> {
+        self.comments().flat_map(|comment| Vec::from_iter(markings(comment.as_bytes()))).collect()
+    }
+}
