@@ -11,7 +11,8 @@ type Game = Vec<(Position, String)>;
 fn random_games() -> Vec<Game> {
     let mut state = 1_u64;
     let mut game = || {
-        let (mut position, mut steps) = (Position::new(), Vec::new());
+        let mut position = Position::new();
+        let mut steps = Vec::new();
         while steps.len() < 80 && position.ending().is_none() {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
             let moves = position.legal_moves();
@@ -24,7 +25,7 @@ fn random_games() -> Vec<Game> {
     (0..2000).map(|_| game()).collect()
 }
 
-/// `after` gives what follows a move, from its number and its SAN.
+/// Writes the games as PGN. `after` returns the text that follows a move, given the move's number and its SAN.
 fn pgn(games: &[Game], after: impl Fn(&str, &str) -> String) -> String {
     let step = |(position, san): &(Position, String)| {
         let number = format!("{}{}", position.move_number(), if position.turn() == Color::White { "." } else { "..." });
@@ -35,7 +36,8 @@ fn pgn(games: &[Game], after: impl Fn(&str, &str) -> String) -> String {
 }
 
 fn main() {
-    let (mut criterion, games) = (Criterion::default().configure_from_args(), random_games());
+    let mut criterion = Criterion::default().configure_from_args();
+    let games = random_games();
 
     let mut reading = criterion.benchmark_group("read");
     for (name, text) in [

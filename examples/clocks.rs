@@ -4,7 +4,7 @@
 
 use chesstool::{Node, Reader};
 
-/// The mover's last clock less this one. The increment is left out.
+/// The time spent on a move: the mover's previous clock minus this one. The increment is ignored.
 fn seconds_spent(node: Node<'_>) -> Option<u64> {
     Some(node.parent()?.parent()?.clock()?.saturating_sub(node.clock()?).as_secs())
 }

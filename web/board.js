@@ -2,7 +2,7 @@
 "use strict";
 
 (() => {
-  /** The side of a square, in the units of the page's definitions. */
+  /** The side of a square, in the units of the page's SVG definitions. */
   const SQUARE = 45;
   const SIDE = 8 * SQUARE;
 
@@ -11,7 +11,7 @@
    * @typedef {object} Step
    * @property {HTMLElement} element
    * @property {Step | undefined} parent
-   * @property {Step | undefined} next The step with which its line goes on.
+   * @property {Step | undefined} next The next step in the same line.
    */
 
   /** @param {string} id */
@@ -32,7 +32,7 @@
   }
 
   /**
-   * The start and the moves, in the order of the text.
+   * Lists a game's starting position and its moves, in the order of the text.
    * @param {HTMLElement} article
    */
   function stepsOf(article) {
@@ -66,7 +66,7 @@
 
     /**
      * @param {Step} step
-     * @param {boolean} slides Whether the piece is seen to move.
+     * @param {boolean} slides Whether the move is animated.
      */
     draw(step, slides) {
       const { position = "", squares, check, share } = step.element.dataset;
@@ -165,7 +165,7 @@
 
     /**
      * @param {Step | undefined} step
-     * @param {boolean} scrolls Whether the text follows.
+     * @param {boolean} scrolls Whether the text scrolls to show the move.
      */
     go(step, scrolls = true) {
       if (!step) return;
@@ -202,7 +202,7 @@
     }
 
     /**
-     * The next or the last game that the search leaves in the list, or -1.
+     * The index of the next or previous game that the search has not hidden, or -1 if there is none.
      * @param {1 | -1} direction
      */
     neighbour(direction) {
@@ -218,7 +218,7 @@
     }
 
     /**
-     * Goes to the next or the last move that is played from the same position; or else along the text by a line.
+     * Goes to the next or previous alternative to the current move. If there is none, goes down or up a line of text.
      * @param {1 | -1} direction
      */
     goAcross(direction) {
@@ -248,7 +248,7 @@
       this.updateControls();
     }
 
-    /** Opens what the address names: `#3` is the third game, and `#3.12` that game after twelve plies. */
+    /** Opens what the URL names: `#3` is the third game, and `#3.12` is that game after twelve plies. */
     followAddress() {
       const [game = 0, plies = 0] = location.hash.slice(1).split(".").map(Number);
       this.open(this.articles[game - 1] ? game - 1 : 0);
@@ -258,7 +258,7 @@
       this.showSummary(!game);
     }
 
-    /** @param {boolean} isWanted Only a player's review has one. */
+    /** @param {boolean} isWanted Whether to show the summary, which only a player's review has. */
     showSummary(isWanted) {
       const button = document.getElementById("show-summary");
       if (!button) return;
@@ -267,7 +267,7 @@
       button.onclick = () => (location.hash = isWanted ? String(this.game + 1) : "");
     }
 
-    /** @param {EventTarget | null} target A move of the text, or something that names one. */
+    /** @param {EventTarget | null} target A move in the text, or an element whose `data-step` names one. */
     goToClicked(target) {
       const named = target instanceof Element ? target.getAttribute("data-step") : null;
       if (named) this.go(this.steps[Number(named)], false);
@@ -307,7 +307,7 @@
     page.followAddress();
   }
 
-  // Before anything is laid out, so that a browser never sets all the games at once.
+  // The class is added before anything is laid out, so that the browser never lays out all the games at once.
   document.documentElement.classList.add("live");
   document.addEventListener("DOMContentLoaded", start);
 })();

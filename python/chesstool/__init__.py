@@ -25,7 +25,7 @@ _POSITION_FIELDS = "game,ply,turn,fen,check,eval,mate,san,uci,capture,clock,resu
 
 
 class Options(TypedDict, total=False):
-    """The command's options of the same names. `None` leaves one out, and a list repeats it."""
+    """Options that are passed to the command under the same names. `None` omits an option, and a list repeats it."""
 
     where: str | list[str] | None
     theme: str | list[str] | None
@@ -52,7 +52,7 @@ def games(
 ) -> Rows:
     """A row for each game, as `chesstool convert` gives."""
     own = {"fields": _joined(fields, _GAME_FIELDS), "max_plies": max_plies}
-    # The default columns were not asked for, so a file need not have them.
+    # The default columns were not asked for, so a file that lacks one of those tags gets no warning.
     unsaid = tuple(f"no game has a {name} tag" for name in _GAME_FIELDS.split(",") if fields is None)
     return Rows("convert", _arguments(paths, options, own), unsaid)
 
@@ -73,7 +73,10 @@ def positions(
 def validate(
     paths: Paths, *, each: bool = False, strict: bool = False, **options: Unpack[Options]
 ) -> Generator[dict[str, Any]]:
-    """The records of `chesstool validate --format json`: each finding, with `each` each game, and a summary."""
+    """The records of `chesstool validate --format json`.
+
+    There is a record for each finding, and a summary at the end. With `each`, every game has a record too.
+    """
     return json_records(["validate", *_arguments(paths, options, {"format": "json", "each": each, "strict": strict})])
 
 

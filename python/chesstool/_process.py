@@ -1,4 +1,4 @@
-"""Running the command, and turning how it ended into errors and warnings."""
+"""Running the command, and turning its exit status and messages into errors and warnings."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, cast
 
-_MOST_LINES_QUOTED = 10
+_MAX_LINES_QUOTED = 10
 _NO_GAME = re.compile("error: .* holds no PGN game|warning: the input holds no game")
 
 
@@ -25,7 +25,7 @@ class Error(Exception):
 
 
 class InputWarning(UserWarning):
-    """Games were skipped, or the command had something else to say of the input."""
+    """Games were skipped, or the command gave another warning about the input."""
 
 
 @functools.cache
@@ -41,11 +41,11 @@ def command_path() -> Path:
 
 @contextmanager
 def output_of(arguments: list[str], unsaid: tuple[str, ...] = ()) -> Generator[io.BufferedReader]:
-    """The command's output. If that is not read to its end, the command is stopped.
+    """Runs the command and yields its output. If the output is not read to its end, the command is stopped.
 
     Warnings that start with one of `unsaid` are left out.
     """
-    # Complaints go to a file, since a full pipe would halt the command.
+    # Standard error goes to a file, since a full pipe would block the command.
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as complaints:
         command = [str(command_path()), "--quiet", "--color=never", *arguments]
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=complaints) as process:
@@ -53,7 +53,7 @@ def output_of(arguments: list[str], unsaid: tuple[str, ...] = ()) -> Generator[i
             try:
                 yield output
             except BaseException as cause:
-                # Output that breaks off is explained by what the command said.
+                # If the output broke off because the command failed, the command's own message is raised below instead.
                 if not isinstance(cause, Exception) or output.peek(1) or process.wait() in (0, 1):
                     process.kill()
                     raise
@@ -65,16 +65,16 @@ def output_of(arguments: list[str], unsaid: tuple[str, ...] = ()) -> Generator[i
             raise Error(lacks_games.strip().split(": ", 1)[1])
         if process.returncode not in (0, 1):
             lines = (line for line in complaints if not line.startswith("warning: "))
-            said = "".join(itertools.islice(lines, _MOST_LINES_QUOTED)).strip().removeprefix("error: ")
+            said = "".join(itertools.islice(lines, _MAX_LINES_QUOTED)).strip().removeprefix("error: ")
             raise Error(said or f"chesstool ended with status {process.returncode}")
         lines = (line for full in complaints if not (line := full.removeprefix("warning: ")).startswith(unsaid))
-        if said := "".join(itertools.islice(lines, _MOST_LINES_QUOTED)):
+        if said := "".join(itertools.islice(lines, _MAX_LINES_QUOTED)):
             more = sum(1 for _ in lines)
             warnings.warn(said.strip() + (f"\nand {more} more" if more else ""), InputWarning, stacklevel=4)
 
 
 def json_records(arguments: list[str], unsaid: tuple[str, ...] = ()) -> Generator[dict[str, Any]]:
-    """Each line of the command's output."""
+    """Runs the command, and yields each line of its output decoded from JSON."""
     with output_of(arguments, unsaid) as output:
         # Many lines are decoded at once, which is faster than one by one.
         while lines := output.readlines(1 << 14):

@@ -15,7 +15,7 @@ _T = TypeVar("_T")
 
 
 class _Pass(Generic[_T]):
-    """One run of the command. If it is stopped before its end, reading on is an error and not a short result."""
+    """One run of the command. Reading on after it was closed early raises an error, rather than ending quietly."""
 
     def __init__(self, items: Generator[_T]) -> None:
         self._items = items
@@ -42,7 +42,7 @@ class _Pass(Generic[_T]):
 class Rows:
     """A stream of rows. Each pass over it runs the command anew, and holds only a few rows at a time.
 
-    Iterating gives a dictionary for each row. pyarrow, Polars and DuckDB take it as it is, which is faster.
+    Iterating gives a dictionary for each row. pyarrow, Polars and DuckDB can read it as Arrow, which is faster.
     """
 
     def __init__(self, command: str, arguments: list[str], unsaid: tuple[str, ...] = ()) -> None:
@@ -57,7 +57,7 @@ class Rows:
         self._closings = 0
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        """Goes on from the last `next`, if there was one."""
+        """Continues the pass that `next` started, if there is one, and otherwise starts a new pass."""
         return self._take_current()
 
     def __next__(self) -> dict[str, Any]:
@@ -78,7 +78,7 @@ class Rows:
         return self.batches().__arrow_c_stream__(requested_schema)
 
     def close(self) -> None:
-        """Stops every pass that is not over. One that nothing refers to any more stops by itself."""
+        """Stops every unfinished pass. A pass that nothing refers to any more stops by itself."""
         self._closings += 1
         self._unread = None
         for unfinished in list(self._passes):
@@ -103,7 +103,8 @@ class Rows:
     def _start_arrow(self) -> tuple[pyarrow.RecordBatch | None, _Pass[Any]]:
         items = self._tracked(_schema_and_batches([self._command, "--to=arrow", *self._arguments], self._unsaid))
         schema = next(items)
-        # A missing file is then an `Error` of ours, and not of whoever reads the stream.
+        # Reading the first batch here makes a missing file raise our `Error`, rather than an error from the library
+        # that reads the stream.
         first = next(items, None)
         self._schema = schema
         return first, items

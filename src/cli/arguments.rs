@@ -151,7 +151,7 @@ impl SelectionArgs {
         if self.variations { Lines::All } else { Lines::Main }
     }
 
-    /// For an option that needs a match.
+    /// Fails unless the selection searches for a position. `option` is the option that needs such a match.
     pub fn require_search(&self, option: &str) -> Result<(), Failure> {
         let has_none =
             self.condition.is_empty() && self.theme.is_empty() && self.position.is_none() && self.material.is_none();
@@ -163,7 +163,7 @@ impl SelectionArgs {
     }
 
     pub fn resolve(&self, language: &'static Language, console: &Console) -> Result<Selection, Failure> {
-        let paint = console.paint_aside();
+        let paint = console.stderr_paint();
         let search = |effect| move |condition| Search::new(condition, effect, self.lines());
         let typed = self.condition.iter().map(|text| option_values::condition(text, paint));
         let conditions = typed.chain(self.theme.iter().map(|theme| Ok(theme.condition())));
@@ -211,12 +211,12 @@ pub(super) struct OutputArgs {
 }
 
 impl OutputArgs {
-    /// `None` is standard output.
+    /// The output file, or `None` for standard output.
     pub fn path(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| *path != Path::new("-"))
     }
 
-    /// The extension in lower case, before any that compresses.
+    /// The output's extension in lower case, ignoring a compression suffix such as `.zst`.
     pub fn extension(&self) -> Option<String> {
         super::file_names::extension(self.path()?)
     }

@@ -13,10 +13,10 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use crate::finding::{Severity, counted, printable};
 use crate::runtime::io::Output;
 
-/// A job that is done sooner shows no bar at all.
-const PATIENCE: Duration = Duration::from_millis(300);
+/// The progress bar appears only after this long, so that a short job shows none.
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
-/// Whether a stream takes colour.
+/// Styles text for a stream. The flag says whether that stream takes colour.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Paint(pub bool);
 
@@ -42,7 +42,8 @@ impl Paint {
 pub(super) struct Console {
     pub is_quiet: bool,
     progress: ProgressBar,
-    /// The lines for standard error, if they are kept back while a screen has the terminal.
+    /// Lines for standard error that are held back while the viewer fills the terminal. With `None`, lines are printed
+    /// at once.
     held: Option<Mutex<Vec<String>>>,
 }
 
@@ -67,7 +68,7 @@ impl Console {
         self.held.as_ref().and_then(|held| Some(held.lock().ok()?.clone())).unwrap_or_default()
     }
 
-    /// For data that goes to `path`, or else to standard output.
+    /// The styling for data that goes to `path`, or to standard output if there is no path.
     pub fn paint(&self, path: Option<&Path>) -> Paint {
         Paint(if path.is_some() {
             ColorChoice::global() == ColorChoice::Always
@@ -76,15 +77,15 @@ impl Console {
         })
     }
 
-    pub fn paint_aside(&self) -> Paint {
+    pub fn stderr_paint(&self) -> Paint {
         Paint(AutoStream::choice(&io::stderr()) != ColorChoice::Never)
     }
 
-    /// The file at `path`, or else standard output.
+    /// Opens the file at `path`, or standard output if there is no path.
     pub fn output(&self, path: Option<&Path>) -> io::Result<Output> {
         match path {
             Some(path) => Output::file(path),
-            None if io::stdout().is_terminal() => Ok(Output::stream(Terminal(self.progress.clone()))),
+            None if io::stdout().is_terminal() => Ok(Output::stream(TerminalOutput(self.progress.clone()))),
             None => Ok(Output::stream(BufWriter::with_capacity(1 << 16, io::stdout()))),
         }
     }
@@ -96,8 +97,8 @@ impl Console {
         output.commit()
     }
 
-    /// A line on standard error. If that is closed, there is nobody left to tell.
-    pub fn print_aside(&self, line: &str) {
+    /// Prints a line on standard error. A failure is ignored, since there is nowhere left to report it.
+    pub fn print_to_stderr(&self, line: &str) {
         match &self.held {
             Some(held) => _ = held.lock().map(|mut held| held.push(line.to_owned())),
             None => self.progress.suspend(|| _ = anstream::stderr().write_all(format!("{line}\n").as_bytes())),
@@ -113,13 +114,13 @@ impl Console {
     }
 
     fn complain(&self, severity: Severity, message: &str) {
-        self.print_aside(&format!("{}: {}", self.paint_aside().severity(severity, severity), printable(message)));
+        self.print_to_stderr(&format!("{}: {}", self.stderr_paint().severity(severity, severity), printable(message)));
     }
 
-    /// A count or a summary, which `--quiet` hides.
+    /// Prints a count or a summary on standard error, unless `--quiet` was given.
     pub fn tell(&self, message: &str) {
         if !self.is_quiet {
-            self.print_aside(&printable(message));
+            self.print_to_stderr(&printable(message));
         }
     }
 
@@ -131,7 +132,7 @@ impl Console {
         self.restart_progress(template, total_bytes.unwrap_or(0));
     }
 
-    /// For work that is measured in steps of its own.
+    /// Starts a progress bar for work that is measured in steps rather than in bytes of input.
     pub fn start_counting(&self, steps: u64) {
         self.restart_progress("{wide_bar} {percent:>3}%  {msg}  {eta} left", steps);
     }
@@ -144,11 +145,11 @@ impl Console {
     }
 
     pub fn show_progress(&self, position: u64, games: u64) {
-        if self.is_quiet || self.held.is_some() || self.progress.elapsed() < PATIENCE {
+        if self.is_quiet || self.held.is_some() || self.progress.elapsed() < PROGRESS_DELAY {
             return;
         }
         if self.progress.is_hidden() {
-            // This target draws nothing unless it is a terminal.
+            // This target draws nothing unless standard error is a terminal.
             self.progress.set_draw_target(ProgressDrawTarget::stderr_with_hz(10));
         }
         self.progress.set_message(counted(games, "game"));
@@ -161,10 +162,10 @@ impl Console {
     }
 }
 
-/// Standard output on a terminal, from which the bar must step aside.
-struct Terminal(ProgressBar);
+/// Standard output when it is a terminal. The progress bar is cleared for each write, so that the two do not mix.
+struct TerminalOutput(ProgressBar);
 
-impl Write for Terminal {
+impl Write for TerminalOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         // A Windows console refuses bytes that are not UTF-8, and no terminal shows them.
         let text = String::from_utf8_lossy(bytes);

@@ -33,9 +33,9 @@ pub(super) enum Failure {
     Message(String),
     /// A diagnostic that is ready to print.
     Rendered(String, Exit),
-    /// Whoever read our output has all that they want.
+    /// The reader of our output closed the pipe, as `head` does. This counts as success.
     ClosedPipe,
-    /// This command would wait for someone to type its input.
+    /// The named command was given no input and would wait for someone to type it, so its help is shown instead.
     NoInput(&'static str),
 }
 
@@ -44,7 +44,8 @@ impl Failure {
         Self::Message(message.into())
     }
 
-    /// The refusal to replace an input by a selection from it. `remedy` is one more way out, or empty.
+    /// The error for overwriting an input with a selection of its games. `remedy` is an extra suggestion for the
+    /// message, and may be empty.
     pub fn drops_games(remedy: &str) -> Self {
         Self::new(format!(
             "the input will not be replaced by a selection, which would drop its other games; \
@@ -52,7 +53,8 @@ impl Failure {
         ))
     }
 
-    /// For a fault in an option that is not the command's input.
+    /// Gives a diagnostic the exit status of a usage error. This suits a fault in an option that is not the command's
+    /// input.
     pub fn into_usage_error(self) -> Self {
         match self {
             Self::Rendered(text, _) => Self::Rendered(text, Exit::JobNotDone),
@@ -60,7 +62,7 @@ impl Failure {
         }
     }
 
-    /// `usage` gives a command's help.
+    /// Prints the failure and returns its exit status. `usage` returns the help of the named command.
     pub fn report(self, console: &Console, usage: fn(&str) -> String) -> Exit {
         match self {
             Self::NoInput(command) => Self::Rendered(usage(command), Exit::JobNotDone).report(console, usage),
@@ -69,7 +71,7 @@ impl Failure {
                 Exit::JobNotDone
             }
             Self::Rendered(text, exit) => {
-                console.print_aside(text.trim_end());
+                console.print_to_stderr(text.trim_end());
                 exit
             }
             Self::ClosedPipe => Exit::Success,

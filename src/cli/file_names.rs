@@ -6,7 +6,7 @@ use super::console::Console;
 use crate::finding::printable;
 use crate::runtime::io::Packing;
 
-/// Extensions that people and programs take to promise a format. Those in one group promise the same.
+/// Extensions from which people and programs expect a certain format. The extensions in a group mean the same format.
 const FORMATS: &[&[&str]] = &[
     &["json", "jsonl", "ndjson"],
     &["html", "htm"],
@@ -20,10 +20,11 @@ const FORMATS: &[&[&str]] = &[
     &["svg"],
     &["png"],
 ];
+/// Extensions of well-known formats that no command writes.
 const NEVER_WRITTEN: &str = "7z cbh cbv db doc docx gif jpeg jpg ods pdf \
                              rar si4 sqlite tar tbz2 tgz tsv txz webp xls xlsx xml yaml";
 
-/// The extension in lower case, before any that compresses.
+/// The extension in lower case, ignoring a compression suffix such as `.zst`.
 pub(super) fn extension(path: &Path) -> Option<String> {
     let unpacked = if Packing::of_name(path) == Packing::Plain { path } else { Path::new(path.file_stem()?) };
     Some(unpacked.extension()?.to_str()?.to_ascii_lowercase())
@@ -41,12 +42,12 @@ pub(super) fn check_extension(path: Option<&Path>, written: &str, console: &Cons
     }
 }
 
-/// The name by which a format is asked for.
+/// The format's name on the command line.
 pub(super) fn format_name(format: &impl clap::ValueEnum) -> String {
     format.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
-/// What to call a page: by its file, or else by its one input.
+/// The title of an HTML page: the name of the output file, or else that of the only input file, or else "Games".
 pub(super) fn page_name(inputs: &[PathBuf], output: Option<&Path>) -> String {
     let input = inputs.first().filter(|first| inputs.len() == 1 && first.is_file()).map(PathBuf::as_path);
     let stem = output.or(input).and_then(Path::file_prefix);

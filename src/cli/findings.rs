@@ -13,24 +13,24 @@ use crate::pgn::checks::Fault;
 use crate::pgn::syntax::{BYTE_ORDER_MARK, Locator, line_around};
 use crate::presentation::diagram::{Diagram, Glyphs, draw_text};
 
-/// The characters of a long line that are shown before and after the fault, and of the fault itself.
+/// How many characters of a long line are shown before the fault, after it, and within it.
 const BEFORE: usize = 48;
 const AFTER: usize = 24;
 const WITHIN: usize = 72;
 
-/// A finding with all that it takes to show it, once its text is gone.
+/// A finding with everything that is needed to show it after the input text has been dropped.
 #[derive(Debug, Clone)]
 pub(super) struct Diagnostic {
     pub finding: Finding,
     pub at_move: Option<(usize, Position)>,
-    /// The line, trimmed, and the fault within it. Only text output needs it.
+    /// The trimmed source line, and the fault's range within it. Only text output needs them.
     line: Option<(String, Range<usize>)>,
-    /// Which game this is.
+    /// A note that names the game and the move.
     pub context: Option<String>,
 }
 
 impl Diagnostic {
-    /// With its line, as far as that lies within `bounds`.
+    /// Makes a diagnostic that quotes the fault's line, as far as that line lies within `bounds`.
     pub fn new(fault: &Fault, text: &[u8], bounds: Span, location: Location) -> Self {
         Self { line: Some(trimmed_line(text, bounds, fault.span)), ..Self::brief(fault, location) }
     }
@@ -39,7 +39,8 @@ impl Diagnostic {
         Self { finding: fault.finding(location), at_move: fault.at_move, line: None, context: None }
     }
 
-    /// Adds the command that would follow the advice, given how certain a repair of its game must be.
+    /// Adds to the help text the `fix` command that would make the suggested repair, if there is one. `needed` is how
+    /// certain a repair in this game must be for `fix` to make it without `--guess`.
     pub fn name_remedy(&mut self, fault: &Fault, needed: Option<Certainty>) {
         let command = match fault.certainty() {
             Some(certainty) if needed.is_some_and(|needed| certainty >= needed) => "fix",
@@ -141,7 +142,8 @@ fn snippet<'a>(
 fn finish(report: Group<'_>, location: Location, paint: Paint) -> String {
     let renderer = if paint.0 { Renderer::styled() } else { Renderer::plain() };
     let rendered = renderer.term_width(4 * (BEFORE + WITHIN + AFTER)).render(&[report]);
-    // The renderer saw only the trimmed line, so the column that ends its second line is off.
+    // The renderer saw only the trimmed line, so the column number that ends the second line of its output is wrong and
+    // must be replaced.
     let correct = |(index, line): (usize, &str)| match line.rsplit_once(':') {
         Some((place, _)) if index == 1 => format!("{place}:{}\n", location.column),
         _ => format!("{line}\n"),
@@ -150,7 +152,7 @@ fn finish(report: Group<'_>, location: Location, paint: Paint) -> String {
 }
 
 fn trimmed_line(text: &[u8], bounds: Span, fault: Span) -> (String, Range<usize>) {
-    // Four bytes a character at most, and one more character to show that there is more.
+    // A character takes at most four bytes. One extra character is taken, to tell whether the line goes on.
     let near = Span::new(
         bounds.start.max(fault.start.saturating_sub(4 * BEFORE + 4)),
         bounds.end.min(fault.start + 4 * (WITHIN + AFTER) + 8),
@@ -163,8 +165,9 @@ fn trimmed_line(text: &[u8], bounds: Span, fault: Span) -> (String, Range<usize>
             .chars()
             .collect::<Vec<char>>()
     };
-    let (before, within, after) =
-        (characters(line.start, fault.start), characters(fault.start, end), characters(end, line.end));
+    let before = characters(line.start, fault.start);
+    let within = characters(fault.start, end);
+    let after = characters(end, line.end);
     let fits = before.len() + within.len() + after.len() <= BEFORE + AFTER + 12;
     let mut shown = String::new();
     if !fits && before.len() > BEFORE {

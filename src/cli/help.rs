@@ -1,5 +1,5 @@
-//! What help says beyond each option's own line: examples, the groups of commands, and shared options in each
-//! command's words.
+//! The parts of the help that clap does not derive: examples, the groups of commands, and each command's own wording
+//! for shared options.
 
 use std::fmt::Write;
 
@@ -9,7 +9,7 @@ use clap::Command;
 const HEADING: Style = Style::new().bold().underline();
 const NAME: Style = Style::new().bold();
 
-/// By what people want to do.
+/// The commands, grouped by what people want to do.
 const GROUPS: [(&str, &[&str]); 7] = [
     ("Check and repair", &["validate", "fix", "fen", "explain"]),
     ("See and play", &["view", "board", "play"]),
@@ -20,8 +20,8 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("Other", &["perft", "completions"]),
 ];
 
-/// A command, an option that it shares with others, and what that does there.
-const OWN_WORDS: &[(&str, &str, &str)] = &[
+/// Help text that replaces a shared option's usual text in one command, as (command, option id, help).
+const HELP_OVERRIDES: &[(&str, &str, &str)] = &[
     ("convert", "variations", "Write each variation as a game of its own, and let the selection match in any"),
     ("positions", "variations", "Write the positions of variations too"),
     ("explore", "variations", "Count the moves of variations too"),
@@ -78,11 +78,11 @@ pub(super) fn reworded(whole: Command) -> Command {
         "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{listing}{HEADING}Options:{HEADING:#}\n{{options}}{{after-help}}"
     );
     whole.help_template(template).mut_subcommands(|command| {
-        let own = Vec::from_iter(OWN_WORDS.iter().filter(|(name, ..)| *name == command.get_name()));
+        let own = Vec::from_iter(HELP_OVERRIDES.iter().filter(|(name, ..)| *name == command.get_name()));
         command.mut_args(|option| {
             match (own.iter().find(|(_, id, _)| option.get_id() == id), option.get_id().as_str()) {
                 (Some((.., words)), _) => option.help(words),
-                // A report has a format, and games are converted to one; either word will do.
+                // Reports take `--format` and conversions take `--to`. Each is accepted as an alias of the other.
                 (None, "to") => option.alias("format"),
                 (None, "format") => option.alias("to"),
                 (None, _) => option,
@@ -102,7 +102,7 @@ mod tests {
         for command in whole.get_subcommands() {
             assert_eq!(GROUPS.iter().filter(|(_, names)| names.contains(&command.get_name())).count(), 1, "{command}");
         }
-        for &(name, id, _) in OWN_WORDS {
+        for &(name, id, _) in HELP_OVERRIDES {
             assert!(
                 whole.find_subcommand(name).unwrap().get_arguments().any(|option| option.get_id() == id),
                 "{name} {id}"

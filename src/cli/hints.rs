@@ -44,7 +44,7 @@ pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &C
     }
 }
 
-/// Advice on a name that was taken for a tag, and that means something else in another place.
+/// Advice for a name that was read as a tag but probably means something else, such as an option or a theme.
 fn meant_otherwise(name: &str) -> Option<String> {
     Some(match name {
         "fen" => "--position finds a position".to_owned(),

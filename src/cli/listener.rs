@@ -1,21 +1,23 @@
-//! Telling the user what the pipeline meets on its way.
+//! Showing the pipeline's notices and progress to the user.
 
 use std::fs::File;
-use std::io::{self};
+use std::io;
 
 use super::console::Console;
 use crate::formats::export::Excerpts;
 use crate::runtime::io::GameWriter;
 use crate::runtime::pipeline::{GameTrouble, Listener, Notice};
 
-pub(super) struct Messenger<'a> {
+/// Prints the pipeline's notices and progress, and writes skipped games to the `--rejects` file.
+pub(super) struct ConsoleListener<'a> {
     pub console: &'a Console,
     pub rejects: Option<GameWriter>,
-    /// `--encoding` would garble the other inputs, and is refused when writing in place.
+    /// Whether a warning may suggest `--encoding`. With several inputs that option would garble the others, and it is
+    /// refused when writing in place.
     pub may_name_encoding: bool,
 }
 
-impl Listener for Messenger<'_> {
+impl Listener for ConsoleListener<'_> {
     fn notice(&mut self, notice: Notice<'_>) {
         let console = self.console;
         match notice {

@@ -85,7 +85,8 @@ pub fn run_command_line() -> ExitCode {
     outcome.unwrap_or_else(|failure: Failure| failure.report(&console, usage)).into()
 }
 
-/// A panic cannot be caught, since it aborts; so one that a damaged file causes ends the job here.
+/// The Parquet decoder may panic on a damaged file, and a panic aborts the process, so it cannot be caught. This
+/// installs a panic hook that reports the damaged file and exits.
 #[cfg(feature = "parquet")]
 fn blame_damaged_parquet(console: Console) {
     let report = std::panic::take_hook();
@@ -108,7 +109,6 @@ fn usage(command: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-
     #[test]
     fn the_manual_pages_are_those_of_the_options() {
         let mut cli = super::command_line().disable_help_subcommand(true);

@@ -20,14 +20,15 @@ fn refusal(name: &str, text: &str, fault: &Fault, paint: Paint) -> Failure {
     Failure::Rendered(diagnostic.render(name, paint), Exit::InputHasErrors)
 }
 
-/// The FEN that these arguments spell, quoted or not, unless they name a file.
+/// Joins the arguments into one FEN, which may be quoted or not. Returns `None` if they look like a file's name.
 pub(super) fn as_fen(words: &[String]) -> Option<String> {
     let first = words.first()?;
     let is_fen = first == "startpos" || first.trim().is_empty() || looks_like_fen(first.as_bytes());
     (is_fen && !std::path::Path::new(first).exists()).then(|| words.join(" "))
 }
 
-/// The FENs that these arguments spell, quoted or not, one on each line, unless they name files.
+/// Reads the arguments as FENs, quoted or not, and returns one on each line. Returns `None` if they look like the names
+/// of files.
 pub(super) fn typed_fens(words: &[String]) -> Option<String> {
     let (first, path) = words.first().map(|first| (first, std::path::Path::new(first)))?;
     // Anything with a space in it is more likely a bad FEN than a missing file.
@@ -44,18 +45,19 @@ pub(super) fn bad_fen(FenFault { span, message }: FenFault) -> Fault {
     Fault::new(Code::BadFen, span, message)
 }
 
-/// A well-formed FEN or EPD, whose position may be impossible.
+/// Parses a FEN or EPD. It must be well formed, but its position may be impossible.
 pub(super) fn fen(name: &str, text: &str, paint: Paint) -> Result<Fen, Failure> {
     read_epd(text.as_bytes()).map(|epd| epd.fen).map_err(|fault| refusal(name, text, &bad_fen(fault), paint))
 }
 
-/// The position in `text`, or without any the usual start.
+/// The position in `text`, or the standard starting position if `text` is missing, blank or `startpos`.
 pub(super) fn position(name: &str, text: Option<&str>, paint: Paint) -> Result<Position, Failure> {
     let Some(text) = text.filter(|text| !matches!(text.trim(), "" | "startpos")) else { return Ok(Position::new()) };
     fen(name, text, paint)?.position().map_err(|fault| refusal(name, text, &bad_fen(fault), paint))
 }
 
-/// Like [`position`], but with all the castling rights that its kings and rooks allow, unless it is of Chess960.
+/// Like [`position`], but grants every castling right that the squares of the kings and rooks allow. A FEN with
+/// Chess960 castling rights keeps the rights that it has.
 pub(super) fn position_with_all_rights(name: &str, text: &str, paint: Paint) -> Result<Position, Failure> {
     let mut fen = fen(name, text, paint)?;
     if fen.setup.castling.iter().all(|claim| claim.is_orthodox(&fen.setup.board)) {
@@ -107,7 +109,7 @@ pub(super) fn condition(text: &str, paint: Paint) -> Result<Condition, Failure> 
     })
 }
 
-/// For an option whose values have their names in a layer that knows nothing of options.
+/// A parser for one of the values in `named`. It serves types from the lower layers, which do not depend on clap.
 pub(super) fn one_of<T: Copy + Send + Sync>(named: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
     let value = |name: String| {
         named.iter().find(|(own, _)| own.eq_ignore_ascii_case(&name)).map(|(_, value)| *value).ok_or("no such name")

@@ -1,4 +1,4 @@
-//! Opening a command's outputs such that none destroys an input, or another.
+//! Opening a command's outputs so that none destroys an input or another output.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,11 +16,12 @@ use crate::runtime::pipeline::{Plan, is_each_line_a_game};
 pub(super) enum Writes<'a> {
     /// The games that it read.
     Games,
-    /// Each game that it read, once. If a folder's search finds the output, its games are read first.
+    /// The games that it read, without duplicates. If the output file lies in an input folder, its games are read
+    /// first.
     DistinctGames,
-    /// PGN that is something else.
+    /// PGN that is not a copy of the input's games, such as a merged tree.
     NewGames,
-    /// The format of this name.
+    /// A format other than PGN, with its name.
     Other(&'a str),
 }
 
@@ -47,7 +48,8 @@ impl<'a> Outputs<'a> {
         self.protected.push((option, path.to_owned()));
     }
 
-    /// A second file of games, which may be neither an input nor the output. It is opened before the output.
+    /// Opens a second file of games, such as that of `--rejects`, which may be neither an input nor the main output.
+    /// Call this before opening the main output.
     pub fn side(
         &mut self,
         inputs: &mut Inputs,
@@ -70,7 +72,7 @@ impl<'a> Outputs<'a> {
         Ok(GameWriter::new(side))
     }
 
-    /// The file at `path`, or else standard output.
+    /// Opens the main output: the file at `path`, or standard output if there is no path.
     pub fn main(&mut self, inputs: &mut Inputs, path: Option<&Path>, writes: Writes<'_>) -> Result<Output, Failure> {
         path.map(|path| self.require_unprotected(path)).transpose()?;
         if let Some(found) = take_out_of_folders(inputs, path).filter(|found| !inputs.include(found)) {
@@ -113,8 +115,8 @@ impl<'a> Outputs<'a> {
         }
     }
 
-    /// The output has content, and a folder's search has found it. Nobody can tell whether that content is
-    /// an old result or the user's only copy.
+    /// The error for an output file that is not empty and lies in an input folder. There is no way to tell whether its
+    /// content is an old result or the user's only copy.
     fn refusal_in_folder(&self, found: &Path, is_named: bool, writes: Writes<'_>) -> Failure {
         let may_be_replaced = matches!(self.objection_to_replacing(found, writes), Ok(None));
         let remedy = if is_named && may_be_replaced && !self.plan.selection.is_partial() {
@@ -148,7 +150,8 @@ impl<'a> Outputs<'a> {
     }
 }
 
-/// Keeps the search of a folder from reading an output. It gives the file's name if the file has content.
+/// Removes an output from the files that were found in input folders. Returns its path if it was among them and is not
+/// empty.
 fn take_out_of_folders(inputs: &mut Inputs, output: Option<&Path>) -> Option<PathBuf> {
     let found = inputs.leave_out(output)?;
     if found.metadata().is_ok_and(|file| file.len() > 0) {

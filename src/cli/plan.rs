@@ -7,7 +7,7 @@ use crate::chess::rules::Position;
 use crate::runtime::io::{Framing, SourceOptions};
 use crate::runtime::pipeline::{OnSkip, Plan};
 
-/// What a command adds to the options that all share.
+/// How a command reads its input: the shared options, and the settings that the command adds to them.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Reading<'a> {
     pub games: &'a GameArgs,

@@ -8,7 +8,8 @@ use crate::pgn::replay::Depth;
 use crate::query::{Computed, Field, Scope};
 use crate::runtime::pipeline::{Needs, Numbering, OtherEncodings, Tags, Takes, Totals};
 
-/// The columns that `--fields` names, or else `defaults`, of which JSON may leave out those after a `|`.
+/// Makes a writer for the columns that `--fields` names, or else for `defaults`. In `defaults`, the names after a `|`
+/// are optional columns, which JSON may leave out.
 pub(super) fn row_writer(
     format: RowFormat,
     kind: Scope,
@@ -47,7 +48,8 @@ pub(super) fn row_writer(
     Ok(RowWriter::new(format, columns, optional_from))
 }
 
-/// A file that is named for Arrow gets the form that can be read from any place in it.
+/// A file named `.arrow` or `.feather` gets Arrow's file format, which allows random access. Any other output gets the
+/// stream format.
 pub(super) fn arrow_format(output: &OutputArgs) -> RowFormat {
     match output.extension().as_deref() {
         Some("arrow" | "feather") => RowFormat::ArrowFile,
@@ -55,7 +57,8 @@ pub(super) fn arrow_format(output: &OutputArgs) -> RowFormat {
     }
 }
 
-/// What the pipeline must do for these rows. Only tags that the user named are worth a warning if absent.
+/// What the pipeline must do for these rows. A tag that no game has causes a warning only if the user named the columns
+/// (`are_named`).
 pub(super) fn needs(rows: Option<&RowWriter>, are_named: bool, depth: Depth) -> Needs {
     let columns = rows.map_or(&[][..], |rows| &rows.fields);
     let depth = columns.iter().map(Field::depth).fold(depth, Depth::max);
@@ -69,7 +72,8 @@ pub(super) fn needs(rows: Option<&RowWriter>, are_named: bool, depth: Depth) -> 
     }
 }
 
-/// An empty table may be a failed download, which nothing else would show. A shard may well be empty.
+/// Warns if the input had no games, since an empty table could otherwise hide a failed download. A shard may well be
+/// empty, so it gets no warning.
 pub(super) fn mention_empty_input(totals: &Totals, session: &Session<'_>) {
     let has_found_nothing = totals.games + totals.unreadable_files + totals.not_pgn_files == 0;
     let plan = session.plan();

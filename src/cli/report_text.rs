@@ -56,7 +56,7 @@ fn chart_lines(chart: &Chart, paint: Paint) -> Vec<String> {
         let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
         let bar = paint.with(AnsiColor::Blue.on_default(), format_args!("{bar:bar_width$}"));
         let share = 100.0 * *count as f64 / chart.total.max(1) as f64;
-        // A long name reads better without its last word than cut within it.
+        // A long label reads better with its last word dropped than cut in the middle of a word.
         let label = if label.len() > label_width {
             label.rsplit_once('-').map_or(&label[..], |(start, _)| start)
         } else {
@@ -72,7 +72,7 @@ pub(super) fn write_table(out: &mut impl Write, table: &Table<'_>, paint: Paint)
     let headings = Vec::from_iter(table.headings.iter().map(|heading| shown(heading)));
     let mut widths = Vec::from_iter(headings.iter().map(|heading| width(heading)));
     for row in table.rows() {
-        widths.iter_mut().zip(&row.cells).for_each(|(most, cell)| *most = width(&cell.shown()).max(*most));
+        widths.iter_mut().zip(&row.cells).for_each(|(widest, cell)| *widest = width(&cell.shown()).max(*widest));
     }
     let is_text = table.text_columns();
     let bar_after = table.rows().next().and_then(|row| row.split).map(|_| table.columns_before_bar());
@@ -110,7 +110,7 @@ fn width(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.width() }
 }
 
-/// Wins, draws and losses, from solid to faint.
+/// A bar that shows the shares of wins, draws and losses, shaded from solid to faint.
 fn split_bar([wins, draws, losses]: [u64; 3], paint: Paint) -> Option<String> {
     let total = wins + draws + losses;
     let won = (wins * SPLIT_WIDTH + total / 2).checked_div(total)?;

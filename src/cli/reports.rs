@@ -39,9 +39,9 @@ pub(super) fn open<'a>(
     Session::open(command, Reading { skips: Some(&report.skips()), ..Reading::from(games) }, console)
 }
 
-/// The forms of a report, of which only the one that is asked for is made.
+/// A report that can be written in several formats. Only the format that was asked for is built.
 pub(super) trait Report {
-    /// What makes its page smaller.
+    /// The options to suggest when the HTML page would be too large.
     const SHRINK_WITH: &'static str;
 
     fn json(&self) -> impl Serialize;

@@ -14,20 +14,21 @@ use crate::query::{ADVICE, GameFacts, PlaceInGame, PlyChoice};
 use crate::runtime::io::Framing;
 use crate::runtime::pipeline::{Delivery, InputGame, Job, Needs};
 
+/// A position to draw or to rule on, with what is known about it from its game.
 pub(super) struct Scene {
-    /// The moves that lead to the position, or the pieces if that is impossible.
+    /// The moves that lead to the position. An impossible position has only its setup, as `Err`.
     pub history: Result<History, Setup>,
     pub markings: Vec<Marking>,
-    /// The game that it is from, if that was asked for.
+    /// The game that the position comes from, which a worksheet needs for the solution.
     pub game: Option<Box<Game>>,
 }
 
 impl Scene {
     pub fn of_fen(fen: &str, console: &Console) -> Result<Self, Failure> {
-        let history = match option_values::position("FEN", Some(fen), console.paint_aside()) {
+        let history = match option_values::position("FEN", Some(fen), console.stderr_paint()) {
             Ok(position) => Ok(History::from(position)),
             Err(_) => {
-                let fen = option_values::fen("FEN", fen, console.paint_aside())?;
+                let fen = option_values::fen("FEN", fen, console.stderr_paint())?;
                 fen.position()
                     .err()
                     .inspect(|fault| console.warning(&format!("this position is impossible: {}", fault.message)));
@@ -39,20 +40,23 @@ impl Scene {
     }
 }
 
-pub(super) struct Snapshot {
+/// The job that picks one position from each game.
+pub(super) struct PickScenes {
     pub ply: Option<PlyChoice>,
     pub framing: Framing,
-    pub purpose: Purpose,
+    pub purpose: SceneUse,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Purpose {
+pub(super) enum SceneUse {
     Position,
-    /// It needs its game too, and of a set-up game is the start. EPD's moves are in this language.
+    /// An exercise on a worksheet, which needs its game too. For a game with a set-up position, the default ply is the
+    /// start. The moves in EPD operations are read in this language.
     Exercise(&'static Language),
 }
 
-pub(super) struct Shot {
+/// The position that was picked from one game, if any, and what is needed to name that game in a title or a warning.
+pub(super) struct PickedScene {
     pub number: u64,
     pub location: Location,
     pub scene: Option<Scene>,
@@ -60,10 +64,11 @@ pub(super) struct Shot {
     trouble: Option<String>,
 }
 
-impl Shot {
-    /// Tells of any trouble, and gives the status for it.
+impl PickedScene {
+    /// Prints a warning if the game had a problem, and returns the matching exit status.
     pub fn warn<B>(&self, delivery: &Delivery<'_, B>, console: &Console) -> Exit {
-        let (line, number) = (delivery.origin.plus(self.location).line, delivery.number_base + self.number);
+        let line = delivery.origin.plus(self.location).line;
+        let number = delivery.number_base + self.number;
         self.trouble
             .as_ref()
             .inspect(|trouble| console.warning(&format!("{}:{line}: game {number}: {trouble}", delivery.file)));
@@ -76,7 +81,7 @@ impl Shot {
     }
 }
 
-/// `history`, and then what `--moves` gives.
+/// Extends `history` with the moves of `--moves`.
 pub(super) fn with_moves(
     history: History,
     moves: Option<&str>,
@@ -84,14 +89,14 @@ pub(super) fn with_moves(
     console: &Console,
 ) -> Result<History, Failure> {
     let Some(moves) = moves else { return Ok(history) };
-    let more = option_values::moves("--moves", moves, history.last_position(), language, console.paint_aside())?;
+    let more = option_values::moves("--moves", moves, history.last_position(), language, console.stderr_paint())?;
     Ok(History::of(*history.start(), history.moves().chain(more.moves())).0)
 }
 
-impl Snapshot {
-    /// Where an exercise in EPD has an error, and which.
+impl PickScenes {
+    /// The offset and the message of the first error in an EPD exercise, if it has one.
     fn bad_solution(&self, game: &GameView<'_>) -> Option<(usize, String)> {
-        let (Purpose::Exercise(language), Framing::Lines) = (self.purpose, self.framing) else { return None };
+        let (SceneUse::Exercise(language), Framing::Lines) = (self.purpose, self.framing) else { return None };
         let (_, faults) = game_of_position(game.span.of(game.text), language)?;
         faults.into_iter().find(|fault| fault.is_error()).map(|fault| (game.start(), fault.message))
     }
@@ -108,8 +113,8 @@ impl Snapshot {
             return Some(Scene { history, markings: Vec::new(), game: None });
         }
         let whole = match self.purpose {
-            Purpose::Position => None,
-            Purpose::Exercise(language) => {
+            SceneUse::Position => None,
+            SceneUse::Exercise(language) => {
                 let line =
                     (self.framing == Framing::Lines).then(|| game_of_position(game.span.of(game.text), language));
                 facts.to_be_shown(game.span.of(game.text));
@@ -124,14 +129,14 @@ impl Snapshot {
     }
 }
 
-impl Job for Snapshot {
-    type Batch = Vec<Shot>;
+impl Job for PickScenes {
+    type Batch = Vec<PickedScene>;
 
     fn needs(&self) -> Needs {
         Needs { advice: ADVICE, ..Needs::new(Depth::Annotations) }
     }
 
-    fn game(&self, batch: &mut Vec<Shot>, input: &InputGame<'_>) {
+    fn game(&self, batch: &mut Vec<PickedScene>, input: &InputGame<'_>) {
         let game = &input.facts.game;
         if input.bytes().trim_ascii().is_empty() {
             return;
@@ -144,7 +149,7 @@ impl Job for Snapshot {
                 scene.is_none().then(|| format!("it has {} plies, and does not reach that --ply", game.history.len())),
             ),
         };
-        batch.push(Shot {
+        batch.push(PickedScene {
             number: input.number(),
             location: input.locate(at),
             scene,

@@ -7,7 +7,7 @@ use super::arguments::{OutputArgs, SkipArgs};
 use super::console::Console;
 use super::exit::{CommandResult, Exit, Failure};
 use super::hints::explain_totals;
-use super::listener::Messenger;
+use super::listener::ConsoleListener;
 use super::outputs::{Outputs, Writes};
 use super::plan::Reading;
 use crate::finding::counted;
@@ -15,18 +15,21 @@ use crate::query::Property;
 use crate::runtime::io::{Framing, GameWriter, Inputs, Output};
 use crate::runtime::pipeline::{Copies, Delivery, Job, Plan, Totals, run_job};
 
+/// One run of a command. It opens the outputs, runs a job over the inputs, and decides from the totals whether the
+/// outputs are kept and what the exit status is.
 pub(super) struct Session<'a> {
     plan: Plan,
     inputs: Inputs,
     outputs: Outputs<'a>,
-    messenger: Messenger<'a>,
+    listener: ConsoleListener<'a>,
     totals: Totals,
-    /// The files without games that only a notice has told of.
+    /// How many files held no game and were reported only by a notice, not among the job's own findings.
     unexplained_files: u64,
 }
 
 impl<'a> Session<'a> {
-    /// Over the files that the arguments name. It fails rather than wait for someone to type one.
+    /// Opens a session on the files that the arguments name. If there are none and standard input is a terminal, this
+    /// fails rather than wait for someone to type the input.
     pub fn open<'r>(
         command: &'static str,
         reading: impl Into<Reading<'r>>,
@@ -44,12 +47,12 @@ impl<'a> Session<'a> {
     pub fn over(inputs: Inputs, reading: Reading<'_>, console: &'a Console) -> Result<Self, Failure> {
         let plan = reading.resolve(console)?;
         let outputs = Outputs::new(console, &plan);
-        let messenger = Messenger { console, rejects: None, may_name_encoding: true };
-        Ok(Self { plan, inputs, outputs, messenger, totals: Totals::default(), unexplained_files: 0 })
+        let listener = ConsoleListener { console, rejects: None, may_name_encoding: true };
+        Ok(Self { plan, inputs, outputs, listener, totals: Totals::default(), unexplained_files: 0 })
     }
 
     pub fn console(&self) -> &'a Console {
-        self.messenger.console
+        self.listener.console
     }
 
     pub fn plan(&self) -> &Plan {
@@ -70,18 +73,18 @@ impl<'a> Session<'a> {
         self.plan.selection.limit.take()
     }
 
-    /// For a command that compares text after the pipeline has run.
+    /// Records that the command compared text that is not UTF-8, after the pipeline had run.
     pub fn note_compared_other_encoding(&mut self) {
         self.totals.compared_other_encoding |= !self.plan.accepts_replacement();
     }
 
     /// Opens the file for skipped games, if there is to be one.
     pub fn open_rejects(&mut self, skips: &SkipArgs, output: Option<&Path>) -> Result<(), Failure> {
-        self.messenger.rejects = self.side_output("--rejects", skips.rejects.as_deref(), output)?;
+        self.listener.rejects = self.side_output("--rejects", skips.rejects.as_deref(), output)?;
         Ok(())
     }
 
-    /// A second file of games, if there is to be one. It is opened before the output.
+    /// Opens a second file of games, if `path` names one. Call this before opening the main output.
     pub fn side_output(
         &mut self,
         option: &str,
@@ -91,12 +94,13 @@ impl<'a> Session<'a> {
         path.map(|path| self.outputs.side(&mut self.inputs, option, path, output)).transpose()
     }
 
-    /// The file at `path`, or else standard output.
+    /// Opens the main output: the file at `path`, or standard output if there is no path.
     pub fn output(&mut self, path: Option<&Path>, writes: Writes<'_>) -> Result<Output, Failure> {
         self.outputs.main(&mut self.inputs, path, writes)
     }
 
-    /// For a command that copies games, which an extension such as `.csv` cannot change.
+    /// Opens the main output of a command that copies games. Such a command cannot write another format, so an
+    /// extension such as `.csv` is refused.
     pub fn game_output(&mut self, output: &OutputArgs, writes: Writes<'_>) -> Result<GameWriter, Failure> {
         if let Some(other @ ("json" | "jsonl" | "csv" | "parquet" | "arrow" | "epd" | "html")) =
             output.extension().as_deref()
@@ -123,7 +127,9 @@ impl<'a> Session<'a> {
         job: J,
         mut sink: impl FnMut(Delivery<'_, J::Batch>) -> Result<(), E>,
     ) -> Result<Totals, Failure> {
-        let (console, needs, selection) = (self.messenger.console, job.needs(), &self.plan.selection);
+        let console = self.listener.console;
+        let needs = job.needs();
+        let selection = &self.plan.selection;
         let mut fields = needs.fields.iter().chain(selection.fields());
         if let Some(field) = fields.find(|field| field.has(Property::NeedsPlayer) && selection.players.is_empty()) {
             return Err(Failure::new(format!(
@@ -133,10 +139,10 @@ impl<'a> Session<'a> {
         if self.is_in_place() && selection.is_partial() && needs.copies != Copies::Everything {
             return Err(Failure::drops_games(""));
         }
-        self.messenger.may_name_encoding = !self.inputs.are_several() && !self.is_in_place();
+        self.listener.may_name_encoding = !self.inputs.are_several() && !self.is_in_place();
         console.start_progress(self.inputs.stored_bytes());
         let totals: Result<_, Failure> =
-            run_job(&self.inputs, self.plan.clone(), job, &mut self.messenger, &mut |delivery| {
+            run_job(&self.inputs, self.plan.clone(), job, &mut self.listener, &mut |delivery| {
                 sink(delivery).map_err(Into::into)
             });
         console.hide_progress();
@@ -146,18 +152,20 @@ impl<'a> Session<'a> {
         Ok(self.totals.clone())
     }
 
-    /// For a report: says that some games were invalid, and gives the status for that.
+    /// Tells the user if some games were invalid, and returns the matching exit status. Commands that write reports
+    /// call this.
     pub fn report_invalid(&self) -> Exit {
         if self.totals.invalid > 0 {
             let games = counted(self.totals.invalid, "game");
-            self.messenger.console.tell(&format!("Found errors in {games}; `chesstool validate` explains them."));
+            self.listener.console.tell(&format!("Found errors in {games}; `chesstool validate` explains them."));
         }
         Exit::errors_if(self.totals.invalid > 0 && !self.plan.on_skip.is_forgiven)
     }
 
-    /// Makes the outputs appear, unless the job has failed and they would replace something.
+    /// Commits the outputs and returns the final exit status. Nothing is committed if the job has failed and an output
+    /// would replace a file.
     pub fn finish(mut self, outputs: impl IntoIterator<Item = Output>, exit: Exit) -> CommandResult {
-        let rejects = self.messenger.rejects.take().map(|rejects| rejects.output);
+        let rejects = self.listener.rejects.take().map(|rejects| rejects.output);
         let mut outputs = Vec::from_iter(rejects.into_iter().chain(outputs));
         outputs.iter_mut().try_for_each(Output::complete)?;
         if let Some(loss) = self.possible_loss(&outputs).filter(|_| self.is_in_place()) {

@@ -23,7 +23,7 @@ use crate::runtime::io::{defer_interruption, is_interrupted};
 use crate::ui::terminal::{Input, Look};
 
 pub(super) struct Terminal {
-    /// It is never dropped, since it would then write to a terminal that may have closed, and panic.
+    /// This is never dropped, since ratatui's `Drop` would write to a terminal that may have closed, and panic.
     inner: ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     look: Look,
     keyboard: Keyboard,
@@ -40,13 +40,13 @@ impl Terminal {
 
     pub fn take_over(console: &Console) -> io::Result<Self> {
         defer_interruption()?;
-        // A panic aborts the process, and drops nothing.
+        // A panic aborts the process without running `Drop`, so the hook must restore the terminal.
         let report_panic = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             give_back();
             report_panic(panic);
         }));
-        // The console has weighed NO_COLOR against --color.
+        // The console has already decided between NO_COLOR and --color, so crossterm must not check NO_COLOR again.
         style::force_color_output(true);
         let look = if console.paint(None).0 { Look::Colored } else { Look::Plain };
         let inner = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
@@ -59,10 +59,10 @@ impl Terminal {
         self.inner.try_draw(|frame| draw(frame.buffer_mut(), self.look)).map(drop)
     }
 
-    /// `None` if nothing that matters has happened within that time.
-    pub fn input(&mut self, patience: Duration) -> io::Result<Option<Input>> {
-        // crossterm never returns from reading a terminal that has closed, so it is not left to wait.
-        let deadline = Instant::now() + patience;
+    /// Waits up to `timeout` for input. Returns `None` if none came, or if the event is one that the screens ignore.
+    pub fn input(&mut self, timeout: Duration) -> io::Result<Option<Input>> {
+        // crossterm never returns from reading a terminal that has closed, so the waiting is done here instead.
+        let deadline = Instant::now() + timeout;
         loop {
             if is_interrupted() || self.keyboard.has_closed() {
                 return Ok(Some(Input::Interrupt));
@@ -111,10 +111,10 @@ impl Keyboard {
     }
 
     /// Waits until there is input, the terminal closes, a signal comes or the time is up.
-    fn wait(&self, patience: Duration) -> PollFlags {
+    fn wait(&self, timeout: Duration) -> PollFlags {
         let mut watched = [PollFd::new(&self.0, PollFlags::IN)];
-        let patience = Timespec::try_from(patience).unwrap_or_default();
-        poll(&mut watched, Some(&patience)).map_or(PollFlags::empty(), |_| watched[0].revents())
+        let timeout = Timespec::try_from(timeout).unwrap_or_default();
+        poll(&mut watched, Some(&timeout)).map_or(PollFlags::empty(), |_| watched[0].revents())
     }
 
     fn has_closed(&self) -> bool {
@@ -131,8 +131,8 @@ impl Keyboard {
         Ok(Self)
     }
 
-    fn wait(&self, patience: Duration) {
-        let _ = event::poll(patience);
+    fn wait(&self, timeout: Duration) {
+        let _ = event::poll(timeout);
     }
 
     fn has_closed(&self) -> bool {
@@ -151,7 +151,7 @@ impl Drop for Terminal {
     }
 }
 
-/// If this fails, the terminal is gone.
+/// Restores the terminal. Errors are ignored, since they mean that the terminal is gone.
 fn give_back() {
     let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
     let _ = disable_raw_mode();

@@ -1,3 +1,5 @@
+//! The `board` command, which draws positions as text, pictures or a worksheet.
+
 use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +13,7 @@ use crate::cli::help::examples;
 use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
-use crate::cli::scene::{Purpose, Scene, Snapshot, with_moves};
+use crate::cli::scene::{PickScenes, Scene, SceneUse, with_moves};
 use crate::cli::session::Session;
 use crate::finding::counted;
 use crate::game::arbiter::{piece_moves, situation};
@@ -66,11 +68,11 @@ pub(crate) struct Arguments {
     input: InputArgs,
 }
 
-/// A thousand sheets.
+/// The most diagrams in a worksheet, which is a thousand printed sheets.
 const MAX_EXERCISES: u64 = 6000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Medium<'a> {
+enum OutputKind<'a> {
     Text,
     Svg,
     Png,
@@ -78,7 +80,7 @@ enum Medium<'a> {
     Folder(&'a Path),
 }
 
-impl<'a> Medium<'a> {
+impl<'a> OutputKind<'a> {
     fn format(self) -> &'static str {
         match self {
             Self::Text => "text",
@@ -111,26 +113,26 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if arguments.ply == Some(PlyChoice::Match) {
         arguments.selection.require_search("--ply match")?;
     }
-    let mut easel = Easel {
+    let mut writer = DiagramWriter {
         arguments,
         console,
-        medium: Medium::of(&arguments.output)?,
+        kind: OutputKind::of(&arguments.output)?,
         drawn: 0,
         file_names: HashSet::new(),
         folder: None,
         exercises: Vec::new(),
     };
-    let is_unasked = arguments.source.is_empty() && io::stdin().is_terminal();
-    if let Some(fen) = option_values::as_fen(&arguments.source).or(is_unasked.then(String::new)) {
+    let has_no_input = arguments.source.is_empty() && io::stdin().is_terminal();
+    if let Some(fen) = option_values::as_fen(&arguments.source).or(has_no_input.then(String::new)) {
         if arguments.ply.is_some() || arguments.selection.resolve(arguments.text.lang, console)?.is_partial() {
             console.warning("--ply and the selection are for games, and do nothing to a FEN");
         }
         let scene = Scene::of_fen(&fen, console)?;
-        let picture = [easel.draw(scene, None, "board")?, easel.finish(&[])?].concat();
-        check_extension(arguments.output.path(), easel.medium.format(), console);
-        return easel.open(|path| Ok(console.output(path)?)).and_then(|mut out| {
+        let picture = [writer.draw(scene, None, "board")?, writer.finish(&[])?].concat();
+        check_extension(arguments.output.path(), writer.kind.format(), console);
+        return writer.open(|path| Ok(console.output(path)?)).and_then(|mut out| {
             out.write_all(&picture)?;
-            easel.folder.take().map(PictureFolder::replace_old_files).transpose()?;
+            writer.folder.take().map(PictureFolder::replace_old_files).transpose()?;
             Ok(out.commit().map(|()| Exit::Success)?)
         });
     }
@@ -144,63 +146,65 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let inputs = Inputs::find(&games.files);
     let framing = if inputs.start_with_fen() { Framing::Lines } else { games.input.framing() };
     let mut session = Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)?;
-    let mut out = easel.open(|path| session.output(path, Writes::Other(easel.medium.format())))?;
+    let mut out = writer.open(|path| session.output(path, Writes::Other(writer.kind.format())))?;
     let mut exit = Exit::Success;
     let purpose =
-        if easel.medium == Medium::Worksheet { Purpose::Exercise(arguments.text.lang) } else { Purpose::Position };
-    let totals = session.run(Snapshot { ply: arguments.ply, framing, purpose }, |mut delivery| {
-        for shot in std::mem::take(&mut delivery.batch) {
-            exit = exit.max(shot.warn(&delivery, console));
-            let (number, title) =
-                (delivery.number_base + shot.number, (framing == Framing::Pgn).then(|| shot.title(&delivery)));
-            let Some(scene) = shot.scene else { continue };
+        if writer.kind == OutputKind::Worksheet { SceneUse::Exercise(arguments.text.lang) } else { SceneUse::Position };
+    let totals = session.run(PickScenes { ply: arguments.ply, framing, purpose }, |mut delivery| {
+        for picked in std::mem::take(&mut delivery.batch) {
+            exit = exit.max(picked.warn(&delivery, console));
+            let number = delivery.number_base + picked.number;
+            let title = (framing == Framing::Pgn).then(|| picked.title(&delivery));
+            let Some(scene) = picked.scene else { continue };
             let stem = Path::new(delivery.file)
                 .file_stem()
                 .and_then(|stem| stem.to_str())
                 .filter(|stem| !stem.starts_with('<'))
                 .unwrap_or("game");
-            out.write_all(&easel.draw(scene, title, &format!("{stem}-{number:04}"))?)?;
+            out.write_all(&writer.draw(scene, title, &format!("{stem}-{number:04}"))?)?;
         }
         Ok::<_, Failure>(())
     })?;
     if totals.games + totals.unreadable_files + totals.not_pgn_files == 0 {
-        out.write_all(&easel.draw(Scene::of_fen("", console)?, None, "board")?)?;
+        out.write_all(&writer.draw(Scene::of_fen("", console)?, None, "board")?)?;
     }
-    out.write_all(&easel.finish(&games.files)?)?;
-    if easel.drawn == 0 && matches!(easel.medium, Medium::Svg | Medium::Png | Medium::Worksheet) {
+    out.write_all(&writer.finish(&games.files)?)?;
+    if writer.drawn == 0 && matches!(writer.kind, OutputKind::Svg | OutputKind::Png | OutputKind::Worksheet) {
         return Err(Failure::new("there is nothing to draw"));
     }
     let exit = session.finish([out], exit)?;
-    if let (Medium::Folder(folder), Exit::Success | Exit::InputHasErrors) = (easel.medium, exit) {
-        easel.folder.map(PictureFolder::replace_old_files).transpose()?;
-        console.tell(&format!("Wrote {} to {}.", counted(easel.drawn, "diagram"), folder.display()));
+    if let (OutputKind::Folder(folder), Exit::Success | Exit::InputHasErrors) = (writer.kind, exit) {
+        writer.folder.map(PictureFolder::replace_old_files).transpose()?;
+        console.tell(&format!("Wrote {} to {}.", counted(writer.drawn, "diagram"), folder.display()));
     }
     Ok(exit)
 }
 
-struct Easel<'a> {
+/// Draws each position in the kind of output that was asked for.
+struct DiagramWriter<'a> {
     arguments: &'a Arguments,
     console: &'a Console,
-    medium: Medium<'a>,
+    kind: OutputKind<'a>,
     drawn: u64,
     file_names: HashSet<String>,
     folder: Option<PictureFolder>,
     exercises: Vec<Exercise>,
 }
 
-impl Easel<'_> {
-    /// Pictures in a folder are files of their own, which leaves nothing for the output.
+impl DiagramWriter<'_> {
+    /// Calls `open` with the output's path. A folder gives no path, since each picture in it is a file of its own.
     fn open<T>(&self, open: impl FnOnce(Option<&Path>) -> Result<T, Failure>) -> Result<T, Failure> {
-        open(self.arguments.output.path().filter(|_| !matches!(self.medium, Medium::Folder(_))))
+        open(self.arguments.output.path().filter(|_| !matches!(self.kind, OutputKind::Folder(_))))
     }
 
-    /// The bytes for the output. In a folder, the picture is called `name`.
+    /// Draws one position, and returns the bytes to write to the output. In a folder, the picture's file is named after
+    /// `name`.
     fn draw(&mut self, scene: Scene, title: Option<String>, name: &str) -> Result<Vec<u8>, Failure> {
         let (diagram, caption, moves) = self.compose(&scene)?;
         let svg = || draw_svg(&diagram);
         self.drawn += 1;
-        match self.medium {
-            Medium::Text => {
+        match self.kind {
+            OutputKind::Text => {
                 let paint = self.console.paint(self.arguments.output.path());
                 let board = draw_text(
                     &diagram,
@@ -210,8 +214,8 @@ impl Easel<'_> {
                 let title = title.map_or(String::new(), |title| paint.bold(title) + "\n");
                 Ok(format!("{}{title}{board}\n{caption}", if self.drawn > 1 { "\n" } else { "" }).into_bytes())
             }
-            Medium::Folder(folder) => {
-                // Files of one name in different folders must not draw over each other.
+            OutputKind::Folder(folder) => {
+                // Input files of the same name in different folders must not overwrite each other's pictures.
                 let name = if self.file_names.insert(name.to_lowercase()) {
                     format!("{name}.svg")
                 } else {
@@ -220,11 +224,11 @@ impl Easel<'_> {
                 self.folder.get_or_insert_with(|| PictureFolder::new(folder)).add(&name, svg().as_bytes())?;
                 Ok(Vec::new())
             }
-            Medium::Worksheet if self.drawn > MAX_EXERCISES => Err(Failure::new(format!(
+            OutputKind::Worksheet if self.drawn > MAX_EXERCISES => Err(Failure::new(format!(
                 "a worksheet holds at most {}; select fewer, as --limit does",
                 counted(MAX_EXERCISES, "diagram")
             ))),
-            Medium::Worksheet => {
+            OutputKind::Worksheet => {
                 let origin = scene.game.as_deref().and_then(|game| Some((game, game.root().after(moves)?)));
                 self.exercises.push(Exercise::new(&diagram, origin));
                 Ok(Vec::new())
@@ -232,25 +236,25 @@ impl Easel<'_> {
             _ if self.drawn > 1 => Err(Failure::new(
                 "a picture holds one game: choose it with --games N, or draw them all with -o FOLDER/",
             )),
-            Medium::Svg => Ok(svg().into_bytes()),
+            OutputKind::Svg => Ok(svg().into_bytes()),
             #[cfg(feature = "png")]
-            Medium::Png => {
+            OutputKind::Png => {
                 crate::presentation::diagram::draw_png(&svg()).map_err(|error| Failure::new(error.to_string()))
             }
             #[cfg(not(feature = "png"))]
-            Medium::Png => Err(Failure::new("this chesstool was built without the png feature")),
+            OutputKind::Png => Err(Failure::new("this chesstool was built without the png feature")),
         }
     }
 
-    /// The last bytes for the output.
+    /// The bytes that end the output: the whole page for a worksheet, and nothing otherwise.
     fn finish(&self, inputs: &[PathBuf]) -> io::Result<Vec<u8>> {
-        if self.medium != Medium::Worksheet {
+        if self.kind != OutputKind::Worksheet {
             return Ok(Vec::new());
         }
         worksheet(&self.exercises, &page_name(inputs, self.arguments.output.path())).map(String::into_bytes)
     }
 
-    /// The diagram once the options have had their say, the lines that go under it, and the moves that lead to it.
+    /// Applies `--moves`, `--flip` and `--square`. Returns the diagram, its caption, and the moves that lead to it.
     fn compose(&self, scene: &Scene) -> Result<(Diagram, String, Vec<Move>), Failure> {
         let arguments = self.arguments;
         let viewer = if arguments.flip { Color::Black } else { Color::White };

@@ -1,3 +1,5 @@
+//! The `completions` command, which prints a shell's completion script.
+
 use clap_complete::Shell;
 
 use crate::cli::console::Console;

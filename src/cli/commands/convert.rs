@@ -1,3 +1,5 @@
+//! The `convert` command, which writes each game in another notation or format.
+
 use std::io::{self, Write};
 
 use clap::ValueEnum;
@@ -97,7 +99,7 @@ const TABLE_COLUMNS: &str =
 enum Form {
     Moves(MoveListStyle),
     Pgn(PgnStyle),
-    /// What this style would write, shown in a page.
+    /// An HTML page that shows the games as this style would write them.
     Page(PgnStyle),
     Rows(RowWriter),
 }
@@ -116,7 +118,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
             "say what to convert to: --to uci, san, lan, movetext, pgn, jsonl, csv, parquet, arrow or html",
         ));
     };
-    let start = option_values::position("--fen", arguments.fen.as_deref(), console.paint_aside())?;
+    let start = option_values::position("--fen", arguments.fen.as_deref(), console.stderr_paint())?;
     let reading = Reading {
         games: &arguments.games,
         framing: if arguments.moves.is_some() { Framing::Lines } else { arguments.games.input.framing() },
@@ -125,7 +127,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     };
     let mut session = match &arguments.moves {
         Some(moves) => {
-            option_values::moves("--moves", moves, start, arguments.games.text.lang, console.paint_aside())?;
+            option_values::moves("--moves", moves, start, arguments.games.text.lang, console.stderr_paint())?;
             Session::over(Inputs::argument("--moves", &moves.replace(['\n', '\r'], " ")), reading, console)?
         }
         None => Session::open("convert", reading, console)?,
@@ -151,7 +153,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut out = session
         .output(arguments.output.path(), if target == Target::Pgn { Writes::Games } else { Writes::Other(&format) })?;
     if target == Target::Html {
-        let (shows_errors, mut page) = (job.takes == Takes::AnyGame, GamePage::default());
+        let shows_errors = job.takes == Takes::AnyGame;
+        let mut page = GamePage::default();
         session.run(job, |delivery| delivery.batch.articles.into_iter().try_for_each(|article| page.add(article?)))?;
         out.write_all(page.finish(&page_name(&arguments.games.files, arguments.output.path()))?.as_bytes())?;
         let exit = if shows_errors { session.report_invalid() } else { Exit::Success };

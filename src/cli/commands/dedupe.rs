@@ -1,3 +1,5 @@
+//! The `dedupe` command, which drops repeated games.
+
 use std::path::PathBuf;
 
 use crate::cli::arguments::{GameArgs, OutputArgs};
@@ -41,7 +43,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if found.compared_other_encoding {
         session.note_compared_other_encoding();
     }
-    // The dropped games are safe on disk before the input can be replaced.
+    // The dropped games come first, so that they are safe on disk before the input can be replaced.
     let exit = session.finish(dropped.into_iter().chain([kept]).map(|writer| writer.output), Exit::Success)?;
     let changed = (found.changed > 0).then(|| format!(", of which {} took tags from copies", grouped(found.changed)));
     console.tell(&format!(

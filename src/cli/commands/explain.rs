@@ -1,8 +1,9 @@
+//! The `explain` command, which describes the codes of findings and the themes.
+
 use crate::cli::console::{Console, Paint};
 use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::help::examples;
-use crate::finding::Code;
-use crate::finding::nearest;
+use crate::finding::{Code, nearest};
 use crate::query::Theme;
 
 /// Describe a finding's code or a theme, or list them all
@@ -41,7 +42,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         None => list(paint),
         Some(Topic::Code(code)) => describe(code, paint),
         Some(Topic::Theme(theme)) => {
-            let (heading, text) = (paint.bold("As a condition"), theme.text.replace('\n', "\n  "));
+            let heading = paint.bold("As a condition");
+            let text = theme.text.replace('\n', "\n  ");
             format!(
                 "{}\n  {}\n\n{heading}\n  {text}\n",
                 paint.bold(format!("theme[{}]", theme.name)),
@@ -76,7 +78,7 @@ fn describe(code: Code, paint: Paint) -> String {
     )
 }
 
-/// Text that starts `indent` columns in, folded to 80.
+/// Wraps text to 80 columns, given that it starts `indent` columns in. Later lines are indented to match.
 fn wrapped(text: &str, indent: usize) -> String {
     let mut lines = vec![String::new()];
     for word in text.split(' ') {

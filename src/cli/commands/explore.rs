@@ -1,3 +1,5 @@
+//! The `explore` command, which builds an opening tree from games.
+
 use std::io::{self, IsTerminal};
 
 use clap::ValueEnum;
@@ -70,22 +72,23 @@ enum Format {
 const BOOK_DEPTH: u8 = 20;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    let (games, paint) = (&arguments.games, console.paint_aside());
+    let games = &arguments.games;
+    let paint = console.stderr_paint();
     let start = match (&arguments.fen, &games.selection.position) {
         (None, Some(fen)) => option_values::position_with_all_rights("--position", fen, paint),
         (fen, _) => option_values::position("--fen", fen.as_deref(), paint),
     };
-    let approach = start.and_then(|start| {
+    let moves_to_root = start.and_then(|start| {
         option_values::moves("--moves", arguments.moves.as_deref().unwrap_or_default(), start, games.text.lang, paint)
     });
-    let approach = approach.map_err(Failure::into_usage_error)?;
+    let moves_to_root = moves_to_root.map_err(Failure::into_usage_error)?;
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
     let is_book = matches!(format, Format::Polyglot);
     if is_book && arguments.output.path().is_none() && io::stdout().is_terminal() {
         return Err(Failure::new("a book is not text; write it to a file, with -o book.bin"));
     }
     let explorer = Explorer {
-        root: approach.last_position(),
+        root: moves_to_root.last_position(),
         depth: arguments.depth.unwrap_or(if is_book { BOOK_DEPTH } else { 1 }),
         min_games: arguments.min_games,
         lines: games.selection.lines(),
@@ -109,7 +112,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     }
 
     let player = games.selection.player.first().map(String::as_str);
-    let report_of = |(color, tree)| ExploreReport::new(explorer, tree, &approach, player.map(|name| (name, color)));
+    let report_of =
+        |(color, tree)| ExploreReport::new(explorer, tree, &moves_to_root, player.map(|name| (name, color)));
     let by_color = ByColor(trees.by_color().into_iter().map(report_of).collect());
     if by_color.0.len() > 1 && !matches!(format, Format::Text | Format::Html) {
         return Err(Failure::new(
@@ -135,7 +139,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     reports::write(session, out, &by_color, format, console.paint(arguments.output.path()))
 }
 
-/// One report, or one for each of a player's colours. Only a page has room for two.
+/// One report, or one for each of a player's colours. Only text and HTML can show two.
 struct ByColor<'a>(Vec<ExploreReport<'a>>);
 
 impl Report for ByColor<'_> {

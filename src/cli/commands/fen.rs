@@ -1,3 +1,5 @@
+//! The `fen` command, which checks and normalises positions.
+
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -67,11 +69,13 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut out =
         session.output(arguments.output.path(), Writes::Other(if format == Format::Json { "json" } else { "fen" }))?;
 
-    let (mut lines, mut invalid) = (0, 0);
+    let mut lines = 0;
+    let mut invalid = 0;
     session.run(Describe { format, language: arguments.text.lang }, |delivery| {
         let mut text = Vec::new();
         for mut line in delivery.batch {
-            (lines, invalid) = (lines + 1, invalid + u64::from(!line.findings.is_empty()));
+            lines += 1;
+            invalid += u64::from(!line.findings.is_empty());
             line.findings
                 .iter_mut()
                 .for_each(|found| found.finding.location = delivery.origin.plus(found.finding.location));
@@ -80,7 +84,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
                 out.write_all(&std::mem::take(&mut text)).and_then(|()| out.flush())?;
                 line.findings
                     .iter()
-                    .for_each(|found| console.print_aside(&found.render(delivery.file, console.paint_aside())));
+                    .for_each(|found| console.print_to_stderr(&found.render(delivery.file, console.stderr_paint())));
                 line.position.iter().filter(|_| is_typed).for_each(|position| describe(position, console));
             }
         }
@@ -105,7 +109,7 @@ struct Describe {
     language: &'static Language,
 }
 
-struct Line {
+struct CheckedLine {
     position: Option<Position>,
     record: Record,
     findings: Vec<Diagnostic>,
@@ -113,11 +117,11 @@ struct Line {
 
 enum Record {
     Text(Vec<u8>),
-    /// It lacks its findings, whose places are not yet known.
+    /// The findings are added when the record is written, since their places in the file are not known until then.
     Json(Description),
 }
 
-impl Line {
+impl CheckedLine {
     fn write(&self, out: &mut Vec<u8>) -> std::io::Result<()> {
         #[derive(Serialize)]
         struct WithFindings<'a> {
@@ -154,14 +158,15 @@ struct MoveRecord {
 }
 
 impl Job for Describe {
-    type Batch = Vec<Line>;
+    type Batch = Vec<CheckedLine>;
 
     fn needs(&self) -> Needs {
         Needs::new(Depth::Skim)
     }
 
-    fn game(&self, batch: &mut Vec<Line>, input: &InputGame<'_>) {
-        let (text, facts) = (input.facts.game.text, &input.facts);
+    fn game(&self, batch: &mut Vec<CheckedLine>, input: &InputGame<'_>) {
+        let text = input.facts.game.text;
+        let facts = &input.facts;
         let Some(line) = PositionLine::read(text, facts.game.span, self.language) else { return };
         let shown = |span: Span| facts.text(span.of(text));
         let record = match (self.format, line.position) {
@@ -200,6 +205,6 @@ impl Job for Describe {
             .iter()
             .map(|fault| Diagnostic::new(fault, text, line.span, input.locate(fault.span.start)))
             .collect();
-        batch.push(Line { position: line.position, record, findings });
+        batch.push(CheckedLine { position: line.position, record, findings });
     }
 }

@@ -1,3 +1,5 @@
+//! The `filter` command, which copies or counts the selected games.
+
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -53,7 +55,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let totals = session.run(job, |mut delivery| {
         let Batch { selected, others } = &delivery.batch;
         if let Some(rest) = &mut rest {
-            // A game that is too large comes alone.
+            // A game that is too large has a batch to itself, so the overflow belongs to whichever list is not empty.
             rest.write(others, delivery.overflow.take_if(|_| !others.is_empty()))?;
         }
         writer.write(selected, delivery.overflow.filter(|_| !selected.is_empty()))
@@ -61,7 +63,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if arguments.count {
         writeln!(writer.output, "{}", totals.selected - totals.skipped)?;
     }
-    // The rest is safe on disk before the input can be replaced.
+    // The `--rest` file comes first, so that it is safe on disk before the input can be replaced.
     session.finish(rest.into_iter().chain([writer]).map(|writer| writer.output), Exit::Success)
 }
 

@@ -1,3 +1,5 @@
+//! The `judge` command, which rules on positions as an arbiter would.
+
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
@@ -15,7 +17,7 @@ use crate::cli::help::examples;
 use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
-use crate::cli::scene::{Purpose, Snapshot, with_moves};
+use crate::cli::scene::{PickScenes, SceneUse, with_moves};
 use crate::cli::session::Session;
 use crate::finding::counted;
 use crate::game::arbiter::Ruling;
@@ -73,7 +75,8 @@ enum Format {
     Json,
 }
 
-/// A hard position takes as long as thousands of others, which other threads should go on with.
+/// How many rulings may be queued for each thread. A hard position takes as long as thousands of easy ones, and the
+/// other threads need work in the meantime.
 const RULINGS_PER_THREAD: usize = 512;
 const TEXT_WIDTH: usize = 80;
 
@@ -89,11 +92,11 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         text: arguments.text,
         input: arguments.input.clone(),
     };
-    let is_unasked = arguments.source.is_empty() && io::stdin().is_terminal();
-    if is_unasked && arguments.moves.is_none() {
+    let has_no_input = arguments.source.is_empty() && io::stdin().is_terminal();
+    if has_no_input && arguments.moves.is_none() {
         return Err(Failure::NoInput("judge"));
     }
-    let typed = option_values::typed_fens(&arguments.source).or(is_unasked.then(String::new));
+    let typed = option_values::typed_fens(&arguments.source).or(has_no_input.then(String::new));
     let inputs = typed.as_ref().map_or_else(|| Inputs::find(&games.files), |lines| Inputs::argument("FEN", lines));
     let framing = if typed.is_some() || inputs.start_with_fen() { Framing::Lines } else { games.input.framing() };
     let has_positions = framing == Framing::Lines && !games.input.lines;
@@ -102,7 +105,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     }
     let mut session = Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)?;
     let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
-    let mut docket = Docket::new(out, format, arguments.nodes, console.paint(arguments.output.path()));
+    let mut queue = RulingQueue::new(out, format, arguments.nodes, console.paint(arguments.output.path()));
     let onward = |history| with_moves(history, arguments.moves.as_deref(), arguments.text.lang, console);
     let mut exit = Exit::Success;
     let totals = match has_positions {
@@ -110,29 +113,30 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
             for (position, mut findings) in delivery.batch {
                 for found in &mut findings {
                     found.finding.location = delivery.origin.plus(found.finding.location);
-                    console.print_aside(&found.render(delivery.file, console.paint_aside()));
+                    console.print_to_stderr(&found.render(delivery.file, console.stderr_paint()));
                     exit = Exit::InputHasErrors;
                 }
-                docket.add(position.map(|position| onward(position.into())).transpose()?, None)?;
+                queue.add(position.map(|position| onward(position.into())).transpose()?, None)?;
             }
             Ok::<_, Failure>(())
         })?,
         false => {
-            session.run(Snapshot { ply: arguments.ply, framing, purpose: Purpose::Position }, |mut delivery| {
-                for shot in std::mem::take(&mut delivery.batch) {
-                    exit = exit.max(shot.warn(&delivery, console));
-                    let (number, title) = (delivery.number_base + shot.number, shot.title(&delivery));
-                    let history = shot.scene.and_then(|scene| scene.history.ok());
-                    docket.add(history.map(onward).transpose()?, Some((number, title)))?;
+            session.run(PickScenes { ply: arguments.ply, framing, purpose: SceneUse::Position }, |mut delivery| {
+                for picked in std::mem::take(&mut delivery.batch) {
+                    exit = exit.max(picked.warn(&delivery, console));
+                    let number = delivery.number_base + picked.number;
+                    let title = picked.title(&delivery);
+                    let history = picked.scene.and_then(|scene| scene.history.ok());
+                    queue.add(history.map(onward).transpose()?, Some((number, title)))?;
                 }
                 Ok::<_, Failure>(())
             })?
         }
     };
     if arguments.source.is_empty() && arguments.moves.is_some() && totals.games + totals.not_pgn_files == 0 {
-        docket.add(Some(onward(History::default())?), None)?;
+        queue.add(Some(onward(History::default())?), None)?;
     }
-    let (out, undecided) = docket.finish()?;
+    let (out, undecided) = queue.finish()?;
     if undecided > 0 {
         console
             .tell(&format!("The search ran out of nodes in {}; --nodes allows more.", counted(undecided, "position")));
@@ -158,23 +162,24 @@ impl Job for ReadPositions {
 }
 
 /// The positions that await a ruling. Each is a task of its own, since one may take as long as a whole chunk.
-struct Docket {
+struct RulingQueue {
     out: Output,
     format: Format,
     nodes: u32,
     paint: Paint,
-    /// Each ruling as it is written, and whether it is undecided.
+    /// The text of each ruling, and whether its search was undecided.
     pending: InOrder<(String, bool)>,
     has_written: bool,
     undecided: u64,
 }
 
-impl Docket {
+impl RulingQueue {
     fn new(out: Output, format: Format, nodes: u32, paint: Paint) -> Self {
         Self { out, format, nodes, paint, pending: InOrder::new(RULINGS_PER_THREAD), has_written: false, undecided: 0 }
     }
 
-    /// `game` is a number and a title. What has no position keeps its line in JSON, so that later lines keep theirs.
+    /// Queues a position for a ruling. `game` is its game's number and title. An entry without a position still gets a
+    /// blank record in JSON, so that the lines of output stay in step with the input.
     fn add(&mut self, history: Option<History>, game: Option<(u64, String)>) -> io::Result<()> {
         let Self { format, nodes, paint, .. } = *self;
         let done = self.pending.exchange(move || {

@@ -1,3 +1,5 @@
+//! The `merge` command, which joins games into trees of variations.
+
 use std::io::Write;
 
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
@@ -39,7 +41,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = Session::open("merge", reading, console)?;
     session.open_rejects(&arguments.skips, arguments.output.path())?;
     let mut out = session.output(arguments.output.path(), Writes::NewGames)?;
-    let (mut repertoire, mut hidden_text) = (Repertoire::default(), Vec::new());
+    let mut repertoire = Repertoire::default();
+    let mut hidden_text = Vec::new();
     let totals = session.gather(Gather { max_plies: arguments.max_plies }, |batch| {
         hidden_text.extend(batch.hidden_text);
         batch.games.into_iter().for_each(|game| repertoire.add(game));
@@ -47,7 +50,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     out.write_all(&hidden_text)?;
     repertoire.trees().iter().try_for_each(|tree| tree.write_pgn(&mut out))?;
     let exit = session.finish([out], Exit::Success)?;
-    let (games, trees) = (totals.selected - totals.skipped, repertoire.trees().len() as u64);
+    let games = totals.selected - totals.skipped;
+    let trees = repertoire.trees().len() as u64;
     let reason = if trees > 1 { ", one for each starting position" } else { "" };
     console.tell(&format!("Merged {} into {}{reason}.", counted(games, "game"), counted(trees, "tree")));
     Ok(exit)

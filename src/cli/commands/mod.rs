@@ -1,4 +1,4 @@
-//! One file for each command: its options, and how it joins the layers below.
+//! One module for each command, with its options and the code that connects them to the lower layers.
 
 mod board;
 mod completions;
@@ -55,7 +55,7 @@ pub(super) enum Command {
 }
 
 impl Command {
-    /// `whole` describes the whole command line.
+    /// Runs the command. `whole` builds clap's description of the whole command line, which `completions` needs.
     pub fn run(self, console: &Console, whole: fn() -> clap::Command) -> CommandResult {
         match self {
             Self::Validate(arguments) => validate::run(&arguments, console),

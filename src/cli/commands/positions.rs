@@ -1,3 +1,5 @@
+//! The `positions` command, which writes a record for each position of each game.
+
 use std::hash::BuildHasher;
 
 use clap::ValueEnum;
@@ -105,7 +107,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     session.open_rejects(&arguments.skips, arguments.output.path())?;
     let mut out = session.output(arguments.output.path(), Writes::Other(&format_name(&target)))?;
     let mut sink = RecordWriter::new(&mut out, job.rows())?;
-    let (mut written, mut has_rows) = (HashSet::default(), false);
+    let mut written = HashSet::default();
+    let mut has_rows = false;
     let totals = session.run(job, |Delivery { batch: Batch { mut records, keys }, .. }| {
         has_rows |= !records.is_empty();
         if arguments.unique {
@@ -133,7 +136,7 @@ struct Positions {
 #[derive(Default)]
 struct Batch {
     records: Records,
-    /// With `--unique`: each record's position.
+    /// The key of each record's position. This is filled only with `--unique`.
     keys: Vec<[u64; 2]>,
 }
 
@@ -170,7 +173,8 @@ impl Job for Positions {
     }
 }
 
-/// Two of a few billion positions would share a key of 64 bits, and one would be left out without a word.
+/// A 128-bit key for `--unique`. Among a few billion positions, two would share a 64-bit key, and one of them would be
+/// dropped silently.
 fn wide_key(position: &Position) -> [u64; 2] {
     [position.repetition_key(), FixedState::default().hash_one(position.identity())]
 }

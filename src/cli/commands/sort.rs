@@ -1,3 +1,5 @@
+//! The `sort` command, which orders games by their fields.
+
 use crate::cli::arguments::{GameArgs, OutputArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
@@ -32,7 +34,7 @@ struct SortKey {
     descending: bool,
 }
 
-/// A field of which a game has one value.
+/// Parses a field that has one value for each game, which rules out `player`.
 pub(super) fn parse_single_field(name: &str) -> Result<Field, String> {
     let field = parse_field(name)?;
     if field.is_player() { Err("a game has two players; use White, Black or opponent".to_owned()) } else { Ok(field) }
@@ -52,19 +54,19 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     }
     let limit = session.take_limit();
     let mut sorter = Sorter::new();
-    session.run(Order { by: arguments.by.clone(), keeps_trailing_text: !is_partial }, |mut delivery| {
+    session.run(MakeSortKeys { by: arguments.by.clone(), keeps_trailing_text: !is_partial }, |mut delivery| {
         delivery.batch.entries().try_for_each(|(key, entry)| sorter.add(key, entry, delivery.overflow.take()))
     })?;
     sorter.drain(limit.unwrap_or(u64::MAX), |game| writer.write_one(game.text, game.provenance, game.overflow))?;
     session.finish([writer.output], Exit::Success)
 }
 
-struct Order {
+struct MakeSortKeys {
     by: Vec<SortKey>,
     keeps_trailing_text: bool,
 }
 
-impl Job for Order {
+impl Job for MakeSortKeys {
     type Batch = Keyed;
 
     fn needs(&self) -> Needs {
@@ -92,7 +94,7 @@ impl Job for Order {
 
     fn trailing_text(&self, batch: &mut Keyed, input: &InputGame<'_>) {
         if self.keeps_trailing_text {
-            // After every game.
+            // This key sorts after that of every game.
             batch.push(input.bytes(), input.provenance(), |out| out.push(u8::MAX));
         }
     }

@@ -1,3 +1,5 @@
+//! The `split` command, which shares games out among files.
+
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
@@ -41,7 +43,7 @@ pub(crate) struct Arguments {
     games: GameArgs,
 }
 
-/// In characters, which keeps a name within the 255 bytes that file systems allow.
+/// The longest label in a file's name. The limit keeps the name within the 255 bytes that file systems allow.
 const MAX_LABEL_CHARS: usize = 56;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
@@ -66,12 +68,14 @@ fn split_evenly(
     every: NonZeroU64,
     parts: &mut Parts<'_>,
 ) -> Result<(), Failure> {
-    let (mut games, extension) = (0, extension(session));
+    let mut games = 0;
+    let extension = extension(session);
     let written = session.run(job, |mut delivery| {
         for (key, entry) in delivery.batch.games.entries() {
             if key != TRAILING_TEXT {
                 if games % every == 0 {
-                    // Past six digits, an x for each further one keeps the names in order.
+                    // A number of more than six digits gets a leading x for each extra digit, so that the names still
+                    // sort in order.
                     let number = format!("{:06}", parts.count + 1);
                     parts.begin(&format!("{}{number}.{extension}", "x".repeat(number.len() - 6)))?;
                 }
@@ -87,7 +91,9 @@ fn split_evenly(
 
 /// Sorting first means that one file is open at a time, however many values there are.
 fn split_by_value(session: &mut Session<'_>, job: Partition, parts: &mut Parts<'_>) -> Result<(), Failure> {
-    let (mut sorter, mut labels, mut last_key) = (Sorter::new(), BTreeMap::new(), Vec::new());
+    let mut sorter = Sorter::new();
+    let mut labels = BTreeMap::new();
+    let mut last_key = Vec::new();
     session.run(job, |delivery| {
         labels.extend(delivery.batch.labels);
         delivery.batch.games.entries().try_for_each(|(key, entry)| {
@@ -97,8 +103,9 @@ fn split_by_value(session: &mut Session<'_>, job: Partition, parts: &mut Parts<'
             sorter.add(&last_key, entry, delivery.overflow.as_ref().map(File::try_clone).transpose()?)
         })
     })?;
-    // The number keeps names in the order of their values, and apart where a file system ignores case.
-    let (width, extension) = (labels.len().to_string().len(), extension(session));
+    // The leading number keeps the names in the order of their values, and distinct where a file system ignores case.
+    let width = labels.len().to_string().len();
+    let extension = extension(session);
     labels.values_mut().zip(1..).for_each(|(label, number)| *label = format!("{number:0width$}-{label}.{extension}"));
     labels.values().try_for_each(|name| parts.require_free(name))?;
     Ok(sorter.drain(u64::MAX, |game| {
@@ -107,6 +114,7 @@ fn split_by_value(session: &mut Session<'_>, job: Partition, parts: &mut Parts<'
     })?)
 }
 
+/// The files that the games are split into. Only one is open at a time.
 struct Parts<'a> {
     folder: &'a Path,
     current: Option<GameWriter>,
@@ -126,8 +134,8 @@ impl Parts<'_> {
     fn begin(&mut self, name: &str) -> io::Result<()> {
         self.current.take().map(|writer| writer.output.commit()).transpose()?;
         self.require_free(name)?;
-        (self.current, self.count) =
-            (Some(GameWriter::new(Output::new_file(&self.folder.join(name))?)), self.count + 1);
+        self.current = Some(GameWriter::new(Output::new_file(&self.folder.join(name))?));
+        self.count += 1;
         Ok(())
     }
 
@@ -136,7 +144,7 @@ impl Parts<'_> {
     }
 }
 
-/// The key of text after the last game, which stays with that game.
+/// The key that marks text after the last game. Such text goes to the same file as that game.
 const TRAILING_TEXT: &[u8] = &[u8::MAX];
 
 struct Partition {
@@ -172,12 +180,13 @@ impl Job for Partition {
 }
 
 impl Partition {
-    /// Adds the game under its values, with `side`'s name for `player`.
+    /// Adds the game under the key that its `--by` values make. The field `player` takes the name of `side`.
     fn file(&self, batch: &mut Batch, input: &InputGame<'_>, side: Color) {
-        let (facts, mut key) = (&input.facts, Vec::new());
+        let facts = &input.facts;
+        let mut key = Vec::new();
         let values: Vec<Value<'_>> = self.by.iter().map(|field| facts.value_for_side(field, side)).collect();
         self.by.iter().zip(&values).for_each(|(field, value)| field.write_sort_key(&mut key, value, false));
-        // Values that sort alike, such as two letter cases, still get files of their own.
+        // Values that sort alike, such as names that differ only in letter case, still get files of their own.
         let values: Vec<_> = values.iter().map(Value::to_bytes).collect();
         values.iter().for_each(|value| key.extend(facts.to_be_compared(value).escape_ascii().chain([0])));
         batch.games.push(input.bytes(), input.provenance(), |out| out.extend_from_slice(&key));

@@ -1,3 +1,5 @@
+//! The `standings` command, which ranks the players of a tournament.
+
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -59,7 +61,7 @@ pub(crate) struct Arguments {
     games: GameArgs,
 }
 
-/// A crosstable grows with the square of this.
+/// The most players in a crosstable, whose size grows with the square of their number.
 const MAX_CROSSED: usize = 1000;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {

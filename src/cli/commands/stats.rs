@@ -1,3 +1,5 @@
+//! The `stats` command, which summarises games.
+
 use serde::Serialize;
 
 use crate::chess::rules::Color;
@@ -54,7 +56,7 @@ enum Order {
     Key,
 }
 
-/// The rows of each part: what fits one screen, and what a page has room for.
+/// How many rows each part of the report shows, in a terminal and in an HTML page.
 const TERMINAL_ROWS: usize = 5;
 const PAGE_ROWS: usize = 12;
 

@@ -10,7 +10,7 @@ use crate::cli::console::Paint;
 use crate::finding::printable;
 
 pub(super) struct Hunk {
-    /// Within the chunk.
+    /// The number of the hunk's first line, counted within its chunk of input.
     line: u64,
     old: Vec<String>,
     new: Vec<String>,
@@ -34,7 +34,7 @@ pub(super) fn hunks(old: &[u8], new: &[u8], first_line: u64) -> Vec<Hunk> {
     Diff::compute(Algorithm::Myers, &input).hunks().map(hunk).collect()
 }
 
-/// Each with its end, which is LF, CRLF or CR.
+/// Splits text into lines. Each keeps its line ending, which is LF, CRLF or CR.
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.chunk_by(|&byte, &next| byte != b'\n' && (byte != b'\r' || next == b'\n'))
 }
@@ -55,10 +55,11 @@ impl DiffWriter {
         let mut text = String::new();
         for Hunk { line, old, new } in hunks {
             if self.file.as_deref() != Some(file) {
-                (self.file, self.growth) = (Some(file.to_owned()), 0);
+                self.file = Some(file.to_owned());
+                self.growth = 0;
                 let _ = writeln!(text, "{}", self.paint.bold(format_args!("--- {file}\n+++ {file}")));
             }
-            // An empty range is named by the line before it.
+            // In a unified diff, an empty range has the number of the line before it.
             let range =
                 |start: i64, lines: &[String]| format!("{},{}", start - i64::from(lines.is_empty()), lines.len());
             let start = (chunk_line + line - 1) as i64;

@@ -31,7 +31,7 @@ pub(super) struct EditArgs {
     pub rename_file: Vec<PathBuf>,
 }
 
-/// So many names that matched nobody are spelt out.
+/// A warning lists at most this many names that matched no player.
 const MAX_NAMED: usize = 10;
 
 fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
@@ -65,7 +65,7 @@ fn parse_derivation(text: &str) -> Result<(String, Field), String> {
     Ok((parse_tag_name(&name)?, parse_single_field(&field)?))
 }
 
-/// Blank lines are passed over, and so are those that start with `#`.
+/// Reads the `OLD=NEW` lines of a file, skipping blank lines and lines that start with `#`.
 fn renamings_in(path: &Path) -> Result<Vec<(String, String)>, Failure> {
     let text = read_text(path).map_err(|error| Failure::new(format!("cannot read {}: {error}", path.display())))?;
     let lines =
@@ -85,7 +85,7 @@ impl EditArgs {
             derive: self.derive.clone(),
             ..TagEdits::default()
         };
-        // The first renaming of a name counts, so an option outranks a file.
+        // The first `--rename` of a name wins, and it also wins over any `--rename-file`.
         for (old, new) in self.rename.iter().rev() {
             edits.rename.insert(old.clone().into_bytes(), new.clone());
         }

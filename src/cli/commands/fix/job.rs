@@ -17,7 +17,7 @@ pub(super) struct Batch {
     pub fixer: Fixer,
     pub games: Excerpts,
     pub hunks: Vec<Hunk>,
-    /// Each with its place and its game's number.
+    /// Each remark, with its location and its game's number.
     pub remarks: Vec<(Location, u64, Remark)>,
     pub changed: u64,
 }
@@ -70,7 +70,7 @@ impl Job for Fix {
 
     fn trailing_text(&self, batch: &mut Batch, input: &InputGame<'_>) {
         let mut fixed = batch.fixer.fix(&self.settings, &input.facts);
-        // It is no game, so none is left with an error.
+        // Trailing text is not a game, so it must not be reported as a game that was left unrepaired.
         fixed.remarks.retain(|remark| remark.kind != RemarkKind::Unrepaired);
         self.take(batch, input, fixed);
     }

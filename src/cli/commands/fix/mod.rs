@@ -1,3 +1,5 @@
+//! The `fix` command, which repairs games and edits their tags.
+
 mod diff;
 mod edit_options;
 mod job;
@@ -13,8 +15,7 @@ use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::finding::{counted, printable};
-use crate::runtime::io::Framing;
-use crate::runtime::io::GameWriter;
+use crate::runtime::io::{Framing, GameWriter};
 use crate::tasks::repair::{FixSettings, Remark, RemarkKind, Repairs};
 use diff::DiffWriter;
 use edit_options::{EditArgs, warn_of_unmatched};
@@ -58,7 +59,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         repairs: if arguments.guess { Repairs::ProvedAndGuessed } else { Repairs::Proved },
         tag_edits: arguments.edits.resolve()?,
     };
-    // Repairs are made to PGN, so lines are turned into that first.
+    // Repairs are made to PGN, so with `--lines` each line is first turned into PGN.
     let framing = if arguments.games.input.lines { Framing::Rows } else { Framing::Pgn };
     let mut session = Session::open("fix", Reading { framing, ..Reading::from(&arguments.games) }, console)?;
 
@@ -70,10 +71,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     };
 
     let mut diffs = DiffWriter::new(console.paint(arguments.output.path()));
-    let (mut counts, mut unmatched): (_, BTreeSet<_>) = (Counts::default(), settings.tag_edits.options().collect());
+    let mut counts = Counts::default();
+    let mut unmatched: BTreeSet<_> = settings.tag_edits.options().collect();
     let lists_repairs = !console.is_quiet && !arguments.diff;
     let totals = session.run(Fix { settings, as_diff: arguments.diff }, |delivery| {
-        let (batch, file) = (delivery.batch, printable(delivery.file));
+        let batch = delivery.batch;
+        let file = printable(delivery.file);
         counts.changed += batch.changed;
         batch.fixer.matched.iter().for_each(|option| _ = unmatched.remove(option));
         let mut lines = Vec::new();
@@ -90,7 +93,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
             }
         }
         if !lines.is_empty() {
-            console.print_aside(&lines.join("\n"));
+            console.print_to_stderr(&lines.join("\n"));
         }
         if arguments.diff {
             writer.output.write_all(diffs.render(&file, delivery.origin.line, batch.hunks).as_bytes())

@@ -1,3 +1,5 @@
+//! The `perft` command, which counts legal move sequences.
+
 mod suite;
 
 use std::io::Write;
@@ -44,7 +46,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         return suite::run(file, arguments, console);
     }
     let fen = if arguments.fen == ["-"] { std::io::read_to_string(std::io::stdin())? } else { arguments.fen.join(" ") };
-    let position = option_values::position("FEN", Some(&fen), console.paint_aside())?;
+    let position = option_values::position("FEN", Some(&fen), console.stderr_paint())?;
     check_extension(arguments.output.path(), "text", console);
     let mut out = console.output(arguments.output.path())?;
     let mut total = u64::from(arguments.depth == 0);

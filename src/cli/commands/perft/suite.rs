@@ -18,39 +18,40 @@ use crate::pgn::replay::Depth;
 use crate::runtime::io::{Framing, InOrder};
 use crate::runtime::pipeline::{InputGame, Job, Needs};
 
-/// One count that a line gives.
-struct Claim {
+/// One perft count that a line of the suite gives, such as `;D2 400`.
+struct ExpectedCount {
     position: Position,
     depth: u32,
     count: u64,
 }
 
-struct ReadClaims;
+struct ReadCounts;
 
-impl Job for ReadClaims {
-    type Batch = Vec<(Location, Result<Claim, String>)>;
+impl Job for ReadCounts {
+    type Batch = Vec<(Location, Result<ExpectedCount, String>)>;
 
     fn needs(&self) -> Needs {
         Needs::new(Depth::Skim)
     }
 
     fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
-        let (text, span) = (input.facts.game.text, input.facts.game.span);
+        let text = input.facts.game.text;
+        let span = input.facts.game.span;
         let Some(line) = PositionLine::read(text, span, &Language::ENGLISH) else { return };
-        let (location, counts) = (
-            input.locate(span.start),
-            line.operations.iter().filter(|operation| is_perft_depth(operation.opcode.of(text))),
-        );
+        let location = input.locate(span.start);
+        let counts = line.operations.iter().filter(|operation| is_perft_depth(operation.opcode.of(text)));
         let Some(position) = line.position else {
             return batch.extend(line.faults.iter().map(|fault| (location, Err(fault.message.clone()))));
         };
         let before = batch.len();
         batch.extend(counts.map(|operation| {
-            let (name, operands) = (excerpt(operation.opcode.of(text)), &operation.operands[..]);
+            let name = excerpt(operation.opcode.of(text));
+            let operands = &operation.operands[..];
             let count =
                 if let [count] = operands { excerpt(count.of(text)).replace(',', "").parse().ok() } else { None };
-            let claim = name[1..].parse().ok().zip(count).map(|(depth, count)| Claim { position, depth, count });
-            (location, claim.ok_or_else(|| format!("{name} is not followed by one count")))
+            let expected =
+                name[1..].parse().ok().zip(count).map(|(depth, count)| ExpectedCount { position, depth, count });
+            (location, expected.ok_or_else(|| format!("{name} is not followed by one count")))
         }));
         if batch.len() == before {
             batch.push((location, Err("this line has no count, such as `;D1 20`".to_owned())));
@@ -62,16 +63,21 @@ pub(super) fn run(file: &Path, arguments: &Arguments, console: &Console) -> Comm
     let games = GameArgs { files: vec![file.to_owned()], ..GameArgs::default() };
     let mut session = Session::open("perft", Reading { framing: Framing::Lines, ..Reading::from(&games) }, console)?;
     let mut out = session.output(arguments.output.path(), Writes::Other("text"))?;
-    let (mut counting, mut checked, mut wrong) = (InOrder::new(64), 0, 0);
+    let mut counting = InOrder::new(64);
+    let mut checked = 0;
+    let mut wrong = 0;
     let mut report = |(place, complaint): (String, Option<String>)| {
-        (checked, wrong) = (checked + 1, wrong + u64::from(complaint.is_some()));
+        checked += 1;
+        wrong += u64::from(complaint.is_some());
         complaint.map_or(Ok(()), |complaint| writeln!(out, "{place}: {complaint}"))
     };
-    let totals = session.run(ReadClaims, |delivery| {
-        let is_wanted = |claim: &Result<Claim, _>| claim.as_ref().map_or(true, |claim| claim.depth <= arguments.depth);
-        for (location, claim) in delivery.batch.into_iter().filter(|(_, claim)| is_wanted(claim)) {
+    let totals = session.run(ReadCounts, |delivery| {
+        let is_wanted = |expected: &Result<ExpectedCount, _>| {
+            expected.as_ref().map_or(true, |expected| expected.depth <= arguments.depth)
+        };
+        for (location, expected) in delivery.batch.into_iter().filter(|(_, expected)| is_wanted(expected)) {
             let place = format!("{}:{}", delivery.file, delivery.origin.plus(location).line);
-            counting.exchange(move || (place, claim.map_or_else(Some, check))).map_or(Ok(()), &mut report)?;
+            counting.exchange(move || (place, expected.map_or_else(Some, check))).map_or(Ok(()), &mut report)?;
         }
         Ok::<_, std::io::Error>(())
     })?;
@@ -85,8 +91,8 @@ pub(super) fn run(file: &Path, arguments: &Arguments, console: &Console) -> Comm
     session.finish([out], Exit::errors_if(wrong > 0))
 }
 
-/// What is wrong with it, if anything.
-fn check(Claim { position, depth, count }: Claim) -> Option<String> {
+/// Runs perft, and returns a message if the result differs from the expected count.
+fn check(ExpectedCount { position, depth, count }: ExpectedCount) -> Option<String> {
     let found = perft(&position, depth);
     (found != count).then(|| format!("{}: D{depth} is {found}, not {count}", position.fen()))
 }

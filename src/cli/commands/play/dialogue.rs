@@ -1,4 +1,4 @@
-//! A game by lines of text, typed or piped.
+//! Playing a game through lines of text, which are typed or piped in.
 
 use std::io::{self, BufRead, IsTerminal};
 
@@ -34,7 +34,7 @@ impl Dialogue<'_> {
         game_file: &mut GameFile,
     ) -> Result<(), Failure> {
         self.show(arbiter, None)?;
-        let mut keyboard = Keyboard::new()?;
+        let mut reader = LineReader::new()?;
         if arbiter.conclusion.is_none() && !self.console.is_quiet {
             self.say("Type a move, or help.")?;
         }
@@ -43,7 +43,7 @@ impl Dialogue<'_> {
             let reply = match opponent.as_mut().filter(|opponent| opponent.is_to_move(arbiter)) {
                 Some(opponent) => opponent.think(&arbiter.history).map(|insight| opponent.act(&insight, arbiter))?,
                 None => {
-                    let Some(line) = keyboard.read(&format!("{} ", move_label(&arbiter.position)))? else { break };
+                    let Some(line) = reader.read(&format!("{} ", move_label(&arbiter.position)))? else { break };
                     match Request::read(&line) {
                         None => continue,
                         Some(Request::Quit) => break,
@@ -70,7 +70,8 @@ impl Dialogue<'_> {
     }
 
     pub fn show(&self, arbiter: &mut Arbiter, selected: Option<Square>) -> io::Result<()> {
-        let (position, last_move) = (arbiter.position, arbiter.history.moves().next_back());
+        let position = arbiter.position;
+        let last_move = arbiter.history.moves().next_back();
         let mut diagram = Diagram { viewer: self.viewer, last_move, ..Diagram::of(&position) };
         let caption = match selected {
             Some(square) => format!("\n{}", piece_moves(&position, square, &diagram.select(&position, square))),
@@ -82,10 +83,10 @@ impl Dialogue<'_> {
     }
 }
 
-/// With line editing on a terminal, and plain lines from a pipe.
-struct Keyboard(Option<DefaultEditor>);
+/// Reads the player's input, with line editing on a terminal and as plain lines from a pipe.
+struct LineReader(Option<DefaultEditor>);
 
-impl Keyboard {
+impl LineReader {
     fn new() -> Result<Self, Failure> {
         let editor = io::stdin()
             .is_terminal()
@@ -93,7 +94,7 @@ impl Keyboard {
         editor.transpose().map(Self).map_err(|error| Failure::new(error.to_string()))
     }
 
-    /// `None` at the end of input.
+    /// Reads a line, or returns `None` at the end of the input.
     fn read(&mut self, prompt: &str) -> Result<Option<String>, Failure> {
         let Some(editor) = &mut self.0 else {
             let line = io::stdin().lock().split(b'\n').next().transpose()?;

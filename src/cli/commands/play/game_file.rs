@@ -24,12 +24,12 @@ use crate::runtime::pipeline::{Copies, InputGame, Job, Needs};
 
 pub(super) struct GameFile {
     pub scoresheet: Scoresheet,
-    /// What stands before the game in its file.
+    /// The text before the game in its file.
     leading_text: Vec<u8>,
     path: Option<PathBuf>,
-    /// What follows the game in its file.
+    /// The text after the game in its file.
     trailing_text: Vec<u8>,
-    /// The file as it was last read or saved, if it exists.
+    /// The state of the file when it was last read or saved, if it exists. A save fails if the file has changed since.
     saved: Option<FileState>,
     /// The moves and the result that were last saved.
     saved_play: Option<(Vec<Move>, GameResult)>,
@@ -67,7 +67,7 @@ impl GameFile {
         let (text, trailing_text, may_replace) =
             match option_values::as_fen(&arguments.source).or(arguments.source.is_empty().then(String::new)) {
                 Some(fen) => {
-                    options.start = Some(option_values::position("FEN", Some(&fen), console.paint_aside())?);
+                    options.start = Some(option_values::position("FEN", Some(&fen), console.stderr_paint())?);
                     let today = chrono::Local::now().format("%Y.%m.%d");
                     (format!("[Event \"Casual game\"]\n[Date \"{today}\"]\n\n*").into_bytes(), Vec::new(), false)
                 }
@@ -120,7 +120,7 @@ impl GameFile {
         Heading::of(&self.scoresheet.game)
     }
 
-    /// This does nothing if nothing has changed since the last save.
+    /// Saves the game to the `-o` file, unless the moves and the result are the same as at the last save.
     pub fn save(&mut self, arbiter: &Arbiter, console: &Console) -> Result<(), Failure> {
         let play = Some((Vec::from_iter(arbiter.history.moves()), arbiter.outcome()));
         let Some(path) = self.path.clone().filter(|_| self.saved_play != play) else { return Ok(()) };
@@ -136,25 +136,28 @@ impl GameFile {
     }
 }
 
-/// Whether a file has just one game, which can be played on.
+/// Whether a file holds exactly one game, and that game is faultless and unfinished.
 fn holds_one_game(path: &Path) -> bool {
     let Ok(file) = std::fs::File::open(path) else { return false };
     let games = Vec::from_iter(Reader::new(file).take(2));
     matches!(&games[..], [Ok(game)] if game.status() == Status::Valid && game.findings().is_empty() && game.result() == "*")
 }
 
-/// The one game to go on with, the text after it, and whether `-o` is the file that holds no other.
+/// Loads the game to continue. Returns its text, the text after it, and whether `-o` may be replaced because it is the
+/// file that the game came from and holds no other game.
 fn load(arguments: &Arguments, console: &Console) -> Result<(Vec<u8>, Vec<u8>, bool), Failure> {
     let mut selection = SelectionArgs::default();
-    // Two are enough to know that there is more than one.
-    (selection.games, selection.limit) = (arguments.games.clone(), Some(2));
+    selection.games = arguments.games.clone();
+    // Reading two games is enough to know that there is more than one.
+    selection.limit = Some(2);
     let games = GameArgs {
         files: arguments.source.iter().map(PathBuf::from).collect(),
         selection,
         text: arguments.text,
         ..GameArgs::default()
     };
-    let (mut session, mut loaded) = (Session::open("play", &games, console)?, Loaded::default());
+    let mut session = Session::open("play", &games, console)?;
+    let mut loaded = Loaded::default();
     let totals = session.gather(Load, |batch| {
         loaded.games.extend(batch.games);
         loaded.trailing_text.extend(batch.trailing_text.into_iter().filter(|_| arguments.games.is_none()));

@@ -1,3 +1,5 @@
+//! The `play` command, which runs a game between two people or against an engine.
+
 mod arguments;
 mod dialogue;
 mod game_file;
@@ -27,7 +29,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     }
     let mut opponent = Opponent::start(arguments, arbiter.history.start(), &game_file.heading().names)?;
     if let Some(opponent) = &opponent {
-        (arbiter.engine_side, dialogue.viewer) = (Some(opponent.side), !opponent.side);
+        arbiter.engine_side = Some(opponent.side);
+        dialogue.viewer = !opponent.side;
         game_file.scoresheet.name_if_nameless(opponent.side, opponent.name())?;
     }
     game_file.save(&arbiter, console)?;

@@ -20,7 +20,7 @@ pub(super) fn is_wanted(arguments: &Arguments) -> bool {
     !arguments.plain && io::stdin().is_terminal() && Terminal::is_there()
 }
 
-/// Gives the game as it was left, and the side that was then at the bottom.
+/// Plays until the user quits. Returns the game as it was left, and the side that was then at the bottom of the board.
 pub(super) fn play(
     arbiter: Arbiter,
     viewer: Color,
@@ -28,8 +28,8 @@ pub(super) fn play(
     game_file: &mut GameFile,
     console: &Console,
 ) -> Result<(Arbiter, Color), Failure> {
-    let (mut screen, mut terminal) =
-        (PlayScreen::new(arbiter, game_file.heading().players, viewer), Terminal::take_over(console)?);
+    let mut screen = PlayScreen::new(arbiter, game_file.heading().players, viewer);
+    let mut terminal = Terminal::take_over(console)?;
     let mut typed_ahead = VecDeque::new();
     loop {
         terminal.draw(|buffer, look| {
@@ -55,20 +55,21 @@ pub(super) fn play(
     Ok((screen.arbiter, viewer))
 }
 
-/// `None` if the person leaves meanwhile. Any other input is kept for afterwards.
+/// Lets the engine think while watching the keyboard. Returns `None` if the user interrupts. Any other input is added
+/// to `kept`, to be handled afterwards.
 fn think(
     opponent: &mut Opponent,
     history: &History,
     terminal: &mut Terminal,
     kept: &mut VecDeque<Input>,
 ) -> io::Result<Option<Insight>> {
-    let is_dismissed = opponent.is_dismissed.clone();
+    let should_stop = opponent.should_stop.clone();
     std::thread::scope(|scope| {
         let thinking = scope.spawn(|| opponent.think(history));
         while !thinking.is_finished() {
             match terminal.input(Duration::from_millis(10)) {
                 Ok(Some(Input::Interrupt)) | Err(_) => {
-                    is_dismissed.store(true, Ordering::Relaxed);
+                    should_stop.store(true, Ordering::Relaxed);
                     return Ok(None);
                 }
                 Ok(input) => kept.extend(input),

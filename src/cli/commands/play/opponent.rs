@@ -14,9 +14,9 @@ use crate::tasks::review::Insight;
 pub(super) struct Opponent {
     engine: Engine,
     pub side: Color,
-    /// Ends its thinking, for good.
+    /// Setting this flag stops the engine's search, and the engine cannot be used afterwards.
     #[cfg(feature = "viewer")]
-    pub is_dismissed: Arc<AtomicBool>,
+    pub should_stop: Arc<AtomicBool>,
 }
 
 impl Opponent {
@@ -25,15 +25,15 @@ impl Opponent {
         let strength =
             arguments.elo.map(|elo| [("UCI_LimitStrength", "true".to_owned()), ("UCI_Elo", elo.to_string())]);
         settings.options.extend(strength.into_iter().flatten().map(|(name, value)| (name.to_owned(), value)));
-        let is_dismissed = Arc::new(AtomicBool::new(false));
-        let mut engine = Engine::start(settings, is_dismissed.clone())?;
+        let should_stop = Arc::new(AtomicBool::new(false));
+        let mut engine = Engine::start(settings, should_stop.clone())?;
         engine.new_game(start)?;
         let had_white = names[0] == engine.name && names[1] != engine.name;
         Ok(Some(Self {
             engine,
             side: !arguments.side.unwrap_or(if had_white { Color::Black } else { Color::White }),
             #[cfg(feature = "viewer")]
-            is_dismissed,
+            should_stop,
         }))
     }
 
@@ -51,9 +51,12 @@ impl Opponent {
         Ok(Insight { line: vec![chosen], ..insight })
     }
 
-    /// Plays its move; or takes a draw that is on offer, if it stands worse, or level in a long game.
+    /// Plays the engine's move, or accepts a draw that is on offer. The engine accepts if it is at least a pawn worse,
+    /// or, after move 30, if it is no more than 20 centipawns better.
     pub fn act(&self, insight: &Insight, arbiter: &mut Arbiter) -> Reply {
-        let (name, position, has_offer) = (self.name(), arbiter.position, arbiter.offer() == Some(!self.side));
+        let name = self.name();
+        let position = arbiter.position;
+        let has_offer = arbiter.offer() == Some(!self.side);
         let enough = if position.move_number() > 30 { 20 } else { -100 };
         if has_offer && insight.advantage.is_some_and(|advantage| advantage.capped_for(self.side) <= enough) {
             arbiter.agree();

@@ -1,4 +1,5 @@
-//! Engines are slow and have state, so they take the games after the pipeline has put them in order.
+//! Analysing games with engines. Engines are slow and have state, so they take the games after the pipeline has put
+//! them in order.
 
 use super::printer::Printer;
 use super::reviewer::Reviewer;
@@ -12,10 +13,12 @@ use crate::runtime::io::{is_interrupted, threads};
 use crate::runtime::pipeline::{InputGame, Job, Needs, Plan, Takes};
 use crate::tasks::review::Analysis;
 
-/// Games are gathered before the engines start, so that the time left is known; but never more text than this.
+/// Games are gathered before the engines start, so that the time left can be estimated. Once this much text is waiting,
+/// it is analysed before more is read.
 const MAX_BYTES_WAITING: usize = 32 << 20;
 
-struct Waiting {
+/// A game that is waiting for an engine.
+struct WaitingGame {
     text: Vec<u8>,
     file: String,
     number: u64,
@@ -26,15 +29,17 @@ struct Gather {
 }
 
 impl Job for Gather {
-    type Batch = Vec<(Waiting, Option<Task>)>;
+    type Batch = Vec<(WaitingGame, Option<Task>)>;
 
     fn needs(&self) -> Needs {
         Needs { takes: Takes::LegalGames, rewrites_moves: self.rewrites_moves, ..Needs::new(Depth::Replay) }
     }
 
     fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
-        let (facts, history) = (&input.facts, input.facts.game.history);
-        // The player's review will count the result, and only the pipeline can name a game whose result is wrong.
+        let facts = &input.facts;
+        let history = input.facts.game.history;
+        // The player's review will count the result, and only the pipeline can warn of a game whose result is wrong.
+        // Asking for the result here triggers that warning.
         if facts.side().is_some() {
             facts.trusted_result();
         }
@@ -44,7 +49,11 @@ impl Job for Gather {
             final_advantage: facts.final_advantage(),
         });
         batch.push((
-            Waiting { text: input.bytes().to_vec(), file: facts.place_in_file.file.to_owned(), number: input.number() },
+            WaitingGame {
+                text: input.bytes().to_vec(),
+                file: facts.place_in_file.file.to_owned(),
+                number: input.number(),
+            },
             task,
         ));
     }
@@ -61,7 +70,7 @@ struct Stage<'a> {
     reviewer: &'a Reviewer,
     printer: &'a mut Printer,
     console: &'a Console,
-    waiting: Vec<Waiting>,
+    waiting: Vec<WaitingGame>,
     tasks: Vec<Option<Task>>,
     bytes: usize,
 }
@@ -82,7 +91,7 @@ pub(super) fn run(
     session.run(Gather { rewrites_moves: reviewer.needs().rewrites_moves }, |delivery| {
         for (game, task) in delivery.batch {
             stage.bytes += game.text.len();
-            stage.waiting.push(Waiting { number: delivery.number_base + game.number, ..game });
+            stage.waiting.push(WaitingGame { number: delivery.number_base + game.number, ..game });
             stage.tasks.push(task);
         }
         if stage.bytes > MAX_BYTES_WAITING || is_interrupted() { stage.work() } else { Ok(()) }
@@ -103,11 +112,11 @@ impl Stage<'_> {
                 Ok(())
             }
             Outcome::Failed(index, error) => {
-                let Waiting { file, number, .. } = &waiting[index];
+                let WaitingGame { file, number, .. } = &waiting[index];
                 Err(Failure::new(format!("{error}, in game {number} of {file}")))
             }
             Outcome::Done(index, insights) => {
-                let Waiting { text, file, number } = &waiting[index];
+                let WaitingGame { text, file, number } = &waiting[index];
                 let mut facts = GameFacts::new(parser.read(text, 0, Depth::Annotations), &plan.selection.players);
                 facts.place_in_file.number = *number;
                 if insights.is_none() && tasks[index].is_some() {
@@ -124,7 +133,9 @@ impl Stage<'_> {
             }
         });
         console.hide_progress();
-        (self.waiting, self.tasks, self.bytes) = Default::default();
+        self.waiting = Vec::new();
+        self.tasks = Vec::new();
+        self.bytes = 0;
         worked.and(if is_interrupted() { Err(Failure::new("the engine was stopped by an interrupt")) } else { Ok(()) })
     }
 }

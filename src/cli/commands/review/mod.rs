@@ -1,3 +1,5 @@
+//! The `review` command, which finds the players' mistakes.
+
 mod engine_stage;
 mod printer;
 mod reviewer;
@@ -55,7 +57,8 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    let (games, path) = (&arguments.games, arguments.output.path());
+    let games = &arguments.games;
+    let path = arguments.output.path();
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
     let mut session =
         Session::open("review", Reading { skips: Some(&arguments.skips), ..Reading::from(games) }, console)?;
@@ -74,7 +77,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let name = format_name(&format);
     let out = session.output(path, if format == Format::Pgn { Writes::Games } else { Writes::Other(&name) })?;
 
-    let (paint, player) = (console.paint(path), games.selection.player.first().cloned());
+    let paint = console.paint(path);
+    let player = games.selection.player.first().cloned();
     let reviewer = Reviewer { format, paint, repertoire, makes_puzzles: puzzles.is_some() };
     let mut printer = Printer::new(out, puzzles, &reviewer, player, session.plan().shard_index());
     printer.names_files = games.files.len() > 1 || games.files.iter().any(|file| file.is_dir());
@@ -90,8 +94,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
 
 fn read_repertoire(file: &Path, arguments: &Arguments, console: &Console) -> Result<(KnownLines, Exit), Failure> {
     let games = GameArgs { files: vec![file.to_owned()], text: arguments.games.text, ..GameArgs::default() };
-    let (mut session, mut lines) = (Session::open("review", &games, console)?, KnownLines::default());
-    session.gather(Learn, |batch| lines.merge(batch))?;
+    let mut session = Session::open("review", &games, console)?;
+    let mut lines = KnownLines::default();
+    session.gather(ReadRepertoire, |batch| lines.merge(batch))?;
     match session.finish([], Exit::Success)? {
         exit if exit == Exit::JobNotDone || lines.is_empty() => {
             Err(Failure::new(format!("no repertoire could be read from {}", file.display())))
@@ -100,9 +105,9 @@ fn read_repertoire(file: &Path, arguments: &Arguments, console: &Console) -> Res
     }
 }
 
-struct Learn;
+struct ReadRepertoire;
 
-impl Job for Learn {
+impl Job for ReadRepertoire {
     type Batch = KnownLines;
 
     fn needs(&self) -> Needs {

@@ -1,11 +1,11 @@
-//! Writing reviews in the order of the games, and what is said of them all.
+//! Writing the reviews in the order of the games, and then the summary of them all.
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 use serde_json::json;
 
-use super::reviewer::{Format, Piece, Reviewed, Reviewer};
+use super::reviewer::{Format, ReviewOutput, Reviewed, Reviewer};
 use crate::cli::console::{Console, Paint};
 use crate::cli::findings::write_json_line;
 use crate::cli::report_text::write_table;
@@ -26,7 +26,7 @@ pub(super) struct Printer {
     paint: Paint,
     player: Option<(String, PlayerReview)>,
     shard: Option<u64>,
-    /// A game's number alone would not tell which it is.
+    /// Whether to name each game's file too. With several files, a number alone does not identify a game.
     pub names_files: bool,
     page: GamePage,
     /// The text of a player's first game, which is shown if it is the only one.
@@ -73,7 +73,7 @@ impl Printer {
 
     pub fn print(&mut self, batch: Vec<io::Result<Reviewed>>, file: &str, number_base: u64) -> io::Result<()> {
         for reviewed in batch {
-            let Reviewed { number, is_judged, has_moves, piece, for_player, puzzles } = reviewed?;
+            let Reviewed { number, is_judged, has_moves, output, for_player, puzzles } = reviewed?;
             let game = number_base + number.unwrap_or(0);
             let name = || if self.names_files { format!("{game} of {}", printable(file)) } else { game.to_string() };
             self.games += u64::from(number.is_some());
@@ -86,26 +86,26 @@ impl Printer {
                 *count += puzzles.len() as u64;
                 puzzles.iter().try_for_each(|puzzle| puzzle.write_pgn(&mut *out))?;
             }
-            match piece {
-                Piece::Text(..) if self.player.is_some() && self.games > 1 => {}
-                Piece::Text(title, text) => {
+            match output {
+                ReviewOutput::Text(..) if self.player.is_some() && self.games > 1 => {}
+                ReviewOutput::Text(title, text) => {
                     let title =
                         self.paint.bold(format!("Game {}: {}", name(), title.trim()).trim_end_matches([':', ' ']));
                     let out: &mut dyn Write = if self.player.is_some() { &mut self.first_text } else { &mut self.out };
                     out.write_all(&[title.as_bytes(), b"\n", &text, b"\n"].concat())?;
                 }
-                Piece::Json(record) => {
+                ReviewOutput::Json(record) => {
                     write_json_line(&mut self.out, &GameLine { file, game, record, shard: self.shard })?
                 }
-                Piece::Article(article) => self.page.add(article)?,
-                Piece::Pgn(text) => self.out.write_all(&text)?,
-                Piece::Nothing => {}
+                ReviewOutput::Article(article) => self.page.add(article)?,
+                ReviewOutput::Pgn(text) => self.out.write_all(&text)?,
+                ReviewOutput::Nothing => {}
             }
         }
         self.out.flush()
     }
 
-    /// Gives the outputs, complete.
+    /// Writes the summary, and returns the finished outputs.
     pub fn finish(mut self, page_name: &str, has_engine: bool, console: &Console) -> io::Result<Vec<Output>> {
         let remedy = (self.lacks_evaluations && !has_engine).then_some(REMEDY);
         let player = self.player.take().filter(|_| self.games > 0);
@@ -134,14 +134,16 @@ impl Printer {
         }
         self.out.flush()?;
         let puzzles = self.puzzles.as_ref().map(|(_, count)| format!(", and made {}", counted(*count, "puzzle")));
-        let (judged, games) = (grouped(self.judged), counted(self.games, "game"));
+        let judged = grouped(self.judged);
+        let games = counted(self.games, "game");
         let remedy = remedy.map_or(String::new(), |remedy| format!("; {remedy}"));
         console.tell(&format!("Reviewed {judged} of {games}{}{remedy}.", puzzles.unwrap_or_default()));
         Ok(self.puzzles.map(|(out, _)| out).into_iter().chain([self.out]).collect())
     }
 
     fn write_player(&mut self, name: &str, review: &PlayerReview) -> io::Result<()> {
-        let (out, paint) = (&mut self.out, self.paint);
+        let out = &mut self.out;
+        let paint = self.paint;
         writeln!(
             out,
             "{}\n{}",

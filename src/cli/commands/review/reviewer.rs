@@ -1,4 +1,4 @@
-//! The work on one game, once any engine has had its say.
+//! Reviewing one game, after the engine, if there is one, has analysed it.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -35,8 +35,8 @@ pub(super) struct Reviewer {
 }
 
 /// What a game adds to the output.
-pub(super) enum Piece {
-    /// Its title, and what follows that.
+pub(super) enum ReviewOutput {
+    /// The game's title, and the text under it.
     Text(String, Vec<u8>),
     Json(Box<GameRecord>),
     Article(Article),
@@ -45,35 +45,36 @@ pub(super) enum Piece {
 }
 
 pub(super) struct Reviewed {
-    /// `None` for text that is no game.
+    /// The game's number, or `None` for text that is not a game.
     pub number: Option<u64>,
     pub is_judged: bool,
     pub has_moves: bool,
-    pub piece: Piece,
+    pub output: ReviewOutput,
     pub for_player: Option<Box<PlayerGame>>,
     pub puzzles: Vec<Game>,
 }
 
 impl Reviewer {
     pub fn review(&self, facts: &GameFacts<'_>, analysis: Option<&Analysis>) -> io::Result<Reviewed> {
-        let (view, side) = (&facts.game, facts.side());
+        let view = &facts.game;
+        let side = facts.side();
         if self.format == Format::Html {
             require_room_on_page(view)?;
         }
         let review = GameReview::of(facts, analysis, self.repertoire.as_deref());
-        let piece = match self.format {
-            Format::Text if review.eval_graph.is_none() && review.deviation.is_none() => Piece::Nothing,
+        let output = match self.format {
+            Format::Text if review.eval_graph.is_none() && review.deviation.is_none() => ReviewOutput::Nothing,
             Format::Text => self.text(facts, &review)?,
-            Format::Json => Piece::Json(Box::new(game_record(facts, &review))),
+            Format::Json => ReviewOutput::Json(Box::new(game_record(facts, &review))),
             Format::Html => {
                 let shown = shown_with_review(view, &review, analysis).map_err(io::Error::other)?;
-                Piece::Article(Article::of(&shown, side, Some(review_of_game(&review, &shown)?))?)
+                ReviewOutput::Article(Article::of(&shown, side, Some(review_of_game(&review, &shown)?))?)
             }
             Format::Pgn => {
                 let mut text = Vec::new();
                 write_hidden_text(&mut text, view);
                 annotated(view, &review, analysis).map_err(io::Error::other)?.write_pgn(&mut text)?;
-                Piece::Pgn(text)
+                ReviewOutput::Pgn(text)
             }
         };
         let has_puzzles = self.makes_puzzles && !review.faults.is_empty();
@@ -83,15 +84,16 @@ impl Reviewer {
             number: Some(facts.place_in_file.number),
             is_judged: review.eval_graph.is_some(),
             has_moves: view.history.len() > 0,
-            piece,
+            output,
             puzzles: puzzles.unwrap_or_default(),
             for_player: side.map(|side| Box::new(PlayerGame::of(facts, side, review))),
         })
     }
 
-    fn text(&self, facts: &GameFacts<'_>, review: &GameReview) -> io::Result<Piece> {
-        let (heading, start, mut text) =
-            (Heading::of_view(&facts.game), facts.game.history.start(), Vec::with_capacity(2048));
+    fn text(&self, facts: &GameFacts<'_>, review: &GameReview) -> io::Result<ReviewOutput> {
+        let heading = Heading::of_view(&facts.game);
+        let start = facts.game.history.start();
+        let mut text = Vec::with_capacity(2048);
         let about = [Some(heading.occasion), facts.opening().map(|opening| opening.to_string())];
         about.into_iter().flatten().filter(|line| !line.is_empty()).try_for_each(|line| writeln!(text, "{line}"))?;
         if review.eval_graph.is_some() {
@@ -107,15 +109,15 @@ impl Reviewer {
             writeln!(text, "{} {}", self.paint.bold(fault.label()), fault.description(Color::White))?;
         }
         review.deviation.iter().try_for_each(|left| writeln!(text, "{}", left.sentence()))?;
-        Ok(Piece::Text(format!("{} {}", heading.title, heading.result), text))
+        Ok(ReviewOutput::Text(format!("{} {}", heading.title, heading.result), text))
     }
 
-    /// Text that no game follows, which annotated games keep.
+    /// Handles the text after a file's last game, which only PGN output keeps.
     pub fn trailing(&self, facts: &GameFacts<'_>) -> Reviewed {
         let mut text = Vec::new();
         write_hidden_text(&mut text, &facts.game);
-        let piece = if self.format == Format::Pgn { Piece::Pgn(text) } else { Piece::Nothing };
-        Reviewed { number: None, is_judged: false, has_moves: false, piece, for_player: None, puzzles: Vec::new() }
+        let output = if self.format == Format::Pgn { ReviewOutput::Pgn(text) } else { ReviewOutput::Nothing };
+        Reviewed { number: None, is_judged: false, has_moves: false, output, for_player: None, puzzles: Vec::new() }
     }
 }
 

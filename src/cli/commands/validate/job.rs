@@ -1,4 +1,4 @@
-//! What the workers keep of each game.
+//! The job of `validate`: what the worker threads record about each game.
 
 use crate::chess::rules::Ending;
 use crate::cli::findings::Diagnostic;
@@ -20,7 +20,7 @@ pub(super) enum Format {
 pub(super) struct Validate {
     pub format: Format,
     pub least: Severity,
-    /// For each code.
+    /// The most findings to show for each code.
     pub max_shown: u64,
     pub each: bool,
     pub allowed: Vec<Code>,
@@ -54,9 +54,9 @@ impl Tally {
 }
 
 pub(super) struct Entry {
-    /// The game's number within the chunk, unless the entry is about no game.
+    /// The game's number within the chunk, or `None` if the entry is about text outside any game.
     pub number: Option<u64>,
-    /// "A - B", for text.
+    /// The players as "A - B", for the text formats.
     pub players: Option<String>,
     pub content: Content,
 }
@@ -91,7 +91,7 @@ impl Validate {
                     Format::Short | Format::Json => (Diagnostic::brief(fault, location), None),
                 };
                 diagnostic.name_remedy(fault, needed);
-                // Text between games is no part of either.
+                // Text between two games belongs to neither of them.
                 let is_outside = self.format == Format::Text && fault.span.start < game.start();
                 batch.entries.push(Entry {
                     number: (!is_outside).then_some(input.number()),

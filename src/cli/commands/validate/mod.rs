@@ -1,3 +1,5 @@
+//! The `validate` command, which replays games and reports their faults.
+
 mod job;
 mod printer;
 
@@ -48,7 +50,7 @@ pub(crate) struct Arguments {
     games: GameArgs,
 }
 
-/// How many findings of one code text shows.
+/// How many findings of each code the text format shows without `--all`.
 const FIRST_FEW: u64 = 5;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {

@@ -54,7 +54,8 @@ impl Printer {
     pub fn print(&mut self, out: &mut impl Write, delivery: Delivery<'_, Batch>) -> io::Result<()> {
         let Delivery { batch, file, number_base, origin, .. } = delivery;
         self.tally.merge(&batch.tally);
-        let (mut text, shown_file) = (Vec::new(), printable(file));
+        let mut text = Vec::new();
+        let shown_file = printable(file);
         for Entry { number, players, content } in batch.entries {
             let game = number.map(|number| number_base + number).filter(|&game| game > 0);
             let title = || {
@@ -81,9 +82,11 @@ impl Printer {
                     }
                 }
                 Content::Game { location, summary, plies, outcome } if self.format == Format::Json => {
-                    let (location, fen) = (origin.plus(location), summary.last.map(|last| last.fen()));
-                    let (status, result, ending) =
-                        (summary.status.name(), outcome.name(), summary.ending.map(Ending::name));
+                    let location = origin.plus(location);
+                    let fen = summary.last.map(|last| last.fen());
+                    let status = summary.status.name();
+                    let result = outcome.name();
+                    let ending = summary.ending.map(Ending::name);
                     let rest = GameJson {
                         line: location.line,
                         offset: location.offset,
@@ -102,8 +105,9 @@ impl Printer {
                     } else {
                         summary.status.name().to_owned()
                     };
-                    let (line, title, length) =
-                        (origin.plus(location).line, title().unwrap_or_default(), counted(plies as u64, "ply"));
+                    let line = origin.plus(location).line;
+                    let title = title().unwrap_or_default();
+                    let length = counted(plies as u64, "ply");
                     let ending = summary.ending.map_or(String::new(), |ending| format!(", {}", ending.name()));
                     writeln!(text, "{shown_file}:{line}: {title}: {status}, {length}, {outcome}{ending}")?;
                 }
@@ -133,9 +137,9 @@ impl Printer {
             Format::Json => write_json_line(out, &self.json_summary(totals)),
             _ if console.is_quiet => Ok(()),
             Format::Text => out.write_all(self.text_summary(totals, self.paint).as_bytes()),
-            Format::Short => {
-                out.flush().map(|()| console.print_aside(self.text_summary(totals, console.paint_aside()).trim_end()))
-            }
+            Format::Short => out
+                .flush()
+                .map(|()| console.print_to_stderr(self.text_summary(totals, console.stderr_paint()).trim_end())),
         }
     }
 
@@ -203,7 +207,7 @@ impl Printer {
                 self.max_shown
             );
         }
-        // The short format does not try the rest of a game, so it cannot tell.
+        // The short format does not try repairs against the rest of a game, so it cannot tell what `fix` would mend.
         if self.tally.mendable > 0 && self.format == Format::Text {
             text += &format!("`chesstool fix` would mend {}.\n", counted(self.tally.mendable, "finding"));
         }

@@ -1,3 +1,5 @@
+//! The `view` command, which shows games on a board that fills the terminal.
+
 mod spooled;
 
 use std::io::{self, IsTerminal};
@@ -17,7 +19,7 @@ use crate::cli::session::Session;
 use crate::cli::terminal::Terminal;
 use crate::runtime::io::{Framing, Inputs, Spool};
 use crate::ui::terminal::{Flow, Viewer};
-use spooled::{SpoolGames, SpooledGames, put_on};
+use spooled::{SpoolGames, SpooledGames, add_to_spool};
 
 /// Step through games on a board that fills the terminal
 #[derive(Debug, clap::Args)]
@@ -41,37 +43,36 @@ pub(crate) struct Arguments {
     input: InputArgs,
 }
 
-/// If the input is over by then and has no game, the screen is never opened.
-const PATIENCE: Duration = Duration::from_millis(150);
+/// How long to wait for the first game. If the input ends within this time and has no game, the screen is never opened.
+const FIRST_GAME_WAIT: Duration = Duration::from_millis(150);
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if !Terminal::is_there() {
         let remedy = "`chesstool board` prints a position, and `chesstool convert --to html` writes a page";
         return Err(Failure::new(format!("view needs a terminal; {remedy}")));
     }
-    // The reading may outlive this function, since a pipe can keep it waiting for ever.
+    // The console is leaked because the reading thread may outlive this function: a pipe can keep it waiting for ever.
     let held: &'static Console = Box::leak(Box::new(Console::holding_messages()));
     let mut session = open(arguments, held)?;
-    let (spool, is_growing) = (Arc::new(Spool::new()?), Arc::new(AtomicBool::new(true)));
-    let (job, games) = (
-        SpoolGames(session.plan().source.framing),
-        SpooledGames::new(spool.clone(), is_growing.clone(), session.plan().clone()),
-    );
+    let spool = Arc::new(Spool::new()?);
+    let is_growing = Arc::new(AtomicBool::new(true));
+    let job = SpoolGames(session.plan().source.framing);
+    let games = SpooledGames::new(spool.clone(), is_growing.clone(), session.plan().clone());
     let reader = std::thread::Builder::new().spawn({
         let spool = spool.clone();
         move || {
-            let read = session.run(job, |delivery| put_on(&spool, delivery));
+            let read = session.run(job, |delivery| add_to_spool(&spool, delivery));
             is_growing.store(false, Ordering::SeqCst);
             read.and_then(|_| session.finish([], Exit::Success))
         }
     })?;
 
     let started = Instant::now();
-    while spool.count() == 0 && !reader.is_finished() && started.elapsed() < PATIENCE {
+    while spool.count() == 0 && !reader.is_finished() && started.elapsed() < FIRST_GAME_WAIT {
         std::thread::sleep(Duration::from_millis(1));
     }
     let shown = show(Viewer::new(games), &spool, &reader, held, console);
-    held.held_messages().iter().for_each(|message| console.print_aside(message));
+    held.held_messages().iter().for_each(|message| console.print_to_stderr(message));
     shown?;
     match reader.is_finished().then(|| reader.join()) {
         Some(Ok(Ok(Exit::Success))) if spool.count() == 0 && held.held_messages().is_empty() => {
@@ -91,7 +92,7 @@ fn open<'a>(arguments: &Arguments, console: &'a Console) -> Result<Session<'a>, 
         input: arguments.input.clone(),
     };
     if let Some(fen) = option_values::as_fen(&arguments.source) {
-        let position = option_values::position("FEN", Some(&fen), console.paint_aside())?;
+        let position = option_values::position("FEN", Some(&fen), console.stderr_paint())?;
         let line = if fen.contains('/') { fen.replace(['\n', '\r'], " ") } else { position.fen() };
         let reading = Reading { framing: Framing::Lines, ..Reading::from(&games) };
         return Session::over(Inputs::argument("FEN", &line), reading, console);
@@ -115,7 +116,8 @@ fn show(
     if is_empty() {
         return Ok(());
     }
-    let (mut terminal, mut messages_told) = (Terminal::take_over(console)?, 0);
+    let mut terminal = Terminal::take_over(console)?;
+    let mut messages_told = 0;
     while !is_empty() {
         let messages = held.held_messages();
         if let Some(latest) = messages[messages_told..].last() {
@@ -124,9 +126,9 @@ fn show(
         messages_told = messages.len();
         viewer.work()?;
         terminal.draw(|buffer, look| viewer.draw(buffer, look))?;
-        let mut patience = if viewer.is_busy() { Duration::ZERO } else { Terminal::IDLE };
+        let mut timeout = if viewer.is_busy() { Duration::ZERO } else { Terminal::IDLE };
         // Keys that are held down may come faster than screens can be drawn.
-        while let Some(input) = terminal.input(std::mem::take(&mut patience))? {
+        while let Some(input) = terminal.input(std::mem::take(&mut timeout))? {
             if viewer.take(input)? == Flow::Quit {
                 return Ok(());
             }

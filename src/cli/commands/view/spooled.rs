@@ -1,4 +1,4 @@
-//! The viewer's games: put on a spool by the pipeline, and replayed only when they are looked at.
+//! The viewer's games. The pipeline adds them to a spool, and each is replayed only when it is looked at.
 
 use std::io;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::runtime::io::{Framing, Spool, SpooledGame};
 use crate::runtime::pipeline::{Delivery, InputGame, Job, Needs, Plan};
 use crate::ui::terminal::{Collection, Extent, OpenedGame};
 
-/// Of one kind, a game shows no more findings than this.
+/// The most findings of each code that are shown for one game.
 const MAX_FINDINGS: usize = 20;
 
 pub(super) struct SpoolGames(pub Framing);
@@ -21,7 +21,7 @@ pub(super) struct SpoolGames(pub Framing);
 #[derive(Default)]
 pub(super) struct Batch {
     games: Vec<SpooledGame>,
-    /// Of those that cannot be read again from their file.
+    /// The text of the games that cannot be read again from their file.
     text: Vec<u8>,
 }
 
@@ -33,7 +33,8 @@ impl Job for SpoolGames {
     }
 
     fn game(&self, batch: &mut Batch, input: &InputGame<'_>) {
-        let (bytes, mut start) = (input.facts.to_be_shown(input.bytes()), input.provenance().start);
+        let bytes = input.facts.to_be_shown(input.bytes());
+        let mut start = input.provenance().start;
         if self.0 == Framing::Lines && matches!(bytes.trim_ascii().first(), None | Some(b'#')) {
             return;
         }
@@ -41,12 +42,13 @@ impl Job for SpoolGames {
             start = batch.text.len() as u64;
             batch.text.extend_from_slice(bytes);
         }
-        let (number, end) = (input.number(), start + bytes.len() as u64);
+        let number = input.number();
+        let end = start + bytes.len() as u64;
         batch.games.push(SpooledGame { number, start, end, is_truncated: input.is_truncated });
     }
 }
 
-pub(super) fn put_on(spool: &Spool, mut delivery: Delivery<'_, Batch>) -> io::Result<()> {
+pub(super) fn add_to_spool(spool: &Spool, mut delivery: Delivery<'_, Batch>) -> io::Result<()> {
     delivery.batch.games.iter_mut().for_each(|game| game.number += delivery.number_base);
     spool.add(delivery.file, delivery.plain_file, &delivery.batch.text, &delivery.batch.games)
 }
@@ -60,9 +62,11 @@ pub(super) struct SpooledGames {
 
 impl SpooledGames {
     pub fn new(spool: Arc<Spool>, is_growing: Arc<AtomicBool>, plan: Plan) -> Self {
-        let (language, least) = (plan.source.language, Options::new(Severity::Warning));
+        let language = plan.source.language;
+        let defaults = Options::new(Severity::Warning);
         let is_lined = plan.source.framing == Framing::Lines;
-        let parser = Parser::new(Options { language, advice: ADVICE, max_per_code: MAX_FINDINGS, is_lined, ..least });
+        let parser =
+            Parser::new(Options { language, advice: ADVICE, max_per_code: MAX_FINDINGS, is_lined, ..defaults });
         Self { spool, is_growing, plan, parser }
     }
 
@@ -84,7 +88,7 @@ fn read<'a>(parser: &'a mut Parser, text: &'a [u8], game: SpooledGame, depth: De
 
 impl Collection for SpooledGames {
     fn extent(&self) -> Extent {
-        // In this order, so that a count that is said to be final is.
+        // The flag is read before the count, so that a count that is reported as final really is final.
         let is_growing = self.is_growing.load(Ordering::SeqCst);
         Extent { count: self.spool.count(), is_growing }
     }
@@ -99,7 +103,8 @@ impl Collection for SpooledGames {
 
     fn open(&mut self, index: u64) -> io::Result<OpenedGame> {
         let (spooled, file, text) = self.spool.get(index)?;
-        let (number, selection) = (spooled.number, &self.plan.selection);
+        let number = spooled.number;
+        let selection = &self.plan.selection;
         if let Some(game) = self.position_game(&text) {
             return Ok(OpenedGame { game, step: 0, viewer: Color::White, file, number });
         }
