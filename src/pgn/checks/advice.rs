@@ -1,6 +1,6 @@
 //! What the writer of a bad move probably meant, judged by the moves that follow it.
 
-use super::written_line::{Effort, read_entries};
+use super::written_line::{StepBudget, read_entries};
 use crate::chess::notation::{Action, Language, Refusal, resolve, san, whole_move, without_signs};
 use crate::chess::rules::{Move, Position};
 use crate::finding::{Span, listed};
@@ -10,20 +10,21 @@ use crate::pgn::syntax::Lexer;
 const ENOUGH_PLIES: usize = 400;
 
 /// The moves left in the current line, without its variations, up to any unreadable one.
-fn rest_of_line(lexer: &Lexer<'_>, most: usize, effort: &mut Effort) -> Option<Vec<Action>> {
-    let entries = read_entries(lexer, most, effort).ok()?;
+fn rest_of_line(lexer: &Lexer<'_>, most: usize, budget: &mut StepBudget) -> Option<Vec<Action>> {
+    let entries = read_entries(lexer, most, budget).ok()?;
     Some(entries.iter().map_while(|entry| Some(entry.written?.action)).collect())
 }
 
 /// How many of `actions` can be played in turn, trying each reading of an ambiguous one.
 /// `None` if there are too many readings to try.
 fn playable(start: Position, actions: &[Action]) -> Option<usize> {
-    let (mut untried, mut furthest) = (vec![(start, 0)], 0);
-    let mut budget = 16 * actions.len() + 2000;
+    let mut untried = vec![(start, 0)];
+    let mut furthest = 0;
+    let mut tries_left = 16 * actions.len() + 2000;
     while let Some((position, ply)) = untried.pop() {
         furthest = furthest.max(ply);
         let Some(&action) = actions.get(ply) else { break };
-        budget = budget.checked_sub(1)?;
+        tries_left = tries_left.checked_sub(1)?;
         match resolve(&position, action) {
             Ok(played) => untried.push((position.after(played), ply + 1)),
             Err(Refusal::Ambiguous(readings)) => {
@@ -35,48 +36,58 @@ fn playable(start: Position, actions: &[Action]) -> Option<usize> {
     Some(furthest)
 }
 
-/// The readings of an ambiguous move with which the rest of the line is legal, if they can all be tried.
+/// The readings of an ambiguous move with which the rest of the line is legal. Returns `None` if there are too many
+/// possibilities to try.
 pub(super) fn fitting_readings(
     position: &Position,
     candidates: &[Move],
     lexer: &Lexer<'_>,
-    effort: &mut Effort,
+    budget: &mut StepBudget,
 ) -> Option<Vec<Move>> {
-    let (rest, mut fitting) = (rest_of_line(lexer, usize::MAX, effort)?, Vec::new());
+    let rest = rest_of_line(lexer, usize::MAX, budget)?;
+    let mut fitting = Vec::new();
     for &candidate in candidates {
         fitting.extend((playable(position.after(candidate), &rest)? == rest.len()).then_some(candidate));
     }
     Some(fitting)
 }
 
-pub(super) fn for_illegal(position: &Position, span: Span, lexer: &Lexer<'_>, effort: &mut Effort) -> Option<String> {
-    suggest(position, span.of(lexer.cursor.text), &rest_of_line(lexer, ENOUGH_PLIES, effort)?)
+pub(super) fn for_illegal(
+    position: &Position,
+    span: Span,
+    lexer: &Lexer<'_>,
+    budget: &mut StepBudget,
+) -> Option<String> {
+    suggest(position, span.of(lexer.cursor.text), &rest_of_line(lexer, ENOUGH_PLIES, budget)?)
 }
 
-/// The legal moves that look most like `written`, when no moves follow it.
+/// Advice that names the legal moves that look most like `written`. This is for a move that no other moves follow.
 pub(crate) fn near_move(position: &Position, written: &[u8]) -> Option<String> {
     suggest(position, written, &[])
 }
 
-/// The languages in which the word at `span` is a move, and the most moves after it replay.
+/// Up to two languages in which the word at `span` is a move. Those in which most of the following moves replay are
+/// chosen.
 pub(super) fn other_language(
     position: &Position,
     span: Span,
     lexer: &Lexer<'_>,
-    effort: &mut Effort,
+    budget: &mut StepBudget,
 ) -> Option<Vec<&'static Language>> {
     let bare = without_signs(span.of(lexer.cursor.text));
     let scored = Language::ALL.iter().filter(|language| whole_move(bare, language).is_some()).map(|language| {
         let mut again = lexer.clone();
-        (again.language, again.cursor.at) = (language, span.start);
-        (rest_of_line(&again, ENOUGH_PLIES, effort).and_then(|rest| playable(*position, &rest)).unwrap_or(0), language)
+        again.language = language;
+        again.cursor.at = span.start;
+        (rest_of_line(&again, ENOUGH_PLIES, budget).and_then(|rest| playable(*position, &rest)).unwrap_or(0), language)
     });
     let scored: Vec<_> = scored.collect();
     let best = scored.iter().map(|(plies, _)| *plies).max()?;
     Some(scored.iter().filter(|(plies, _)| *plies == best).take(2).map(|(_, language)| *language).collect())
 }
 
-/// Prefers a move with which all of `rest` replays, then one that is spelt nearly alike.
+/// Suggests legal moves that `written` may have meant. A move with which all of `rest` replays is preferred, and then
+/// one whose spelling is closest.
 fn suggest(position: &Position, written: &[u8], rest: &[Action]) -> Option<String> {
     let significant =
         |text: &[u8]| -> Vec<u8> { text.iter().filter(|byte| !b"x+#=!?".contains(byte)).take(12).copied().collect() };
@@ -87,7 +98,7 @@ fn suggest(position: &Position, written: &[u8], rest: &[Action]) -> Option<Strin
         let spellings = [significant(spelt.as_bytes()), position.uci(played).into_bytes()];
         let distance =
             spellings.iter().map(|spelling| strsim::generic_damerau_levenshtein(spelling, &written)).min()?;
-        // An unlike move is worth naming only if a long run of later moves bears it out.
+        // A move that is spelt very differently is worth naming only if a long run of later moves supports it.
         if distance <= 1 || rest.len() >= 6 {
             let reach = playable(position.after(played), rest).unwrap_or(0);
             if distance <= 1 || reach == rest.len() {

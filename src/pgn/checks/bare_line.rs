@@ -5,7 +5,8 @@ use crate::chess::notation::{FenFault, looks_like_fen, read_epd};
 use crate::finding::{Code, Span};
 use crate::pgn::syntax::Cursor;
 
-/// The FEN in a line that starts like UCI's `position` command or is just a FEN, and where the moves start.
+/// Reads the start of a line, which may look like UCI's `position` command or be just a FEN. Returns the span of the
+/// FEN, if there is one, and the offset at which the moves start.
 pub(crate) fn line_prefix(line: &[u8], at: usize) -> (Option<Span>, usize) {
     let mut cursor = Cursor::new(line, at);
     cursor.skip_spaces_and_padding();

@@ -1,19 +1,19 @@
 //! The state of a replay, which every check of the moves looks at.
 
-use super::number_run::Run;
+use super::number_run::NumberRun;
 use super::slips::Suspects;
-use super::written_line::Effort;
-use super::{Faults, Number};
+use super::written_line::StepBudget;
+use super::{Faults, MoveNumber};
 use crate::chess::notation::Language;
 use crate::chess::rules::{Color, Ending, History, Move, MoveEntry, Position};
 use crate::finding::{Severity, Span};
 use crate::pgn::syntax::{Header, Kind, Lexer};
 
-/// Whether to work out the advice and the repairs for bad moves, which means trying the rest of the game.
+/// Whether to work out advice and repairs for bad moves. That is costly, since it means trying the rest of the game.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Advice {
     Omitted,
-    /// With the caller's words for choosing to read in a language.
+    /// Give advice. The function returns the caller's wording for how to select a language of piece letters.
     Given(fn(&Language) -> String),
 }
 
@@ -26,13 +26,13 @@ impl Advice {
 /// A line of play, as far as it has been read.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct OpenLine {
-    /// By side to move. Each move writes over the older one, so the position before the last move,
-    /// from which a variation starts, is kept at no cost.
+    /// The last two positions, indexed by side to move. Each move overwrites the older one. The position before the
+    /// last move, from which a variation starts, is thus kept at no cost.
     pub positions: [Position; 2],
     pub turn: Color,
     /// The length of the history when the line began.
     pub first_ply: usize,
-    /// Where its text starts.
+    /// The offset at which the line's text starts.
     pub text_start: usize,
 }
 
@@ -47,7 +47,7 @@ impl OpenLine {
     }
 }
 
-/// A line that waits for a variation to close.
+/// A line of play that is suspended until one of its variations closes.
 #[derive(Debug, Clone)]
 pub(crate) struct Suspended {
     pub line: OpenLine,
@@ -58,7 +58,7 @@ pub(crate) struct Suspended {
 
 /// Whether the main line has reached an automatic draw.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Draw {
+pub(crate) enum DrawState {
     NotYet,
     Reached(Ending),
     Reported,
@@ -66,7 +66,7 @@ pub(crate) enum Draw {
 
 /// The token before the current one, as far as the export format cares.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Previous {
+pub(crate) enum PreviousToken {
     Nothing,
     Move,
     Nag,
@@ -74,7 +74,7 @@ pub(crate) enum Previous {
     Other,
 }
 
-impl Previous {
+impl PreviousToken {
     pub fn of(kind: Kind) -> Self {
         match kind {
             Kind::Move(_) => Self::Move,
@@ -91,7 +91,7 @@ impl Previous {
     }
 }
 
-/// Where a replay stands, and what it has found. Each check of the moves is a method of this.
+/// The state of a replay, and the faults that it has found. Each check of the moves is a method of this type.
 pub(crate) struct Checker<'r, 't> {
     pub lexer: &'r mut Lexer<'t>,
     pub header: &'r Header,
@@ -101,20 +101,20 @@ pub(crate) struct Checker<'r, 't> {
     pub suspended: &'r mut Vec<Suspended>,
     pub advice: Advice,
     pub line: OpenLine,
-    pub draw: Draw,
-    /// A move number that waits for its move.
-    pub number: Option<Number>,
-    /// Kept only when notes are wanted.
-    pub previous: Previous,
-    /// For spelling a move, when notes are wanted.
+    pub draw: DrawState,
+    /// A move number that has been read, but whose move has not.
+    pub number: Option<MoveNumber>,
+    /// The previous token. This is kept up to date only when notes are wanted.
+    pub previous: PreviousToken,
+    /// A buffer for writing a move in SAN, used when notes are wanted.
     pub(super) scratch: Vec<u8>,
     /// The FEN tag's value, if the game starts from a position of its own.
     pub set_up: Option<Span>,
-    /// The wrong numbers that the current line, and those around it, are in the midst of.
-    pub(super) runs: Vec<Run>,
-    /// By where their text starts: the open lines that have been searched for slips.
+    /// The unfinished runs of wrong move numbers in the current line and in the lines that enclose it.
+    pub(super) runs: Vec<NumberRun>,
+    /// The open lines that have been searched for slips, each as the offset of its text and what the search found.
     pub(super) searched: Vec<(usize, Suspects)>,
-    pub(super) effort: Effort,
+    pub(super) budget: StepBudget,
 }
 
 impl<'r, 't> Checker<'r, 't> {
@@ -131,20 +131,19 @@ impl<'r, 't> Checker<'r, 't> {
         Self {
             lexer,
             header,
-
             history,
             faults,
             suspended,
             advice,
             line,
-            draw: Draw::NotYet,
+            draw: DrawState::NotYet,
             number: None,
-            previous: Previous::Nothing,
+            previous: PreviousToken::Nothing,
             scratch: Vec::new(),
             set_up,
             runs: Vec::new(),
             searched: Vec::new(),
-            effort: Effort::FOR_A_GAME,
+            budget: StepBudget::FOR_A_GAME,
         }
     }
 
@@ -178,20 +177,20 @@ impl<'r, 't> Checker<'r, 't> {
             && self.is_watching_for_draw()
             && let Some(ending) = self.history.automatic_draw(self.line.position())
         {
-            self.draw = Draw::Reached(ending);
+            self.draw = DrawState::Reached(ending);
         }
     }
 
     pub fn is_watching_for_draw(&self) -> bool {
-        self.draw == Draw::NotYet && self.in_main_line() && self.faults.wants(Severity::Warning)
+        self.draw == DrawState::NotYet && self.in_main_line() && self.faults.wants(Severity::Warning)
     }
 
-    /// Drops what is known only of the current line, which has ended.
+    /// Drops the cached search for slips in the current line, which has ended.
     pub fn forget_line(&mut self) {
         self.searched.pop_if(|(start, _)| *start == self.line.text_start);
     }
 
-    /// Drops what was found in the variations that are open, the outermost from `offset` on.
+    /// Drops the faults and the runs of wrong numbers in the open variations. The outermost of them starts at `offset`.
     pub fn forget_variations_from(&mut self, offset: usize) {
         self.faults.forget_from(offset);
         self.runs.retain(|run| run.depth == 0);

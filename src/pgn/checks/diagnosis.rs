@@ -1,39 +1,39 @@
-//! What happened to a line of play that has a bad move or a false mark, judged by the whole line.
+//! Diagnosing a bad move or a false mark by examining the whole line of play in which it stands.
 
 use super::Checker;
 use super::slips::{self, Slip, Suspects};
-use super::written_line::{Entry, read_entries, replays};
+use super::written_line::{LineMove, read_entries, replays};
 use crate::chess::notation::{legal_move, move_label, san};
 use crate::chess::rules::{Color, Position};
 use crate::finding::{Span, excerpt, listed};
 
-/// How many plies from its place a variation is looked for.
+/// How many plies back to look for the position to which a misplaced variation belongs.
 const FURTHEST_MISPLACEMENT: usize = 4;
 
 impl Checker<'_, '_> {
-    /// The position after so many plies of the path to the current one.
+    /// The position after `ply` plies on the path from the start of the game to the current position.
     fn position_at(&mut self, ply: usize) -> Option<Position> {
-        self.effort.spend(ply).ok()?;
+        self.budget.spend(ply).ok()?;
         self.history.positions().nth(ply).map(|(position, _)| position)
     }
 
-    /// Where the current line starts, and all its moves, the later ones too.
-    fn whole_line(&mut self) -> Option<(Position, Vec<Entry>)> {
-        let entries = read_entries(&self.lexer_at_line_start(), usize::MAX, &mut self.effort).ok()?;
+    /// The position in which the current line starts, and all its moves, including those not yet replayed.
+    fn whole_line(&mut self) -> Option<(Position, Vec<LineMove>)> {
+        let entries = read_entries(&self.lexer_at_line_start(), usize::MAX, &mut self.budget).ok()?;
         Some((self.position_at(self.line.first_ply)?, entries))
     }
 
-    /// The slips that would explain the current line, which is searched only once.
+    /// The slips that would explain the current line. The result is cached, so each line is searched only once.
     pub(super) fn suspects(&mut self) -> Suspects {
         if let Some((_, known)) = self.searched.last().filter(|(start, _)| *start == self.line.text_start) {
             return known.clone();
         }
         let spelling = (self.text(), self.lexer.language);
-        // No other move can stand in for one that is missing.
+        // If a move is missing, changing another move cannot be the right repair.
         let found = if self.earlier_gap().is_some() {
             Some(Vec::new())
         } else {
-            self.whole_line().and_then(|(start, entries)| slips::find(start, &entries, spelling, &mut self.effort).ok())
+            self.whole_line().and_then(|(start, entries)| slips::find(start, &entries, spelling, &mut self.budget).ok())
         };
         let suspects = match found {
             None => Suspects::Unknown,
@@ -63,26 +63,28 @@ impl Checker<'_, '_> {
         Some(format!("did you mean {}? The whole line then replays.", listed(slips.iter().map(name), "or")))
     }
 
-    /// A cause of the refused move at the end of the line so far, other than a slip of the pen.
+    /// Looks for a reason, other than a typing error, why the current move was refused: the wrong side to move, a move
+    /// given twice, or a misplaced variation.
     pub(super) fn structural_cause(&mut self, has_gap: bool) -> Option<String> {
         let (start, entries) = self.whole_line()?;
         self.wrong_side_to_move(start, &entries)
-            // Players do repeat moves, and the loss of their opponent's reply looks the same but for the numbers.
+            // Players do repeat moves. If the reply between the two is lost, only the move numbers tell that apart from
+            // a move given twice.
             .or_else(|| if has_gap { None } else { self.move_given_twice(start, &entries) })
             .or_else(|| self.misplacement())
     }
 
-    fn wrong_side_to_move(&mut self, start: Position, entries: &[Entry]) -> Option<String> {
+    fn wrong_side_to_move(&mut self, start: Position, entries: &[LineMove]) -> Option<String> {
         let other = start.with_other_side_to_move().filter(|_| self.in_main_line() && self.set_up.is_some())?;
-        replays(other, entries, &mut self.effort).then(|| {
+        replays(other, entries, &mut self.budget).then(|| {
             format!("the FEN tag gives {} the move, but the game replays with {} to move", start.turn(), other.turn())
         })
     }
 
-    /// One ply or a pair of them, repeated to the letter or under the same number.
-    fn move_given_twice(&mut self, start: Position, entries: &[Entry]) -> Option<String> {
+    /// Looks for one ply, or a pair of plies, that is given twice: either exactly, or under the same move number.
+    fn move_given_twice(&mut self, start: Position, entries: &[LineMove]) -> Option<String> {
         let bad = self.history.len() - self.line.first_ply;
-        let label = |entry: &Entry| entry.number.map(|number| (number.value, number.dots > 1));
+        let label = |entry: &LineMove| entry.number.map(|number| (number.value, number.dots > 1));
         for (second, len) in (bad.saturating_sub(3)..=bad).rev().flat_map(|second| [(second, 1), (second, 2)]) {
             let Some(both) = second.checked_sub(len).and_then(|first| entries.get(first..second + len)) else {
                 continue;
@@ -97,7 +99,7 @@ impl Checker<'_, '_> {
             let is_alternative =
                 both[len].written.is_some_and(|written| legal_move(&position, written.action).is_some());
             let without = entries[..second].iter().chain(&entries[second + len..]);
-            if has_same_number && is_alternative || is_verbatim && replays(start, without, &mut self.effort) {
+            if has_same_number && is_alternative || is_verbatim && replays(start, without, &mut self.budget) {
                 let [first, second] = [0, len].map(|index| excerpt(both[index].span.of(self.text())));
                 let what = if len == 1 { format!("{}'s move", position.turn()) } else { "move".to_owned() };
                 let how = if is_verbatim { String::new() } else { format!(", as {first} and as {second}") };
@@ -107,14 +109,16 @@ impl Checker<'_, '_> {
         None
     }
 
-    /// Where the current variation belongs, if its number and its moves fit a position near its own.
+    /// Says where the current variation belongs, if its number and its moves fit a position near the one where it
+    /// stands.
     pub(super) fn misplacement(&mut self) -> Option<String> {
         let replaced = self.replaced_move()?;
-        let ((start, entries), own) = (self.whole_line()?, self.line.first_ply);
+        let (start, entries) = self.whole_line()?;
+        let own = self.line.first_ply;
         let number = entries.first()?.number;
-        let fits = |position: Position, replay: &mut Self| {
+        let fits = |position: Position, checker: &mut Self| {
             number.is_none_or(|number| number.fits(&position) && (number.dots > 1 || position.turn() == Color::White))
-                && replays(position, &entries, &mut replay.effort)
+                && replays(position, &entries, &mut checker.budget)
         };
         for ply in (own.saturating_sub(FURTHEST_MISPLACEMENT)..own).rev() {
             let position = self.position_at(ply)?;

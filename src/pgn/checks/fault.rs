@@ -1,8 +1,7 @@
-//! Findings as replay makes them: placed by offset, and carrying their repairs.
+//! Faults, which are findings as the replay produces them: located by byte offset, and carrying their repairs.
 
 use crate::chess::rules::Position;
-use crate::finding::Certainty;
-use crate::finding::{Code, Edit, Finding, Location, Severity, Span};
+use crate::finding::{Certainty, Code, Edit, Finding, Location, Severity, Span};
 use crate::pgn::checks::fault_summary::FaultSummary;
 
 #[derive(Debug, Clone)]
@@ -11,9 +10,9 @@ pub(crate) struct Fault {
     pub span: Span,
     pub message: String,
     pub help: Option<String>,
-    /// One repair, to be made whole or not at all.
+    /// The edits of one repair. Either all of them are applied or none.
     pub edits: Vec<Edit>,
-    /// For a fault about a move: its ply, and the position in which it is played.
+    /// The ply of the move and the position in which it is played, if the fault is about a move.
     pub at_move: Option<(usize, Position)>,
 }
 
@@ -45,7 +44,7 @@ impl Fault {
         self.code.severity() == Severity::Error
     }
 
-    /// That of its least certain edit.
+    /// The certainty of the repair, which is that of its least certain edit. `None` if there is no repair.
     pub fn certainty(&self) -> Option<Certainty> {
         self.edits.iter().map(|edit| edit.certainty).min()
     }
@@ -68,13 +67,13 @@ impl Fault {
 #[derive(Debug, Clone)]
 pub(crate) struct Faults {
     pub list: Vec<Fault>,
-    /// Those past the most that are kept of each code.
+    /// The faults that exceed the limit for their code, and are only counted.
     pub omitted: Vec<FaultSummary>,
     least: Severity,
     max_per_code: usize,
-    /// Of the warnings, only the traces of a wrong or missing move are wanted.
+    /// Whether the only warnings wanted are those that suggest a wrong or missing move.
     pub wants_only_traces: bool,
-    /// By code: how many the list holds.
+    /// How many faults of each code `list` holds.
     kept: [usize; Code::ALL.len()],
     /// A bit for each code that [`Self::report_once`] has reported.
     reported: u64,
@@ -115,13 +114,14 @@ impl Faults {
         severity >= self.least
     }
 
-    /// For a warning that takes work to look for.
+    /// Whether a warning with this code is wanted. Ask before a check that is costly.
     #[inline(always)]
     pub fn wants_warning(&self, code: Code) -> bool {
         self.wants(Severity::Warning) && (!self.wants_only_traces || code.may_betray_a_move())
     }
 
-    /// `describe` gives the message and `finish` adds to the fault; neither runs unless it is wanted.
+    /// Reports a fault. `describe` gives the message, and `finish` adds any help or repair. Neither is called unless
+    /// the fault's severity is wanted.
     #[inline(always)]
     pub fn report_with(
         &mut self,
@@ -153,12 +153,12 @@ impl Faults {
         self.report_with(code, span, describe, |fault| fault);
     }
 
-    /// Whether [`Self::report_once`] would now say nothing.
+    /// Whether [`Self::report_once`] has already reported this code in this game.
     pub fn has_reported(&self, code: Code) -> bool {
         self.reported & 1 << code as u32 != 0
     }
 
-    /// For a habit that runs through a game, and is one fault however often it shows.
+    /// Reports only the first fault with this code in a game. This suits a habit that runs through the whole game.
     pub fn report_once(&mut self, code: Code, span: Span, describe: impl FnOnce() -> String) {
         if !self.has_reported(code) {
             self.reported |= 1 << code as u32;

@@ -1,5 +1,5 @@
-//! Notes on how a game is laid out, against the export format. Only what misleads other programs
-//! carries a repair.
+//! Notes on where a game's layout departs from the export format. A note carries a repair only if the layout would
+//! mislead other programs.
 
 use super::Faults;
 use crate::finding::{Code, Edit, Span, listed};
@@ -60,7 +60,7 @@ pub(super) fn check_line_ends(text: &[u8], span: Span, faults: &mut Faults) {
         .filter(|at| text.get(at + 1) != Some(&b'\n'))
         .peekable();
     if let Some(&first) = lone_returns.peek() {
-        // Before a CRLF, a CR is a leftover of converting twice, not a line of its own.
+        // A CR just before a CRLF is left over from converting line ends twice, and does not end a line of its own.
         let edits = lone_returns.map(|at| {
             Edit::replace(Span::new(at, at + 1), if text[at + 1..].starts_with(b"\r\n") { "" } else { "\n" })
         });

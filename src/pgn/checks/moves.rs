@@ -1,9 +1,9 @@
-//! What a legal move's text claims beyond the move: its marks, its spelling and the form of its number.
+//! Checks of how a legal move is written: its check and capture marks, its spelling and the form of its number.
 
 use super::slips::Suspects;
 use super::text::removal;
 use super::written_line::{false_mark, says_capture};
-use super::{Checker, Draw, Number};
+use super::{Checker, DrawState, MoveNumber};
 use crate::chess::notation::{Language, Mark, Written, move_label, san, whole_move, write_san};
 use crate::chess::rules::{Ending, Move, Position};
 use crate::finding::{Certainty, Code, Edit, Severity, Span, excerpt};
@@ -14,7 +14,8 @@ impl Checker<'_, '_> {
         self.history.len() + 1
     }
 
-    /// `12. Nf3` or `12...Nf6`, numbered as the text counts.
+    /// Puts a move number before `word`, as in `12. Nf3` or `12...Nf6`. The number follows the text's own numbering,
+    /// even if that is wrong.
     pub(super) fn labelled(&self, position: &Position, word: &str) -> String {
         self.label_as_written(position) + position.turn().pick(" ", "") + word
     }
@@ -26,12 +27,13 @@ impl Checker<'_, '_> {
 
     /// Checks a legal move before it joins the line.
     pub fn check_move(&mut self, written: Written, span: Span, played: Move, after: &Position) {
-        let (before, ply) = (*self.line.position(), self.ply());
+        let before = *self.line.position();
+        let ply = self.ply();
         if self.faults.wants(Severity::Note) && self.number.is_none_or(|number| number.fits(&before)) {
             self.check_number_format(span);
         }
-        if let (Draw::Reached(ending), true) = (self.draw, self.in_main_line()) {
-            self.draw = Draw::Reported;
+        if let (DrawState::Reached(ending), true) = (self.draw, self.in_main_line()) {
+            self.draw = DrawState::Reported;
             self.report_play_after(ending, span);
         }
         let (code, complaint) = match false_mark(written.mark, after) {
@@ -44,7 +46,8 @@ impl Checker<'_, '_> {
             None if self.is_standard(played, span) => return,
             None => (Code::NonStandardMove, format!("is {} in Standard Algebraic Notation", san(&before, played))),
         };
-        let (standard, message) = (san(&before, played), format!("{} {complaint}", self.quoted(span)));
+        let standard = san(&before, played);
+        let message = format!("{} {complaint}", self.quoted(span));
         let respelling = Edit::replace(span, standard.as_bytes());
         let (help, edit) = if code.may_betray_a_move() {
             let (help, edit) = self.judge_false_mark(span, respelling);
@@ -54,7 +57,7 @@ impl Checker<'_, '_> {
         } else if whole_move(standard.as_bytes(), &Language::ENGLISH) == Some(written) {
             (None, Some(respelling))
         } else {
-            // An origin that is dropped, or a mark that is added, would hide what the writer saw.
+            // Dropping an origin or adding a mark could hide evidence that the writer had another position in mind.
             (None, Some(respelling.with_certainty(Certainty::IfMovesAreRight)))
         };
         self.faults.report_with(code, span, || message, |fault| fault.at_move(ply, &before).help(help).edits(edit));
@@ -67,7 +70,8 @@ impl Checker<'_, '_> {
         if is_by_count && self.header.date(self.text()).is_some_and(is_old) {
             return;
         }
-        let (position, ply) = (*self.line.position(), self.ply());
+        let position = *self.line.position();
+        let ply = self.ply();
         let message = format!("{} is played after the game was drawn by {ending}", self.quoted(span));
         let help = is_by_count.then(|| "before July 2014, this draw had to be claimed".to_owned());
         self.faults.report_with(
@@ -78,7 +82,8 @@ impl Checker<'_, '_> {
         );
     }
 
-    /// The advice and the repair for a false mark, which `stripping` would merely erase.
+    /// The advice and the repair for a false check or capture mark. `stripping` is the edit that merely removes the
+    /// mark, and is used only as a last resort.
     fn judge_false_mark(&mut self, span: Span, stripping: Edit) -> (Option<String>, Option<Edit>) {
         let suspects = if self.advice.is_given() { self.suspects() } else { Suspects::Unknown };
         (self.earlier_gap().or_else(|| self.name_suspects(&suspects, span)), suspects.edit(Some(stripping)))
@@ -108,9 +113,10 @@ impl Checker<'_, '_> {
     }
 
     fn check_number_format(&mut self, move_span: Span) {
-        let (position, text) = (self.line.position(), self.lexer.cursor.text);
+        let position = self.line.position();
+        let text = self.lexer.cursor.text;
         let label = || move_label(position);
-        let is_standard = |number: Number| {
+        let is_standard = |number: MoveNumber| {
             number.dots == position.turn().pick(1, 3)
                 && !number.span.of(text).iter().any(|&byte| is_space(byte))
                 && text[number.span.start] != b'0'
@@ -121,13 +127,13 @@ impl Checker<'_, '_> {
             None => self.faults.report_once(Code::MoveNumberFormat, move_span, || {
                 format!("this move has no number, which would be `{}`", label())
             }),
-            Some(Number { span, .. }) if !span.of(text).is_ascii() => {
+            Some(MoveNumber { span, .. }) if !span.of(text).is_ascii() => {
                 let describe = || format!("this number is `{}` in the export format", label());
                 self.faults.report_with(Code::MoveNumberFormat, span, describe, |fault| {
                     fault.edit(Edit::replace(span, label()))
                 });
             }
-            Some(number @ Number { span, .. }) if !is_standard(number) => {
+            Some(number @ MoveNumber { span, .. }) if !is_standard(number) => {
                 self.faults.report_once(Code::MoveNumberFormat, span, || {
                     format!("this number is `{}` and a space in the export format", label())
                 });

@@ -1,43 +1,43 @@
 //! A run of wrong move numbers, and what it means.
 
-use super::Number;
+use super::MoveNumber;
 use crate::chess::rules::Position;
 use crate::finding::{Edit, Span, excerpt};
 
-/// Wrong numbers that follow each other in one line of play, which are one fault.
+/// Consecutive wrong move numbers in one line of play, which are reported as one fault.
 #[derive(Debug, Clone)]
-pub(super) struct Run {
-    /// How many variations are open around it.
+pub(super) struct NumberRun {
+    /// How many variations enclose the run.
     pub depth: usize,
-    pub first: Number,
+    pub first: MoveNumber,
     pub first_move: Span,
     pub ply: usize,
     pub position: Position,
-    /// By how much the numbers before it were ahead already.
+    /// How many moves ahead the numbers already were before the run.
     pub earlier_lead: i64,
-    /// The least and the most by which its numbers are ahead.
+    /// The least and the greatest number of moves by which the run's numbers are ahead.
     pub leads: (i64, i64),
     pub has_wrong_side: bool,
     pub len: usize,
-    /// The true number of the last move in it.
+    /// The true number of the run's last move.
     pub last_move_number: u32,
-    /// It starts the game, which is set up.
+    /// Whether the run starts with the first number of a game that has a set-up position.
     pub opens_set_up_game: bool,
-    /// Why its variation's numbers are right, and the variation's place is not.
+    /// An explanation, if the numbers are right but their variation stands in the wrong place.
     pub misplacement: Option<String>,
     pub edits: Vec<Edit>,
 }
 
 /// What comes after a run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Sequel {
+pub(crate) enum RunEnd {
     RightNumber,
     /// The end of the line, or numbers that are wrong by another amount.
     NoRightNumber,
 }
 
-impl Run {
-    /// By how much its numbers are ahead, if that never changes.
+impl NumberRun {
+    /// How many moves ahead the run's numbers are, if that never changes and their dots all suit the side to move.
     pub fn steady_lead(&self) -> Option<i64> {
         (self.leads.0 == self.leads.1 && !self.has_wrong_side).then_some(self.leads.0)
     }
@@ -50,17 +50,19 @@ impl Run {
         self.leads.0 > self.earlier_lead && self.misplacement.is_none() && !self.is_numbered_from_elsewhere()
     }
 
-    /// `5. O-O`, as it is written.
+    /// The run's first number and move as they are written, such as `5. O-O`.
     pub fn quoted(&self, text: &[u8]) -> String {
         format!("{} {}", excerpt(self.first.span.of(text)), excerpt(self.first_move.of(text)))
     }
 
-    pub fn describe(&self, text: &[u8], sequel: Sequel) -> String {
-        let (side, due) = (self.position.turn(), i64::from(self.position.move_number()) + self.earlier_lead);
-        let (word, number) = (excerpt(self.first_move.of(text)), excerpt(self.first.span.of(text)));
+    pub fn describe(&self, text: &[u8], run_end: RunEnd) -> String {
+        let side = self.position.turn();
+        let due = i64::from(self.position.move_number()) + self.earlier_lead;
+        let word = excerpt(self.first_move.of(text));
+        let number = excerpt(self.first.span.of(text));
         let lost = self.leads.0 - self.earlier_lead;
         let meaning = match &self.misplacement {
-            _ if sequel == Sequel::RightNumber => String::new(),
+            _ if run_end == RunEnd::RightNumber => String::new(),
             _ if self.is_numbered_from_elsewhere() => ", by the FEN tag's count".to_owned(),
             Some(misplacement) => format!(": {misplacement}"),
             None if self.shows_gap() && self.len == 1 => ": a move may be missing before it".to_owned(),

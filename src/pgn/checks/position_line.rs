@@ -10,9 +10,9 @@ use crate::chess::rules::{Move, Position};
 use crate::finding::{Code, Span, excerpt};
 use crate::pgn::syntax::{Cursor, padding};
 
-/// All spans point into the text that the line was read from.
+/// A parsed line of FEN or EPD. All spans point into the text that the line was read from.
 pub(crate) struct PositionLine {
-    /// Without the space around it.
+    /// The line, without the white space around it.
     pub span: Span,
     pub position: Option<Position>,
     pub operations: Vec<Operation>,
@@ -22,7 +22,7 @@ pub(crate) struct PositionLine {
 }
 
 impl PositionLine {
-    /// `None` for a blank line, or a remark that starts with `#`.
+    /// Returns `None` for a blank line, or for a comment line that starts with `#`.
     pub fn read(text: &[u8], line: Span, language: &Language) -> Option<Self> {
         let mut cursor = Cursor::new(&text[..line.end], line.start);
         cursor.skip_spaces_and_padding();
@@ -36,8 +36,8 @@ impl PositionLine {
                 opcode: shifted(operation.opcode),
                 operands: operation.operands.into_iter().map(shifted).collect(),
             };
-            (line.operations, line.fields_end) =
-                (epd.operations.into_iter().map(moved).collect(), span.start + epd.fen.end);
+            line.operations = epd.operations.into_iter().map(moved).collect();
+            line.fields_end = span.start + epd.fen.end;
             epd.fen.position()
         });
         match position {
@@ -52,7 +52,7 @@ impl PositionLine {
         Some(line)
     }
 
-    /// The line of `pv`, and each move of `bm` as a line of its own.
+    /// The lines of play that solve the position: first the `pv` line, then each `bm` move as a line of its own.
     pub fn solutions(&self, text: &[u8], language: &Language) -> Vec<Vec<Move>> {
         let moves_of = |opcode: &[u8]| {
             let operation = self.operations.iter().find(|operation| operation.opcode.of(text) == opcode);
@@ -62,7 +62,8 @@ impl PositionLine {
         [moves_of(b"pv")].into_iter().chain(moves_of(b"bm").into_iter().map(|played| vec![played])).collect()
     }
 
-    /// Six fields; or for EPD four, and the operations as they were.
+    /// The line in normal form. The position is written with six fields, or with four if the line is an EPD without
+    /// move counters. Any operations follow unchanged.
     pub fn normal_form(&self, text: &[u8], position: &Position) -> Vec<u8> {
         let mut out = Vec::new();
         let has_counters = text[self.span.start..self.fields_end]
@@ -84,7 +85,7 @@ impl PositionLine {
     }
 }
 
-/// The same number of bytes.
+/// Replaces each byte of padding with a space, so that offsets stay the same.
 fn with_spaces_for_padding(line: &[u8]) -> Vec<u8> {
     let mut spaced = line.to_vec();
     for at in 0..line.len() {
@@ -93,7 +94,8 @@ fn with_spaces_for_padding(line: &[u8]) -> Vec<u8> {
     spaced
 }
 
-/// A `pv` is one line of play, which stops at its first error. Any other operation's moves are alternatives.
+/// Reads the moves of an operation. A `pv` is one line of play, which stops at its first error. The moves of any other
+/// operation are alternatives.
 fn read_moves(
     text: &[u8],
     operation: &Operation,
@@ -101,7 +103,9 @@ fn read_moves(
     language: &Language,
 ) -> (Vec<Move>, Vec<Fault>) {
     let mut moves = Vec::new();
-    let (is_line, mut faults, mut ply) = (operation.opcode.of(text) == b"pv", Vec::new(), 1);
+    let is_line = operation.opcode.of(text) == b"pv";
+    let mut faults = Vec::new();
+    let mut ply = 1;
     for &operand in &operation.operands {
         let word = operand.of(text);
         let digits = word.iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -116,7 +120,8 @@ fn read_moves(
             Ok(played) => {
                 moves.push(played);
                 if is_line {
-                    (position, ply) = (position.after(played), ply + 1);
+                    position = position.after(played);
+                    ply += 1;
                 }
             }
             Err(fault) if is_line => return (moves, vec![fault.at_move(ply, &position)]),

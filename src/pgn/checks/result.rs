@@ -16,7 +16,8 @@ pub(crate) fn check_result(
     ending: Option<Ending>,
     faults: &mut Faults,
 ) -> bool {
-    let (text, Some(last)) = (lexer.cursor.text, last) else { return true };
+    let Some(last) = last else { return true };
+    let text = lexer.cursor.text;
     let tagged = header.outcome(text).zip(header.get(KnownTag::Result).map(|tag| tag.value));
     let marked = if let Closing::Marker(outcome, span) = lexer.closing { Some((outcome, span)) } else { None };
     let is_claim = |(outcome, _): &(GameResult, Span)| matches!(outcome, GameResult::Win(_) | GameResult::Draw);
@@ -26,13 +27,14 @@ pub(crate) fn check_result(
         Some(Ending::Stalemate | Ending::InsufficientMaterial | Ending::DeadPosition) => {
             (ending, Some(GameResult::Draw))
         }
-        // An automatic draw by a count is named first, but proves nothing in games from before such draws.
+        // Fivefold repetition and the 75-move rule take precedence as the ending, but prove nothing in games older than
+        // those rules. A dead position still proves the draw.
         Some(Ending::FivefoldRepetition | Ending::SeventyFiveMoves) if last.is_dead() => {
             (Some(Ending::DeadPosition), Some(GameResult::Draw))
         }
         _ => (ending, None),
     };
-    // Both places are made to say what the board proves.
+    // The repair makes both the Result tag and the marker say what the board proves.
     let corrections = |truth: GameResult| {
         [tagged, marked]
             .into_iter()
@@ -56,7 +58,7 @@ pub(crate) fn check_result(
     }
     match (tagged, marked) {
         (_, None) => {
-            // A Result tag that cannot be read may yet say more than `*` would.
+            // An unreadable Result tag may still hold a real result, so `*` is not added after the moves.
             let is_unknown = header.get(KnownTag::Result).is_none_or(|tag| means_unknown(tag.value.of(text)));
             report_missing(lexer, tagged.map(|tagged| tagged.0).or(is_unknown.then_some(GameResult::Unknown)), faults);
         }
@@ -94,7 +96,8 @@ fn disproof(claimed: GameResult, ending: Ending, last: &Position) -> String {
 
 #[cold]
 fn report_missing(lexer: &Lexer<'_>, result: Option<GameResult>, faults: &mut Faults) {
-    let (text, marker) = (lexer.cursor.text, result.map(GameResult::marker));
+    let text = lexer.cursor.text;
+    let marker = result.map(GameResult::marker);
     if let Closing::CutOff(span) = lexer.closing {
         let edit = marker
             .filter(|marker| marker.as_bytes().starts_with(span.of(text)))
@@ -104,7 +107,7 @@ fn report_missing(lexer: &Lexer<'_>, result: Option<GameResult>, faults: &mut Fa
     }
     let end = lexer.cursor.at - Cursor::new(text, lexer.cursor.at).gap().len();
     let finish = |fault: Fault| {
-        // The last line may end in a comment, or be a tag.
+        // The marker needs a line of its own if the last line may end in a comment or an escape, or be a tag.
         let last_line = line_around(text, Span::new(end.saturating_sub(4096), end), end).of(text);
         let needs_line = last_line.contains(&b';')
             || last_line.contains(&b'%') && !last_line.ends_with(b"}")

@@ -1,17 +1,17 @@
-//! Finding the slip of one character that explains what is wrong with a line of play.
+//! Finding a slip, which is a typing error of one character in a move, that explains what is wrong with a line of play.
 
-use super::written_line::{Effort, Entry, OutOfEffort, Trial, says_capture};
+use super::written_line::{LineMove, OutOfSteps, StepBudget, TrialLine, says_capture};
 use crate::chess::notation::{Action, Language, Mark, Written, legal_move, san, write_lan, write_san};
 use crate::chess::rules::{Move, Position, Role, Square};
 use crate::finding::{Certainty, Edit, Span};
 
-/// With this many, a search has shown that it cannot choose.
+/// The search stops once it has found this many slips, since it clearly cannot choose among them.
 const MAX_SLIPS: usize = 5;
 
 /// A move that may have been meant where another is written.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Slip {
-    /// Of the move as it is written.
+    /// The span of the move as it is written.
     pub span: Span,
     pub position: Position,
     pub meant: Move,
@@ -28,7 +28,7 @@ pub(super) enum Suspects {
 }
 
 impl Suspects {
-    /// The repair of a fault that could else be mended only by `last_resort`.
+    /// The repair that corrects the slip, if exactly one was found. If there is none, `last_resort` is used instead.
     pub fn edit(&self, last_resort: Option<Edit>) -> Option<Edit> {
         match self {
             Self::One(slip) => {
@@ -40,29 +40,32 @@ impl Suspects {
     }
 }
 
-/// Each move that is one character from what is written, and with which the whole line replays with
-/// no false mark; the latest first. Those that also leave out no mark outrank the others.
+/// Finds each move that is one character away from a written move, and with which the whole line replays without a
+/// false mark. Later moves come first. If some of these slips also leave no check or capture unmarked, only those are
+/// returned.
 pub(super) fn find(
     start: Position,
-    entries: &[Entry],
+    entries: &[LineMove],
     (text, language): (&[u8], &Language),
-    effort: &mut Effort,
-) -> Result<Vec<Slip>, OutOfEffort> {
-    // No change after the first fault can cure it.
-    let mut trials = vec![Trial::new(start)];
+    budget: &mut StepBudget,
+) -> Result<Vec<Slip>, OutOfSteps> {
+    // A change after the first fault cannot cure that fault, so only the moves up to it are candidates.
+    let mut trials = vec![TrialLine::new(start)];
     while let Some(next) = entries.get(trials.len() - 1).and_then(|entry| trials[trials.len() - 1].play_entry(entry)) {
         trials.push(next);
     }
-    // A writer who never marks a check has left none out.
+    // A missing mark counts against a slip only if the writer marks captures, or checks, elsewhere in the line.
     let all_written = || entries.iter().filter_map(|entry| entry.written);
     let marks_captures = all_written().any(says_capture);
     let marks_checks = all_written().any(|written| written.mark != Mark::None);
 
-    let (mut exact, mut loose) = (Vec::new(), Vec::new());
+    let mut exact = Vec::new();
+    let mut loose = Vec::new();
     for (ply, (trial, entry)) in trials.iter().zip(entries).enumerate().rev() {
-        let (position, word) = (trial.position, entry.span.of(text));
+        let position = trial.position;
+        let word = entry.span.of(text);
         let moves = position.legal_moves();
-        effort.spend(moves.len())?;
+        budget.spend(moves.len())?;
         let as_read = entry.written.and_then(|written| legal_move(&position, written.action));
         for meant in moves.into_iter().filter(|&meant| Some(meant) != as_read) {
             let changed = match entry.written {
@@ -73,7 +76,7 @@ pub(super) fn find(
                 _ => None,
             };
             let Some(changed) = changed else { continue };
-            let Some(Trial { unmarked, .. }) = changed.play_all(&entries[ply + 1..], effort)? else { continue };
+            let Some(TrialLine { unmarked, .. }) = changed.play_all(&entries[ply + 1..], budget)? else { continue };
             let lacks_mark = marks_captures && unmarked.captures || marks_checks && unmarked.checks;
             if lacks_mark { &mut loose } else { &mut exact }.push(Slip { span: entry.span, position, meant });
         }
@@ -96,7 +99,8 @@ fn is_one_change_away(position: &Position, action: Action, meant: Move) -> bool 
         1 => role.is_none_or(|role| role == meant.role) && names_it((role, file, rank)),
         0 => {
             let letter = Some(meant.role).filter(|&role| role != Role::Pawn);
-            let (own_file, own_rank) = (Some(meant.from.file()), Some(meant.from.rank()));
+            let own_file = Some(meant.from.file());
+            let own_rank = Some(meant.from.rank());
             // `Bxc4` for `bxc4`, and the other way round.
             let swapped = match (role, file, letter) {
                 (Some(_), None, None) => (None, own_file, rank),
@@ -111,7 +115,7 @@ fn is_one_change_away(position: &Position, action: Action, meant: Move) -> bool 
     }
 }
 
-/// The same for a word that is no move, by its letters and digits.
+/// Whether an unreadable word is one edit away from `meant` in short or long algebraic notation, ignoring marks.
 fn is_spelt_one_away(position: &Position, word: &[u8], meant: Move, language: &Language) -> bool {
     const MAX_MOVE_BYTES: usize = 16;
     let bare = |text: &[u8]| -> Vec<char> {
@@ -125,7 +129,7 @@ fn is_spelt_one_away(position: &Position, word: &[u8], meant: Move, language: &L
         })
 }
 
-/// The marks in a word that is no move.
+/// The capture, check and mate marks in an unreadable word.
 fn marks_of(word: &[u8], to: Square) -> Written {
     let captures = word.contains(&b'x');
     let mark = [(b'#', Mark::Mate), (b'+', Mark::Check)].into_iter().find(|(sign, _)| word.contains(sign));

@@ -3,8 +3,7 @@
 use super::Faults;
 use crate::chess::notation::{Fen, FenFault, read_fen, text_of, write_castling};
 use crate::chess::rules::{Board, CastlingClaim, ClaimedRook, Color, Position, Role, Square};
-use crate::finding::Severity;
-use crate::finding::{Code, Edit, Span, listed};
+use crate::finding::{Code, Edit, Severity, Span, listed};
 use crate::pgn::syntax::{Header, KnownTag, Tag, line_ending};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,7 +14,7 @@ pub(crate) enum Variant {
 }
 
 impl Variant {
-    /// From a Variant tag's value.
+    /// The variant that a Variant tag's value names.
     #[inline]
     pub fn named(name: &[u8]) -> Self {
         if name == b"Standard" {
@@ -83,7 +82,7 @@ pub(crate) fn start_from_tags(text: &[u8], header: &Header, default: Option<Posi
     Start::At(position)
 }
 
-/// Whether the game has a Variant tag that names one.
+/// Whether the game has a Variant tag with at least one letter or digit in its value.
 pub(crate) fn names_its_variant(text: &[u8], header: &Header) -> bool {
     header.get(KnownTag::Variant).is_some_and(|tag| tag.value.of(text).iter().any(u8::is_ascii_alphanumeric))
 }
@@ -150,7 +149,7 @@ fn set_up(text: &[u8], tag: &Tag, variant: Option<Variant>, faults: &mut Faults)
     Ok(position)
 }
 
-/// Whether a side has the pieces of a start of Chess960 on its back rank, in an order that it allows.
+/// Whether a side's back rank is a valid starting arrangement for Chess960.
 fn has_chess960_back_rank(board: &Board, color: Color) -> bool {
     let on_rank = |role| board.pieces(color, role).filter(|square| square.rank() == color.pick(0, 7));
     let counts = [Role::Knight, Role::Bishop, Role::Rook, Role::Queen, Role::King].map(|role| on_rank(role).len());
@@ -160,10 +159,11 @@ fn has_chess960_back_rank(board: &Board, color: Color) -> bool {
         && on_rank(Role::Bishop).filter(|square| (square.file() + square.rank()) % 2 == 0).len() == 1
 }
 
-/// Whether the rights are not the usual ones, and all hold in Chess960. Both sides must claim them on the same
-/// files, or else have a start of Chess960 each, as in its double form.
+/// Whether the castling rights are impossible in standard chess, but all hold in Chess960. In addition, both sides must
+/// claim them on the same files, or each side must have a Chess960 back rank, as in Double Chess960.
 fn looks_like_chess960(fen: &Fen) -> bool {
-    let (board, claims): (&Board, _) = (&fen.setup.board, &fen.setup.castling);
+    let board = &fen.setup.board;
+    let claims = &fen.setup.castling;
     let files = |color| {
         let own = claims.iter().filter(|claim| claim.color == color);
         let mut files: Vec<_> =

@@ -30,7 +30,8 @@ pub(crate) fn check_tags(text: &[u8], header: &Header, faults: &mut Faults) {
     }
 }
 
-/// A number; provisional, as Lichess marks it; or a way of saying that there is none.
+/// Whether a value is a valid rating: a number, a number with Lichess's `?` for provisional, or a way of saying that
+/// there is no rating.
 #[inline]
 fn is_rating(value: &[u8]) -> bool {
     let is_number = |digits: &[u8]| digits.len() <= 4 && digits.iter().all(u8::is_ascii_digit);
@@ -43,7 +44,7 @@ fn check_result_tag(text: &[u8], tag: &Tag, faults: &mut Faults) {
     let describe = || format!("the Result tag, `{}`, is not 1-0, 0-1, 1/2-1/2 or *", excerpt(value));
     match GameResult::from_tag(value) {
         Some(outcome) if outcome.marker().as_bytes() == value && !matches!(outcome, GameResult::HalfPointFor(_)) => {}
-        // These say more than the standard's spelling would.
+        // These results say more than the standard's spelling could, so they get no repair.
         Some(outcome)
             if outcome == GameResult::BothLose
                 || outcome.name().as_bytes() == value
@@ -87,7 +88,8 @@ fn report_date(text: &[u8], tag: &Tag, reading: DateReading, faults: &mut Faults
 fn check_form(text: &[u8], header: &Header, faults: &mut Faults) {
     for tag in &header.tags {
         let name = tag.name.of(text);
-        // Other programs would miss these, and replay from the wrong position or by the wrong rules.
+        // Other programs would miss these tags in the wrong letter case, and replay from the wrong position or by the
+        // wrong rules.
         let needs_case = tag.known.filter(|known| matches!(known, KnownTag::Fen | KnownTag::SetUp | KnownTag::Variant));
         let proper_name = needs_case.map_or(name, |known| known.name().as_bytes());
         let rewritten = || {
@@ -114,7 +116,8 @@ fn check_form(text: &[u8], header: &Header, faults: &mut Faults) {
         );
     }
     for &(earlier, later) in &header.repeats {
-        let (earlier, later) = (&header.tags[earlier], &header.tags[later]);
+        let earlier = &header.tags[earlier];
+        let later = &header.tags[later];
         let edit = (earlier.unescaped(text) == later.unescaped(text)).then(|| removal(text, later.span));
         let describe = || {
             format!(

@@ -1,14 +1,14 @@
-//! Text that is not moves: what strays between games or among moves, and how signs are spelt.
+//! Checks of text other than moves: stray text between games or among the moves, and the spelling of symbols.
 
 use super::layout::check_line_ends;
-use super::{Checker, Faults, Previous};
+use super::{Checker, Faults, PreviousToken};
 use crate::finding::{Code, Edit, Severity, Span, excerpt};
 use crate::pgn::syntax::{
     BYTE_ORDER_MARK, Cursor, Kind, LeadingText, Token, after_padding, has_blank_line, is_line_end, is_space,
     line_around, line_ending, lines,
 };
 
-/// Deletes a token, without joining its neighbours or leaving two spaces.
+/// An edit that deletes a token, without joining its neighbours or leaving two spaces.
 pub(super) fn removal(text: &[u8], span: Span) -> Edit {
     let before = span.start.checked_sub(1).map_or(b'\n', |at| text[at]);
     let after = text.get(span.end).copied().unwrap_or(b'\n');
@@ -19,7 +19,7 @@ pub(super) fn removal(text: &[u8], span: Span) -> Edit {
     }
 }
 
-/// Keeps words as a comment, and deletes mere signs.
+/// An edit that turns stray words into a comment, or deletes stray text that is only punctuation.
 fn containment(text: &[u8], span: Span) -> Edit {
     if is_wordless(span.of(text)) {
         return removal(text, span);
@@ -34,7 +34,7 @@ pub(crate) fn is_wordless(text: &[u8]) -> bool {
 
 #[cold]
 pub(crate) fn check_leading_text(text: &[u8], leading_text: &LeadingText, faults: &mut Faults) {
-    // Each line as what stands before its text, and that text.
+    // Splits each line into its margin of spaces and padding, and the text after that margin.
     let parts = || {
         lines(text, leading_text.span).map(|line| {
             let mark = if line.start == 0 && text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
@@ -82,7 +82,8 @@ pub(crate) fn check_leading_text(text: &[u8], leading_text: &LeadingText, faults
 
 const INDENTED_ESCAPE: &str = "% hides a line from other programs only in the first column";
 
-/// A line end, if `margin` is all that parts the text after it from the text before.
+/// The line end to put in place of `margin`, if the margin has text on both sides within its line. Otherwise the result
+/// is empty.
 fn break_before(text: &[u8], margin: Span) -> &'static [u8] {
     let before = &text[..margin.start];
     let starts_line = before == BYTE_ORDER_MARK || before.last().is_none_or(|&byte| is_line_end(byte));
@@ -90,7 +91,7 @@ fn break_before(text: &[u8], margin: Span) -> &'static [u8] {
     if starts_line || ends_line { b"" } else { line_ending(&text[margin.end..]) }
 }
 
-/// Notes a `%` that has spaces or padding before it on its line.
+/// Reports a `%` that has spaces or padding before it on its line.
 pub(super) fn check_escape(text: &[u8], escape: Span, faults: &mut Faults) {
     let indent = text[..escape.start].iter().rev().take_while(|&&byte| matches!(byte, b' ' | b'\t')).count();
     let margin = Span::new(escape.start - indent, escape.start);
@@ -101,12 +102,13 @@ pub(super) fn check_escape(text: &[u8], escape: Span, faults: &mut Faults) {
 }
 
 impl Checker<'_, '_> {
-    /// Reports a run of stray tokens as one fault, and returns it.
+    /// Skips a run of stray tokens, reports it as one fault, and returns its span.
     #[cold]
     pub fn pass_stray_text(&mut self, mut span: Span) -> Span {
         let mut ahead = self.lexer.clone();
         while ahead.next().kind == Kind::Stray {
-            (span.end, *self.lexer) = (ahead.cursor.at, ahead.clone());
+            span.end = ahead.cursor.at;
+            *self.lexer = ahead.clone();
         }
         self.report_stray(span);
         span
@@ -119,17 +121,20 @@ impl Checker<'_, '_> {
             b"}" => "this `}` closes no comment; comments do not nest".to_owned(),
             words => format!("`{}` is neither a move nor a comment", excerpt(words)),
         };
-        // What stands before a spare `}` may be the end of a comment, which has been read as moves.
+        // The text before an unmatched `}` may be the end of a comment that has been read as moves, so no repair is
+        // safe.
         let may_end_comment = span.of(text).starts_with(b"}") && !text[..span.start].trim_ascii_end().ends_with(b"}");
         let edit = (!may_end_comment || !self.lexer.is_among_moves()).then(|| containment(text, span));
         self.faults.report_with(Code::StrayText, span, describe, |fault| fault.edits(edit));
     }
 
-    /// Notes on a token other than a move or its number.
+    /// Reports the notes on how a token is spelt and spaced. The spelling of moves and their numbers is checked
+    /// elsewhere.
     pub fn check_spelling(&mut self, Token { kind, span }: Token) {
         let text = self.text();
-        let (spelt, gap) = (span.of(text), Cursor::new(text, span.start).gap());
-        if self.previous != Previous::Nothing && has_blank_line(gap) {
+        let spelt = span.of(text);
+        let gap = Cursor::new(text, span.start).gap();
+        if self.previous != PreviousToken::Nothing && has_blank_line(gap) {
             let gap = Span::new(span.start - gap.len(), span.start);
             let describe = || "a blank line among the moves ends the game in other programs".to_owned();
             self.faults.report_with(Code::Layout, span, describe, |fault| {
@@ -148,7 +153,7 @@ impl Checker<'_, '_> {
                 (format!("is ${nag} in the export format"), Edit::replace(span, apart(format!("${nag}"))))
             }
             Kind::Result(outcome)
-                if spelt != outcome.marker().as_bytes() || gap.is_empty() && self.previous == Previous::Move =>
+                if spelt != outcome.marker().as_bytes() || gap.is_empty() && self.previous == PreviousToken::Move =>
             {
                 (
                     format!("is written {} in the export format, with a space before it", outcome.marker()),

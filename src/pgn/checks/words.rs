@@ -1,4 +1,4 @@
-//! Words among the moves that are no moves, and moves that would pass for words.
+//! Checks for words among the moves that are not moves, and for moves that could be mistaken for other text.
 
 use super::Checker;
 use crate::chess::notation::{legal_move, whole_move};
@@ -6,12 +6,13 @@ use crate::finding::{Code, Span, excerpt};
 use crate::pgn::syntax::{Cursor, Kind, Lexer, Token, is_closing_word, is_prose, is_small_word};
 
 impl Checker<'_, '_> {
-    /// Passes the words that start here, if they end their line of play and cannot hide a move: a
-    /// paragraph after the game, or a phrase such as `Resigns` or `and wins`.
+    /// Skips and reports the words that start at `first`, if they end their line of play and cannot hide a move. Such
+    /// words are a paragraph after the game, or a phrase such as `Resigns` or `and wins`.
     #[cold]
     pub fn pass_closing_words(&mut self, first: Span) -> Option<Span> {
         let text = self.text();
-        let (mut ahead, mut span) = (self.lexer.clone(), first);
+        let mut ahead = self.lexer.clone();
+        let mut span = first;
         let (after_words, mut next) = loop {
             let before = ahead.clone();
             match ahead.next() {
@@ -31,12 +32,14 @@ impl Checker<'_, '_> {
         if !is_last || names_square || !is_paragraph && !self.is_phrase(span.of(text)) {
             return None;
         }
-        (*self.lexer, self.number) = (after_words, None);
+        *self.lexer = after_words;
+        self.number = None;
         self.report_stray(span);
         Some(span)
     }
 
-    /// One unknown word may be a move in disguise, and so may any words that have a move's number.
+    /// Whether the words are clearly a phrase. A single unknown word may be a mangled move, and so may any words after
+    /// a move number, unless they say how the game ended.
     fn is_phrase(&self, text: &[u8]) -> bool {
         let words =
             || text.split(u8::is_ascii_whitespace).filter(|word| word.iter().any(|byte| !byte.is_ascii_punctuation()));
@@ -47,10 +50,12 @@ impl Checker<'_, '_> {
                 || self.number.is_none() && words().filter(|word| is_prose(word)).count() > 1)
     }
 
-    /// The span of `N f3`, if Scid's letter at `span` could as well be a piece's, parted from its square.
+    /// Checks whether Scid's sign `N` or `D` at `span` may really be a piece letter. Returns the span of a text such as
+    /// `N f3` if joining the two makes a legal move, or else the letter's own span if it follows a move number.
     #[cold]
     pub fn split_move(&self, span: Span) -> Option<Span> {
-        let (text, next) = (self.text(), self.lexer.clone().next());
+        let text = self.text();
+        let next = self.lexer.clone().next();
         let stands_alone = !Cursor::new(text, span.start).gap().is_empty();
         let joined = whole_move(&[span.of(text), next.span.of(text)].concat(), self.lexer.language);
         let is_move = matches!(next.kind, Kind::Move(_))
@@ -59,17 +64,22 @@ impl Checker<'_, '_> {
         if is_move { Some(Span::new(span.start, next.span.end)) } else { self.number.map(|_| span) }
     }
 
-    /// Reports a `;` remark that is nothing but the game's next moves.
+    /// Reports a `;` comment that holds nothing but legal next moves of the game.
     #[cold]
     pub fn check_line_comment(&mut self, comment: Span) {
-        let (text, mut position) = (self.text(), *self.line.position());
+        let text = self.text();
+        let mut position = *self.line.position();
         let without_semicolons =
             Vec::from_iter(comment.of(text).iter().map(|&byte| if byte == b';' { b' ' } else { byte }));
-        let (mut lexer, mut plies) = (Lexer::new(Cursor::new(&without_semicolons, 0), self.lexer.language, None), 0);
+        let mut lexer = Lexer::new(Cursor::new(&without_semicolons, 0), self.lexer.language, None);
+        let mut plies = 0;
         loop {
             match lexer.next().kind {
                 Kind::Move(written) => match legal_move(&position, written.action) {
-                    Some(played) => (position, plies) = (position.after(played), plies + 1),
+                    Some(played) => {
+                        position = position.after(played);
+                        plies += 1;
+                    }
                     None => return,
                 },
                 Kind::Number { value, .. } if value == position.move_number() => {}

@@ -1,47 +1,54 @@
-//! A line of play as it is written, read apart from the replay so that readings of it can be tried.
+//! A line of play as it is written. It is read separately from the replay, so that different readings can be tried.
 
-use super::Number;
+use super::MoveNumber;
 use crate::chess::notation::{Action, Mark, Written, legal_move};
 use crate::chess::rules::{Move, Position};
 use crate::finding::Span;
 use crate::pgn::syntax::{Cursor, Kind, Lexer};
 
-/// The steps that looking into one game's faults may still take: tokens read and moves tried.
-/// It keeps the time for a damaged database linear.
+/// The number of steps that diagnosing one game's faults may still take. A step is a token read or a move tried. The
+/// limit keeps the time for a damaged database linear in its size.
 #[derive(Debug)]
-pub(super) struct Effort(usize);
+pub(super) struct StepBudget(usize);
 
-/// A search gave up, and proves nothing.
+/// The error of a search that ran out of steps, and so proves nothing.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct OutOfEffort;
+pub(super) struct OutOfSteps;
 
-impl Effort {
-    /// A hundred times what a slip in a long game takes.
+impl StepBudget {
+    /// About a hundred times the steps that it takes to find a slip in a long game.
     pub const FOR_A_GAME: Self = Self(1 << 20);
 
-    pub fn spend(&mut self, steps: usize) -> Result<(), OutOfEffort> {
+    pub fn spend(&mut self, steps: usize) -> Result<(), OutOfSteps> {
         let left = self.0.checked_sub(steps);
         self.0 = left.unwrap_or(0);
-        left.map(drop).ok_or(OutOfEffort)
+        left.map(drop).ok_or(OutOfSteps)
     }
 }
 
 /// One move of the line.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct LineMove {
     pub span: Span,
-    pub number: Option<Number>,
-    /// `None` if it is unreadable. A check mark that stands apart counts as its own.
+    pub number: Option<MoveNumber>,
+    /// The parsed move, or `None` if it is unreadable. A check mark that stands apart from the move counts as the
+    /// move's mark.
     pub written: Option<Written>,
 }
 
-/// The moves from the lexer to the end of its line, without their variations; at most `most`.
-pub(super) fn read_entries(lexer: &Lexer<'_>, most: usize, effort: &mut Effort) -> Result<Vec<Entry>, OutOfEffort> {
-    let (mut ahead, text) = (lexer.clone(), lexer.cursor.text);
-    let (mut entries, mut number): (Vec<Entry>, Option<Number>) = Default::default();
+/// Reads up to `most` moves from the lexer's offset to the end of its line of play, skipping variations.
+pub(super) fn read_entries(
+    lexer: &Lexer<'_>,
+    most: usize,
+    budget: &mut StepBudget,
+) -> Result<Vec<LineMove>, OutOfSteps> {
+    let mut ahead = lexer.clone();
+    let text = lexer.cursor.text;
+    let mut entries: Vec<LineMove> = Vec::new();
+    let mut number: Option<MoveNumber> = None;
     let mut has_dotted_numbers = false;
     while entries.len() < most && ahead.depth >= lexer.depth {
-        effort.spend(1)?;
+        budget.spend(1)?;
         let token = ahead.next();
         has_dotted_numbers |= number.is_some_and(|number| number.dots > 0);
         let is_closing_prose = || {
@@ -51,18 +58,18 @@ pub(super) fn read_entries(lexer: &Lexer<'_>, most: usize, effort: &mut Effort) 
         match token.kind {
             Kind::End | Kind::Result(_) => break,
             _ if ahead.depth != lexer.depth => {}
-            Kind::Number { .. } | Kind::Dots(_) => Number::note(&mut number, token),
+            Kind::Number { .. } | Kind::Dots(_) => MoveNumber::note(&mut number, token),
             Kind::Move(_) if number.is_some_and(|digit| digit.may_be_a_letter(text)) && has_dotted_numbers => {
                 let start = number.take().map_or(token.span.start, |digit| digit.span.start);
-                entries.push(Entry { span: Span::new(start, token.span.end), number: None, written: None });
+                entries.push(LineMove { span: Span::new(start, token.span.end), number: None, written: None });
             }
             Kind::Move(written) => {
-                entries.push(Entry { span: token.span, number: number.take(), written: Some(written) })
+                entries.push(LineMove { span: token.span, number: number.take(), written: Some(written) })
             }
             Kind::Unreadable if is_closing_prose() => break,
-            Kind::Unreadable => entries.push(Entry { span: token.span, number: number.take(), written: None }),
+            Kind::Unreadable => entries.push(LineMove { span: token.span, number: number.take(), written: None }),
             Kind::Mark(mark) => {
-                if let Some(Entry { written: Some(written), .. }) = entries.last_mut() {
+                if let Some(LineMove { written: Some(written), .. }) = entries.last_mut() {
                     written.mark = mark;
                 }
             }
@@ -76,7 +83,7 @@ pub(super) fn says_capture(written: Written) -> bool {
     matches!(written.action, Action::PieceMove { captures: true, .. })
 }
 
-/// What is false about a mark on the move that led to `after`.
+/// The complaint about a check or mate mark, if the mark is false. `after` is the position after the marked move.
 pub(super) fn false_mark(mark: Mark, after: &Position) -> Option<&'static str> {
     match mark {
         Mark::Check if !after.is_check() => Some("is marked as check, but gives none"),
@@ -86,28 +93,29 @@ pub(super) fn false_mark(mark: Mark, after: &Position) -> Option<&'static str> {
     }
 }
 
-/// The marks that moves earn and lack.
+/// Whether any capture, and whether any check, was written without its mark.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Unmarked {
     pub captures: bool,
     pub checks: bool,
 }
 
-/// A line that is being played through, with every mark held to be true.
+/// A line of play that is being tried out, on the assumption that all its check and capture marks are true.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Trial {
+pub(super) struct TrialLine {
     pub position: Position,
     pub unmarked: Unmarked,
 }
 
-impl Trial {
+impl TrialLine {
     pub fn new(position: Position) -> Self {
         Self { position, unmarked: Unmarked::default() }
     }
 
-    /// Plays a move in place of the one written, unless a mark is false of it.
+    /// Plays `played` in place of the written move. Returns `None` if one of the written marks is false for it.
     pub fn play(self, played: Move, written: Written) -> Option<Self> {
-        let (position, captures) = (self.position.after(played), self.position.is_capture(played));
+        let position = self.position.after(played);
+        let captures = self.position.is_capture(played);
         if says_capture(written) && !captures || false_mark(written.mark, &position).is_some() {
             return None;
         }
@@ -118,19 +126,19 @@ impl Trial {
         Some(Self { position, unmarked })
     }
 
-    pub fn play_entry(self, entry: &Entry) -> Option<Self> {
+    pub fn play_entry(self, entry: &LineMove) -> Option<Self> {
         let written = entry.written?;
         self.play(legal_move(&self.position, written.action)?, written)
     }
 
-    /// `None` if a move is unreadable, illegal or ambiguous, or a mark is false.
+    /// Plays all the moves. Returns `None` if a move is unreadable, illegal or ambiguous, or if a mark is false.
     pub fn play_all<'a>(
         mut self,
-        entries: impl IntoIterator<Item = &'a Entry>,
-        effort: &mut Effort,
-    ) -> Result<Option<Self>, OutOfEffort> {
+        entries: impl IntoIterator<Item = &'a LineMove>,
+        budget: &mut StepBudget,
+    ) -> Result<Option<Self>, OutOfSteps> {
         for entry in entries {
-            effort.spend(1)?;
+            budget.spend(1)?;
             let Some(next) = self.play_entry(entry) else { return Ok(None) };
             self = next;
         }
@@ -139,6 +147,10 @@ impl Trial {
 }
 
 /// Whether all the moves replay from `start`, with no false mark.
-pub(super) fn replays<'a>(start: Position, entries: impl IntoIterator<Item = &'a Entry>, effort: &mut Effort) -> bool {
-    matches!(Trial::new(start).play_all(entries, effort), Ok(Some(_)))
+pub(super) fn replays<'a>(
+    start: Position,
+    entries: impl IntoIterator<Item = &'a LineMove>,
+    budget: &mut StepBudget,
+) -> bool {
+    matches!(TrialLine::new(start).play_all(entries, budget), Ok(Some(_)))
 }

@@ -1,14 +1,14 @@
-//! The replay loop's fast lane: right numbers, plain legal moves with right marks, short comments.
-//! At anything else it stops, having changed nothing, and the loop reads that token in full.
+//! The fast lane of the replay loop. It handles correct move numbers, ordinary legal moves with correct marks, and
+//! short comments. At any other token it stops without consuming it, and the main loop reads that token in full.
 
 use super::Item;
-use super::lane_mode::{Careful, Everyday, LaneMode};
+use super::lane_mode::{GeneralMode, LaneMode, PlainMode};
 use super::main_loop::Replay;
 use super::movetext::Visitor;
 use crate::chess::notation::{common_castling, common_move, questioned_move};
 use crate::chess::rules::{Color, History, Move, Position};
 use crate::finding::Severity;
-use crate::pgn::checks::Draw;
+use crate::pgn::checks::DrawState;
 use crate::pgn::syntax::FastLexer;
 use crate::processor::with_fastest_instructions;
 
@@ -19,16 +19,16 @@ impl Replay<'_, '_> {
             return;
         }
         if self.checker.faults.wants(Severity::Note) || !self.checker.lexer.language.is_english() {
-            let careful = Careful::entering(&mut self.checker);
-            let careful = with_fastest_instructions(
+            let mode = GeneralMode::entering(&mut self.checker);
+            let mode = with_fastest_instructions(
                 #[inline(always)]
-                || self.run_lane(careful, visitor),
+                || self.run_lane(mode, visitor),
             );
-            return careful.leave(&mut self.checker);
+            return mode.leave(&mut self.checker);
         }
         with_fastest_instructions(
             #[inline(always)]
-            || self.run_lane(Everyday, visitor),
+            || self.run_lane(PlainMode, visitor),
         );
     }
 
@@ -39,7 +39,7 @@ impl Replay<'_, '_> {
         let mut lane =
             Lane { lexer, lane_mode, history: self.checker.history, is_watching, draw: &mut self.checker.draw };
         let [white, black] = &mut self.checker.line.positions;
-        // Two copies of the body, so that each knows its colour.
+        // `ply` is inlined twice, so that the colour is a constant in each copy.
         let mut turn = self.checker.line.turn;
         loop {
             if turn == Color::White && lane.ply(Color::White, white, black, &mut turn, visitor).is_none() {
@@ -49,21 +49,23 @@ impl Replay<'_, '_> {
                 break;
             }
         }
-        (self.checker.lexer.cursor.at, self.checker.line.turn) = (lane.lexer.at(), turn);
+        self.checker.lexer.cursor.at = lane.lexer.at();
+        self.checker.line.turn = turn;
         lane.lane_mode
     }
 }
 
+/// The part of the replay's state that the fast lane works on.
 struct Lane<'a, M> {
     lexer: FastLexer<'a>,
     lane_mode: M,
     history: &'a mut History,
     is_watching: bool,
-    draw: &'a mut Draw,
+    draw: &'a mut DrawState,
 }
 
 impl<M: LaneMode> Lane<'_, M> {
-    /// Plays one move from `position` into `next`. `None` leaves the lane.
+    /// Plays one move from `position` and writes the new position to `next`. Returns `None` to leave the fast lane.
     #[inline(always)]
     fn ply(
         &mut self,
@@ -73,7 +75,8 @@ impl<M: LaneMode> Lane<'_, M> {
         turn: &mut Color,
         visitor: &mut impl Visitor,
     ) -> Option<()> {
-        let (minds_blank_lines, lane_mode) = (self.lane_mode.is_strict(), &mut self.lane_mode);
+        let minds_blank_lines = self.lane_mode.is_strict();
+        let lane_mode = &mut self.lane_mode;
         let word = self.lexer.skip_to_word(minds_blank_lines, |comment| {
             lane_mode.pass_comment();
             visitor.visit(Item::Comment(comment))
@@ -81,8 +84,8 @@ impl<M: LaneMode> Lane<'_, M> {
         let mut ahead = self.lexer;
         let word = ahead.skip_number(word, position.move_number(), us)?;
         let word = self.lane_mode.start_move(word, us, self.lexer.at(), &mut ahead)?;
-        // `next` holds the position that a variation would start from. It is written over only for
-        // what is surely a move, which the loop will then either play or reject.
+        // `next` holds the position that a variation would start from. It is overwritten only when the token is
+        // certainly a move, which will then be either played or rejected.
         let (played, says_check) = match common_move(word) {
             Some(common) => {
                 ahead.skip_token(word, common.len)?;
@@ -98,18 +101,20 @@ impl<M: LaneMode> Lane<'_, M> {
             self.history.pop();
             return None;
         }
-        (self.lexer, *turn) = (ahead, !us);
+        self.lexer = ahead;
+        *turn = !us;
 
         visitor.visit(Item::Move(played));
         if History::may_be_drawn(position) && self.is_watching {
-            *self.draw = self.history.automatic_draw(next).map_or(Draw::NotYet, Draw::Reached);
-            return (*self.draw == Draw::NotYet).then_some(());
+            *self.draw = self.history.automatic_draw(next).map_or(DrawState::NotYet, DrawState::Reached);
+            return (*self.draw == DrawState::NotYet).then_some(());
         }
         Some(())
     }
 }
 
-/// Castling, or a move that is marked with `?`.
+/// Plays castling, or a move that is marked with `?`. Returns the move, whether it is marked as check, and the lexer
+/// after it.
 #[inline(never)]
 fn play_less_common<'a>(
     word: u64,

@@ -1,4 +1,4 @@
-//! What must hold of reading any text at all. The property tests and the fuzzer share it.
+//! Invariants that must hold whatever text is read. The property tests and the fuzzer share them.
 
 use std::cell::Cell;
 
@@ -9,11 +9,11 @@ use crate::finding::Severity;
 use crate::pgn::syntax::LOOKAHEAD;
 
 thread_local! {
-    /// Lets a test read by the grammar alone.
+    /// Turns the fast lane off, so that a test can read with the full grammar alone.
     pub(super) static IS_LANE_CLOSED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// All that a caller can learn from a game, of its faults those that are at least so grave.
+/// Describes all that a caller can learn from a game, leaving out faults that are less severe than `least`.
 fn summary_from(least: Severity, game: &GameView<'_>) -> String {
     let faults = game.faults.iter().filter(|fault| fault.code.severity() >= least);
     let faults = Vec::from_iter(faults.map(|fault| (fault.code, fault.span, &fault.message)));
@@ -25,7 +25,8 @@ fn summary(game: &GameView<'_>) -> String {
 }
 
 fn check_lane(text: &[u8], options: Options) {
-    let (mut parser, mut at) = (Parser::new(options), 0);
+    let mut parser = Parser::new(options);
+    let mut at = 0;
     while at < text.len() {
         let [(by_grammar, end), (by_lane, _)] = [true, false].map(|is_closed| {
             IS_LANE_CLOSED.set(is_closed);
@@ -37,8 +38,8 @@ fn check_lane(text: &[u8], options: Options) {
     }
 }
 
-/// Panics unless the fast lane agrees with the grammar, skimming agrees with replaying, and a game
-/// that is certain in a part of the text reads the same in all of it.
+/// Panics unless the fast lane agrees with the grammar and skimming agrees with replaying. It also checks that a game
+/// whose reading is certain in a prefix of the text reads the same in the whole text.
 pub fn check_reading(text: &[u8]) {
     for code in ["en", "de", "fr", "ru", "figurine"] {
         let language = Language::from_code(code).unwrap_or(&Language::ENGLISH);
@@ -111,8 +112,10 @@ mod tests {
     #[test]
     fn each_example_earns_its_code() {
         for code in crate::finding::Code::ALL.iter().filter(|code| !code.explanation().example.starts_with('<')) {
-            let (text, mut parser) = (code.explanation().example.as_bytes(), Parser::new(Options::new(Severity::Note)));
-            let (mut at, mut codes) = (0, Vec::new());
+            let text = code.explanation().example.as_bytes();
+            let mut parser = Parser::new(Options::new(Severity::Note));
+            let mut at = 0;
+            let mut codes = Vec::new();
             while at < text.len() {
                 let game = parser.read(text, at, Depth::Replay);
                 codes.extend(game.faults.iter().map(|fault| fault.code));

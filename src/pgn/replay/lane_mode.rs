@@ -1,11 +1,13 @@
-//! What more the fast lane must mind: another language's letters, and the notes of the export format.
+//! The extra work that the fast lane may have to do: translating another language's piece letters, and noticing
+//! departures from the export format.
 
 use crate::chess::notation::{Language, needed_origin};
 use crate::chess::rules::{Color, Move, Position, Role};
 use crate::finding::{Code, Severity};
-use crate::pgn::checks::{Checker, Previous};
+use crate::pgn::checks::{Checker, PreviousToken};
 use crate::pgn::syntax::FastLexer;
 
+/// Hooks that the fast lane calls at each step. The default methods do no extra work.
 pub(super) trait LaneMode {
     #[inline(always)]
     fn is_strict(&self) -> bool {
@@ -15,38 +17,41 @@ pub(super) trait LaneMode {
     #[inline(always)]
     fn pass_comment(&mut self) {}
 
-    /// Gives the move's `word` in English, or declines. `lexer` is at the word, after any number that starts at `start`.
+    /// Returns the move's `word` with its piece letter in English, or `None` to leave the fast lane. `lexer` is at the
+    /// word. If the move has a number, that number starts at `start`.
     #[inline(always)]
     fn start_move(&self, word: u64, _side: Color, _start: usize, _lexer: &mut FastLexer<'_>) -> Option<u64> {
         Some(word)
     }
 
-    /// Whether a legal move with a right check mark has nothing to be noted.
+    /// Whether a legal move with a correct check mark needs no note, so that the fast lane can accept it.
     #[inline(always)]
     fn accept_move(&mut self, _word: u64, _before: &Position, _played: Move, _after: &Position) -> bool {
         true
     }
 }
 
-/// English, with no notes wanted.
-pub(super) struct Everyday;
+/// The mode for English piece letters when no notes are wanted.
+pub(super) struct PlainMode;
 
-impl LaneMode for Everyday {}
+impl LaneMode for PlainMode {}
 
-pub(super) struct Careful<'a> {
-    /// Unless it is English.
+/// The mode for when notes are wanted or the piece letters are not English.
+pub(super) struct GeneralMode<'a> {
+    /// The language of the piece letters, or `None` for English.
     language: Option<&'a Language>,
     wants_notes: bool,
-    /// A game gets only one note on its numbers.
+    /// Whether the format of move numbers still needs checking. A game gets only one note about it.
     minds_numbers: bool,
-    previous: Previous,
+    previous: PreviousToken,
 }
 
-impl<'a> Careful<'a> {
+impl<'a> GeneralMode<'a> {
     pub fn entering(checker: &mut Checker<'_, 'a>) -> Self {
-        let (wants_notes, previous) = (checker.faults.wants(Severity::Note), checker.previous);
-        if previous == Previous::Nothing {
-            // A blank line may stand here.
+        let wants_notes = checker.faults.wants(Severity::Note);
+        let previous = checker.previous;
+        if previous == PreviousToken::Nothing {
+            // A blank line is allowed before the first token.
             checker.lexer.cursor.skip_spaces();
         }
         let language = Some(checker.lexer.language).filter(|language| !language.is_english());
@@ -61,7 +66,7 @@ impl<'a> Careful<'a> {
     }
 }
 
-impl LaneMode for Careful<'_> {
+impl LaneMode for GeneralMode<'_> {
     #[inline(always)]
     fn is_strict(&self) -> bool {
         self.wants_notes
@@ -69,7 +74,7 @@ impl LaneMode for Careful<'_> {
 
     #[inline(always)]
     fn pass_comment(&mut self) {
-        self.previous = Previous::Other;
+        self.previous = PreviousToken::Other;
     }
 
     #[inline(always)]
@@ -89,18 +94,19 @@ impl LaneMode for Careful<'_> {
 
     #[inline(always)]
     fn accept_move(&mut self, word: u64, before: &Position, played: Move, after: &Position) -> bool {
-        // Without an origin, a piece's letter is followed by `x` or by the target.
+        // If the move names no origin, the piece letter is followed by `x`, `-` or the target square.
         let [_, second, third, ..] = word.to_le_bytes();
         let is_bare = (played.role() == Role::Pawn) | (second == b'x') | (second == b'-') | (third <= b'9');
         if self.wants_notes && (!is_bare | after.is_check()) && !is_standard(!is_bare, second, before, played, after) {
             return false;
         }
-        self.previous = Previous::Move;
+        self.previous = PreviousToken::Move;
         true
     }
 }
 
-/// `second` is the byte after a piece's letter.
+/// Whether the move is disambiguated as SAN requires, and is not a mate, whose mark the main loop must check. `second`
+/// is the byte after the piece letter.
 #[inline(never)]
 fn is_standard(names_origin: bool, second: u8, before: &Position, played: Move, after: &Position) -> bool {
     let named = [second.is_ascii_alphabetic(), second.is_ascii_digit()];

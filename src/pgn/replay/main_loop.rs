@@ -1,4 +1,4 @@
-//! The one replay loop.
+//! The main loop of the replay, which reads a game token by token and plays its moves.
 
 use super::Item;
 use super::movetext::Visitor;
@@ -6,7 +6,7 @@ use crate::chess::notation::{FileCapture, Refusal, Written, resolve, without_sig
 use crate::chess::rules::{Move, Position};
 use crate::finding::{Code, Edit, Severity, Span};
 use crate::pgn::checks::{
-    Checker, Draw, Number, OpenLine, Previous, Sequel, Suspended, is_wordless, names_its_variant,
+    Checker, DrawState, MoveNumber, OpenLine, PreviousToken, RunEnd, Suspended, is_wordless, names_its_variant,
 };
 use crate::pgn::syntax::{Closing, Kind, Token};
 
@@ -32,7 +32,7 @@ impl Replay<'_, '_> {
         loop {
             let is_routine = self.checker.number.is_none()
                 && !self.checker.is_misnumbered()
-                && !matches!(self.checker.draw, Draw::Reached(_));
+                && !matches!(self.checker.draw, DrawState::Reached(_));
             if is_routine && self.checker.lexer.is_among_moves() {
                 self.run_fast_lane(visitor);
             }
@@ -50,11 +50,11 @@ impl Replay<'_, '_> {
                 Err(Stop::Error) => self.abandon_variation(visitor),
             }
             if wants_notes {
-                self.checker.previous = Previous::of(token.kind);
+                self.checker.previous = PreviousToken::of(token.kind);
             }
         }
         self.unwind(visitor);
-        self.checker.end_run(Sequel::NoRightNumber);
+        self.checker.end_run(RunEnd::NoRightNumber);
         Some(*self.checker.line.position())
     }
 
@@ -62,7 +62,8 @@ impl Replay<'_, '_> {
     fn step(&mut self, Token { kind, span }: Token, visitor: &mut impl Visitor) -> Result<(), Stop> {
         match kind {
             Kind::Move(written) => {
-                let (text, position) = (self.checker.text(), *self.checker.line.position());
+                let text = self.checker.text();
+                let position = *self.checker.line.position();
                 if let Some(digit) =
                     self.checker.number.take_if(|number| number.may_be_a_letter(text) && !number.is_due(&position))
                 {
@@ -71,7 +72,7 @@ impl Replay<'_, '_> {
                 }
                 visitor.visit(Item::Move(self.play(written, span)?));
             }
-            Kind::Number { .. } | Kind::Dots(_) => Number::note(&mut self.checker.number, Token { kind, span }),
+            Kind::Number { .. } | Kind::Dots(_) => MoveNumber::note(&mut self.checker.number, Token { kind, span }),
             Kind::Mark(mark) => self.checker.check_detached_mark(mark, span),
             Kind::Nag(nag) => {
                 let is_letter = self.checker.text()[span.start].is_ascii_uppercase();
@@ -111,14 +112,15 @@ impl Replay<'_, '_> {
         Ok(())
     }
 
-    /// Stray words become a comment, and mere signs nothing.
+    /// Keeps stray words as a comment. Stray text that is only punctuation is dropped.
     fn keep_words(&self, stray: Span, visitor: &mut impl Visitor) {
         if !is_wordless(stray.of(self.checker.text())) {
             visitor.visit(Item::Comment(stray));
         }
     }
 
-    /// The lexer knows no position, so to it a capture such as `ed` is an unreadable word.
+    /// Plays a pawn capture that is written with files alone, such as `ed`. The lexer does not know the position, so it
+    /// reports such a capture as an unreadable word.
     #[cold]
     fn play_file_capture(&mut self, word: Span) -> Result<Option<Move>, Stop> {
         let text = without_signs(word.of(self.checker.text()));
@@ -177,8 +179,8 @@ impl Replay<'_, '_> {
             (*self.checker.line.position(), None)
         };
         self.checker.suspended.push(Suspended { line: self.checker.line, replaced, opening });
-        (self.checker.line, self.checker.number) =
-            (OpenLine::new(start, self.checker.history.len(), opening.end), None);
+        self.checker.line = OpenLine::new(start, self.checker.history.len(), opening.end);
+        self.checker.number = None;
         visitor.visit(Item::Open { replaces_move });
         if self.checker.suspended.len() > MAX_DEPTH {
             self.checker
@@ -190,10 +192,10 @@ impl Replay<'_, '_> {
     }
 
     fn close_variation(&mut self, visitor: &mut impl Visitor) {
-        self.checker.end_run(Sequel::NoRightNumber);
+        self.checker.end_run(RunEnd::NoRightNumber);
         self.checker.forget_line();
         let Some(outer) = self.checker.suspended.last() else { return };
-        if self.checker.previous == Previous::Open {
+        if self.checker.previous == PreviousToken::Open {
             let span = Span::new(outer.opening.start, self.checker.lexer.cursor.at);
             self.checker.faults.report_with(
                 Code::NonStandardSymbol,
@@ -203,12 +205,13 @@ impl Replay<'_, '_> {
             );
         }
         self.checker.history.restore(self.checker.line.first_ply, outer.replaced);
-        (self.checker.line, self.checker.number) = (outer.line, None);
+        self.checker.line = outer.line;
+        self.checker.number = None;
         self.checker.suspended.pop();
         visitor.visit(Item::Close);
     }
 
-    /// Passes the rest of a variation that has an error.
+    /// Skips the rest of a variation that has an error.
     #[cold]
     fn abandon_variation(&mut self, visitor: &mut impl Visitor) {
         while self.checker.lexer.depth >= self.checker.suspended.len() {
@@ -216,7 +219,7 @@ impl Replay<'_, '_> {
                 return;
             }
         }
-        self.checker.previous = Previous::Nothing;
+        self.checker.previous = PreviousToken::Nothing;
         self.close_variation(visitor);
     }
 
@@ -226,13 +229,13 @@ impl Replay<'_, '_> {
         if self.checker.suspended.len() <= MAX_DEPTH
             && !matches!(self.checker.lexer.closing, Closing::UnclosedComment(_))
         {
-            // What went wrong after the bracket is most likely the main line, read as part of the variation.
+            // Any faults after the bracket most likely come from reading the main line as part of the variation.
             self.checker.forget_variations_from(opening.start);
             self.checker
                 .faults
                 .report(Code::UnclosedVariation, opening, || "this variation is never closed".to_owned());
         }
-        self.checker.previous = Previous::Nothing;
+        self.checker.previous = PreviousToken::Nothing;
         while !self.checker.in_main_line() {
             self.close_variation(visitor);
         }

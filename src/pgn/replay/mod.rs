@@ -1,4 +1,4 @@
-//! Reading games from text and replaying them. A game here is a view, borrowed from that text.
+//! Reading games from text and replaying them. Each game is returned as a view that borrows from the text.
 
 mod fast_lane;
 #[cfg(any(test, fuzzing))]
@@ -10,12 +10,8 @@ mod parser;
 mod stream;
 mod view;
 
-pub(crate) use movetext::{Item, Walk};
-pub(crate) use movetext::{Movetext, Visit};
-pub(crate) use parser::OpenGame;
-pub(crate) use parser::{Depth, Options, Parser};
-pub(crate) use stream::OversizedGame;
-pub(crate) use stream::{Available, GameStream, Tail};
-pub(crate) use view::GameView;
-pub(crate) use view::ReplaySummary;
+pub(crate) use movetext::{Item, Movetext, Visit, Walk};
+pub(crate) use parser::{Depth, OpenGame, Options, Parser};
+pub(crate) use stream::{Available, GameStream, OversizedGame, Tail};
 pub use view::Status;
+pub(crate) use view::{GameView, ReplaySummary};

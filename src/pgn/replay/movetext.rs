@@ -1,16 +1,17 @@
-//! A game with its annotations, flat and in the order of the text, so that depth never recurses.
+//! A game's moves and annotations as a flat list in text order, so that nested variations need no recursion.
 
 use crate::chess::rules::{Move, Position};
 use crate::finding::Span;
 
+/// One element of a game's movetext.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Item<Text = Span> {
     Move(Move),
     Comment(Text),
     Nag(u8),
-    /// A line that `%` hides, with the `%`.
+    /// An escape line, which starts with `%`. The text includes the `%`.
     Escape(Text),
-    /// A variation, which replaces the move before it unless its line has had none.
+    /// The start of a variation. It replaces the move before it, unless the enclosing line has no move yet.
     Open {
         replaces_move: bool,
     },
@@ -18,7 +19,7 @@ pub(crate) enum Item<Text = Span> {
 }
 
 impl Item {
-    /// With the text that its span points to.
+    /// The same item, with its span replaced by the text that the span points to.
     pub fn within(self, text: &[u8]) -> Item<&[u8]> {
         match self {
             Self::Move(played) => Item::Move(played),
@@ -34,7 +35,7 @@ impl Item {
 /// Keeps track of the position through the items of a game.
 #[derive(Debug, Clone)]
 pub(crate) struct Walk {
-    /// The positions before and after the last move, and the ply of the second.
+    /// The positions before and after the last move, and the number of plies up to the latter.
     line: (Position, Position, usize),
     outer: Vec<(Position, Position, usize)>,
 }
@@ -44,13 +45,14 @@ impl Walk {
         Self { line: (*start, *start, 0), outer: Vec::new() }
     }
 
-    /// The one that has been reached.
+    /// The current position.
     pub fn position(&self) -> &Position {
         &self.line.1
     }
 
-    /// Passes an item. Gives the position before a move; at a bracket, that of the line entered; else
-    /// the current one. With it come the plies from the start of the game.
+    /// Steps over an item, and returns a position with its number of plies from the start of the game. That is the
+    /// position before the item if it is a move, the position in the line being entered or resumed if it is a bracket,
+    /// and otherwise the current position.
     #[inline]
     pub fn pass<Text>(&mut self, item: &Item<Text>) -> (Position, usize) {
         let line = &mut self.line;
@@ -77,7 +79,7 @@ pub(crate) struct Movetext {
     items: Vec<Item>,
 }
 
-/// An item, and where in the game it stands, as [`Walk::pass`] says.
+/// An item, with the position and the ply that [`Walk::pass`] returns for it.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Visit {
     pub item: Item,
@@ -129,7 +131,7 @@ impl Movetext {
     }
 }
 
-/// Is told of each legal move and each annotation, in the order of the text.
+/// Receives each legal move and each annotation, in the order of the text.
 pub(crate) trait Visitor {
     #[inline(always)]
     fn visit(&mut self, _item: Item) {}

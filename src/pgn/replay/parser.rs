@@ -7,15 +7,12 @@ use super::{GameView, Item, Status};
 use crate::chess::notation::Language;
 use crate::chess::rules::{Board, Color, History, Position};
 use crate::finding::{Code, Severity, Span};
-use crate::pgn::checks::line_prefix;
-use crate::pgn::checks::start_from_bare_fen;
 use crate::pgn::checks::{
     Advice, Checker, Fault, Faults, Start, Suspended, check_layout, check_leading_text, check_result, check_tags,
-    start_from_tags,
+    line_prefix, start_from_bare_fen, start_from_tags,
 };
-use crate::pgn::syntax::line_around;
 use crate::pgn::syntax::{
-    Closing, Cursor, Header, KnownTag, LOOKAHEAD, LeadingText, Lexer, MAX_GAME_BYTES, starts_movetext,
+    Closing, Cursor, Header, KnownTag, LOOKAHEAD, LeadingText, Lexer, MAX_GAME_BYTES, line_around, starts_movetext,
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -23,14 +20,14 @@ pub(crate) struct Options {
     pub language: &'static Language,
     /// Findings below this severity are not looked for.
     pub least: Severity,
-    /// The traces of a wrong or missing move are looked for, even if other warnings are not.
+    /// Whether to look for the warnings that suggest a wrong or missing move, even if other warnings are not wanted.
     pub finds_traces: bool,
     pub advice: Advice,
-    /// Of each code, a game keeps so many faults whole, and only counts the rest.
+    /// How many faults with the same code a game keeps in full. Any further ones are only counted.
     pub max_per_code: usize,
     /// Where games without a FEN tag start, if not from the usual position.
     pub start: Option<Position>,
-    /// Each line is a game of bare moves.
+    /// Whether each line of the text is a separate game of bare moves.
     pub is_lined: bool,
 }
 
@@ -48,10 +45,10 @@ impl Options {
     }
 }
 
-/// How much of a game's movetext to take in.
+/// How much of a game's movetext to read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Depth {
-    /// Only where it ends, and its result.
+    /// Find only where the game ends, and its result.
     Skim,
     Replay,
     /// Also keep comments, NAGs and variations.
@@ -63,7 +60,7 @@ pub(crate) struct OpenGame<'t> {
     pub leading_text: LeadingText,
     pub lexer: Lexer<'t>,
     text: &'t [u8],
-    /// The game is one line of `text`, and the lexer sees nothing after it.
+    /// Whether the game is a single line of `text`. If so, the lexer sees nothing after that line.
     is_line: bool,
 }
 
@@ -79,13 +76,13 @@ impl OpenGame<'_> {
         }
     }
 
-    /// Whether more text after the text given could not have changed the reading.
+    /// Whether the game would read the same no matter what followed the text that was given.
     pub fn is_certain(&self) -> bool {
         (self.is_line || !self.lexer.cursor.starved) && self.text.len() - self.end() >= LOOKAHEAD
     }
 }
 
-/// Holds the scratch space, so that reading a clean game allocates nothing.
+/// Reads games. The parser reuses its buffers from game to game, so that reading a clean game allocates nothing.
 pub(crate) struct Parser {
     pub options: Options,
     header: Header,
@@ -94,7 +91,7 @@ pub(crate) struct Parser {
     movetext: Movetext,
     suspended: Vec<Suspended>,
     summary: Option<ReplaySummary>,
-    /// For a game that is one line, the start that the line itself gives.
+    /// The starting position, if the game is a single line that gives its own FEN.
     line_start: Option<Start>,
 }
 
@@ -116,7 +113,7 @@ impl Parser {
         }
     }
 
-    /// The game or the trailing text that starts at `at`, in a text that is whole.
+    /// Reads the game, or the trailing text, that starts at `at`. `text` must be complete, not a prefix of the input.
     pub fn read<'a>(&'a mut self, text: &'a [u8], at: usize, depth: Depth) -> GameView<'a> {
         let mut opened = self.open(text, at);
         self.finish(&mut opened, depth);
@@ -164,7 +161,8 @@ impl Parser {
         self.faults.clear();
         self.movetext.clear();
         self.history.restore(0, None);
-        (self.summary, self.line_start) = (None, None);
+        self.summary = None;
+        self.line_start = None;
     }
 
     /// Reads the rest of the game.
@@ -185,7 +183,8 @@ impl Parser {
         }
     }
 
-    /// Refuses the game just opened from the first part of its text, which stands for all of it.
+    /// Rejects the game just opened as too large. Only the first part of its text was given, and that part represents
+    /// the whole game.
     #[cold]
     pub fn refuse_as_too_large(&mut self, opened: &mut OpenGame<'_>) {
         let start = if opened.leading_text.leads_to_game {
@@ -205,7 +204,7 @@ impl Parser {
         self.summary = Some(ReplaySummary { status: Status::Invalid, is_legal: false, last: None, ending: None });
     }
 
-    /// Refuses the game just read, which stands for a row of a table that has none.
+    /// Rejects the game just read, which is a placeholder for a table row from which no game could be made.
     #[cold]
     pub fn refuse_as_bad_row(&mut self, opened: &OpenGame<'_>, reason: &[u8]) {
         let span = self.header.tags.first().map_or(Span::empty(opened.leading_text.span.end), |first| first.span);
@@ -213,7 +212,7 @@ impl Parser {
         self.summary = Some(ReplaySummary { status: Status::Invalid, is_legal: false, last: None, ending: None });
     }
 
-    /// Gives the text just read this fault alone.
+    /// Replaces all the faults of the text just read with this one.
     #[cold]
     pub fn replace_faults(&mut self, fault: Fault) {
         self.faults.clear();
@@ -237,8 +236,8 @@ impl Parser {
     }
 
     fn judge(&mut self, opened: &mut OpenGame<'_>, depth: Depth) -> ReplaySummary {
-        let (text, lexer) = (opened.lexer.cursor.text, &mut opened.lexer);
-
+        let text = opened.lexer.cursor.text;
+        let lexer = &mut opened.lexer;
         let start = match self.line_start {
             Some(start) => start,
             None => start_from_tags(text, &self.header, self.options.start, &mut self.faults),
@@ -285,7 +284,7 @@ impl Parser {
         summary
     }
 
-    /// The last legal position, unless the moves show that this is another variant.
+    /// Replays the moves and returns the last legal position, or `None` if the moves show that this is another variant.
     fn replay(&mut self, lexer: &mut Lexer<'_>, start: Position, depth: Depth) -> Option<Position> {
         self.history.restart(start);
         self.suspended.clear();
@@ -313,7 +312,7 @@ impl Parser {
     }
 }
 
-/// Where more moves or tags follow a game that has been read, and should have been all of its line.
+/// The offset of any further moves or tags after a game that should have filled its whole line.
 fn second_game(lexer: &Lexer<'_>) -> Option<usize> {
     let mut cursor = lexer.cursor;
     if let Closing::Marker(_, marker) = lexer.closing {

@@ -1,22 +1,23 @@
-//! Text that arrives in pieces, held until it has whole games. The library's reader and the pipeline
-//! both read through this.
+//! A buffer for text that arrives in pieces, which holds the text until it contains whole games. Both the library's
+//! reader and the pipeline read through it.
 
 use std::io;
 
 use crate::finding::Location;
 use crate::pgn::syntax::{LOOKAHEAD, Locator, MAX_GAME_BYTES, resume_point};
 
-/// How much of a game that is too large is kept to be shown.
+/// How much of an oversized game is kept, so that its start can be shown.
 const HEAD_BYTES: usize = 1 << 16;
 
 pub(crate) struct GameStream {
     buffer: Vec<u8>,
-    /// Where the unread text starts, in the buffer and in the stream.
+    /// Where the unread text starts in the buffer. `origin` is the same place in the whole stream.
     at: usize,
     origin: Location,
-    /// The length at which the unread text is worth another try; doubling it keeps the work linear.
+    /// The length that the unread text must reach before it is parsed again. Doubling this each time keeps the total
+    /// work linear.
     retry_len: usize,
-    /// The game whose end is being sought.
+    /// The oversized game that is being skipped, if any.
     oversized: Option<OversizedGame>,
 }
 
@@ -26,19 +27,20 @@ pub(crate) struct OversizedGame {
     pub origin: Location,
 }
 
+/// What a [`GameStream`] has ready to be read.
 pub(crate) enum Available {
-    /// Nothing until more text has come.
+    /// Nothing can be read until more text arrives.
     TooLittle,
     /// The unread text may hold whole games.
     Text,
-    /// All of it has been passed.
+    /// An oversized game has been skipped to its end.
     Oversized(OversizedGame),
 }
 
 /// How the text that has come so far ends.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Tail {
-    /// Its last so many bytes are only to look at; they will come again.
+    /// This many bytes at the end are only for looking ahead, and will be supplied again.
     Lookahead(usize),
     EndOfInput,
 }
@@ -57,15 +59,17 @@ impl GameStream {
         self.origin
     }
 
-    /// The unread text, to be added to at its end or have its lookahead cut off.
+    /// The unread text, so that the caller can append to it or cut off its lookahead.
     pub fn buffer(&mut self) -> &mut Vec<u8> {
         self.buffer.drain(..std::mem::take(&mut self.at));
         &mut self.buffer
     }
 
-    /// Takes the unread text as read up to `end`, which is measured from its start.
+    /// Marks the unread text as read up to `end`, which is relative to the start of that text.
     pub fn advance(&mut self, end: Location) {
-        (self.at, self.origin, self.retry_len) = (self.at + end.offset as usize, self.origin.plus(end), 0);
+        self.at += end.offset as usize;
+        self.origin = self.origin.plus(end);
+        self.retry_len = 0;
     }
 
     /// What can be read now. The bytes of an oversized game that follow its head go to `spill`.
@@ -78,22 +82,22 @@ impl GameStream {
             return Ok(if own_len >= self.retry_len || is_last { Available::Text } else { Available::TooLittle });
         }
         let resume = resume_point(self.unread()).filter(|&at| at <= own_len).or(is_last.then_some(own_len));
-        // What is kept may hold the blank line before the next game.
+        // Keep the last bytes, since they may hold the blank line before the next game.
         let passed = resume.unwrap_or(own_len.saturating_sub(LOOKAHEAD));
         spill(&self.unread()[..passed])?;
         self.pass(passed);
         Ok(self.oversized.take_if(|_| resume.is_some()).map_or(Available::TooLittle, Available::Oversized))
     }
 
-    /// Says that the first `own_len` bytes of the unread text hold no whole game. If that makes the
-    /// game too large, its bytes from then on are passed.
+    /// Records that the first `own_len` bytes of the unread text hold no whole game. If that makes the game too large,
+    /// the stream keeps only its head and starts skipping the rest.
     pub fn wait_for_more(&mut self, own_len: usize, spill: &mut dyn FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
         if own_len <= MAX_GAME_BYTES {
             self.retry_len = (2 * own_len + 1).min(MAX_GAME_BYTES + 1);
             return Ok(());
         }
         self.oversized = Some(OversizedGame { head: self.unread()[..HEAD_BYTES].to_vec(), origin: self.origin });
-        // A tag in what has been read already lies within the game, or it would have ended it.
+        // Any tag in the text read so far lies within this game, or it would have ended the game.
         spill(&self.unread()[HEAD_BYTES..own_len - LOOKAHEAD])?;
         self.pass(own_len - LOOKAHEAD);
         Ok(())
@@ -104,14 +108,14 @@ impl GameStream {
     }
 }
 
-/// For a pipeline, whose workers read most of the text elsewhere.
+/// Methods for the pipeline, whose workers read most of the text without this buffer.
 impl GameStream {
     /// Whether the text that comes next starts at a game.
     pub fn is_between_games(&self) -> bool {
         self.unread().is_empty() && self.oversized.is_none()
     }
 
-    /// Counts text that never came here as read.
+    /// Moves the stream's location past text that was read elsewhere.
     pub fn skip(&mut self, end: Location) {
         self.origin = self.origin.plus(end);
     }

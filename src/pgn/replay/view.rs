@@ -5,26 +5,19 @@ use std::borrow::Cow;
 use super::movetext::Movetext;
 use crate::chess::notation::{Action, Language, Written};
 use crate::chess::rules::{Ending, History, Position};
-use crate::finding::Certainty;
-use crate::finding::excerpt;
-use crate::finding::{Finding, Location, Span};
-use crate::pgn::checks::Fault;
-use crate::pgn::checks::FaultSummary;
-use crate::pgn::syntax::Cursor;
-use crate::pgn::syntax::GameResult;
-use crate::pgn::syntax::KnownTag;
-use crate::pgn::syntax::{Closing, Header, LeadingText, Locator};
-use crate::pgn::syntax::{Kind, Lexer};
+use crate::finding::{Certainty, Finding, Location, Span, excerpt};
+use crate::pgn::checks::{Fault, FaultSummary};
+use crate::pgn::syntax::{Closing, Cursor, GameResult, Header, Kind, KnownTag, LeadingText, Lexer, Locator};
 
 /// What replaying a [`Game`](crate::Game) showed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
-    /// It has no error, though it may have warnings.
+    /// The game has no error, though it may have warnings.
     Valid,
-    /// It has an error.
+    /// The game has an error.
     Invalid,
-    /// It is a game of another variant, and was not judged.
+    /// The game is of an unsupported variant, and was not checked.
     Unsupported,
 }
 
@@ -38,35 +31,37 @@ impl Status {
     }
 }
 
+/// The outcome of replaying one game.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct ReplaySummary {
     pub status: Status,
-    /// Every move replays; the result may yet be wrong.
+    /// Whether every move replays. The game's result may still be wrong.
     pub is_legal: bool,
-    /// After the last legal move of the main line, if the game has a start.
+    /// The position after the last legal move of the main line. `None` if the game has no usable starting position.
     pub last: Option<Position>,
     pub ending: Option<Ending>,
 }
 
+/// One game as the parser read it, or a piece of text that no game follows.
 #[derive(Clone, Copy)]
 pub(crate) struct GameView<'a> {
-    /// All spans point into this.
+    /// The text that all the spans point into.
     pub text: &'a [u8],
     /// The game with the text before it and the blank lines after it.
     pub span: Span,
     pub leading_text: LeadingText,
     pub header: &'a Header,
     pub closing: Closing,
-    /// `None` if the moves were passed over.
+    /// `None` if the moves were skipped rather than replayed.
     pub summary: Option<&'a ReplaySummary>,
     /// The main line, as far as it is legal.
     pub history: &'a History,
     pub faults: &'a [Fault],
-    /// The faults past [the most](super::Options::max_per_code) that are kept whole.
+    /// The faults that exceed [the limit for their code](super::Options::max_per_code), and are only counted.
     pub omitted_faults: &'a [FaultSummary],
-    /// Empty unless it was asked for.
+    /// The moves with their annotations. This is empty unless the game was read with `Depth::Annotations`.
     pub movetext: &'a Movetext,
-    /// The moves are one of the game's variations, so its result is not theirs.
+    /// Whether the moves follow one of the game's variations, in which case the game's result does not apply to them.
     pub is_sideline: bool,
 }
 
@@ -76,7 +71,7 @@ impl<'a> GameView<'a> {
         self.leading_text.leads_to_game
     }
 
-    /// Its faults, placed. `origin` is where its span starts.
+    /// The game's faults, each with its line and column. `origin` is the location at which the game's span starts.
     pub fn findings(&self, origin: Location) -> Vec<Finding> {
         let mut locator = Locator::new(self.span.of(self.text));
         self.faults
@@ -102,10 +97,10 @@ impl<'a> GameView<'a> {
     }
 }
 
-/// What only commands ask.
+/// Methods that only the commands need.
 impl<'a> GameView<'a> {
     /// The offset of the first tag or move.
-    #[expect(clippy::misnamed_getters, reason = "the game starts where its leading_text ends")]
+    #[expect(clippy::misnamed_getters, reason = "the game starts where its leading text ends")]
     pub fn start(&self) -> usize {
         self.leading_text.span.end
     }
@@ -115,7 +110,7 @@ impl<'a> GameView<'a> {
         self.header.value(self.text, known)
     }
 
-    /// The Result tag, else the closing marker, else `*`.
+    /// The game's result, taken from the Result tag or else from the marker after the moves. The default is `*`.
     #[inline]
     pub fn outcome(&self) -> GameResult {
         self.header
@@ -125,7 +120,7 @@ impl<'a> GameView<'a> {
             .unwrap_or(GameResult::Unknown)
     }
 
-    /// Whether every move is legal, but the last position proves another result than the written one.
+    /// Whether every move is legal, but the final position proves the written result wrong.
     #[inline]
     pub fn has_disproved_result(&self) -> bool {
         self.is_legal() && self.status() == Some(Status::Invalid) && !self.is_sideline
@@ -137,7 +132,7 @@ impl<'a> GameView<'a> {
         self.last().and((self.header.get(KnownTag::Fen).is_some() || !start.is_usual_start()).then_some(start))
     }
 
-    /// Where and why a game that was replayed is not legal, in one line.
+    /// The offset at which a replayed game stops being legal, and the reason in one line. `None` for a legal game.
     pub fn obstacle(&self) -> Option<(usize, String)> {
         if self.is_legal() {
             return None;
@@ -155,14 +150,15 @@ impl<'a> GameView<'a> {
         self.faults.iter().map(Fault::summary).chain(self.omitted_faults.iter().copied())
     }
 
-    /// How certain a repair must be to be made without guessing; `None` if an error would remain.
+    /// The least certainty that a repair needs in order to be made without guessing. More is needed if the game shows
+    /// signs of a wrong or missing move. Returns `None` if such repairs would leave an error.
     pub fn certainty_needed(&self) -> Option<Certainty> {
         let has_trace = self.fault_summaries().any(FaultSummary::is_trace);
         let needed = if has_trace { Certainty::Proved } else { Certainty::IfMovesAreRight };
         self.fault_summaries().all(|fault| !fault.is_error() || fault.certainty >= Some(needed)).then_some(needed)
     }
 
-    /// Whether a move of the main line drops a piece, which is known without a replay.
+    /// Whether a move of the main line drops a piece. This needs only the lexer, not a replay.
     pub fn has_drops(&self) -> bool {
         let mut lexer = self.lexer(&Language::ENGLISH);
         if memchr::memchr(b'@', lexer.cursor.rest()).is_none() {

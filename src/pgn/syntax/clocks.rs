@@ -12,7 +12,7 @@ use super::commands::{commands, decimal, keyed};
 use crate::chess::notation::{Parsed, counter};
 use crate::finding::Span;
 
-/// The mover's seconds left.
+/// The seconds left on the mover's clock, from `%clk`, `%clkc` or `tl=`.
 pub(crate) fn clock(comment: &[u8]) -> Option<f64> {
     let commanded = commands(comment).find_map(|command| match command.name {
         b"clk" => all_consuming(alt((time, decimal))).parse(command.operands).ok(),
@@ -23,7 +23,7 @@ pub(crate) fn clock(comment: &[u8]) -> Option<f64> {
     Some((seconds * 1000.0).round() / 1000.0)
 }
 
-/// The command that gives a time left, with a fraction only if it has one.
+/// Formats a time left as a `%clk` command. A fraction of a second is written only if it is not zero.
 pub(crate) fn clock_command(milliseconds: u64) -> String {
     let seconds = milliseconds / 1000;
     let fraction = format!(".{:03}", milliseconds % 1000);
@@ -37,7 +37,7 @@ pub(crate) fn time_left_spans(comment: &[u8]) -> impl Iterator<Item = Span> {
     clocks.map(|command| command.span).chain(time_left(comment).map(|(_, span)| span))
 }
 
-/// The parts of a comment that tell of time left, or are commands about time.
+/// The parts of a comment that give the time left, and all other commands about time, such as `%emt`.
 pub(crate) fn clock_spans(comment: &[u8]) -> impl Iterator<Item = Span> {
     let times = commands(comment).filter(|command| matches!(command.name, b"clk" | b"clkc" | b"emt" | b"egt" | b"mct"));
     times.map(|command| command.span).chain(time_left(comment).map(|(_, span)| span))
@@ -54,13 +54,14 @@ fn time_left(comment: &[u8]) -> Option<(f64, Span)> {
     keyed_time(comment, b"tl=")
 }
 
-/// `9.588s` from cutechess and fastchess; `01:27:46`, or `5390000` in milliseconds, from TCEC.
+/// The time after `key`, in seconds. cutechess and fastchess write `9.588s`. TCEC writes `01:27:46`, or milliseconds
+/// such as `5390000`.
 fn keyed_time(comment: &[u8], key: &[u8]) -> Option<(f64, Span)> {
     let milliseconds = counter.map(|milliseconds| f64::from(milliseconds) / 1000.0);
     keyed(comment, key, alt((time, terminated(decimal, tag("s")), milliseconds)))
 }
 
-/// `1:30:22` or `0:04.5`. A line may wrap after a colon.
+/// Parses a time such as `1:30:22` or `0:04.5` into seconds. A line may wrap after a colon.
 pub(super) fn time(input: &[u8]) -> Parsed<'_, f64> {
     let sixtieths = many_m_n(1, 2, preceded((tag(":"), multispace0), counter));
     let (rest, (first, others, fraction)) = (counter, sixtieths, opt(preceded(one_of(".,"), digit1))).parse(input)?;

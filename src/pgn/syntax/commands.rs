@@ -1,4 +1,4 @@
-//! How programs put named values inside comments: `[%name operands]`, and `name=value`.
+//! The two ways in which programs embed named values in comments: `[%name operands]` and `name=value`.
 
 use memchr::memchr;
 use nom::Parser;
@@ -9,16 +9,17 @@ use super::{Cursor, is_space};
 use crate::chess::notation::Parsed;
 use crate::finding::Span;
 
+/// A `[%name operands]` that is embedded in a comment.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Command<'a> {
+pub(crate) struct CommentCommand<'a> {
     pub name: &'a [u8],
     pub operands: &'a [u8],
-    /// Within the comment.
+    /// The whole command, as offsets into the comment.
     pub span: Span,
 }
 
-/// Each `[%name operands]`.
-pub(crate) fn commands(comment: &[u8]) -> impl Iterator<Item = Command<'_>> {
+/// Finds each `[%name operands]` in a comment.
+pub(crate) fn commands(comment: &[u8]) -> impl Iterator<Item = CommentCommand<'_>> {
     const LATIN_NO_BREAK_SPACE: u8 = 0xa0;
     let mut from = 0;
     std::iter::from_fn(move || {
@@ -30,12 +31,16 @@ pub(crate) fn commands(comment: &[u8]) -> impl Iterator<Item = Command<'_>> {
         let mut cursor =
             Cursor::new(inside, name_len + usize::from(inside.get(name_len) == Some(&LATIN_NO_BREAK_SPACE)));
         cursor.skip_spaces_and_padding();
-        Some(Command { name: &inside[..name_len], operands: cursor.rest().trim_ascii(), span: Span::new(start, from) })
+        Some(CommentCommand {
+            name: &inside[..name_len],
+            operands: cursor.rest().trim_ascii(),
+            span: Span::new(start, from),
+        })
     })
 }
 
-/// What `grammar` makes of the value after `key`, such as `wv=`, in a list that commas part. The span
-/// holds the key, the value and its comma.
+/// Finds `key`, such as `wv=`, in a comma-separated list, and parses the value after it with `grammar`. The span covers
+/// the key, the value and any comma after it.
 pub(super) fn keyed<'a, T>(
     comment: &'a [u8],
     key: &[u8],

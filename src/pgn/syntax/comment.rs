@@ -2,7 +2,7 @@
 
 use memchr::{memchr2, memchr2_iter};
 
-use super::tag::{Context, is_tag};
+use super::tag::{TagContext, is_tag};
 use super::{Cursor, scan};
 
 /// A comment that holds what looks like a new game must close within this many bytes.
@@ -12,9 +12,9 @@ const MAX_COMMON_COMMENT_BYTES: usize = 1 << 14;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum CommentEnd {
-    /// Just after the `}`.
+    /// The comment is closed. The offset is just after its `}`.
     Closed(usize),
-    /// At the next game's first tag, or the end of the text.
+    /// The comment is never closed. Reading resumes at this offset: the next game's first tag, or the end of the text.
     Unclosed(usize),
 }
 
@@ -33,10 +33,10 @@ pub(super) fn common_comment(text: &[u8], at: usize) -> Option<usize> {
     (block[brace] == b'}').then_some(base + brace + 1)
 }
 
-/// Those of Lichess's `{ [%clk 0:03:00] }`.
+/// The length of Lichess's usual clock comment, such as `{ [%clk 0:03:00] }`.
 pub(super) const SHORT_CLOCK_BYTES: usize = 18;
 
-/// Whether the comment that opens at `at` is just that long, and a space follows it.
+/// Whether the comment that opens at `at` is exactly [`SHORT_CLOCK_BYTES`] long, and a space follows it.
 #[inline(always)]
 pub(super) fn is_short_clock(text: &[u8], at: usize) -> bool {
     const CLOSING: usize = SHORT_CLOCK_BYTES - 2;
@@ -47,7 +47,8 @@ pub(super) fn is_short_clock(text: &[u8], at: usize) -> bool {
 
 /// The end of the comment that opens at the cursor.
 pub(super) fn comment_end(cursor: &mut Cursor<'_>) -> CommentEnd {
-    let (text, inside) = (cursor.text, cursor.at + 1);
+    let text = cursor.text;
+    let inside = cursor.at + 1;
     let limit = text.len().min(inside + MAX_DOUBTFUL_COMMENT_BYTES);
     match memchr2(b'{', b'}', &text[inside..limit]) {
         Some(distance) if text[inside + distance] == b'}' => CommentEnd::Closed(inside + distance + 1),
@@ -58,15 +59,19 @@ pub(super) fn comment_end(cursor: &mut Cursor<'_>) -> CommentEnd {
     }
 }
 
-/// Another `{`, the limit or the end comes before any `}`, so a new game's tags end the comment.
+/// The end of a comment that reaches another `{`, the size limit or the end of the text before any `}`. Such a comment
+/// may have lost its `}`, so a tag after a blank line also ends it.
 #[cold]
 fn doubtful_comment_end(cursor: &mut Cursor<'_>) -> CommentEnd {
-    let (text, inside) = (cursor.text, cursor.at + 1);
+    let text = cursor.text;
+    let inside = cursor.at + 1;
     for at in memchr2_iter(b'}', b'[', &text[inside..]).map(|distance| inside + distance) {
         let here = Cursor::new(text, at);
         match text[at] {
             b'}' => return CommentEnd::Closed(at + 1),
-            b'[' if here.follows_blank_line() && is_tag(&here, Context::Elsewhere) => return CommentEnd::Unclosed(at),
+            b'[' if here.follows_blank_line() && is_tag(&here, TagContext::Elsewhere) => {
+                return CommentEnd::Unclosed(at);
+            }
             _ => {}
         }
     }

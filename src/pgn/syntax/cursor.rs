@@ -8,7 +8,7 @@ pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub(crate) struct Cursor<'a> {
     pub text: &'a [u8],
     pub at: usize,
-    /// A search ran into the end of `text`, so more of the file might change what was read.
+    /// Whether a search ran into the end of `text`, so that more of the file might change what was read.
     pub starved: bool,
 }
 
@@ -77,7 +77,7 @@ impl<'a> Cursor<'a> {
         self.text.get(self.at).copied()
     }
 
-    /// The offset of `rest`, which is a tail of the text.
+    /// The offset of `rest`, which must be a suffix of the text.
     #[inline(always)]
     pub(super) fn offset_of(&self, rest: &[u8]) -> usize {
         self.text.len() - rest.len()

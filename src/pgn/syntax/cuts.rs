@@ -4,10 +4,11 @@ use memchr::{memchr2, memchr2_iter};
 
 use super::comment::MAX_DOUBTFUL_COMMENT_BYTES;
 use super::result::before_final_result;
-use super::tag::{Context, is_tag};
+use super::tag::{TagContext, is_tag};
 use super::{Cursor, LOOKAHEAD, has_blank_line, is_space, resume_point};
 
-/// The first line that looks as if it starts a game's text. It may lie inside a comment.
+/// The start of the first line that looks like the start of a game's text. This is only a guess, since the line may lie
+/// inside a comment.
 pub(crate) fn likely_cut(text: &[u8]) -> Option<usize> {
     let line_ends = memchr2_iter(b'\n', b'\r', text);
     let mut passed = 0;
@@ -30,7 +31,7 @@ pub(crate) fn likely_cut(text: &[u8]) -> Option<usize> {
         let is_cut = match cursor.rest() {
             [b'[', ..] => {
                 (has_result || is_parted && !before.is_empty() && !before.ends_with(b"]"))
-                    && is_tag(&cursor, Context::Elsewhere)
+                    && is_tag(&cursor, TagContext::Elsewhere)
             }
             [b')' | b'}' | b'(', ..] => false,
             next => has_result && (is_parted || next.starts_with(b"1.") && !next.starts_with(b"1..")),
@@ -42,13 +43,13 @@ pub(crate) fn likely_cut(text: &[u8]) -> Option<usize> {
     None
 }
 
-/// The start of the second line, for input with a game on each.
+/// The start of the second line, for input that has one game on each line.
 pub(crate) fn line_cut(text: &[u8]) -> Option<usize> {
     memchr::memchr(b'\n', text).map(|end| end + 1).filter(|cut| cut + LOOKAHEAD <= text.len())
 }
 
-/// The first tag that is surely read as one, whatever came before the text: it follows a blank line,
-/// and no comment covers it. `None` asks for more text, unless there is none.
+/// The first tag that is certain to be read as a tag, whatever came before `text`: it follows a blank line, and cannot
+/// be inside a comment. `None` means that more text is needed or, if `is_whole`, that there is no such tag.
 pub(crate) fn certain_tag(text: &[u8], is_whole: bool) -> Option<usize> {
     let mut from = 0;
     loop {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Unknown parts sort first.
+/// A date of which any part may be unknown. Unknown parts sort before known ones.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Date {
     pub year: Option<u16>,
@@ -10,12 +10,13 @@ pub(crate) struct Date {
     pub day: Option<u16>,
 }
 
+/// The outcome of parsing a date.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum DateReading {
     Standard(Date),
-    /// In another form that can be read only one way.
+    /// The date is not in the standard form, but can be read only one way.
     Loose(Date),
-    /// Day and month could be either way round; the date has just the year.
+    /// The day and the month could be either way round, so only the year is kept.
     Ambiguous(Date),
     /// There is no such day.
     Impossible,
@@ -37,7 +38,7 @@ impl Date {
         self.last_day().is_some_and(|last| self.day.is_none_or(|day| (1..=last).contains(&day)))
     }
 
-    /// The last day that its month can have, if there is such a month.
+    /// The last day that the date's month can have, or `None` if there is no such month.
     #[inline]
     fn last_day(self) -> Option<u16> {
         let is_leap = |year: u16| year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
@@ -50,7 +51,8 @@ impl Date {
         }
     }
 
-    /// The runs of days that it may stand for, each by its first and last day. Without a year there are none.
+    /// The ranges of days that the date may stand for, each as its first and last day in the form `[year, month, day]`.
+    /// A date without a year has none.
     pub fn runs_of_days(self) -> impl Iterator<Item = [[u16; 3]; 2]> {
         self.month.map_or(1..=12, |month| month..=month).filter_map(move |month| {
             let in_month = Self { month: Some(month), ..self };
@@ -76,7 +78,7 @@ impl fmt::Display for Date {
 /// The text is neither a short number nor question marks.
 struct NoPart;
 
-/// Digits, or question marks for `None`.
+/// Parses one part of a date: up to four digits, or question marks, which give `None`.
 #[inline(always)]
 fn part(text: &[u8]) -> Result<Option<u16>, NoPart> {
     if text.len() <= 4 && text.iter().all(u8::is_ascii_digit) && !text.is_empty() {

@@ -1,16 +1,16 @@
-//! What each ASCII sign does in movetext. The grammar and its shortcuts all take that from here.
+//! What each ASCII punctuation mark does in movetext. The grammar and its shortcuts all share these lists.
 
-/// These open or close a comment or a variation, and so end any word, even one that is no token.
+/// The bytes that open or close a comment or a variation. They end any word, even one that is not a valid token.
 pub(super) const BRACKETS: &[u8] = b"{}();";
 
-/// These may follow a move with no space, and start a token of their own.
+/// The bytes that may follow a move without a space, and start a token of their own.
 pub(super) const SIGNS_AFTER_A_WORD: &[u8] = b",$*!?.[";
 
-/// Of the brackets and those signs, the ones that do so often enough for the fast lane to know them.
+/// The bytes from the two lists above that follow a move often enough for the fast lane to handle them.
 pub(super) const COMMON_AFTER_A_MOVE: &[u8] = b")!?";
 
-/// Outside comments, only these may open or close a variation, start a tag or a hidden line, or be part
-/// of a result; they, and any byte that is not ASCII. A skim stops at each.
+/// The ASCII bytes outside comments that may open or close a variation, start a tag or an escape line, or be part of a
+/// result. Skimming stops at each of these, and at any byte that is not ASCII.
 pub(super) const STRUCTURAL: &[u8] = b"\"%()*-/:;[}";
 
 #[cfg(test)]

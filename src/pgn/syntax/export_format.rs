@@ -1,9 +1,10 @@
-//! What the standard's export format fixes, for its writer and its checks alike.
+//! Rules of the standard's export format that the writer and the checks share.
 
-/// In characters.
+/// The longest line that the export format allows.
 pub(crate) const MAX_LINE_CHARS: usize = 79;
 
-/// The seven required tags come first, in their order, and the others follow in ASCII order.
+/// The sort key of a tag's name. The seven required tags come first, in their order, and the others follow in ASCII
+/// order.
 pub(crate) fn export_rank(name: &[u8]) -> (usize, &[u8]) {
     let place = match name {
         b"Event" => 0,

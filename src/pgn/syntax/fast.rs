@@ -7,11 +7,11 @@ use super::{has_blank_line, is_space};
 use crate::chess::rules::Color;
 use crate::finding::Span;
 
-/// A copy of a lexer's place, small enough to live in registers.
+/// A copy of a lexer's text and offset, small enough to stay in registers.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct FastLexer<'a> {
     text: &'a [u8],
-    /// Narrow, so that adding to it needs no test for overflow.
+    /// The offset is only 32 bits wide, so that sums with it as a `usize` need no overflow check.
     at: u32,
 }
 
@@ -25,16 +25,19 @@ struct NumberWord {
 
 const TABLED_MOVES: usize = 512;
 
-/// `12.` for White and `12...` for Black.
+/// The text of each move number, indexed by side and number: `12.` for White and `12...` for Black.
 static NUMBER_WORDS: [[NumberWord; TABLED_MOVES]; 2] = {
     let mut words = [[NumberWord { bytes: 0, unused_bits: 0, len: 0 }; TABLED_MOVES]; 2];
     let mut index = 0;
     while index < 2 * TABLED_MOVES {
-        let (side, number) = (index / TABLED_MOVES, index % TABLED_MOVES);
+        let side = index / TABLED_MOVES;
+        let number = index % TABLED_MOVES;
         let (mut bytes, mut len) = if side == 0 { (0x2e, 1) } else { (0x2e_2e2e, 3) };
         let mut digits = number as u64;
         while digits > 0 {
-            (bytes, len, digits) = (bytes << 8 | (b'0' as u64 + digits % 10), len + 1, digits / 10);
+            bytes = bytes << 8 | (b'0' as u64 + digits % 10);
+            len += 1;
+            digits /= 10;
         }
         words[side][number] = NumberWord { bytes, unused_bits: 64 - 8 * len, len };
         index += 1;
@@ -43,27 +46,29 @@ static NUMBER_WORDS: [[NumberWord; TABLED_MOVES]; 2] = {
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Byte {
+enum ByteClass {
     Space,
-    /// It starts a token of its own, even straight after a move.
+    /// Punctuation that starts a token of its own, even straight after a move.
     Sign,
     Other,
 }
 
-/// A table, since a comparison with each kind of space would be a branch that cannot be predicted.
-static BYTES: [Byte; 256] = {
-    let mut bytes = [Byte::Other; 256];
-    (bytes[b' ' as usize], bytes[b'\n' as usize], bytes[b'\r' as usize]) = (Byte::Space, Byte::Space, Byte::Space);
+/// The class of each byte. A table is used because comparing with each kind of space would be an unpredictable branch.
+static BYTES: [ByteClass; 256] = {
+    let mut bytes = [ByteClass::Other; 256];
+    bytes[b' ' as usize] = ByteClass::Space;
+    bytes[b'\n' as usize] = ByteClass::Space;
+    bytes[b'\r' as usize] = ByteClass::Space;
     let mut sign = 0;
     while sign < COMMON_AFTER_A_MOVE.len() {
-        bytes[COMMON_AFTER_A_MOVE[sign] as usize] = Byte::Sign;
+        bytes[COMMON_AFTER_A_MOVE[sign] as usize] = ByteClass::Sign;
         sign += 1;
     }
     bytes
 };
 
 #[inline(always)]
-fn class(word: u64) -> Byte {
+fn class(word: u64) -> ByteClass {
     BYTES[usize::from(word as u8)]
 }
 
@@ -76,7 +81,7 @@ fn may_end_blank_line(text: &[u8]) -> bool {
 }
 
 impl<'a> FastLexer<'a> {
-    /// `None` for a text too long to be a chunk or a game.
+    /// Returns `None` for a text of 2 GiB or more, which is longer than any chunk or game.
     #[inline(always)]
     pub fn new(text: &'a [u8], at: usize) -> Option<Self> {
         (text.len() < 1 << 31).then_some(Self { text, at: at as u32 })
@@ -93,9 +98,10 @@ impl<'a> FastLexer<'a> {
         Some(u64::from_le_bytes(*self.text.get(self.at()..self.at() + 8)?.first_chunk()?))
     }
 
-    /// Passes white space and short comments, and returns the word after them.
+    /// Skips white space and short comments, and returns the word after them.
     ///
-    /// Each step waits for the last one's length. So the usual lengths are branches, which a processor can guess.
+    /// Each step depends on the length of the one before. The usual lengths therefore get branches of their own, which
+    /// the processor can predict instead of waiting.
     #[inline(always)]
     pub fn skip_to_word(&mut self, minds_blank_lines: bool, mut comment: impl FnMut(Span)) -> Option<u64> {
         loop {
@@ -109,7 +115,7 @@ impl<'a> FastLexer<'a> {
                 let end = common_comment(self.text, self.at())?;
                 comment(Span::new(self.at() + 1, end - 1));
                 self.at = end as u32;
-                if self.text.get(end).is_some_and(|&next| BYTES[usize::from(next)] == Byte::Space) {
+                if self.text.get(end).is_some_and(|&next| BYTES[usize::from(next)] == ByteClass::Space) {
                     self.at += 1;
                 } else {
                     std::hint::cold_path();
@@ -117,7 +123,7 @@ impl<'a> FastLexer<'a> {
                 }
             } else if word as u8 >= b'0' {
                 return Some(word);
-            } else if class(word) == Byte::Space {
+            } else if class(word) == ByteClass::Space {
                 if minds_blank_lines && may_end_blank_line(&self.text[..=self.at()]) {
                     return None;
                 }
@@ -130,18 +136,19 @@ impl<'a> FastLexer<'a> {
 
     #[inline(always)]
     pub fn follows_space(&self) -> bool {
-        BYTES[usize::from(self.text[self.at() - 1])] == Byte::Space
+        BYTES[usize::from(self.text[self.at() - 1])] == ByteClass::Space
     }
 
-    /// Passes all but the last byte of a piece's letter, and returns the word there with `english` for that byte.
+    /// Skips all but the last byte of a piece letter that is `len` bytes long. Returns the word that starts at that
+    /// byte, with the byte replaced by `english`.
     #[inline(always)]
     pub fn skip_into_letter(&mut self, len: usize, english: u8) -> Option<u64> {
         self.at += len as u32 - 1;
         Some(self.word()? & !0xff | u64::from(english))
     }
 
-    /// Passes the number that `word` starts with, if there is one, and returns the word after it.
-    /// It declines any number but the right one.
+    /// Skips the move number that `word` starts with, if there is one, and returns the word after it. Returns `None` if
+    /// the number is not the expected one.
     #[inline(always)]
     pub fn skip_number(&mut self, word: u64, number: u32, side: Color) -> Option<u64> {
         if word as u8 > b'9' {
@@ -154,25 +161,26 @@ impl<'a> FastLexer<'a> {
         }
         let len = written.len & 7;
         let next = u64::from_le_bytes(*window[len as usize..].first_chunk()?);
-        if class(next) != Byte::Space {
+        if class(next) != ByteClass::Space {
             self.at += len;
             return Some(next);
         }
         self.at += len + 1;
-        // The test is needless, but keeps this a branch; a file does the one or the other throughout.
+        // The filter is logically redundant, but keeps this compiled as a branch. The branch predicts well, since a
+        // file either always or never has a space after its numbers.
         Some(u64::from_le_bytes(*window[len as usize + 1..].first_chunk()?)).filter(|&word| word as u8 >= b'0')
     }
 
-    /// Passes a token that takes the first `len` bytes of `word`, if it really ends there.
+    /// Skips a token that takes the first `len` bytes of `word`. Returns `None` if the token does not really end there.
     #[inline(always)]
     pub fn skip_token(&mut self, word: u64, len: u32) -> Option<()> {
         let next = class(word >> (8 * len));
-        if next == Byte::Space {
+        if next == ByteClass::Space {
             self.at += len + 1;
             return Some(());
         }
         std::hint::cold_path();
         self.at += len;
-        (next == Byte::Sign).then_some(())
+        (next == ByteClass::Sign).then_some(())
     }
 }

@@ -5,32 +5,34 @@ use std::collections::HashMap;
 
 use super::comment::{CommentEnd, comment_end};
 use super::result::game_result;
-use super::tag::{Context, common_tag, is_tag, read_tag};
+use super::tag::{TagContext, common_tag, is_tag, read_tag};
 use super::{Cursor, Date, GameResult, KnownTag, Tag, has_blank_line, read_date, starts_movetext};
 use crate::chess::notation::Language;
 use crate::finding::Span;
 use crate::processor::with_fastest_instructions;
 
-/// Reused from game to game. Its spans point into the text that it last read.
+/// A game's tag section. The value is reused from game to game, and its spans point into the text that it last read.
 #[derive(Debug, Clone)]
 pub(crate) struct Header {
-    /// In the order of the file.
+    /// The tags, in the order of the file.
     pub tags: Vec<Tag>,
-    /// The indices of tags that a later one of the same name replaces, each with that one's index.
+    /// Pairs of indices into `tags`: a tag, and the later tag of the same name that replaces it.
     pub repeats: Vec<(usize, usize)>,
     /// The text of comments between the tags.
     pub comments: Vec<Span>,
-    /// Lines between the tags that `%` hides.
+    /// Escape lines, which start with `%`, between the tags.
     pub escapes: Vec<Span>,
-    /// Lines between the tags that are no tags.
+    /// Other lines between the tags, which are not tags themselves.
     pub stray: Vec<Span>,
     /// Whether every tag took the fast path, and so is undamaged and spelt in the right case.
     pub is_regular: bool,
-    /// The next game's tags follow at once.
+    /// Whether the next game's tags follow these directly, with no moves between.
     pub lacks_movetext: bool,
+    /// A bit for each known tag that the game has. For those tags, `slots` holds the index into `tags`.
     present: u64,
     slots: [u32; KnownTag::COUNT],
-    /// Tags of other names, by name in lower case, once they are too many to search.
+    /// The indices of tags with unknown names, keyed by the name in lower case. Only tags after the first
+    /// [`SEARCHED_TAGS`] are entered, since a linear search serves for the earlier ones.
     others: HashMap<Vec<u8>, usize>,
 }
 
@@ -59,7 +61,7 @@ impl Header {
         if self.present & known.bit() == 0 { None } else { self.tags.get(self.slots[known as usize] as usize) }
     }
 
-    /// The tag of this name in any letter case.
+    /// The last tag of this name, ignoring letter case.
     pub fn find(&self, text: &[u8], name: &[u8]) -> Option<&Tag> {
         self.tags.iter().rev().find(|tag| tag.name.of(text).eq_ignore_ascii_case(name))
     }
@@ -69,13 +71,13 @@ impl Header {
         self.get(known).map(|tag| tag.unescaped(text))
     }
 
-    /// The tags that count: of those with one name, the last.
+    /// The tags that are in effect. If a name is repeated, only its last tag counts.
     pub fn effective(&self) -> impl Iterator<Item = &Tag> {
         let counts = |index: &usize| self.repeats.binary_search_by_key(index, |repeat| repeat.0).is_err();
         (0..self.tags.len()).filter(counts).map(|index| &self.tags[index])
     }
 
-    /// From Date, else UTCDate; at least its year is known.
+    /// The game's date, from the Date tag or else from UTCDate. A date without a year is ignored.
     pub fn date(&self, text: &[u8]) -> Option<Date> {
         let read = |known| read_date(self.get(known)?.value.of(text)).date().filter(|date| date.year.is_some());
         read(KnownTag::Date).or_else(|| read(KnownTag::UtcDate))
@@ -87,9 +89,10 @@ impl Header {
         GameResult::from_tag(self.get(KnownTag::Result)?.value.of(text))
     }
 
-    /// Reads the tags at the cursor, if any, into a clear header. The cursor ends just after the last.
+    /// Reads any tags at the cursor into this header, which must be empty. Leaves the cursor just after the last tag.
     pub fn read(&mut self, cursor: &mut Cursor<'_>, language: &Language) {
-        // The last blank line: the number of tags before it, and where they end.
+        // The latest blank line among the tags, as the number of tags before it and the offset at which they end. If
+        // one of those tags is repeated after the blank line, the later tags belong to the next game.
         let mut paragraph: Option<(usize, usize)> = None;
         loop {
             with_fastest_instructions(
@@ -127,13 +130,17 @@ impl Header {
         if !self.others.is_empty() {
             self.others = HashMap::new();
         }
-        (self.present, self.is_regular, self.lacks_movetext) = (0, true, false);
+        self.present = 0;
+        self.is_regular = true;
+        self.lacks_movetext = false;
     }
 
-    /// Reads consecutive lines that each hold one common tag, not seen before.
+    /// Reads consecutive lines that each hold one well-formed, known tag. Stops at a tag that the game already has.
     #[inline(always)]
     fn read_common_tags(&mut self, cursor: &mut Cursor<'_>) {
-        let (text, mut end, mut present) = (cursor.text, cursor.at, self.present);
+        let text = cursor.text;
+        let mut end = cursor.at;
+        let mut present = self.present;
         let next_line = |end: usize| match text.get(end..end + 2) {
             Some([b'\n', _]) => end + 1,
             Some(b"\r\n") => end + 2,
@@ -146,14 +153,17 @@ impl Header {
             self.tags.push(tag);
             end = tag.span.end;
         }
-        (cursor.at, self.present) = (end, present);
+        cursor.at = end;
+        self.present = present;
     }
 
-    /// Moves to the next tag of this header, if only spaces, comments or a broken line come first.
+    /// Moves to the next tag of this header, if only spaces, comments or one stray line come before it. Returns whether
+    /// there is such a tag.
     #[inline]
     fn skip_to_tag(&mut self, cursor: &mut Cursor<'_>, language: &Language) -> bool {
-        // After text, only a tag on the very next line goes on with the header.
-        let (mut passed_text, mut passed_stray) = (false, false);
+        // After a brace comment or stray text, the header continues only if no blank line comes before the next tag.
+        let mut passed_text = false;
+        let mut passed_stray = false;
         loop {
             cursor.skip_spaces();
             if cursor.peek() == Some(b'1') && !passed_stray && cursor.text.get(cursor.at + 1) == Some(&b'.') {
@@ -164,12 +174,18 @@ impl Header {
             match cursor.peek() {
                 None => return false,
                 Some(_) if passed_text && cursor.follows_blank_line() => return false,
-                Some(_) if is_tag(cursor, if self.tags.is_empty() { Context::Elsewhere } else { Context::Header }) => {
+                Some(_)
+                    if is_tag(
+                        cursor,
+                        if self.tags.is_empty() { TagContext::Elsewhere } else { TagContext::Header },
+                    ) =>
+                {
                     return true;
                 }
                 Some(_) if self.tags.is_empty() || passed_stray => return false,
                 Some(b'%') => {
-                    // Within a line it hides nothing from the lexer, which may yet read it as moves.
+                    // A `%` in the middle of a line is not an escape to the lexer, which may still read the text after
+                    // it as moves.
                     passed_stray = !cursor.starts_line();
                     passed_text |= passed_stray;
                     cursor.at = cursor.line_end();
@@ -182,7 +198,8 @@ impl Header {
                 Some(b'{') => {
                     let CommentEnd::Closed(end) = comment_end(cursor) else { return false };
                     self.comments.push(Span::new(start + 1, end - 1));
-                    (cursor.at, passed_text) = (end, true);
+                    cursor.at = end;
+                    passed_text = true;
                 }
                 Some(_)
                     if cursor.follows_blank_line()
@@ -194,15 +211,17 @@ impl Header {
                 Some(_) => {
                     cursor.at = cursor.line_end();
                     self.stray.push(Span::new(start, cursor.at));
-                    (passed_text, passed_stray) = (true, true);
+                    passed_text = true;
+                    passed_stray = true;
                 }
             }
         }
     }
 
-    /// Returns the index of the tag that this one replaces.
+    /// Adds a tag, and returns the index of the earlier tag that it replaces, if any.
     fn add(&mut self, text: &[u8], tag: Tag) -> Option<usize> {
-        let (index, name) = (self.tags.len(), tag.name.of(text));
+        let index = self.tags.len();
+        let name = tag.name.of(text);
         let earlier = match tag.known {
             Some(known) => {
                 let earlier = (self.present & known.bit() != 0).then_some(self.slots[known as usize] as usize);
@@ -231,17 +250,22 @@ impl Header {
     #[cold]
     fn keep_first(&mut self, text: &[u8], count: usize, end: usize) {
         let tags = self.tags[..count].to_vec();
-        let aside = [&mut self.comments, &mut self.escapes, &mut self.stray].map(std::mem::take);
+        let comments = std::mem::take(&mut self.comments);
+        let escapes = std::mem::take(&mut self.escapes);
+        let stray = std::mem::take(&mut self.stray);
         self.clear();
         for tag in tags {
             self.add(text, tag);
         }
-        [self.comments, self.escapes, self.stray] = aside;
+        self.comments = comments;
+        self.escapes = escapes;
+        self.stray = stray;
         self.forget_text_from(end);
         self.lacks_movetext = true;
     }
 
-    /// Drops the text that was passed in search of a tag, and is not among this game's tags after all.
+    /// Forgets the comments and other lines from `offset` on. They were skipped in search of another tag, but turned
+    /// out not to lie among this game's tags.
     #[inline]
     fn forget_text_from(&mut self, offset: usize) {
         for spans in [&mut self.comments, &mut self.escapes, &mut self.stray] {

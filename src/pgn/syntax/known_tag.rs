@@ -1,4 +1,4 @@
-//! The tag names that most files use, each with a slot of its own.
+//! The tag names that most files use, and a perfect hash table for looking them up.
 
 macro_rules! known_tags {
     ($($variant:ident $(= $name:literal)?),* $(,)?) => {
@@ -24,9 +24,10 @@ known_tags! {
     GameUrl = "GameURL", GameDuration, GameStartTime, GameEndTime, CurrentPosition, Timezone, EcoUrl = "ECOUrl",
 }
 
-/// A name of up to 16 bytes as one number, first byte lowest.
+/// Packs a name of up to 16 bytes into a little-endian number.
 const fn packed(name: &[u8]) -> u128 {
-    let (mut word, mut index) = (0, 0);
+    let mut word = 0;
+    let mut index = 0;
     while index < name.len() {
         word |= (name[index] as u128) << (8 * index);
         index += 1;
@@ -38,11 +39,14 @@ const fn slot(name: u128, multiplier: u64) -> usize {
     (((name as u64) ^ ((name >> 64) as u64).rotate_left(7)).wrapping_mul(multiplier) >> 56) as usize
 }
 
-/// The first multiplier that gives each name its own slot, and the table that it makes.
+/// A perfect hash that is found at compile time: the first multiplier that gives each name its own slot, and the
+/// resulting table.
 const HASH: (u64, [KnownTag; 256]) = {
     let mut multiplier = 0x9e37_79b9_7f4a_7c15_u64;
     loop {
-        let (mut table, mut taken, mut index) = ([KnownTag::Event; 256], [false; 256], 0);
+        let mut table = [KnownTag::Event; 256];
+        let mut taken = [false; 256];
+        let mut index = 0;
         while index < KnownTag::ALL.len() && !taken[slot(NAMES[index], multiplier)] {
             taken[slot(NAMES[index], multiplier)] = true;
             table[slot(NAMES[index], multiplier)] = KnownTag::ALL[index];
@@ -58,7 +62,8 @@ const HASH: (u64, [KnownTag; 256]) = {
 static SLOTS: [KnownTag; 256] = HASH.1;
 
 static NAMES: [u128; KnownTag::COUNT] = {
-    let (mut names, mut index) = ([0; KnownTag::COUNT], 0);
+    let mut names = [0; KnownTag::COUNT];
+    let mut index = 0;
     while index < KnownTag::COUNT {
         names[index] = packed(KnownTag::ALL[index].name().as_bytes());
         index += 1;
@@ -73,20 +78,20 @@ impl KnownTag {
     pub const ROSTER: [Self; 7] =
         [Self::Event, Self::Site, Self::Date, Self::Round, Self::White, Self::Black, Self::Result];
 
-    /// By exact name, given as a little-endian number.
+    /// Looks up a tag by its exact name, packed into a little-endian number.
     #[inline(always)]
     pub(super) fn from_packed(name: u128) -> Option<Self> {
         let tag = SLOTS[slot(name, HASH.0)];
         (NAMES[tag as usize] == name).then_some(tag)
     }
 
-    /// By name in any letter case.
+    /// Looks up a tag by its name, ignoring letter case.
     pub fn from_name(name: &[u8]) -> Option<Self> {
         Self::ALL.iter().copied().find(|tag| tag.name().as_bytes().eq_ignore_ascii_case(name))
     }
 
-    /// The tag that a table's column stands for, as `white elo`, `white_rating` and `players.white.rating` stand for
-    /// WhiteElo.
+    /// The tag that a table's column stands for. For example, `white elo`, `white_rating` and `players.white.rating`
+    /// all stand for WhiteElo.
     pub fn from_column_name(name: &str) -> Option<Self> {
         let name = squeezed(name);
         let name = name.strip_prefix("players").unwrap_or(&name);
@@ -107,7 +112,7 @@ impl KnownTag {
     }
 }
 
-/// A column's name in small letters, and without what parts its words.
+/// A column's name in lower case, without white space, `_`, `-` or `.`.
 pub(crate) fn squeezed(name: &str) -> String {
     name.chars().filter(|c| !c.is_whitespace() && !"_-.".contains(*c)).map(|c| c.to_ascii_lowercase()).collect()
 }

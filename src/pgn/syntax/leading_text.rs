@@ -1,29 +1,29 @@
-//! The text between games, which travels with the game after it.
+//! The text between games, which is treated as belonging to the game after it.
 
 use super::comment::{CommentEnd, comment_end};
-use super::tag::{Context, is_tag};
+use super::tag::{TagContext, is_tag};
 use super::{Cursor, is_space, starts_movetext};
 use crate::chess::notation::Language;
 use crate::finding::Span;
 
-/// Longer text is handed over in pieces, so that a file of anything else needs little memory.
+/// Longer leading text is returned in pieces, so that a file that is not PGN needs little memory.
 const MAX_LEADING_TEXT_BYTES: usize = 16 << 20;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct LeadingText {
-    /// Up to the first tag or move, or to the end if no game follows.
+    /// The text up to the game's first tag or move, or to the end if no game follows.
     pub span: Span,
-    /// From the first to the last line that is neither comment nor padding.
+    /// The stray text: the span from the first to the last line that is neither a comment nor padding.
     pub stray: Option<Span>,
-    /// Whether it holds any text, even a comment.
+    /// Whether the span holds any text, even if only a comment.
     pub has_text: bool,
     pub leads_to_game: bool,
-    /// It has a `{` that a `}` anywhere before this offset would have closed.
+    /// If the text has an unclosed `{`, the offset up to which a `}` would have closed it. Otherwise 0.
     pub unclosed_until: usize,
 }
 
 impl LeadingText {
-    /// Leaves the cursor at the start of the game, if there is one.
+    /// Reads the leading text, and leaves the cursor at the start of the game if there is one.
     #[inline]
     pub fn read(cursor: &mut Cursor<'_>, language: &Language) -> Self {
         if cursor.rest().starts_with(b"[Event \"") {
@@ -33,9 +33,11 @@ impl LeadingText {
     }
 
     fn read_lines(cursor: &mut Cursor<'_>, language: &Language) -> Self {
-        let (start, text) = (cursor.at, cursor.text);
+        let start = cursor.at;
+        let text = cursor.text;
         let mut leading_text = Self::default();
-        // The brace comments just read, which open the game if it has no tags.
+        // Where the latest run of brace comments starts, and `has_text` at that point. Those comments belong to the
+        // game if it has no tags.
         let mut comments_from = None;
 
         loop {
@@ -57,7 +59,7 @@ impl LeadingText {
                         continue;
                     }
                 },
-                _ if is_tag(cursor, Context::Elsewhere) => {
+                _ if is_tag(cursor, TagContext::Elsewhere) => {
                     leading_text.leads_to_game = true;
                     break;
                 }
@@ -85,9 +87,10 @@ impl LeadingText {
     }
 }
 
-/// To the end of the line, or to a tag within it.
+/// Moves the cursor to the end of the line, or to an Event tag within the line.
 fn skip_stray_line(cursor: &mut Cursor<'_>) {
-    let (text, from) = (cursor.text, cursor.at + 1);
+    let text = cursor.text;
+    let from = cursor.at + 1;
     let mut stops = memchr::memchr3_iter(b'[', b'\n', b'\r', &text[from..]).map(|distance| from + distance);
     let stop = stops.find(|&at| text[at] != b'[' || text[at..].starts_with(b"[Event \""));
     cursor.starved |= stop.is_none();

@@ -2,9 +2,9 @@
 
 use super::comment::{CommentEnd, comment_end, common_comment};
 use super::cursor::padding;
-use super::prose::afterthought_len;
+use super::prose::trailing_variation_len;
 use super::result::{game_result, starts_result};
-use super::tag::{Context, is_tag};
+use super::tag::{TagContext, is_tag};
 use super::token::{parenthesised, word};
 use super::{Cursor, GameResult, Kind, Token, is_descriptive, is_line_end};
 use crate::chess::notation::{Action, Language, Written};
@@ -17,10 +17,10 @@ pub(crate) struct Lexer<'a> {
     /// How many variations are open.
     pub depth: usize,
     pub closing: Closing,
-    /// The Result tag says `0-0`, so a last `0-0` is no castling.
+    /// Whether the Result tag says `0-0`, in which case a final `0-0` is the result rather than castling.
     both_lose: bool,
-    /// In a game without tags, the end of its first token that is no comment. A `1.` that comes later, after a
-    /// blank line, starts the next game.
+    /// The end of the first token that is not a comment, if the game has no tags. A later `1.` that follows a blank
+    /// line starts the next game.
     pub(super) tagless_from: Option<usize>,
     pub(super) ended: bool,
 }
@@ -28,12 +28,12 @@ pub(crate) struct Lexer<'a> {
 /// How the movetext stops.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Closing {
-    /// Not yet, or with no result.
+    /// The movetext has not ended yet, or it ended without a result.
     Missing,
     Marker(GameResult, Span),
     /// The text breaks off within the result.
     CutOff(Span),
-    /// In the comment that opens at this offset.
+    /// The movetext ends inside the comment that opens at this offset.
     UnclosedComment(usize),
     UnclosedVariation,
 }
@@ -57,7 +57,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Says that the game has no tags.
+    /// Tells the lexer that the game has no tags.
     #[cold]
     pub fn without_tags(&mut self) {
         let mut ahead = self.clone();
@@ -95,7 +95,7 @@ impl<'a> Lexer<'a> {
         !self.ended && matches!(self.closing, Closing::Missing)
     }
 
-    /// Ends the game, which keeps the blank lines after it.
+    /// Ends the game here. The blank lines that follow count as part of it.
     pub fn end_here(&mut self) {
         self.ended = true;
         if self.depth > 0 && self.closing == Closing::Missing {
@@ -106,7 +106,8 @@ impl<'a> Lexer<'a> {
     }
 
     fn among_moves(&mut self) -> Kind {
-        let (input, start) = (self.cursor.rest(), self.cursor.at);
+        let input = self.cursor.rest();
+        let start = self.cursor.at;
         let (rest, kind) = match input {
             [] => return Kind::End,
             [b'{', ..] => return self.brace_comment(),
@@ -115,7 +116,7 @@ impl<'a> Lexer<'a> {
                 self.cursor.at = self.cursor.line_end();
                 return Kind::Escape;
             }
-            [b'[', ..] if is_tag(&self.cursor, Context::Elsewhere) => return Kind::End,
+            [b'[', ..] if is_tag(&self.cursor, TagContext::Elsewhere) => return Kind::End,
             [b'1', b'.', ..] if self.tagless_from.is_some_and(|from| from <= start) && self.starts_next_game() => {
                 return Kind::End;
             }
@@ -124,7 +125,7 @@ impl<'a> Lexer<'a> {
             [b')' | b'}', rest @ ..] => (rest, Kind::Stray),
             _ => word(input, self.language),
         };
-        if matches!(kind, Kind::Unreadable | Kind::Nag(146 | 201)) && is_tag(&self.cursor, Context::Elsewhere) {
+        if matches!(kind, Kind::Unreadable | Kind::Nag(146 | 201)) && is_tag(&self.cursor, TagContext::Elsewhere) {
             return Kind::End;
         }
         self.cursor.at = self.cursor.offset_of(rest);
@@ -160,7 +161,7 @@ impl<'a> Lexer<'a> {
         self.depth == 0 && self.cursor.follows_blank_line() && starts_first_move(&self.cursor, self.language)
     }
 
-    /// What follows the result on its line belongs to this game, unless it starts the next.
+    /// Reads a token after the result. The rest of that line belongs to this game, unless it starts the next game.
     fn after_result(&mut self) -> Kind {
         match self.cursor.peek() {
             None | Some(b'\n' | b'\r') => Kind::End,
@@ -168,7 +169,7 @@ impl<'a> Lexer<'a> {
             Some(b';') => self.line_comment(),
             Some(_)
                 if padding(self.cursor.rest()) > 0
-                    || is_tag(&self.cursor, Context::Elsewhere)
+                    || is_tag(&self.cursor, TagContext::Elsewhere)
                     || starts_first_move(&self.cursor, self.language) =>
             {
                 Kind::End
@@ -176,7 +177,7 @@ impl<'a> Lexer<'a> {
             Some(_) => {
                 let rest = self.cursor.rest();
                 let stop = rest[1..].iter().position(|&byte| is_line_end(byte) || b" {[<".contains(&byte));
-                let variation = if rest[0] == b'(' { afterthought_len(rest) } else { Ok(None) };
+                let variation = if rest[0] == b'(' { trailing_variation_len(rest) } else { Ok(None) };
                 self.cursor.starved |= variation.is_err();
                 self.cursor.at += variation.unwrap_or(None).unwrap_or(stop.map_or(rest.len(), |distance| distance + 1));
                 Kind::Stray
@@ -193,7 +194,8 @@ impl<'a> Lexer<'a> {
                 Kind::Comment(Span::new(start + 1, end - 1))
             }
             CommentEnd::Unclosed(resume) => {
-                (self.closing, self.cursor.at) = (Closing::UnclosedComment(start), resume);
+                self.closing = Closing::UnclosedComment(start);
+                self.cursor.at = resume;
                 Kind::End
             }
         }
@@ -226,11 +228,12 @@ fn starts_first_move(cursor: &Cursor<'_>, language: &Language) -> bool {
         && starts_movetext(cursor, language)
 }
 
-/// A larger number with a full stop is a year at the end of a sentence.
+/// The largest move number that can start a game without tags. A larger number with a full stop is taken for a year at
+/// the end of a sentence.
 const MAX_FIRST_NUMBER: u32 = 999;
 
-/// Whether a game without tags starts at the cursor: a bare move, or a number and then what is or
-/// was meant to be a move. `1. Introduction` starts none, and nor does a line of a binary file.
+/// Whether a game without tags starts at the cursor. Such a game starts with a bare move, or with a number followed by
+/// a move or an attempt at one. `1. Introduction` does not start a game, and nor does a line of a binary file.
 pub(crate) fn starts_movetext(cursor: &Cursor<'_>, language: &Language) -> bool {
     let ahead = &cursor.rest()[..cursor.rest().len().min(200)];
     let mut line = ahead.iter().take_while(|&&byte| !matches!(byte, b'\n' | b'\r' | b'{'));

@@ -20,21 +20,24 @@ impl<'a> Locator<'a> {
     pub fn locate(&mut self, offset: usize) -> Location {
         let mut from = self.reached.offset as usize;
         if offset < from {
-            // Back to the start of the line, which is near when a game is looked at twice.
+            // Go back to the start of the offset's line. That is not far in the usual case, where a game is examined
+            // twice.
             let line_start = memrchr2(b'\n', b'\r', &self.text[..offset]).map_or(0, |end| end + 1);
             self.reached.line -= self.line_ends(line_start, from);
-            (self.reached.column, from) = (1, line_start);
+            self.reached.column = 1;
+            from = line_start;
         }
         self.reached.line += self.line_ends(from, offset);
         if let Some(end) = memrchr2(b'\n', b'\r', &self.text[from..offset]) {
-            (self.reached.column, from) = (1, from + end + 1);
+            self.reached.column = 1;
+            from += end + 1;
         }
         self.reached.column += characters(&self.text[from..offset]);
         self.reached.offset = offset as u64;
         self.reached
     }
 
-    /// LF, CRLF and a lone CR each end one line.
+    /// Counts the line ends between two offsets. LF, CRLF and a lone CR each count as one.
     fn line_ends(&self, from: usize, to: usize) -> u64 {
         let part = &self.text[from..to];
         let lone_returns = memchr_iter(b'\r', part).filter(|at| self.text.get(from + at + 1) != Some(&b'\n'));
@@ -42,7 +45,8 @@ impl<'a> Locator<'a> {
     }
 }
 
-/// As an editor counts them: a byte that is not UTF-8 is one, and a byte-order mark is none.
+/// Counts characters as an editor does. A byte that is not valid UTF-8 counts as one, and a leading byte-order mark
+/// does not count.
 fn characters(bytes: &[u8]) -> u64 {
     let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
     if bytes.is_ascii() {
@@ -75,7 +79,7 @@ pub(crate) fn hidden_lines(text: &[u8], span: Span) -> impl Iterator<Item = Span
     lines(text, span).map(|line| Span::new(after_padding(text, line), line.end)).filter(|line| !line.is_empty())
 }
 
-/// Where a line's text starts.
+/// The offset at which a line's text starts, after any spaces and padding.
 pub(crate) fn after_padding(text: &[u8], line: Span) -> usize {
     let mut cursor = Cursor::new(&text[..line.end], line.start);
     cursor.skip_spaces_and_padding();

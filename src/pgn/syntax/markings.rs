@@ -7,7 +7,7 @@ use crate::chess::rules::Square;
 /// [`Game::set_markings`](crate::Game::set_markings) has an example.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Marking {
-    /// `R`, `G`, `Y` or `B`.
+    /// The colour's letter, which is usually `R`, `G`, `Y` or `B`.
     pub(crate) color: u8,
     pub(crate) from: Square,
     pub(crate) to: Option<Square>,
@@ -41,7 +41,7 @@ impl Marking {
         Self { color: color.letter(), from: square, to: None }
     }
 
-    /// The colour, unless it is one of ChessBase's further ones.
+    /// The colour, or `None` if it is one of ChessBase's additional colours.
     pub fn color(self) -> Option<MarkingColor> {
         use MarkingColor::{Blue, Green, Red, Yellow};
         [Red, Green, Yellow, Blue].into_iter().find(|color| color.letter() == self.color)
@@ -58,7 +58,7 @@ impl Marking {
     }
 }
 
-/// The commands that draw these markings. It is empty if there are none.
+/// The `%csl` and `%cal` commands that draw these markings. The string is empty if there are no markings.
 pub(crate) fn marking_commands(markings: &[Marking]) -> String {
     let command = |name: &str, is_arrow: bool| {
         let of_kind = markings.iter().filter(|marking| marking.to.is_some() == is_arrow);

@@ -1,28 +1,30 @@
-//! A game's clocks and evaluations. Whose view a score takes may be told only by the whole game.
+//! A game's clocks and evaluations. Some programs give scores from White's point of view and others from the mover's,
+//! and it can take the whole game to tell which.
 
 use super::clocks::{clock, time_spent};
 use super::plain_comment::PlainComment;
-use super::scores::{Form, Profile, Score, Size, profile, score};
+use super::scores::{Profile, ScoreForm, ScoreValue, WrittenScore, profile, score};
 use crate::chess::rules::Color;
 
-/// Two engines that both see this many centipawns nearly always agree on who is ahead.
+/// When two engines both see an advantage of this many centipawns, they nearly always agree on who is ahead.
 const LARGE_SCORE: i32 = 100;
 
-/// Fewer pairs of large scores than this might be blunders.
+/// The fewest pairs of consecutive large scores that can show a point of view. Fewer might be explained by blunders.
 const LEAST_EVIDENCE: usize = 3;
 
-/// An engine's verdict on a position, from White's side.
+/// An engine's evaluation of a position, from White's point of view.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Evaluation {
     /// Hundredths of a pawn.
     Centipawns(i32),
-    /// Mate in so many moves: by White if it is positive, and by Black if negative. At 0 the move has mated.
+    /// Mate in this many moves: by White if the number is positive, and by Black if it is negative. 0 means that the
+    /// move has given mate.
     Mate(i32),
 }
 
 impl Evaluation {
-    /// As Lichess writes it. A mate that has been given needs none.
+    /// The `%eval` command, as Lichess writes it. Returns `None` for a mate that has already been given.
     pub(crate) fn command(self) -> Option<String> {
         match self {
             Self::Centipawns(score) => Some(format!("[%eval {:.2}]", f64::from(score) / 100.0)),
@@ -32,10 +34,10 @@ impl Evaluation {
     }
 }
 
-/// What the comments on one move say in numbers.
+/// The numbers that the comments on one move give.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Measures {
-    /// The mover's seconds left.
+    /// The seconds left on the mover's clock.
     pub clock: Option<f64>,
     pub evaluation: Option<Evaluation>,
     pub depth: Option<u32>,
@@ -44,7 +46,7 @@ pub(crate) struct Measures {
 }
 
 impl Measures {
-    /// With what it lacks taken from `other`.
+    /// Fills in a missing clock or evaluation from `other`.
     pub fn or(self, other: Self) -> Self {
         Self { clock: self.clock.or(other.clock), evaluation: self.evaluation.or(other.evaluation), ..self }
     }
@@ -58,31 +60,33 @@ impl Measures {
     }
 }
 
-/// Whose advantage a positive score is.
+/// The side whose advantage a positive score shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum View {
+enum PointOfView {
     White,
     Mover,
 }
 
-/// The view that one game takes in each form on which programs differ.
+/// The point of view of one game's scores, for each form of score on which programs differ.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Views {
-    command: View,
-    with_depth: View,
-    /// `None` if such scores are too few to be an engine's, and may be an annotator's.
-    alone: Option<View>,
-    /// The game may be from c-chess-cli, whose mates count moves. Without a time they look like those that count plies.
+    command: PointOfView,
+    with_depth: PointOfView,
+    /// The point of view of scores that stand alone. `None` if they are too few to be an engine's, and may be an
+    /// annotator's.
+    alone: Option<PointOfView>,
+    /// Whether the game may be from c-chess-cli, which counts the distance to mate in moves. Without a time, its mate
+    /// scores look the same as those that count plies.
     has_fractions: bool,
 }
 
-/// The figures in a game's comments, as they are written. A place is the start or a move; the main
-/// line's come first, so each is its ply.
+/// The clocks, times and scores in a game's comments, as they are written. Each list is indexed by place, which is
+/// either the start of the game or a move. The main line's places come first, so their indices are their plies.
 pub(crate) struct WrittenMeasures {
     clocks: Vec<Option<f64>>,
     spent: Vec<Option<f64>>,
-    /// With the side that has just moved.
-    scores: Vec<Option<(Score, Color)>>,
+    /// Each score comes with the side that has just moved.
+    scores: Vec<Option<(WrittenScore, Color)>>,
     main_places: usize,
     profile: Option<Profile>,
 }
@@ -117,94 +121,106 @@ impl WrittenMeasures {
         written
     }
 
-    /// Of a move's scores, the first `%eval` is read, or else the first of any form.
+    /// Records a score. If a move has several, the first `%eval` wins, or else the first score of any form.
     #[inline]
-    fn add_score(&mut self, place: usize, mover: Color, read: impl FnOnce() -> Option<Score>) {
+    fn add_score(&mut self, place: usize, mover: Color, read: impl FnOnce() -> Option<WrittenScore>) {
         match &mut self.scores[place] {
             held @ None => *held = read().map(|score| (score, mover)),
             Some((held, _)) if held.is_command => self.spent[place] = self.spent[place].or_else(|| read()?.seconds),
             Some((held, _)) => {
                 if let Some(command) = read().filter(|score| score.is_command) {
-                    *held = Score { seconds: held.seconds, ..command };
+                    *held = WrittenScore { seconds: held.seconds, ..command };
                 }
             }
         }
     }
 
-    /// For moves other than those that the game's first comment speaks of.
+    /// Discards the `%evp` scores from the game's first comment. Call this when the moves are not the main line that
+    /// those scores describe.
     pub fn forget_profile(&mut self) {
         self.profile = None;
     }
 
     pub fn views(&self) -> Views {
         let scores = || self.scores.iter().flatten().map(|(score, _)| score);
-        if scores().all(|score| score.form == Form::FromWhitesSide) {
-            return Views { command: View::White, with_depth: View::Mover, alone: None, has_fractions: false };
+        if scores().all(|score| score.form == ScoreForm::FromWhitesSide) {
+            return Views {
+                command: PointOfView::White,
+                with_depth: PointOfView::Mover,
+                alone: None,
+                has_fractions: false,
+            };
         }
-        let is_from_chessgui = scores().any(|score| score.form == Form::Command { follows_line: true });
-        // The programs that take the mover's view put a sign before anything but zero.
+        let is_from_chessgui = scores().any(|score| score.form == ScoreForm::Command { follows_line: true });
+        // The programs that score from the mover's point of view put a sign before every score but zero.
         let is_signless = scores().any(|score| {
-            score.form == Form::WithDepth { is_bare: true } && score.size.is_some_and(|size| size.number() != 0)
+            score.form == ScoreForm::WithDepth { is_bare: true } && score.value.is_some_and(|value| value.number() != 0)
         });
         Views {
-            command: self.shown_view(|form| matches!(form, Form::Command { .. })).unwrap_or(if is_from_chessgui {
-                View::Mover
+            command: self.shown_view(|form| matches!(form, ScoreForm::Command { .. })).unwrap_or(if is_from_chessgui {
+                PointOfView::Mover
             } else {
-                View::White
+                PointOfView::White
             }),
-            with_depth: self.shown_view(|form| matches!(form, Form::WithDepth { .. })).unwrap_or(if is_signless {
-                View::White
+            with_depth: self.shown_view(|form| matches!(form, ScoreForm::WithDepth { .. })).unwrap_or(if is_signless {
+                PointOfView::White
             } else {
-                View::Mover
+                PointOfView::Mover
             }),
             alone: self.view_of_lone_scores(),
-            has_fractions: scores().any(|score| score.form == Form::Fraction),
+            has_fractions: scores().any(|score| score.form == ScoreForm::Fraction),
         }
     }
 
-    /// OpenBench takes the mover's view, but scripts and people write the same form from White's. Where
-    /// large scores do not tell, the right view is the one in which the scores change little from move to move.
-    fn view_of_lone_scores(&self) -> Option<View> {
+    /// The point of view of scores that stand alone. OpenBench writes them from the mover's, but scripts and people
+    /// write the same form from White's. If the large scores do not settle it, the right point of view is the one in
+    /// which the scores change little from move to move.
+    fn view_of_lone_scores(&self) -> Option<PointOfView> {
         const LEAST_SMALL_PAIRS: usize = 6;
-        let is_alone = |form| form == Form::Alone;
+        let is_alone = |form| form == ScoreForm::Alone;
         if let Some(view) = self.shown_view(is_alone) {
             return Some(view);
         }
-        let pairs = || self.pairs(is_alone).map(|pair| pair.map(|size| i64::from(size.number())));
+        let pairs = || self.pairs(is_alone).map(|pair| pair.map(|value| i64::from(value.number())));
         let change_for_white: i64 = pairs().map(|[first, second]| (first - second).abs()).sum();
         let change_for_mover: i64 = pairs().map(|[first, second]| (first + second).abs()).sum();
         match pairs().count() {
             0 => None,
-            _ if change_for_mover <= change_for_white => Some(View::Mover),
-            count => (count >= LEAST_SMALL_PAIRS && 4 * change_for_white <= change_for_mover).then_some(View::White),
+            _ if change_for_mover <= change_for_white => Some(PointOfView::Mover),
+            count => {
+                (count >= LEAST_SMALL_PAIRS && 4 * change_for_white <= change_for_mover).then_some(PointOfView::White)
+            }
         }
     }
 
-    /// The main line's scores that follow each other, in a kind of form.
-    fn pairs(&self, is_of_kind: impl Fn(Form) -> bool) -> impl Iterator<Item = [Size; 2]> {
+    /// The pairs of consecutive scores in the main line whose forms both satisfy `is_of_kind`.
+    fn pairs(&self, is_of_kind: impl Fn(ScoreForm) -> bool) -> impl Iterator<Item = [ScoreValue; 2]> {
         self.scores[..self.main_places].windows(2).filter_map(move |pair| {
-            let size = |index: usize| pair[index].filter(|(score, _)| is_of_kind(score.form))?.0.size;
-            Some([size(0)?, size(1)?])
+            let value = |index: usize| pair[index].filter(|(score, _)| is_of_kind(score.form))?.0.value;
+            Some([value(0)?, value(1)?])
         })
     }
 
-    /// White's view if large scores nearly all keep their sign from move to move, and the mover's if
-    /// they nearly all change it.
-    fn shown_view(&self, is_of_kind: impl Fn(Form) -> bool) -> Option<View> {
-        let is_large = |size: &Size| !matches!(size, Size::Centipawns(score) if score.abs() < LARGE_SCORE);
-        let (mut all, mut alike) = (0, 0);
+    /// The point of view that the large scores show: White's if they nearly all keep their sign from move to move, and
+    /// the mover's if they nearly all change it.
+    fn shown_view(&self, is_of_kind: impl Fn(ScoreForm) -> bool) -> Option<PointOfView> {
+        let is_large =
+            |value: &ScoreValue| !matches!(value, ScoreValue::Centipawns(score) if score.abs() < LARGE_SCORE);
+        let mut all = 0;
+        let mut alike = 0;
         for [first, second] in self.pairs(is_of_kind).filter(|pair| pair.iter().all(is_large)) {
-            (all, alike) = (all + 1, alike + usize::from((first.number() > 0) == (second.number() > 0)));
+            all += 1;
+            alike += usize::from((first.number() > 0) == (second.number() > 0));
         }
         let is_nearly_all = |count: usize| all >= LEAST_EVIDENCE && 5 * count >= 4 * all;
-        is_nearly_all(alike).then_some(View::White).or(is_nearly_all(all - alike).then_some(View::Mover))
+        is_nearly_all(alike).then_some(PointOfView::White).or(is_nearly_all(all - alike).then_some(PointOfView::Mover))
     }
 
-    /// By place.
+    /// The measures at each place, with evaluations converted to White's point of view.
     pub fn measures(&self, views: Views) -> Vec<Measures> {
         let profiled = |place: usize| {
             let profile = self.profile.as_ref().filter(|_| place < self.main_places)?;
-            Some(Evaluation::Centipawns((*profile.sizes.get(place.checked_sub(profile.first_ply)?)?)?.number()))
+            Some(Evaluation::Centipawns((*profile.values.get(place.checked_sub(profile.first_ply)?)?)?.number()))
         };
         let measures = |place: usize| Measures {
             clock: self.clocks[place],
@@ -217,23 +233,25 @@ impl WrittenMeasures {
 }
 
 impl Views {
-    fn read(self, score: Score, mover: Color) -> Option<Evaluation> {
+    fn read(self, score: WrittenScore, mover: Color) -> Option<Evaluation> {
         let view = match score.form {
-            Form::FromWhitesSide => View::White,
-            Form::Command { .. } => self.command,
-            Form::WithDepth { .. } => self.with_depth,
-            // After White's move the two views are one.
-            Form::Alone => self.alone.or((mover == Color::White).then_some(View::White))?,
-            Form::Fraction => return None,
+            ScoreForm::FromWhitesSide => PointOfView::White,
+            ScoreForm::Command { .. } => self.command,
+            ScoreForm::WithDepth { .. } => self.with_depth,
+            // After White's move the two points of view agree.
+            ScoreForm::Alone => self.alone.or((mover == Color::White).then_some(PointOfView::White))?,
+            ScoreForm::Fraction => return None,
         };
-        let for_white = score.size?.number() * if view == View::Mover { mover.pick(1, -1) } else { 1 };
+        let for_white = score.value?.number() * if view == PointOfView::Mover { mover.pick(1, -1) } else { 1 };
         let is_movers_mate = (for_white > 0) == (mover == Color::White);
-        Some(match score.size? {
-            Size::Centipawns(_) => Evaluation::Centipawns(for_white),
-            Size::Mate(_) => Evaluation::Mate(for_white),
-            Size::MateInMoves(_) => Evaluation::Mate(for_white - if is_movers_mate { for_white.signum() } else { 0 }),
-            Size::MateInPlies(_) if self.has_fractions && score.seconds.is_none() => return None,
-            Size::MateInPlies(_) => Evaluation::Mate(for_white / 2),
+        Some(match score.value? {
+            ScoreValue::Centipawns(_) => Evaluation::Centipawns(for_white),
+            ScoreValue::Mate(_) => Evaluation::Mate(for_white),
+            ScoreValue::MateInMoves(_) => {
+                Evaluation::Mate(for_white - if is_movers_mate { for_white.signum() } else { 0 })
+            }
+            ScoreValue::MateInPlies(_) if self.has_fractions && score.seconds.is_none() => return None,
+            ScoreValue::MateInPlies(_) => Evaluation::Mate(for_white / 2),
         })
     }
 }
@@ -242,7 +260,8 @@ impl Views {
 mod tests {
     use super::*;
 
-    /// Of comments that `|` parts, one for each move: centipawns, `#` and moves to mate, or `_`.
+    /// Reads one comment for each move from `comments`, where `|` separates them. Shows each evaluation as centipawns,
+    /// as `#` and the moves to mate, or as `_` if there is none.
     fn evaluations(first_comment: &str, comments: &str) -> String {
         let comments = Vec::from_iter([first_comment].into_iter().chain(comments.split('|')));
         let placed = comments.iter().enumerate().map(|(ply, text)| (ply, Color::ALL[(ply + 1) % 2], text.as_bytes()));

@@ -1,29 +1,37 @@
 //! A shortcut for the commonest comments: an evaluation and a clock as Lichess and chess.com write them.
 
-use super::scores::{Form, Score, Size, centipawns};
+use super::scores::{ScoreForm, ScoreValue, WrittenScore, centipawns};
 use crate::finding::Span;
 
-/// What the grammars would find in a comment that has nothing else.
+/// A comment that holds at most an `%eval` and a `%clk`. The values are those that the full grammars would find.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct PlainComment {
-    pub score: Option<Score>,
+    pub score: Option<WrittenScore>,
     pub clock: Option<f64>,
 }
 
 impl PlainComment {
     #[inline(always)]
     pub fn read(comment: &[u8]) -> Option<Self> {
-        let (mut rest, mut plain) = (without_space(comment), Self { score: None, clock: None });
+        let mut rest = without_space(comment);
+        let mut plain = Self { score: None, clock: None };
         if let Some(operand) = rest.strip_prefix(b"[%eval ") {
-            let (size, after) = size(operand)?;
+            let (value, after) = score_value(operand)?;
             let span = Span::new(comment.len() - rest.len(), comment.len() - after.len());
-            plain.score =
-                Some(Score { is_command: true, size, form: Form::FromWhitesSide, depth: None, seconds: None, span });
+            plain.score = Some(WrittenScore {
+                is_command: true,
+                value,
+                form: ScoreForm::FromWhitesSide,
+                depth: None,
+                seconds: None,
+                span,
+            });
             rest = without_space(after);
         }
         if let Some(operand) = rest.strip_prefix(b"[%clk ") {
             let (seconds, after) = time(operand)?;
-            (plain.clock, rest) = (Some(seconds), without_space(after));
+            plain.clock = Some(seconds);
+            rest = without_space(after);
         }
         rest.is_empty().then_some(plain)
     }
@@ -39,9 +47,9 @@ fn number<const N: usize>(digits: [u8; N]) -> Option<i32> {
     digits.iter().try_fold(0, |sum, digit| digit.is_ascii_digit().then(|| 10 * sum + i32::from(digit - b'0')))
 }
 
-/// `-0.31]` or `#4]`, and what follows.
+/// Parses an operand such as `-0.31]` or `#4]`, and returns it with the text that follows.
 #[inline]
-fn size(text: &[u8]) -> Option<(Option<Size>, &[u8])> {
+fn score_value(text: &[u8]) -> Option<(Option<ScoreValue>, &[u8])> {
     let (is_mate, text) = text.strip_prefix(b"#").map_or((false, text), |rest| (true, rest));
     let (sign, text) = text.strip_prefix(b"-").map_or((1, text), |rest| (-1, rest));
     let (whole, text) = match *text {
@@ -51,14 +59,14 @@ fn size(text: &[u8]) -> Option<(Option<Size>, &[u8])> {
     };
     let in_pawns = |hundredths: i32| centipawns(sign * (100 * whole + hundredths));
     match (is_mate, text) {
-        (true, [b']', rest @ ..]) => Some((Some(Size::Mate(sign * whole)), rest)),
+        (true, [b']', rest @ ..]) => Some((Some(ScoreValue::Mate(sign * whole)), rest)),
         (false, [b'.', tenths, b']', rest @ ..]) => Some((in_pawns(number([*tenths, b'0'])?), rest)),
         (false, [b'.', tenths, hundredths, b']', rest @ ..]) => Some((in_pawns(number([*tenths, *hundredths])?), rest)),
         _ => None,
     }
 }
 
-/// `0:02:59]` or `0:02:59.4]`, and what follows.
+/// Parses an operand such as `0:02:59]` or `0:02:59.4]`, and returns its seconds with the text that follows.
 #[inline]
 fn time(text: &[u8]) -> Option<(f64, &[u8])> {
     let (&[hours, b':', ten_minutes, minutes, b':', ten_seconds, seconds], rest) = text.split_first_chunk()? else {

@@ -1,11 +1,11 @@
-//! Telling words that cannot hide a move from those that might be one, mistyped or in another notation.
+//! Telling ordinary words from words that might be a move, either mistyped or in another notation.
 
 use super::{has_blank_line, is_space};
 
 const MAX_REMARK_BYTES: usize = 300;
-const MAX_AFTERTHOUGHT_BYTES: usize = 1 << 14;
+const MAX_TRAILING_VARIATION_BYTES: usize = 1 << 14;
 
-/// How the words start with which people close a game.
+/// Prefixes of the words that people write to say how a game ended.
 const CLOSING_WORDS: [&str; 20] = [
     "resign",
     "draw",
@@ -29,7 +29,7 @@ const CLOSING_WORDS: [&str; 20] = [
     "ничья",
 ];
 
-/// How the words for castling start.
+/// Prefixes of the words for castling in several languages.
 const CASTLING_WORDS: [&str; 7] = ["castl", "roch", "roque", "enroque", "arrocco", "roka", "рокир"];
 
 /// The length of the words in round or square brackets that start `input`, if they name no move.
@@ -48,11 +48,12 @@ pub(super) fn remark_len(input: &[u8]) -> Option<usize> {
     is_remark.then_some(end + 1)
 }
 
-/// The length of the variation that starts `input`, after a result, if it closes within its paragraph.
-/// `Err` if the text ends first.
-pub(super) fn afterthought_len(input: &[u8]) -> Result<Option<usize>, ()> {
-    let (mut depth, mut gap_start) = (0_usize, 0);
-    for (at, &byte) in input.iter().enumerate().take(MAX_AFTERTHOUGHT_BYTES) {
+/// The length of the variation at the start of `input`, which follows a game's result. Returns `None` unless the
+/// variation closes within its paragraph, and `Err` if the text ends before that is known.
+pub(super) fn trailing_variation_len(input: &[u8]) -> Result<Option<usize>, ()> {
+    let mut depth = 0_usize;
+    let mut gap_start = 0;
+    for (at, &byte) in input.iter().enumerate().take(MAX_TRAILING_VARIATION_BYTES) {
         if is_space(byte) {
             continue;
         }
@@ -66,7 +67,7 @@ pub(super) fn afterthought_len(input: &[u8]) -> Result<Option<usize>, ()> {
         }
         gap_start = at + 1;
     }
-    if input.len() < MAX_AFTERTHOUGHT_BYTES { Err(()) } else { Ok(None) }
+    if input.len() < MAX_TRAILING_VARIATION_BYTES { Err(()) } else { Ok(None) }
 }
 
 fn is_square(pair: &[u8]) -> bool {
@@ -82,7 +83,7 @@ fn starts_with_any(word: &[u8], starts: &[&str]) -> bool {
     starts.iter().any(|start| word.starts_with(start))
 }
 
-/// Whether a word has no digit, and is more than one slip away from any move.
+/// Whether a word is clearly prose: it has no digit, and is more than one typing error away from any move.
 pub(crate) fn is_prose(word: &[u8]) -> bool {
     let is_foreign = |byte: &&u8| matches!(byte, b'i'..=b'w' | b'y' | b'z') || !byte.is_ascii();
     let is_shouted = word.len() > 4 && word.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'.');
@@ -93,7 +94,7 @@ pub(crate) fn is_prose(word: &[u8]) -> bool {
         && !is_descriptive(word)
 }
 
-/// Whether a word is small letters that are not all files, such as `and` or `on`.
+/// Whether a word is in lower case and does not look like the names of files, as with `and` or `on`.
 pub(crate) fn is_small_word(word: &[u8]) -> bool {
     let is_small = word.iter().all(|byte| byte.is_ascii_lowercase() || b"'.,!".contains(byte));
     is_small && !may_be_castling(word) && (word == b"a" || word.iter().any(|byte| matches!(byte, b'i'..=b'w' | b'y')))

@@ -57,12 +57,13 @@ impl GameResult {
         }
     }
 
-    /// What ends the moves. Other programs would read `0-0` as castling.
+    /// The marker that ends the movetext. A double loss is written `*`, since other programs would read `0-0` as
+    /// castling.
     pub(crate) const fn marker(self) -> &'static str {
         if matches!(self, Self::BothLose) { "*" } else { self.name() }
     }
 
-    /// With colours swapped.
+    /// The same result with the colours swapped.
     pub(crate) fn turned(self) -> Self {
         match self {
             Self::Win(color) => Self::Win(!color),
@@ -97,7 +98,7 @@ impl GameResult {
         }
     }
 
-    /// The results that pairing programs give to games that were not played.
+    /// Parses the results that pairing programs give to games that were not played.
     pub(crate) fn from_forfeit(text: &[u8]) -> Option<Self> {
         match text.trim_ascii() {
             b"+/-" | b"+:-" | b"+--" | b"+-" | b"1-0F" | b"1F-0F" => Some(Self::Win(Color::White)),
@@ -118,22 +119,22 @@ impl fmt::Display for GameResult {
 const STANDARD: [GameResult; 4] =
     [GameResult::Win(Color::White), GameResult::Win(Color::Black), GameResult::Draw, GameResult::Unknown];
 
-/// What stands before a standard result with which `text` ends.
+/// The text before the result, if `text` ends with a standard result.
 pub(crate) fn before_final_result(text: &[u8]) -> Option<&[u8]> {
     STANDARD.iter().find_map(|result| text.strip_suffix(result.name().as_bytes()))
 }
 
-/// Whether a word is how a standard result starts.
+/// Whether a word is a prefix of a standard result.
 pub(super) fn starts_result(word: &[u8]) -> bool {
     STANDARD.iter().any(|result| result.name().as_bytes().starts_with(word))
 }
 
-/// Whether a word is one character from a win.
+/// Whether a word is within one edit of `1-0` or `0-1`.
 pub(crate) fn is_like_result(word: &str) -> bool {
     Color::ALL.into_iter().any(|winner| strsim::levenshtein(GameResult::Win(winner).name(), word) <= 1)
 }
 
-/// `1/2` for a draw, unless it may be the stump of a longer result.
+/// Parses a lone `1/2` as a draw, unless it may be a longer result that was cut off.
 pub(super) fn lone_half(input: &[u8]) -> Parsed<'_, GameResult> {
     let (rest, draw) = value(GameResult::Draw, alt((tag("1/2"), tag("½")))).parse(input)?;
     if matches!(rest, [b'\n' | b'\r' | b')', ..] | [b' ', b'\n' | b'\r' | b'{', ..]) {
@@ -143,7 +144,7 @@ pub(super) fn lone_half(input: &[u8]) -> Parsed<'_, GameResult> {
     }
 }
 
-/// A result in any spelling, `0-0` too.
+/// Parses a result in any spelling, including `0-0`.
 pub(super) fn game_result<'a>(input: &'a [u8]) -> Parsed<'a, GameResult> {
     match input {
         [b'*', rest @ ..] => return Ok((rest, GameResult::Unknown)),

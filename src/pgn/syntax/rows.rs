@@ -1,5 +1,6 @@
-//! The text into which a table is turned. Each row is PGN after a line of its own that no cell can forge:
-//! a record separator, the row's line in the table, and what is wrong with the row, if anything.
+//! The text into which a table is converted. Each row becomes a header line followed by PGN. The header line holds a
+//! record separator, the row's line number in the table, and what is wrong with the row, if anything. No cell can forge
+//! such a line.
 
 use std::io::Write;
 
@@ -16,10 +17,11 @@ pub(crate) fn write_row_start(out: &mut Vec<u8>, line: u64, fault: Option<&str>)
     let _ = writeln!(out, "{}{line} {}", char::from(ROW_SEPARATOR), printable(fault.unwrap_or_default()));
 }
 
+/// The parts of one row in the converted text.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct RowFrame {
     pub line: u64,
-    /// Empty for a sound row.
+    /// What is wrong with the row. The span is empty if nothing is.
     pub fault: Span,
     pub pgn: Span,
 }

@@ -1,4 +1,4 @@
-//! Searching 32 bytes at once. The spans sought are too short to repay a call to `memchr`.
+//! Searching 32 bytes at once. The distances searched are too short to be worth a call to `memchr`.
 
 pub(super) const BLOCK: usize = 32;
 pub(super) type Block = [u8; BLOCK];
@@ -37,7 +37,7 @@ fn sse2_matches(block: &Block, a: u8, b: u8, floor: u8) -> u32 {
     half(0) | half(16) << 16
 }
 
-/// The same, eight bytes to a machine word. `floor` is at most 128.
+/// The portable version of [`matches()`], which tests eight bytes at a time in a `u64`. `floor` must be at most 128.
 #[cfg(any(test, not(target_arch = "x86_64")))]
 #[inline(always)]
 fn word_matches(block: &Block, a: u8, b: u8, floor: u8) -> u32 {

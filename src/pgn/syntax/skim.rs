@@ -4,13 +4,14 @@ use super::delimiters::STRUCTURAL;
 use super::{Closing, Kind, Lexer, is_space};
 
 impl Lexer<'_> {
-    /// Passes the rest of the game. The lexer ends as if every token had been read.
+    /// Skips the rest of the game, and leaves the lexer in the same state as if it had read every token.
     pub fn skip_to_end(&mut self) {
         while !self.ended {
             let mut stop = self.cursor.at;
             if self.closing == Closing::Missing && self.tagless_from.is_none() {
                 let skimmed = skim(self.cursor.text, self.cursor.at);
-                (self.cursor.at, stop) = (skimmed.restart(self.cursor.text), skimmed.stop);
+                self.cursor.at = skimmed.restart(self.cursor.text);
+                stop = skimmed.stop;
             }
             while self.next().kind != Kind::End && self.cursor.at <= stop {}
         }
@@ -19,14 +20,15 @@ impl Lexer<'_> {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 struct Skimmed {
-    /// The end of the last comment passed, or where the skim began.
+    /// The end of the last comment that was skipped, or else the offset at which the skim began.
     floor: usize,
     /// The first byte that needs the lexer.
     stop: usize,
 }
 
 impl Skimmed {
-    /// Where a token is sure to start: two words back, as in `1/2 - 1/2` or `Event "Open"]`.
+    /// An offset at which a token is sure to start. The stop may be in the second word of a token, as in `1/2 - 1/2` or
+    /// `Event "Open"]`, so this goes back two words.
     fn restart(self, text: &[u8]) -> usize {
         let mut at = self.stop;
         for in_gap in [false, true, false] {
@@ -38,7 +40,7 @@ impl Skimmed {
     }
 }
 
-/// Comments this short are closed by their `}`, whatever they hold.
+/// How far one skim may go. A comment that is this short is closed by its `}`, whatever it holds.
 const SURELY_CLOSED: usize = 1 << 16;
 
 fn skim(text: &[u8], from: usize) -> Skimmed {
@@ -50,7 +52,7 @@ fn skim(text: &[u8], from: usize) -> Skimmed {
     skim_with(text, from, classify)
 }
 
-/// A bit for each byte of a block.
+/// Masks with a bit for each byte of a block, which mark `{`, `}` and the bytes that need the lexer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 struct Classes {
     opening: u64,
@@ -83,7 +85,8 @@ fn classify(block: &[u8; 64]) -> Classes {
 
 #[inline(always)]
 fn skim_with(text: &[u8], from: usize, classify: impl Fn(&[u8; 64]) -> Classes) -> Skimmed {
-    let (mut base, mut in_comment) = (from, false);
+    let mut base = from;
+    let mut in_comment = false;
     let mut stop = loop {
         let Some(block) = text[base..].first_chunk::<64>().filter(|_| base - from < SURELY_CLOSED) else { break base };
         let Classes { opening, closing, significant } = classify(block);
@@ -97,7 +100,8 @@ fn skim_with(text: &[u8], from: usize, classify: impl Fn(&[u8; 64]) -> Classes) 
         if stops != 0 {
             break base + stops.trailing_zeros() as usize;
         }
-        (base, in_comment) = (base + 64, inside >> 63 == 1);
+        base += 64;
+        in_comment = inside >> 63 == 1;
     };
     // A comment that is open at the stop is left to the lexer.
     let mut last_brace = memchr::memrchr2(b'{', b'}', &text[from..stop]).map(|at| from + at);
@@ -119,9 +123,11 @@ mod avx2 {
 
     use super::{Classes, STRUCTURAL, Skimmed, skim_with};
 
-    /// By a byte's low half: a bit for each high half that makes it significant.
+    /// A table of 16 bytes, indexed by a byte's low nibble. Each entry has a bit for each high nibble with which the
+    /// byte is structural.
     const BY_LOW_HALF: u128 = {
-        let (mut table, mut index) = (0, 0);
+        let mut table = 0;
+        let mut index = 0;
         while index < STRUCTURAL.len() {
             table |= 1 << (8 * (STRUCTURAL[index] & 15) + (STRUCTURAL[index] >> 4));
             index += 1;
@@ -155,7 +161,8 @@ mod avx2 {
                 _mm256_cmpeq_epi8(wanted, high_bit),
             ]
         };
-        let (low, high) = (half(0), half(32));
+        let low = half(0);
+        let high = half(32);
         let joined = |class: usize| bits(low[class]) | bits(high[class]) << 32;
         Classes { opening: joined(0), closing: joined(1), significant: joined(2) }
     }

@@ -1,4 +1,4 @@
-//! Knowing JSON, CSV and Parquet by how they start, since the moves in their cells would pass for PGN.
+//! Recognising JSON, CSV and Parquet by how they start. Otherwise the moves in their cells would be mistaken for PGN.
 
 use nom::Parser;
 use nom::branch::alt;
@@ -9,7 +9,7 @@ use nom::combinator::{opt, recognize};
 use super::{BYTE_ORDER_MARK, KnownTag, is_line_end};
 use crate::chess::notation::Parsed;
 
-/// So much of a file's start is enough to tell.
+/// How many bytes from the start of a file are enough to recognise a table.
 pub(crate) const TABLE_START_BYTES: usize = 4096;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,13 +35,13 @@ pub(crate) fn table_format(start: &[u8]) -> Option<TableFormat> {
     }
 }
 
-/// The names of a column of moves, in their order of precedence.
+/// The names that a column of moves may have, in order of precedence.
 pub(crate) const MOVES_COLUMNS: [&str; 5] = ["pgn", "movetext", "moves", "san", "uci"];
 
-/// The start of a text, parted at the line that would be its heading if it were CSV.
+/// The start of a text, split at the line that would be its heading if the text were CSV.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct TableStart<'a> {
-    /// Titles, empty rows, and the line that tells Excel the delimiter.
+    /// The text above the heading: titles, empty rows, and the `sep=` line that tells Excel the delimiter.
     pub above: &'a [u8],
     pub heading: &'a [u8],
     pub below: &'a [u8],
@@ -73,7 +73,7 @@ impl<'a> TableStart<'a> {
         first.unwrap_or(Self { above: text, heading: b"", below: b"" })
     }
 
-    /// The text parted at each line that is not an empty row.
+    /// Every way to split the text at a candidate heading. Empty rows and `sep=` lines are not candidates.
     fn at_each_line(text: &'a [u8]) -> impl Iterator<Item = Self> {
         let mut start = 0;
         let parted = text.split(|&byte| is_line_end(byte)).map(move |heading| {
@@ -93,7 +93,7 @@ impl<'a> TableStart<'a> {
         self.cells().any(|name| MOVES_COLUMNS.iter().any(|own| own.as_bytes().eq_ignore_ascii_case(name)))
     }
 
-    /// Whether the line names columns, among them that of moves or those of two tags.
+    /// Whether the line looks like a CSV heading that names a column of moves, or at least two known tags.
     fn is_heading(self) -> bool {
         let known_tags = self.cells().filter(|name| KnownTag::from_name(name).is_some()).count();
         (self.cells().count() > 1 || self.below.trim_ascii_start().starts_with(b"\""))
@@ -102,7 +102,7 @@ impl<'a> TableStart<'a> {
             && (self.names_moves() || known_tags > 1)
     }
 
-    /// The number of cells, if the line is no heading but a row of Lichess's puzzles.
+    /// The number of cells, if the line is a row of Lichess's puzzle database rather than a heading.
     pub fn puzzle_cells(self) -> Option<usize> {
         let fen = self.cells().nth(1)?;
         let link = self.cells().nth(8)?;
@@ -111,7 +111,7 @@ impl<'a> TableStart<'a> {
     }
 }
 
-/// An object, or a list of them, as far as the start of its first value.
+/// Parses the start of a JSON object, or of an array of objects, up to the start of the first value.
 fn json_start(input: &[u8]) -> Parsed<'_, &[u8]> {
     let key = (tag("\""), take_till(|byte| byte == b'"' || is_line_end(byte)), tag("\""));
     let value = alt((recognize(one_of("\"[{-0123456789")), tag("true"), tag("false"), tag("null")));

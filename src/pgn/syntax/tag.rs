@@ -17,18 +17,19 @@ use crate::finding::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Tag {
-    /// From bracket to bracket.
+    /// The whole tag, including its brackets.
     pub span: Span,
     pub name: Span,
-    /// Inside the quotes.
+    /// The value, without its quotes.
     pub value: Span,
     pub known: Option<KnownTag>,
-    pub damage: Option<Damage>,
+    pub damage: Option<TagDamage>,
     has_escapes: bool,
 }
 
+/// The way in which a malformed tag departs from `[Name "value"]`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Damage {
+pub(crate) enum TagDamage {
     OpeningBracket,
     ClosingBracket,
     ClosingQuote,
@@ -38,7 +39,7 @@ pub(crate) enum Damage {
     Wrapped,
 }
 
-impl Damage {
+impl TagDamage {
     pub const fn describe(self) -> &'static str {
         match self {
             Self::OpeningBracket => "has lost its opening [",
@@ -53,7 +54,8 @@ impl Damage {
 }
 
 impl Tag {
-    /// The value, with `\"` and `\\` undone. Any other backslash stands for itself, and a wrap for a space.
+    /// The value, with the escapes `\"` and `\\` decoded. Any other backslash stands for itself, and a line break in a
+    /// wrapped value becomes a space.
     #[inline]
     pub fn unescaped<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
         let mut rest = self.value.of(text);
@@ -65,7 +67,7 @@ impl Tag {
             value.push(*byte);
             rest = after;
         }
-        if self.damage == Some(Damage::Wrapped) {
+        if self.damage == Some(TagDamage::Wrapped) {
             let lines = value.split(|&byte| is_line_end(byte)).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
             value = Vec::from_iter(lines).join(&b' ');
         }
@@ -73,12 +75,12 @@ impl Tag {
     }
 }
 
-/// Whether every program would take this for a tag's name.
+/// Whether every program would accept this as a tag's name.
 pub(crate) fn is_tag_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
-/// `[Name "value"]`, without a line end.
+/// Writes `[Name "value"]`, without a line end.
 pub(crate) fn write_tag(out: &mut Vec<u8>, name: &[u8], value: &[u8]) {
     out.reserve(name.len() + value.len() + 6);
     out.push(b'[');
@@ -93,9 +95,10 @@ pub(crate) fn write_tag(out: &mut Vec<u8>, name: &[u8], value: &[u8]) {
     out.extend_from_slice(b"\"]");
 }
 
-/// By a name's length, from 1: ones in that many bytes.
+/// Masks that keep only the bytes of a name. The mask at index `n` keeps the first `n + 1` bytes.
 static NAME_MASKS: [u128; 16] = {
-    let (mut masks, mut index) = ([0; 16], 0);
+    let mut masks = [0; 16];
+    let mut index = 0;
     while index < 16 {
         masks[index] = u128::MAX >> (8 * (15 - index));
         index += 1;
@@ -103,7 +106,8 @@ static NAME_MASKS: [u128; 16] = {
     masks
 };
 
-/// A tag with a known name, written as the export format has it and with nothing escaped.
+/// The fast path for tags. Reads a tag that has a known name, is in the export format and has no escapes, and returns
+/// `None` for any other.
 #[inline(always)]
 pub(super) fn common_tag(text: &[u8], at: usize) -> Option<Tag> {
     let stops_in = |block| scan::matches(block, b'"', b'\\', b' ');
@@ -132,9 +136,9 @@ pub(super) fn common_tag(text: &[u8], at: usize) -> Option<Tag> {
     })
 }
 
-/// How much evidence makes a tag.
+/// Where a possible tag stands, which decides how much evidence is needed to accept it as one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Context {
+pub(super) enum TagContext {
     /// Next to other tags, where little else can stand.
     Header,
     /// Among moves or between games, where a title in brackets must not start a game.
@@ -142,7 +146,7 @@ pub(super) enum Context {
 }
 
 /// Whether a tag starts at the cursor. This looks no more than a few hundred bytes ahead.
-pub(super) fn is_tag(cursor: &Cursor<'_>, context: Context) -> bool {
+pub(super) fn is_tag(cursor: &Cursor<'_>, context: TagContext) -> bool {
     let ahead = &cursor.rest()[..cursor.rest().len().min(300)];
     let has_bracket = ahead.first() == Some(&b'[');
     let Ok((after_name, name)) = delimited(gap, name, gap).parse(&ahead[usize::from(has_bracket)..]) else {
@@ -153,18 +157,18 @@ pub(super) fn is_tag(cursor: &Cursor<'_>, context: Context) -> bool {
         return true;
     }
     let line = after_name.split(|&byte| is_line_end(byte)).next().unwrap_or_default().trim_ascii_end();
-    // Of a line that runs past what is looked at, the end is not known.
+    // If the line runs past the bytes that are examined, its end is unknown, so treat it as empty.
     let line =
         if cursor.rest().len() > ahead.len() && !after_name.iter().any(|&byte| is_line_end(byte)) { &[] } else { line };
     let is_closed = line.len() > 2 && line.ends_with(b"\"]");
     let is_known = || KnownTag::from_name(name).is_some();
     match (has_bracket, context) {
-        (true, Context::Header) => {
+        (true, TagContext::Header) => {
             is_known()
                 || line.len() > 1 && line.ends_with(b"]") && name.len() > 2 && name.iter().all(u8::is_ascii_alphabetic)
         }
-        (true, Context::Elsewhere) => {
-            // `[Black resigns]` is a remark, unless tags go on below it.
+        (true, TagContext::Elsewhere) => {
+            // `[Black resigns]` is a remark, unless more tags follow on the next line.
             let below = after_name.get(line.len()..).unwrap_or_default();
             let has_tag_below = below.trim_ascii_start().starts_with(b"[")
                 && !has_blank_line(&below[..below.len() - below.trim_ascii_start().len()]);
@@ -173,8 +177,8 @@ pub(super) fn is_tag(cursor: &Cursor<'_>, context: Context) -> bool {
             line.ends_with(b"]") && is_known() && cursor.starts_line() && (has_tag_below || !may_be_remark)
         }
         (false, _) if !is_quoted || !cursor.starts_line() => false,
-        (false, Context::Header) => is_closed || is_known(),
-        (false, Context::Elsewhere) => is_closed,
+        (false, TagContext::Header) => is_closed || is_known(),
+        (false, TagContext::Elsewhere) => is_closed,
     }
 }
 
@@ -194,9 +198,9 @@ pub(super) fn read_tag(cursor: &mut Cursor<'_>) -> Tag {
         Err(_) => wrapped_value(cursor).unwrap_or_else(|| damaged_value(cursor)),
     };
     cursor.at = end;
-    let damage = damage.or((!has_bracket).then_some(Damage::OpeningBracket));
-    let has_escapes = value.of(cursor.text).contains(&b'\\') && damage != Some(Damage::FinalBackslash)
-        || damage == Some(Damage::Wrapped);
+    let damage = damage.or((!has_bracket).then_some(TagDamage::OpeningBracket));
+    let has_escapes = value.of(cursor.text).contains(&b'\\') && damage != Some(TagDamage::FinalBackslash)
+        || damage == Some(TagDamage::Wrapped);
     Tag {
         span: Span::new(start, end),
         name,
@@ -207,7 +211,7 @@ pub(super) fn read_tag(cursor: &mut Cursor<'_>) -> Tag {
     }
 }
 
-/// Spaces within a line, of any kind but NUL.
+/// Skips spaces and padding within a line, except the one-byte kinds of padding: NUL and Ctrl-Z.
 fn gap(mut input: &[u8]) -> Parsed<'_, ()> {
     loop {
         input = space0(input)?.0;
@@ -223,16 +227,17 @@ fn name(input: &[u8]) -> Parsed<'_, &[u8]> {
     verify(symbol, |name: &[u8]| name.first().is_some_and(u8::is_ascii_alphanumeric)).parse(input)
 }
 
-/// From the opening quote to the closing bracket.
+/// Parses from the opening quote to the closing bracket, and returns the text between the quotes.
 fn quoted_value(input: &[u8]) -> Parsed<'_, &[u8]> {
     let plain = take_till1(|byte| matches!(byte, b'"' | b'\\') || is_line_end(byte));
     let escape = recognize((tag("\\"), |input| byte(input, |byte| (!is_line_end(byte)).then_some(()))));
     delimited(tag("\""), recognize(many0_count(alt((plain, escape)))), (tag("\""), space0, tag("]"))).parse(input)
 }
 
-/// A quoted value at the cursor that goes on, with no bracket or blank line in it, to a `"]` that ends a later line.
+/// Reads a quoted value at the cursor that wraps onto later lines. The value may hold no square bracket or blank line,
+/// and its closing `"]` must end a line.
 #[cold]
-fn wrapped_value(cursor: &Cursor<'_>) -> Option<(Span, usize, Option<Damage>)> {
+fn wrapped_value(cursor: &Cursor<'_>) -> Option<(Span, usize, Option<TagDamage>)> {
     /// The standard allows 255 characters.
     const MAX_VALUE_BYTES: usize = 600;
     let inside = cursor.rest().strip_prefix(b"\"")?;
@@ -243,12 +248,12 @@ fn wrapped_value(cursor: &Cursor<'_>) -> Option<(Span, usize, Option<Damage>)> {
         && value.iter().any(|&byte| is_line_end(byte))
         && !value.split(|&byte| !is_space(byte)).any(has_blank_line);
     let start = cursor.at + 1;
-    is_wrapped.then_some((Span::new(start, start + len), start + len + 2, Some(Damage::Wrapped)))
+    is_wrapped.then_some((Span::new(start, start + len), start + len + 2, Some(TagDamage::Wrapped)))
 }
 
-/// The value at the cursor, the end of its tag, and what is wrong.
+/// Reads a malformed value at the cursor. Returns the value, the end of its tag, and what is wrong.
 #[cold]
-fn damaged_value(cursor: &mut Cursor<'_>) -> (Span, usize, Option<Damage>) {
+fn damaged_value(cursor: &mut Cursor<'_>) -> (Span, usize, Option<TagDamage>) {
     let start = cursor.at;
     // The tag ends at a bracket that follows a quote or precedes another tag, or else with its line.
     let rest = cursor.rest();
@@ -263,19 +268,19 @@ fn damaged_value(cursor: &mut Cursor<'_>) -> (Span, usize, Option<Damage>) {
 
     let (from, to, damage) = match inner {
         [b'"', value @ ..] => match value.iter().rposition(|&byte| byte == b'"') {
-            None => (1, inner.len(), Damage::ClosingQuote),
+            None => (1, inner.len(), TagDamage::ClosingQuote),
             Some(last) if last + 1 < value.len() && value[last + 1..].iter().any(u8::is_ascii_alphanumeric) => {
-                (1, inner.len(), Damage::ClosingQuote)
+                (1, inner.len(), TagDamage::ClosingQuote)
             }
-            Some(last) if !has_bracket || last + 1 < value.len() => (1, last + 1, Damage::ClosingBracket),
-            Some(last) if value[..last].ends_with(b"\\") => (1, last + 1, Damage::FinalBackslash),
-            Some(last) => (1, last + 1, Damage::InnerQuote),
+            Some(last) if !has_bracket || last + 1 < value.len() => (1, last + 1, TagDamage::ClosingBracket),
+            Some(last) if value[..last].ends_with(b"\\") => (1, last + 1, TagDamage::FinalBackslash),
+            Some(last) => (1, last + 1, TagDamage::InnerQuote),
         },
         _ => {
             let marks = ["\"", "“", "”", "„", "'"].map(str::as_bytes);
             let opening = marks.iter().find(|mark| inner.starts_with(mark)).map_or(0, |mark| mark.len());
             let closing = marks.iter().find(|mark| inner[opening..].ends_with(mark)).map_or(0, |mark| mark.len());
-            (opening, inner.len() - closing, Damage::NoQuotes)
+            (opening, inner.len() - closing, TagDamage::NoQuotes)
         }
     };
     (Span::new(start + from, start + to), start + whole.len(), Some(damage))
@@ -302,10 +307,11 @@ mod tests {
                 text.splice(at..=at, flaw.bytes());
             }
             text.extend([b'\n'; 64]);
-            let (quick, mut cursor) = (common_tag(&text, 0), Cursor::new(&text, 0));
+            let quick = common_tag(&text, 0);
+            let mut cursor = Cursor::new(&text, 0);
             prop_assert!(quick.is_some() || flaw.is_some());
             if let Some(quick) = quick {
-                prop_assert!(is_tag(&cursor, Context::Elsewhere));
+                prop_assert!(is_tag(&cursor, TagContext::Elsewhere));
                 prop_assert_eq!(quick, read_tag(&mut cursor));
             }
         }

@@ -1,6 +1,6 @@
 //! Whole numbers in the values of tags, such as ratings.
 
-/// Reads digits with an optional sign. A final `?` is allowed, since Lichess marks a provisional rating so.
+/// Reads digits with an optional sign. A final `?` is allowed, since that is how Lichess marks a provisional rating.
 #[inline]
 pub(crate) fn integer(text: &[u8]) -> Option<i64> {
     let text = text.strip_suffix(b"?").unwrap_or(text);

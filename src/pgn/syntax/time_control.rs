@@ -16,15 +16,15 @@ pub(super) const CORRESPONDENCE: usize = 5;
 
 const MINUTE: f64 = 60.0;
 const DAY: f64 = 86_400.0;
-/// The moves for which Lichess reckons a game's length.
+/// The number of moves that Lichess assumes when it estimates how long a game takes.
 pub(crate) const USUAL_MOVES: f64 = 40.0;
-/// A base under this with no unit may be minutes.
+/// A base time below this, written without a unit, may be in minutes rather than seconds.
 const LEAST_SECONDS_OVER_THE_BOARD: f64 = 180.0;
 
-/// No event has more, and each move's period is found by going through them.
+/// No real event has more periods than this. The limit matters because a move's period is found by a linear search.
 const MAX_LATER_PERIODS: usize = 8;
 
-/// All times are in seconds.
+/// A parsed TimeControl tag. All times are in seconds.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct TimeControl {
     pub first: Period,
@@ -35,20 +35,21 @@ pub(crate) struct TimeControl {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Period {
-    /// How many moves it lasts, unless it lasts to the end. A last period with a number of moves repeats.
+    /// How many moves the period lasts, or `None` if it lasts to the end of the game. If the last period has a number
+    /// of moves, it repeats.
     moves: Option<u32>,
     pub base: f64,
     pub increment: f64,
 }
 
-/// What the base is given for.
+/// What the base time has to cover.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Pace {
     ManyMoves,
     /// The time that one player uses goes to the other.
     Sandglass,
     EachMove,
-    /// Each move, in days or parts of one.
+    /// Correspondence chess: the base time is for each move, and was given in days or fractions of a day.
     Post,
 }
 
@@ -59,7 +60,7 @@ pub(crate) struct Allowance {
     pub increment: f64,
     /// All the time for the moves up to this one and including it.
     pub total: f64,
-    /// The number of the move with which this move's period began, and that period's base.
+    /// The number of the first move of this move's period, and that period's base time.
     pub period_start: (u32, f64),
 }
 
@@ -68,7 +69,8 @@ impl TimeControl {
         Self { first: Period { moves: None, base, increment }, later: Some(Vec::new()), pace }
     }
 
-    /// `is_in_minutes` decides the unit of a short first period, and is asked only where there is doubt.
+    /// Parses a TimeControl tag. `is_in_minutes` decides the unit of a short first period, and is called only when the
+    /// unit is in doubt.
     pub fn read(text: &[u8], is_in_minutes: impl FnOnce(Period) -> bool) -> Option<Self> {
         let control = match all_consuming(standard).parse(text) {
             Ok((_, control)) => control.in_seconds(is_in_minutes),
@@ -90,7 +92,7 @@ impl TimeControl {
         self
     }
 
-    /// An index into [`SPEEDS`].
+    /// The class of speed, as an index into [`SPEEDS`].
     pub fn speed(&self) -> usize {
         let Period { base, increment, .. } = self.first;
         let expected = match self.pace {
@@ -102,8 +104,8 @@ impl TimeControl {
         [30.0, 180.0, 480.0, 1500.0].iter().take_while(|&&limit| expected >= limit).count()
     }
 
-    /// What a player has been given by the move of this number. It is `None` in a period that cannot be read,
-    /// and where the clock does not simply run down: with a sandglass, or with a time for each move.
+    /// The time that a player has been given up to this move. Returns `None` if the move lies in a period that cannot
+    /// be read, or if the clock does not simply run down, as with a sandglass or a fixed time for each move.
     pub fn allowance(&self, move_number: u32) -> Option<Allowance> {
         if self.pace != Pace::ManyMoves {
             return None;
@@ -114,7 +116,7 @@ impl TimeControl {
         let mut total = 0.0;
         while let Some(moves) = period.moves.filter(|&moves| move_number.saturating_sub(first_move) >= moves) {
             let next = later.next();
-            // The last period repeats, so all its repeats are passed at once.
+            // The last period repeats, so all its repeats are skipped in one step.
             let repeats =
                 if next.is_some() { 1 } else { self.later.as_ref().and(Some((move_number - first_move) / moves))? };
             total += f64::from(repeats) * (period.base + f64::from(moves) * period.increment);
@@ -126,7 +128,7 @@ impl TimeControl {
     }
 }
 
-/// `300+2` or `40/7200`.
+/// Parses one period, such as `300+2` or `40/7200`.
 fn period(input: &[u8]) -> Parsed<'_, Period> {
     let moves = opt(terminated(verify(counter, |&moves| moves > 0), tag("/")));
     let increment = opt(preceded((space0, tag("+"), space0), decimal));
@@ -135,7 +137,7 @@ fn period(input: &[u8]) -> Parsed<'_, Period> {
         .parse(input)
 }
 
-/// `300+2`, `40/7200:900+30`, `1/86400`, or a sandglass, `*180`.
+/// Parses the standard's forms: `300+2`, `40/7200:900+30`, `1/86400`, or `*180` for a sandglass.
 fn standard(input: &[u8]) -> Parsed<'_, TimeControl> {
     let later_text = opt(preceded(tag(":"), recognize((opt(tag("*")), counter, rest))));
     let (rest, (sandglass, first, later_text)) = (opt(tag("*")), period, later_text).parse(input)?;
@@ -162,7 +164,7 @@ fn standard(input: &[u8]) -> Parsed<'_, TimeControl> {
     Ok((rest, TimeControl { first, later: later.filter(|periods| periods.len() <= MAX_LATER_PERIODS), pace }))
 }
 
-/// cutechess's `1/move`, Lichess's `3 days per move` and chess.com's `1 in 3 days`.
+/// Parses a time for each move: cutechess's `1/move`, Lichess's `3 days per move` or chess.com's `1 in 3 days`.
 fn for_each_move(input: &[u8]) -> Parsed<'_, TimeControl> {
     let in_days =
         || (decimal, space0, tag_no_case("day"), opt(tag_no_case("s"))).map(|(days, ..)| (days * DAY, Pace::Post));
@@ -176,7 +178,7 @@ fn for_each_move(input: &[u8]) -> Parsed<'_, TimeControl> {
     .parse(input)
 }
 
-/// `15 min/game + 10 sec/move`, `15 mins + 10 secs increment`, `90'+30"` or `G/90+30`.
+/// Parses forms such as `15 min/game + 10 sec/move`, `15 mins + 10 secs increment`, `90'+30"` and `G/90+30`.
 fn in_words(input: &[u8]) -> Parsed<'_, TimeControl> {
     let base =
         alt((preceded(tag("G/"), decimal).map(|minutes| minutes * MINUTE), terminated(duration, opt(per("game")))));
@@ -193,7 +195,7 @@ fn per<'a>(what: &'static str) -> impl Parser<&'a [u8], Output = (), Error = ()>
     value((), (space0, alt((tag("/"), tag_no_case("per"))), space0, tag_no_case(what)))
 }
 
-/// A number with its unit, in seconds.
+/// Parses a number with a unit of time, and converts it to seconds.
 fn duration(input: &[u8]) -> Parsed<'_, f64> {
     let named = terminated(alpha1, opt(tag("."))).map_opt(|word: &[u8]| match &word.to_ascii_lowercase()[..] {
         b"s" | b"sec" | b"secs" | b"second" | b"seconds" => Some(1.0),

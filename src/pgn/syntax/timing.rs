@@ -6,19 +6,20 @@ use super::time_control::{CORRESPONDENCE, Period};
 use super::{KnownTag, Measures, TimeControl};
 use crate::chess::rules::Position;
 
-/// A clock in the wrong unit is off by a factor of 60 or more, and no real first clock is off by this much.
+/// A first clock that is off by more than this factor is in the wrong unit. A wrong unit makes it off by 60 times or
+/// more, and no real first clock comes near that.
 const WRONG_UNIT_FACTOR: f64 = 30.0;
-/// A game's first clocks are looked for in so many plies, since book moves may have none.
+/// How many plies are searched for a game's first clocks, since book moves may have none.
 const FIRST_PLIES: usize = 10;
 
-/// A game's tags, whether the game is borrowed or owned.
+/// Questions about timing that a game's tags answer. Both borrowed and owned games implement this.
 pub(crate) trait TimingTags {
     /// The tag's value, without spaces around it.
     fn known_tag(&self, known: KnownTag) -> Option<Cow<'_, [u8]>>;
 
     fn has_tag_starting(&self, prefix: &str) -> bool;
 
-    /// `first_clock` is asked only if the base could be either seconds or minutes.
+    /// Parses the TimeControl tag. `first_clock` is called only if the base time could be either seconds or minutes.
     fn read_time_control(&self, first_clock: impl FnOnce() -> Option<f64>) -> Option<TimeControl> {
         let is_in_minutes = |period: Period| {
             let least_for_minutes = WRONG_UNIT_FACTOR * period.base + period.increment;
@@ -28,9 +29,9 @@ pub(crate) trait TimingTags {
         TimeControl::read(&self.known_tag(KnownTag::TimeControl)?, is_in_minutes)
     }
 
-    /// An index into [`SPEEDS`](super::SPEEDS).
+    /// The game's class of speed, as an index into [`SPEEDS`](super::SPEEDS).
     fn speed_under(&self, control: Option<&TimeControl>) -> Option<usize> {
-        // Elsewhere than on Lichess, `-` means that there was no clock.
+        // Lichess writes `-` for correspondence games. Elsewhere it means that there was no clock.
         let is_by_post = || {
             self.known_tag(KnownTag::TimeControl).is_some_and(|tag| *tag == *b"-")
                 && (self.is_on_lichess() || self.mentions(KnownTag::Event, &["correspondence"]))
@@ -38,7 +39,8 @@ pub(crate) trait TimingTags {
         control.map(TimeControl::speed).or_else(|| is_by_post().then_some(CORRESPONDENCE))
     }
 
-    /// The game has FIDE's ids or was broadcast, and its Site is no server.
+    /// Whether the game seems to have been played over the board: it has a FIDE ID or was broadcast, and its Site is
+    /// not an online server.
     fn is_over_the_board(&self) -> bool {
         const SERVERS: [&str; 9] =
             ["chess.com", "chess24", "fics", "freechess", "chessclub.com", "playchess", "tcec", "internet", "online"];
@@ -48,7 +50,7 @@ pub(crate) trait TimingTags {
             && !self.known_tag(KnownTag::Site).is_some_and(|site| site.ends_with(b" INT"))
     }
 
-    /// The game was played there, and is not merely shown there.
+    /// Whether the game was played on Lichess, rather than only shown there in a broadcast or a study.
     fn is_on_lichess(&self) -> bool {
         self.mentions(KnownTag::Site, &["lichess"]) && !self.mentions(KnownTag::Site, &["/broadcast/", "/study/"])
     }
@@ -58,8 +60,8 @@ pub(crate) trait TimingTags {
         words.iter().any(|word| tag.windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes())))
     }
 
-    /// Removes the clocks and times that cannot be what they seem, and gives the time control.
-    /// The first `main_places` of the measures are those of the main line, from its start.
+    /// Removes the clocks and move times that the time control rules out, and returns the time control. The first
+    /// `main_places` entries of `measures` must be those of the main line, from its start.
     fn discard_impossible_times(
         &self,
         measures: &mut [Measures],
@@ -70,7 +72,8 @@ pub(crate) trait TimingTags {
         let first_clocks = || main_line.iter().take(1 + FIRST_PLIES).filter_map(|measures| measures.clock).take(2);
         let control = self.read_time_control(|| first_clocks().next());
         let is_by_post = self.speed_under(control.as_ref()) == Some(CORRESPONDENCE);
-        // Only chess.com writes a daily control so, and its clocks are then not the time left.
+        // Only chess.com writes a daily time control in these forms, and the clocks in such games are not the time
+        // left.
         let is_daily = is_by_post
             && (self
                 .known_tag(KnownTag::TimeControl)
@@ -100,7 +103,8 @@ fn rules_out_first_clock(control: &TimeControl, clock: f64, start: &Position) ->
     clock > WRONG_UNIT_FACTOR * allowance.total || is_new_game && clock * WRONG_UNIT_FACTOR < control.first.base
 }
 
-/// Whether the stated times add up to far more than both players had, as milliseconds do that are read as seconds.
+/// Whether the stated move times add up to far more than both players had, as happens when milliseconds are read as
+/// seconds.
 fn rules_out_times(control: &TimeControl, main_line: &[Measures], start: &Position) -> bool {
     let stated: f64 = main_line.iter().filter_map(|measures| measures.spent).sum();
     let last_move = start.move_number().saturating_add(main_line.len() as u32 / 2);

@@ -35,26 +35,26 @@ pub(crate) enum Kind {
     Dots(usize),
     /// A check mark that stands apart from its move.
     Mark(Mark),
-    /// `$14`, or a sign that means one: `!?`, `+=`.
+    /// A numeric annotation glyph such as `$14`, or a symbol that stands for one, such as `!?` or `+=`.
     Nag(u8),
-    /// In braces, or from `;` to the end of the line. The span is of its text alone.
+    /// A comment in braces, or from `;` to the end of the line. The span covers only the comment's text.
     Comment(Span),
-    /// Text that is no comment, but is kept as one: a draw offer, or a result inside a variation.
+    /// Text that is kept as a comment although it is not written as one: a draw offer, or a result inside a variation.
     Remark,
-    /// What means nothing: a comma, `e.p.`, an odd space.
+    /// Text that has no meaning, such as a comma, `e.p.` or an unusual space.
     Filler,
-    /// A line that `%` hides.
+    /// An escape line, which starts with `%`.
     Escape,
     Open,
     Close,
     Result(GameResult),
-    /// Signs that belong to nothing, or text after the result.
+    /// Text that cannot be a move: stray punctuation, a remark in brackets, or text after the result.
     Stray,
     Unreadable,
     End,
 }
 
-/// The token at the start of `input`, other than those that need the lexer's state.
+/// Reads the token at the start of `input`. The lexer itself reads the tokens that depend on its state.
 pub(super) fn word<'a>(input: &'a [u8], language: &Language) -> (&'a [u8], Kind) {
     let played = |input| played(input, language);
     let found = match input[0] {
@@ -69,7 +69,7 @@ pub(super) fn word<'a>(input: &'a [u8], language: &Language) -> (&'a [u8], Kind)
     found.unwrap_or_else(|_| unknown(input))
 }
 
-/// The three results and `*`. Whether `0-0` is one is for the lexer to say.
+/// Parses any result but `0-0`. The lexer decides whether `0-0` is a result or castling.
 fn result(input: &[u8]) -> Parsed<'_, Kind> {
     game_result.map_opt(|found| (found != GameResult::BothLose).then_some(Kind::Result(found))).parse(input)
 }
@@ -89,7 +89,7 @@ fn dots(input: &[u8]) -> Parsed<'_, usize> {
 
 fn played<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Kind> {
     let (rest, action) = move_action(input, language)?;
-    // In `Qh5+-` the plus belongs to the verdict; in `Qh5++-` the first is a check.
+    // In `Qh5+-` the plus is part of the evaluation symbol `+-`. In `Qh5++-` the first plus is a check.
     let single_check = |input| value(Mark::Check, (tag("+"), nom::combinator::peek(symbol))).parse(input);
     let (rest, mark) = match rest.first() {
         None | Some(b' ' | b'\n') => (rest, None),
@@ -111,7 +111,7 @@ fn scid_letter(input: &[u8]) -> Parsed<'_, Kind> {
     ended(|input| spelling(input, &[("D", 201), ("N", 146)])).map(Kind::Nag).parse(input)
 }
 
-/// `!` and `?` in any number: `???` means no more than `??`.
+/// Parses a run of `!` and `?` of any length as a NAG. `???` means the same as `??`.
 fn suffix(input: &[u8]) -> Parsed<'_, Kind> {
     let typed =
         take_while1(|byte| matches!(byte, b'!' | b'?')).map(|signs: &[u8]| match (signs[0], signs[1..].last()) {
@@ -125,9 +125,9 @@ fn suffix(input: &[u8]) -> Parsed<'_, Kind> {
     alt((typed, |input| spelling(input, &[("‼", 3), ("⁇", 4), ("⁉", 5), ("⁈", 6)]))).map(Kind::Nag).parse(input)
 }
 
-/// A verdict on the position, as its NAG.
+/// Parses a symbol that evaluates the position, such as `+=`, as its NAG.
 fn symbol(input: &[u8]) -> Parsed<'_, Kind> {
-    /// Where one sign starts another, the longer comes first.
+    /// If one symbol is a prefix of another, the longer comes first.
     const SIGNS: [(&str, u8); 22] = [
         ("+/=", 14),
         ("+=", 14),
@@ -171,7 +171,7 @@ fn sign(input: &[u8]) -> Parsed<'_, Kind> {
     }
 }
 
-/// What looks like a variation and is not.
+/// Parses text in parentheses that is not a variation: a draw offer, `(e.p.)` or a remark.
 pub(super) fn parenthesised(input: &[u8]) -> Parsed<'_, Kind> {
     match input.get(1) {
         Some(b'=') => value(Kind::Remark, tag("(=)")).parse(input),
@@ -185,7 +185,8 @@ fn bracketed_remark(input: &[u8]) -> Parsed<'_, Kind> {
     remark_len(input).map(|len| (&input[len..], Kind::Stray)).ok_or(NO_MATCH)
 }
 
-/// A whole word that is no token. If it has no letter or digit, it cannot be a mangled move.
+/// Reads a whole word that is not a valid token. The word is unreadable if it could be a mangled move, which takes a
+/// letter or a digit. Otherwise it is stray text.
 #[cold]
 fn unknown(input: &[u8]) -> (&[u8], Kind) {
     let stops = |at: &usize| is_space(input[*at]) || BRACKETS.contains(&input[*at]) || padding(&input[*at..]) > 0;
@@ -208,7 +209,7 @@ fn ends_word(rest: &[u8]) -> bool {
     })
 }
 
-/// `parser`, if what it reads is a whole word.
+/// Wraps `parser` so that it succeeds only if it stops at the end of a word.
 fn ended<'a, T>(mut parser: impl Parser<&'a [u8], Output = T, Error = ()>) -> impl FnMut(&'a [u8]) -> Parsed<'a, T> {
     move |input| {
         parser.parse(input).and_then(|(rest, found)| if ends_word(rest) { Ok((rest, found)) } else { Err(NO_MATCH) })
