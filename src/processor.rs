@@ -1,7 +1,7 @@
 //! Choosing, at run time, code that is compiled for more than the baseline instruction set.
 
-/// Runs `work`, compiled a second time for modern processors if this is one.
-/// `work` and all that it calls must be `#[inline(always)]`.
+/// Runs `work`, which is compiled twice: for the baseline instruction set, and for modern processors. `work` and all
+/// that it calls must be `#[inline(always)]`, or they are compiled only for the baseline.
 #[inline(always)]
 pub(crate) fn with_fastest_instructions<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
@@ -39,6 +39,6 @@ pub(crate) fn has_modern_instructions() -> bool {
 
 #[cfg(test)]
 thread_local! {
-    /// Lets a test run the portable twin of each function on any processor.
+    /// Lets a test run the baseline version of each function on any processor.
     pub(crate) static IS_BASELINE_FORCED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }

@@ -4,7 +4,7 @@ use proptest::prelude::{Strategy, any};
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
-/// The same cases on every run.
+/// A proptest configuration with a fixed seed, so that every run tries the same cases.
 pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
@@ -19,7 +19,7 @@ pub(crate) fn assert_generated(path: &str, fresh: &str) {
     assert!(stored.lines().eq(fresh.lines()), "{} is stale: run `REGENERATE=1 cargo test`", path.display());
 }
 
-/// A stretch of the samples, with pieces of PGN spliced in and bytes cut out.
+/// Generates an excerpt of the sample games, with fragments of PGN spliced in and bytes cut out.
 pub(crate) fn damaged_pgn() -> impl Strategy<Value = Vec<u8>> {
     const SAMPLES: &str = concat!(
         include_str!("../testdata/games.pgn"),

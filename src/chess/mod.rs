@@ -1,4 +1,4 @@
-//! Chess itself: its rules, and its positions and moves as text. Nothing here knows about PGN.
+//! The rules of chess, and the notations for positions and moves. Nothing here knows about PGN.
 
 pub(crate) mod notation;
 pub(crate) mod rules;

@@ -1,8 +1,8 @@
-//! Making edits in a text.
+//! Applying edits to a text.
 
 use super::{Edit, Span};
 
-/// The edits that can be made, in the order of the text. Of two that overlap, the later is left out.
+/// The edits that can be applied together, in the order of the text. If two overlap, the later one is left out.
 pub(crate) fn compatible_edits<'e>(edits: impl IntoIterator<Item = &'e Edit>) -> Vec<&'e Edit> {
     let mut edits: Vec<&Edit> = edits.into_iter().collect();
     edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
@@ -10,7 +10,7 @@ pub(crate) fn compatible_edits<'e>(edits: impl IntoIterator<Item = &'e Edit>) ->
     edits
 }
 
-/// The bytes of `whole` with the [compatible](compatible_edits) edits made.
+/// The part of `text` that `whole` covers, with the [compatible](compatible_edits) edits applied.
 pub(crate) fn apply_edits<'e>(text: &[u8], whole: Span, edits: impl IntoIterator<Item = &'e Edit>) -> Vec<u8> {
     let mut edited = Vec::with_capacity(whole.len() + 16);
     let mut copied = whole.start;

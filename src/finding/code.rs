@@ -33,7 +33,7 @@ impl fmt::Display for Severity {
 /// What `chesstool explain` says of a code.
 pub(crate) struct Explanation {
     pub meaning: &'static str,
-    /// PGN that earns the code; for the limits, a description in angle brackets.
+    /// PGN that produces the finding. Where no short PGN can, this is a description in angle brackets.
     pub example: &'static str,
     pub remedy: &'static str,
 }
@@ -193,7 +193,7 @@ codes! {
 }
 
 impl Code {
-    /// Whether it may be the only sign that a move is wrong or missing.
+    /// Whether a finding of this kind may be the only sign that a move is wrong or missing.
     pub fn may_betray_a_move(self) -> bool {
         matches!(self, Self::WrongCheckMark | Self::WrongCaptureMark | Self::WrongMoveNumber | Self::StrayText)
     }

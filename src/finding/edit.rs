@@ -30,14 +30,14 @@ impl Span {
     }
 }
 
-/// How sure it is that an edit restores what was meant. The surest is the greatest.
+/// How certain it is that an edit restores what was meant. The variants are ordered from least to most certain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Certainty {
     /// A guess that makes the game consistent only by erasing the trace of what went wrong.
     LastResort,
     /// A guess that explains all that is wrong with its line of play.
     Likely,
-    /// The board proves it, so it holds unless something shows a move to be wrong or missing.
+    /// The position proves the edit right, provided that nothing shows a move to be wrong or missing.
     IfMovesAreRight,
     Proved,
 }

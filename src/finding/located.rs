@@ -7,17 +7,17 @@ use super::{Code, Severity};
 /// A place in a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Location {
-    /// Bytes from the start of the decoded input, from 0.
+    /// The offset in bytes from the start of the decoded input, counted from 0.
     pub offset: u64,
     pub line: u64,
-    /// In characters.
+    /// The column in characters, counted from 1.
     pub column: u64,
 }
 
 impl Location {
     pub const START: Self = Self { offset: 0, line: 1, column: 1 };
 
-    /// Where `inner` lies, given that it was measured in a text that starts here.
+    /// Converts `inner`, a location within a text that starts at `self`, to a location in the whole file.
     pub fn plus(self, inner: Self) -> Self {
         Self {
             offset: self.offset + inner.offset,

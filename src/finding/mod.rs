@@ -13,6 +13,4 @@ pub(crate) use edit::{Certainty, Edit, Span};
 pub use located::Finding;
 pub(crate) use located::Location;
 pub(crate) use nearest::nearest;
-pub(crate) use wording::{counted, grouped};
-pub(crate) use wording::{excerpt, listed};
-pub(crate) use wording::{is_unprintable, printable, shown};
+pub(crate) use wording::{counted, excerpt, grouped, is_unprintable, listed, printable, shown};

@@ -8,12 +8,12 @@ pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Text from the input, made safe to show: one character for each character.
+/// Makes text from the input safe to show. Each unsafe character is replaced by one other, so columns do not move.
 pub(crate) fn printable(text: &str) -> String {
     shown(text).into_owned()
 }
 
-/// What [`printable`] gives, with no copy of plain text.
+/// Like [`printable`], but borrows the text if it is all printable ASCII.
 pub(crate) fn shown(text: &str) -> Cow<'_, str> {
     let safe = |c: char| match c {
         '\t' | '\n' | '\r' => ' ',
@@ -33,7 +33,7 @@ pub(crate) fn excerpt(bytes: &[u8]) -> String {
     }
 }
 
-/// `a`, `a or b`, `a, b or c`.
+/// Joins items as a sentence would: `a`, `a or b`, `a, b or c`.
 pub(crate) fn listed<T: fmt::Display>(items: impl IntoIterator<Item = T>, last_word: &str) -> String {
     let mut words: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match words.pop() {
@@ -42,12 +42,12 @@ pub(crate) fn listed<T: fmt::Display>(items: impl IntoIterator<Item = T>, last_w
     }
 }
 
-/// `1,234`
+/// Writes a number with commas between the thousands: `1,234`.
 pub(crate) fn grouped(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
 
-/// `1 game`, `1,234 games`, `2 plies`
+/// Writes a number with its noun in the singular or plural: `1 game`, `1,234 games`, `2 plies`.
 pub(crate) fn counted(number: u64, noun: &str) -> String {
     match noun.strip_suffix('y') {
         _ if number == 1 => format!("1 {noun}"),

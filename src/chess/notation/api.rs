@@ -1,4 +1,4 @@
-//! The library's way from text to positions and moves, and back.
+//! The library's public methods for reading and writing positions and moves as text.
 
 use std::fmt;
 use std::str::FromStr;
@@ -119,7 +119,7 @@ impl fmt::Debug for Position {
 }
 
 impl fmt::Display for Position {
-    /// Its [FEN](Self::fen).
+    /// Writes the position's [FEN](Self::fen).
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.fen())
     }
@@ -128,7 +128,7 @@ impl fmt::Display for Position {
 impl FromStr for Position {
     type Err = Error;
 
-    /// From [FEN](Self::from_fen).
+    /// Reads a [FEN](Self::from_fen).
     fn from_str(fen: &str) -> Result<Self, Error> {
         Self::from_fen(fen)
     }

@@ -5,10 +5,10 @@ use crate::chess::rules::{
     Board, CastlingClaim, ClaimedRook, Color, Piece, Position, Role, Setup, SetupFault, Square, Wing,
 };
 
-/// Counters stay as short as a FEN may have them.
+/// The largest move counter that the FEN reader accepts.
 const MAX_COUNTER: u32 = 999_999_999;
 
-/// Pieces and rights that need not make a position until [`Self::build`] checks them.
+/// Builds a position piece by piece. Nothing is checked until [`Self::build`] is called.
 ///
 /// ```
 /// use chesstool::{Color, PositionBuilder, Role, Wing};
@@ -25,9 +25,9 @@ const MAX_COUNTER: u32 = 999_999_999;
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[must_use]
 pub struct PositionBuilder {
-    /// Without castling rights.
+    /// Everything except the castling rights, which `build` adds from `castling_rooks`.
     setup: Setup,
-    /// By colour and wing.
+    /// The rooks that may castle, indexed by colour and then by wing.
     castling_rooks: [[Option<Square>; 2]; 2],
     is_chess960: bool,
 }
@@ -79,11 +79,13 @@ impl PositionBuilder {
 
     /// Sets the [halfmove clock](Position::halfmove_clock) and the [move number](Position::move_number).
     pub fn counters(mut self, halfmove_clock: u32, move_number: u32) -> Self {
-        (self.setup.halfmoves, self.setup.fullmoves) = (halfmove_clock, move_number);
+        self.setup.halfmoves = halfmove_clock;
+        self.setup.fullmoves = move_number;
         self
     }
 
-    /// The position, which is Chess960 if it was built from one, or if its castling rights need that.
+    /// Checks and returns the position. The position is Chess960 if the builder was made from a Chess960 position, or
+    /// if the castling rights are possible only in Chess960.
     ///
     /// # Errors
     /// If the position cannot be played from.

@@ -1,13 +1,14 @@
-//! Everyday English SAN, decoded from eight bytes at once and without a branch on its shape.
-//! Whatever is declined here is left to the grammar in `written`.
+//! A fast path for common moves in English SAN. It decodes eight bytes at once, without branching on the shape of the
+//! move. Any move that it declines is left to the full grammar in `written`.
 
 use crate::chess::rules::{Approach, Bitboard, PlainIntent, Role, Square, Wing};
 
+/// A move that the fast path has decoded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct CommonMove<T> {
     pub intent: T,
     pub says_check: bool,
-    /// In bytes, with the check mark.
+    /// The length of the move's text in bytes, including any check mark.
     pub len: u32,
 }
 
@@ -15,20 +16,21 @@ pub(crate) struct CommonMove<T> {
 #[derive(Clone, Copy)]
 struct Prefix {
     origins: Bitboard,
-    /// The bytes, in the top of the word.
+    /// The prefix's text, in the high bytes of the word.
     key: u32,
     role: Role,
     approach: Approach,
     captures: bool,
 }
 
-/// The multiplier was found by search; building the table proves that it has no collision.
+/// A perfect hash of the prefixes. The multiplier was found by search, and building the table asserts that no two
+/// prefixes collide.
 const fn slot(key: u32) -> usize {
     (key.wrapping_mul(0x17b8_d5c7) >> 22) as usize
 }
 
 static PREFIXES: [Prefix; 1024] = {
-    // No prefix has this key, and no piece stands on these origins.
+    // A vacant slot never yields a move: no prefix has this key, and its set of origins is empty.
     const VACANT: Prefix =
         Prefix { origins: Bitboard::EMPTY, key: 1, role: Role::Pawn, approach: Approach::PawnPush, captures: false };
     const fn then(key: u32, byte: u8) -> u32 {
@@ -37,7 +39,9 @@ static PREFIXES: [Prefix; 1024] = {
     let mut table = [VACANT; 1024];
     let mut shape = 0;
     while shape < 6 * 17 * 2 {
-        let (role, hint, captures) = (Role::ALL[shape / 34], (shape / 2 % 17) as u8, shape % 2 == 1);
+        let role = Role::ALL[shape / 34];
+        let hint = (shape / 2 % 17) as u8;
+        let captures = shape % 2 == 1;
         shape += 1;
         let is_pawn = matches!(role, Role::Pawn);
         if is_pawn && !matches!((hint, captures), (0..8, true) | (16, false)) {
@@ -56,7 +60,7 @@ static PREFIXES: [Prefix; 1024] = {
     table
 };
 
-/// The move at the start of `word`, which is little-endian. The caller checks what follows it.
+/// Decodes the move at the start of `word`, which is little-endian. The caller checks what follows the move.
 #[inline(always)]
 pub(crate) fn common_move(word: u64) -> Option<CommonMove<PlainIntent>> {
     // The move runs to the first byte below `0`, such as a space or a `+`.
@@ -76,7 +80,8 @@ pub(crate) fn common_move(word: u64) -> Option<CommonMove<PlainIntent>> {
     Some(CommonMove { intent: PlainIntent { role, approach, origins, to, captures }, says_check, len })
 }
 
-/// Like [`common_move`], for one that a `?` follows: the only sign that sorts among the letters.
+/// Like [`common_move`], for a move that is followed by `?`. That sign needs its own case because it sorts above `0` in
+/// ASCII, so [`common_move`] would take it for part of the move.
 #[inline(always)]
 pub(crate) fn questioned_move(word: u64) -> Option<CommonMove<PlainIntent>> {
     common_move(u64::from_le_bytes(word.to_le_bytes().map(|byte| if byte == b'?' { b'!' } else { byte })))

@@ -3,9 +3,7 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_till1, take_while};
-
 use nom::combinator::verify;
-
 use nom::sequence::delimited;
 
 use super::fen::read_leading_fen;
@@ -21,11 +19,11 @@ pub(crate) struct Epd {
 #[derive(Debug, Clone)]
 pub(crate) struct Operation {
     pub opcode: Span,
-    /// Without their quotes.
+    /// The operands, without any quotes around them.
     pub operands: Vec<Span>,
 }
 
-/// A line of FEN or EPD. `hmvc` and `fmvn` set the counters.
+/// Reads a line of FEN or EPD. The opcodes `hmvc` and `fmvn` set the move counters.
 pub(crate) fn read_epd(text: &[u8]) -> Result<Epd, FenFault> {
     let mut epd = Epd { fen: read_leading_fen(text)?, operations: Vec::new() };
     let span_of = |part: &[u8]| {
@@ -68,7 +66,7 @@ fn operation(input: &[u8]) -> Parsed<'_, (&[u8], Vec<&[u8]>)> {
         }
         may_be_over |= rest[0] == b'"';
         let (after, operand) = alt((quoted, bare)).parse(rest)?;
-        // A check mark or a `!` that stands apart from its move adds nothing.
+        // A check mark or a `!` that is written apart from its move is dropped.
         if !names_moves(opcode) || !operand.iter().all(|byte| b"+#!?,".contains(byte)) {
             operands.push(operand);
         }
@@ -92,17 +90,18 @@ fn counts(opcode: &[u8]) -> bool {
     matches!(opcode, b"dm" | b"ce" | b"acd" | b"acn" | b"acs" | b"hmvc" | b"fmvn") || is_perft_depth(opcode)
 }
 
-/// The `D1` of `;D1 20`.
+/// Whether the opcode is a perft depth, such as the `D1` of `;D1 20`.
 pub(crate) fn is_perft_depth(opcode: &[u8]) -> bool {
     matches!(opcode, [b'D', b'0'..=b'9'] | [b'D', b'0'..=b'9', b'0'..=b'9'])
 }
 
-/// Whether its operands might be any words.
+/// Whether the opcode's operands are free text, rather than moves or numbers.
 fn is_text(opcode: &[u8]) -> bool {
     !names_moves(opcode) && !counts(opcode)
 }
 
-/// Whether a well-known opcode comes next, though no `;` has. `c4` is a comment's only before a quote.
+/// Whether a well-known opcode comes next, which ends an operation that lacks its `;`. A word such as `c4` may be a
+/// move, so it counts as a comment's opcode only if a quote follows.
 fn starts_operation(input: &[u8]) -> bool {
     bare(input).is_ok_and(|(rest, word)| match word {
         [b'c', b'0'..=b'9'] => rest.trim_ascii_start().starts_with(b"\""),

@@ -1,4 +1,4 @@
-//! The library's one error.
+//! The library's only error type.
 
 use std::fmt;
 
@@ -23,9 +23,9 @@ pub enum ErrorKind {
     IllegalMove,
     /// More than one legal move fits.
     AmbiguousMove,
-    /// The game has an error among its moves, or is of another variant, so not all of it is held.
+    /// The game has an error among its moves, or is of another variant, so only part of it was read.
     IncompleteGame,
-    /// The edit names a node that the game does not have, or needs another start than the game has.
+    /// The edit names a node that the game does not have, or needs a different starting position.
     InvalidEdit,
 }
 

@@ -32,7 +32,7 @@ fn fault<T>(span: Span, message: impl Into<String>) -> Result<T, FenFault> {
     Err(FenFault { span, message: message.into() })
 }
 
-/// Whether the first word was meant as a FEN's, rather than as a move or the name of a file.
+/// Whether the first word looks like the start of a FEN, rather than a move or the name of a file.
 pub(crate) fn looks_like_fen(text: &[u8]) -> bool {
     let word = field(text, 0).map_or(text, |word| word.of(text));
     let is_piece_or_count = |byte: &&u8| byte.is_ascii_digit() || Piece::from_letter(**byte).is_some();
@@ -43,7 +43,7 @@ pub(crate) fn looks_like_fen(text: &[u8]) -> bool {
         && 4 * word.iter().filter(is_piece_or_count).count() > 3 * (word.len() - slashes)
 }
 
-/// A FEN that is the whole of `text`. Trailing fields may be missing.
+/// Parses `text` as one FEN with nothing after it. Trailing fields may be missing.
 pub(crate) fn read_fen(text: &[u8]) -> Result<Fen, FenFault> {
     let fen = read_leading_fen(text)?;
     match field(text, fen.end) {
@@ -55,7 +55,7 @@ pub(crate) fn read_fen(text: &[u8]) -> Result<Fen, FenFault> {
     }
 }
 
-/// The four fields of a position and any counters after them.
+/// Parses the four fields of a position and any counters after them, and leaves the rest of `text` unread.
 pub(super) fn read_leading_fen(text: &[u8]) -> Result<Fen, FenFault> {
     let Some(placement) = field(text, 0) else { return fault(Span::new(0, text.len()), "the FEN is empty") };
     let board = read_placement(text, placement)?;
@@ -87,7 +87,7 @@ pub(super) fn read_leading_fen(text: &[u8]) -> Result<Fen, FenFault> {
     Ok(fen)
 }
 
-/// The next field from `at`. Lichess's addresses separate fields with `_`; EPD may end one with `;`.
+/// Finds the next field at or after `at`. Lichess's URLs separate fields with `_`, and EPD may end a field with `;`.
 fn field(text: &[u8], at: usize) -> Option<Span> {
     let is_gap = |byte: u8| byte.is_ascii_whitespace() || byte == b'_';
     let found: Parsed<&[u8]> =
@@ -132,20 +132,20 @@ fn en_passant(input: &[u8]) -> Parsed<'_, Option<Square>> {
     alt((value(None, dash), square.map(Some))).parse(input)
 }
 
-enum Run {
+enum RankItem {
     Piece(Piece),
     Empty(u8),
 }
 
-fn run(input: &[u8]) -> Parsed<'_, Run> {
+fn rank_item(input: &[u8]) -> Parsed<'_, RankItem> {
     byte(input, |byte| match byte {
-        b'1'..=b'8' => Some(Run::Empty(byte - b'0')),
-        _ => Piece::from_letter(byte).map(Run::Piece),
+        b'1'..=b'8' => Some(RankItem::Empty(byte - b'0')),
+        _ => Piece::from_letter(byte).map(RankItem::Piece),
     })
 }
 
 fn read_placement(text: &[u8], placement: Span) -> Result<Board, FenFault> {
-    // In a tag, a backslash may have been doubled.
+    // Ranks may be separated by backslashes. A PGN tag may have doubled those, so empty parts are then skipped.
     let has_backslashes = !placement.of(text).contains(&b'/');
     let parts = || placement.of(text).split(|&byte| byte == if has_backslashes { b'\\' } else { b'/' });
     let ranks = || parts().filter(|row| !row.is_empty() || !has_backslashes);
@@ -156,11 +156,12 @@ fn read_placement(text: &[u8], placement: Span) -> Result<Board, FenFault> {
     for (rank, row) in (0..8).rev().zip(ranks()) {
         let start = text.offset(row);
         let span = Span::new(start, start + row.len());
-        let (mut rest, mut squares) = (row, 0_usize);
-        while let Ok((after, found)) = run(rest) {
+        let mut rest = row;
+        let mut squares = 0_usize;
+        while let Ok((after, found)) = rank_item(rest) {
             match found {
-                Run::Empty(count) => squares += usize::from(count),
-                Run::Piece(piece) => {
+                RankItem::Empty(count) => squares += usize::from(count),
+                RankItem::Piece(piece) => {
                     if squares < 8 {
                         board.put(Square::at(squares as u8, rank), piece);
                     }

@@ -3,20 +3,22 @@
 use super::{write_number, write_word};
 use crate::chess::rules::{Bitboard, Board, Color, Position, Role, Wing};
 
-/// How a rank with certain files occupied is written.
+/// The template for a rank's text, given which of its files are occupied.
 #[derive(Clone, Copy)]
 struct RankForm {
-    /// Its text, with zeros in place of the letters.
+    /// The rank's text as a little-endian word, with zero bytes where the pieces' letters go.
     digits: u64,
-    /// For each occupied file, the bit at which its letter goes.
+    /// For each occupied file, the bit offset of its letter in the text.
     shifts: [u8; 8],
     len: usize,
 }
 
 static RANK_FORMS: [RankForm; 256] = {
-    let (mut forms, mut files) = ([RankForm { digits: 0, shifts: [0; 8], len: 0 }; 256], 0);
+    let mut forms = [RankForm { digits: 0, shifts: [0; 8], len: 0 }; 256];
+    let mut files = 0;
     while files < 256 {
-        let (form, mut file) = (&mut forms[files], 0);
+        let form = &mut forms[files];
+        let mut file = 0;
         while file < 8 {
             let empty = ((files | 0x100) >> file).trailing_zeros() as usize;
             if empty == 0 {
@@ -33,12 +35,12 @@ static RANK_FORMS: [RankForm; 256] = {
     forms
 };
 
-/// Remembers the ranks of the last position, since a move changes at most two.
+/// A FEN writer that caches the text of each rank between positions, since a move changes at most two ranks.
 pub(crate) struct FenWriter {
     board: Board,
-    /// By rank, a byte for each file, with 0 for an empty one.
+    /// The pieces' letters on each rank, one byte for each file, with 0 for an empty square.
     letters: [u64; 8],
-    /// Each one's text and its length.
+    /// Each rank's text as a little-endian word, and the length of that text.
     ranks: [(u64, usize); 8],
 }
 
@@ -58,14 +60,15 @@ impl FenWriter {
         }
     }
 
-    /// The first four fields.
+    /// Writes the first four fields of the FEN, which leaves out the move counters.
     #[inline(always)]
     pub fn write_epd(&mut self, out: &mut Vec<u8>, position: &Position) {
         self.set_board(&position.board);
-        let (start, mut len) = (out.len(), 0);
+        let start = out.len();
+        let mut len = 0;
         out.extend_from_slice(&[0; 144]);
         let placement = &mut out[start..start + 144];
-        // The masks change nothing, and show the compiler that all is within bounds.
+        // The `& 127` masks change no value. They let the compiler drop the bounds checks.
         for &(text, text_len) in self.ranks.iter().rev() {
             placement[len & 127..][..8].copy_from_slice(&text.to_le_bytes());
             len += text_len + 1;
@@ -85,7 +88,8 @@ impl FenWriter {
         for square in self.board.differences(board) {
             let capital = |role: Role| u8::from(board.role(role).contains(square)) * role.letter();
             let to_lower_case = u8::from(board.color(Color::Black).contains(square)) * (b'a' - b'A');
-            let (rank, file) = (square.index() / 8, square.index() % 8);
+            let rank = square.index() / 8;
+            let file = square.index() % 8;
             let letter = Role::ALL.into_iter().map(capital).sum::<u8>() + to_lower_case;
             self.letters[rank] = self.letters[rank] & !(0xff << (8 * file)) | u64::from(letter) << (8 * file);
             let form = &RANK_FORMS[usize::from((board.occupied().0 >> (8 * rank)) as u8)];
@@ -117,7 +121,7 @@ pub(crate) fn write_castling(out: &mut Vec<u8>, position: &Position) {
     write_word(out, word, len);
 }
 
-/// A rook is named by its file if another stands outside it.
+/// Writes the rights in X-FEN, which names a rook by its file if it is not the outermost rook on its wing.
 fn write_chess960_castling(out: &mut Vec<u8>, position: &Position) {
     for color in Color::ALL {
         let king = position.board.king(color);

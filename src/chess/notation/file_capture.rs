@@ -16,7 +16,7 @@ pub(crate) struct FileCapture {
 }
 
 impl FileCapture {
-    /// Reads a capture that is the whole of `text`.
+    /// Parses `text` as one such capture with nothing after it.
     pub fn read(text: &[u8], language: &Language) -> Option<Self> {
         let file = |input| file(input, language);
         let mut parts = (file, opt(capture_sign), file, opt(|input| promotion(input, language)), opt(move_mark));
@@ -30,8 +30,8 @@ impl FileCapture {
         Action::PieceMove { role: None, file: Some(from_file), rank: None, captures: true, to, promotion }
     }
 
-    /// The move in full, if exactly one legal move fits. If none does, there is no refusal, since the word may well
-    /// be no move at all.
+    /// Completes the move, if exactly one legal move fits. If none fits, the error is `None` rather than a refusal,
+    /// since the word may well not be a move at all.
     pub fn written(self, position: &Position) -> Result<Written, Option<Refusal>> {
         let actions = (0..8).map(|rank| self.onto(Square::at(self.to_file, rank)));
         let fitting: Vec<Move> = actions.filter_map(|action| legal_move(position, action)).collect();

@@ -16,7 +16,7 @@ const fn language(code: &'static str, name: &'static str, letters: [&'static str
     Language { code, name, letters }
 }
 
-/// Either colour's figurine names just the role.
+/// A figurine names only the kind of piece. Its colour is ignored.
 const FIGURINES: [(&str, Role); 12] = [
     ("♙", Role::Pawn),
     ("♘", Role::Knight),
@@ -32,7 +32,8 @@ const FIGURINES: [(&str, Role); 12] = [
     ("♚", Role::King),
 ];
 
-/// Russian typists mix in the Latin letters that look the same. The king's two come before the knight's one.
+/// Russian texts mix in Latin letters that look like the Cyrillic ones. The king's two-letter spellings must be tried
+/// before the knight's single letter, which starts them.
 const RUSSIAN_LOOKALIKES: [(&str, Role); 6] = [
     ("Кр", Role::King),
     ("Кp", Role::King),
@@ -65,7 +66,8 @@ impl Language {
         language("figurine", "figurine", ["♘", "♗", "♖", "♕", "♔"]),
     ];
 
-    /// By its code: `en`, `de`, `fr`, `es`, `it`, `nl`, `pt`, `pl`, `cs`, `ru`, `sv`, `da`, `no`, `hu` or `figurine`.
+    /// Finds a language by its code: `en`, `de`, `fr`, `es`, `it`, `nl`, `pt`, `pl`, `cs`, `ru`, `sv`, `da`, `no`, `hu`
+    /// or `figurine`.
     pub fn from_code(code: &str) -> Option<&'static Self> {
         Self::ALL.iter().find(|language| language.code.eq_ignore_ascii_case(code))
     }
@@ -79,13 +81,14 @@ impl Language {
         self.code == Self::RUSSIAN.code
     }
 
-    /// Nothing for a pawn.
+    /// The piece's letter, which is empty for a pawn.
     #[inline]
     pub(crate) fn letter(&self, role: Role) -> &'static str {
         (role as usize).checked_sub(1).map_or("", |index| self.letters[index])
     }
 
-    /// A piece's capital or figurine. English letters are no fallback: R is a king in French.
+    /// Parses a piece's letter or figurine. Other languages do not fall back on the English letters, because the
+    /// letters clash: R is a king in French.
     pub(crate) fn role<'a>(&self, input: &'a [u8]) -> Parsed<'a, Role> {
         if self.is_russian()
             && let Ok(found) = spelling(input, &RUSSIAN_LOOKALIKES)
@@ -94,7 +97,8 @@ impl Language {
         }
         match input {
             [b'a'..=b'h', ..] => Err(NO_MATCH),
-            // Without the pawn's whole origin, P would silently misread a Dutch knight's move.
+            // P is read as a pawn only before a full origin square. Otherwise a Dutch knight's move, such as `Pf3`,
+            // would silently be misread as a pawn's.
             [b'P', b'a'..=b'h', b'1'..=b'8', b'a'..=b'h' | b'-' | b'x', b'a'..=b'h' | b'1'..=b'8', ..]
                 if self.is_english() =>
             {

@@ -22,17 +22,15 @@ pub use builder::PositionBuilder;
 pub(crate) use common::{common_castling, common_move, questioned_move};
 pub(crate) use epd::{Operation, is_perft_depth, names_moves, read_epd};
 pub use error::{Error, ErrorKind};
-pub(crate) use fen::looks_like_fen;
-pub(crate) use fen::{Fen, FenFault, read_fen};
-pub(crate) use fen_writer::write_castling;
-pub(crate) use fen_writer::{FenWriter, write_fen};
+pub(crate) use fen::{Fen, FenFault, looks_like_fen, read_fen};
+pub(crate) use fen_writer::{FenWriter, write_castling, write_fen};
 pub(crate) use file_capture::FileCapture;
 pub use language::Language;
 pub(crate) use move_form::Notation;
-pub(crate) use move_writer::{move_label, needed_origin, san, write_lan, write_san};
-pub(crate) use move_writer::{write_as_written, write_uci, write_uci_list};
+pub(crate) use move_writer::{
+    move_label, needed_origin, san, write_as_written, write_lan, write_san, write_uci, write_uci_list,
+};
 pub(crate) use numbered::{numbered, numbered_line};
-pub(crate) use parsing::number_word;
-pub(crate) use parsing::{NO_MATCH, Parsed, byte, counter, spelling, text_of, write_number, write_word};
+pub(crate) use parsing::{NO_MATCH, Parsed, byte, counter, number_word, spelling, text_of, write_number, write_word};
 pub(crate) use resolve::{Refusal, legal_move, resolve};
 pub(crate) use written::{Action, Mark, Written, dash, move_action, move_mark, whole_move, without_signs};

@@ -1,16 +1,13 @@
 //! Writing a move in SAN, long algebraic notation and UCI.
 
-use super::{Language, text_of, write_word};
-use crate::chess::notation::written::Action;
-use crate::chess::notation::written::Mark;
-use crate::chess::notation::written::Written;
+use super::{Action, Language, Mark, Written, text_of, write_word};
 use crate::chess::rules::{Bitboard, Intent, Move, MoveKind, Position, Role, Square, Transition, Wing};
 
 pub(crate) fn san(position: &Position, played: Move) -> String {
     text_of(|out| write_san(out, position, played, &Language::ENGLISH))
 }
 
-/// `12.` or `12...`, for the move to be played in `position`.
+/// The label of the move to be played in `position`, such as `12.` or `12...`.
 pub(crate) fn move_label(position: &Position) -> String {
     format!("{}{}", position.move_number(), position.turn().pick(".", "..."))
 }
@@ -29,15 +26,19 @@ impl Transition<'_> {
         write_word(out, word, len);
     }
 
-    /// In English, as a little-endian word, and its length. An everyday move is put together with hardly a branch.
+    /// The move's English SAN as a little-endian word, and its length. A common move is built with few branches.
     #[inline(always)]
     pub(crate) fn san_word(self) -> (u64, usize) {
         let Self { before, played, after, is_last } = self;
-        let (is_piece, captures) = (played.role != Role::Pawn, before.is_capture(played));
-        let ([from_file, from_rank], [file, rank]) = (played.from.name(), played.to.name());
-        let (mut word, mut len) = (0, 0);
+        let is_piece = played.role != Role::Pawn;
+        let captures = before.is_capture(played);
+        let [from_file, from_rank] = played.from.name();
+        let [file, rank] = played.to.name();
+        let mut word = 0;
+        let mut len = 0;
         let mut add = |byte: u8, is_written: bool| {
-            (word, len) = (word | u64::from(byte * u8::from(is_written)) << (8 * len), len + usize::from(is_written));
+            word |= u64::from(byte * u8::from(is_written)) << (8 * len);
+            len += usize::from(is_written);
         };
         match played.kind {
             MoveKind::Null => b"--".iter().for_each(|&byte| add(byte, true)),
@@ -63,13 +64,14 @@ impl Transition<'_> {
     }
 }
 
-/// Positions are passed by value to the rare paths, which lets a caller keep its own in registers.
+/// Returns `#` or `+` for a position that is check. Rarely called functions such as this one take the position by
+/// value, which lets the caller keep its own copy in registers.
 #[inline(never)]
 fn check_mark(after: Position) -> u8 {
     if after.is_checkmate() { b'#' } else { b'+' }
 }
 
-/// Whether SAN names the file, and the rank, that a piece comes from.
+/// Whether SAN needs the origin's file, and whether it needs the origin's rank, to disambiguate the move.
 #[inline(never)]
 pub(crate) fn needed_origin(position: Position, played: Move) -> [bool; 2] {
     let others = Intent { role: played.role, origins: !Bitboard::of(played.from), to: played.to, promotion: None };
@@ -125,7 +127,7 @@ fn write_algebraic(
     }
 }
 
-/// All that a move says and no more, in English.
+/// Writes a move in English with just the details that were written, without consulting a position.
 pub(crate) fn write_as_written(out: &mut Vec<u8>, Written { action, mark }: Written) {
     match action {
         Action::PieceMove { role, file, rank, captures, to, promotion } => {
@@ -150,7 +152,7 @@ pub(crate) fn write_uci(out: &mut Vec<u8>, played: Move, chess960: bool) {
     write_word(out, u64::from_le_bytes(word), len);
 }
 
-/// Each move in UCI, with a space after it.
+/// Writes each move in UCI, with a space after it.
 pub(crate) fn write_uci_list(out: &mut Vec<u8>, moves: impl ExactSizeIterator<Item = Move>, chess960: bool) {
     let mut end = out.len();
     out.resize(end + 8 * moves.len(), 0);
@@ -163,11 +165,13 @@ pub(crate) fn write_uci_list(out: &mut Vec<u8>, moves: impl ExactSizeIterator<It
     out.truncate(end);
 }
 
-/// The move padded with spaces, and its length. In Chess960, castling is written as the king taking its rook.
+/// The move's UCI text padded with spaces, and its length. In Chess960, castling is written as the king taking its
+/// rook.
 #[inline(always)]
 fn uci_word(played: Move, chess960: bool) -> ([u8; 8], usize) {
     static NAMES: [[u8; 2]; 64] = {
-        let (mut names, mut index) = ([[0; 2]; 64], 0);
+        let mut names = [[0; 2]; 64];
+        let mut index = 0;
         while index < 64 {
             names[index] = Square::from_index(index as u8).name();
             index += 1;

@@ -31,7 +31,7 @@ impl fmt::Debug for Square {
 }
 
 impl Color {
-    /// The name in data, as opposed to in sentences.
+    /// The lower-case name that data formats use. Sentences use `Display` instead.
     pub(crate) const fn key(self) -> &'static str {
         self.pick("white", "black")
     }
@@ -45,7 +45,7 @@ impl fmt::Display for Color {
 }
 
 impl Role {
-    /// The English capital.
+    /// The English letter, in upper case.
     #[inline(always)]
     pub(crate) const fn letter(self) -> u8 {
         b"PNBRQK"[self as usize]
@@ -55,7 +55,7 @@ impl Role {
         ["pawn", "knight", "bishop", "rook", "queen", "king"][self as usize]
     }
 
-    /// From an English letter in either case.
+    /// Reads an English letter in either case.
     pub(crate) fn from_letter(letter: u8) -> Option<Self> {
         Self::ALL.into_iter().find(|role| role.letter() == letter.to_ascii_uppercase())
     }

@@ -1,13 +1,13 @@
-//! What the grammars and the writers of notation are built from.
+//! Small parsers and writers that the notations share.
 
 use nom::Parser;
 
-/// Our grammars fail without a message, which costs nothing; the caller explains.
+/// The result of a parser. A failure carries no message, so that it costs nothing; the caller explains it.
 pub(crate) type Parsed<'a, T> = nom::IResult<&'a [u8], T, ()>;
 
 pub(crate) const NO_MATCH: nom::Err<()> = nom::Err::Error(());
 
-/// One byte for which `convert` has a value.
+/// Parses one byte for which `convert` returns a value.
 #[inline]
 pub(crate) fn byte<T>(input: &[u8], convert: impl Fn(u8) -> Option<T>) -> Parsed<'_, T> {
     let (&first, rest) = input.split_first().ok_or(NO_MATCH)?;
@@ -21,7 +21,7 @@ pub(crate) fn spelling<'a, T: Copy>(input: &'a [u8], table: &[(&str, T)]) -> Par
     matching.into_iter().find_map(|(text, value)| Some((input.strip_prefix(text.as_bytes())?, *value))).ok_or(NO_MATCH)
 }
 
-/// A number of at most nine digits, so that counting on from it cannot overflow.
+/// Parses a move counter. The limit of nine digits means that counting on from it cannot overflow.
 pub(crate) fn counter(input: &[u8]) -> Parsed<'_, u32> {
     nom::combinator::verify(nom::character::complete::u32, |&count| count < 1_000_000_000).parse(input)
 }
@@ -43,14 +43,15 @@ pub(crate) fn number_word(number: u32) -> (u64, usize) {
     ((digits >> (8 * (3 - len))).into(), len)
 }
 
-/// The first `len` bytes of a little-endian word. To copy all eight and take some back needs no call and no branch.
+/// Appends the first `len` bytes of a little-endian word. Copying all eight bytes and then truncating avoids both a
+/// call to `memcpy` and a branch on the length.
 #[inline(always)]
 pub(crate) fn write_word(out: &mut Vec<u8>, word: u64, len: usize) {
     out.extend_from_slice(&word.to_le_bytes());
     out.truncate(out.len() - 8 + len);
 }
 
-/// What a writer of UTF-8 writes, as a string.
+/// Runs a function that writes UTF-8, and returns its output as a string.
 pub(crate) fn text_of(write: impl FnOnce(&mut Vec<u8>)) -> String {
     let mut bytes = Vec::new();
     write(&mut bytes);

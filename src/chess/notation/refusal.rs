@@ -19,7 +19,7 @@ impl Refusal {
     }
 }
 
-/// "the bishop on b4"
+/// Names the piece on a square, as in "the bishop on b4".
 fn piece(position: &Position, square: Square) -> String {
     match position.board.piece_at(square) {
         Some(piece) => format!("the {} on {square}", piece.role),
@@ -37,7 +37,7 @@ fn reason(position: &Position, illegal: Illegal) -> String {
             format!("{} is {}'s, and {us} is to move", the(from), !us)
         }
         Illegal::NotOwnPiece { from } => format!("there is no piece on {from}"),
-        Illegal::NoSuchPiece { role, origins } => format!("{us} has no {role}{}", place_in_file(origins)),
+        Illegal::NoSuchPiece { role, origins } => format!("{us} has no {role}{}", origin_text(origins)),
         Illegal::OutOfReach { role, pieces, to } if pieces.contains(to) => format!("{us}'s {role} is already on {to}"),
         Illegal::OutOfReach { role, pieces, to } => {
             let who = match pieces.has_several() {
@@ -69,7 +69,7 @@ fn reason(position: &Position, illegal: Illegal) -> String {
     }
 }
 
-/// The rule that keeps all these pieces from a square, where it is a simple one.
+/// The rule of movement that stops all of `pieces` from reaching `to`, if a simple rule explains it.
 fn rule(us: Color, role: Role, pieces: Bitboard, to: Square) -> Option<&'static str> {
     let all = |holds: &dyn Fn(Square) -> bool| pieces.into_iter().all(holds);
     let advance = |from: Square| (i16::from(to.rank()) - i16::from(from.rank())) * us.pick(1, -1);
@@ -107,8 +107,8 @@ fn castling_reason(position: &Position, wing: Wing, fault: CastlingFault) -> Str
     }
 }
 
-/// The origin that a move gives, as the end of a sentence.
-fn place_in_file(origins: Bitboard) -> String {
+/// Describes the origin that a written move gives, as the end of a sentence: " on the b-file".
+fn origin_text(origins: Bitboard) -> String {
     let Some(square) = origins.first() else { return String::new() };
     if origins == Bitboard::of(square) {
         format!(" on {square}")

@@ -1,4 +1,4 @@
-//! From a written move to the legal move that it names.
+//! Finding the legal move that a written move names.
 
 use super::Action;
 use crate::chess::rules::{Bitboard, Found, Illegal, Intent, Move, Position, Role, Square, Wing};
@@ -8,11 +8,12 @@ use crate::chess::rules::{Bitboard, Found, Illegal, Intent, Move, Position, Role
 pub(crate) enum Refusal {
     Illegal(Illegal),
     Ambiguous(Vec<Move>),
-    /// A drop belongs to no game that we know the rules of.
+    /// The move is a drop, which neither standard chess nor Chess960 allows.
     Drop,
 }
 
-/// Marks play no part: `x`, `+` and `#` are claims to be checked, not clues.
+/// Finds the legal move that `action` names. The marks `x`, `+` and `#` are claims that are checked elsewhere, not
+/// clues to the move. The exception is a pawn's `x` with no file before it, which rules out the target's own file.
 pub(crate) fn resolve(position: &Position, action: Action) -> Result<Move, Refusal> {
     resolve_in_play(position, action).map_err(|refusal| {
         let ending = (!position.has_legal_move()).then(|| position.ending()).flatten();
@@ -43,7 +44,7 @@ fn resolve_in_play(position: &Position, action: Action) -> Result<Move, Refusal>
     }
 }
 
-/// How far a written move says what is to be played.
+/// A written move gives either the whole move (castling or a null move), or an [`Intent`] to search for.
 enum Described {
     Whole(Move),
     Partly(Intent),
@@ -84,7 +85,8 @@ fn describe(position: &Position, action: Action) -> Result<Described, Refusal> {
     Ok(Described::Partly(intent))
 }
 
-/// UCI has the king move two squares from the e-file, or take its own castling rook.
+/// Whether a king's move in coordinates means castling. In UCI, the king either moves two squares from the e-file or
+/// takes its own castling rook.
 fn is_coordinate_castling(position: &Position, king: Square, to: Square) -> bool {
     let home = position.turn().own_rank(0);
     let is_two_squares = king == Square::at(4, home) && Wing::ALL.iter().any(|wing| wing.king_target(home) == to);

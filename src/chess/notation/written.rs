@@ -16,10 +16,12 @@ pub(crate) struct Written {
     pub mark: Mark,
 }
 
+/// What a written move does, apart from its check mark.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Action {
     PieceMove {
-        /// Without a letter, a pawn; or, given both file and rank, whatever stands there.
+        /// `None` if no piece letter is written. The mover is then a pawn, unless both `file` and `rank` are given, in
+        /// which case it is whatever stands on that square.
         role: Option<Role>,
         file: Option<u8>,
         rank: Option<u8>,
@@ -33,6 +35,7 @@ pub(crate) enum Action {
     Drop,
 }
 
+/// The check or mate mark after a written move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mark {
     None,
@@ -41,13 +44,13 @@ pub(crate) enum Mark {
     Mate,
 }
 
-/// A move that is the whole of `text`.
+/// Parses `text` as one move with nothing after it.
 pub(crate) fn whole_move(text: &[u8], language: &Language) -> Option<Written> {
     let (_, (action, mark)) = all_consuming((|input| move_action(input, language), opt(move_mark))).parse(text).ok()?;
     Some(Written { action, mark: mark.unwrap_or(Mark::None) })
 }
 
-/// A word without the `!`, `?` and punctuation that may follow a move.
+/// Strips the `!`, `?` and punctuation that may follow a move.
 pub(crate) fn without_signs(word: &[u8]) -> &[u8] {
     &word[..word.iter().rposition(|byte| !b"!?,.".contains(byte)).map_or(0, |last| last + 1)]
 }
@@ -56,13 +59,13 @@ pub(crate) fn move_action<'a>(input: &'a [u8], language: &Language) -> Parsed<'a
     if let [b'b', after_letter @ ..] = input
         && language.is_english()
         && let Ok((rest, action @ Action::PieceMove { file, rank, to, .. })) =
-            step_of(Some(Role::Bishop), after_letter, language)
+            piece_move_after_letter(Some(Role::Bishop), after_letter, language)
         && (file.is_some() || rank.is_none() && !matches!(to.file(), 0 | 2))
     {
-        // No pawn on the b-file could make this move on any board.
+        // No pawn on the b-file could make this move in any position, so the `b` means a bishop.
         return Ok((rest, action));
     }
-    step(input, language).or_else(|_| alt((castle, pass, drop)).parse(input))
+    piece_move(input, language).or_else(|_| alt((castle, pass, drop)).parse(input))
 }
 
 pub(crate) fn move_mark(input: &[u8]) -> Parsed<'_, Mark> {
@@ -79,7 +82,7 @@ pub(crate) fn move_mark(input: &[u8]) -> Parsed<'_, Mark> {
     )
 }
 
-/// A hyphen, or what a word processor makes of one.
+/// Parses a hyphen, or the Unicode dash or minus sign that a word processor puts in its place.
 pub(crate) fn dash(input: &[u8]) -> Parsed<'_, ()> {
     match input {
         [b'-', rest @ ..] | [0xe2, 0x80, 0x90..=0x95, rest @ ..] | [0xe2, 0x88, 0x92, rest @ ..] => Ok((rest, ())),
@@ -87,13 +90,13 @@ pub(crate) fn dash(input: &[u8]) -> Parsed<'_, ()> {
     }
 }
 
-fn step<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
+fn piece_move<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
     let (input, role) = opt(|input| language.role(input)).parse(input)?;
-    step_of(role, input, language)
+    piece_move_after_letter(role, input, language)
 }
 
-/// A step from after its piece's letter, if it has one.
-fn step_of<'a>(role: Option<Role>, input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
+/// Parses the part of a move that follows the piece's letter. `role` is `None` if there was no letter.
+fn piece_move_after_letter<'a>(role: Option<Role>, input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
     let file = |input| file(input, language);
     let square = || (file, rank).map(|(file, rank)| Square::at(file, rank));
     let target = || (opt(separator), square());
@@ -109,7 +112,7 @@ fn step_of<'a>(role: Option<Role>, input: &'a [u8], language: &Language) -> Pars
     }
     let (input, colon) = opt(tag(":")).parse(input)?;
     let (input, promotion) = match role {
-        // Short of the last rank, these are Scid's signs.
+        // Unless the move ends on a back rank, `N` and `D` are Scid's signs for a novelty and a diagram.
         _ if matches!(input, [b'N' | b'D', ..]) && !matches!(to.rank(), 0 | 7) => (input, None),
         None | Some(Role::Pawn) => opt(|input| promotion(input, language)).parse(input)?,
         Some(_) => (input, None),
@@ -137,7 +140,7 @@ enum Separator {
 }
 
 fn separator(input: &[u8]) -> Parsed<'_, Separator> {
-    // The last is the Cyrillic letter.
+    // The last sign is the Cyrillic letter that looks like an x.
     let captures = ["x", "X", ":", "×", "х"].map(|sign| (sign, Separator::Capture));
     spelling(input, &captures).or_else(|_| value(Separator::Dash, dash).parse(input))
 }
@@ -147,7 +150,7 @@ pub(super) fn capture_sign(input: &[u8]) -> Parsed<'_, ()> {
 }
 
 pub(super) fn promotion<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Role> {
-    // UCI's small letters are English in every language.
+    // UCI's lower-case promotion letters are English, whatever the language.
     let small = |input| {
         byte(input, |letter| Role::from_letter(letter).filter(|_| letter.is_ascii_lowercase() && letter != b'p'))
     };
@@ -156,10 +159,10 @@ pub(super) fn promotion<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, 
 }
 
 fn castle(input: &[u8]) -> Parsed<'_, Action> {
-    // The last two are Cyrillic.
+    // The last two letters are Cyrillic.
     let letter = |input| spelling(input, &[("O", ()), ("o", ()), ("О", ()), ("о", ())]);
-    let ring = || alt((letter, value((), tag("0"))));
-    let dashed = preceded((ring(), dash, ring()), opt((dash, ring())).map(|third| third.is_some()));
+    let o_or_zero = || alt((letter, value((), tag("0"))));
+    let dashed = preceded((o_or_zero(), dash, o_or_zero()), opt((dash, o_or_zero())).map(|third| third.is_some()));
     let bare = preceded(tag("OO"), opt(tag("O")).map(|third| third.is_some()));
     alt((dashed, bare)).map(|is_long| Action::Castle(if is_long { Wing::Queen } else { Wing::King })).parse(input)
 }

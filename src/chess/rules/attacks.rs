@@ -2,12 +2,13 @@
 
 use super::{Bitboard, Color, Role, Square};
 
-/// (file, rank) steps. Even indices are diagonal, odd ones straight, and `i + 4` is opposite to `i`.
+/// The eight directions as (file, rank) steps. Even indices are diagonal, odd ones are straight, and direction `i + 4`
+/// is opposite to `i`.
 const COMPASS: [(i8, i8); 8] = [(1, 1), (0, 1), (-1, 1), (1, 0), (-1, -1), (0, -1), (1, -1), (-1, 0)];
 const KNIGHT_STEPS: [(i8, i8); 8] = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
 const NO_DIRECTION: u8 = 8;
 
-/// `for` over a range, which const functions lack.
+/// A `for` loop over a range, which const functions cannot otherwise use.
 macro_rules! each {
     ($index:ident < $end:expr => $body:block) => {{
         let mut $index = 0;
@@ -31,7 +32,8 @@ const fn walk(square: usize, step: (i8, i8), times: i8) -> u64 {
     reached
 }
 
-/// Padded to a power of two; the ray in `NO_DIRECTION` is empty.
+/// The ray from each square in each direction. Rows are padded to a power of two, and the ray in `NO_DIRECTION` is
+/// empty.
 static RAYS: [[u64; 16]; 64] = {
     let mut rays = [[0; 16]; 64];
     each!(square < 64 => {
@@ -65,7 +67,7 @@ static BETWEEN: [[u64; 64]; 64] = {
     between
 };
 
-/// By colour, role and square: what a piece attacks on an empty board.
+/// The squares that a piece attacks on an empty board, indexed by colour, role and square.
 static REACH: [[[u64; 64]; 6]; 2] = {
     let mut reach = [[[0; 64]; 6]; 2];
     each!(color < 2 => {
@@ -84,7 +86,7 @@ static REACH: [[[u64; 64]; 6]; 2] = {
     reach
 };
 
-/// How a piece arrives on a square: a role, except that a pawn has two ways.
+/// How a piece moves to a square. This is the piece's role, except that a pawn's pushes and captures are separate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Approach {
     PawnCapture,
@@ -110,7 +112,8 @@ impl Approach {
     }
 }
 
-/// By colour, approach and target: where the piece may have stood, on an empty board.
+/// Builds the table of the squares that a piece can come from on an empty board, indexed by colour, approach and
+/// target.
 const fn origin_table(with_promotions: bool) -> [[[u64; 64]; 7]; 2] {
     let mut origins = [[[0; 64]; 7]; 2];
     each!(color < 2 => {
@@ -130,7 +133,8 @@ const fn origin_table(with_promotions: bool) -> [[[u64; 64]; 7]; 2] {
 
 static ORIGINS: [[[u64; 64]; 7]; 2] = origin_table(true);
 
-/// All that the replay of a plain move asks about one square, side by side, so that one address serves.
+/// Everything that replaying a plain move looks up about one square. The tables are stored side by side so that one
+/// base address serves for all of them.
 #[derive(Clone, Copy)]
 #[repr(C, align(256))]
 pub(super) struct SquareTables {
@@ -167,7 +171,7 @@ impl SquareTables {
         Bitboard(self.between[other.index()])
     }
 
-    /// The rest of the line through `other`, on its far side.
+    /// The squares beyond `other` on the line from this square through `other`.
     #[inline(always)]
     pub fn beyond(&self, other: Square) -> Bitboard {
         Bitboard(self.beyond[other.index()])
@@ -179,14 +183,15 @@ impl SquareTables {
         Bitboard(self.plain_origins[color as usize][approach as usize])
     }
 
-    /// Where such a piece would attack this square from, on an empty board.
+    /// The squares from which a piece of this colour and role would attack this square on an empty board.
     #[inline(always)]
     pub fn attackers(&self, color: Color, role: Role) -> Bitboard {
         Bitboard(self.attackers[color as usize][role as usize])
     }
 }
 
-/// By the six inner squares of a rank and a file: what a rook attacks along that rank.
+/// The squares that a rook attacks along its rank, indexed by the occupancy of the rank's six inner squares and then by
+/// the rook's file.
 static RANK_ATTACKS: [[u8; 8]; 64] = {
     let mut attacks = [[0; 8]; 64];
     each!(inner < 64 => {
@@ -201,7 +206,7 @@ static RANK_ATTACKS: [[u8; 8]; 64] = {
     attacks
 };
 
-/// The diagonal, file and other diagonal through each square, without the square.
+/// The diagonal, file, anti-diagonal and rank through each square, without the square itself.
 static LINES: [[u64; 4]; 64] = {
     let mut lines = [[0; 4]; 64];
     each!(square < 64 => {
@@ -220,7 +225,7 @@ pub(super) fn origins(color: Color, approach: Approach, to: Square) -> Bitboard 
     Bitboard(ORIGINS[color as usize][approach as usize][to.index()])
 }
 
-/// The squares strictly between two on one line; empty for any other pair.
+/// The squares strictly between two squares that share a line. The set is empty for any other pair.
 #[inline(always)]
 pub(super) fn between(a: Square, b: Square) -> Bitboard {
     SquareTables::of(a).between(b)
@@ -232,11 +237,13 @@ pub(super) fn ray(origin: Square, through: Square) -> Bitboard {
     Bitboard(RAYS[origin.index()][usize::from(DIRECTIONS[origin.index()][through.index()] & 15)])
 }
 
-/// Subtracting the slider's bit borrows up to the first blocker; swapping the ranks gives the other way.
+/// A slider's attacks along a file or diagonal, by hyperbola quintessence. Subtracting the slider's bit borrows up to
+/// the first blocker, and doing the same with the ranks mirrored gives the opposite direction.
 #[inline(always)]
 fn slide(from: Square, occupied: Bitboard, axis: usize) -> u64 {
     let line = LINES[from.index()][axis];
-    let (blockers, slider) = (occupied.0 & line, Bitboard::of(from).0);
+    let blockers = occupied.0 & line;
+    let slider = Bitboard::of(from).0;
     let up = blockers.wrapping_sub(slider);
     let down = blockers.swap_bytes().wrapping_sub(slider.swap_bytes());
     (up ^ down.swap_bytes()) & line

@@ -1,3 +1,5 @@
+//! Sets of squares, held as the bits of a `u64`.
+
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
 use super::Square;
@@ -91,7 +93,7 @@ impl Bitboard {
         self.0.checked_ilog2().map(|index| Square::from_index(index as u8))
     }
 
-    /// Every square moved `step` indices on; those that leave the board's ends are lost.
+    /// The set with `step` added to each square's index. Squares that leave the top or bottom of the board are lost.
     #[inline(always)]
     pub(crate) const fn shift(self, step: i8) -> Self {
         Self(if step >= 0 { self.0 << step } else { self.0 >> -step })

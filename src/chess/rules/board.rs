@@ -1,23 +1,27 @@
+//! The placement of the pieces, as bitboards.
+
 use super::{Bitboard, Color, Move, MoveKind, Piece, Role, Square, Wing, attacks};
 
-/// Where the pieces stand, legally or not: a set for each role, then one for each colour.
+/// Where the pieces stand, legally or not: one bitboard for each role, then one for each colour.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[repr(C, align(32))]
 pub(crate) struct Board([Bitboard; 8]);
 
 const FIRST_COLOR: usize = 6;
 
-/// By colour and role: all ones in that piece's two sets, so that a move can update every set alike.
-static LANES: [[Board; 6]; 2] = {
-    let mut lanes = [[Board([Bitboard::EMPTY; 8]); 6]; 2];
+/// A mask for each piece, indexed by colour and role. The bitboards of that role and that colour are full and the
+/// others are empty, so that a move can update all eight bitboards with the same operation.
+static PIECE_MASKS: [[Board; 6]; 2] = {
+    let mut masks = [[Board([Bitboard::EMPTY; 8]); 6]; 2];
     let mut piece = 0;
     while piece < 12 {
-        let (color, role) = (piece / 6, piece % 6);
-        lanes[color][role].0[role] = Bitboard::FULL;
-        lanes[color][role].0[FIRST_COLOR + color] = Bitboard::FULL;
+        let color = piece / 6;
+        let role = piece % 6;
+        masks[color][role].0[role] = Bitboard::FULL;
+        masks[color][role].0[FIRST_COLOR + color] = Bitboard::FULL;
         piece += 1;
     }
-    lanes
+    masks
 };
 
 impl Board {
@@ -52,7 +56,7 @@ impl Board {
         self.color(Color::White) | self.color(Color::Black)
     }
 
-    /// Only meaningful where the side has exactly one king.
+    /// The king's square. The answer is meaningful only if the side has exactly one king.
     #[inline(always)]
     pub fn king(&self, color: Color) -> Square {
         self.pieces(color, Role::King).lowest()
@@ -64,14 +68,14 @@ impl Board {
         Some(Piece { color, role })
     }
 
-    /// The squares on which another board has something else.
+    /// The squares whose contents differ between the two boards.
     #[inline(always)]
     pub fn differences(&self, other: &Self) -> Bitboard {
         Bitboard(self.0.iter().zip(&other.0).fold(0, |all, (ours, theirs)| all | ours.0 ^ theirs.0))
     }
 
-    /// The other pieces of a move's kind that may be able to make it: those that could on an empty board,
-    /// less the first if its way is blocked. Pawns have none.
+    /// A cheap superset of the other pieces of the same kind that could make this move. These are the pieces that could
+    /// on an empty board, less the lowest one if its path is blocked. A pawn has no rivals.
     #[inline(always)]
     pub fn rivals(&self, mover: Color, played: Move) -> Bitboard {
         let others = self.pieces(mover, played.role) & !self.role(Role::Pawn) & !Bitboard::of(played.from);
@@ -91,15 +95,16 @@ impl Board {
         self.0.iter_mut().for_each(|set| *set &= !Bitboard::of(square));
     }
 
-    /// The board with the squares of `cleared` emptied, then a piece put on `to`, which is then
-    /// empty. It has no branch, since whether a move captures cannot be predicted.
+    /// The board with the squares of `cleared` emptied, and then a piece put on `to`, which must be empty by then. The
+    /// code has no branch, since the processor cannot predict whether a move captures.
     #[inline(always)]
     pub(super) fn rearranged(&self, cleared: Bitboard, to: Square, piece: Piece) -> Self {
-        let (target, lanes) = (Bitboard::of(to), &LANES[piece.color as usize][piece.role as usize].0);
-        Self(std::array::from_fn(|set| self.0[set] & !cleared | lanes[set] & target))
+        let target = Bitboard::of(to);
+        let masks = &PIECE_MASKS[piece.color as usize][piece.role as usize].0;
+        Self(std::array::from_fn(|set| self.0[set] & !cleared | masks[set] & target))
     }
 
-    /// After a move by `mover` that is known to obey its piece's way of moving.
+    /// The board after a move by `mover` that is known to be pseudo-legal.
     #[inline(always)]
     pub(super) fn after(&self, mover: Color, Move { from, to, role, kind }: Move) -> Self {
         let piece = |role| Piece { color: mover, role };
@@ -119,7 +124,7 @@ impl Board {
         }
     }
 
-    /// With colours swapped and ranks mirrored.
+    /// The board with colours swapped and ranks mirrored.
     #[inline(always)]
     pub fn turned(&self) -> Self {
         let mut sets = self.0.map(|set| Bitboard(set.0.swap_bytes()));
@@ -127,7 +132,7 @@ impl Board {
         Self(sets)
     }
 
-    /// The board in four sets: White's pieces, and three that spell each piece's role.
+    /// The board in four bitboards: White's pieces, and the three bits of a code for each piece's role.
     #[inline(always)]
     pub(super) fn packed(&self) -> [Bitboard; 4] {
         let [pawns, knights, bishops, rooks, queens, kings, white, _] = self.0;
@@ -173,7 +178,8 @@ impl Board {
     /// Whether there are any [`Self::checkers`].
     #[inline(always)]
     pub(super) fn is_in_check(&self, color: Color) -> bool {
-        // With a bound on the loop, the compiler drops all of this for a caller that ignores checks.
+        // The bound proves that the loop ends, so the compiler can drop this whole function for a caller that ignores
+        // checks.
         const MAX_SQUARES_IN_LINE: usize = 27;
         let king = self.king(color);
         let mut snipers = self.snipers(king, !color).into_iter().take(MAX_SQUARES_IN_LINE);

@@ -1,13 +1,13 @@
-//! Castling, by the Chess960 rule, of which the orthodox one is a case.
+//! Castling by the Chess960 rule, which covers standard castling as a special case.
 
 use super::{Bitboard, Color, Move, MoveKind, Position, Role, Square, Wing, attacks};
 
-/// The condition of castling that fails.
+/// Why castling is not allowed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum CastlingFault {
     KingMoved,
     RookMoved,
-    /// Both have moved, or the game started without the right.
+    /// The king and the rooks have all moved, or the game started without the right.
     NoRight,
     Blocked {
         by: Square,
@@ -62,7 +62,8 @@ impl Position {
         if self.check {
             return Err(CastlingFault::InCheck { by: self.board.checkers(self.turn).lowest() });
         }
-        // Without the rook: in Chess960 it may be all that shields the king's target.
+        // `others` leaves out the castling rook, because in Chess960 that rook may be all that shields the king's
+        // target square.
         for square in king_path {
             if let Some(by) = self.board.attackers_through(square, !self.turn, others).first() {
                 return Err(CastlingFault::Attacked { square, by });

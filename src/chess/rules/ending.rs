@@ -1,8 +1,10 @@
+//! How a game ends by the rules: checkmate, stalemate and the other draws.
+
 use super::{Color, Position};
 
 /// Why a game is over, or may be claimed as drawn, going by the moves alone.
 ///
-/// Where several hold, the first of these is reported.
+/// If several endings apply, the one that is listed first here is reported.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Ending {
@@ -42,7 +44,7 @@ impl Ending {
 }
 
 impl Position {
-    /// The ending that this position shows by itself, so never a repetition.
+    /// The ending that this position shows by itself. That is never a repetition, which needs the earlier positions.
     ///
     /// ```
     /// use chesstool::{Ending, Position};

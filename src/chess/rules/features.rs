@@ -14,7 +14,7 @@ impl Board {
         }
     }
 
-    /// The pieces of both sides that alone shield their own king.
+    /// The pieces of both sides that are pinned to their own king.
     pub fn pinned(&self) -> Bitboard {
         let mut pinned = Bitboard::EMPTY;
         for color in Color::ALL {
@@ -26,7 +26,7 @@ impl Board {
         pinned
     }
 
-    /// The pawns with no enemy pawn ahead, on their file or the next ones.
+    /// The pawns with no enemy pawn ahead of them on their own file or an adjacent one.
     pub fn passed_pawns(&self) -> Bitboard {
         self.pawns_where(|color, pawn| {
             let ahead = color.pick(!0 << 8 << (8 * pawn.rank()), (1 << (8 * pawn.rank())) - 1);
@@ -35,12 +35,12 @@ impl Board {
         })
     }
 
-    /// The pawns with no friend on the next files.
+    /// The pawns with no friendly pawn on an adjacent file.
     pub fn isolated_pawns(&self) -> Bitboard {
         self.pawns_where(|color, pawn| (self.pieces(color, Role::Pawn) & beside(pawn)).is_empty())
     }
 
-    /// The pawns with a friend on their file.
+    /// The pawns that share their file with a friendly pawn.
     pub fn doubled_pawns(&self) -> Bitboard {
         self.pawns_where(|color, pawn| (self.pieces(color, Role::Pawn) & Bitboard::file(pawn.file())).has_several())
     }

@@ -1,32 +1,33 @@
-//! Every legal move. Replay does not need this; endings, explanations and perft do.
+//! Generating every legal move. Replaying a game does not need this, but endings, explanations and perft do.
 
 use super::{Bitboard, Move, MoveKind, Position, Role, Square, attacks};
 
-/// Takes legal moves in sets, so that counting them needs no list.
+/// Receives legal moves as sets of target squares, so that counting them needs no list.
 pub(super) trait MoveSink {
     fn piece(&mut self, role: Role, from: Square, targets: Bitboard);
-    /// Pawns that reach `targets` by moving `step` indices; those on the last rank promote.
+    /// Receives the pawn moves that end on `targets` and add `step` to the square's index. A move to the last rank
+    /// stands for all four promotions.
     fn pawns(&mut self, step: i8, targets: Bitboard);
     fn special(&mut self, played: Move);
 }
 
 /// A list that takes legal moves one at a time.
-pub(super) trait TakesMoves {
-    fn take_move(&mut self, played: Move);
+pub(super) trait MoveCollector {
+    fn add_move(&mut self, played: Move);
 }
 
-impl TakesMoves for Vec<Move> {
+impl MoveCollector for Vec<Move> {
     #[inline(always)]
-    fn take_move(&mut self, played: Move) {
+    fn add_move(&mut self, played: Move) {
         self.push(played);
     }
 }
 
-impl<List: TakesMoves> MoveSink for List {
+impl<List: MoveCollector> MoveSink for List {
     #[inline(always)]
     fn piece(&mut self, role: Role, from: Square, targets: Bitboard) {
         for to in targets {
-            self.take_move(Move::plain(role, from, to));
+            self.add_move(Move::plain(role, from, to));
         }
     }
 
@@ -34,17 +35,17 @@ impl<List: TakesMoves> MoveSink for List {
     fn pawns(&mut self, step: i8, targets: Bitboard) {
         let advance = |to: Square| Move::plain(Role::Pawn, to.offset(-step), to);
         for to in targets & !Bitboard::BACK_RANKS {
-            self.take_move(advance(to));
+            self.add_move(advance(to));
         }
         for to in targets & Bitboard::BACK_RANKS {
             for role in Role::PROMOTIONS {
-                self.take_move(Move { kind: MoveKind::Promotion(role), ..advance(to) });
+                self.add_move(Move { kind: MoveKind::Promotion(role), ..advance(to) });
             }
         }
     }
 
     fn special(&mut self, played: Move) {
-        self.take_move(played);
+        self.add_move(played);
     }
 }
 
@@ -88,7 +89,8 @@ impl Position {
 
     pub(crate) fn has_legal_move(&self) -> bool {
         // Nearly always a pawn that cannot be pinned can advance, or the king can step somewhere.
-        let (us, king) = (self.turn, self.board.king(self.turn));
+        let us = self.turn;
+        let king = self.board.king(self.turn);
         let unpinnable = self.board.pieces(us, Role::Pawn) & !attacks::reach(us, Role::Queen, king);
         if !self.check && (unpinnable.shift(us.forward()) & !self.board.occupied()).any() {
             return true;
@@ -96,7 +98,7 @@ impl Position {
         self.king_moves().next().is_some() || self.count_legal_moves() > 0
     }
 
-    /// The legal ones, but for castling.
+    /// The king's legal moves, apart from castling.
     pub(super) fn king_moves(&self) -> impl Iterator<Item = Move> {
         let king = self.board.king(self.turn);
         let safe = self.king_steps(king).into_iter().filter(move |&to| self.is_safe_for_king(king, to));
@@ -115,15 +117,18 @@ impl Position {
 
     #[inline(always)]
     pub(super) fn generate(&self, sink: &mut impl MoveSink) {
-        let (us, board) = (self.turn, &self.board);
-        let (king, occupied) = (board.king(us), board.occupied());
+        let us = self.turn;
+        let board = &self.board;
+        let king = board.king(us);
+        let occupied = board.occupied();
         let mut safe_steps = Bitboard::EMPTY;
         for to in self.king_steps(king) {
             safe_steps |= Bitboard(u64::from(self.is_safe_for_king(king, to)) << to.index());
         }
         sink.piece(Role::King, king, safe_steps);
 
-        let (mut checkers, mut pinned) = (board.leapers(king, !us), Bitboard::EMPTY);
+        let mut checkers = board.leapers(king, !us);
+        let mut pinned = Bitboard::EMPTY;
         for sniper in board.snipers(king, !us) {
             let blockers = attacks::between(king, sniper) & occupied;
             if blockers.is_empty() {
@@ -158,7 +163,9 @@ impl Position {
     /// The moves of `movers`, other than the king, that land within `allowed`.
     #[inline(always)]
     fn generate_for(&self, movers: Bitboard, allowed: Bitboard, sink: &mut impl MoveSink) {
-        let (us, board, occupied) = (self.turn, &self.board, self.board.occupied());
+        let us = self.turn;
+        let board = &self.board;
+        let occupied = self.board.occupied();
         for from in movers & board.role(Role::Knight) {
             sink.piece(Role::Knight, from, attacks::reach(us, Role::Knight, from) & allowed);
         }
@@ -171,9 +178,11 @@ impl Position {
         for from in movers & board.role(Role::Queen) {
             sink.piece(Role::Queen, from, (attacks::bishop(from, occupied) | attacks::rook(from, occupied)) & allowed);
         }
-        // No pawn stands on a last rank, so rotating is shifting, for either colour without a branch.
+        // No pawn stands on a back rank, so a rotation acts as a shift. It serves both colours without a branch.
         let moved = |pawns: Bitboard, step: i8| Bitboard(pawns.0.rotate_left(step as u32 & 63));
-        let (pawns, ahead, prey) = (movers & board.role(Role::Pawn), us.forward(), board.color(!us) & allowed);
+        let pawns = movers & board.role(Role::Pawn);
+        let ahead = us.forward();
+        let prey = board.color(!us) & allowed;
         let pushed = moved(pawns, ahead) & !occupied;
         sink.pawns(ahead, pushed & allowed);
         sink.pawns(2 * ahead, moved(pushed & Bitboard::rank(us.own_rank(2)), ahead) & !occupied & allowed);

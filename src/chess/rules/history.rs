@@ -9,29 +9,32 @@ pub(crate) struct MoveEntry {
     fingerprint: u32,
 }
 
-/// A move between its two positions.
+/// A move, with the positions before and after it.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Transition<'a> {
     pub before: &'a Position,
     pub played: Move,
     pub after: &'a Position,
-    /// No move is known to follow, so it may mate.
+    /// Whether no move is known to follow. Only then does the move need to be tested for mate.
     pub is_last: bool,
 }
 
+/// A starting position and the moves played from it, with enough recorded to detect repetitions.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct History {
     start: Position,
-    steps: Vec<MoveEntry>,
-    /// A position already passed and its ply, from which a suspected repetition is confirmed.
+    entries: Vec<MoveEntry>,
+    /// The ply and position of an earlier point in the game. A suspected repetition is confirmed by replaying from here
+    /// rather than from the start.
     anchor: (usize, Position),
 }
 
 /// The fewest plies in which a position can occur five times.
 const FIVEFOLD_PLIES: u32 = 16;
 
-/// Cheaper than a Zobrist key and as good here: a match is only a reason to look closely. Its lowest bit says
-/// whether it is check, which is the dearest thing to work out when a game is played again.
+/// A hash of the occupied squares, which is cheaper than a Zobrist key. That is enough, because a match only leads to
+/// an exact comparison. The lowest bit says whether the position is check, which is the most expensive thing to work
+/// out when a game is replayed.
 #[inline(always)]
 pub(crate) fn fingerprint(position: &Position) -> u32 {
     (position.board.occupied().0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 33 << 1) as u32 | u32::from(position.check)
@@ -39,14 +42,14 @@ pub(crate) fn fingerprint(position: &Position) -> u32 {
 
 impl From<Position> for History {
     fn from(start: Position) -> Self {
-        Self { start, steps: Vec::new(), anchor: (0, start) }
+        Self { start, entries: Vec::new(), anchor: (0, start) }
     }
 }
 
 impl History {
     pub fn restart(&mut self, start: Position) {
         self.start = start;
-        self.steps.clear();
+        self.entries.clear();
         self.anchor = (0, start);
     }
 
@@ -56,11 +59,11 @@ impl History {
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.steps.len()
+        self.entries.len()
     }
 
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + DoubleEndedIterator + Clone {
-        self.steps.iter().map(|step| step.played)
+        self.entries.iter().map(|entry| entry.played)
     }
 
     /// The history of legal moves from `start`, and the position that they reach.
@@ -78,41 +81,42 @@ impl History {
         self.moves().fold(self.start, |position, played| position.after(played))
     }
 
-    /// The position after so many plies, without working out whether it is check.
+    /// The position after `ply` plies, without working out whether it is check.
     pub fn unexamined_position(&self, ply: usize) -> Position {
         self.moves().take(ply).fold(self.start, |position, played| position.after_unexamined(played))
     }
 
     /// The [`fingerprint`] of the position before each move.
     pub fn fingerprints(&self) -> impl ExactSizeIterator<Item = u32> + DoubleEndedIterator {
-        self.steps.iter().map(|step| step.fingerprint)
+        self.entries.iter().map(|entry| entry.fingerprint)
     }
 
     /// Each position from the start to the last, with the move played from it.
     pub fn positions(&self) -> impl Iterator<Item = (Position, Option<Move>)> {
         let mut position = self.start;
         (0..=self.len()).map(move |ply| {
-            let (before, played) = (position, self.steps.get(ply).map(|step| step.played));
+            let before = position;
+            let played = self.entries.get(ply).map(|entry| entry.played);
             position = played.map_or(before, |_| self.position_after(ply, &before));
             (before, played)
         })
     }
 
-    /// Gives `take` each move.
+    /// Replays the game, and calls `take` for each move.
     #[inline(always)]
     pub fn replay(&self, mut take: impl FnMut(Transition<'_>)) {
         let mut before = self.start;
-        for (ply, step) in self.steps.iter().enumerate() {
+        for (ply, entry) in self.entries.iter().enumerate() {
             let after = self.position_after(ply, &before);
-            take(Transition { before: &before, played: step.played, after: &after, is_last: ply + 1 == self.len() });
+            take(Transition { before: &before, played: entry.played, after: &after, is_last: ply + 1 == self.len() });
             before = after;
         }
     }
 
     #[inline(always)]
     fn position_after(&self, ply: usize, before: &Position) -> Position {
-        let mut after = before.after_unexamined(self.steps[ply].played);
-        after.check = match self.steps.get(ply + 1) {
+        let mut after = before.after_unexamined(self.entries[ply].played);
+        after.check = match self.entries.get(ply + 1) {
             Some(next) => next.fingerprint & 1 == 1,
             None => is_check(after.board, after.turn),
         };
@@ -121,28 +125,28 @@ impl History {
 
     #[inline(always)]
     pub fn push(&mut self, before: &Position, played: Move) {
-        self.steps.push(MoveEntry { played, fingerprint: fingerprint(before) });
+        self.entries.push(MoveEntry { played, fingerprint: fingerprint(before) });
     }
 
     /// Takes back the last move, to be put back with [`Self::restore`] or replaced.
     pub fn pop(&mut self) -> Option<MoveEntry> {
-        let step = self.steps.pop();
+        let entry = self.entries.pop();
         self.drop_stale_anchor();
-        step
+        entry
     }
 
-    /// An anchor past the last move is a position of moves that were taken back.
+    /// Resets the anchor if it lies past the last move, since the moves that led to it have been taken back.
     fn drop_stale_anchor(&mut self) {
         if self.anchor.0 > self.len() {
             self.anchor = (0, self.start);
         }
     }
 
-    /// Returns to the first `plies` moves, followed by `step`.
-    pub fn restore(&mut self, plies: usize, step: Option<MoveEntry>) {
-        self.steps.truncate(plies);
+    /// Keeps only the first `plies` moves, and then appends `entry` if there is one.
+    pub fn restore(&mut self, plies: usize, entry: Option<MoveEntry>) {
+        self.entries.truncate(plies);
         self.drop_stale_anchor();
-        self.steps.extend(step);
+        self.entries.extend(entry);
     }
 
     /// The ending in `current`, the position after the last move.
@@ -150,14 +154,14 @@ impl History {
         current.ending_after(self.occurrences(current, 3))
     }
 
-    /// A test cheap enough for every move: if it fails, there is no [`Self::automatic_draw`] in
-    /// this position, nor after any move from it.
+    /// A test that is cheap enough to run on every move. If it returns `false`, there is no [`Self::automatic_draw`] in
+    /// this position, nor after any one move from it.
     #[inline(always)]
     pub fn may_be_drawn(position: &Position) -> bool {
         position.halfmoves >= FIVEFOLD_PLIES - 1 || !position.board.role(Role::Pawn).has_several()
     }
 
-    /// The draw that ends the game in `current` although moves are left.
+    /// The draw, if any, that ends the game in `current` without a claim, even though legal moves remain.
     #[inline(never)]
     pub fn automatic_draw(&mut self, current: &Position) -> Option<Ending> {
         current.draw_after(self.occurrences(current, 5)).filter(|ending| !ending.must_be_claimed())
@@ -168,21 +172,21 @@ impl History {
     fn occurrences(&mut self, current: &Position, wanted: usize) -> usize {
         let first = self.len().saturating_sub(current.halfmoves as usize);
         let sought = fingerprint(current);
-        let suspects = self.steps[first..].rchunks_exact(2).filter(|pair| pair[0].fingerprint == sought).count();
+        let suspects = self.entries[first..].rchunks_exact(2).filter(|pair| pair[0].fingerprint == sought).count();
         if suspects + 1 < wanted { 1 } else { self.count_exactly(current, first) }
     }
 
     #[cold]
     fn count_exactly(&mut self, current: &Position, first: usize) -> usize {
         let (ply, mut position) = if self.anchor.0 <= first { self.anchor } else { (0, self.start) };
-        for step in &self.steps[ply..first] {
-            position = position.after_unexamined(step.played);
+        for entry in &self.entries[ply..first] {
+            position = position.after_unexamined(entry.played);
         }
         self.anchor = (first, position);
         let mut count = 1;
-        for step in &self.steps[first..] {
+        for entry in &self.entries[first..] {
             count += usize::from(position.repeats(current));
-            position = position.after_unexamined(step.played);
+            position = position.after_unexamined(entry.played);
         }
         count
     }
@@ -215,10 +219,12 @@ pub(crate) fn boards_along(start: &Position, moves: &[Move]) -> Vec<Board> {
     crate::processor::with_fastest_instructions(
         #[inline(always)]
         || {
-            let (mut board, mut mover) = (start.board, start.turn);
+            let mut board = start.board;
+            let mut mover = start.turn;
             for &played in moves {
                 boards.push(board);
-                (board, mover) = (board.after(mover, played), !mover);
+                board = board.after(mover, played);
+                mover = !mover;
             }
             boards.push(board);
         },

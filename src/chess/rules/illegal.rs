@@ -40,7 +40,7 @@ pub(crate) enum Illegal {
         from: Square,
         by: Square,
     },
-    /// En passant takes two pawns off one line.
+    /// Capturing en passant would take both pawns off a line to the king, and so uncover a check.
     Uncovers {
         by: Square,
     },
@@ -55,7 +55,8 @@ pub(crate) enum Illegal {
 }
 
 impl Position {
-    /// Why no legal move does as intended. Of several pieces, it speaks of the one that comes nearest.
+    /// Explains why no legal move fits `intent`. If several pieces could be meant, the answer is about one whose move
+    /// is unobstructed, and among equals about the one nearest to the target.
     pub(crate) fn why_illegal(&self, intent: Intent) -> Illegal {
         let Intent { role, origins, to, .. } = intent;
         let pieces = self.board.pieces(self.turn, role) & origins;
@@ -100,7 +101,8 @@ impl Position {
 
     fn why_unsafe(&self, played: Move) -> Illegal {
         let checkers = self.board.after(self.turn, played).checkers(self.turn);
-        let (by, remaining) = (checkers.lowest(), checkers & self.board.checkers(self.turn));
+        let by = checkers.lowest();
+        let remaining = checkers & self.board.checkers(self.turn);
         if played.role == Role::King {
             Illegal::IntoCheck { to: played.to, by }
         } else if remaining.any() {

@@ -1,4 +1,4 @@
-//! The one hash of a position, which is that of Polyglot's opening books.
+//! A position's Zobrist hash, as Polyglot opening books define it.
 
 use super::key_numbers::KEY_NUMBERS;
 use super::{Color, Position, Role, Wing, attacks};
@@ -36,8 +36,8 @@ impl Position {
         key ^ open.map_or(0, |square| KEY_NUMBERS[FIRST_EN_PASSANT_FILE + usize::from(square.file())])
     }
 
-    /// The [key](Self::key) with en passant only where it is legal. Positions that are equal, or that
-    /// [repeat](Self::repeats), always share it, so it is the one for a table.
+    /// Like the [key](Self::key), but the en passant file counts only if the capture is legal. Positions that are
+    /// equal, or that [repeat](Self::repeats), always share this hash, so use it for a hash table of positions.
     pub fn repetition_key(&self) -> u64 {
         Self { passed: self.en_passant().map_or(super::Bitboard::EMPTY, super::Bitboard::of), ..*self }.key()
     }

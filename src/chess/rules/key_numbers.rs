@@ -1,6 +1,6 @@
 //! The numbers that the Polyglot book format fixes.
 
-/// For each piece on each square, each castling right, each en passant file, and White to move.
+/// One number for each piece on each square, then for each castling right, each en passant file, and White to move.
 #[rustfmt::skip]
 pub(super) static KEY_NUMBERS: [u64; 781] = [
     0x9d39247e33776d41, 0x2af7398005aaa5c7, 0x44db015024623547, 0x9c15f73e62a76ae2, 0x75834465489c0c89,

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::ops::Deref;
 
-use super::generate::TakesMoves;
+use super::generate::MoveCollector;
 use super::{Move, Position, Role, Square};
 use crate::processor::with_fastest_instructions;
 
-/// A position from a game has at most 218 moves, and one that is set up with any number of queens under 300.
+/// A position from a game has at most 218 legal moves. A composed position has fewer than 300, however many queens it
+/// holds.
 const CAPACITY: usize = 320;
 
 /// The legal moves of a position, held without allocating. It is used as a slice of [`Move`]s.
@@ -37,9 +38,9 @@ impl Position {
     }
 }
 
-impl TakesMoves for MoveList {
+impl MoveCollector for MoveList {
     #[inline(always)]
-    fn take_move(&mut self, played: Move) {
+    fn add_move(&mut self, played: Move) {
         self.moves[self.len] = played;
         self.len += 1;
     }

@@ -1,3 +1,5 @@
+//! A move, and the kinds of move.
+
 use super::{Role, Square, Wing};
 
 /// A move, which has meaning only in the [`Position`](super::Position) that it came from.
@@ -13,7 +15,7 @@ use super::{Role, Square, Wing};
 #[repr(C, align(4))]
 pub struct Move {
     pub(crate) from: Square,
-    /// When castling, the rook's square, which also serves Chess960.
+    /// The target square. For castling this is the rook's square, which is unambiguous in Chess960 too.
     pub(crate) to: Square,
     pub(crate) role: Role,
     pub(crate) kind: MoveKind,

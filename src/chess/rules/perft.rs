@@ -1,3 +1,5 @@
+//! Perft: counting move sequences to a fixed depth, which tests move generation.
+
 use super::{Move, Position};
 use crate::processor::with_fastest_instructions;
 

@@ -1,3 +1,5 @@
+//! The two sides, the kinds of piece, and the pieces themselves.
+
 use std::ops::Not;
 
 /// A side. `!color` is the other one.
@@ -74,8 +76,8 @@ impl Role {
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Piece {
-    /// The side that it belongs to.
+    /// The side that the piece belongs to.
     pub color: Color,
-    /// Its kind.
+    /// The kind of piece.
     pub role: Role,
 }

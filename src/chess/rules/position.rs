@@ -1,9 +1,12 @@
+//! A position, and how a move changes it.
+
 use super::{Bitboard, Board, Color, Move, MoveKind, Role, Square, attacks};
 
 /// A position that can be played from, in standard chess or Chess960.
 ///
-/// Two positions are equal when their FENs are, and both are Chess960 or neither is. That includes the
-/// counters; for repetition use [`Self::repeats`], for a table [`Self::repetition_key`], and for a book [`Self::key`].
+/// Two positions are equal when their FENs are equal, including the move counters, and both are Chess960 or neither is.
+/// Use [`Self::repeats`] to test for repetition, [`Self::repetition_key`] for a hash table, and [`Self::key`] for an
+/// opening book.
 ///
 /// ```
 /// use chesstool::Position;
@@ -16,9 +19,9 @@ use super::{Bitboard, Board, Color, Move, MoveKind, Role, Square, attacks};
 #[derive(Clone, Copy)]
 pub struct Position {
     pub(crate) board: Board,
-    /// Kings and castling rooks that have never moved. A right needs both of its pieces here.
+    /// The kings and castling rooks that have never moved. A castling right needs both its king and its rook here.
     pub(super) unmoved: Bitboard,
-    /// The square that a pawn has just passed over, whether or not it can be taken.
+    /// The square that a pawn has just passed over, whether or not the pawn can be taken en passant.
     pub(super) passed: Bitboard,
     pub(super) halfmoves: u32,
     pub(super) fullmoves: u32,
@@ -129,7 +132,7 @@ impl Position {
         self.chess960
     }
 
-    /// The position after a move that is known to obey its piece's way of moving.
+    /// The position after a move that is known to be pseudo-legal.
     #[inline(always)]
     pub(crate) fn after(&self, played: Move) -> Self {
         let mut next = self.after_unexamined(played);
@@ -140,8 +143,10 @@ impl Position {
     /// Like [`Self::after`], without working out `check`.
     #[inline(always)]
     pub(super) fn after_unexamined(&self, played: Move) -> Self {
-        let (us, board) = (self.turn, self.board.after(self.turn, played));
-        let (from, to) = (Bitboard::of(played.from), Bitboard::of(played.to));
+        let us = self.turn;
+        let board = self.board.after(self.turn, played);
+        let from = Bitboard::of(played.from);
+        let to = Bitboard::of(played.to);
         let pawn = from & self.board.role(Role::Pawn);
         let is_quiet = (pawn | to & self.board.color(!us)).is_empty();
         let touched = if played.is_null() { Bitboard::EMPTY } else { from | to };
@@ -157,7 +162,7 @@ impl Position {
         }
     }
 
-    /// Whether a move that obeys its piece's way of moving leaves its own king safe.
+    /// Whether a pseudo-legal move leaves the mover's king out of check.
     #[inline(always)]
     pub(super) fn is_safe(&self, played: Move) -> bool {
         self.board.after(self.turn, played).checkers(self.turn).is_empty()
@@ -168,14 +173,14 @@ impl Position {
         Some(Self { fullmoves: self.fullmoves, halfmoves: self.halfmoves, ..self.after(self.null_move()?) })
     }
 
-    /// With colours swapped and ranks mirrored.
+    /// The position with colours swapped and ranks mirrored.
     #[inline(always)]
     pub(crate) fn turned(&self) -> Self {
         let [unmoved, passed] = [self.unmoved, self.passed].map(|set| Bitboard(set.0.swap_bytes()));
         Self { board: self.board.turned(), unmoved, passed, turn: !self.turn, ..*self }
     }
 
-    /// Passing, which is allowed unless in check.
+    /// The null move, which is allowed unless the side to move is in check.
     pub(crate) fn null_move(&self) -> Option<Move> {
         let king = self.board.king(self.turn);
         (!self.check).then_some(Move { from: king, to: king, role: Role::King, kind: MoveKind::Null })
@@ -185,10 +190,10 @@ impl Position {
     pub(super) fn en_passant_moves(&self) -> impl Iterator<Item = Move> {
         let to = self.passed.lowest();
         let pawns = self.board.pieces(self.turn, Role::Pawn);
-        let takers =
+        let capturers =
             if self.passed.any() { attacks::reach(!self.turn, Role::Pawn, to) & pawns } else { Bitboard::EMPTY };
         let capture = move |from| Move { from, to, role: Role::Pawn, kind: MoveKind::EnPassant };
-        takers.into_iter().map(capture).filter(|&capture| self.is_safe(capture))
+        capturers.into_iter().map(capture).filter(|&capture| self.is_safe(capture))
     }
 
     /// The en passant square, if a capture there is legal.

@@ -7,7 +7,7 @@ use super::{Approach, Bitboard, Color, History, Move, MoveKind, Piece, Position,
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Intent {
     pub role: Role,
-    /// Where the piece may stand. For a pawn, this also says whether it captures.
+    /// The squares that the piece may come from. A pawn's origins also imply whether it captures.
     pub origins: Bitboard,
     pub to: Square,
     pub promotion: Option<Role>,
@@ -23,6 +23,7 @@ pub(crate) struct PlainIntent {
     pub captures: bool,
 }
 
+/// How many legal moves fit an [`Intent`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Found {
     None,
@@ -31,14 +32,15 @@ pub(crate) enum Found {
 }
 
 impl Position {
-    /// The pieces that could do as intended if the board held nothing else.
+    /// The pieces that could make the intended move on an otherwise empty board.
     #[inline]
     pub(super) fn within_reach(&self, intent: Intent) -> Bitboard {
         let origins = |capture| attacks::origins(self.turn, Approach::of(intent.role, capture), intent.to);
         (origins(false) | origins(true)) & self.board.pieces(self.turn, intent.role) & intent.origins
     }
 
-    /// The move from a square within reach, if only the king's safety is left to check.
+    /// The intended move from `from`, which must be within reach, if it is pseudo-legal. The caller still has to check
+    /// that the king is safe.
     #[inline]
     pub(super) fn unobstructed(&self, from: Square, intent: Intent) -> Option<Move> {
         let Intent { role, to, promotion, .. } = intent;
@@ -58,7 +60,7 @@ impl Position {
         Some(Move { from, to, role, kind })
     }
 
-    /// The legal moves that do as intended.
+    /// The legal moves that fit `intent`.
     #[inline]
     pub(crate) fn candidates(&self, intent: Intent) -> impl Iterator<Item = Move> {
         let moves = self.within_reach(intent).into_iter().filter_map(move |from| self.unobstructed(from, intent));
@@ -88,8 +90,9 @@ impl Position {
         }
     }
 
-    /// Plays the move into `next` and `history`, if it is the usual kind: legal, with one piece that has a clear
-    /// path, and capturing just if it says so. `None` leaves the matter to [`Self::find`].
+    /// The fast path for playing a move: writes the new position to `next` and records the move in `history`. The move
+    /// must be legal, exactly one piece must have a clear path, and the move must capture if and only if it says so.
+    /// Otherwise the result is `None`, and the caller falls back on [`Self::find`].
     ///
     /// `us` is the side to move, passed in so that it is a constant. Nearly every move in a
     /// database goes through here, so the branches are few and rarely taken.
@@ -102,7 +105,9 @@ impl Position {
         history: &mut History,
     ) -> Option<Move> {
         let PlainIntent { role, to, .. } = intent;
-        let (before, occupied, at_target) = (&self.board, self.board.occupied(), SquareTables::of(to));
+        let before = &self.board;
+        let occupied = self.board.occupied();
+        let at_target = SquareTables::of(to);
         let mut mover = at_target.plain_origins(us, intent.approach) & before.pieces(us, role) & intent.origins;
         if mover.has_several() {
             for from in mover {
@@ -113,20 +118,24 @@ impl Position {
                 return None;
             }
         }
-        let (from, target) = (mover.first()?, Bitboard::of(to));
-        let (path, captures) = (at_target.between(from), Bitboard::all_if(intent.captures));
+        let from = mover.first()?;
+        let target = Bitboard::of(to);
+        let path = at_target.between(from);
+        let captures = Bitboard::all_if(intent.captures);
         if (path & occupied | target & (before.color(us) | before.color(!us) ^ captures)).any() {
             return None;
         }
 
-        // What `after` does, from what is already at hand.
-        let (touched, is_pawn) = (mover | target, Bitboard::all_if(role == Role::Pawn));
+        // This does the same as `after`, but reuses the values that were computed above.
+        let touched = mover | target;
+        let is_pawn = Bitboard::all_if(role == Role::Pawn);
         next.board = before.rearranged(touched, to, Piece { color: us, role });
         next.unmoved = self.unmoved & !touched;
         next.passed = path & is_pawn;
         next.halfmoves = (self.halfmoves + 1) & !(is_pawn | captures).0 as u32;
         next.fullmoves = self.fullmoves + u32::from(us == Color::Black);
-        (next.turn, next.chess960) = (!us, self.chess960);
+        next.turn = !us;
+        next.chess960 = self.chess960;
 
         let played = Move::plain(role, from, to);
         history.push(self, played);
@@ -147,10 +156,11 @@ impl Position {
         Some(played)
     }
 
-    /// Works out `check` in full after a move by `us`, and says whether their own king is safe.
+    /// Works out `check` in full after a move by `us`, and returns whether the king of `us` is safe.
     #[inline(always)]
     fn settle_checks(&mut self, us: Color) -> bool {
-        // Hides where `self` came from, so that it is not kept in registers for this rare branch.
+        // `black_box` hides where `self` came from, so that the compiler does not keep the position in registers for
+        // the sake of this rare branch.
         let this = std::hint::black_box(self);
         this.check = this.board.checkers(!us).any();
         this.board.checkers(us).is_empty()

@@ -12,12 +12,14 @@ pub(crate) struct Setup {
     pub fullmoves: u32,
 }
 
+/// A castling right as a FEN states it, before it has been checked against the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct CastlingClaim {
     pub color: Color,
     pub rook: ClaimedRook,
 }
 
+/// How a castling right names its rook: by wing, as in `KQkq`, or by file, as in Shredder-FEN.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ClaimedRook {
     Outermost(Wing),
@@ -54,7 +56,7 @@ impl CastlingClaim {
 }
 
 impl Setup {
-    /// The position, which is Chess960 if its castling rights need that.
+    /// Checks the setup and returns its position, which is Chess960 if the castling rights are possible only there.
     pub fn position(&self) -> Result<Position, SetupFault> {
         self.check_pieces()?;
         Ok(Position {
@@ -99,7 +101,8 @@ impl Setup {
 
     fn passed(&self) -> Result<Bitboard, SetupFault> {
         let Some(square) = self.en_passant else { return Ok(Bitboard::EMPTY) };
-        let (passed, ahead) = (Bitboard::of(square), self.turn.forward());
+        let passed = Bitboard::of(square);
+        let ahead = self.turn.forward();
         let is_possible = square.rank() == self.turn.own_rank(5)
             && (passed.shift(-ahead) & self.board.pieces(!self.turn, Role::Pawn)).any()
             && ((passed | passed.shift(ahead)) & self.board.occupied()).is_empty();

@@ -1,3 +1,5 @@
+//! The squares of the board.
+
 /// One of the 64 squares. It prints and parses as its name.
 ///
 /// ```
@@ -41,7 +43,7 @@ impl Square {
         (self.0 & 63) as usize
     }
 
-    /// The square `step` indices on, which the caller knows to be on the board.
+    /// The square whose index is `step` more than this one's. The caller must know that it is on the board.
     #[inline(always)]
     pub(crate) const fn offset(self, step: i8) -> Self {
         Self::from_index(self.0.wrapping_add_signed(step))

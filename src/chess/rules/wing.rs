@@ -26,7 +26,7 @@ impl Wing {
         Square::at(if self == Self::King { 5 } else { 3 }, rank)
     }
 
-    /// The squares of the king's rank on this side of it.
+    /// The squares of the king's rank that lie on this side of the king.
     pub(crate) fn beside(self, king: Square) -> Bitboard {
         let below = Bitboard(Bitboard::of(king).0 - 1);
         Bitboard::rank(king.rank()) & if self == Self::King { !(below | Bitboard::of(king)) } else { below }

@@ -1,6 +1,7 @@
 //! The names of files and ranks, as SVG paths.
 
-/// Strokes in a box 6 wide, on a baseline at 9. Drawn rather than set, so that no font is needed.
+/// Each label is a path in a box 6 units wide, with its baseline at y = 9. Paths are used instead of text so that no
+/// font is needed.
 pub(super) const FILES: [&str; 8] = [
     "M5.5 3v6M5.5 6a2.6 3 0 1 0-5.2 0a2.6 3 0 1 0 5.2 0",
     "M.5 0v9M.5 6a2.6 3 0 1 1 5.2 0a2.6 3 0 1 1-5.2 0",

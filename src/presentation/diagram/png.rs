@@ -7,7 +7,7 @@ use resvg::usvg::{Options, Resolvers, Tree};
 
 use super::svg::CREDIT;
 
-/// 1,200 pixels a side, which prints at 10 cm.
+/// This scale gives 1,200 pixels a side, which is enough to print at 10 cm.
 const SCALE: f32 = 3.0;
 
 pub(crate) fn draw_png(svg: &str) -> Result<Vec<u8>, Box<dyn Error>> {
@@ -17,7 +17,7 @@ pub(crate) fn draw_png(svg: &str) -> Result<Vec<u8>, Box<dyn Error>> {
     resvg::render(&tree, Transform::from_scale(SCALE, SCALE), &mut pixels.as_mut());
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, side, side);
-    // The picture is opaque, so its premultiplied pixels are plain ones.
+    // The picture is opaque, so its premultiplied pixels are the same as plain RGBA.
     encoder.set_color(png::ColorType::Rgba);
     encoder.add_text_chunk("Copyright".to_owned(), CREDIT.to_owned())?;
     let mut writer = encoder.write_header()?;

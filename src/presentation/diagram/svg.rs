@@ -8,7 +8,7 @@ use super::coordinates::{FILES, RANKS};
 use crate::chess::rules::{Color, Piece, Role, Square};
 use crate::pgn::syntax::Marking;
 
-/// The size in which the pieces are drawn. `web/board.js` uses these units too.
+/// The side of a square, in the units in which the pieces are drawn. `web/board.js` uses these units too.
 const SQUARE: i32 = 45;
 const SIDE: i32 = 8 * SQUARE;
 const MARGIN: i32 = 20;
@@ -20,28 +20,31 @@ pub(super) const CREDIT: &str = "Chess pieces: Copyright (c) 2006, Colin M. L. B
 /// Where a picture finds its pieces and its frame.
 #[derive(Clone, Copy)]
 enum Artwork {
-    /// Word processors do not all follow references.
+    /// The picture holds its own copies, because not all word processors follow SVG references.
     Own,
+    /// The picture refers to the [`page_definitions`].
     OfPage,
 }
 
-/// A whole file.
+/// Draws a diagram as a complete SVG file.
 pub(crate) fn draw_svg(diagram: &Diagram) -> String {
-    let (size, board) = (format!(r#"width="{WHOLE}" height="{WHOLE}""#), layers(diagram, Artwork::Own));
+    let size = format!(r#"width="{WHOLE}" height="{WHOLE}""#);
+    let board = layers(diagram, Artwork::Own);
     let mut svg =
         format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WHOLE} {WHOLE}" role="img">"#);
     svg += &format!(r##"<!-- {CREDIT} --><rect {size} fill="#fff"/>"##);
     svg + &format!(r#"<g transform="translate({MARGIN} {MARGIN})">{board}</g></svg>"#) + "\n"
 }
 
-/// For a page that holds the [`page_definitions`].
+/// Draws a diagram for an HTML page that also holds the [`page_definitions`].
 pub(crate) fn draw_in_page(diagram: &Diagram) -> String {
     let label = diagram.turn.map_or("Diagram".to_owned(), |turn| format!("Diagram, {turn} to move"));
     let board = layers(diagram, Artwork::OfPage);
     format!(r#"<svg viewBox="-{MARGIN} -{MARGIN} {WHOLE} {WHOLE}" role="img" aria-label="{label}">{board}</svg>"#)
 }
 
-/// The pieces, named `piece-` and their FEN letter, and the empty boards `board-white` and `board-black`.
+/// The definitions that a page's diagrams share. Each piece has the id `piece-` followed by its FEN letter, and the
+/// empty boards have the ids `board-white` and `board-black`.
 pub(crate) fn page_definitions() -> String {
     let mut svg = format!(r#"<svg width="0" height="0" style="position:absolute"><!-- {CREDIT} --><defs>"#);
     for color in Color::ALL {
@@ -60,7 +63,8 @@ fn glyph(piece: Piece) -> &'static str {
 
 /// The top left corner of a square.
 fn corner(square: Square, viewer: Color) -> (i32, i32) {
-    let (file, rank) = (i32::from(square.file()), i32::from(square.rank()));
+    let file = i32::from(square.file());
+    let rank = i32::from(square.rank());
     let (column, row) = viewer.pick((file, 7 - rank), (7 - file, rank));
     (column * SQUARE, row * SQUARE)
 }
@@ -85,14 +89,16 @@ fn layers(diagram: &Diagram, artwork: Artwork) -> String {
         );
     }
     for square in diagram.board.occupied() {
-        let (Some(piece), (x, y)) = (diagram.board.piece_at(square), corner(square, viewer)) else { continue };
+        let Some(piece) = diagram.board.piece_at(square) else { continue };
+        let (x, y) = corner(square, viewer);
         let _ = match artwork {
             Artwork::Own => write!(svg, r#"<g transform="translate({x} {y})">{}</g>"#, glyph(piece)),
             Artwork::OfPage => write!(svg, r##"<use href="#piece-{}" x="{x}" y="{y}"/>"##, char::from(piece.letter())),
         };
     }
     for square in diagram.reachable() {
-        let ((x, y), is_capture) = (centre(square, viewer), diagram.board.occupied().contains(square));
+        let (x, y) = centre(square, viewer);
+        let is_capture = diagram.board.occupied().contains(square);
         let look = if is_capture {
             r##"r="20" fill="none" stroke="#14551e" stroke-width="4""##
         } else {
@@ -101,7 +107,9 @@ fn layers(diagram: &Diagram, artwork: Artwork) -> String {
         let _ = write!(svg, r#"<circle cx="{x}" cy="{y}" {look} opacity=".55"/>"#);
     }
     if let Some(turn) = diagram.turn {
-        let (x, y, fill) = (SIDE + 10, if turn == viewer { SIDE - 8 } else { 8 }, turn.pick("#fff", "#000"));
+        let x = SIDE + 10;
+        let y = if turn == viewer { SIDE - 8 } else { 8 };
+        let fill = turn.pick("#fff", "#000");
         let _ = write!(svg, r##"<circle cx="{x}" cy="{y}" r="6.5" fill="{fill}" stroke="#000" stroke-width="1.2"/>"##);
     }
     svg + &draw_markings(&diagram.markings, viewer)
@@ -144,7 +152,8 @@ pub(crate) fn draw_markings(markings: &[Marking], viewer: Color) -> String {
                 r#"<circle cx="{x}" cy="{y}" r="20.5" fill="none" stroke="{color}" stroke-width="3" opacity=".8"/>"#
             ),
             Some((to_x, to_y)) => {
-                let (length, angle) = ((to_x - x).hypot(to_y - y), (to_y - y).atan2(to_x - x).to_degrees());
+                let length = (to_x - x).hypot(to_y - y);
+                let angle = (to_y - y).atan2(to_x - x).to_degrees();
                 let outline = format!("M9-3.5H{:.0}v-7l18 10.5l-18 10.5v-7H9z", length - 20.0);
                 let placing = format!("translate({x} {y}) rotate({angle:.1})");
                 write!(svg, r#"<path transform="{placing}" d="{outline}" fill="{color}" opacity=".8"/>"#)

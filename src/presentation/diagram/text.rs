@@ -13,7 +13,7 @@ pub(crate) enum Glyphs {
     Figurines,
 }
 
-/// Nine lines: a labelled row for each rank, then the files.
+/// Draws the board in nine lines: a labelled row for each rank, then the letters of the files.
 pub(crate) fn draw_text(diagram: &Diagram, glyphs: Glyphs, in_color: bool) -> String {
     let mut text = String::new();
     for row in 0..8 {
@@ -48,7 +48,7 @@ pub(crate) fn solid_figurine(role: Role) -> char {
     ['♟', '♞', '♝', '♜', '♛', '♚'][role as usize]
 }
 
-/// Both shades are middling, so that white and black pieces stand out on each.
+/// A square's colours. Light and dark squares are both mid-tones, so that white and black pieces stand out on each.
 fn style(diagram: &Diagram, square: Square, piece: Option<Piece>) -> Style {
     let [light, dark] = if diagram.check == Some(square) || piece.is_some() && diagram.reachable().contains(square) {
         [167, 167]

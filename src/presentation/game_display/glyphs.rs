@@ -7,7 +7,7 @@ use crate::pgn::syntax::Evaluation;
 /// The NAG by which an annotator asks for a diagram.
 pub(super) const DIAGRAM_NAG: u8 = 201;
 
-/// What follows a move's name for this NAG. Signs that common fonts lack are spelt out.
+/// The text that follows a move for this NAG. Signs that common fonts lack are spelt out.
 pub(crate) fn nag_text(nag: u8) -> String {
     let sign = match nag {
         0 | DIAGRAM_NAG => return String::new(),
@@ -40,7 +40,7 @@ pub(crate) fn nag_text(nag: u8) -> String {
     format!(" {sign}")
 }
 
-/// `+0.31`, or `#-3`.
+/// Formats an evaluation, such as `+0.31`, or `#-3` for a mate.
 pub(crate) fn evaluation_text(evaluation: Evaluation) -> String {
     match evaluation {
         Evaluation::Centipawns(0) => "0.00".to_owned(),
@@ -50,7 +50,7 @@ pub(crate) fn evaluation_text(evaluation: Evaluation) -> String {
     }
 }
 
-/// `1:30:00`, `2:59`, or with tenths in the last seconds `0:04.5`.
+/// Formats a clock, such as `1:30:00` or `2:59`. Under ten seconds, any tenths are shown too: `0:04.5`.
 pub(crate) fn clock_text(left: Duration) -> String {
     match (left.as_secs(), left.subsec_millis() / 100) {
         (seconds @ 3600.., _) => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),

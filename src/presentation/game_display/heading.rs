@@ -1,4 +1,4 @@
-//! What a game's tags say of it, fit to show.
+//! A game's heading, made from its tags and safe to display.
 
 use std::borrow::Cow;
 
@@ -14,16 +14,16 @@ use crate::pgn::syntax::{Date, GameResult, means_unknown, read_date};
 pub(crate) struct Heading {
     /// The players, or else the chapter or the event; empty if nothing names the game.
     pub title: String,
-    /// White and Black.
+    /// The names of White and Black.
     #[serde(skip)]
     pub names: [String; 2],
-    /// White and Black, each with any title and rating.
+    /// The names of White and Black, each with any title and rating.
     pub players: [String; 2],
     pub event: Option<String>,
     /// The event, place, round and date, as far as they are known.
     pub occasion: String,
     pub annotator: Option<String>,
-    /// Empty for a game that has none.
+    /// The result, which is empty if it is unknown.
     pub result: String,
     /// The side that a study puts at the bottom.
     #[serde(skip)]
@@ -54,7 +54,7 @@ impl Heading {
             ];
             Vec::from_iter(parts.into_iter().flatten()).join(" ")
         };
-        // Courses put a chapter's name in one of the players' tags.
+        // One name is enough for a title, since opening courses put a chapter's name in one of the players' tags.
         let names = Vec::from_iter(["White", "Black"].into_iter().filter_map(tag));
         let title =
             if names.is_empty() { tag("ChapterName").or_else(|| tag("Event")) } else { Some(names.join(" – ")) };
@@ -92,7 +92,7 @@ impl Heading {
     }
 }
 
-/// As much of `1992-11-04` as is known.
+/// Formats as much of a date as is known: `1992-11-04`, `1992-11` or `1992`.
 pub(crate) fn date_text(Date { year, month, day }: Date) -> Option<String> {
     let rest = month.into_iter().chain(month.and(day)).map(|part| format!("-{part:02}"));
     Some(year?.to_string() + &String::from_iter(rest))

@@ -1,4 +1,4 @@
-//! Games as people are shown them, whatever draws them.
+//! Games prepared for display, independently of the output that draws them.
 
 mod glyphs;
 mod heading;
@@ -7,8 +7,7 @@ mod position_game;
 mod prose;
 mod shown_game;
 
-pub(crate) use glyphs::nag_text;
-pub(crate) use glyphs::{clock_text, evaluation_text};
+pub(crate) use glyphs::{clock_text, evaluation_text, nag_text};
 pub(crate) use heading::{Heading, date_text};
 pub(crate) use paragraphs::{Paragraph, Run};
 pub(crate) use position_game::game_of_position;

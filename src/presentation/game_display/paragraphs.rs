@@ -1,15 +1,15 @@
-//! A game's text in paragraphs: the main line, with its variations set in.
+//! Laying out a game's text in paragraphs: the main line, with its variations indented or in brackets.
 
 use crate::finding::Severity;
 
-/// A variation that stands deeper than this is indented no further.
+/// A variation that is nested deeper than this is indented no further.
 const MAX_INDENT: usize = 6;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Paragraph {
-    /// 0 for the main line.
+    /// The level of indentation, which is 0 for the main line.
     pub indent: usize,
-    /// A variation starts with it.
+    /// Whether this paragraph starts a variation.
     pub opens_line: bool,
     pub runs: Vec<Run>,
 }
@@ -17,7 +17,7 @@ pub(crate) struct Paragraph {
 /// A piece of a paragraph. Its `step` is an index into the game's steps.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Run {
-    /// With its number, where a reader needs that, and its signs.
+    /// A move, with its annotation signs, and with its number where a reader needs that.
     Move {
         step: usize,
         text: String,
@@ -33,18 +33,19 @@ pub(crate) enum Run {
     Result(String),
 }
 
-/// How a variation is set.
+/// How a variation is laid out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Setting {
+pub(super) enum VariationStyle {
     InBrackets,
     Indented,
 }
 
+/// Collects runs into paragraphs, and keeps track of the variations that are open.
 #[derive(Debug, Default)]
 pub(super) struct Typesetter {
     paragraphs: Vec<Paragraph>,
     current: Paragraph,
-    open: Vec<Setting>,
+    open: Vec<VariationStyle>,
 }
 
 impl Typesetter {
@@ -52,7 +53,7 @@ impl Typesetter {
         self.open.len()
     }
 
-    /// Whether the last thing set is a move, so that the reply needs no number.
+    /// Whether the last run is a move, in which case Black's reply needs no number.
     pub fn follows_move(&self) -> bool {
         matches!(self.current.runs.last(), Some(Run::Move { .. }))
     }
@@ -61,11 +62,11 @@ impl Typesetter {
         self.current.runs.push(run);
     }
 
-    pub fn open(&mut self, setting: Setting) {
-        self.open.push(setting);
-        match setting {
-            Setting::InBrackets => self.push(Run::Open),
-            Setting::Indented => {
+    pub fn open(&mut self, style: VariationStyle) {
+        self.open.push(style);
+        match style {
+            VariationStyle::InBrackets => self.push(Run::Open),
+            VariationStyle::Indented => {
                 self.end_paragraph();
                 self.current.opens_line = true;
             }
@@ -74,14 +75,14 @@ impl Typesetter {
 
     pub fn close(&mut self) {
         match self.open.pop() {
-            Some(Setting::InBrackets) => self.push(Run::Close),
-            Some(Setting::Indented) | None => self.end_paragraph(),
+            Some(VariationStyle::InBrackets) => self.push(Run::Close),
+            Some(VariationStyle::Indented) | None => self.end_paragraph(),
         }
     }
 
-    /// Within brackets, the text runs on.
+    /// Starts a new paragraph, except within brackets, where the text runs on.
     pub fn end_paragraph(&mut self) {
-        if self.open.last() != Some(&Setting::InBrackets) {
+        if self.open.last() != Some(&VariationStyle::InBrackets) {
             let next = Paragraph { indent: self.depth().min(MAX_INDENT), ..Paragraph::default() };
             let ended = std::mem::replace(&mut self.current, next);
             self.paragraphs.extend((!ended.runs.is_empty()).then_some(ended));

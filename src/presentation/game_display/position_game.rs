@@ -5,8 +5,8 @@ use crate::finding::Span;
 use crate::game::{Game, NodeId};
 use crate::pgn::checks::{Fault, PositionLine};
 
-/// The position with its `pv` and `bm` as moves, its `id` as the event and its `c0` as a comment; and what
-/// is wrong with the line. `None` unless the text is a possible position.
+/// Turns a line of EPD into a game, and returns the game with the line's faults. `pv` and `bm` become moves, `id`
+/// becomes the event, and `c0` becomes a comment. Returns `None` unless the text is a possible position.
 pub(crate) fn game_of_position(text: &[u8], language: &Language) -> Option<(Game, Vec<Fault>)> {
     let line = PositionLine::read(text, Span::new(0, text.len()), language)?;
     let mut game = Game::from(line.position?);

@@ -15,7 +15,8 @@ pub(super) enum Prose {
     Diagram,
 }
 
-/// Without the commands, clocks and scores, which are shown in other ways.
+/// Splits a comment into the parts that a person reads. Commands, clocks and scores are removed, because they are shown
+/// in other ways.
 pub(super) fn prose(comment: &[u8]) -> Vec<Prose> {
     let spans = commands(comment).map(|command| command.span).chain(clock_spans(comment));
     let edits = Vec::from_iter(spans.chain(evaluation_spans(comment)).map(Edit::delete));
@@ -36,8 +37,8 @@ pub(super) fn prose(comment: &[u8]) -> Vec<Prose> {
     parts
 }
 
-/// Beside its score, a match runner writes a few numbers, or a list of `name=value` with commas between. Whatever
-/// stands among or after those is a person's, and is kept with its own commas.
+/// Removes what an engine match runner writes beside its score: a few numbers, or a comma-separated list of
+/// `name=value`. Any other text among or after those was written by a person, and is kept with its commas.
 fn without_engine_figures(words: &str) -> String {
     let mut kept = Vec::new();
     for part in words.split(',') {
@@ -62,7 +63,8 @@ fn is_assignment(word: &str) -> bool {
     word.split_once('=').is_some_and(|(name, _)| is_name(name)) && !is_move(word)
 }
 
-/// A count or a time: `1050`, `0.17s`, `98ms`, `0:01:02`. A move's number, such as `12.` or `12...`, is none.
+/// Whether a word is a count or a time, such as `1050`, `0.17s`, `98ms` or `0:01:02`. A move number, such as `12.` or
+/// `12...`, does not count.
 fn is_number(word: &str) -> bool {
     let digits = word.trim_end_matches("ms").trim_end_matches('s');
     digits.ends_with(|c: char| c.is_ascii_digit())

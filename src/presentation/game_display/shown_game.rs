@@ -1,4 +1,5 @@
-//! A game made ready to step through: each position with what is known there, and the text that leads to it.
+//! A game prepared for stepping through: each position with its clocks, evaluation and markings, and the game's text in
+//! paragraphs.
 
 use std::time::Duration;
 
@@ -6,7 +7,7 @@ use foldhash::HashMap;
 
 use super::Heading;
 use super::glyphs::{DIAGRAM_NAG, nag_text};
-use super::paragraphs::{Paragraph, Run, Setting, Typesetter};
+use super::paragraphs::{Paragraph, Run, Typesetter, VariationStyle};
 use super::prose::{Prose, prose};
 use crate::chess::notation::{Language, move_label, text_of, write_san};
 use crate::chess::rules::{Color, Move, Position};
@@ -21,7 +22,8 @@ use crate::query::Advantage;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ShownGame {
     pub heading: Heading,
-    /// The start, and then each move in the order of the text. There are none if the game has no start.
+    /// The starting position, and then the position after each move in the order of the text. The list is empty if the
+    /// game has no starting position.
     pub steps: Vec<Step>,
     pub paragraphs: Vec<Paragraph>,
 }
@@ -31,17 +33,17 @@ pub(crate) struct ShownGame {
 pub(crate) struct Step {
     pub node: NodeId,
     pub parent: Option<usize>,
-    /// The step with which its line goes on.
+    /// The next step in the same line.
     pub next: Option<usize>,
     pub position: Position,
     pub played: Option<Move>,
     pub markings: Vec<Marking>,
-    /// White's and Black's.
+    /// White's clock and Black's clock.
     pub clocks: [Option<Duration>; 2],
     pub evaluation: Option<Evaluation>,
-    /// The score that the game came with, if an engine's stands in its place.
+    /// The evaluation that the game came with, if an engine's has replaced it in `evaluation`.
     pub own_evaluation: Option<Evaluation>,
-    /// The last that has been named on the way here.
+    /// The last named opening on the way to this position.
     pub opening: Option<Opening>,
 }
 
@@ -57,46 +59,48 @@ impl Step {
 }
 
 impl ShownGame {
-    /// A game that was read with its annotations, as far as it is legal, with its findings.
+    /// Prepares a game that was read with its annotations. The game is shown as far as it is legal, with its findings.
     pub fn of_view(view: &GameView<'_>, language: &Language) -> Self {
         let mut shown = Self::of(&Game::of(view), view.faults, language);
         if let Some((_, obstacle)) = view.obstacle().filter(|_| !view.faults.iter().any(Fault::is_error)) {
             let runs = vec![Run::Finding(Severity::Warning, format!("This game is not shown: {obstacle}"))];
-            (shown.steps, shown.paragraphs) = (Vec::new(), vec![Paragraph { runs, ..Paragraph::default() }]);
+            shown.steps = Vec::new();
+            shown.paragraphs = vec![Paragraph { runs, ..Paragraph::default() }];
         }
         shown
     }
 
     pub fn of(game: &Game, faults: &[Fault], language: &Language) -> Self {
-        let (heading, mut builder) = (Heading::of(game), Builder::new(language));
-        // A fault whose move is in no line that is held must still be shown.
-        let homes = homes_of(faults, game);
-        let mut homeless = Vec::new();
-        for (fault, home) in faults.iter().zip(homes) {
+        let heading = Heading::of(game);
+        let mut builder = Builder::new(language);
+        // A fault that belongs to no node of the game must still be shown, so it goes after the result.
+        let fault_nodes = nodes_of_faults(faults, game);
+        let mut unplaced = Vec::new();
+        for (fault, fault_node) in faults.iter().zip(fault_nodes) {
             let finding = Run::Finding(fault.code.severity(), printable(&fault.explanation()));
-            home.map_or(&mut homeless, |node| builder.findings.entry(node).or_default()).push(finding);
+            fault_node.map_or(&mut unplaced, |node| builder.findings.entry(node).or_default()).push(finding);
         }
         if game.start().is_some() {
             builder.start_at(game.root());
-            builder.set(&game.root().items_onward());
+            builder.push_items(&game.root().items_onward());
         }
         if !heading.result.is_empty() {
             builder.typesetter.push(Run::Result(heading.result.clone()));
         }
         builder.typesetter.end_paragraph();
-        homeless.into_iter().for_each(|finding| builder.typesetter.push(finding));
+        unplaced.into_iter().for_each(|finding| builder.typesetter.push(finding));
         Self { heading, steps: builder.steps, paragraphs: builder.typesetter.finish() }
     }
 
-    /// The moves that follow a node, which becomes the start.
+    /// Prepares only the moves that follow `node`, whose position becomes the start.
     pub fn following(game: &Game, node: Node<'_>, language: &Language) -> Self {
         let mut builder = Builder::new(language);
         builder.start_at(node);
-        builder.set(&node.next().map(Node::items_onward).unwrap_or_default());
+        builder.push_items(&node.next().map(Node::items_onward).unwrap_or_default());
         Self { heading: Heading::of(game), steps: builder.steps, paragraphs: builder.typesetter.finish() }
     }
 
-    /// Shows these scores for the main line, from its start, and sets the game's own aside.
+    /// Puts `scores` on the main line, from its start, and moves the game's own evaluations to `own_evaluation`.
     pub fn replace_evaluations(&mut self, scores: impl Iterator<Item = Option<Evaluation>>) {
         for step in &mut self.steps {
             step.own_evaluation = step.evaluation.take();
@@ -114,7 +118,7 @@ impl ShownGame {
         std::iter::successors(Some(step), |&step| self.steps.get(step)?.next).last().unwrap_or(step)
     }
 
-    /// The next move that is played from the same position as this one, or with a negative direction the last.
+    /// The step of the next alternative to this step's move, or of the previous one if `direction` is negative.
     #[cfg(feature = "viewer")]
     pub fn alternative(&self, step: usize, direction: isize) -> Option<usize> {
         let parent = self.steps.get(step)?.parent;
@@ -139,22 +143,22 @@ impl ShownGame {
     }
 }
 
-/// For each fault about a move, the node after which it is told: that move, or if it could not be played
-/// the one before.
-fn homes_of(faults: &[Fault], game: &Game) -> Vec<Option<NodeId>> {
+/// Finds the node after which each fault is shown. That is the faulty move, or the move before it if the faulty move
+/// could not be played. A fault that is not about a move of the game gets `None`.
+fn nodes_of_faults(faults: &[Fault], game: &Game) -> Vec<Option<NodeId>> {
     let mut reached: HashMap<(usize, u64), Vec<Node<'_>>> = HashMap::default();
     if faults.iter().any(|fault| fault.at_move.is_some()) && game.start().is_some() {
         for (node, position) in game.nodes_with_positions() {
             reached.entry((node.ply() + 1, position.key())).or_default().push(node);
         }
     }
-    let home = |fault: &Fault| {
+    let fault_node = |fault: &Fault| {
         let (ply, position) = fault.at_move.as_ref()?;
         let nodes = reached.get(&(*ply, position.key()))?;
         let cut_short = nodes.iter().find(|node| fault.is_error() && node.next().is_none());
         Some(cut_short.copied().or(nodes[0].next()).unwrap_or(nodes[0]).id())
     };
-    faults.iter().map(home).collect()
+    faults.iter().map(fault_node).collect()
 }
 
 struct Builder<'a> {
@@ -162,14 +166,19 @@ struct Builder<'a> {
     steps: Vec<Step>,
     step_of: HashMap<NodeId, usize>,
     typesetter: Typesetter,
-    /// Those that are still to be told.
+    /// The findings that have not been added to the text yet, by the node that they follow.
     findings: HashMap<NodeId, Vec<Run>>,
 }
 
 impl<'a> Builder<'a> {
     fn new(language: &'a Language) -> Self {
-        let (step_of, findings) = Default::default();
-        Self { language, steps: Vec::new(), step_of, typesetter: Typesetter::default(), findings }
+        Self {
+            language,
+            steps: Vec::new(),
+            step_of: HashMap::default(),
+            typesetter: Typesetter::default(),
+            findings: HashMap::default(),
+        }
     }
 
     fn start_at(&mut self, node: Node<'_>) {
@@ -177,7 +186,8 @@ impl<'a> Builder<'a> {
     }
 
     fn add_step(&mut self, node: Node<'_>, parent: Option<usize>, position: Position) -> usize {
-        let (index, before) = (self.steps.len(), parent.map(|parent| &self.steps[parent]));
+        let index = self.steps.len();
+        let before = parent.map(|parent| &self.steps[parent]);
         let mut clocks = before.map_or([None; 2], |before| before.clocks);
         clocks[!position.turn() as usize] = node.clock().filter(|_| before.is_some());
         let step = Step {
@@ -198,33 +208,33 @@ impl<'a> Builder<'a> {
         index
     }
 
-    fn set(&mut self, items: &[(Node<'_>, Item<&[u8]>)]) {
+    fn push_items(&mut self, items: &[(Node<'_>, Item<&[u8]>)]) {
         let mut last = self.steps[0].node;
         for (index, &(node, item)) in items.iter().enumerate() {
             if matches!(item, Item::Move(_) | Item::Open { .. } | Item::Close) {
-                self.tell_findings(last);
+                self.push_findings(last);
             }
             match item {
                 Item::Move(played) => {
-                    self.set_move(node, played);
+                    self.push_move(node, played);
                     last = node.id();
                 }
-                Item::Comment(comment) => prose(comment).into_iter().for_each(|part| self.set_prose(node, part)),
-                Item::Nag(DIAGRAM_NAG) => self.set_prose(node, Prose::Diagram),
+                Item::Comment(comment) => prose(comment).into_iter().for_each(|part| self.push_prose(node, part)),
+                Item::Nag(DIAGRAM_NAG) => self.push_prose(node, Prose::Diagram),
                 Item::Nag(_) | Item::Escape(_) => {}
                 Item::Open { .. } => {
                     let mut brackets = items[index + 1..].iter().map(|(_, item)| *item);
                     let next = brackets.find(|item| matches!(item, Item::Open { .. } | Item::Close));
                     let is_aside = self.typesetter.depth() > 0 && next == Some(Item::Close);
-                    self.typesetter.open(if is_aside { Setting::InBrackets } else { Setting::Indented });
+                    self.typesetter.open(if is_aside { VariationStyle::InBrackets } else { VariationStyle::Indented });
                 }
                 Item::Close => self.typesetter.close(),
             }
         }
-        self.tell_findings(last);
+        self.push_findings(last);
     }
 
-    fn tell_findings(&mut self, node: NodeId) {
+    fn push_findings(&mut self, node: NodeId) {
         self.findings.remove(&node).into_iter().flatten().for_each(|finding| self.typesetter.push(finding));
     }
 
@@ -232,9 +242,9 @@ impl<'a> Builder<'a> {
         node.parent().and_then(|parent| self.step_of.get(&parent.id()).copied()).unwrap_or(0)
     }
 
-    fn set_move(&mut self, node: Node<'_>, played: Move) {
+    fn push_move(&mut self, node: Node<'_>, played: Move) {
         if self.steps.len() == 1 {
-            // What introduces the game stands apart.
+            // A comment before the first move gets a paragraph of its own.
             self.typesetter.end_paragraph();
         }
         let parent = self.parent_step(node);
@@ -251,12 +261,12 @@ impl<'a> Builder<'a> {
         self.typesetter.push(Run::Move { step, text });
     }
 
-    fn set_prose(&mut self, node: Node<'_>, part: Prose) {
+    fn push_prose(&mut self, node: Node<'_>, part: Prose) {
         match part {
             Prose::Words(words) => self.typesetter.push(Run::Comment(words)),
             Prose::NewParagraph => self.typesetter.end_paragraph(),
             Prose::Diagram => {
-                // Before a variation's first move, it is of the position that the variation leaves.
+                // A diagram before a variation's first move shows the position from which the variation branches.
                 let step = self.step_of.get(&node.id()).copied().unwrap_or_else(|| self.parent_step(node));
                 self.typesetter.push(Run::Diagram { step });
             }

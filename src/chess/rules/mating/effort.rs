@@ -1,19 +1,21 @@
-//! A guess at how far a position is from a mate, in which both sides help.
+//! The search's heuristic: an estimate of how far a position is from a helpmate.
 //!
-//! It only orders the search, so it cannot make an answer wrong. The weights were fitted to need the fewest positions.
+//! The estimate only orders the search, so it cannot make an answer wrong. The weights were tuned to make searches
+//! node the fewest positions.
 
 use super::steps::{around, front_span, step};
 use crate::chess::rules::{Bitboard, Board, Color, Role, Square, attacks};
 
 const CORNERS: Bitboard = Bitboard(0x8100_0000_0000_0081);
 
-/// To get the pieces that a mate needs, and to be rid of those that would stop it.
+/// The effort needed to get the pieces that a mate needs, and to get rid of those that would prevent it.
 #[inline(always)]
 pub(super) fn material_effort(board: &Board, winner: Color) -> u32 {
-    let (own, theirs) = (|role| board.pieces(winner, role), |role| board.pieces(!winner, role));
+    let own = |role| board.pieces(winner, role);
+    let theirs = |role| board.pieces(!winner, role);
     let their_majors = theirs(Role::Queen) | theirs(Role::Rook);
     let to_arm = if (own(Role::Queen) | own(Role::Rook)).any() {
-        u32::from(own(Role::Queen).is_empty()) + 3 * officers(board, !winner).len()
+        u32::from(own(Role::Queen).is_empty()) + 3 * minors_and_majors(board, !winner).len()
     } else if own(Role::Pawn).any() {
         12 + 2 * promotion(board, winner) + board.role(Role::Pawn).len() + 5 * their_majors.len()
     } else {
@@ -27,15 +29,17 @@ pub(super) fn material_effort(board: &Board, winner: Color) -> u32 {
     to_arm + theirs(Role::Queen).len()
 }
 
-/// To bring the pieces to their places.
+/// The effort needed to bring the pieces into a mating net.
 #[inline(always)]
 pub(super) fn net_effort(board: &Board, winner: Color) -> u32 {
-    let (king, own) = (board.king(!winner), |role| board.pieces(winner, role));
-    let (majors, attacked) = (own(Role::Queen) | own(Role::Rook), attacked(board, winner));
+    let king = board.king(!winner);
+    let own = |role| board.pieces(winner, role);
+    let majors = own(Role::Queen) | own(Role::Rook);
+    let attacked = attacked(board, winner);
     let open = (around(king) & !board.color(!winner) | Bitboard::of(king)) & !attacked;
-    let to_corner = if majors.is_empty() && officers(board, winner).any() {
+    let to_corner = if majors.is_empty() && minors_and_majors(board, winner).any() {
         let corners = CORNERS & (shades_of(own(Role::Bishop)) | Bitboard::all_if(own(Role::Knight).any()));
-        5 * nearest(corners, king) + 2 * nearest(officers(board, !winner), king)
+        5 * nearest(corners, king) + 2 * nearest(minors_and_majors(board, !winner), king)
     } else {
         let to_edge = |at: u8| u32::from(at.min(7 - at));
         2 * to_edge(king.file()).min(to_edge(king.rank()))
@@ -45,11 +49,11 @@ pub(super) fn net_effort(board: &Board, winner: Color) -> u32 {
 }
 
 #[inline(always)]
-fn officers(board: &Board, color: Color) -> Bitboard {
+fn minors_and_majors(board: &Board, color: Color) -> Bitboard {
     board.color(color) & !board.role(Role::King) & !board.role(Role::Pawn)
 }
 
-/// In king's steps; 0 for an empty set.
+/// The distance in king steps from `to` to the nearest square of `set`, or 0 if the set is empty.
 #[inline(always)]
 fn nearest(set: Bitboard, to: Square) -> u32 {
     set.into_iter().map(|square| square.distance(to)).min().unwrap_or(0).into()
@@ -61,7 +65,8 @@ fn shades_of(bishops: Bitboard) -> Bitboard {
     if_held(Bitboard::DARK) | if_held(!Bitboard::DARK)
 }
 
-/// For the pawn that is nearest to it: its steps, and more for what stands in its way.
+/// The least effort needed to promote one of a side's pawns: the pawn's steps, plus a penalty for each piece in its
+/// way.
 #[inline(always)]
 fn promotion(board: &Board, color: Color) -> u32 {
     let mut least = 40;
@@ -72,10 +77,11 @@ fn promotion(board: &Board, color: Color) -> u32 {
     least
 }
 
-/// As if the other king were not on the board.
+/// The squares that a side attacks, as if the other side's king were not on the board.
 #[inline(always)]
 fn attacked(board: &Board, by: Color) -> Bitboard {
-    let (occupied, own) = (board.occupied() & !board.pieces(!by, Role::King), |role| board.pieces(by, role));
+    let occupied = board.occupied() & !board.pieces(!by, Role::King);
+    let own = |role| board.pieces(by, role);
     let mut all =
         step(by, Role::Pawn, own(Role::Pawn)) | step(by, Role::Knight, own(Role::Knight)) | around(board.king(by));
     for from in own(Role::Bishop) | own(Role::Queen) {

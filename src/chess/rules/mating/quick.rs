@@ -1,17 +1,18 @@
-//! The test that is cheap enough for every game: it follows lines only while they are forced or blocked.
+//! The test that is cheap enough for every game. It follows a line only while the moves are forced or the position is
+//! blocked.
 
 use super::steps::{ahead, step};
 use crate::chess::rules::position::Identity;
 use crate::chess::rules::{Bitboard, Color, Position, Role};
 
-/// Real games need a handful.
+/// The most positions that the test expands. Real games need only a handful.
 const MAX_POSITIONS: usize = 64;
 
 impl Position {
     /// Whether a quick test proves that no series of legal moves lets `color` mate. If that side's opponent
     /// resigns or runs out of time, the game is then drawn.
     ///
-    /// It sees too little material, forced lines and walls of pawns. `false` proves nothing;
+    /// The test recognises insufficient material, forced lines and pawn walls. `false` proves nothing;
     /// [`Self::search_for_mate`] goes further.
     ///
     /// ```
@@ -25,30 +26,34 @@ impl Position {
         if self.is_checkmate() {
             return self.turn == color;
         }
-        self.leads_nowhere(color, &mut Vec::new())
+        self.no_line_mates(color, &mut Vec::new())
     }
 
-    /// Whether the quick test shows that neither side can mate, in a position that is no mate itself.
+    /// Whether the quick test shows that neither side can mate. The position must not be checkmate itself.
     #[inline]
     pub(crate) fn is_dead(&self) -> bool {
-        // The side that has just given check is the less likely to be forced into anything.
-        [!self.turn, self.turn].into_iter().all(|color| self.leads_nowhere(color, &mut Vec::new()))
+        // The side that has just moved is tested first. It is the less likely to be forced into anything, so its test
+        // tends to fail sooner.
+        [!self.turn, self.turn].into_iter().all(|color| self.no_line_mates(color, &mut Vec::new()))
     }
 
-    /// A position among `seen` needs no second look, since any doubt ends the whole test.
-    fn leads_nowhere(&self, winner: Color, seen: &mut Vec<Identity>) -> bool {
+    /// Whether every line from here is proved not to end in a mate by `winner`. A position that is already in `seen`
+    /// needs no second look, since any doubt about it ends the whole test.
+    fn no_line_mates(&self, winner: Color, seen: &mut Vec<Identity>) -> bool {
         if self.board.lacks_mating_material(winner) {
             return true;
         }
         let is_new_structure = seen.is_empty() || self.halfmoves == 0;
-        if is_new_structure && self.looks_blocked() && !self.is_checkmate() && self.is_shut_in(winner) {
+        if is_new_structure && self.looks_blocked() && !self.is_checkmate() && self.walls_prevent_mate(winner) {
             return true;
         }
-        if !self.check && self.has_room(self.turn) && self.has_room(!self.turn) || seen.len() == MAX_POSITIONS {
+        if !self.check && self.has_spare_moves(self.turn) && self.has_spare_moves(!self.turn)
+            || seen.len() == MAX_POSITIONS
+        {
             return false;
         }
-        // Most checks leave the king a step, after which both sides have room.
-        if seen.is_empty() && self.king_moves().any(|step| self.after(step).has_room_for(winner)) {
+        // A shortcut: most checks leave the king a step after which both sides have spare moves.
+        if seen.is_empty() && self.king_moves().any(|step| self.after(step).stays_open_for(winner)) {
             return false;
         }
         let identity = self.identity();
@@ -60,27 +65,29 @@ impl Position {
         if moves.is_empty() {
             return !self.check || self.turn == winner;
         }
-        moves.into_iter().all(|played| self.after(played).leads_nowhere(winner, seen))
+        moves.into_iter().all(|played| self.after(played).no_line_mates(winner, seen))
     }
 
-    fn has_room_for(&self, winner: Color) -> bool {
+    fn stays_open_for(&self, winner: Color) -> bool {
         let is_open =
             !self.check && !self.board.lacks_mating_material(winner) && (self.halfmoves > 0 || !self.looks_blocked());
-        is_open && self.has_room(self.turn) && self.has_room(!self.turn)
+        is_open && self.has_spare_moves(self.turn) && self.has_spare_moves(!self.turn)
     }
 
-    /// A knight, a rook or a queen that can move nearly always gets at a pawn.
+    /// A cheap guess at whether the position is blocked. A knight, rook or queen that can move can nearly always reach
+    /// a pawn and take it.
     #[inline]
     fn looks_blocked(&self) -> bool {
         let steps = [Role::Knight, Role::Rook, Role::Queen].map(|role| step(Color::White, role, self.board.role(role)));
         let free_squares = (steps[0] | steps[1] | steps[2]) & !self.board.occupied();
-        !free_squares.has_several() && !self.board.has_open_road()
+        !free_squares.has_several() && !self.board.has_unblocked_pawn()
     }
 
     /// Whether a side seems to have moves to spare.
     #[inline]
-    fn has_room(&self, color: Color) -> bool {
-        let (board, empty) = (&self.board, !self.board.occupied());
+    fn has_spare_moves(&self, color: Color) -> bool {
+        let board = &self.board;
+        let empty = !self.board.occupied();
         let of = |role| step(color, role, board.pieces(color, role));
         let pieces = of(Role::Knight) | of(Role::Bishop) | of(Role::Rook) | of(Role::Queen);
         let is_safe = |&to: &_| board.attackers_through(to, !color, board.occupied()).is_empty();

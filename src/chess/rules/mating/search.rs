@@ -1,52 +1,53 @@
-//! The full search: it goes through every position that can be reached, the most promising first.
+//! The full search for a helpmate: a best-first search of every position that can be reached.
 
 use super::effort::{material_effort, net_effort};
-use super::novelty::{News, Novelty};
-use super::visited::{Packed, Visit, Visited};
+use super::novelty::{Novelty, NoveltyKind};
+use super::visited::{NodeIndex, Packed, Visited};
 use crate::chess::rules::{Color, Move, Position};
 use crate::processor::with_fastest_instructions;
 
 /// Whether a side can still mate, if both sides play to that end.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Mating {
-    /// These legal moves end in its mate. They are seldom the fewest, and are none if it has mated already.
+    /// The side mates after these legal moves. The line is seldom the shortest, and is empty if the side has mated
+    /// already.
     Possible(Vec<Move>),
-    /// No series of legal moves does.
+    /// No series of legal moves lets the side mate.
     Impossible,
     /// The search ran out of nodes.
     Unknown,
 }
 
-/// Most searches end sooner than it would take to set up a [`Novelty`].
+/// A [`Novelty`] table is set up only after this many nodes, because most searches take less time than setting it up.
 const PLAIN_NODES: usize = 500;
 
 #[derive(Clone, Copy)]
-struct Waiting {
-    visit: Visit,
+struct QueueEntry {
+    node: NodeIndex,
     plies: u16,
-    /// Something has happened that cannot be undone, so the regions may have shrunk.
+    /// Whether something irreversible may just have happened, so that the pieces' regions may have shrunk.
     is_changed: bool,
 }
 
-/// The cheapest first, and of those the latest.
+/// A bucket queue. The entry with the lowest cost comes out first, and among equals the one that was pushed last.
 #[derive(Default)]
 struct Queue {
-    by_cost: Vec<Vec<Waiting>>,
+    by_cost: Vec<Vec<QueueEntry>>,
     least: usize,
 }
 
 impl Queue {
     #[inline(always)]
-    fn push(&mut self, cost: usize, waiting: Waiting) {
+    fn push(&mut self, cost: usize, entry: QueueEntry) {
         if cost >= self.by_cost.len() {
             self.by_cost.resize_with(cost + 1, Vec::new);
         }
-        self.by_cost[cost].push(waiting);
+        self.by_cost[cost].push(entry);
         self.least = self.least.min(cost);
     }
 
     #[inline(always)]
-    fn pop(&mut self) -> Option<Waiting> {
+    fn pop(&mut self) -> Option<QueueEntry> {
         loop {
             match self.by_cost.get_mut(self.least)?.pop() {
                 None => self.least += 1,
@@ -57,9 +58,9 @@ impl Queue {
 }
 
 impl Position {
-    /// Whether `color` can still mate, by a search of about `nodes` positions at most, at up to 100 bytes each.
-    /// A million decide nearly any position. The answer depends on nothing else, and leaves repetition and the
-    /// count of moves aside.
+    /// Whether `color` can still mate. The search visits at most about `nodes` positions, and uses up to 100 bytes for
+    /// each. A million nodes decide nearly any position. The answer is deterministic, and ignores draws by repetition
+    /// and by the fifty-move and seventy-five-move rules.
     ///
     /// ```
     /// use chesstool::{Color, Mating, Position};
@@ -75,8 +76,8 @@ impl Position {
         } else if self.is_checkmate() {
             Mating::Possible(Vec::new())
         } else {
-            // Room is left to number the positions after the last that is looked at.
-            let nodes = nodes.min(Visit::MAX / 2) as usize;
+            // The cap leaves indices free for the positions that are added while the last node is expanded.
+            let nodes = nodes.min(NodeIndex::MAX / 2) as usize;
             search(self, color, Limits { nodes, plies: u16::MAX, ply_cost: 1 })
         }
     }
@@ -96,9 +97,9 @@ impl Position {
 #[derive(Clone, Copy)]
 struct Limits {
     nodes: usize,
-    /// No line is followed further.
+    /// The greatest length of a line.
     plies: u16,
-    /// In quarters of a unit of effort. More gives shorter lines, and takes longer.
+    /// The cost of each ply, in quarters of a unit of effort. A higher cost gives shorter lines but a slower search.
     ply_cost: u32,
 }
 
@@ -111,12 +112,16 @@ fn search(start: &Position, winner: Color, limits: Limits) -> Mating {
 
 #[inline(always)]
 fn best_first(start: &Position, winner: Color, limits: Limits) -> Mating {
-    let (mut visited, mut queue, mut novelty) = (Visited::new(start), Queue::default(), None);
-    queue.push(0, Waiting { visit: 0, plies: 0, is_changed: true });
-    let (mut moves, mut reached, mut verdict) = (Vec::new(), Vec::new(), Mating::Impossible);
-    while let Some(Waiting { visit, plies, is_changed }) = queue.pop() {
-        let position = visited.position(visit);
-        if is_changed && position.is_shut_in(winner) {
+    let mut visited = Visited::new(start);
+    let mut queue = Queue::default();
+    let mut novelty = None;
+    queue.push(0, QueueEntry { node: 0, plies: 0, is_changed: true });
+    let mut moves = Vec::new();
+    let mut reached = Vec::new();
+    let mut verdict = Mating::Impossible;
+    while let Some(QueueEntry { node, plies, is_changed }) = queue.pop() {
+        let position = visited.position(node);
+        if is_changed && position.walls_prevent_mate(winner) {
             continue;
         }
         if visited.len() > limits.nodes {
@@ -137,23 +142,24 @@ fn best_first(start: &Position, winner: Color, limits: Limits) -> Mating {
                 reached.push((played, Packed::of(&next), next.halfmoves == 0));
             }
         }
-        visited.warm(reached.iter().map(|(_, packed, _)| packed));
+        visited.prefetch(reached.iter().map(|(_, packed, _)| packed));
         for (played, packed, is_irreversible) in reached.drain(..) {
-            let Some(visit) = visited.add(visit, played, packed) else { continue };
-            let next = visited.position(visit);
+            let Some(node) = visited.add(node, played, packed) else { continue };
+            let next = visited.position(node);
             if next.check && position.turn == winner && !next.has_legal_move() {
-                return Mating::Possible(visited.line_to(visit));
+                return Mating::Possible(visited.line_to(node));
             }
-            let (material, net) = (material_effort(&next.board, winner), net_effort(&next.board, winner));
+            let material = material_effort(&next.board, winner);
+            let net = net_effort(&next.board, winner);
             let stage = 64 * material + net / 3;
             let staleness = match novelty.as_mut().map(|seen| seen.observe(stage, &next.board, position.turn, played)) {
-                None | Some(News::Square) => 0,
-                Some(News::Pair) => 10,
-                Some(News::Nothing) => 35,
+                None | Some(NoveltyKind::Square) => 0,
+                Some(NoveltyKind::Pair) => 10,
+                Some(NoveltyKind::Nothing) => 35,
             };
             let cost = material + net + staleness + u32::from(plies) * limits.ply_cost / 4;
             let is_changed = is_irreversible || position.check || position.passed.any();
-            queue.push(cost as usize, Waiting { visit, plies: plies + 1, is_changed });
+            queue.push(cost as usize, QueueEntry { node, plies: plies + 1, is_changed });
         }
     }
     verdict

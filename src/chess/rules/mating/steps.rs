@@ -1,4 +1,4 @@
-//! One step of every piece in a set at once.
+//! Moving a whole set of pieces by one step at a time, with bitboard shifts.
 
 use crate::chess::rules::{Bitboard, Color, Role, Square, attacks};
 
@@ -22,7 +22,7 @@ pub(super) fn ahead(color: Color, set: Bitboard) -> Bitboard {
     color.pick(set.shift(8), set.shift(-8))
 }
 
-/// The nearest squares that such pieces attack from any of `set`, which nothing can block.
+/// The squares that pieces of this kind on `set` attack at one step's distance. No piece can block these attacks.
 #[inline(always)]
 pub(super) fn step(color: Color, role: Role, set: Bitboard) -> Bitboard {
     let beside = sideways(set);
@@ -39,7 +39,7 @@ pub(super) fn step(color: Color, role: Role, set: Bitboard) -> Bitboard {
     }
 }
 
-/// `start`, and all that a piece reaches from there over `open` squares.
+/// A flood fill: `start`, and every square that a piece can reach from there by moving over `open` squares.
 #[inline(always)]
 pub(super) fn flood(color: Color, role: Role, start: Bitboard, open: Bitboard) -> Bitboard {
     let mut reached = start;
@@ -52,7 +52,7 @@ pub(super) fn flood(color: Color, role: Role, start: Bitboard, open: Bitboard) -
     }
 }
 
-/// The squares in front of those of `set`, to the end of the board.
+/// The squares in front of each square of `set` on its file, up to the edge of the board.
 #[inline(always)]
 pub(super) fn front_span(color: Color, set: Bitboard) -> Bitboard {
     [1, 2, 4]

@@ -1,28 +1,29 @@
-//! The positions that a search has met, each once, and the way to each.
+//! The set of positions that a search has visited, and the moves that lead to each.
 
 use crate::chess::rules::{Bitboard, Board, Color, Move, Position};
 
-/// A position without its counters, in half the room.
+/// A position without its move counters, in half the memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Packed {
     pieces: [Bitboard; 4],
-    /// The castling rooks and their kings, and the en passant square, which never share a rank.
+    /// The castling rooks, their kings and the en passant square. One bitboard holds them all, because the en passant
+    /// square is never on a back rank.
     rights: Bitboard,
     turn: Color,
     check: bool,
     hash: u32,
 }
 
-/// A position's place in the order in which they were met.
-pub(super) type Visit = u32;
+/// The index of a position, in the order in which the search found them.
+pub(super) type NodeIndex = u32;
 
 pub(super) struct Visited {
     start: Position,
     positions: Vec<Packed>,
-    /// For all but the start: the position before, and the move from it.
-    ways: Vec<(Visit, Move)>,
-    /// Open addressing: a hash, then a visit plus one. Positions are compared whole, since a
-    /// proof must not rest on a hash.
+    /// The parent of each position except the start, and the move from that parent.
+    parents: Vec<(NodeIndex, Move)>,
+    /// A hash table with open addressing. A slot holds a hash in its high half and the node's index plus one in its low
+    /// half, or 0 if it is empty. Positions are compared in full, since a proof must not rest on a hash.
     slots: Vec<u64>,
 }
 
@@ -53,7 +54,7 @@ impl Packed {
 
 impl Visited {
     pub fn new(start: &Position) -> Self {
-        let mut visited = Self { start: *start, positions: Vec::new(), ways: Vec::new(), slots: vec![0; 1 << 10] };
+        let mut visited = Self { start: *start, positions: Vec::new(), parents: Vec::new(), slots: vec![0; 1 << 10] };
         visited.insert(Packed::of(start));
         visited
     }
@@ -63,15 +64,16 @@ impl Visited {
     }
 
     #[inline(always)]
-    pub fn position(&self, visit: Visit) -> Position {
-        let Packed { pieces, rights, turn, check, .. } = self.positions[visit as usize];
-        let (unmoved, passed) = (rights & Bitboard::BACK_RANKS, rights & !Bitboard::BACK_RANKS);
+    pub fn position(&self, node: NodeIndex) -> Position {
+        let Packed { pieces, rights, turn, check, .. } = self.positions[node as usize];
+        let unmoved = rights & Bitboard::BACK_RANKS;
+        let passed = rights & !Bitboard::BACK_RANKS;
         Position { board: Board::unpacked(pieces), unmoved, passed, turn, check, ..self.start }
     }
 
-    /// Reads what [`Self::add`] will, so that the waits for memory overlap.
+    /// Loads the memory that [`Self::add`] will read for these positions, so that the cache misses overlap.
     #[inline(always)]
-    pub fn warm<'a>(&self, coming: impl Iterator<Item = &'a Packed>) {
+    pub fn prefetch<'a>(&self, coming: impl Iterator<Item = &'a Packed>) {
         let known = |packed: &Packed| {
             let slot = self.slots[packed.hash as usize & (self.slots.len() - 1)];
             self.positions[(slot as u32).saturating_sub(1) as usize].hash
@@ -79,20 +81,21 @@ impl Visited {
         std::hint::black_box(coming.fold(0, |all, packed| all ^ known(packed)));
     }
 
-    /// Adds the position that a move reaches, unless it has been met.
+    /// Adds the position that a move reaches. Returns `None` if the position has been visited already.
     #[inline(always)]
-    pub fn add(&mut self, from: Visit, played: Move, reached: Packed) -> Option<Visit> {
-        let visit = self.insert(reached)?;
-        self.ways.push((from, played));
-        Some(visit)
+    pub fn add(&mut self, from: NodeIndex, played: Move, reached: Packed) -> Option<NodeIndex> {
+        let node = self.insert(reached)?;
+        self.parents.push((from, played));
+        Some(node)
     }
 
     #[inline(always)]
-    fn insert(&mut self, packed: Packed) -> Option<Visit> {
+    fn insert(&mut self, packed: Packed) -> Option<NodeIndex> {
         if 2 * self.len() >= self.slots.len() {
             self.grow();
         }
-        let (hash, mask) = (packed.hash, self.slots.len() - 1);
+        let hash = packed.hash;
+        let mask = self.slots.len() - 1;
         let mut index = hash as usize & mask;
         while let slot @ 1.. = self.slots[index] {
             if (slot >> 32) as u32 == hash && self.positions[slot as u32 as usize - 1] == packed {
@@ -102,7 +105,7 @@ impl Visited {
         }
         self.positions.push(packed);
         self.slots[index] = u64::from(hash) << 32 | self.len() as u64;
-        Some(self.len() as Visit - 1)
+        Some(self.len() as NodeIndex - 1)
     }
 
     #[cold]
@@ -119,13 +122,13 @@ impl Visited {
         self.slots = slots;
     }
 
-    /// The moves from the start.
-    pub fn line_to(&self, mut visit: Visit) -> Vec<Move> {
+    /// The moves that lead from the start to a node.
+    pub fn line_to(&self, mut node: NodeIndex) -> Vec<Move> {
         let mut line = Vec::new();
-        while let Some(index) = visit.checked_sub(1) {
-            let (before, played) = self.ways[index as usize];
+        while let Some(index) = node.checked_sub(1) {
+            let (before, played) = self.parents[index as usize];
             line.push(played);
-            visit = before;
+            node = before;
         }
         line.reverse();
         line
