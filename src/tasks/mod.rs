@@ -1,4 +1,4 @@
-//! The work that commands do on games. It knows nothing of files, threads or terminals.
+//! The work that commands do on games. This layer knows nothing of files, threads or terminals.
 
 pub(crate) mod repair;
 pub(crate) mod report;

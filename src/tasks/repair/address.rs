@@ -1,6 +1,7 @@
 //! The web address of a game, in a form in which all links to one game are equal.
 
-/// The host, and then the game's id or else the whole path. It is `None` for text that is no address with a path.
+/// Normalises a link to its host, followed by the game's id or else the whole path. Returns `None` if the text is not a
+/// web address with a path.
 pub(super) fn game_address(text: &[u8]) -> Option<Vec<u8>> {
     let text = str::from_utf8(text).ok()?.trim();
     let address = text.strip_prefix("https://").or_else(|| text.strip_prefix("http://"))?;
@@ -17,7 +18,8 @@ pub(super) fn game_address(text: &[u8]) -> Option<Vec<u8>> {
     Some(known.unwrap_or_else(|| format!("{}/{path}", host.trim_start_matches("www."))).into_bytes())
 }
 
-/// `abcd1234`, which a player's own link follows with four more characters. A chapter's id ends its address.
+/// The eight-character game id in a Lichess path. A player's own link adds four more characters, which are dropped. In
+/// a study or a broadcast, the chapter's id comes last in the path.
 fn lichess_id(path: &str) -> Option<&str> {
     let parts = Vec::from_iter(path.split(['?', '#']).next()?.split('/'));
     let id = match parts[..] {

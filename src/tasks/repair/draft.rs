@@ -1,41 +1,43 @@
-//! A game's text as passes of edits leave it, with the way back to where each byte came from.
+//! A game's text after passes of edits, with a map from each offset back to the original text.
 
 use crate::finding::{Edit, Span, apply_edits, compatible_edits};
 
-/// Unless its game starts the text, a draft is read after one line end, so that it is not taken to start a file.
+/// A game's edited text. Unless the game starts its input, the draft is parsed after a single line end, so that the
+/// parser does not take it for the start of a file.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Draft {
-    /// `None` until something has changed.
+    /// The edited text, or `None` until something has changed.
     pub text: Option<Vec<u8>>,
-    /// For each pass: each stretch that it replaced, before and after.
+    /// For each pass, the span of every replacement before and after the pass.
     passes: Vec<Vec<(Span, Span)>>,
 }
 
 impl Draft {
-    /// Takes `whole` of `text`, which is the original or this draft, with the edits made.
+    /// Applies the edits to the span `whole` of `text`, and makes the result the draft's text. `text` is either the
+    /// original or this draft as it was parsed.
     pub fn apply(&mut self, text: &[u8], whole: Span, edits: &[Edit]) {
         if edits.is_empty() {
             return;
         }
-        // To tidy the space around a token, an edit may reach into the game beside it.
+        // An edit that tidies the space around a token may reach into the next or previous game, so it is clamped.
         let within = |offset: usize| offset.clamp(whole.start, whole.end);
         let confined =
             |edit: &Edit| Edit { span: Span::new(within(edit.span.start), within(edit.span.end)), ..edit.clone() };
         let edits = &Vec::from_iter(edits.iter().map(confined));
-        let mut stretches = vec![(Span::empty(whole.start), Span::empty(whole.start.min(1)))];
+        let mut replacements = vec![(Span::empty(whole.start), Span::empty(whole.start.min(1)))];
         for edit in compatible_edits(edits) {
-            let (old, new) = stretches[stretches.len() - 1];
+            let (old, new) = replacements[replacements.len() - 1];
             let start = new.end + edit.span.start - old.end;
-            stretches.push((edit.span, Span::new(start, start + edit.replacement.len())));
+            replacements.push((edit.span, Span::new(start, start + edit.replacement.len())));
         }
         self.text = Some(apply_edits(text, whole, edits));
-        self.passes.push(stretches);
+        self.passes.push(replacements);
     }
 
-    /// Where an offset in the draft as it is read lies in the original text.
+    /// Maps an offset in the draft, as it is parsed, back to the original text.
     pub fn original_offset(&self, offset: usize) -> usize {
-        self.passes.iter().rev().fold(offset, |offset, stretches| {
-            let (old, new) = stretches[stretches.partition_point(|(_, new)| new.start <= offset) - 1];
+        self.passes.iter().rev().fold(offset, |offset, replacements| {
+            let (old, new) = replacements[replacements.partition_point(|(_, new)| new.start <= offset) - 1];
             offset.checked_sub(new.end).map_or(old.start, |past| old.end + past)
         })
     }

@@ -1,5 +1,5 @@
-//! Finding duplicates in two steps: small leads say which games might be one, and the games
-//! themselves are then compared.
+//! Finding duplicates in two steps. A small summary of each game, its lead, shows which games might be the same. Those
+//! games are then compared in full.
 
 use std::cmp::Reverse;
 use std::hash::{BuildHasher, Hash};
@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::quality::FixedState;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::sameness::{Particulars, SHORTEST_CUT_OFF};
+use super::sameness::{Metadata, SHORTEST_CUT_OFF};
 use crate::chess::notation::Language;
 use crate::chess::rules::Move;
 use crate::pgn::replay::{GameView, Item, Status};
@@ -17,10 +17,10 @@ pub(super) fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
 }
 
-/// All that is held of a game until the input ends.
+/// A small summary of a game, which is all that is kept in memory until the input ends.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Lead {
-    /// The same for any two copies of one game.
+    /// A hash that any two copies of one game share.
     key: u64,
     /// Hashes of the address, the date, the round's first two parts and the start time; 0 where one is unknown.
     hints: [u32; 5],
@@ -31,9 +31,9 @@ pub(crate) struct Lead {
 }
 
 impl Lead {
-    /// This takes the text after a file's last game too.
+    /// Summarises a game. `game` may also be the text after a file's last game.
     pub fn of(game: &GameView<'_>, index: usize) -> Self {
-        let known = Particulars::of(game);
+        let known = Metadata::of(game);
         let annotations = game.movetext.items().len().saturating_sub(game.history.len()).max(annotations(game).len());
         let annotations = annotations.try_into().unwrap_or(u16::MAX);
         let lead = Self { key: 0, hints: [0; _], plies: game.history.len() as u32, annotations, index };
@@ -62,7 +62,8 @@ impl Lead {
     }
 }
 
-/// Whether it has no moves, position or players to tell it from another, as the title of a chapter has not.
+/// Whether a game is a mere heading, such as the title of a chapter. A heading has no moves, position or players to
+/// tell it from another.
 pub(super) fn is_heading(game: &GameView<'_>) -> bool {
     let has_moves = || {
         let mut lexer = game.lexer(&Language::ENGLISH);
@@ -72,7 +73,7 @@ pub(super) fn is_heading(game: &GameView<'_>) -> bool {
     let is_set_up =
         || game.header.get(KnownTag::Fen).is_some() && game.last().is_none_or(|last| !last.is_usual_start());
     !game.is_game()
-        || game.history.len() == 0 && !Particulars::of(game).names_both_players() && !is_set_up() && !has_moves()
+        || game.history.len() == 0 && !Metadata::of(game).names_both_players() && !is_set_up() && !has_moves()
 }
 
 /// The game's bytes, without the text before it or the space after it. Text that no game follows is taken whole.
@@ -85,7 +86,7 @@ pub(super) fn own_text<'a>(game: &GameView<'a>) -> &'a [u8] {
 /// first, then the most annotated, then the earliest.
 pub(crate) fn suspect_groups(leads: &mut [Lead]) -> impl Iterator<Item = &[Lead]> {
     leads.sort_unstable_by_key(|lead| lead.key);
-    // A match may hold one opening thousands of times. What all of them know parts them for certain.
+    // A match may repeat one opening thousands of times. A hint that every game of the group has can safely split it.
     for group in leads.chunk_by_mut(|a, b| a.key == b.key).filter(|group| group.len() > 1) {
         let is_shared: [bool; 5] = std::array::from_fn(|hint| group.iter().all(|lead| lead.hints[hint] != 0));
         for lead in group.iter_mut() {
@@ -96,8 +97,8 @@ pub(crate) fn suspect_groups(leads: &mut [Lead]) -> impl Iterator<Item = &[Lead]
     leads.chunk_by(|a, b| (a.key, a.hints) == (b.key, b.hints)).filter(|group| group.len() > 1)
 }
 
-/// A hash of each move of a variation, each NAG, each command and remark in a comment, and each line of
-/// text before the game, with where it stands.
+/// Hashes each annotation together with its place in the game. The annotations are the moves of variations, the NAGs,
+/// the commands and remarks in comments, and the lines of text before the game.
 pub(super) fn annotations(game: &GameView<'_>) -> Vec<u128> {
     let mut found = Vec::new();
     let mut add = |place: u64, what: &[u8]| {
@@ -109,7 +110,7 @@ pub(super) fn annotations(game: &GameView<'_>) -> Vec<u128> {
         lines(game.text, game.leading_text.span).for_each(|line| add(0, line.of(game.text)));
     }
     game.header.escapes.iter().chain(&game.header.stray).for_each(|line| add(0, line.of(game.text)));
-    // Merging tags takes only the last of a name.
+    // Merging takes only the last value of a repeated tag, so the earlier values count as annotations.
     game.header.repeats.iter().for_each(|&(earlier, _)| add(0, game.header.tags[earlier].span.of(game.text)));
     if game.movetext.items().len() == game.history.len() {
         return found;
@@ -125,7 +126,8 @@ pub(super) fn annotations(game: &GameView<'_>) -> Vec<u128> {
             Item::Nag(nag) => add(format!("${nag}").as_bytes()),
             Item::Escape(line) => add(line.of(game.text)),
             Item::Comment(span) => {
-                let (comment, mut from) = (span.of(game.text), 0);
+                let comment = span.of(game.text);
+                let mut from = 0;
                 for command in commands(comment) {
                     add(&comment[from..command.span.start]);
                     add(command.span.of(comment));

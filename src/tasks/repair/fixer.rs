@@ -20,7 +20,7 @@ pub(crate) struct FixSettings {
     pub tag_edits: TagEdits,
 }
 
-/// Takes games that follow each other, read as [`reading_for_repair`](super::reading_for_repair) says.
+/// Fixes consecutive games, which must be read with the options of [`reading_for_repair`](super::reading_for_repair).
 #[derive(Default)]
 pub(crate) struct Fixer {
     repairer: Repairer,
@@ -37,7 +37,7 @@ pub(crate) struct Fixed {
 }
 
 impl Fixed {
-    /// For a game of which only the start has been read.
+    /// The result for a game that is too large to fix, of which only the start has been read.
     pub fn too_large(head: &GameView<'_>) -> Self {
         let obstacle = head.obstacle().map(|(offset, text)| Remark { offset, kind: RemarkKind::Unrepaired, text });
         Self { rewritten: None, remarks: Vec::from_iter(obstacle) }
@@ -46,7 +46,8 @@ impl Fixed {
 
 impl Fixer {
     pub fn fix(&mut self, settings: &FixSettings, facts: &GameFacts<'_>) -> Fixed {
-        let (game, edits) = (&facts.game, &settings.tag_edits);
+        let game = &facts.game;
+        let edits = &settings.tag_edits;
         let draft = self.in_english(game, settings.language);
         let mut mended = self.repairer.mend(game, &draft, settings.repairs);
         let is_edited = game.is_game() && !edits.is_empty();
@@ -70,15 +71,17 @@ impl Fixer {
         self.conclude(game, mended)
     }
 
-    /// For a game that is not selected, which must still not stay behind in another language.
+    /// Only translates a game. This is for games that are not selected, which must not be left in another language.
     pub fn translate(&mut self, language: &Language, game: &GameView<'_>) -> Fixed {
         let draft = self.in_english(game, language);
         self.conclude(game, Mended { draft, repairs: Vec::new(), leftover: None })
     }
 
-    /// A game that is rather in English, or in a third language, keeps its words.
+    /// Translates a game's moves. A game that seems to be in English already, or in a third language, is left as
+    /// written.
     fn in_english(&mut self, game: &GameView<'_>, language: &Language) -> Draft {
-        let (mut as_written, mut translated) = (Draft::default(), Draft::default());
+        let mut as_written = Draft::default();
+        let mut translated = Draft::default();
         if language.is_english() || !game.is_game() {
             return as_written;
         }
@@ -93,12 +96,13 @@ impl Fixer {
         if foreign_moves == 0 && !is_legal(&translated) && is_legal(&as_written) { as_written } else { translated }
     }
 
-    /// An edit may cure an error, or cause one.
+    /// Mends the game again if its tags were edited, since an edit may cure an error or cause one.
     fn mend_again_if(&mut self, was_edited: bool, game: &GameView<'_>, mended: &mut Mended, repairs: Repairs) {
         if was_edited {
             let again = self.repairer.mend(game, &mended.draft, repairs);
             mended.repairs.extend(again.repairs);
-            (mended.draft, mended.leftover) = (again.draft, again.leftover);
+            mended.draft = again.draft;
+            mended.leftover = again.leftover;
         }
     }
 
@@ -107,7 +111,8 @@ impl Fixer {
         let mut fixed = Fixed { rewritten: None, remarks: repairs.into_iter().chain(leftover).collect() };
         if let Some(new) = draft.text.as_deref().filter(|&new| new != old) {
             let reread = self.repairer.read(game, &draft, Depth::Skim);
-            let (finish, is_firm) = (Finish::of(&reread), ends_firmly(&reread) && reread.span.len() == new.len());
+            let finish = Finish::of(&reread);
+            let is_firm = ends_firmly(&reread) && reread.span.len() == new.len();
             if let Some(text) = self.neighbours.admit(game, new, is_firm) {
                 self.neighbours.note_written(&text, is_firm);
                 return Fixed { rewritten: Some((text, finish)), ..fixed };

@@ -14,11 +14,11 @@ pub(super) struct Guess {
     pub edits: Vec<Edit>,
 }
 
-/// The guesses for one pass. A likely one goes alone, since it may cure other faults too; last resorts
-/// are taken only if they leave nothing unexplained.
+/// The guesses for one pass. A likely guess is made alone, since it may cure other faults too. Guesses of last resort
+/// are made only if they leave no fault unexplained.
 pub(super) fn next_guesses(game: &GameView<'_>) -> Vec<Guess> {
     let doubtful = || game.faults.iter().filter(|fault| fault.is_error() || fault.summary().is_trace());
-    // A slip in a line stands before the variations that it spoils.
+    // The earliest guess is taken, since a wrong move comes before the variations that it spoils.
     let likely = doubtful().filter(|fault| fault.certainty() == Some(Certainty::Likely));
     if let Some(first) = likely.min_by_key(|fault| fault.edits[0].span.start) {
         return vec![guess(game, first)];
@@ -38,7 +38,8 @@ pub(super) fn next_guesses(game: &GameView<'_>) -> Vec<Guess> {
 
 fn guess(game: &GameView<'_>, fault: &Fault) -> Guess {
     let first = &fault.edits[0];
-    let (old, new) = (excerpt(first.span.of(game.text)), excerpt(first.replacement.trim_ascii()));
+    let old = excerpt(first.span.of(game.text));
+    let new = excerpt(first.replacement.trim_ascii());
     let change = match fault.code {
         Code::WrongMoveNumber if fault.edits.len() > 1 => format!("the moves from `{old}` on are renumbered"),
         _ if new.is_empty() => format!("{} is dropped", old.trim()),
@@ -57,7 +58,8 @@ fn guess(game: &GameView<'_>, fault: &Fault) -> Guess {
     }
 }
 
-/// `{was 5. O-O}` for a change to a number, a move or its mark. It goes after the move's own signs.
+/// Makes a comment such as `{was 5. O-O}` for a change to a move, its number or its mark. The comment goes after the
+/// move's marks and NAGs.
 fn comment_after_move(game: &GameView<'_>, changed: Span) -> Option<Edit> {
     let mut lexer = game.lexer(&Language::ENGLISH);
     lexer.cursor.at = changed.start;

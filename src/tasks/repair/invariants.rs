@@ -1,4 +1,4 @@
-//! What must hold of rewriting any text at all. The property tests and the fuzzer share it.
+//! The invariants that rewriting must keep for any text at all. The property tests and the fuzzer share them.
 
 use super::{FixSettings, Fixer, Repairs, TagEdits, reading_for_repair};
 use crate::chess::notation::Language;
@@ -7,7 +7,8 @@ use crate::pgn::replay::{Depth, GameView, Item, Parser};
 use crate::query::{GameFacts, Players};
 
 fn each_game(text: &[u8], mut take: impl FnMut(&GameView<'_>)) {
-    let (mut parser, mut at) = (Parser::new(reading_for_repair(&Language::ENGLISH)), 0);
+    let mut parser = Parser::new(reading_for_repair(&Language::ENGLISH));
+    let mut at = 0;
     while at < text.len() {
         let game = parser.read(text, at, Depth::Annotations);
         take(&game);
@@ -17,7 +18,9 @@ fn each_game(text: &[u8], mut take: impl FnMut(&GameView<'_>)) {
 
 fn fixed(text: &[u8], repairs: Repairs) -> Vec<u8> {
     let settings = FixSettings { language: &Language::ENGLISH, repairs, tag_edits: TagEdits::default() };
-    let (mut out, mut fixer, players) = (Vec::new(), Fixer::default(), Players::default());
+    let mut out = Vec::new();
+    let mut fixer = Fixer::default();
+    let players = Players::default();
     each_game(text, |game| match fixer.fix(&settings, &GameFacts::new(*game, &players)).rewritten {
         Some((mended, _)) => out.extend(mended),
         None => out.extend(game.span.of(text)),
@@ -26,8 +29,8 @@ fn fixed(text: &[u8], repairs: Repairs) -> Vec<u8> {
 }
 
 fn exported(text: &[u8]) -> Vec<u8> {
-    let (mut out, style) =
-        (Vec::new(), PgnStyle { language: &Language::ENGLISH, strip: Vec::new(), is_excerpt: false });
+    let mut out = Vec::new();
+    let style = PgnStyle { language: &Language::ENGLISH, strip: Vec::new(), is_excerpt: false };
     each_game(text, |game| {
         if game.is_legal() {
             style.write(&mut out, game, None);
@@ -36,7 +39,7 @@ fn exported(text: &[u8]) -> Vec<u8> {
     out
 }
 
-/// For each game: its moves, those of variations too, if it is legal; and whether it has an error.
+/// For each game: its moves, including those of variations, if the game is legal; and whether it has an error.
 fn games(text: &[u8]) -> Vec<(Option<Vec<Item>>, bool)> {
     let mut games = Vec::new();
     each_game(text, |game| {
@@ -49,8 +52,8 @@ fn games(text: &[u8]) -> Vec<(Option<Vec<Item>>, bool)> {
     games
 }
 
-/// Panics unless `fix` converges in one pass, adds no error, and changes a legal game's moves only by a
-/// guess; and unless the export format keeps those moves and is a fixed point.
+/// Panics unless rewriting the text is safe. `fix` must converge in one run, add no error, and change a legal game's
+/// moves only by a guess. The export format must keep those moves, and exporting twice must change nothing.
 pub fn check_rewriting(text: &[u8]) {
     let shown = |text: &[u8]| text.escape_ascii().to_string();
     let before = games(text);

@@ -1,4 +1,4 @@
-//! The tags of a game that is kept, once it has taken over what its dropped copies knew.
+//! Merging the tags of a game's dropped copies into the copy that is kept.
 
 use foldhash::HashMap;
 
@@ -8,7 +8,7 @@ use crate::finding::apply_edits;
 use crate::pgn::replay::GameView;
 use crate::pgn::syntax::{Date, DateReading, GameResult, KnownTag, read_date};
 
-/// The tags that describe one record of the moves, and so stay with those moves.
+/// The tags that describe one copy's moves. The kept copy's values for these are not replaced.
 const OF_THE_MOVES: [KnownTag; 9] = [
     KnownTag::Result,
     KnownTag::PlyCount,
@@ -28,7 +28,7 @@ const OF_THE_END: [KnownTag; 2] = [KnownTag::Termination, KnownTag::EndTime];
 #[derive(Debug, Default)]
 pub(crate) struct NewTags {
     values: Vec<(String, Vec<u8>)>,
-    /// These go, unless they get a new value.
+    /// The tags to remove, unless `values` gives them a new value.
     stale: Vec<String>,
 }
 
@@ -44,21 +44,22 @@ impl NewTags {
     }
 }
 
-/// Takes all the copies of one game in the order of the input, the kept one among them.
+/// Merges the tags of all the copies of one game, including the kept copy. They must be added in the order of the
+/// input.
 pub(crate) struct TagMerger {
-    /// The values that the kept copy knows, by the tag's name in lower case.
+    /// The values that the kept copy has, by the tag's name in lower case.
     own: HashMap<String, Vec<u8>>,
     plies: usize,
     last_fen: Option<String>,
     has_result: bool,
     /// Whether any copy has a result.
     is_finished: bool,
-    /// Names and values, in the order in which they first came.
+    /// The merged names and values, in the order in which the tags first appeared.
     merged: Vec<(String, Vec<u8>)>,
     places: HashMap<String, usize>,
 }
 
-/// The tags that say something, each with its name.
+/// The tags whose values are not placeholders for unknown, each with its name and value.
 fn known_tags<'a>(game: &GameView<'a>) -> impl Iterator<Item = (Option<KnownTag>, String, Vec<u8>)> + 'a {
     let text = game.text;
     game.header.effective().filter_map(move |tag| {
@@ -109,7 +110,7 @@ impl TagMerger {
         }
     }
 
-    /// The first value of a tag stands, but a date takes the parts that it lacks from later ones.
+    /// Offers a value for a tag. The first value wins, except that a date takes its missing parts from later dates.
     fn offer(&mut self, key: String, name: String, value: Vec<u8>) {
         let is_date = key.ends_with("date");
         let place = *self.places.entry(key).or_insert(self.merged.len());
@@ -131,13 +132,15 @@ impl TagMerger {
     }
 }
 
-/// The first date with the parts that only the second knows, if there are any and the two agree.
+/// Fills the unknown parts of the first date from the second. Returns `None` if the dates disagree or nothing is
+/// gained.
 fn completed_date(first: &[u8], second: &[u8]) -> Option<Date> {
     let read = |text| match read_date(text) {
         DateReading::Standard(date) | DateReading::Loose(date) => Some(date),
         _ => None,
     };
-    let (first, second) = (read(first)?, read(second)?);
+    let first = read(first)?;
+    let second = read(second)?;
     let with_parts_of = |own: Date, other: Date| Date {
         year: own.year.or(other.year),
         month: own.month.or(other.month),

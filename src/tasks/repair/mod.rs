@@ -1,4 +1,4 @@
-//! Mending games, editing their tags, and telling when two are one.
+//! Mending games, editing their tags, and finding duplicates.
 
 mod address;
 mod clusters;

@@ -2,12 +2,12 @@
 
 use crate::query::folded;
 
-/// In lower case, with no accent or punctuation.
+/// A player's name, in lower case and without accents or punctuation.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Name {
-    /// In the order written. Empty if the player is unknown.
+    /// The words in the order written. There are none if the player is unknown.
     words: Vec<String>,
-    /// How many of the first words a comma or initials show to be the family name.
+    /// How many of the first words are the family name, if a comma or trailing initials show it.
     family_words: Option<usize>,
     fide_id: Option<u64>,
 }
@@ -20,7 +20,7 @@ fn without_spelt_accents(word: &str) -> String {
         .fold(folded(word), |word, (spelt, bare)| if word.contains(spelt) { word.replace(spelt, bare) } else { word })
 }
 
-/// A full stop parts initials, but not the parts of a version number.
+/// Splits a name into normalised words. A full stop separates initials, but not the parts of a version number.
 fn words(text: &str) -> Vec<String> {
     let words = text.split(|c: char| c.is_whitespace() || matches!(c, ',' | '-' | '\u{2010}'..='\u{2015}'));
     let parts = words.flat_map(|word| word.split(|c| c == '.' && !word.contains(char::is_numeric)));
@@ -28,9 +28,9 @@ fn words(text: &str) -> Vec<String> {
 }
 
 impl Name {
-    /// `Carlsen, Magnus`, `Carlsen,M`, `Carlsen M.`, `Carlsen Magnus` or `Magnus Carlsen`.
+    /// Reads a name such as `Carlsen, Magnus`, `Carlsen,M`, `Carlsen M.`, `Carlsen Magnus` or `Magnus Carlsen`.
     pub fn read(bytes: &[u8]) -> Self {
-        // Bytes that are not UTF-8 must stay apart, so each is spelt out.
+        // Bytes that are not UTF-8 are escaped rather than replaced, so that different bytes still differ.
         let text: String =
             bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect();
         let all = words(&text);
@@ -55,21 +55,22 @@ impl Name {
         !self.words.is_empty()
     }
 
-    /// Any two names that agree share one of these.
-    pub fn clues(&self) -> impl Iterator<Item = String> {
+    /// The keys under which the name is indexed. Any two names that agree share at least one key.
+    pub fn lookup_keys(&self) -> impl Iterator<Item = String> {
         let family_end = self.family_words.and_then(|count| self.words.get(count - 1));
         let outer_words = self.words.first().into_iter().chain(self.words.last()).chain(family_end).cloned();
         let joined = self.is_known().then(|| self.words.concat());
         outer_words.chain(joined).chain(self.fide_id.map(|id| id.to_string()))
     }
 
-    /// Whether they have the same letters, so that `Weiyi` is `Wei-Yi`. `Engine 1-1` is not `Engine 11`.
+    /// Whether two names have the same letters, so that `Weiyi` matches `Wei-Yi`. Names with digits must have the same
+    /// words, so `Engine 1-1` does not match `Engine 11`.
     fn has_same_letters(&self, other: &Self) -> bool {
         let letters = self.words.concat();
         self.words == other.words || letters == other.words.concat() && !letters.contains(char::is_numeric)
     }
 
-    /// The ways to part it into a family name of so many words and given names.
+    /// The ways to split the name into a family name of `family_words` words and the given names.
     fn readings(&self, family_words: usize) -> impl Iterator<Item = (&[String], &[String])> {
         let is_open = self.family_words.is_none();
         let family_first =
@@ -79,9 +80,10 @@ impl Name {
         family_first.into_iter().chain(given_first.map(|(given, family)| (family, given)))
     }
 
-    /// Two FIDE ids decide. Without them the family names must be the same, and each given name that both have must start alike.
+    /// Whether two names may be the same player's. If both have FIDE ids, the ids decide. Otherwise the family names
+    /// must be equal, and where both have a given name, one must be the start of the other.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        // A number is a version or a seat, not an abbreviation.
+        // A word with a digit is a version or a seat number, so it cannot be abbreviated.
         let abbreviates =
             |short: &str, long: &str| short == long || long.starts_with(short) && !long.contains(char::is_numeric);
         let fits = |(own_family, own_given): (&[String], &[String]),
@@ -98,7 +100,7 @@ impl Name {
             Some(family_words) => {
                 self.readings(family_words).any(|own| other.readings(family_words).any(|other| fits(own, other)))
             }
-            // With nothing to show the order, the family name is the last word, or the same words stand reversed.
+            // If nothing shows the order, either the family name is the last word, or one name is the other reversed.
             None => {
                 self.words.iter().eq(other.words.iter().rev())
                     || self
@@ -138,7 +140,7 @@ mod tests {
         ] {
             for (a, b) in [(Name::read(a), Name::read(b)), (Name::read(b), Name::read(a))] {
                 assert_eq!(a.agrees_with(&b), agree, "{a:?} {b:?}");
-                assert!(!agree || a.clues().any(|clue| b.clues().any(|other| clue == other)));
+                assert!(!agree || a.lookup_keys().any(|key| b.lookup_keys().any(|other| key == other)));
             }
         }
     }

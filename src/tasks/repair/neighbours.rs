@@ -1,10 +1,10 @@
-//! Making sure that a rewritten game leaves the games around it as they were read.
+//! Making sure that rewriting a game does not change how the games around it are parsed.
 
 use crate::finding::Severity;
 use crate::pgn::replay::{Depth, GameView, Options, Parser, Status};
 use crate::pgn::syntax::{Closing, LOOKAHEAD, is_line_end, line_ending};
 
-/// The games last written, as far back as what comes next could change how they are read.
+/// The most recently written games, as far back as the text that comes next could change how they are parsed.
 pub(super) struct Neighbours {
     parser: Parser,
     games: Vec<Vec<u8>>,
@@ -18,13 +18,13 @@ impl Default for Neighbours {
     }
 }
 
-/// Whether nothing that follows can become part of the game, or change its reading.
+/// Whether the game ends with a result and a line end, so that nothing after it can join it or change how it is parsed.
 pub(super) fn ends_firmly(game: &GameView<'_>) -> bool {
     matches!(game.closing, Closing::Marker(..)) && game.span.of(game.text).last().is_some_and(|&byte| is_line_end(byte))
 }
 
-/// Where a game's text ends, without the space after it, and how the game reads.
-type Reading = (usize, Option<Status>, usize);
+/// How a game is parsed: where its text ends, not counting the space after it; its status; and its number of plies.
+type ParseSummary = (usize, Option<Status>, usize);
 
 impl Neighbours {
     pub fn note_unchanged(&mut self, game: &GameView<'_>) {
@@ -42,7 +42,8 @@ impl Neighbours {
         }
     }
 
-    /// The new text of a game, on a line of its own if need be; `None` if a boundary would move.
+    /// Returns a game's new text, after an extra line end if it needs one. Returns `None` if the text would move a
+    /// boundary between games.
     pub fn admit(&mut self, original: &GameView<'_>, new: &[u8], is_firm: bool) -> Option<Vec<u8>> {
         if original.span.start < self.unclosed_until && new.contains(&b'}') {
             return None;
@@ -50,27 +51,30 @@ impl Neighbours {
         if self.games.is_empty() && is_firm {
             return Some(new.to_vec());
         }
-        let (before, old) = (self.games.concat(), original.span.of(original.text));
+        let before = self.games.concat();
+        let old = original.span.of(original.text);
         let after = &original.text[original.span.end..original.text.len().min(original.span.end + LOOKAHEAD)];
-        let mut expected = self.readings(&[&before, old, after], before.len());
-        expected.retain(|reading| reading.0 <= before.len());
+        let mut expected = self.summaries(&[&before, old, after], before.len());
+        expected.retain(|summary| summary.0 <= before.len());
         [new.to_vec(), [line_ending(new), new].concat()].into_iter().find(|new| {
             let whole = [&before[..], new].concat();
-            let found = self.readings(&[&whole, after], whole.trim_ascii_end().len());
+            let found = self.summaries(&[&whole, after], whole.trim_ascii_end().len());
             let own_end = (!new.trim_ascii().is_empty()).then_some(whole.trim_ascii_end().len());
             found.get(..expected.len()) == Some(&expected)
-                && found[expected.len()..].iter().map(|reading| reading.0).eq(own_end)
+                && found[expected.len()..].iter().map(|summary| summary.0).eq(own_end)
         })
     }
 
-    /// Of the games that start before `end`.
-    fn readings(&mut self, parts: &[&[u8]], end: usize) -> Vec<Reading> {
-        let (text, mut at, mut readings) = (parts.concat(), 0, Vec::new());
+    /// Joins `parts`, and parses the games that start before `end`.
+    fn summaries(&mut self, parts: &[&[u8]], end: usize) -> Vec<ParseSummary> {
+        let text = parts.concat();
+        let mut at = 0;
+        let mut summaries = Vec::new();
         while at < end {
             let game = self.parser.read(&text, at, Depth::Replay);
             at = game.span.end;
-            readings.push((text[..at].trim_ascii_end().len(), game.status(), game.history.len()));
+            summaries.push((text[..at].trim_ascii_end().len(), game.status(), game.history.len()));
         }
-        readings
+        summaries
     }
 }

@@ -9,11 +9,11 @@ use crate::pgn::checks::Fault;
 use crate::pgn::replay::{Depth, GameView, Options, Parser};
 use crate::query::ADVICE;
 
-/// Each pass reads as far as the next ambiguous move, so a game may need many. This many bytes
-/// are read at most, which is three passes over the largest game.
+/// The limit on the bytes parsed while mending one game, which allows three passes over the largest game. Each pass
+/// reads only as far as the next ambiguous move, so a game may need many passes.
 const MAX_BYTES_REREAD: usize = 192 << 20;
 const MAX_PASSES: usize = 1000;
-/// Each pass that guesses has searched the game anew.
+/// The limit on passes that guess is low, because each of them searches the game anew.
 const MAX_GUESSING_PASSES: usize = 8;
 
 /// Whether repairs that cannot be proved are made too.
@@ -23,10 +23,10 @@ pub(crate) enum Repairs {
     ProvedAndGuessed,
 }
 
-/// What the user is told of a game.
+/// A message to the user about a game.
 #[derive(Debug, Clone)]
 pub(crate) struct Remark {
-    /// In the original text.
+    /// The offset in the original text.
     pub offset: usize,
     pub kind: RemarkKind,
     pub text: String,
@@ -36,7 +36,7 @@ pub(crate) struct Remark {
 pub(crate) enum RemarkKind {
     Fixed(Code),
     Guessed(Code),
-    /// The game keeps the sign of a wrong or missing move.
+    /// The game still has a fault that may be the trace of a wrong or missing move.
     TraceKept,
     /// The game is left as it was.
     Unrepaired,
@@ -55,11 +55,11 @@ pub(super) struct Mended {
 
 pub(super) struct Repairer {
     parser: Parser,
-    /// A draft, and what stands in for the text after it.
+    /// A buffer for a draft, together with stand-ins for the text around it.
     in_context: Vec<u8>,
 }
 
-/// How games must have been read to be mended.
+/// The parser's options with which games must be read before they are mended.
 pub(crate) fn reading_for_repair(language: &'static Language) -> Options {
     Options { language, advice: ADVICE, ..Options::new(Severity::Note) }
 }
@@ -72,10 +72,10 @@ impl Default for Repairer {
 }
 
 impl Repairer {
-    /// Reads a draft of `original`. With no changes, that is the game itself.
+    /// Parses a draft of `original`. If the draft has no changes, this returns `original` itself.
     pub fn read<'a>(&'a mut self, original: &GameView<'a>, draft: &Draft, depth: Depth) -> GameView<'a> {
         let Some(text) = &draft.text else { return *original };
-        // What follows a game decides whether a blank line must.
+        // A game needs a blank line after it only if another follows, so a tag stands in for the next game.
         let is_followed = original.is_game() && original.span.end < original.text.len();
         let start = original.span.start.min(1);
         self.in_context.clear();
@@ -102,9 +102,11 @@ impl Repairer {
     }
 
     fn attempt(&mut self, original: &GameView<'_>, mut draft: Draft, repairs: Repairs) -> Result<Mended, Remark> {
-        let (mut remarks, mut guessing_passes) = (Vec::new(), 0);
-        // The moves that no pass may change, and the first error that was mended by trusting them.
-        let (mut moves, mut settled): (Vec<Move>, Option<Remark>) = Default::default();
+        let mut remarks = Vec::new();
+        let mut guessing_passes = 0;
+        // `moves` are those that no later pass may change. `settled` is the first error mended by trusting them.
+        let mut moves: Vec<Move> = Vec::new();
+        let mut settled: Option<Remark> = None;
         for _ in 0..MAX_PASSES.min(MAX_BYTES_REREAD / original.span.len().max(1)) {
             let game = self.read(original, &draft, Depth::Replay);
             let is_same_game = draft.text.as_ref().is_none_or(|text| game.span.len() == text.len())
@@ -129,7 +131,7 @@ impl Repairer {
                 if edits.is_empty() {
                     let leftover = trace.map(|trace| about(trace, RemarkKind::TraceKept));
                     return match leftover {
-                        // Either every trace is explained, or no guess stands.
+                        // Guesses are kept only if they explain every trace of a wrong move.
                         Some(leftover) if guessing_passes > 0 => Err(leftover),
                         _ => Ok(Mended { draft, repairs: remarks, leftover }),
                     };
@@ -140,7 +142,8 @@ impl Repairer {
                     remarks.push(remark(offset, RemarkKind::Guessed(code), description));
                     edits.extend(own);
                 }
-                (moves, guessing_passes) = (Vec::new(), guessing_passes + 1);
+                moves = Vec::new();
+                guessing_passes += 1;
             }
             draft.apply(game.text, game.span, &edits);
         }
@@ -149,7 +152,7 @@ impl Repairer {
     }
 }
 
-/// What was wrong, and where there was a choice, what is written instead.
+/// Says what was wrong and, if there was a choice of repairs, what is written instead.
 fn repair_text(fault: &Fault) -> String {
     match (fault.code, fault.edits.first()) {
         (Code::AmbiguousMove | Code::WrongResult, Some(edit)) => {
@@ -159,7 +162,7 @@ fn repair_text(fault: &Fault) -> String {
     }
 }
 
-/// How certain an edit must be to be made, or else why the game must be left alone. `settled` is an
+/// Returns how certain an edit must be to be made, or else the reason why the game must be left alone. `settled` is an
 /// error that an earlier pass mended, before the rest of the game could be read.
 fn certainty_needed(
     game: &GameView<'_>,

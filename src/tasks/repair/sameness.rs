@@ -1,4 +1,4 @@
-//! When two records are of one game.
+//! Deciding whether two games are copies of the same game.
 
 use std::borrow::Cow;
 
@@ -8,14 +8,15 @@ use crate::chess::rules::{Color, Identity, Move};
 use crate::pgn::replay::GameView;
 use crate::pgn::syntax::{DateReading, GameResult, KnownTag, means_unknown, read_date};
 
-/// A game that is shorter, or a copy that is cut off sooner, could be any game in that opening.
+/// The fewest plies that identify a game. A shorter game, or a copy that is cut off sooner, could be any game in that
+/// opening.
 pub(super) const SHORTEST_CUT_OFF: usize = 20;
 
-/// A value in parts, such as a date's or a round's. A part may be unknown.
+/// A tag's value split into parts, as a date or a round is. A part may be unknown.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Parts(pub Vec<Option<Vec<u8>>>);
+pub(super) struct TagParts(pub Vec<Option<Vec<u8>>>);
 
-impl Parts {
+impl TagParts {
     fn split(text: &[u8], separator: u8) -> Self {
         let part = |part: &[u8]| {
             let part = part.trim_ascii();
@@ -25,7 +26,7 @@ impl Parts {
         Self(text.split(|&byte| byte == separator).map(part).collect())
     }
 
-    /// A date that cannot be read one way only is compared as it is written.
+    /// Splits a date. A date that is ambiguous or unreadable is compared as it is written.
     fn date(text: &[u8]) -> Self {
         match read_date(text) {
             DateReading::Standard(date) | DateReading::Loose(date) => Self::split(date.to_string().as_bytes(), b'.'),
@@ -33,7 +34,7 @@ impl Parts {
         }
     }
 
-    /// Whether it has this many parts, and knows them all.
+    /// Whether the value has exactly this many parts, all of them known.
     pub fn is_complete(&self, parts: usize) -> bool {
         self.0.len() == parts && self.0.iter().all(Option::is_some)
     }
@@ -43,28 +44,29 @@ impl Parts {
     }
 }
 
-/// All that identifies a game but its moves.
+/// Everything that identifies a game, apart from its moves.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Particulars {
+pub(super) struct Metadata {
     pub players: [Name; 2],
-    /// Date, or else UTCDate.
-    pub date: Parts,
-    utc_date: Parts,
-    /// Each is compared only with its like, since they are in different zones.
-    pub times: [Parts; 4],
-    pub round: Parts,
-    /// The game's own address.
+    /// The Date tag, or else UTCDate.
+    pub date: TagParts,
+    utc_date: TagParts,
+    /// The four tags that may give the start time. Each is compared only with the same tag, since their time zones
+    /// differ.
+    pub times: [TagParts; 4],
+    pub round: TagParts,
+    /// The game's own web address.
     pub url: Option<Vec<u8>>,
-    /// These tell games apart unless a full date and round show them to be one.
-    pub end_time: Parts,
-    pub board: Parts,
+    /// A different end time or board tells two games apart, unless both have a full date and a round.
+    pub end_time: TagParts,
+    pub board: TagParts,
     event: Option<Vec<u8>>,
     site: Option<Vec<u8>>,
     outcome: GameResult,
     encoding: Encoding,
-    /// Of a game whose moves and players are too little to tell it from another: every tag that it knows, by its
-    /// name in lower case. The players' names are left out.
-    every_tag: Vec<(Vec<u8>, Parts)>,
+    /// Every tag with a known value, by its name in lower case, except the players' names and the result. This is
+    /// filled only if the game's moves and players are not enough to identify it.
+    every_tag: Vec<(Vec<u8>, TagParts)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,7 +85,7 @@ impl Encoding {
         }
     }
 
-    /// Whether text in both can stand in one game.
+    /// Whether text in the two encodings can be mixed in one game.
     fn mixes_with(self, other: Self) -> bool {
         self == other || self == Self::Ascii || other == Self::Ascii
     }
@@ -98,7 +100,7 @@ pub(super) fn is_known_value(name: &[u8], value: &[u8]) -> bool {
 }
 
 /// The tags in a form in which two spellings of one value are equal, in the order of their names.
-fn comparable_tags(game: &GameView<'_>) -> Vec<(Vec<u8>, Parts)> {
+fn comparable_tags(game: &GameView<'_>) -> Vec<(Vec<u8>, TagParts)> {
     let mut tags = Vec::new();
     for tag in game.header.effective() {
         let name = tag.name.of(game.text);
@@ -107,8 +109,8 @@ fn comparable_tags(game: &GameView<'_>) -> Vec<(Vec<u8>, Parts)> {
             // The result is compared by its meaning, and so are the names.
             Some(KnownTag::White | KnownTag::Black | KnownTag::Result) => continue,
             _ if !is_known_value(name, &value) => continue,
-            _ if name.ends_with(b"Date") => Parts::date(&value),
-            _ => Parts(vec![Some(game_address(&value).unwrap_or_else(|| value.trim_ascii().to_vec()))]),
+            _ if name.ends_with(b"Date") => TagParts::date(&value),
+            _ => TagParts(vec![Some(game_address(&value).unwrap_or_else(|| value.trim_ascii().to_vec()))]),
         };
         tags.push((name.to_ascii_lowercase(), parts));
     }
@@ -116,10 +118,11 @@ fn comparable_tags(game: &GameView<'_>) -> Vec<(Vec<u8>, Parts)> {
     tags
 }
 
-impl Particulars {
+impl Metadata {
     pub fn of(game: &GameView<'_>) -> Self {
         let tag = |known| game.tag(known).unwrap_or(Cow::Borrowed(b""));
-        let (date, utc_date) = (Parts::date(&tag(KnownTag::Date)), Parts::date(&tag(KnownTag::UtcDate)));
+        let date = TagParts::date(&tag(KnownTag::Date));
+        let utc_date = TagParts::date(&tag(KnownTag::UtcDate));
         let words = |known| {
             let value = tag(known).trim_ascii().to_ascii_lowercase();
             (!matches!(&value[..], b"" | b"?" | b"-")).then_some(value)
@@ -135,13 +138,13 @@ impl Particulars {
             date: if date.0.iter().any(Option::is_some) { date } else { utc_date.clone() },
             utc_date,
             times: [KnownTag::UtcTime, KnownTag::Time, KnownTag::StartTime, KnownTag::GameStartTime]
-                .map(|known| Parts::split(&tag(known), b':')),
-            round: Parts::split(&tag(KnownTag::Round), b'.'),
+                .map(|known| TagParts::split(&tag(known), b':')),
+            round: TagParts::split(&tag(KnownTag::Round), b'.'),
             url: [KnownTag::GameUrl, KnownTag::Link, KnownTag::Site]
                 .into_iter()
                 .find_map(|known| game_address(&tag(known))),
-            end_time: Parts::split(&tag(KnownTag::EndTime), b':'),
-            board: Parts::split(&tag(KnownTag::Board), b'.'),
+            end_time: TagParts::split(&tag(KnownTag::EndTime), b':'),
+            board: TagParts::split(&tag(KnownTag::Board), b'.'),
             event: words(KnownTag::Event),
             site: words(KnownTag::Site),
             outcome: game.outcome(),
@@ -156,7 +159,7 @@ impl Particulars {
         self.date.is_complete(3) && self.round.0.first().is_some_and(Option::is_some)
     }
 
-    /// Whether nothing that both know differs.
+    /// Whether the two agree on everything that both of them know.
     pub fn agrees_with(&self, other: &Self) -> bool {
         let parts = [(&self.date, &other.date), (&self.utc_date, &other.utc_date), (&self.round, &other.round)];
         !parts.into_iter().chain(self.times.iter().zip(&other.times)).any(|(own, other)| own.contradicts(other))
@@ -175,14 +178,15 @@ impl Particulars {
         })
     }
 
-    /// Sources spell an event or a site in many ways, so it takes both to differ.
+    /// Whether the two games seem to be from different occasions. Sources spell an event or a site in many ways, so
+    /// these count only if both differ.
     fn is_from_elsewhere(&self, other: &Self) -> bool {
         differ(&self.event, &other.event) && differ(&self.site, &other.site)
             || self.end_time.contradicts(&other.end_time)
             || self.board.contradicts(&other.board)
     }
 
-    /// The further evidence that a cut-off copy needs.
+    /// Whether the tags give the extra evidence that is needed to take this game for a cut-off copy of `longer`.
     fn may_be_cut_from(&self, longer: &Self) -> bool {
         let is_finished_elsewhere = self.outcome != GameResult::Unknown && differ(&self.event, &longer.event);
         self.names_both_players()
@@ -196,39 +200,39 @@ fn differ(own: &Option<Vec<u8>>, other: &Option<Vec<u8>>) -> bool {
     own.is_some() && other.is_some() && own != other
 }
 
-/// One record of a game.
+/// One copy of a game, reduced to what is compared.
 #[derive(Debug)]
-pub(super) struct Record {
+pub(super) struct GameCopy {
     start: Identity,
     pub moves: Vec<Move>,
-    pub particulars: Particulars,
+    pub metadata: Metadata,
     ends_on_board: bool,
 }
 
-impl Record {
+impl GameCopy {
     pub fn of(game: &GameView<'_>) -> Self {
-        let mut particulars = Particulars::of(game);
-        if game.history.len() < SHORTEST_CUT_OFF || !particulars.names_both_players() {
-            particulars.every_tag = comparable_tags(game);
+        let mut metadata = Metadata::of(game);
+        if game.history.len() < SHORTEST_CUT_OFF || !metadata.names_both_players() {
+            metadata.every_tag = comparable_tags(game);
         }
         Self {
             start: game.history.start().identity(),
             moves: game.history.moves().collect(),
-            particulars,
+            metadata,
             ends_on_board: game.ending().is_some(),
         }
     }
 
-    /// Whether this is `longer` again, whole or cut off, as far as the moves and the occasion go.
+    /// Whether this is a whole or cut-off copy of `longer`, judged by the moves and the occasion.
     pub fn is_copy_of(&self, longer: &Self) -> bool {
-        // The longer copy would take this one's result, which its own last position might disprove.
+        // The longer copy would take this copy's result, which its own final position might disprove.
         let has_doubtful_result = longer.ends_on_board
-            && longer.particulars.outcome == GameResult::Unknown
-            && self.particulars.outcome != GameResult::Unknown;
+            && longer.metadata.outcome == GameResult::Unknown
+            && self.metadata.outcome != GameResult::Unknown;
         let may_be_cut_off = || {
             self.moves.len() >= SHORTEST_CUT_OFF
                 && !has_doubtful_result
-                && self.particulars.may_be_cut_from(&longer.particulars)
+                && self.metadata.may_be_cut_from(&longer.metadata)
         };
         self.start == longer.start
             && longer.moves.starts_with(&self.moves)

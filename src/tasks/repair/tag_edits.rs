@@ -14,12 +14,12 @@ use crate::query::{Computed, Field, GameFacts, Value};
 pub(crate) struct TagEdits {
     pub set: Vec<(String, String)>,
     pub remove: Vec<String>,
-    /// By a player's old name: the new one.
+    /// Maps a player's old name to the new one.
     pub rename: HashMap<Vec<u8>, String>,
     pub derive: Vec<(String, Field)>,
 }
 
-/// An option that may find nothing to edit, by the name that it is about.
+/// An option that may find nothing to edit, identified by the tag or player that it names.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum EditOption {
     Remove(String),
@@ -56,7 +56,7 @@ impl TagEdits {
             || self.derive.iter().any(|(_, field)| is_new_text(&facts.value(field).to_bytes()))
     }
 
-    /// The edits that need no field: settings, removals and new names.
+    /// The edits that need no field's value: setting tags, removing tags and renaming players.
     pub(super) fn literal(&self, game: &GameView<'_>, matched: &mut BTreeSet<EditOption>) -> Vec<Edit> {
         let mut values: Vec<(&str, Vec<u8>)> = Vec::new();
         for side in [KnownTag::White, KnownTag::Black] {
@@ -71,7 +71,8 @@ impl TagEdits {
         edit_tags(game, &values, &self.remove)
     }
 
-    /// A tag stays as it is if its field has no value, or needs moves that do not replay.
+    /// The edits that derive tags from fields. A tag stays as it is if its field has no value, or depends on moves that
+    /// cannot be replayed.
     pub(super) fn derived(&self, facts: &GameFacts<'_>, matched: &mut BTreeSet<EditOption>) -> Vec<Edit> {
         let is_reliable = |field: &Field| {
             field.depth() == Depth::Skim || facts.game.is_legal() || *field == Field::Computed(Computed::Status)
@@ -79,12 +80,14 @@ impl TagEdits {
         let mut values = Vec::new();
         for (name, field) in self.derive.iter().filter(|(_, field)| is_reliable(field)) {
             let value = facts.value(field);
-            let (text, game) = (value.to_bytes(), &facts.game);
+            let text = value.to_bytes();
+            let game = &facts.game;
             if value == Value::Missing || name.eq_ignore_ascii_case("Result") && GameResult::from_tag(&text).is_none() {
                 continue;
             }
             matched.insert(EditOption::Derive(name.clone()));
-            // A Result tag that merely stays must not overrule its marker.
+            // An unchanged value is skipped, so that an unchanged Result tag does not overwrite the result after the
+            // moves.
             if game.header.find(game.text, name.as_bytes()).is_none_or(|tag| tag.unescaped(game.text) != text) {
                 values.push((name.as_str(), text.into_owned()));
             }
@@ -93,9 +96,11 @@ impl TagEdits {
     }
 }
 
-/// Gives tags their values, of which the last of a name counts, and removes those that get none.
+/// Makes the edits that set `values` and remove the tags in `removed`. If a name has several values, the last wins. A
+/// tag that gets a value is not removed.
 pub(super) fn edit_tags(game: &GameView<'_>, values: &[(&str, Vec<u8>)], removed: &[String]) -> Vec<Edit> {
-    let (text, tags) = (game.text, &game.header.tags);
+    let text = game.text;
+    let tags = &game.header.tags;
     let last_of = |name: &[u8]| values.iter().rposition(|(own, _)| own.as_bytes().eq_ignore_ascii_case(name));
     let is_removed = |tag: &Tag| {
         let name = tag.name.of(text);
@@ -124,7 +129,7 @@ pub(super) fn edit_tags(game: &GameView<'_>, values: &[(&str, Vec<u8>)], removed
         });
     }
 
-    // The marker follows the tag, or the two would disagree.
+    // The result after the moves changes with the Result tag, so that the two agree.
     let result = last_of(b"Result").and_then(|index| GameResult::from_tag(&values[index].1));
     if let (Some(outcome), Closing::Marker(marked, span)) = (result, game.closing) {
         edits.extend((outcome.marker() != marked.marker()).then(|| Edit::replace(span, outcome.marker())));
@@ -138,7 +143,7 @@ fn tag_text(name: &[u8], value: &[u8]) -> Vec<u8> {
     text
 }
 
-/// A tag, with the spaces and the one line end after it.
+/// The span of a tag, with the spaces and one line end after it.
 fn with_line_end(text: &[u8], tag: Span) -> Span {
     let spaces = text[tag.end..].iter().take_while(|&&byte| is_space(byte) && byte != b'\n').count();
     Span::new(tag.start, tag.end + spaces + usize::from(text.get(tag.end + spaces) == Some(&b'\n')))

@@ -5,18 +5,20 @@ use crate::finding::Edit;
 use crate::pgn::replay::GameView;
 use crate::pgn::syntax::{Kind, Token};
 
-/// What a game's words show of its language.
+/// The edits that translate a game, and counts that show whether it really is in the given language.
 pub(super) struct Translation {
     pub edits: Vec<Edit>,
-    /// The moves that English has no reading of.
+    /// The number of moves that cannot be read as English.
     pub foreign_moves: usize,
-    /// The words like moves that the language has no reading of.
+    /// The number of words that look like moves, but cannot be read in the given language.
     pub other_moves: usize,
 }
 
 pub(super) fn into_english(game: &GameView<'_>, language: &Language) -> Translation {
-    let (mut lexer, mut edits) = (game.lexer(language), Vec::new());
-    let (mut foreign_moves, mut other_moves) = (0, 0);
+    let mut lexer = game.lexer(language);
+    let mut edits = Vec::new();
+    let mut foreign_moves = 0;
+    let mut other_moves = 0;
     loop {
         let Token { kind, span } = lexer.next();
         let word = span.of(game.text);
@@ -41,7 +43,7 @@ pub(super) fn into_english(game: &GameView<'_>, language: &Language) -> Translat
     Translation { edits, foreign_moves, other_moves }
 }
 
-/// A word that is no move but starts like a piece's, with the English letter.
+/// Translates the piece letter of a word that is not a move but starts like one.
 fn mistyped_move(word: &[u8], language: &Language) -> Option<Vec<u8>> {
     let (rest, role) = language.role(word).ok()?;
     let squares = without_signs(rest);

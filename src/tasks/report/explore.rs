@@ -22,11 +22,11 @@ pub(crate) struct ExploreReport<'a> {
     viewpoint: Viewpoint,
     /// The moves that lead to the root.
     approach: &'a History,
-    /// The person whose games these are, with their colour if any game was selected.
+    /// The player whose games these are, and the colour that they had, which is known only if a game was selected.
     player: Option<(&'a str, Option<Color>)>,
 }
 
-/// Each first branch, with those that continue it.
+/// Splits the branches into subtrees: each branch at the top level, with the branches that continue it.
 fn subtrees(branches: &[Branch]) -> impl Iterator<Item = (Branch, &[Branch])> {
     let depth = branches.first().map_or(0, |first| first.depth);
     branches.chunk_by(move |_, next| next.depth > depth).map(|subtree| (subtree[0], &subtree[1..]))
@@ -39,7 +39,7 @@ struct JsonNode<'a> {
     position: Position,
     branch: Option<Branch>,
     next: &'a [Branch],
-    /// The last that is named up to the position.
+    /// The last named opening on the way to `position`.
     opening: Option<Opening>,
 }
 
@@ -84,7 +84,7 @@ fn named_json(NamedGame { file, number, heading }: &NamedGame) -> Value {
     json!({ "file": file, "game": number, "title": heading.title, "occasion": heading.occasion })
 }
 
-/// What a move adds to the name that its line had.
+/// The part of the opening's name that a move adds to the name that its line already had.
 fn new_name(before: Option<Opening>, after: Option<Opening>) -> &'static str {
     let Some(name) = after.map(Opening::name).filter(|&name| Some(name) != before.map(Opening::name)) else {
         return "";
@@ -108,7 +108,7 @@ impl<'a> ExploreReport<'a> {
         opening_of(self.approach, &self.explorer.root)
     }
 
-    /// Each branch with the position that it is played in, and the last opening named up to there.
+    /// Each branch with the position that it is played in, and the last named opening on the way to that position.
     fn placed_branches(&self) -> impl Iterator<Item = (Branch, Position, Option<Opening>)> {
         let mut path = vec![(self.explorer.root, self.opening())];
         self.branches.iter().map(move |&branch| {
@@ -130,8 +130,8 @@ impl<'a> ExploreReport<'a> {
         }
     }
 
-    /// A row for each move. `line` spells it, given the moves from the root, its own the last; and `opening`
-    /// names it, given the openings before and after it.
+    /// Builds a table with a row for each move. `line` makes the row's label from the moves since the root, which end
+    /// with the row's own move. `opening` chooses the name to show, given the openings before and after the move.
     fn rows(
         &self,
         line: fn(&[String]) -> String,
@@ -157,7 +157,7 @@ impl<'a> ExploreReport<'a> {
         )
     }
 
-    /// Each row holds its whole line and name, so that the table can be sorted.
+    /// The table for export. Each row holds its whole line and the opening's full name, so that the rows can be sorted.
     pub fn table(&self) -> Table<'_> {
         self.rows(|path| path.join(" "), |before, after| after.or(before).map_or("", Opening::name))
     }
@@ -165,7 +165,8 @@ impl<'a> ExploreReport<'a> {
     pub fn page(&self) -> Page<'_> {
         // A browser would collapse ordinary spaces.
         let table = self.rows(|path| "\u{a0}\u{a0}".repeat(path.len() - 1) + &path[path.len() - 1], new_name);
-        let (root, games) = (&self.explorer.root, self.tree.reached.games);
+        let root = &self.explorer.root;
+        let games = self.tree.reached.games;
         let whose = match self.player {
             Some((player, Some(color))) => format!(" of {player} as {color}"),
             Some((player, None)) => format!(" of {player}"),
@@ -224,7 +225,7 @@ impl<'a> ExploreReport<'a> {
         whole
     }
 
-    /// The moves that lead to the root are in it too, so that an engine gets there.
+    /// The tree as an opening book. The book includes the moves that lead to the root, so that an engine can get there.
     pub fn book(&self) -> Book {
         let approach = self.approach.positions().filter_map(|(from, played)| Some((from, played?, self.tree.reached)));
         let tree = self.placed_branches().map(|(branch, from, _)| (from, branch.played, self.tree.score_of(branch)));
@@ -244,7 +245,8 @@ impl<'a> ExploreReport<'a> {
         // The nodes from the root to the branch last added.
         let mut path = vec![approach.moves().try_fold(NodeId::ROOT, |_, played| game.push(played))?];
         for &branch in &self.branches {
-            let (depth, score) = (usize::from(branch.depth), self.tree.score_of(branch));
+            let depth = usize::from(branch.depth);
+            let score = self.tree.score_of(branch);
             let [wins, draws, losses] = score.split(self.viewpoint);
             let node = game.add_move(path[depth], branch.played)?;
             game.add_comment(node, &format!("{}: +{wins} ={draws} -{losses}", counted(score.games, "game")))?;

@@ -12,7 +12,7 @@ use crate::chess::rules::Color;
 use crate::finding::listed;
 use crate::query::{Computed, Field, FieldType, GameFacts, Value, natural_key, thousandths};
 
-/// A value for each field.
+/// The key of a group, which has one value for each field that the games are grouped by.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct GroupKey(Vec<Part>);
 
@@ -20,7 +20,7 @@ pub(crate) struct GroupKey(Vec<Part>);
 enum Part {
     Bool(bool),
     Thousandths(i128),
-    /// As it was read, since texts that are not UTF-8 may differ and yet look alike.
+    /// The text is kept as bytes, since two texts that are not UTF-8 may differ and yet look alike once decoded.
     Text(Vec<u8>),
     Missing,
 }
@@ -38,7 +38,8 @@ impl Part {
 }
 
 impl GroupKey {
-    /// The groups that a game falls in: one for each item of a list. By `player`, each comes with its side.
+    /// The groups that a game falls in. A field that is a list gives one group for each item. When games are grouped by
+    /// `player`, both players get a group, and each key comes with that player's colour.
     pub fn all_of(fields: &[Field], facts: &GameFacts<'_>) -> impl Iterator<Item = (Self, Option<Color>)> {
         let by_player = fields.iter().any(Field::is_player);
         let sides = if by_player { &[Some(Color::White), Some(Color::Black)][..] } else { &[None] };
@@ -61,7 +62,7 @@ impl GroupKey {
         })
     }
 
-    /// The value itself for one field, and an array for several.
+    /// The key as JSON: a single value if there is one field, and an array if there are several.
     pub(super) fn json(&self) -> serde_json::Value {
         let mut parts: Vec<serde_json::Value> = self
             .0
@@ -76,7 +77,7 @@ impl GroupKey {
         if parts.len() == 1 { parts.remove(0) } else { parts.into() }
     }
 
-    /// Each value as text, with `missing` for none.
+    /// Each value as text. `missing` stands in for a value that is absent.
     pub fn labels(&self, missing: &str) -> impl Iterator<Item = String> {
         self.0.iter().map(move |part| match part {
             Part::Bool(truth) => truth.to_string(),
@@ -86,7 +87,7 @@ impl GroupKey {
         })
     }
 
-    /// For sorting as people sort, with numbers and rounds in order.
+    /// A key for natural sorting, which puts numbers and rounds in numerical order.
     pub(super) fn natural(&self) -> impl Ord + use<> {
         let rank = |part: &Part| {
             let Part::Text(text) = part else { return Err(part.clone()) };
@@ -98,7 +99,7 @@ impl GroupKey {
     }
 }
 
-/// A whole number where it can be.
+/// Turns a count of half points into points, as a JSON integer where possible.
 pub(super) fn in_halves(halves: i64) -> serde_json::Value {
     in_thousandths(500 * i128::from(halves))
 }
@@ -109,9 +110,9 @@ fn in_thousandths(count: i128) -> serde_json::Value {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum GroupOrder {
-    /// The most first.
+    /// The group with the most games comes first.
     Games,
-    /// The best first.
+    /// The group with the best score comes first.
     Score,
     Key,
 }
@@ -120,7 +121,8 @@ pub(crate) enum GroupOrder {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Grouping<'a> {
     pub by: &'a [Field],
-    /// Without one, by key where the first field has an order, else by games.
+    /// If no order is given, groups are sorted by their number of games when the first field is text, and otherwise by
+    /// key.
     pub order: Option<GroupOrder>,
     pub least_games: u64,
 }
@@ -165,7 +167,8 @@ impl Groups {
     }
 
     pub(super) fn table<'a>(&'a self, grouping: Grouping<'_>, viewpoint: Viewpoint, missing: &'a str) -> Table<'a> {
-        let (groups, names) = (self.sorted(grouping, viewpoint), || grouping.by.iter().map(Field::name));
+        let groups = self.sorted(grouping, viewpoint);
+        let names = || grouping.by.iter().map(Field::name);
         let rows =
             move || groups.clone().into_iter().map(move |(key, score)| score.row(viewpoint, key.labels(missing)));
         Table::new(names().chain(Score::headings(viewpoint)), rows).titled(format!("By {}", listed(names(), "and")))

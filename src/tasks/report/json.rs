@@ -11,7 +11,7 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
     }
 }
 
-/// An object, with `groups` as one more key if there are any.
+/// A JSON object, with an extra `groups` key if the report is grouped.
 #[derive(Serialize)]
 pub(super) struct WithGroups<T, G> {
     #[serde(flatten)]

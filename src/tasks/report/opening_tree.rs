@@ -14,33 +14,35 @@ use crate::pgn::syntax::GameResult;
 use crate::presentation::game_display::Heading;
 use crate::query::{GameFacts, Lines, PlaceInFile};
 
+/// The settings with which an opening tree is built.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Explorer {
     pub root: Position,
-    /// In plies.
+    /// How far the tree goes beyond the root, in plies.
     pub depth: u8,
     pub min_games: u64,
     pub lines: Lines,
-    /// The one colour whose games of `--player` count, and whose moves go into a book.
+    /// Restricts the tree to the games in which `--player` had this colour, and a book to this colour's moves.
     pub side: Option<Color>,
-    /// Positions are told apart by their placement and turn alone, as `--position` does.
+    /// Whether positions are compared only by their pieces and the side to move, as `--position` compares them.
     pub ignores_rights: bool,
-    /// The tree is for a book, which needs the moves after a repetition, and has its own idea of one position.
+    /// Whether the tree is for an opening book. A book also needs the moves played after a repetition, and it
+    /// identifies positions by [`Position::key`].
     pub is_book: bool,
 }
 
-/// A tree for each colour that `--player` has, since the two must never be pooled. Without a player, all
-/// games are in White's.
+/// A tree for each colour that `--player` had, since games as White and as Black must never be pooled. If no player is
+/// given, all games go into White's tree.
 #[derive(Debug, Default)]
 pub(crate) struct OpeningTrees([OpeningTree; 2]);
 
 impl OpeningTrees {
-    /// `number_base` is what the numbers of the other's games lack.
+    /// Adds the games of `other`, whose game numbers must be raised by `number_base`.
     pub fn merge(&mut self, other: Self, number_base: u64) {
         self.0.iter_mut().zip(other.0).for_each(|(own, other)| own.merge(other, number_base));
     }
 
-    /// The trees that any game was selected for, or else one that is empty.
+    /// The trees for which a game was selected, each with its colour. If there are none, this gives one empty tree.
     pub fn by_color(&self) -> Vec<(Option<Color>, &OpeningTree)> {
         let trees = Color::ALL.into_iter().map(Some).zip(&self.0);
         let used = Vec::from_iter(trees.filter(|(_, tree)| tree.has_selected_game));
@@ -48,7 +50,7 @@ impl OpeningTrees {
     }
 }
 
-/// A move from a position, which is known by its hash. In halves, so that nothing is padded.
+/// The hash of a position, and a move played from it. The hash is stored as two halves to avoid padding.
 type Edge = ([u32; 2], Move);
 
 impl Explorer {
@@ -72,7 +74,7 @@ impl Explorer {
     }
 }
 
-/// The games that played a step. Past the first few moves, nearly every step has just one.
+/// The games that played an edge's move. Past the first few moves, nearly every edge has just one game.
 #[derive(Debug, Clone, Copy)]
 enum Games {
     One(OneGame),
@@ -84,22 +86,22 @@ enum Games {
 struct OneGame {
     outcome: GameResult,
     side: Option<Color>,
-    /// The mover's, or 0.
+    /// The rating of the player who made the move, or 0 if it is unknown.
     rating: u16,
-    /// Or 0.
+    /// The year of the game, or 0 if it is unknown.
     year: u16,
 }
 
 /// What is known of the games that played a move.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Tally {
+pub(super) struct BranchTally {
     pub score: Score,
     rating_sum: u64,
     rated: u64,
     last_year: u16,
 }
 
-impl Tally {
+impl BranchTally {
     fn of(OneGame { outcome, side, rating, year }: OneGame) -> Self {
         let score = Score::of(outcome, side);
         Self { score, rating_sum: rating.into(), rated: (rating > 0).into(), last_year: year }
@@ -112,7 +114,7 @@ impl Tally {
         self.last_year = self.last_year.max(other.last_year);
     }
 
-    /// Of those who played the move.
+    /// The mean rating of the players who made the move.
     pub fn mean_rating(self) -> Option<u64> {
         (2 * self.rating_sum + self.rated).checked_div(2 * self.rated)
     }
@@ -122,7 +124,7 @@ impl Tally {
     }
 }
 
-/// The games that reach the root are named if there are no more than this.
+/// The report lists the games that reach the root, provided that there are no more than this many.
 const MAX_NAMED: usize = 5;
 
 #[derive(Debug, Clone)]
@@ -136,18 +138,18 @@ pub(super) struct NamedGame {
 pub(crate) struct OpeningTree {
     /// The games that reach the root.
     pub(super) reached: Score,
-    steps: HashMap<Edge, Games>,
-    tallies: Vec<Tally>,
+    edges: HashMap<Edge, Games>,
+    tallies: Vec<BranchTally>,
     /// The first games that reach the root.
     named: Vec<NamedGame>,
     /// Whether any game was looked at for this tree, even one that does not reach the root.
     has_selected_game: bool,
 }
 
-/// A move of the tree. Each is followed by those that continue it, most played first.
+/// A move of the tree. In a list of branches, each is followed by the branches that continue it, most played first.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Branch {
-    /// The plies from the root to the position that it is played in.
+    /// The number of plies from the root to the position in which the move is played.
     pub depth: u8,
     pub played: Move,
     games: Games,
@@ -157,26 +159,26 @@ impl OpeningTree {
     fn merge(&mut self, other: Self, number_base: u64) {
         self.has_selected_game |= other.has_selected_game;
         self.reached += other.reached;
-        for (&step, &games) in &other.steps {
-            self.add(step, games, other.tally(games));
+        for (&edge, &games) in &other.edges {
+            self.add(edge, games, other.tally(games));
         }
         let named = other.named.into_iter().map(|game| NamedGame { number: number_base + game.number, ..game });
         self.named.extend(named.take(MAX_NAMED - self.named.len()));
     }
 
-    /// All the games that reach the root, or none.
+    /// All the games that reach the root, or none if there are too many to list.
     pub(super) fn named_games(&self) -> &[NamedGame] {
         if self.reached.games > MAX_NAMED as u64 { &[] } else { &self.named }
     }
 
-    fn tally(&self, games: Games) -> Tally {
+    fn tally(&self, games: Games) -> BranchTally {
         match games {
-            Games::One(game) => Tally::of(game),
+            Games::One(game) => BranchTally::of(game),
             Games::Several(index) => self.tallies[index as usize],
         }
     }
 
-    pub(super) fn tally_of(&self, branch: Branch) -> Tally {
+    pub(super) fn tally_of(&self, branch: Branch) -> BranchTally {
         self.tally(branch.games)
     }
 
@@ -184,36 +186,37 @@ impl OpeningTree {
         self.tally_of(branch).score
     }
 
-    /// `tally` is that of `games`, which may be another tree's.
-    fn add(&mut self, step: Edge, games: Games, mut tally: Tally) {
-        match (self.steps.get(&step).copied(), games) {
-            (None, Games::One(_)) => _ = self.steps.insert(step, games),
+    /// Adds games to an edge. The caller passes their tally too, because `games` may be an index into another tree.
+    fn add(&mut self, edge: Edge, games: Games, mut tally: BranchTally) {
+        match (self.edges.get(&edge).copied(), games) {
+            (None, Games::One(_)) => _ = self.edges.insert(edge, games),
             (Some(Games::Several(index)), _) => self.tallies[index as usize].add(tally),
             (earlier, _) => {
                 earlier.into_iter().for_each(|earlier| tally.add(self.tally(earlier)));
-                self.steps.insert(step, Games::Several(self.tallies.len() as u32));
+                self.edges.insert(edge, Games::Several(self.tallies.len() as u32));
                 self.tallies.push(tally);
             }
         }
     }
 }
 
-/// The way from the start of a game to the position that is being looked at, in any line.
-struct Path<'a> {
+/// Follows a game's lines and collects the edges that the game adds to the tree.
+struct EdgeCollector<'a> {
     explorer: &'a Explorer,
-    /// Where it first reaches the root.
+    /// The ply at which the current line first reaches the root.
     root_ply: Option<usize>,
-    /// Of its positions from the root on.
+    /// The keys of the current line's positions, from the root on.
     keys: Vec<[u32; 2]>,
     has_reached: bool,
-    /// Each with its mover.
-    steps: Vec<(Edge, Color)>,
+    /// The edges collected so far, each with the side that made the move.
+    edges: Vec<(Edge, Color)>,
 }
 
-impl Path<'_> {
-    /// Takes a position in the order of the text, and says whether its line is still within the depth.
+impl EdgeCollector<'_> {
+    /// Visits the next position in the order of the movetext. Returns whether its line is still within the tree's
+    /// depth.
     fn visit(&mut self, position: &Position, ply: usize, played: Option<Move>) -> bool {
-        // A root at this ply or later was in a line that has been left.
+        // If the root was found at this ply or later, that was in a line that the walk has since left.
         self.root_ply =
             self.root_ply.filter(|&root| root < ply).or_else(|| self.explorer.is_root(position).then_some(ply));
         let Some(depth) = self.root_ply.map(|root| ply - root) else { return true };
@@ -224,9 +227,9 @@ impl Path<'_> {
         let key = self.explorer.key(position);
         self.keys.truncate(depth);
         if let Some(played) = played.filter(|played| !played.is_null()) {
-            let step = ((key, played), position.turn());
-            if !self.keys.contains(&key) || self.explorer.is_book && !self.steps.contains(&step) {
-                self.steps.push(step);
+            let edge = ((key, played), position.turn());
+            if !self.keys.contains(&key) || self.explorer.is_book && !self.edges.contains(&edge) {
+                self.edges.push(edge);
             }
         }
         self.keys.push(key);
@@ -235,7 +238,8 @@ impl Path<'_> {
 }
 
 impl Explorer {
-    /// Counts a game once for each move that it plays on its first visit to a position.
+    /// Adds a game to the tree. If the game repeats a position, only the move from the first visit counts, except in a
+    /// book.
     pub fn add(&self, trees: &mut OpeningTrees, facts: &GameFacts<'_>) {
         let game = &facts.game;
         let has_player = !facts.players.is_empty();
@@ -248,25 +252,26 @@ impl Explorer {
         }
         let tree = &mut trees.0[side.unwrap_or(Color::White) as usize];
         tree.has_selected_game = true;
-        let mut path = Path { explorer: self, root_ply: None, keys: Vec::new(), has_reached: false, steps: Vec::new() };
+        let mut collector =
+            EdgeCollector { explorer: self, root_ply: None, keys: Vec::new(), has_reached: false, edges: Vec::new() };
         if self.lines == Lines::All {
-            path.visit(game.history.start(), 0, None);
+            collector.visit(game.history.start(), 0, None);
             for Visit { item, position, ply } in game.movetext.walk(game.history.start()) {
                 if let Item::Move(played) = item {
-                    path.visit(&position, ply, Some(played));
-                    path.has_reached |= self.is_root(&position.after(played));
+                    collector.visit(&position, ply, Some(played));
+                    collector.has_reached |= self.is_root(&position.after(played));
                 }
             }
             let mut seen = HashSet::default();
-            path.steps.retain(|step| seen.insert(*step));
+            collector.edges.retain(|edge| seen.insert(*edge));
         } else {
             for (ply, (position, played)) in game.history.positions().enumerate() {
-                if !path.visit(&position, ply, played) {
+                if !collector.visit(&position, ply, played) {
                     break;
                 }
             }
         }
-        let Path { has_reached, steps, .. } = path;
+        let EdgeCollector { has_reached, edges, .. } = collector;
         if !has_reached {
             return;
         }
@@ -279,8 +284,8 @@ impl Explorer {
             let PlaceInFile { file, number, .. } = facts.place_in_file;
             tree.named.push(NamedGame { file: file.to_owned(), number, heading: Heading::of_view(game) });
         }
-        for (step, mover) in steps {
-            tree.add(step, Games::One(by_mover[mover as usize]), Tally::of(by_mover[mover as usize]));
+        for (edge, mover) in edges {
+            tree.add(edge, Games::One(by_mover[mover as usize]), BranchTally::of(by_mover[mover as usize]));
         }
     }
 
@@ -290,7 +295,8 @@ impl Explorer {
         branches
     }
 
-    /// A position that several lines reach is continued under the first, unless a later has more depth left.
+    /// Appends the branches from a position, depth first. If several lines transpose into one position, only the first
+    /// is continued, unless a later line gets there in fewer plies.
     fn grow(
         &self,
         tree: &OpeningTree,
@@ -304,7 +310,7 @@ impl Explorer {
             return;
         }
         grown.insert(key, depth);
-        let branch = |played| Some(Branch { depth, played, games: *tree.steps.get(&(key, played))? });
+        let branch = |played| Some(Branch { depth, played, games: *tree.edges.get(&(key, played))? });
         let mut next: Vec<Branch> = from.legal_moves().into_iter().filter_map(branch).collect();
         next.retain(|&branch| tree.score_of(branch).games >= self.min_games);
         next.sort_by_cached_key(|&branch| (Reverse(tree.score_of(branch).games), san(from, branch.played)));

@@ -15,18 +15,18 @@ pub(crate) struct Page<'a> {
 }
 
 pub(crate) enum Section<'a> {
-    /// Only a browser shows it.
+    /// A diagram, which only the web page shows.
     Board(Diagram),
     Chart(Chart),
     Table(Table<'a>),
 }
 
-/// Labelled bars.
+/// A bar chart.
 #[derive(Debug, Clone)]
 pub(crate) struct Chart {
     pub title: String,
     pub bars: Vec<(String, u64)>,
-    /// What the counts are shares of.
+    /// The total from which each bar's percentage is calculated.
     pub total: u64,
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct Table<'a> {
 
 enum Rows<'a> {
     Held(Vec<ReportRow>),
-    /// Made each time that they are gone through, since there may be millions.
+    /// The rows are generated anew for each pass over the table, since there may be millions.
     Made(Box<dyn Fn() -> Box<dyn Iterator<Item = ReportRow> + 'a> + 'a>),
 }
 
@@ -61,12 +61,12 @@ impl FromIterator<Cell> for ReportRow {
 pub(crate) enum Cell {
     Text(String),
     Count(u64),
-    /// Already formatted.
+    /// A number that is already formatted.
     Number(String),
 }
 
 impl Cell {
-    /// As a person reads it.
+    /// The cell's text as it is shown to a person.
     pub fn shown(&self) -> Cow<'_, str> {
         match self {
             Self::Text(text) | Self::Number(text) => shown(text),
@@ -89,7 +89,8 @@ impl<'a> Table<'a> {
         headings: impl IntoIterator<Item = impl Into<String>>,
         rows: impl IntoIterator<Item = ReportRow>,
     ) -> Self {
-        let (headings, rows) = (headings.into_iter().map(Into::into).collect(), Rows::Held(rows.into_iter().collect()));
+        let headings = headings.into_iter().map(Into::into).collect();
+        let rows = Rows::Held(rows.into_iter().collect());
         Self { title: String::new(), headings, notes: Vec::new(), rows }
     }
 
@@ -128,7 +129,7 @@ impl<'a> Table<'a> {
                 Cell::Text(text) | Cell::Number(text) => csv_cell(text.into()).into_owned(),
                 Cell::Count(count) => count.to_string(),
             });
-            // A closed pipe must still be known as one.
+            // The I/O error is passed on unwrapped, so that the caller can still recognise a closed pipe.
             writer.write_record(spelt).map_err(|error| match error.into_kind() {
                 csv::ErrorKind::Io(error) => error,
                 other => io::Error::other(format!("{other:?}")),
@@ -141,7 +142,7 @@ impl<'a> Table<'a> {
     }
 }
 
-/// `54.2%`, or nothing if there is no whole.
+/// A percentage such as `54.2%`, or an empty string if `whole` is 0.
 pub(crate) fn percent(part: u64, whole: u64) -> String {
     if whole == 0 { String::new() } else { format!("{:.1}%", 100.0 * part as f64 / whole as f64) }
 }

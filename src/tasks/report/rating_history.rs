@@ -1,16 +1,15 @@
-//! One player's rating over time. Servers keep a rating for each speed, so those stay apart.
+//! One player's rating over time. Servers keep a separate rating for each speed, so speeds are never mixed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::page::ReportRow;
 use super::{Cell, Table};
-use crate::pgn::syntax::Date;
-use crate::pgn::syntax::SPEEDS;
+use crate::pgn::syntax::{Date, SPEEDS};
 
-/// The sum of some ratings, and their number.
+/// The sum of some ratings, and how many there are.
 type Sum = (u64, u64);
 
-/// By year, month and speed.
+/// A player's ratings, summed by year, month and speed.
 #[derive(Debug, Default)]
 pub(super) struct RatingHistory(BTreeMap<(u16, Option<u16>, Option<usize>), Sum>);
 
@@ -27,7 +26,8 @@ impl RatingHistory {
         other.0.into_iter().for_each(|(key, sum)| add(self.0.entry(key).or_default(), sum));
     }
 
-    /// The mean for each month, or for each year or run of years if that would take more than `most` rows.
+    /// A table of the mean rating in each month. If that would take more than `most` rows, or a month is unknown, each
+    /// row covers one or more years instead.
     pub fn table<'t>(&self, most: usize) -> Table<'t> {
         let months = BTreeSet::from_iter(self.0.keys().map(|&(year, month, _)| (year, month)));
         let is_monthly = months.len() <= most && months.iter().all(|(_, month)| month.is_some());

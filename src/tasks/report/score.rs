@@ -1,3 +1,5 @@
+//! The wins, draws and losses of a set of games.
+
 use serde_json::{Map, Value};
 
 use super::Cell;
@@ -5,7 +7,7 @@ use super::page::{ReportRow, percent};
 use crate::chess::rules::Color;
 use crate::pgn::syntax::GameResult;
 
-/// How some games went, by colour and from one player's side.
+/// The results of some games, counted both by colour and from one player's point of view.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Score {
     pub games: u64,
@@ -24,7 +26,7 @@ pub(super) enum Viewpoint {
 }
 
 impl Score {
-    /// One game, seen from `side` if there is one.
+    /// The score of one game. `side` is the player's colour, if the report is about a player.
     #[inline]
     pub fn of(outcome: GameResult, side: Option<Color>) -> Self {
         let own = side.and_then(|side| outcome.half_points(side));
@@ -55,7 +57,7 @@ impl Score {
         }
     }
 
-    /// The cells that say whose games these are, and then those under [`Self::headings`].
+    /// A table row: first `names`, which say whose games these are, and then the cells under [`Self::headings`].
     pub(super) fn row(self, viewpoint: Viewpoint, names: impl IntoIterator<Item = String>) -> ReportRow {
         let split @ [wins, draws, losses] = self.split(viewpoint);
         let score = Cell::Number(percent(2 * wins + draws, 2 * (wins + draws + losses)));
@@ -73,7 +75,7 @@ impl Score {
         by_color.into_iter().chain(by_player.into_iter().filter(move |_| viewpoint == Viewpoint::Player))
     }
 
-    /// `entries`, and then the counts.
+    /// A JSON object that holds `entries` and then the counts.
     pub(super) fn json<'a>(self, viewpoint: Viewpoint, entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
         let counts = self.counts(viewpoint).map(|(key, count)| (key, count.into()));
         Map::from_iter(entries.into_iter().chain(counts).map(|(key, value)| (key.to_owned(), value))).into()

@@ -15,7 +15,7 @@ pub(super) const PLIES_PER_BAND: usize = 20;
 pub(super) const FIRST_YEAR: usize = 1400;
 pub(super) const POINTS_PER_BAND: usize = 100;
 
-/// Counts in fixed bands, of which the last takes all that is beyond.
+/// A histogram with a fixed number of bands. The last band also counts everything beyond it.
 #[derive(Debug, Clone)]
 pub(super) struct Bands<const N: usize>(pub [u64; N]);
 
@@ -62,20 +62,20 @@ impl Ratings {
     }
 }
 
-/// What stays the same size however many games there are.
+/// The statistics whose size does not grow with the number of games.
 #[derive(Debug, Default)]
 pub(super) struct Counts {
     pub plies: u64,
     pub results: Bands<{ GameResult::ALL.len() }>,
     pub endings: Bands<{ Ending::ALL.len() }>,
     pub speeds: Bands<{ SPEEDS.len() }>,
-    /// Of games that could be replayed.
+    /// The lengths of the games that could be replayed.
     pub lengths: Bands<16>,
-    /// Of each side in each game.
+    /// The ratings of both sides in every game.
     pub ratings: Ratings,
-    /// Of those who met `--player`.
+    /// The ratings of `--player`'s opponents.
     pub opponents_ratings: Ratings,
-    /// From [`FIRST_YEAR`].
+    /// The number of games in each year, starting at [`FIRST_YEAR`].
     pub years: Bands<720>,
     pub dates: Option<(Date, Date)>,
     /// `--player`'s games with each colour.
@@ -86,12 +86,13 @@ pub(super) struct Counts {
     pub rating_history: RatingHistory,
 }
 
-/// One worker's share.
+/// The statistics that one worker has gathered, to be merged into [`Stats`].
 #[derive(Debug, Default)]
 pub(crate) struct StatsBatch {
     counts: Counts,
-    /// Names end to end, each with where it ends and its game. Few recur within a chunk, so a map would not pay.
+    /// The players' names, joined end to end. Few names recur within a chunk, so a map would not be worth its cost.
     names: Vec<u8>,
+    /// For each name: where it ends in `names`, the game's result, and the side for which that result is scored.
     appearances: Vec<(usize, GameResult, Color)>,
     groups: Groups,
     pub other_spellings: NearNames,
@@ -99,10 +100,10 @@ pub(crate) struct StatsBatch {
 
 #[derive(Debug, Default)]
 pub(crate) struct Stats {
-    /// Names in games that were left out, which may be `--player`'s too.
+    /// Names in the games that were left out which may be other spellings of `--player`.
     pub other_spellings: NearNames,
     pub(super) counts: Counts,
-    /// With `--player`, the opponents, scored from that player's side.
+    /// Each player's score. With `--player`, this holds that player's score against each opponent instead.
     pub(super) players: HashMap<Box<[u8]>, Score>,
     pub(super) groups: Groups,
 }
@@ -115,8 +116,10 @@ impl Counts {
 
 impl StatsBatch {
     pub fn add(&mut self, facts: &GameFacts<'_>, by: &[Field]) {
-        let (counts, game) = (&mut self.counts, &facts.game);
-        let (outcome, side) = (facts.scored_result(), facts.side());
+        let counts = &mut self.counts;
+        let game = &facts.game;
+        let outcome = facts.scored_result();
+        let side = facts.side();
         let score = Score::of(outcome, side);
         counts.plies += game.history.len() as u64;
         counts.results.add(GameResult::ALL.iter().position(|&known| known == outcome).unwrap_or(0));
@@ -155,7 +158,8 @@ impl StatsBatch {
 
 impl Stats {
     pub fn merge(&mut self, batch: StatsBatch) {
-        let (own, other) = (&mut self.counts, batch.counts);
+        let own = &mut self.counts;
+        let other = batch.counts;
         own.plies += other.plies;
         own.opponents_ratings.merge(&other.opponents_ratings);
         own.results.merge(&other.results);
@@ -177,7 +181,8 @@ impl Stats {
 
         let mut start = 0;
         for (end, outcome, side) in batch.appearances {
-            let (name, score) = (&batch.names[start..end], Score::of(outcome, Some(side)));
+            let name = &batch.names[start..end];
+            let score = Score::of(outcome, Some(side));
             match self.players.get_mut(name) {
                 Some(total) => *total += score,
                 None => _ = self.players.insert(name.into(), score),

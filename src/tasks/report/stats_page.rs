@@ -12,10 +12,10 @@ use super::stats::{FIRST_YEAR, PLIES_PER_BAND, POINTS_PER_BAND};
 use super::{Cell, Chart, Grouping, Page, Section, Stats, Table};
 use crate::chess::rules::{Color, Ending};
 use crate::finding::{counted, grouped};
-use crate::pgn::syntax::SPEEDS;
-use crate::pgn::syntax::{Date, GameResult};
+use crate::pgn::syntax::{Date, GameResult, SPEEDS};
 use crate::query::Field;
 
+/// How many games had each status.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Statuses {
     pub valid: u64,
@@ -31,10 +31,10 @@ pub(crate) struct StatsReport<'a> {
     pub player: &'a [String],
 }
 
-/// How many openings and players JSON lists.
+/// How many openings and players the JSON report lists.
 const JSON_LEADERS: usize = 20;
 
-/// The `most` largest, in a fixed order.
+/// The `most` entries with the most games. Ties are broken by name, so that the order is always the same.
 fn leaders<'a>(scores: impl Iterator<Item = (&'a [u8], Score)>, most: usize) -> Vec<(String, Score)> {
     let mut all: Vec<_> = scores.collect();
     let rank = |&(name, score): &(&'a [u8], Score)| (Reverse(score.games), name);
@@ -55,7 +55,8 @@ fn named<'a>(names: impl IntoIterator<Item = &'a str>, counts: &[u64]) -> Vec<(S
         .collect()
 }
 
-/// The occupied bands, joined until there are at most `most`: first band, the band after the last, and count.
+/// Trims the empty bands from both ends of a histogram, and joins the rest until there are at most `most`. Each result
+/// holds its first band, the band after its last, and its count.
 fn joined(bands: &[u64], most: usize) -> Vec<(usize, usize, u64)> {
     let (Some(first), Some(last)) =
         (bands.iter().position(|&count| count > 0), bands.iter().rposition(|&count| count > 0))
@@ -170,7 +171,7 @@ impl StatsReport<'_> {
         WithGroups { whole: Some(report), groups }
     }
 
-    /// The groups, or without any, every chart as one table.
+    /// The table of groups. If the games are not grouped, all the charts are joined into one table instead.
     pub fn table(&self) -> Table<'_> {
         if !self.grouping.by.is_empty() {
             return self.stats.groups.table(self.grouping, self.group_viewpoint(), "");
@@ -183,7 +184,8 @@ impl StatsReport<'_> {
         Table::of_rows(["Chart", "Label", "Count"], self.charts(JSON_LEADERS, Viewpoint::Colors).flat_map(rows))
     }
 
-    /// With at most `most` rows in each part. Groups come first; the overview may be left out beside them.
+    /// The page, with about `most` rows at most in each part of the overview. The groups come first, and a page that
+    /// has groups shows the overview only if `has_overview` is set.
     pub fn page(&self, most: usize, has_overview: bool) -> Page<'_> {
         let groups = (!self.grouping.by.is_empty())
             .then(|| self.stats.groups.table(self.grouping, self.group_viewpoint(), "(none)"));
@@ -293,7 +295,8 @@ impl StatsReport<'_> {
     }
 }
 
-/// At most `most` bands, of which the last takes the few very long games. Short lists pair their bands first.
+/// Shortens the histogram of lengths to at most `most` bands, the last of which takes the few very long games. If
+/// `most` is small, the bands are first joined in pairs.
 fn long_tail(bands: Vec<(usize, usize, u64)>, most: usize) -> Vec<(usize, usize, u64)> {
     let join = |run: &[(usize, usize, u64)]| (run[0].0, run[run.len() - 1].1, run.iter().map(|band| band.2).sum());
     let mut bands: Vec<_> = bands.chunks(if bands.len() > most && most < 10 { 2 } else { 1 }).map(join).collect();
@@ -304,7 +307,7 @@ fn long_tail(bands: Vec<(usize, usize, u64)>, most: usize) -> Vec<(usize, usize,
     bands
 }
 
-/// The title stands over the first column.
+/// A table of scores, in which `title` heads the first column.
 fn score_table<'a>(title: &str, scores: Vec<(String, Score)>, viewpoint: Viewpoint) -> Table<'a> {
     let rows = scores.into_iter().map(|(name, score)| score.row(viewpoint, [name]));
     Table::of_rows([title].into_iter().chain(Score::headings(viewpoint)), rows)

@@ -1,4 +1,4 @@
-//! A review written into its game.
+//! Writing a review into its game as annotations.
 
 use super::score_record::ScoreRecord;
 use super::{Analysis, FaultyMove, GameReview, advantage_text};
@@ -9,13 +9,13 @@ use crate::pgn::syntax::Evaluation;
 use crate::presentation::game_display::{ShownGame, nag_text};
 use crate::query::{Advantage, Swing, Verdict};
 
-/// This tag names the engine whose verdicts a game holds, which a later review may therefore replace.
+/// This tag names the engine whose verdicts a game holds. A later review may replace those verdicts.
 const SOURCE_TAG: &str = "ReviewEngine";
 const MAX_BETTER_LINE_PLIES: usize = 8;
 const MOVE_NAGS: std::ops::RangeInclusive<u8> = 1..=6;
 const WAS_BEST: &str = " was best.";
 
-/// Writes a review into its game. Nothing is taken from the game, save what an earlier review has put there.
+/// Writes a review into its game. Nothing is removed from the game, except what an earlier review has put there.
 pub(crate) fn annotated(view: &GameView<'_>, review: &GameReview, analysis: Option<&Analysis>) -> Result<Game, Error> {
     let mut game = Game::of(view);
     let Some(eval_graph) = &review.eval_graph else { return Ok(game) };
@@ -25,7 +25,7 @@ pub(crate) fn annotated(view: &GameView<'_>, review: &GameReview, analysis: Opti
     }
     let is_scored = Vec::from_iter(nodes.iter().map(|&id| game.node(id).and_then(Node::evaluation).is_some()));
     let own_scores = is_scored.iter().filter(|&&is_scored| is_scored).count();
-    // Two engines' scores in one game would show swings that neither has seen.
+    // Mixing two engines' scores in one game would show swings that neither engine has seen.
     let keeps_own_scores = analysis.is_some() && 2 * own_scores >= nodes.len();
 
     let mut record = ScoreRecord::default();
@@ -45,7 +45,7 @@ pub(crate) fn annotated(view: &GameView<'_>, review: &GameReview, analysis: Opti
             if let Some(best) = fault.best().filter(|_| !names_a_better_move(&said)) {
                 parts.extend(is_new.then(|| verdict_word(fault.verdict).to_owned()));
                 if keeps_own_scores {
-                    // The evaluations around the move are another's, and may not bear the verdict out.
+                    // The scores around the move come from elsewhere, and may not support the verdict.
                     let Swing { before, after, .. } = fault.swing;
                     parts.push(format!("The engine gives {} to {};", advantage_text(before), advantage_text(after)));
                 }
@@ -66,8 +66,8 @@ pub(crate) fn annotated(view: &GameView<'_>, review: &GameReview, analysis: Opti
     Ok(game)
 }
 
-/// The game as a page shows it. With an engine, the bar and the marks are the engine's, and whatever the game itself
-/// says of a move is labelled as the game's.
+/// The game as a web page shows it. If an engine has analysed the game, the evaluation bar and the marks are the
+/// engine's, and the game's own verdicts are labelled as coming from the game.
 pub(crate) fn shown_with_review(
     view: &GameView<'_>,
     review: &GameReview,
@@ -93,7 +93,7 @@ pub(crate) fn shown_with_review(
     Ok(shown)
 }
 
-/// The start, and each move of the main line.
+/// The root node, and the node of each move of the main line.
 fn main_nodes(game: &Game) -> Vec<NodeId> {
     [NodeId::ROOT].into_iter().chain(game.main_line().map(Node::id)).collect()
 }
@@ -145,12 +145,12 @@ fn evaluation(advantage: Advantage) -> Evaluation {
     }
 }
 
-/// What ends a better line: the engine's name.
+/// The comment that ends a better line, which is the engine's name.
 fn signature(source: &str) -> &str {
     source.rsplit_once(", ").map_or(source, |(name, _)| name)
 }
 
-/// Unless a variation starts with its move already.
+/// Adds the engine's better line as a variation, unless the game already has a line that starts with the same move.
 fn add_better_line(game: &mut Game, parent: NodeId, fault: &FaultyMove, source: &str) -> Result<(), Error> {
     if game.node(parent).and_then(|parent| parent.after(fault.better.first().copied())).is_some() {
         return Ok(());
@@ -160,7 +160,7 @@ fn add_better_line(game: &mut Game, parent: NodeId, fault: &FaultyMove, source: 
     game.add_comment(last, signature(source))
 }
 
-/// Removes the better lines from a position to which nobody has added a move or a note.
+/// Removes an earlier review's better lines from a position, except those to which someone has added a move or a note.
 fn withdraw_lines(game: &mut Game, parent: NodeId, source: &str) -> Result<(), Error> {
     let is_untouched = |first: &Node<'_>| {
         std::iter::successors(Some(*first), |node| node.next()).all(|node| {
@@ -173,7 +173,7 @@ fn withdraw_lines(game: &mut Game, parent: NodeId, source: &str) -> Result<(), E
     Vec::from_iter(variations.filter(is_untouched).map(Node::id)).into_iter().try_for_each(|first| game.remove(first))
 }
 
-/// Removes a comment that is word for word a review's, and the NAG that it explains.
+/// Removes a comment that is still exactly as a review wrote it, and the NAG that the comment explains.
 fn withdraw(game: &mut Game, node: NodeId, has_reviews_score: bool) -> Result<(), Error> {
     let mut explained = None;
     game.retain_comments(node, |comment| {

@@ -1,6 +1,6 @@
 //! The review of one game.
 
-use super::tally::{Phase, Tallies, Tally};
+use super::tally::{MoveTally, Phase, Tallies};
 use super::{Deviation, KnownLines};
 use crate::chess::notation::{numbered, san};
 use crate::chess::rules::{Color, Move, Position, Transition};
@@ -9,45 +9,47 @@ use crate::presentation::diagram::Diagram;
 use crate::processor::with_fastest_instructions;
 use crate::query::{Advantage, EvalGraph, GameFacts, PlaceInGame, Swing, Verdict};
 
-/// What an engine makes of a position.
+/// An engine's evaluation of a position.
 #[derive(Debug, Clone)]
 pub(crate) struct Insight {
     pub advantage: Option<Advantage>,
-    /// The best play from there.
+    /// The engine's best line from the position.
     pub line: Vec<Move>,
 }
 
-/// An engine's view of a game.
+/// An engine's analysis of a whole game.
 #[derive(Debug, Clone)]
 pub(crate) struct Analysis {
-    /// Who it is by, and how hard it looked.
+    /// The engine's name and its search limit.
     pub source: String,
-    /// For each position from the start.
+    /// The evaluation of each position, beginning with the starting position.
     pub insights: Vec<Insight>,
 }
 
+/// A move that is an inaccuracy, a mistake or a blunder.
 #[derive(Debug, Clone)]
 pub(crate) struct FaultyMove {
-    /// From 1.
+    /// The move's ply, counted from 1.
     pub ply: usize,
-    /// The one that it was played in.
+    /// The position in which the move was played.
     pub position: Position,
     pub played: Move,
     pub verdict: Verdict,
     pub swing: Swing,
     pub seconds_left: Option<f64>,
-    /// Only a player's review asks for it.
+    /// The time spent on the move, which is worked out only for the review of a player.
     pub seconds_spent: Option<f64>,
-    /// An engine's lines: in place of the move, and in answer to it.
+    /// The line that the engine would have played instead of the move.
     pub better: Vec<Move>,
+    /// The engine's line in answer to the move.
     pub refutation: Vec<Move>,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct GameReview {
-    /// `None` if too few of the moves have evaluations. Then nothing is counted.
+    /// The evaluations, or `None` if too few moves have one. In that case no moves or errors are counted.
     pub eval_graph: Option<EvalGraph>,
-    /// White's and Black's.
+    /// White's and Black's accuracy.
     pub(super) accuracies: [Option<f64>; 2],
     pub(super) tallies: [Tallies; 2],
     pub faults: Vec<FaultyMove>,
@@ -84,9 +86,10 @@ impl GameReview {
 
     #[inline(always)]
     fn judge_moves(&mut self, facts: &GameFacts<'_>, eval_graph: &EvalGraph, analysis: Option<&Analysis>) {
-        let (history, measures) = (facts.game.history, facts.annotations().main_measures());
+        let history = facts.game.history;
+        let measures = facts.annotations().main_measures();
         let line = |ply: usize| analysis.map_or(Vec::new(), |analysis| analysis.insights[ply].line.clone());
-        // Days on the clock say nothing of haste.
+        // A correspondence clock shows days, and says nothing about time trouble.
         let is_timed = !facts.is_by_correspondence();
         let mut plies = 0..;
         self.faults.reserve(16);
@@ -103,7 +106,7 @@ impl GameReview {
                 let is_best = || analysis.is_some_and(|analysis| analysis.insights[ply].line.first() == Some(&played));
                 let verdict = swing.verdict().filter(|_| !is_best());
                 let phase = Phase::of(&before.board, before.move_number());
-                self.tallies[swing.mover as usize].count(Tally::of(swing, verdict), phase, seconds_left);
+                self.tallies[swing.mover as usize].count(MoveTally::of(swing, verdict), phase, seconds_left);
                 let Some(verdict) = verdict else { return };
                 self.faults.push(FaultyMove {
                     ply: ply + 1,
@@ -120,7 +123,7 @@ impl GameReview {
         );
     }
 
-    /// The few errors that cost most, in the order of the game. Inaccuracies count only where there is nothing worse.
+    /// The few errors that cost most, in the order of the game. Inaccuracies count only if the game has nothing worse.
     pub fn turning_points(&self) -> Vec<&FaultyMove> {
         const MAX_NAMED: usize = 6;
         let least = self.faults.iter().map(|fault| fault.verdict).max().min(Some(Verdict::Mistake));
@@ -135,7 +138,7 @@ impl GameReview {
 }
 
 impl FaultyMove {
-    /// By which errors are ranked.
+    /// The cost by which errors are ranked: the fall in the mover's win percentage, in thousandths of a point.
     pub fn cost(&self) -> i64 {
         (1000.0 * self.swing.fall()) as i64
     }
@@ -144,14 +147,14 @@ impl FaultyMove {
         self.better.first().map(|&best| san(&self.position, best))
     }
 
-    /// `24...Qd7??`
+    /// The move with its number and mark, such as `24...Qd7??`.
     pub fn label(&self) -> String {
         numbered(&self.position, self.played) + self.verdict.sign()
     }
 
-    /// `+0.3 to +4.1, with 8 s left; Qe7 was best`
+    /// A description such as `+0.3 to +4.1, with 8 s left; Qe7 was best`.
     ///
-    /// The scores are from the side of `viewer`.
+    /// The scores are from the point of view of `viewer`.
     pub fn description(&self, viewer: Color) -> String {
         let [before, after] = [self.swing.before, self.swing.after].map(|score| advantage_text(score.seen_by(viewer)));
         let mut text = format!("{before} to {after}");
@@ -160,7 +163,7 @@ impl FaultyMove {
         text
     }
 
-    /// From the mover's side, with a red arrow for the move and a green one for the best.
+    /// The position as the mover saw it, with a red arrow for the move played and a green one for the best move.
     pub fn diagram(&self) -> Diagram {
         let arrow = |color, played: &Move| Marking { color, from: played.from(), to: Some(played.to()) };
         let markings = [arrow(b'R', &self.played)].into_iter().chain(self.better.first().map(|best| arrow(b'G', best)));
@@ -168,7 +171,7 @@ impl FaultyMove {
     }
 }
 
-/// From White's side: `+0.3`, or `#-2`.
+/// A score from White's point of view, such as `+0.3` or `#-2`.
 pub(crate) fn advantage_text(advantage: Advantage) -> String {
     match advantage {
         Advantage::Centipawns(-4..=4) => "0.0".to_owned(),

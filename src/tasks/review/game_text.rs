@@ -1,23 +1,23 @@
 //! One game's review in words, a table and a graph.
 
 use super::GameReview;
-use super::tally::Tally;
+use super::tally::MoveTally;
 use crate::chess::rules::Color;
 use crate::query::Advantage;
 use crate::tasks::report::{Cell, ReportRow, Table};
 
-/// In bytes.
-const MAX_NAME_CHARS: usize = 36;
+/// The length at which a player's name is cut off in a table.
+const MAX_NAME_BYTES: usize = 36;
 const GRAPH_COLUMNS: usize = 72;
-/// For each side.
+/// The height of each side's half of the graph.
 const GRAPH_ROWS: usize = 3;
 
-/// `f64::round` is a call into the C library.
+/// Rounds a number without `f64::round`, which is a call into the C library.
 fn nearest_whole(number: f64) -> isize {
     (number + 0.5_f64.copysign(number)) as isize
 }
 
-/// By eighths of a cell.
+/// The characters for a bar that fills from 0 to 8 eighths of a cell.
 const RISING: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const HANGING: [char; 9] = [' ', '▔', '▔', '▀', '▀', '▀', '▀', '█', '█'];
 
@@ -29,22 +29,23 @@ pub(super) fn percentage(value: Option<f64>) -> Cell {
 }
 
 impl GameReview {
-    /// `names` are White's and Black's.
+    /// The table of each side's figures, and the table of their errors by phase. `names` are White's and Black's.
     pub fn tables(&self, names: &[String; 2]) -> [Table<'static>; 2] {
-        let has_clocks = self.tallies.iter().any(|tallies| Tally::sum(&tallies.by_time).moves > 0);
+        let has_clocks = self.tallies.iter().any(|tallies| MoveTally::sum(&tallies.by_time).moves > 0);
         let name = |color: Color| {
             let name = &names[color as usize];
-            Cell::Text(name[..name.floor_char_boundary(MAX_NAME_CHARS)].to_owned())
+            Cell::Text(name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned())
         };
         let figures = |color: Color| -> ReportRow {
-            let (whole, accuracy) = (self.tallies[color as usize].whole(), self.accuracies[color as usize]);
+            let whole = self.tallies[color as usize].whole();
+            let accuracy = self.accuracies[color as usize];
             let acpl = whole.acpl().map_or(Cell::Number(String::new()), Cell::Count);
             [name(color), percentage(accuracy), acpl].into_iter().chain(whole.errors.map(Cell::Count)).collect()
         };
         let errors = |color: Color| -> ReportRow {
             let tallies = &self.tallies[color as usize];
-            let parts = tallies.by_phase.into_iter().chain(has_clocks.then(|| tallies.by_haste()[0]));
-            let count = |tally: Tally| match tally.moves {
+            let parts = tallies.by_phase.into_iter().chain(has_clocks.then(|| tallies.by_time_trouble()[0]));
+            let count = |tally: MoveTally| match tally.moves {
                 0 => Cell::Number(String::new()),
                 _ => Cell::Count(tally.errors.iter().sum()),
             };
@@ -58,9 +59,10 @@ impl GameReview {
         ]
     }
 
-    /// White's win percentage after each ply, with gaps filled from before.
+    /// White's win percentage after each ply. A ply without an evaluation repeats the previous value.
     pub fn curve(&self) -> Vec<f64> {
-        let (mut last, known) = (50.0, self.eval_graph.iter().flat_map(|eval_graph| &eval_graph.advantages));
+        let mut last = 50.0;
+        let known = self.eval_graph.iter().flat_map(|eval_graph| &eval_graph.advantages);
         let filled = |advantage: &Option<Advantage>| {
             last = advantage.map_or(last, Advantage::win_percent);
             last
@@ -68,8 +70,8 @@ impl GameReview {
         known.map(filled).collect()
     }
 
-    /// White's lead rises from the middle and Black's hangs from it, over a line of move numbers.
-    /// `first_ply` counts the plies that would come before the game's start.
+    /// Draws the evaluation graph as text. White's advantage rises from the middle and Black's hangs below it, above an
+    /// axis of move numbers. `first_ply` is the number of plies before the game's starting position.
     pub fn graph(&self, first_ply: usize) -> String {
         let curve = self.curve();
         let plies = curve.len() - 1;
@@ -91,7 +93,8 @@ impl GameReview {
             eighths[..drawn].iter().for_each(|height| graph.push(cell(height)));
             graph.push('\n');
         }
-        let (mut axis, step) = (String::new(), if plies > 60 { 20 * plies.div_ceil(240) } else { 10 });
+        let mut axis = String::new();
+        let step = if plies > 60 { 20 * plies.div_ceil(240) } else { 10 };
         for ply in (0..plies).filter(|ply| *ply == 0 || (first_ply + ply + 2).is_multiple_of(step)) {
             let column = ply * columns / plies;
             if ply == 0 || column > axis.len() {

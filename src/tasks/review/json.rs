@@ -3,13 +3,13 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::tally::{Phase, TIME_BANDS, Tally};
+use super::tally::{MoveTally, Phase, TIME_BANDS};
 use super::{GameReview, PlayerReview};
 use crate::chess::notation::san;
 use crate::chess::rules::Color;
 use crate::query::{GameFacts, tenths};
 
-/// A game's line, without its number.
+/// A game's line of JSON, without the game's number.
 #[derive(Serialize)]
 pub(crate) struct GameRecord {
     white: SideRecord,
@@ -42,7 +42,7 @@ struct MoveRecord {
     best: Option<String>,
 }
 
-fn figures(tally: Tally, accuracy: Option<f64>) -> Figures {
+fn figures(tally: MoveTally, accuracy: Option<f64>) -> Figures {
     let [inaccuracies, mistakes, blunders] = tally.errors.map(|count| (tally.moves > 0).then_some(count));
     Figures { accuracy: accuracy.map(tenths), acpl: tally.acpl(), inaccuracies, mistakes, blunders }
 }
@@ -65,14 +65,15 @@ pub(crate) fn game_record(facts: &GameFacts<'_>, review: &GameReview) -> GameRec
 }
 
 pub(crate) fn player_record(review: &PlayerReview) -> Value {
-    let part = |key: &str, name: &str, tally: Tally| {
+    let part = |key: &str, name: &str, tally: MoveTally| {
         let mut part = json!({ key: name, "moves": tally.moves });
         if let (Some(part), Value::Object(figures)) = (part.as_object_mut(), json!(figures(tally, tally.accuracy()))) {
             part.extend(figures);
         }
         part
     };
-    let (tallies, mut record) = (&review.tallies, json!(figures(review.tallies.whole(), review.accuracy.mean())));
+    let tallies = &review.tallies;
+    let mut record = json!(figures(review.tallies.whole(), review.accuracy.mean()));
     record["by_phase"] =
         Phase::NAMES.iter().zip(tallies.by_phase).map(|(name, tally)| part("phase", name, tally)).collect();
     record["by_time"] =

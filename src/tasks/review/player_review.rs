@@ -15,15 +15,16 @@ use crate::query::{Advantage, GameFacts, Verdict};
 
 const MAX_WORST_MOVES: usize = 12;
 const MAX_LOSSES_ON_TIME: usize = 10;
-/// In centipawns.
+/// A position is winning from this score on, in centipawns.
 pub(super) const WINNING: i32 = 300;
+/// A position is not lost from this score on, in centipawns.
 const NOT_LOST: i32 = -100;
 
-/// A game from the player's side.
+/// A reviewed game, from the player's point of view.
 #[derive(Debug, Clone)]
 pub(crate) struct PlayerGame {
     side: Color,
-    /// The opponent and the date.
+    /// The player's colour, the opponent and the date.
     description: String,
     family: Option<&'static str>,
     half_points: Option<u8>,
@@ -47,10 +48,10 @@ impl PlayerGame {
     }
 }
 
-/// Which game something is from.
+/// A reference to the game that an example comes from.
 #[derive(Debug, Clone)]
 pub(crate) struct Citation {
-    /// The game's place among those that were given, from 0.
+    /// The game's index among the games that were given, counted from 0.
     pub index: usize,
     pub text: String,
 }
@@ -72,7 +73,7 @@ impl Mean {
     }
 }
 
-/// So many out of so many.
+/// A proportion: `part` cases out of `whole`.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Share {
     pub part: u64,
@@ -81,7 +82,8 @@ pub(super) struct Share {
 
 impl Share {
     fn add(&mut self, is_part: bool) {
-        (self.part, self.whole) = (self.part + u64::from(is_part), self.whole + 1);
+        self.part += u64::from(is_part);
+        self.whole += 1;
     }
 }
 
@@ -104,28 +106,30 @@ pub(crate) struct PlayerReview {
     pub(super) tallies: Tallies,
     pub(super) openings: BTreeMap<(&'static str, &'static str), OpeningRecord>,
     pub(super) lost_on_time: u64,
-    /// Those in which the board was not lost, among those whose end is known.
+    /// The share of losses on time in which the position was not lost. Only games with a final evaluation count.
     pub(super) needless_flags: Share,
-    /// Those that were thrown away, among the games that were winning.
+    /// The share of winning games that the player failed to win.
     pub(super) unconverted: Share,
-    /// Among the blunders with a minute left, those that took three seconds or less.
+    /// The share of blunders that took three seconds or less, among those made with at least a minute left.
     pub(super) hasty: Share,
-    /// Among the blunders, those that a capture or a check is known to refute.
+    /// The share of blunders that a capture or a check is known to refute.
     pub(super) forcing_answers: Share,
-    /// Among the opponents' blunders, those that were answered with a mistake or a blunder.
+    /// The share of the opponents' blunders that the player answered with a mistake or a blunder.
     pub(super) unpunished: Share,
-    /// The best placed first.
+    /// The losses on time, each with its final evaluation and the player's colour. The best positions come first.
     pub(super) flags: Vec<(Citation, Option<(Advantage, Color)>)>,
-    /// The worst first, and one from a game.
+    /// The player's worst moves, with the worst first and at most one from each game.
     pub worst: Vec<(Citation, FaultyMove)>,
-    /// With whether the player made it, and in how many games.
+    /// The moves that left the repertoire, each with its number of games. The key holds the position's key, the move,
+    /// and whether the player rather than the opponent made it.
     pub(super) deviations: HashMap<(u64, Move, bool), (Deviation, u64)>,
 }
 
 impl PlayerReview {
-    /// `name` is what the game is called, such as `game 12`.
+    /// Adds a game. `name` is how the report refers to it, such as `game 12`.
     pub fn add(&mut self, game: &PlayerGame, name: &str) {
-        let (side, review) = (game.side, &game.review);
+        let side = game.side;
+        let review = &game.review;
         let citation = Citation { index: self.games, text: format!("{name}, {}", game.description) };
         self.games += 1;
         game.half_points.inspect(|&half_points| self.results[usize::from(half_points)] += 1);
@@ -161,7 +165,7 @@ impl PlayerReview {
     fn add_errors(&mut self, PlayerGame { side, review, half_points, .. }: &PlayerGame, citation: Citation) {
         let Some(eval_graph) = &review.eval_graph else { return };
         self.reviewed += 1;
-        // After the player's own move, so that a chance that was never seen does not count.
+        // Only positions after the player's own moves count, which leaves out a chance that the player never saw.
         let was_winning =
             eval_graph.swings().any(|(_, swing)| swing.mover == *side && swing.after.capped_for(*side) >= WINNING);
         half_points.filter(|_| was_winning).inspect(|&half_points| self.unconverted.add(half_points < 2));
@@ -182,7 +186,8 @@ impl PlayerReview {
     }
 
     fn add_blunder(&mut self, blunder: &FaultyMove) {
-        // Each share is of all the blunders that the tables count, even where a time or an answer is unknown.
+        // A blunder counts towards a share's total even if its time or refutation is unknown, so that the totals agree
+        // with the tables.
         if blunder.seconds_left.is_some_and(|left| left >= 60.0) {
             self.hasty.add(blunder.seconds_spent.is_some_and(|spent| spent <= 3.0));
         }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::game_text::percentage;
 use super::player_review::OpeningRecord;
-use super::tally::{Phase, TIME_BANDS, Tally};
+use super::tally::{MoveTally, Phase, TIME_BANDS};
 use super::{PlayerReview, advantage_text};
 use crate::finding::{counted, grouped};
 use crate::tasks::report::{Cell, ReportRow, Table};
@@ -12,12 +12,12 @@ use crate::tasks::report::{Cell, ReportRow, Table};
 const MAX_ROWS: usize = 10;
 const RATE: &str = "Blunders in 100";
 
-fn rate(tally: Tally) -> Cell {
+fn rate(tally: MoveTally) -> Cell {
     Cell::Number(if tally.moves == 0 { String::new() } else { format!("{:.1}", tally.blunder_rate()) })
 }
 
-fn tally_table<'a>(by: &str, rows: impl Iterator<Item = (&'a str, Tally)>) -> Table<'static> {
-    let row = |(name, tally): (&str, Tally)| {
+fn tally_table<'a>(by: &str, rows: impl Iterator<Item = (&'a str, MoveTally)>) -> Table<'static> {
+    let row = |(name, tally): (&str, MoveTally)| {
         let first = [Cell::Text(name.to_owned()), Cell::Count(tally.moves), percentage(tally.accuracy())];
         first.into_iter().chain(tally.errors.map(Cell::Count)).chain([rate(tally)]).collect()
     };
@@ -58,7 +58,7 @@ impl PlayerReview {
         tables.into_iter().filter(|table| !table.is_empty()).collect()
     }
 
-    /// The openings that the table lists, by the player's colour and the family.
+    /// The openings that the table lists, each keyed by the player's colour and the opening's family.
     pub(super) fn commonest_openings(&self) -> Vec<(&(&'static str, &'static str), &OpeningRecord)> {
         let mut openings = Vec::from_iter(self.openings.iter().filter(|(_, record)| record.games > 1));
         openings.sort_by_key(|(_, record)| Reverse(record.games));
@@ -80,7 +80,7 @@ impl PlayerReview {
         Table::of_rows(["Opening", "With", "Games", "Score", "Accuracy", RATE], rows)
     }
 
-    /// The player's own come first.
+    /// The table of moves that left the repertoire. The player's own moves come before the opponents'.
     fn deviation_table(&self) -> Table<'static> {
         let mut deviations = Vec::from_iter(&self.deviations);
         deviations.sort_by_cached_key(|&(&(key, _, is_own), (left, games))| {

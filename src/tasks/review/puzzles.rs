@@ -8,11 +8,12 @@ use crate::game::{Game, Node, NodeId};
 use crate::query::{Advantage, Verdict};
 
 const KEPT_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
-/// In plies. Past its first few moves, an engine's line is only one way among many, unless it mates.
+/// Solutions are short, because past its first few moves an engine's line is only one way among many, unless it mates.
 const MAX_SOLUTION_PLIES: usize = 5;
 const MAX_MATE_PLIES: usize = 11;
 
-/// For each blunder whose refutation is known, the position after it. `side` is the only one whose blunders count.
+/// Makes a puzzle of the position after each blunder whose refutation is known. If `side` is given, only that side's
+/// blunders count.
 pub(crate) fn puzzles(game: &Game, review: &GameReview, side: Option<Color>) -> Result<Vec<Game>, Error> {
     let is_wanted =
         |fault: &&FaultyMove| fault.verdict == Verdict::Blunder && side.is_none_or(|side| side == fault.swing.mover);
@@ -21,7 +22,7 @@ pub(crate) fn puzzles(game: &Game, review: &GameReview, side: Option<Color>) -> 
         let mut solution =
             if fault.refutation.is_empty() { shown_refutation(game, review, fault) } else { fault.refutation.clone() };
         let mates = matches!(fault.swing.after, Advantage::Mate(..));
-        // It ends with the solver's move.
+        // A solution ends with the solver's move, so its length is odd.
         let plies = solution.len().min(if mates { MAX_MATE_PLIES } else { MAX_SOLUTION_PLIES });
         solution.truncate(plies.saturating_sub(1) | 1);
         if solution.is_empty() {
@@ -31,7 +32,7 @@ pub(crate) fn puzzles(game: &Game, review: &GameReview, side: Option<Color>) -> 
         for (name, value) in KEPT_TAGS.into_iter().filter_map(|name| Some((name, game.tag(name)?))) {
             puzzle.set_tag(name, &printable(value))?;
         }
-        // A blunder may only throw a win away.
+        // A blunder may merely throw away a win, and then the solver has no advantage to press.
         let task = if fault.swing.after.capped_for(!fault.swing.mover) >= 100 {
             "Punish it."
         } else {
@@ -44,7 +45,8 @@ pub(crate) fn puzzles(game: &Game, review: &GameReview, side: Option<Color>) -> 
     Ok(puzzles)
 }
 
-/// Without an engine: the game's moves for as long as they are sound, or else the line that its notes call best.
+/// Finds a refutation without an engine. It consists of the game's next moves, for as long as they are sound. If the
+/// very first is not, the variation that the game's notes call best is used.
 fn shown_refutation(game: &Game, review: &GameReview, blunder: &FaultyMove) -> Vec<Move> {
     let is_known = |ply: usize| review.eval_graph.as_ref().is_some_and(|known| known.advantages[ply].is_some());
     let is_sound = |ply: usize| is_known(ply) && review.faults.iter().all(|fault| fault.ply != ply);

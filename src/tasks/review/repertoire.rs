@@ -12,20 +12,21 @@ use crate::pgn::replay::{GameView, Item, Visit};
 #[derive(Debug, Default)]
 pub(crate) struct KnownLines(HashMap<u64, Vec<Move>>);
 
+/// The move with which a game leaves the repertoire.
 #[derive(Debug, Clone)]
 pub(crate) struct Deviation {
-    /// From 1.
+    /// The move's ply, counted from 1.
     pub ply: usize,
     pub position: Position,
     pub played: Move,
-    /// In SAN.
+    /// The moves that the repertoire has in this position, in SAN.
     pub book: Vec<String>,
-    /// The last that is named before it.
+    /// The last named opening before the move.
     pub opening: Option<Opening>,
 }
 
 impl KnownLines {
-    /// With its variations.
+    /// Adds the moves of a game, including its variations.
     pub fn add(&mut self, game: &GameView<'_>) {
         for Visit { item, position, .. } in game.movetext.walk(game.history.start()) {
             if let Item::Move(played) = item {
@@ -52,7 +53,8 @@ impl KnownLines {
         self.0.is_empty()
     }
 
-    /// The move from the last position that is known, by whatever order, if the repertoire goes on there.
+    /// Finds the move played from the game's last position that is in the repertoire, by any move order. There is no
+    /// deviation if the repertoire or the game ends in that position.
     pub(super) fn deviation(&self, history: &History) -> Option<Deviation> {
         let known = |(ply, (position, played)): (usize, (Position, _))| {
             Some((ply, position, played, self.0.get(&position.repetition_key())?))

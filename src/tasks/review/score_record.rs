@@ -1,7 +1,8 @@
-//! The record of which scores in a game a review has written, so that a later one can tell them from those that a
+//! The record of which scores in a game a review has written, so that a later review can tell them from scores that a
 //! person has edited.
 //!
-//! The record has two signs for each position of the main line, from the start. They are a checksum of the score.
+//! The record has two characters for each position of the main line, beginning with the starting position. They are a
+//! checksum of the score.
 
 use crate::chess::notation::Error;
 use crate::game::Game;

@@ -25,7 +25,7 @@ impl Phase {
     }
 }
 
-/// Each band of time left, with the seconds at which the next begins.
+/// The bands of time left on the clock. Each has its name, and the number of seconds at which the next band begins.
 pub(super) const TIME_BANDS: [(&str, f64); 6] = [
     ("under 10 s", 10.0),
     ("10 to 30 s", 30.0),
@@ -35,17 +35,18 @@ pub(super) const TIME_BANDS: [(&str, f64); 6] = [
     ("over 10 min", f64::INFINITY),
 ];
 
+/// The totals over a set of moves, from which accuracy and error rates are calculated.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Tally {
+pub(super) struct MoveTally {
     pub moves: u64,
-    /// By verdict.
+    /// The number of errors, indexed by verdict.
     pub errors: [u64; 3],
     loss: u64,
-    /// Of the moves' accuracies, and of their inverses.
+    /// The sum of the moves' accuracies, and the sum of their reciprocals.
     sums: [f64; 2],
 }
 
-impl Tally {
+impl MoveTally {
     #[inline]
     pub fn of(swing: Swing, verdict: Option<Verdict>) -> Self {
         let accuracy = if swing.loss() == 0 { 100.0 } else { move_accuracy(swing.fall()) };
@@ -64,7 +65,8 @@ impl Tally {
         (2 * self.loss + self.moves).checked_div(2 * self.moves)
     }
 
-    /// As a game's is, but with no weights, since the moves do not follow each other.
+    /// The average of the arithmetic and harmonic means of the moves' accuracies. Unlike a game's accuracy it uses no
+    /// weights, since the moves are not consecutive.
     pub fn accuracy(self) -> Option<f64> {
         let moves = self.moves as f64;
         (self.moves > 0).then(|| (self.sums[0] / moves + moves / self.sums[1]) / 2.0)
@@ -74,13 +76,13 @@ impl Tally {
         self.errors[Verdict::Blunder as usize]
     }
 
-    /// In a hundred moves.
+    /// The number of blunders per hundred moves.
     pub fn blunder_rate(self) -> f64 {
         100.0 * self.blunders() as f64 / self.moves.max(1) as f64
     }
 }
 
-impl AddAssign for Tally {
+impl AddAssign for MoveTally {
     fn add_assign(&mut self, other: Self) {
         self.moves += other.moves;
         self.loss += other.loss;
@@ -91,14 +93,14 @@ impl AddAssign for Tally {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Tallies {
-    pub by_phase: [Tally; Phase::NAMES.len()],
-    /// Of the moves that have a clock.
-    pub by_time: [Tally; TIME_BANDS.len()],
+    pub by_phase: [MoveTally; Phase::NAMES.len()],
+    /// The tallies by time left, which count only the moves that have a clock time.
+    pub by_time: [MoveTally; TIME_BANDS.len()],
 }
 
 impl Tallies {
     #[inline]
-    pub fn count(&mut self, one: Tally, phase: Phase, seconds_left: Option<f64>) {
+    pub fn count(&mut self, one: MoveTally, phase: Phase, seconds_left: Option<f64>) {
         self.by_phase[phase as usize] += one;
         if let Some(band) = seconds_left.map(|left| TIME_BANDS.iter().filter(|(_, end)| left >= *end).count()) {
             self.by_time[band] += one;
@@ -110,12 +112,12 @@ impl Tallies {
         own.zip(other.by_phase.iter().chain(&other.by_time)).for_each(|(own, &other)| *own += other);
     }
 
-    pub fn whole(&self) -> Tally {
-        Tally::sum(&self.by_phase)
+    pub fn whole(&self) -> MoveTally {
+        MoveTally::sum(&self.by_phase)
     }
 
-    /// With under 30 seconds left, and with more.
-    pub fn by_haste(&self) -> [Tally; 2] {
-        [Tally::sum(&self.by_time[..2]), Tally::sum(&self.by_time[2..])]
+    /// The tally of the moves made with under 30 seconds left, and the tally of those made with more.
+    pub fn by_time_trouble(&self) -> [MoveTally; 2] {
+        [MoveTally::sum(&self.by_time[..2]), MoveTally::sum(&self.by_time[2..])]
     }
 }

@@ -13,7 +13,8 @@ use crate::presentation::diagram::{Diagram, solid_figurine};
 pub(super) struct BoardArea {
     corner: Point,
     size: SquareSize,
-    /// A square of two rows has no middle one for its figurine, so its edges are put halfway through rows.
+    /// Whether the squares' edges lie halfway through rows. A square two rows high needs this, as it would otherwise
+    /// have no middle row for its figurine.
     is_staggered: bool,
 }
 
@@ -26,7 +27,7 @@ impl BoardArea {
         Self { corner, ..self }
     }
 
-    /// Without the labels, which stand to the left and below.
+    /// The area of the squares, without the labels to the left and below.
     pub fn area(self) -> Rect {
         let height = 8 * self.size.rows + u16::from(self.is_staggered);
         Rect::new(self.corner.x, self.corner.y, 8 * self.size.columns, height)
@@ -34,12 +35,14 @@ impl BoardArea {
 
     /// The cells that are wholly within a square.
     fn cells(self, column: u8, row: u8) -> Rect {
-        let (SquareSize { columns, rows }, shared) = (self.size, u16::from(self.is_staggered));
-        let (x, y) = (self.corner.x + u16::from(column) * columns, self.corner.y + u16::from(row) * rows);
+        let SquareSize { columns, rows } = self.size;
+        let shared = u16::from(self.is_staggered);
+        let x = self.corner.x + u16::from(column) * columns;
+        let y = self.corner.y + u16::from(row) * rows;
         Rect::new(x, y + shared, columns, rows - shared)
     }
 
-    /// The squares that show at a point: one, or on a shared row two.
+    /// The squares that show at a point. There are two on a row that two squares share.
     pub fn squares_at(self, point: Point, diagram: &Diagram) -> Vec<Square> {
         let shared = u16::from(self.is_staggered);
         let holds_point = |&(column, row): &(u8, u8)| {
@@ -51,7 +54,8 @@ impl BoardArea {
 
     pub fn draw(self, canvas: &mut Canvas<'_>, diagram: &Diagram) {
         for (column, row) in places() {
-            let (square, cells) = (diagram.square_at(column, row), self.cells(column, row));
+            let square = diagram.square_at(column, row);
+            let cells = self.cells(column, row);
             match canvas.look {
                 Look::Colored => self.draw_colored(canvas, diagram, square, cells),
                 Look::Plain => draw_plain(canvas, diagram, square, cells),
@@ -69,14 +73,16 @@ impl BoardArea {
             }
         }
         for index in 0..8 {
-            let ([file, rank], at) = (diagram.square_at(index, index).name(), middle(self.cells(index, index)));
+            let [file, rank] = diagram.square_at(index, index).name();
+            let at = middle(self.cells(index, index));
             canvas.write(Rect::new(self.corner.x - 2, at.y, 1, 1), &char::from(rank).to_string(), FAINT);
             canvas.write(Rect::new(at.x, self.area().bottom(), 1, 1), &char::from(file).to_string(), FAINT);
         }
     }
 
     fn draw_colored(self, canvas: &mut Canvas<'_>, diagram: &Diagram, square: Square, cells: Rect) {
-        let (ground, centre) = (PLAIN.bg(shade(diagram, square)), middle(cells));
+        let ground = PLAIN.bg(shade(diagram, square));
+        let centre = middle(cells);
         canvas.fill(cells, " ", ground);
         let Some(piece) = diagram.board.piece_at(square) else {
             if diagram.reachable().contains(square) {
@@ -86,7 +92,7 @@ impl BoardArea {
         };
         let ink = ground.fg(Ink::Indexed(piece.color.pick(231, 16)));
         let Some(sprite) = Sprite::of(piece.role, self.size) else {
-            // The selector keeps a pawn from being drawn as an emoji, which has its own colour.
+            // The variation selector keeps a pawn from being drawn as an emoji, which has its own colour.
             let selector = if piece.role == Role::Pawn { "\u{fe0e}" } else { "" };
             canvas.write(
                 Rect::new(centre.x, centre.y, 1, 1),
@@ -101,7 +107,7 @@ impl BoardArea {
     }
 }
 
-/// Columns and rows.
+/// The column and row of every square.
 fn places() -> impl Iterator<Item = (u8, u8)> {
     (0..64).map(|index| (index % 8, index / 8))
 }
@@ -120,13 +126,13 @@ fn draw_dot(canvas: &mut Canvas<'_>, cells: Rect, style: Style) {
     (y..).zip(rows).for_each(|(y, row)| _ = canvas.write(Rect::new(x, y, 2, 1), row, style));
 }
 
-/// All are middling, so that white and black pieces stand out on each.
+/// A square's background colour. All the colours are mid-tones, so that both white and black pieces stand out.
 fn shade(diagram: &Diagram, square: Square) -> Ink {
     let marking = diagram.markings.iter().find(|marking| marking.from == square || marking.to == Some(square));
-    let is_prey = diagram.reachable().contains(square) && diagram.board.occupied().contains(square);
+    let is_capturable = diagram.reachable().contains(square) && diagram.board.occupied().contains(square);
     let [light, dark] = match marking.map(|marking| marking.color) {
         _ if diagram.check == Some(square) => [167, 167],
-        _ if is_prey => [173, 173],
+        _ if is_capturable => [173, 173],
         Some(b'R') => [174, 131],
         Some(b'Y') => [179, 172],
         Some(b'B') => [141, 98],
@@ -137,7 +143,8 @@ fn shade(diagram: &Diagram, square: Square) -> Ink {
     Ink::Indexed(if Bitboard::DARK.contains(square) { dark } else { light })
 }
 
-/// Letters, on squares that are blank or shaded. Brackets take the place of colours.
+/// Draws a square without colour. Pieces are letters, dark squares are shaded, and brackets take the place of
+/// highlights.
 fn draw_plain(canvas: &mut Canvas<'_>, diagram: &Diagram, square: Square, cells: Rect) {
     canvas.fill(cells, if Bitboard::DARK.contains(square) { "░" } else { " " }, FAINT);
     let letter = diagram.board.piece_at(square).map(|piece| char::from(piece.letter()));

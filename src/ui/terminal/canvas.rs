@@ -6,6 +6,7 @@ use ratatui::style::{Color, Style};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+/// Whether a screen is drawn in colour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Look {
     Colored,
@@ -26,7 +27,7 @@ pub(super) struct Canvas<'a> {
 }
 
 impl Canvas<'_> {
-    /// Writes on the first row of `area`, and gives the cells that were taken. What does not fit is cut.
+    /// Writes on the first row of `area`, and returns the cells that were used. Text that does not fit is cut off.
     pub fn write(&mut self, area: Rect, text: &str, style: Style) -> Rect {
         let area = area.intersection(self.buffer.area);
         if area.is_empty() {
@@ -37,7 +38,7 @@ impl Canvas<'_> {
         Rect { width: end - area.x, height: 1, ..area }
     }
 
-    /// A row with `left` at its start and `right`, which is never cut, at its end.
+    /// Writes `left` at the start of a row and `right` at its end. If they do not both fit, `left` is cut off.
     pub fn write_ends(&mut self, area: Rect, left: (&str, Style), right: (&str, Style)) {
         let right_width = width(right.0).min(area.width);
         self.write(Rect { width: area.width.saturating_sub(right_width + right_width.min(1)), ..area }, left.0, left.1);
@@ -49,9 +50,10 @@ impl Canvas<'_> {
         area.rows().for_each(|row| _ = self.write(row, &line, style));
     }
 
-    /// Draws an empty box in the middle of `around`, and gives its inside.
+    /// Draws an empty box in the middle of `around`, and returns the area inside it.
     pub fn dialog(&mut self, around: Rect, title: &str, (columns, rows): (u16, u16)) -> Rect {
-        let (width, height) = ((columns + 4).min(self.buffer.area.width), (rows + 2).min(self.buffer.area.height));
+        let width = (columns + 4).min(self.buffer.area.width);
+        let height = (rows + 2).min(self.buffer.area.height);
         let x = (around.x + around.width / 2).saturating_sub(width / 2);
         let y = (around.y + around.height / 2).saturating_sub(height / 2);
         let area = Rect { x, y, width, height }.clamp(self.buffer.area);
@@ -60,7 +62,7 @@ impl Canvas<'_> {
         Rect { x: area.x + 2, y: area.y + 1, width: width.saturating_sub(4), height: height.saturating_sub(2) }
     }
 
-    /// A box of help, over everything else.
+    /// Draws a box of help text over everything else.
     pub fn help(&mut self, text: &str) {
         let size = (text.lines().map(width).max().unwrap_or(0), text.lines().count() as u16);
         let inside = self.dialog(self.buffer.area, "Help", size);

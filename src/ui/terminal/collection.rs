@@ -5,6 +5,7 @@ use std::io;
 use crate::chess::rules::Color;
 use crate::presentation::game_display::{Heading, ShownGame};
 
+/// How many games a collection has, and whether more may arrive.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Extent {
     pub count: u64,
@@ -18,16 +19,16 @@ pub(crate) struct OpenedGame {
     pub step: usize,
     /// The side to put at the bottom.
     pub viewer: Color,
-    /// Its file, and its number there.
+    /// The game's file. `number` is the game's number in that file.
     pub file: String,
     pub number: u64,
 }
 
-/// An index is less than the extent's count.
+/// The games that the viewer can show. Every index must be less than the extent's count.
 pub(crate) trait Collection {
     fn extent(&self) -> Extent;
     fn heading(&mut self, index: u64) -> io::Result<Heading>;
     fn open(&mut self, index: u64) -> io::Result<OpenedGame>;
-    /// As it stands in its file.
+    /// The game's text as it is in its file.
     fn text(&mut self, index: u64) -> io::Result<Vec<u8>>;
 }

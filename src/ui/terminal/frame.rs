@@ -11,11 +11,11 @@ use crate::chess::rules::Color;
 use crate::presentation::diagram::Diagram;
 use crate::presentation::game_display::{Step, clock_text};
 
-/// The columns to each side of the squares: for the ranks, and for the evaluation bar.
+/// The columns to each side of the squares, which hold the ranks' labels and the evaluation bar.
 const GUTTER: u16 = 3;
-/// The header, the players, the files and the footer.
+/// The rows taken by the header, the two players, the files' labels and the footer.
 const OTHER_ROWS: u16 = 5;
-const LEAST_PANEL: u16 = 26;
+const MIN_PANEL: u16 = 26;
 const ROOMY_PANEL: u16 = 32;
 
 #[derive(Debug, Clone, Copy)]
@@ -27,12 +27,12 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// With the largest board that fits. If none does, the canvas says so.
+    /// Lays out the screen with the largest board that fits. If none fits, this writes a message on the canvas instead.
     pub fn fit(canvas: &mut Canvas<'_>) -> Option<Self> {
         let whole = canvas.buffer.area;
         let needs = |size: SquareSize| {
-            let (squares, panel) =
-                (BoardArea::new(size, canvas.look).area(), if size.rows == 1 { LEAST_PANEL } else { ROOMY_PANEL });
+            let squares = BoardArea::new(size, canvas.look).area();
+            let panel = if size.rows == 1 { MIN_PANEL } else { ROOMY_PANEL };
             (size, squares.width + 2 * GUTTER + panel, squares.height + OTHER_ROWS)
         };
         let sizes @ [.., (_, least_columns, least_rows)] = SquareSize::ALL.map(needs);
@@ -67,7 +67,8 @@ impl Frame {
         self.board.draw(canvas, diagram);
         let squares = self.board.area();
         for (side, y) in [(!diagram.viewer, squares.y - 1), (diagram.viewer, squares.bottom() + 1)] {
-            let (row, is_to_move) = (Rect { y, height: 1, ..squares }, diagram.turn == Some(side));
+            let row = Rect { y, height: 1, ..squares };
+            let is_to_move = diagram.turn == Some(side);
             if is_to_move {
                 canvas.write(Rect::new(row.x - 2, y, 1, 1), "▸", STRONG);
             }

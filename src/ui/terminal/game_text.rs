@@ -18,21 +18,23 @@ struct Word {
 #[derive(Debug, Default)]
 pub(super) struct GameText {
     rows: Vec<Vec<Word>>,
-    /// Where it was last drawn.
+    /// The area in which the text was last drawn.
     area: Rect,
     first_row: usize,
-    /// The step that was last brought into sight.
+    /// The step that was last scrolled into view.
     followed: Option<usize>,
 }
 
 impl GameText {
-    /// Scrolls to the step, unless it has done so before. It must be made anew for another game.
+    /// Draws the text, and scrolls to the current step if the step or the area has changed. The rows are cached, so
+    /// another game needs a new `GameText`.
     pub fn draw(&mut self, canvas: &mut Canvas<'_>, area: Rect, game: &ShownGame, current: usize) {
         if area.width != self.area.width {
             self.rows = game.paragraphs.iter().flat_map(|paragraph| wrap(paragraph, area.width - 1)).collect();
         }
         if self.followed != Some(current) || self.area != area {
-            (self.area, self.followed) = (area, Some(current));
+            self.area = area;
+            self.followed = Some(current);
             self.follow(current);
         }
         for (line, row) in area.rows().zip(&self.rows[self.first_row..]) {
@@ -47,10 +49,12 @@ impl GameText {
         }
     }
 
-    /// Shows the move, and as much as can be of what is said of it.
+    /// Scrolls to show a move, and as much as possible of the comments on it.
     fn follow(&mut self, step: usize) {
-        let (row, height) = (self.row_of(step), usize::from(self.area.height));
-        let (own, next) = (row.unwrap_or(0), self.row_of(step + 1).unwrap_or(self.rows.len()));
+        let row = self.row_of(step);
+        let height = usize::from(self.area.height);
+        let own = row.unwrap_or(0);
+        let next = self.row_of(step + 1).unwrap_or(self.rows.len());
         if !(self.first_row.saturating_sub(1)..=self.first_row + height).contains(&own) {
             self.first_row = own.saturating_sub(height / 3);
         }
@@ -72,7 +76,7 @@ impl GameText {
         self.rows.iter().position(|row| row.iter().any(|word| word.step == Some(step)))
     }
 
-    /// The first move of the nearest row that has one, below a step's or above it.
+    /// The first move in the nearest row of moves below a step, or above it if `direction` is negative.
     pub fn step_across(&self, step: usize, direction: isize) -> Option<usize> {
         let first_move = |row: &Vec<Word>| row.iter().find_map(|word| word.step);
         match self.row_of(step) {
@@ -84,8 +88,8 @@ impl GameText {
 
     pub fn step_at(&self, point: Point) -> Option<usize> {
         let inside = Some(point).filter(|point| self.area.contains(*point))?;
-        let (row, column) =
-            (self.rows.get(self.first_row + usize::from(inside.y - self.area.y))?, inside.x - self.area.x);
+        let row = self.rows.get(self.first_row + usize::from(inside.y - self.area.y))?;
+        let column = inside.x - self.area.x;
         row.iter().find(|word| (word.column..word.column + width(&word.text)).contains(&column))?.step
     }
 }
@@ -93,7 +97,8 @@ impl GameText {
 fn wrap(paragraph: &Paragraph, room: u16) -> Vec<Vec<Word>> {
     let margin = (2 * paragraph.indent as u16).min(room / 3);
     let branch = Word { column: margin.saturating_sub(2), text: "└".to_owned(), style: FAINT, step: None };
-    let (mut rows, mut row) = (Vec::new(), Vec::from_iter(paragraph.opens_line.then_some(branch)));
+    let mut rows = Vec::new();
+    let mut row = Vec::from_iter(paragraph.opens_line.then_some(branch));
     let mut column = margin;
     for word in words(paragraph, room - margin) {
         if column > margin && column + width(&word.text) > room {
@@ -108,10 +113,11 @@ fn wrap(paragraph: &Paragraph, room: u16) -> Vec<Vec<Word>> {
     rows
 }
 
-/// None is wider than `room`, save a move. Brackets are joined to their neighbours.
+/// Splits a paragraph into words. Only a move may be wider than `room`. Brackets are joined to their neighbours.
 fn words(paragraph: &Paragraph, room: u16) -> Vec<Word> {
-    let (mut words, mut opening, mut move_style) =
-        (Vec::<Word>::new(), "", if paragraph.indent == 0 { STRONG } else { PLAIN });
+    let mut words = Vec::<Word>::new();
+    let mut opening = "";
+    let mut move_style = if paragraph.indent == 0 { STRONG } else { PLAIN };
     for run in &paragraph.runs {
         let (text, style, step) = match run {
             Run::Move { step, text } => (text.clone(), move_style, Some(*step)),
@@ -121,7 +127,8 @@ fn words(paragraph: &Paragraph, room: u16) -> Vec<Word> {
             Run::Result(text) => (text.clone(), STRONG, None),
             Run::Diagram { .. } => continue,
             Run::Open => {
-                (opening, move_style) = ("(", FAINT);
+                opening = "(";
+                move_style = FAINT;
                 continue;
             }
             Run::Close => {

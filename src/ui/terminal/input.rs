@@ -1,4 +1,4 @@
-//! What a person does to a screen.
+//! The keys, clicks and other events that a screen responds to.
 
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Position as Point;
@@ -8,7 +8,7 @@ pub(crate) enum Input {
     Key(KeyCode),
     Press(Point),
     Release(Point),
-    /// Down is positive.
+    /// A turn of the mouse wheel. Down is positive.
     Wheel(isize, Point),
     /// Ctrl-C, or a signal.
     Interrupt,

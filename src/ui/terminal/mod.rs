@@ -1,4 +1,5 @@
-//! What fills a terminal. A screen takes inputs and draws into a buffer, so it needs no terminal to be tested.
+//! The full-screen terminal interfaces. A screen takes inputs and draws into a buffer, so it can be tested without a
+//! terminal.
 
 mod board;
 mod canvas;

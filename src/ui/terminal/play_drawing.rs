@@ -15,7 +15,8 @@ impl PlayScreen {
     pub fn draw(&mut self, buffer: &mut Buffer, look: Look) {
         let canvas = &mut Canvas { buffer, look };
         let frame = Frame::fit(canvas);
-        (self.board, self.buttons) = (frame.map(|frame| frame.board), Vec::new());
+        self.board = frame.map(|frame| frame.board);
+        self.buttons = Vec::new();
         let (Some(frame), Some(step)) = (frame, self.shown.steps.last()) else { return };
         let opening = step.opening.map(|opening| opening.to_string());
         let rules = if self.arbiter.rules == Rules::Tournament { "Tournament rules" } else { "" };
@@ -52,9 +53,10 @@ impl PlayScreen {
     }
 
     fn offered_buttons(&self) -> Vec<(String, Button)> {
-        let (is_friendly, is_on) = (self.arbiter.rules == Rules::Friendly, self.arbiter.conclusion.is_none());
+        let is_friendly = self.arbiter.rules == Rules::Friendly;
+        let is_on = self.arbiter.conclusion.is_none();
         let has_offer = self.arbiter.offer().is_some() && self.arbiter.engine_side.is_none();
-        // Accept is not where Draw was, so that a double click agrees to nothing.
+        // Accept is in a different place from Draw, so that a double click on Draw does not accept the offer.
         let all = [
             (is_on && has_offer, "Accept", Button::Ask(Request::Accept)),
             (is_friendly, "Undo", Button::Ask(Request::Undo)),

@@ -26,7 +26,7 @@ pub(super) enum Dialog {
 pub(super) enum Button {
     Ask(Request<'static>),
     Play(Move),
-    /// A slip of the hand must not lose the game.
+    /// Asks before resigning, so that a stray click does not lose the game.
     ConfirmResignation,
     Cancel,
 }
@@ -40,11 +40,11 @@ pub(crate) struct PlayScreen {
     pub(super) typed: String,
     pub(super) message: Option<String>,
     pub(super) dialog: Option<Dialog>,
-    /// Where things were last drawn.
+    /// Where the board was last drawn. `buttons` holds the same for the buttons.
     pub(super) board: Option<BoardArea>,
     pub(super) buttons: Vec<(Rect, Button)>,
-    /// Where the button of the mouse went down on a piece, while it is held.
-    grip: Option<Point>,
+    /// The point at which the mouse button was pressed on a piece, for as long as it is held.
+    drag_start: Option<Point>,
 }
 
 impl PlayScreen {
@@ -61,7 +61,7 @@ impl PlayScreen {
             dialog: None,
             board: None,
             buttons: Vec::new(),
-            grip: None,
+            drag_start: None,
         };
         screen.show(Reply::Changed);
         screen
@@ -75,12 +75,14 @@ impl PlayScreen {
     pub fn show(&mut self, reply: Reply) {
         let mut game = Game::from(*self.arbiter.history.start());
         self.arbiter.history.moves().for_each(|played| _ = game.push(played));
-        (self.shown, self.text) = (ShownGame::of(&game, &[], self.arbiter.language), GameText::default());
+        self.shown = ShownGame::of(&game, &[], self.arbiter.language);
+        self.text = GameText::default();
         self.message = if let Reply::Said(text) = reply { Some(text) } else { None };
     }
 
     pub(super) fn diagram(&self) -> Diagram {
-        let (arbiter, viewer) = (&self.arbiter, self.viewer);
+        let arbiter = &self.arbiter;
+        let viewer = self.viewer;
         let targets = self.selected_moves().into_iter().map(|played| Bitboard::of(self.dot_of(played)));
         let selected = arbiter.selected().map(|from| (from, targets.fold(Bitboard::EMPTY, |all, one| all | one)));
         let turn = Some(arbiter.position.turn()).filter(|_| arbiter.conclusion.is_none());
@@ -98,7 +100,8 @@ impl PlayScreen {
         moves.filter(|played| Some(played.from()) == self.arbiter.selected()).collect()
     }
 
-    /// In Chess960 a king may castle by one square or by none, so it is put on its rook.
+    /// The square that is marked as a move's target. In Chess960 a castling king may move by one square or not at all,
+    /// so castling is marked on the rook.
     fn dot_of(&self, played: Move) -> Square {
         if self.arbiter.position.is_chess960() { played.to } else { played.to() }
     }
@@ -122,7 +125,7 @@ impl PlayScreen {
         match (button, input) {
             (Some(button), _) => return self.push(button),
             (None, Input::Press(point)) if !is_over => self.press(point),
-            (None, Input::Release(point)) if self.grip.take().is_some_and(|grip| grip != point) => {
+            (None, Input::Release(point)) if self.drag_start.take().is_some_and(|drag_start| drag_start != point) => {
                 _ = self.put_down(point)
             }
             (None, Input::Wheel(turn, _)) => self.text.scroll(3 * turn),
@@ -213,16 +216,18 @@ impl PlayScreen {
             [square] => {
                 let reply = self.arbiter.select(square);
                 self.show(reply);
-                self.grip = Some(point);
+                self.drag_start = Some(point);
             }
             [] => self.arbiter.deselect(),
             _ => self.message = Some("That is between two pieces; click on one.".to_owned()),
         }
     }
 
-    /// Moves the selected piece to a point, if it can go there; and says whether the point was such a one.
+    /// Moves the selected piece to a point, if it can go there. Returns whether the point is on one of its target
+    /// squares.
     fn put_down(&mut self, point: Point) -> bool {
-        let (squares, mut moves) = (self.squares_at(point), self.selected_moves());
+        let squares = self.squares_at(point);
+        let mut moves = self.selected_moves();
         moves.retain(|&played| squares.contains(&self.dot_of(played)) || squares.contains(&played.to));
         let Some(first) = moves.first() else { return false };
         if moves.iter().all(|played| played.to == first.to) {

@@ -8,20 +8,20 @@ use super::Collection;
 use crate::presentation::game_display::{Run, ShownGame};
 use crate::query::folded;
 
-/// So many games take a few hundredths of a second, after which keys are looked at again.
+/// Searching this many games takes a few hundredths of a second, after which the viewer checks for input again.
 const GAMES_AT_A_TIME: usize = 4000;
 
 #[derive(Debug)]
 pub(super) struct WordSearch {
     words: Vec<String>,
-    /// It starts after this game, and goes round to end with it.
+    /// The search starts after this game, and wraps round to end with it.
     origin: u64,
     pub next: u64,
     has_gone_round: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Progress {
+pub(super) enum SearchProgress {
     Found(u64),
     NotFound,
     Unfinished,
@@ -38,24 +38,25 @@ impl WordSearch {
         self.words.iter().all(|word| memmem::find(text.as_bytes(), word.as_bytes()).is_some())
     }
 
-    pub fn advance(&mut self, games: &mut dyn Collection) -> io::Result<Progress> {
+    pub fn advance(&mut self, games: &mut dyn Collection) -> io::Result<SearchProgress> {
         let extent = games.extent();
         for _ in 0..GAMES_AT_A_TIME {
             if self.has_gone_round && self.next > self.origin {
-                return Ok(Progress::NotFound);
+                return Ok(SearchProgress::NotFound);
             }
             if self.next >= extent.count && extent.is_growing {
                 break;
             }
             if self.next >= extent.count {
-                (self.next, self.has_gone_round) = (0, true);
+                self.next = 0;
+                self.has_gone_round = true;
             }
             if self.is_met_by(&games.text(self.next)?) {
-                return Ok(Progress::Found(self.next));
+                return Ok(SearchProgress::Found(self.next));
             }
             self.next += 1;
         }
-        Ok(Progress::Unfinished)
+        Ok(SearchProgress::Unfinished)
     }
 
     /// The move before the first comment that has all the words.

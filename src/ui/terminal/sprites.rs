@@ -1,4 +1,4 @@
-//! Pieces in quarter blocks, for squares that are too large for a figurine.
+//! Pieces drawn in quarter-block characters, for squares that are too large for a figurine.
 
 use crate::chess::rules::Role;
 
@@ -12,7 +12,7 @@ pub(super) struct SquareSize {
 }
 
 impl SquareSize {
-    /// From the largest down.
+    /// The sizes, from the largest to the smallest.
     pub const ALL: [Self; 8] = [
         Self { columns: 20, rows: 10 },
         Self { columns: 16, rows: 8 },
@@ -52,7 +52,8 @@ impl Sprite {
         let left = usize::from(self.size.columns) - self.rows[0].len() * self.scale / 2;
         let top = usize::from(self.size.rows) - self.rows.len() * self.scale / 2;
         let pixel = |quarter: usize| {
-            let (x, y) = (2 * usize::from(column) + quarter % 2, 2 * usize::from(row) + quarter / 2);
+            let x = 2 * usize::from(column) + quarter % 2;
+            let y = 2 * usize::from(row) + quarter / 2;
             self.rows.get(y.checked_sub(top)? / self.scale)?.get(x.checked_sub(left)? / self.scale)
         };
         QUARTERS[(0..4).filter(|&quarter| pixel(quarter) == Some(&b'#')).map(|quarter| 1 << quarter).sum::<usize>()]

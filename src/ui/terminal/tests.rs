@@ -151,10 +151,12 @@ impl PlayScreen {
         drawn(size, |buffer| self.draw(buffer, Look::Colored))
     }
 
-    /// Each word is a square, or else the text of a button.
+    /// Clicks on each word in turn. A word is a square, or else the text of a button.
     fn click(&mut self, words: &str, size: (u16, u16)) {
         for word in words.split(' ') {
-            let (rows, board, diagram) = (self.rows(size), self.board.unwrap(), self.diagram());
+            let rows = self.rows(size);
+            let board = self.board.unwrap();
+            let diagram = self.diagram();
             let inside =
                 |square: Square| board.area().positions().find(|&point| board.squares_at(point, &diagram) == [square]);
             let point = word.parse().ok().and_then(inside).unwrap_or_else(|| point_of(&rows, word));
@@ -176,7 +178,8 @@ fn a_game_is_played_to_mate_with_the_mouse_alone() {
 
 #[test]
 fn a_clicked_piece_shows_dots_and_in_a_tournament_must_move() {
-    let (mut screen, size) = (PlayScreen::of(&Position::new().fen(), Rules::Tournament), (80, 24));
+    let mut screen = PlayScreen::of(&Position::new().fen(), Rules::Tournament);
+    let size = (80, 24);
     screen.click("g1", size);
     assert_eq!(screen.rows(size).concat().matches('●').count(), 2);
     screen.click("g5 e2 e4", size);

@@ -6,10 +6,11 @@ use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Position as Point, Rect};
 
 use super::game_text::GameText;
-use super::search::{Progress, WordSearch};
+use super::search::{SearchProgress, WordSearch};
 use super::{Collection, Flow, Input, OpenedGame};
 use crate::finding::{counted, printable};
 
+/// What the prompt in the footer asks for: words to find, or a game's number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Question {
     Words,
@@ -29,11 +30,11 @@ pub(super) enum Mode {
 pub(crate) struct Viewer<C> {
     pub(super) games: C,
     pub(super) index: u64,
-    /// There is none until the first has been read. Its step and its viewer are those shown.
+    /// The game on show, with its current step and orientation. This is `None` until the first game has been read.
     pub(super) opened: Option<OpenedGame>,
     pub(super) text: GameText,
     pub(super) mode: Mode,
-    /// It stays in the footer until the next input.
+    /// A message that stays in the footer until the next input.
     pub(super) message: Option<String>,
     /// Where the list was last drawn, and the game in its first row.
     pub(super) list: (Rect, u64),
@@ -60,23 +61,23 @@ impl<C: Collection> Viewer<C> {
         self.message = Some(printable(message));
     }
 
-    /// Whether it has work that [`Self::work`] should go on with at once.
+    /// Whether a search is under way, so that [`Self::work`] should be called again at once.
     pub fn is_busy(&self) -> bool {
         matches!(&self.mode, Mode::Searching(search) if search.next < self.games.extent().count)
     }
 
-    /// Opens the first game once it is there, and takes a search a little further.
+    /// Opens the first game once it has been read, or else advances the search a little.
     pub fn work(&mut self) -> io::Result<()> {
         if self.opened.is_none() {
             return self.open(0);
         }
         let Mode::Searching(search) = &mut self.mode else { return Ok(()) };
         let progress = search.advance(&mut self.games)?;
-        if progress == Progress::Unfinished {
+        if progress == SearchProgress::Unfinished {
             return Ok(());
         }
         match (progress, std::mem::replace(&mut self.mode, Mode::Game)) {
-            (Progress::Found(index), Mode::Searching(search)) => {
+            (SearchProgress::Found(index), Mode::Searching(search)) => {
                 self.message = Some(if index == self.index {
                     format!("No other game has \"{}\".", self.last_query)
                 } else {
@@ -102,7 +103,8 @@ impl<C: Collection> Viewer<C> {
             (Input::Key(KeyCode::Char(c)), Mode::Asking(_, typed)) => typed.push(c),
             (Input::Key(KeyCode::Backspace), Mode::Asking(_, typed)) => _ = typed.pop(),
             (Input::Key(KeyCode::Enter), Mode::Asking(question, typed)) => {
-                let (question, typed) = (*question, printable(typed.trim()));
+                let question = *question;
+                let typed = printable(typed.trim());
                 self.answer(question, typed)?;
             }
             (_, Mode::Asking(..) | Mode::Searching(_) | Mode::Help) => {}
@@ -117,7 +119,8 @@ impl<C: Collection> Viewer<C> {
 
     fn key_in_game(&mut self, key: KeyCode) -> io::Result<()> {
         let Some(OpenedGame { game, step, .. }) = &self.opened else { return Ok(()) };
-        let (index, step) = (*step, game.steps.get(*step));
+        let index = *step;
+        let step = game.steps.get(index);
         let across = |direction| game.alternative(index, direction).or_else(|| self.text.step_across(index, direction));
         match key {
             KeyCode::Right | KeyCode::Char(' ') => self.go(step.and_then(|step| step.next)),
@@ -217,7 +220,9 @@ impl<C: Collection> Viewer<C> {
         if index < self.games.extent().count {
             let opened = self.games.open(index)?;
             let viewer = if self.is_flipped { !opened.viewer } else { opened.viewer };
-            (self.index, self.opened, self.text) = (index, Some(OpenedGame { viewer, ..opened }), GameText::default());
+            self.index = index;
+            self.opened = Some(OpenedGame { viewer, ..opened });
+            self.text = GameText::default();
         }
         Ok(())
     }

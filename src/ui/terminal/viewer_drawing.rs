@@ -24,7 +24,7 @@ g          go to a game by its number
 f          flip the board
 q          quit";
 
-/// A list that is narrower has no room for events.
+/// A list that is narrower than this has no room to show events.
 const WIDE_LIST: u16 = 66;
 
 impl<C: Collection> Viewer<C> {
@@ -65,7 +65,7 @@ impl<C: Collection> Viewer<C> {
         if let Some(step) = game.steps.get(*index) {
             frame.draw_board(canvas, &step.diagram(*viewer), &game.heading.players, step);
             let opening = step.opening.or(game.opening().filter(|_| *index == 0)).map(|opening| opening.to_string());
-            // The room is kept for the whole game, so that the text does not jump.
+            // These two rows are reserved throughout the game, so that the text does not jump.
             if game.steps.iter().any(|step| step.opening.is_some() || step.evaluation.is_some()) {
                 let facts;
                 (facts, panel) = split_rows(panel, 2);
@@ -80,7 +80,8 @@ impl<C: Collection> Viewer<C> {
     }
 
     fn draw_list(&mut self, canvas: &mut Canvas<'_>, area: Rect) -> io::Result<()> {
-        let (count, rows) = (self.games.extent().count, u64::from(area.height));
+        let count = self.games.extent().count;
+        let rows = u64::from(area.height);
         let first = self.index.saturating_sub(rows / 2).min(count.saturating_sub(rows));
         self.list = (area, first);
         let digits = width(&grouped((first + rows).min(count)));

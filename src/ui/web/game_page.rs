@@ -1,10 +1,10 @@
-//! The page of games: a bulletin, which its script turns into a list and a board.
+//! The web page of games. Its markup is a printable bulletin, which its script turns into a list and a board.
 
 use std::io;
 
 use serde::Serialize;
 
-use super::runs::{Moves, ParagraphData, StepData, paragraphs};
+use super::runs::{MoveStyle, ParagraphData, StepData, paragraphs};
 use super::templates::render;
 use crate::chess::rules::Color;
 use crate::finding::{counted, grouped};
@@ -47,7 +47,7 @@ struct ArticleData<'a> {
 }
 
 impl Article {
-    /// `player` is the side of the person whom the page is for; `review` is markup for under the heading.
+    /// `player` is the colour of the person whom the page is for. `review` is markup to put under the heading.
     pub fn of(game: &ShownGame, player: Option<Color>, review: Option<String>) -> io::Result<Self> {
         let viewer = game.heading.viewer(player);
         let runs = game.paragraphs.iter().flat_map(|paragraph| &paragraph.runs);
@@ -63,10 +63,11 @@ impl Article {
             review,
             start: game.steps.first().map(|start| StepData::of(0, start)),
             first_diagram: game.steps.first().filter(|start| !start.position.is_usual_start()).and_then(|_| diagram(0)),
-            paragraphs: paragraphs(game, Moves::FollowedByBoard, viewer),
+            paragraphs: paragraphs(game, MoveStyle::FollowedByBoard, viewer),
             last_diagram: Some(game.end_of_line(0)).filter(|&last| last > 0).and_then(diagram),
         };
-        let (positions, event) = (game.steps.len().max(1), game.heading.event.clone());
+        let positions = game.steps.len().max(1);
+        let event = game.heading.event.clone();
         Ok(Self { markup: render("article.html", data)?, positions, event })
     }
 }
@@ -75,7 +76,7 @@ impl Article {
 pub(crate) struct GamePage {
     articles: Vec<String>,
     positions: usize,
-    /// The event, while all the games are of one.
+    /// The event's name, as long as all the games are from one event.
     event: Option<String>,
 }
 
@@ -91,7 +92,8 @@ impl GamePage {
     pub fn add(&mut self, article: Article) -> io::Result<()> {
         self.positions += article.positions;
         if self.positions > MAX_POSITIONS {
-            let (most, fitting) = (grouped(MAX_POSITIONS as u64), counted(self.articles.len() as u64, "game"));
+            let most = grouped(MAX_POSITIONS as u64);
+            let fitting = counted(self.articles.len() as u64, "game");
             return Err(io::Error::other(format!(
                 "the page would hold over {most} positions, too many for a browser; \
                  it has room for the first {fitting}, so select fewer"
@@ -102,7 +104,7 @@ impl GamePage {
         Ok(())
     }
 
-    /// `name` is the title, unless the games are of one event.
+    /// Renders the page. Its title is the event if all the games share one, and otherwise `name`.
     pub fn finish(mut self, name: &str) -> io::Result<String> {
         let title = self.event.take().unwrap_or_else(|| name.to_owned());
         self.render(title, None)

@@ -41,7 +41,7 @@ enum SectionData<R> {
 #[derive(Serialize)]
 struct RowData {
     cells: Vec<String>,
-    /// The shares that are not lost, and that are won.
+    /// The percentage of games that were not lost, and the percentage that were won.
     split: Option<[String; 2]>,
 }
 
@@ -70,7 +70,8 @@ impl Page<'_> {
 fn chart_data(chart: &Chart) -> serde_json::Value {
     let longest = chart.bars.iter().map(|(_, count)| *count).max().unwrap_or(0).max(1);
     let bar = |(label, count): &(String, u64)| {
-        let (share, width) = (percent(*count, chart.total), percent(*count, longest));
+        let share = percent(*count, chart.total);
+        let width = percent(*count, longest);
         json!({ "label": printable(label), "count": grouped(*count), "share": share, "width": width })
     };
     json!({ "title": chart.title, "bars": chart.bars.iter().map(bar).collect::<Vec<_>>() })

@@ -38,8 +38,9 @@ struct PointData {
 
 #[derive(Serialize)]
 struct GameData {
-    /// For each ply from the start: how far down White's part begins, and its step.
+    /// For each position of the main line: how far below the top of the graph White's area begins, in per cent.
     heights: Vec<u8>,
+    /// The step of each position of the main line.
     steps: Vec<usize>,
     tables: Vec<TableData>,
     points: Vec<PointData>,
@@ -79,7 +80,7 @@ struct MoveData {
     label: String,
     description: String,
     game: String,
-    /// The game's place in the page, and the plies before the move.
+    /// The game's number in the page and the number of plies before the move, joined by a full stop.
     address: String,
 }
 
@@ -91,7 +92,7 @@ struct PlayerData {
     worst: Vec<MoveData>,
 }
 
-/// It is for a page that has all the player's games, in their order.
+/// The summary of a player's review. Its links assume that the page has all the player's games, in their order.
 pub(crate) fn review_of_player(review: &PlayerReview) -> io::Result<String> {
     let worst = review.worst.iter().map(|(citation, fault)| MoveData {
         svg: draw_in_page(&fault.diagram()),

@@ -25,18 +25,18 @@ enum RunData {
     Result { text: String },
 }
 
-/// All that the script is told of a step, which it names by its place among the moves.
+/// What the page's script is told about a step. The script identifies a step by its index among the moves.
 #[derive(Serialize)]
 pub(super) struct StepData {
     fen: String,
-    /// Unless that is the step before.
+    /// The parent step, or `None` if that is simply the previous step.
     parent: Option<usize>,
     /// The squares that the move leaves and reaches.
     squares: Option<String>,
     check: Option<String>,
-    /// The mover's.
+    /// The clock of the side that has just moved.
     clock: Option<String>,
-    /// With a second line for the game's own score, if an engine's stands in its place.
+    /// The evaluation. If an engine's score has replaced the game's own, a second line gives the game's score.
     evaluation: Option<String>,
     /// White's part of the bar, in per cent.
     share: Option<u8>,
@@ -45,7 +45,8 @@ pub(super) struct StepData {
 
 impl StepData {
     pub fn of(index: usize, step: &Step) -> Self {
-        let (mover, played) = (!step.position.turn(), step.played.filter(|played| !played.is_null()));
+        let mover = !step.position.turn();
+        let played = step.played.filter(|played| !played.is_null());
         Self {
             fen: step.position.fen(),
             parent: step.parent.filter(|parent| parent + 1 != index),
@@ -62,18 +63,18 @@ impl StepData {
     }
 }
 
-/// What becomes of a move in a page.
+/// Whether a page's moves are only printed, or also carry the data with which the board follows them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Moves {
+pub(super) enum MoveStyle {
     Printed,
     FollowedByBoard,
 }
 
-pub(super) fn paragraphs(game: &ShownGame, moves: Moves, viewer: Color) -> Vec<ParagraphData> {
+pub(super) fn paragraphs(game: &ShownGame, moves: MoveStyle, viewer: Color) -> Vec<ParagraphData> {
     let run = |run: &Run| match run.clone() {
         Run::Move { step, text } => RunData::Move {
             text,
-            step: (moves == Moves::FollowedByBoard).then(|| StepData::of(step, &game.steps[step])),
+            step: (moves == MoveStyle::FollowedByBoard).then(|| StepData::of(step, &game.steps[step])),
         },
         Run::Comment(text) => RunData::Comment { text },
         Run::Finding(severity, text) => RunData::Finding { text: format!("{severity}: {text}") },

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::presentation::diagram::page_definitions;
 
-/// A name's extension is what turns escaping on.
+/// The templates by name. A name's extension decides whether escaping is turned on.
 const TEMPLATES: [(&str, &str); 16] = [
     ("article.html", include_str!("../../../web/article.html")),
     ("base.html", include_str!("../../../web/base.html")),

@@ -4,14 +4,14 @@ use std::io;
 
 use serde::Serialize;
 
-use super::runs::{Moves, ParagraphData, paragraphs};
+use super::runs::{MoveStyle, ParagraphData, paragraphs};
 use super::templates::render;
 use crate::chess::notation::Language;
 use crate::game::{Game, Node};
 use crate::presentation::diagram::{Diagram, draw_in_page};
 use crate::presentation::game_display::{Heading, ShownGame, words_of};
 
-/// Two lines under a diagram.
+/// The length of text that fits on two lines under a diagram.
 const MAX_TASK_CHARS: usize = 110;
 
 #[derive(Serialize)]
@@ -19,14 +19,14 @@ pub(crate) struct Exercise {
     svg: String,
     turn: Option<String>,
     task: Option<String>,
-    /// The first comment, if the task is not all of it.
+    /// The first comment, unless the task is the whole of it.
     introduction: Option<String>,
     heading: Heading,
     solution: Vec<ParagraphData>,
 }
 
 impl Exercise {
-    /// `origin` is the game that has this position, and its node there.
+    /// `origin` is the game that the position comes from, and the position's node in that game.
     pub fn new(diagram: &Diagram, origin: Option<(&Game, Node<'_>)>) -> Self {
         let following = origin.map(|(game, node)| ShownGame::following(game, node, &Language::ENGLISH));
         let following = following.unwrap_or_default();
@@ -37,13 +37,14 @@ impl Exercise {
             turn: diagram.turn.map(|turn| turn.to_string()),
             introduction: opening_words.filter(|words| Some(words) != task.as_ref()),
             task,
-            solution: paragraphs(&following, Moves::Printed, diagram.viewer),
+            solution: paragraphs(&following, MoveStyle::Printed, diagram.viewer),
             heading: following.heading,
         }
     }
 }
 
-/// A longer comment is a lesson, which ends with its question.
+/// Finds the task in a comment. A short comment is the task itself. A longer one is taken for a lesson whose last
+/// sentence sets the task.
 fn task_in(words: &str) -> Option<&str> {
     let last_sentence = [". ", "! ", "? "].iter().filter_map(|stop| words.rfind(stop)).max().map(|at| &words[at + 2..]);
     let last_sentence =
@@ -57,7 +58,7 @@ struct SheetData<'a> {
     exercises: &'a [Exercise],
 }
 
-/// `name` is the title, unless the games are of one event.
+/// Renders the worksheet. Its title is the event if all the games share one, and otherwise `name`.
 pub(crate) fn worksheet(exercises: &[Exercise], name: &str) -> io::Result<String> {
     let event = exercises.first().and_then(|first| first.heading.event.as_deref());
     let shared = event.filter(|_| exercises.iter().all(|exercise| exercise.heading.event.as_deref() == event));

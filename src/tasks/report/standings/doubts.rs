@@ -2,8 +2,8 @@
 
 use crate::finding::grouped;
 
-/// Of each kind, the rest are only counted.
-const MAX_TOLD: u64 = 5;
+/// Only this many doubts of each kind are described. The rest are just counted.
+const MAX_DESCRIBED: u64 = 5;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Doubt {
@@ -24,20 +24,20 @@ const PLURALS: [&str; 6] = [
     "events have many wins without moves",
 ];
 
-/// For each kind: how many there are, and the first in words.
+/// For each kind of doubt: how often it arose, and descriptions of the first few cases.
 #[derive(Debug, Default)]
 pub(crate) struct Doubts([(u64, Vec<String>); PLURALS.len()]);
 
 impl Doubts {
     pub(super) fn add(&mut self, kind: Doubt, describe: impl FnOnce() -> String) {
-        let (count, told) = &mut self.0[kind as usize];
+        let (count, described) = &mut self.0[kind as usize];
         *count += 1;
-        told.extend((*count <= MAX_TOLD).then(describe));
+        described.extend((*count <= MAX_DESCRIBED).then(describe));
     }
 
     pub fn warnings(self) -> impl Iterator<Item = String> {
-        self.0.into_iter().zip(PLURALS).flat_map(|((count, told), plural)| {
-            told.into_iter().chain((count > MAX_TOLD).then(|| format!("in all, {} {plural}", grouped(count))))
+        self.0.into_iter().zip(PLURALS).flat_map(|((count, described), plural)| {
+            described.into_iter().chain((count > MAX_DESCRIBED).then(|| format!("in all, {} {plural}", grouped(count))))
         })
     }
 }

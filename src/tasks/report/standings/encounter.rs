@@ -1,4 +1,4 @@
-//! What a table needs to know of one game.
+//! What a tournament table needs to know about one game.
 
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
@@ -10,7 +10,8 @@ use crate::finding::excerpt;
 use crate::pgn::syntax::{Date, GameResult, KnownTag, means_unknown, read_date};
 use crate::query::GameFacts;
 
-/// What pairing programs and arbiters write for the opponent of a player who has none. Surnames are left out.
+/// What pairing programs and arbiters write as the opponent of a player who has a bye. Words that are also surnames are
+/// left out.
 const BYES: [&str; 34] = [
     "",
     "half point bye",
@@ -48,12 +49,13 @@ const BYES: [&str; 34] = [
     "轮空",
 ];
 
+/// One game of a tournament, reduced to what the standings need.
 #[derive(Debug, Clone)]
 pub(crate) struct Encounter {
-    /// `None` unless two different names are given.
+    /// White's and Black's names, or `None` unless the game gives two different names.
     pub(super) names: Option<[Vec<u8>; 2]>,
     pub(super) teams: Option<[Vec<u8>; 2]>,
-    /// The side that is nobody.
+    /// The side whose name stands for a bye rather than a player.
     pub(super) bye: Option<Color>,
     /// The side that `--player` had.
     pub(super) side: Option<Color>,
@@ -61,22 +63,22 @@ pub(crate) struct Encounter {
     pub(super) event: Option<Vec<u8>>,
     pub(super) round_tag: Option<Vec<u8>>,
     pub(super) round: Option<u32>,
-    /// The same for all games of one round, or without rounds of one day.
-    pub(super) sitting: u64,
+    /// A hash that all the games of one round share. Games without a Round tag share it if they have the same date.
+    pub(super) round_key: u64,
     pub(super) outcome: GameResult,
-    /// What ends the moves, if that is another result.
+    /// The result at the end of the movetext, if it contradicts the Result tag.
     pub(super) contrary_marker: Option<GameResult>,
-    /// The board disproves the written result, so the game counts as unfinished.
+    /// Whether the board disproves the written result, so that the game counts as unfinished.
     pub(super) is_disproved: bool,
     pub(super) is_forfeit: bool,
     pub(super) has_moves: bool,
-    /// The same for games with the same tags and moves, if they have a Round. Such games are copies.
+    /// A hash of the tags and moves, by which copies of a game are recognised. Only a game with a Round tag has one.
     pub(super) identity: Option<u64>,
-    /// A hash of the first ten plies, if the game has so many.
+    /// A hash of the first ten plies, if the game has that many.
     pub(super) first_moves: Option<u64>,
-    /// The day on which the event began, or else that of the game.
+    /// The date on which the event began, or else the date of the game.
     pub(super) date: Option<Date>,
-    /// The same for the two games of a pair, if there is evidence of pairs.
+    /// A hash that the two games of a game pair share, or `None` if nothing shows which pair the game belongs to.
     pub(super) opening: Option<u64>,
 }
 
@@ -86,7 +88,8 @@ pub(super) fn hashed(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// A person might bear any such name but the English one, and would have played moves.
+/// Whether a name stands for a bye. In a game with moves only "bye" itself does, since the other words could be the
+/// name of a real player.
 pub(super) fn means_bye(name: &[u8], has_moves: bool) -> bool {
     if has_moves {
         return name.eq_ignore_ascii_case(b"bye");
@@ -109,9 +112,10 @@ impl Encounter {
             white.zip(black).filter(|(white, black)| white != black).map(<[_; 2]>::from)
         };
         let team = |name: &str| text(game.header.find(game.text, name.as_bytes()).map(|tag| tag.unescaped(game.text)));
-        let (names, event) = (both(Color::ALL.map(|color| text(facts.name(color)))), text(facts.tag(KnownTag::Event)));
-        let (round_tag, round) =
-            (text(facts.tag(KnownTag::Round)).filter(|round| round != b"-"), facts.round_parts()[0]);
+        let names = both(Color::ALL.map(|color| text(facts.name(color))));
+        let event = text(facts.tag(KnownTag::Event));
+        let round_tag = text(facts.tag(KnownTag::Round)).filter(|round| round != b"-");
+        let round = facts.round_parts()[0];
         let outcome = facts.scored_result();
         let has_moves = game.history.len() > 0 || !game.is_legal();
         let event_date = facts.tag(KnownTag::EventDate).and_then(|tag| read_date(&tag).date());
@@ -124,7 +128,7 @@ impl Encounter {
             side: facts.side(),
             ratings: Color::ALL.map(|color| facts.rating(color)),
             round: round.and_then(|round| round.try_into().ok()),
-            sitting: hashed((&event, round.ok_or_else(|| round_tag.as_deref().or(day.as_deref())))),
+            round_key: hashed((&event, round.ok_or_else(|| round_tag.as_deref().or(day.as_deref())))),
             outcome,
             contrary_marker: game
                 .closing
@@ -145,7 +149,7 @@ impl Encounter {
         }
     }
 
-    /// "A - B in round 3.1", fit to show.
+    /// A label for messages, such as "A - B in round 3.1".
     pub(super) fn label(&self) -> String {
         let [white, black] =
             self.names.as_ref().map_or(["?".into(), "?".into()], |names| names.each_ref().map(|name| excerpt(name)));
@@ -174,9 +178,11 @@ fn identity(facts: &GameFacts<'_>) -> u64 {
     hashed((tags, game.outcome(), Vec::from_iter(game.history.moves())))
 }
 
-/// The position after the moves marked as book, or a set-up one; or else the round with the first move.
+/// Identifies a game's opening, so that the games of a match can be paired. The key is that of the position after the
+/// moves marked as book, or of a set-up starting position. Failing both, it is a hash of the round and the first move.
 fn opening(facts: &GameFacts<'_>, round: Option<&[u8]>) -> Option<u64> {
-    let (game, history) = (&facts.game, facts.game.history);
+    let game = &facts.game;
+    let history = facts.game.history;
     let says_book = |comment: &[u8]| {
         let first_word = comment.split(|byte| !byte.is_ascii_alphabetic()).find(|word| !word.is_empty());
         first_word.is_some_and(|word| word.eq_ignore_ascii_case(b"book"))

@@ -5,7 +5,7 @@ use super::encounter::hashed;
 use crate::chess::rules::Color;
 use crate::pgn::syntax::GameResult;
 
-/// A match's games, from the first player's side.
+/// The games of a match, from the first player's point of view.
 #[derive(Debug, Default)]
 pub(super) struct GamePairs(Vec<MatchGame>);
 
@@ -32,7 +32,8 @@ impl GamePairs {
         self.0.len()
     }
 
-    /// How many pairs scored each number of half points. Where an opening comes again, its games are taken by rounds.
+    /// Counts the game pairs by their score, from 0 to 4 half points. If an opening is played more than twice, its
+    /// games are paired in the order of their rounds.
     pub fn pentanomial(&self) -> [u64; 5] {
         let mut games = Vec::from_iter(self.0.iter().filter(|game| game.opening.is_some()));
         games.sort_by_key(|game| (game.opening, game.round));

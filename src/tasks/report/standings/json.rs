@@ -28,7 +28,8 @@ impl StandingsReport<'_> {
     fn tournament_json(&self, tournament: &Tournament, mut report: Value) -> Value {
         let table = tournament.standings(self.tie_breaks);
         let player = |standing: &Standing<'_>| {
-            let (Entrant { name, rating, score, against, .. }, sums) = (standing.entrant, standing.sums);
+            let Entrant { name, rating, score, against, .. } = standing.entrant;
+            let sums = standing.sums;
             let mut player = json!({
                 "rank": standing.rank,
                 "name": name,

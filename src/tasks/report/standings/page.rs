@@ -13,11 +13,11 @@ use crate::tasks::report::score::Score;
 use crate::tasks::report::{Cell, GroupKey, Page, Section, Table};
 
 pub(crate) struct StandingsReport<'a> {
-    /// Without `by`, at most one.
+    /// The tournament of each group. There is at most one if `by` is empty.
     pub tournaments: &'a BTreeMap<GroupKey, Tournament>,
     pub by: &'a [Field],
     pub layout: TableStyle,
-    /// The organiser's, if any.
+    /// The tie-breaks that the organiser has chosen. If there are none, the usual ones apply.
     pub tie_breaks: &'a [TieBreak],
     pub has_teams: bool,
 }
@@ -32,14 +32,14 @@ pub(crate) enum TableStyle {
 #[derive(Debug, Clone)]
 enum Detail {
     Totals,
-    /// One for each of so many places.
+    /// A crosstable with this many columns, one for each opponent.
     Opponents(usize),
     Rounds(Vec<u32>),
 }
 
 const TEAM_HEADINGS: [&str; 8] = ["#", "Team", "Matches", "Wins", "Draws", "Losses", "Match points", "Points"];
 
-/// `6.5`
+/// Formats half points as points, such as `6.5`.
 fn points(halves: u64) -> Cell {
     Cell::Number(format!("{:.1}", halves as f64 / 2.0))
 }
@@ -48,7 +48,8 @@ fn optional(number: Option<i64>) -> Cell {
     Cell::Number(number.map_or(String::new(), |number| number.to_string()))
 }
 
-/// A few games one by one, wins first; more as a score.
+/// A crosstable's cell for the games between two players. Up to four games are listed one by one, wins first. More
+/// games are shown as a score.
 fn meetings(score: Score) -> String {
     match score.games {
         ..=4 => [("1", score.wins), ("½", score.draws), ("0", score.losses)]
@@ -65,7 +66,8 @@ impl StandingsReport<'_> {
         all
     }
 
-    /// All the tables as one, each row after its group's values. A crosstable is padded to the widest.
+    /// Joins all the tables into one, in which each row starts with its group's values. Crosstables are padded to the
+    /// width of the largest.
     pub fn table(&self) -> Table<'_> {
         let detail = self.grid(self.tournaments.values().map(Tournament::players).max().unwrap_or(0));
         let has_swiss = self.tournaments.values().any(|tournament| tournament.swiss_rounds().is_some());
@@ -152,7 +154,8 @@ impl StandingsReport<'_> {
         notes
     }
 
-    /// How the players were ranked. The event is never called a Swiss, since it may be an unfinished round robin.
+    /// Notes on how the players were ranked. They never call the event a Swiss, since it may be an unfinished round
+    /// robin.
     fn ranking_notes(&self, tournament: &Tournament) -> Vec<String> {
         let used = tournament.tie_breaks(self.tie_breaks);
         let order = ["points"].into_iter().chain(used.iter().map(|tie_break| tie_break.words()));
@@ -195,7 +198,7 @@ impl StandingsReport<'_> {
                 if cells.is_empty() { if is_pending { "*" } else { "-" }.to_owned() } else { cells.join(",") }
             };
             let Score { games, wins, draws, losses, .. } = entrant.score;
-            // A crosstable's rows are numbered as its cells name them.
+            // The cells of a crosstable refer to rows by number, so even tied players get different numbers.
             let (number, middle): (usize, Vec<Cell>) = match &detail {
                 Detail::Totals => (standing.rank, [games, wins, draws, losses].map(Cell::Count).into()),
                 Detail::Opponents(places) => (place + 1, (0..*places).map(against).map(Cell::Number).collect()),
@@ -238,7 +241,8 @@ fn figure(standing: &Standing<'_>, tie_break: TieBreak) -> Cell {
     }
 }
 
-/// `18w1`, `5b½`, a forfeit's `7w+`, or a bye's `+`. `places` are by the players' indices.
+/// A player's cell for one round, such as `18w1`, `5b½`, `7w+` for a forfeit or `+` for a bye. `places` maps a player's
+/// index to their place in the table.
 fn round_cell(tournament: &Tournament, appearance: &Appearance, places: &[usize]) -> String {
     let signs = if tournament.was_played(appearance) { ["0", "½", "1"] } else { ["-", "½", "+"] };
     let opponent =

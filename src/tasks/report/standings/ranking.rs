@@ -5,29 +5,29 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::rated::Rated;
-use super::tie_breaks::Sums;
+use super::rated::RatedGames;
+use super::tie_breaks::TieBreakSums;
 use super::tournament::{Entrant, half_points};
 use super::{TieBreak, Tournament};
 
-/// A mean score in these parts of a half point is whole for up to 16 games.
+/// Mean scores are counted in this many parts of a half point, which makes them whole numbers for up to 16 games.
 const PARTS: u64 = 720_720;
 
-/// A line of the table.
+/// One player's row in the standings.
 #[derive(Debug)]
 pub(super) struct Standing<'a> {
     pub index: usize,
-    /// Shared by players whom no tie-break parts.
+    /// Players share a rank if no tie-break separates them.
     pub rank: usize,
     pub entrant: &'a Entrant,
-    pub sums: Sums,
-    pub rated: Rated,
+    pub sums: TieBreakSums,
+    pub rated: RatedGames,
 }
 
 /// Players who are level so far.
 type Tie<'a> = Vec<Standing<'a>>;
 
-/// The best first.
+/// Splits a tie into groups of equal merit, with the best group first.
 fn parted_by<'a>(mut tie: Tie<'a>, merit: impl Fn(&Standing<'a>) -> u64) -> Vec<Tie<'a>> {
     let mut ties: BTreeMap<Reverse<u64>, Tie<'a>> = BTreeMap::new();
     tie.drain(..).for_each(|standing| ties.entry(Reverse(merit(&standing))).or_default().push(standing));
@@ -35,11 +35,11 @@ fn parted_by<'a>(mut tie: Tie<'a>, merit: impl Fn(&Standing<'a>) -> u64) -> Vec<
 }
 
 impl Tournament {
-    /// The best come first.
+    /// Ranks the players, with the best first.
     pub(super) fn standings(&self, chosen: &[TieBreak]) -> Vec<Standing<'_>> {
         let swiss = self.swiss_rounds().map(|rounds| self.swiss_sums(&rounds));
         let standing = |(index, entrant)| {
-            let sums = swiss.as_ref().map_or_else(|| self.plain_sums(entrant), |sums: &Vec<Sums>| sums[index]);
+            let sums = swiss.as_ref().map_or_else(|| self.plain_sums(entrant), |sums: &Vec<TieBreakSums>| sums[index]);
             Standing { index, rank: 0, entrant, sums, rated: self.rated(entrant) }
         };
         let mut all = Vec::from_iter(self.entrants.iter().enumerate().map(standing));
@@ -66,10 +66,12 @@ impl Tournament {
         table
     }
 
-    /// Direct encounter (C.07 article 6). If all have met, their games rank them; if not, only one who would lead
-    /// whatever the missing games brought is put first. It is applied again to those who stay level.
+    /// Applies the direct encounter tie-break (FIDE C.07, article 6). If all the tied players have met, their games
+    /// against each other rank them. Otherwise a player is put first only if they would lead whatever the results of
+    /// the missing games. The rule is then applied again to the players who remain tied.
     fn parted_by_own_games<'a>(&self, tie: Tie<'a>, is_swiss: bool) -> Vec<Tie<'a>> {
-        let (mut settled, mut open) = (Vec::new(), vec![tie]);
+        let mut settled = Vec::new();
+        let mut open = vec![tie];
         while let Some(tie) = open.pop() {
             let members = HashSet::from_iter(tie.iter().map(|standing| standing.index));
             let range = |standing: &Standing<'_>| {
@@ -91,7 +93,7 @@ impl Tournament {
         settled
     }
 
-    /// Against each opponent, in [`PARTS`]. In a Swiss, a forfeit is no encounter.
+    /// A player's mean score against each opponent, in [`PARTS`]. In a Swiss, a forfeit does not count as an encounter.
     fn mean_scores(&self, entrant: &Entrant, is_swiss: bool) -> impl Iterator<Item = (usize, u64)> {
         let has_played = move |other: usize| {
             entrant.appearances.iter().any(|round| round.opponent == Some(other as u32) && self.was_played(round))

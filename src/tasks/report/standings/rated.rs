@@ -9,13 +9,13 @@ const RATING_DIFFERENCE: [i64; 51] = [
 
 /// A player's games against rated opponents.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Rated {
+pub(super) struct RatedGames {
     games: i64,
     half_points: i64,
     rating_sum: i64,
 }
 
-impl Rated {
+impl RatedGames {
     pub fn game(half_points: u8, rating: i64) -> Self {
         Self { games: 1, half_points: half_points.into(), rating_sum: rating }
     }
@@ -32,7 +32,7 @@ impl Rated {
         self.games.unsigned_abs()
     }
 
-    /// For each game, rounded half up.
+    /// Divides a sum by the number of games, rounding half up.
     fn mean_of(self, sum: i64) -> Option<i64> {
         (2 * sum + self.games).checked_div(2 * self.games)
     }

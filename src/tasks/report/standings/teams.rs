@@ -12,14 +12,15 @@ use crate::pgn::syntax::GameResult;
 
 #[derive(Debug, Default)]
 pub(super) struct Teams {
-    /// By sitting, and the two names in order.
+    /// The matches, keyed by their round and the two teams' names in sorted order.
     matches: HashMap<(u64, [Vec<u8>; 2]), TeamMatch>,
+    /// The number of finished games that do not name two teams.
     pub teamless: u64,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
 struct TeamMatch {
-    /// In half points.
+    /// The two teams' scores, in half points.
     scores: [u64; 2],
     has_moves: bool,
     is_unfinished: bool,
@@ -49,8 +50,10 @@ impl Teams {
         let is_finished = game.outcome != GameResult::Unknown;
         let Some(teams) = &game.teams else { return self.teamless += u64::from(is_finished) };
         let first = if teams[0] < teams[1] { Color::White } else { Color::Black };
-        let TeamMatch { scores, has_moves, is_unfinished } =
-            self.matches.entry((game.sitting, [first, !first].map(|color| teams[color as usize].clone()))).or_default();
+        let TeamMatch { scores, has_moves, is_unfinished } = self
+            .matches
+            .entry((game.round_key, [first, !first].map(|color| teams[color as usize].clone())))
+            .or_default();
         *has_moves |= game.has_moves;
         *is_unfinished |= !is_finished;
         for (score, color) in scores.iter_mut().zip([first, !first]) {
@@ -62,7 +65,7 @@ impl Teams {
         self.matches.values().filter(|team_match| team_match.is_unfinished).count() as u64
     }
 
-    /// By match points, then by the points of the games.
+    /// Ranks the teams by match points, and then by game points.
     pub fn standings(&self) -> Vec<TeamStanding> {
         let mut teams: BTreeMap<&[u8], TeamStanding> = BTreeMap::new();
         for ((_, names), &TeamMatch { scores, has_moves, is_unfinished }) in &self.matches {

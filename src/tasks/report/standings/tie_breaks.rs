@@ -1,4 +1,4 @@
-//! The figures that part players on equal points.
+//! The tie-breaks, which separate players on equal points.
 
 use super::Tournament;
 use super::tournament::{Entrant, half_points};
@@ -24,7 +24,7 @@ impl TieBreak {
         ("opponents_rating", Self::OpponentsRating),
     ];
 
-    /// The tie-breaks of the organiser's choice, or else the usual ones for the kind of event.
+    /// The tie-breaks that the organiser has chosen, or else the usual ones for the kind of event.
     pub(super) fn chosen_or_usual(chosen: &[Self], is_swiss: bool) -> &[Self] {
         match chosen {
             [] if is_swiss => &[Self::BuchholzCut1, Self::Buchholz, Self::SonnebornBerger],
@@ -37,7 +37,7 @@ impl TieBreak {
         Self::NAMED[self as usize].0
     }
 
-    /// Its column, unless it has no figure of its own.
+    /// The heading of the tie-break's column, or `None` if it has no figure to show.
     pub(super) fn heading(self) -> Option<&'static str> {
         Some(match self {
             Self::BuchholzCut1 => "Cut 1",
@@ -61,9 +61,9 @@ impl TieBreak {
     }
 }
 
-/// The sums over a player's opponents.
+/// The tie-breaks that are sums of the opponents' scores.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Sums {
+pub(super) struct TieBreakSums {
     pub buchholz_halves: u64,
     pub cut1_halves: u64,
     pub sonneborn_berger_quarters: u64,
@@ -78,13 +78,13 @@ impl Tournament {
         all.filter(|&tie_break| are_all_rated || tie_break != TieBreak::OpponentsRating).collect()
     }
 
-    /// With the opponents' points as they stand. A bye adds nothing.
-    pub(super) fn plain_sums(&self, entrant: &Entrant) -> Sums {
+    /// The sums for an event that is not a Swiss. The opponents' points count as they stand, and a bye adds nothing.
+    pub(super) fn plain_sums(&self, entrant: &Entrant) -> TieBreakSums {
         let opponents =
             || entrant.against.iter().map(|(&other, &score)| (score, half_points(self.entrants[other].score)));
         let weighted = |weight: fn(Score) -> u64| opponents().map(|(score, theirs)| weight(score) * theirs).sum();
         let buchholz_halves = weighted(|score| score.games);
-        Sums {
+        TieBreakSums {
             buchholz_halves,
             cut1_halves: buchholz_halves - opponents().map(|(_, theirs)| theirs).min().unwrap_or(0),
             sonneborn_berger_quarters: weighted(half_points),

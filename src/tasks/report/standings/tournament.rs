@@ -7,34 +7,35 @@ use foldhash::{HashMap, HashSet};
 use super::Encounter;
 use super::doubts::{Doubt, Doubts};
 use super::game_pairs::GamePairs;
-use super::rated::Rated;
+use super::rated::RatedGames;
 use super::teams::Teams;
 use crate::chess::rules::Color;
 use crate::finding::{counted, excerpt};
 use crate::pgn::syntax::{Date, GameResult};
 use crate::tasks::report::score::Score;
 
-/// Where Round goes higher, it numbers games.
+/// If an event has more rounds than this, its Round tags are taken to number the games, and it is no Swiss.
 const MAX_SWISS_ROUNDS: usize = 100;
 
-/// The largest opens have a tenth as many games.
+/// The limit on the games kept for one event. The largest open tournaments have a tenth as many.
 const MAX_GAMES_OF_EVENT: usize = 100_000;
 
 /// What a player did in one round.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Appearance {
     pub round: u32,
-    /// The opponent's index, unless it is a bye.
+    /// The opponent's index, or `None` for a bye.
     pub opponent: Option<u32>,
     pub color: Color,
     pub half_points: u8,
     play: Play,
 }
 
+/// Whether a game was played over the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Play {
     Played,
-    /// A win or a loss without a move. It is a forfeit, unless no game has moves.
+    /// A win or a loss without moves. This counts as a forfeit, unless no game of the event has moves.
     Moveless,
     Unplayed,
 }
@@ -43,14 +44,14 @@ enum Play {
 pub(super) struct Entrant {
     pub name: String,
     pub rating: Option<i64>,
-    /// With byes.
+    /// The player's total, including byes.
     pub score: Score,
-    /// By the opponent's index.
+    /// The score against each opponent, by the opponent's index.
     pub against: BTreeMap<usize, Score>,
-    /// Only of one event, whose games all have a round.
+    /// The player's rounds. They are recorded only while all the games are of one event and have a round number.
     pub appearances: Vec<Appearance>,
-    played: Rated,
-    moveless: Rated,
+    played: RatedGames,
+    moveless: RatedGames,
 }
 
 #[derive(Debug, Default)]
@@ -60,7 +61,7 @@ pub(crate) struct Tournament {
     has_moves: bool,
     lacks_rounds: bool,
     games: u64,
-    /// How many games have no round, and the first of them.
+    /// How many games have no round number, and the label of the first such game.
     roundless: (u64, String),
     moveless_wins: u64,
     /// The rounds in which each player has an unfinished game.
@@ -68,19 +69,19 @@ pub(crate) struct Tournament {
     pub(super) unfinished: u64,
     pub(super) event: Option<Vec<u8>>,
     pub has_mixed_events: bool,
-    /// Finished games that do not name two players.
+    /// The number of finished games that do not name two players.
     pub nameless: u64,
     /// The index of `--player`.
     pub(super) player: Option<usize>,
-    /// Kept only while there are two players.
-    pub(super) pairings: GamePairs,
+    /// The games of a match, which are kept only while there are two players.
+    pub(super) game_pairs: GamePairs,
     pub(super) teams: Teams,
     identities: HashSet<u64>,
-    /// The games so far, while they are few enough to be one event that was played in rounds.
+    /// The games so far, which are kept for a recount as long as they may be one event that was played in rounds.
     encounters: Vec<Encounter>,
     /// The latest day on which the event can have begun.
     pub(super) first_day: Option<[u16; 3]>,
-    /// What the user has said that the event is.
+    /// The pairing system, if the user has stated it.
     system: Option<System>,
 }
 
@@ -163,10 +164,10 @@ impl Tournament {
         }
         match (self.entrants.len(), indices) {
             (2, [Some(white), Some(_)]) => {
-                self.pairings.add(game, if white == 0 { Color::White } else { Color::Black })
+                self.game_pairs.add(game, if white == 0 { Color::White } else { Color::Black })
             }
             (..=2, _) => {}
-            _ => self.pairings = GamePairs::default(),
+            _ => self.game_pairs = GamePairs::default(),
         }
     }
 
@@ -178,7 +179,7 @@ impl Tournament {
         }
     }
 
-    /// One slip in a tag can change every tie-break.
+    /// Warns of doubtful Round tags and forfeits, since one slip in a tag can change every tie-break.
     fn doubt_tags(&self, doubts: &mut Doubts) {
         let (roundless, first) = &self.roundless;
         if *roundless > 0 && 2 * roundless < self.games && self.players() > 2 && !self.has_mixed_events {
@@ -196,7 +197,7 @@ impl Tournament {
         }
     }
 
-    /// Once all games are in.
+    /// Completes the tournament. Call this once all its games have been added.
     pub fn finish(&mut self, doubts: &mut Doubts) {
         self.sort_into_rounds();
         let games = std::mem::take(&mut self.encounters);
@@ -216,12 +217,12 @@ impl Tournament {
 
     fn sort_into_rounds(&mut self) {
         self.entrants.iter_mut().for_each(|entrant| entrant.appearances.sort_by_key(|appearance| appearance.round));
-        // Engine programs and knock-outs put several games of each player in a round.
+        // Engine tournaments and knock-outs give each player several games in a round, so their rounds are ignored.
         self.lacks_rounds |= 2 * self.entrants.iter().filter_map(Entrant::repeated_round).count() > self.players();
     }
 
-    /// Where each player has one game in a round, a pairing that comes again in its round with the same result
-    /// and the same first moves is a copy, whatever its other tags say.
+    /// Counts the games again without copies, for an event in which each player has one game a round. A game is a copy
+    /// if its round already has the same pairing, result and first moves, whatever its other tags say.
     fn count_again(&mut self, games: &[Encounter], doubts: &mut Doubts) {
         *self = Self::new(self.system);
         let mut pairings = HashMap::default();
@@ -231,7 +232,7 @@ impl Tournament {
             if game.names.is_some() && earlier.is_some_and(is_copy) {
                 doubts.add_copy(game);
             } else {
-                // Its other doubts have been told.
+                // The first count has already reported any other doubts about this game.
                 self.add(game, &mut Doubts::default());
             }
         }
@@ -242,7 +243,7 @@ impl Tournament {
         self.entrants.len()
     }
 
-    /// Finished games that do not name two teams.
+    /// The number of finished games that do not name two teams.
     pub fn teamless(&self) -> u64 {
         self.teams.teamless
     }
@@ -260,8 +261,8 @@ impl Tournament {
         self.system == Some(System::Swiss) && self.players() > 0 && self.swiss_rounds().is_none()
     }
 
-    /// The numbers of its rounds, if it is ranked as a Swiss. Unless the user has said, that is so if the rounds
-    /// are too few for all to meet.
+    /// The numbers of the rounds, if the event is ranked as a Swiss. Unless the user has stated the system, an event is
+    /// a Swiss if it has too few rounds for all the players to meet.
     pub fn swiss_rounds(&self) -> Option<Vec<u32>> {
         let appearances = self.entrants.iter().filter(|_| !self.lacks_rounds).flat_map(|entrant| &entrant.appearances);
         let rounds = BTreeSet::from_iter(appearances.map(|appearance| appearance.round));
@@ -274,7 +275,7 @@ impl Tournament {
         appearance.play == Play::Played || appearance.play == Play::Moveless && !self.has_moves
     }
 
-    pub(super) fn rated(&self, entrant: &Entrant) -> Rated {
+    pub(super) fn rated(&self, entrant: &Entrant) -> RatedGames {
         if self.has_moves { entrant.played } else { entrant.played.plus(entrant.moveless) }
     }
 }
@@ -286,13 +287,14 @@ impl Doubts {
 }
 
 impl Entrant {
-    /// A round in which the player has two games. The appearances must be in order.
+    /// The first round in which the player has two games. The appearances must be sorted by round.
     fn repeated_round(&self) -> Option<u32> {
         self.appearances.windows(2).find(|pair| pair[0].round == pair[1].round).map(|pair| pair[0].round)
     }
 
     fn add(&mut self, game: &Encounter, color: Color, opponent: Option<usize>, round: Option<u32>) {
-        let (score, half_points) = (Score::of(game.outcome, Some(color)), game.outcome.half_points(color).unwrap_or(0));
+        let score = Score::of(game.outcome, Some(color));
+        let half_points = game.outcome.half_points(color).unwrap_or(0);
         let play = match game.outcome {
             _ if game.is_forfeit || opponent.is_none() => Play::Unplayed,
             _ if game.has_moves => Play::Played,
@@ -306,7 +308,7 @@ impl Entrant {
         self.appearances.extend(round.map(|round| Appearance { round, opponent, color, half_points, play }));
         if let Some(rating) = game.ratings[!color as usize].filter(|_| play != Play::Unplayed) {
             let rated = if play == Play::Played { &mut self.played } else { &mut self.moveless };
-            *rated = rated.plus(Rated::game(half_points, rating));
+            *rated = rated.plus(RatedGames::game(half_points, rating));
         }
     }
 }
