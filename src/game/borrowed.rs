@@ -1,4 +1,4 @@
-//! A game that is lent to a visitor, for reading at the speed of the command.
+//! A game that is lent to a visitor, so that the library can read as fast as the command-line tool.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -24,7 +24,7 @@ impl<'a> BorrowedGame<'a> {
         self.label.number
     }
 
-    /// The game's text, with the blank lines after it. Of a game that is too large to read, this is only the start.
+    /// The game's text, with the blank lines after it. If the game is too large to read, this is only its start.
     pub fn text(self) -> &'a [u8] {
         &self.view.text[self.view.start()..self.view.span.end]
     }
@@ -35,7 +35,7 @@ impl<'a> BorrowedGame<'a> {
         Some(as_text(tag.unescaped(self.view.text)))
     }
 
-    /// Names and values, in the order of the file. Of tags with one name, only the last is here.
+    /// The tags' names and values, in the order of the file. If a name is repeated, only its last tag is given.
     pub fn tags(self) -> impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)> {
         let text = self.view.text;
         self.view.header.effective().map(|tag| (as_text(tag.name.of(text).into()), as_text(tag.unescaped(text))))
@@ -56,7 +56,7 @@ impl<'a> BorrowedGame<'a> {
         self.view.history.positions().map_while(|(position, played)| Some((position, played?)))
     }
 
-    /// The position after [`Self::moves`], if there is a [start](Self::start). It is known without a replay.
+    /// The position after [`Self::moves`], if there is a [start](Self::start). This does not replay the game.
     pub fn final_position(self) -> Option<Position> {
         self.view.last().copied()
     }
@@ -74,7 +74,7 @@ impl<'a> BorrowedGame<'a> {
         self.view.outcome()
     }
 
-    /// What the final position shows, repetitions included.
+    /// The ending that the final position shows, such as checkmate or a repetition, if there is one.
     pub fn ending(self) -> Option<Ending> {
         self.view.ending()
     }

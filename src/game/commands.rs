@@ -11,7 +11,8 @@ use crate::pgn::syntax::{
 };
 
 impl Game {
-    /// Gives a move the mover's time left, or with `None` removes it. The words of its comments stay.
+    /// Sets the time that the mover has left after a move, or with `None` removes it. The rest of the move's comments
+    /// is kept.
     ///
     /// ```
     /// use std::time::Duration;
@@ -24,14 +25,14 @@ impl Game {
     /// ```
     ///
     /// # Errors
-    /// If the node is gone.
+    /// If the node has been removed.
     pub fn set_clock(&mut self, id: NodeId, left: Option<Duration>) -> Result<(), Error> {
         let command = left.map(|left| clock_command(left.as_millis().try_into().unwrap_or(u64::MAX)));
         self.replace_command(id, |comment| time_left_spans(comment).collect(), command)
     }
 
-    /// Gives a move its evaluation, from White's side, or with `None` removes it. A mate that has been given needs
-    /// none, so `Mate(0)` removes it too.
+    /// Sets a move's evaluation, from White's point of view, or with `None` removes it. A checkmate on the board needs
+    /// no evaluation, so `Mate(0)` also removes it.
     ///
     /// ```
     /// use chesstool::{Evaluation, Game};
@@ -44,9 +45,9 @@ impl Game {
     /// ```
     ///
     /// # Errors
-    /// If the node is gone.
+    /// If the node has been removed.
     pub fn set_evaluation(&mut self, id: NodeId, evaluation: Option<Evaluation>) -> Result<(), Error> {
-        // ChessBase's list of scores belongs to all the moves, so it stays.
+        // ChessBase's `%evp` lists the scores of all the moves, so it is kept.
         let own_scores =
             |comment: &[u8]| evaluation_spans(comment).filter(|&span| Some(span) != profile_span(comment)).collect();
         self.replace_command(id, own_scores, evaluation.and_then(Evaluation::command))
@@ -67,7 +68,7 @@ impl Game {
     /// ```
     ///
     /// # Errors
-    /// If the node is gone.
+    /// If the node has been removed.
     pub fn set_markings(&mut self, id: NodeId, markings: &[Marking]) -> Result<(), Error> {
         let drawings = |comment: &[u8]| {
             let drawings = commands(comment).filter(|command| matches!(command.name, b"cal" | b"csl"));

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::owned::Extent;
+use super::owned::Completeness;
 use super::tree::{Note, Notes, Tree};
 use super::{Game, NodeId};
 use crate::chess::notation::{Error, ErrorKind};
@@ -15,12 +15,13 @@ fn refusal(message: impl Into<String>) -> Error {
 }
 
 impl Game {
-    /// Gives a tag a value. The result is the tag `Result`; no edit of the moves changes it, and it is not
-    /// checked against them. A `PlyCount` is written as the main line then stands.
+    /// Sets a tag's value. The game's result is set through the tag `Result`, which is not checked against the moves,
+    /// and does not change when they are edited. If an edit changes the length of the main line, a `PlyCount` tag is
+    /// written with the new length.
     ///
     /// # Errors
-    /// If PGN cannot hold the name or the value, if the result is none, or if the tag is FEN, SetUp or
-    /// Variant, which follow from the start.
+    /// If PGN cannot hold the name or the value, if the value for `Result` is not a result, or if the tag is FEN, SetUp
+    /// or Variant, which follow from the starting position.
     pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let known = editable(name)?;
         if value.contains(char::is_control) {
@@ -46,7 +47,7 @@ impl Game {
     /// Removes a tag, if the game has it. Without `Result`, the result is `*`.
     ///
     /// # Errors
-    /// For the names that [`Self::set_tag`] refuses.
+    /// If the name is one that [`Self::set_tag`] refuses.
     pub fn remove_tag(&mut self, name: &str) -> Result<(), Error> {
         if editable(name)? == Some(KnownTag::Result) {
             self.marker = None;
@@ -80,41 +81,42 @@ impl Game {
     /// Adds a move, [in SAN](crate::Position::parse_san), to the end of the main line.
     ///
     /// # Errors
-    /// If it names no legal move there, or the game has no start.
+    /// If the text names no legal move there, or the game has no start.
     pub fn push_san(&mut self, san: &str) -> Result<NodeId, Error> {
         self.push(self.tree.tip.1.parse_san(san)?)
     }
 
-    /// Adds a move after a node: as the continuation of its line if that ends there, else as the last
-    /// variation. If the move is there already, that node is returned.
+    /// Adds a move after a node. The move continues the line if the node has no children, and otherwise becomes the
+    /// last variation. If the move is there already, its node is returned.
     ///
     /// # Errors
-    /// If the move is not legal there, the node is gone, or the game has no start.
+    /// If the move is not legal there, the node has been removed, or the game has no start.
     pub fn add_move(&mut self, parent: NodeId, played: Move) -> Result<NodeId, Error> {
         let tree = self.tree_with(parent)?;
         let position = tree.position(parent);
         position.require_legal(played).map(|()| tree.child(parent, &position, played))
     }
 
-    /// Removes a move and all that follows it. If it continued a line, its first variation now does.
+    /// Removes a move and all that follows it. If the move continued a line, its first variation takes its place.
     ///
     /// # Errors
-    /// If the node is the root, or is gone.
+    /// If the node is the root, or has been removed.
     pub fn remove(&mut self, id: NodeId) -> Result<(), Error> {
         self.rearrange_siblings(id, |siblings, place| _ = siblings.remove(place))
     }
 
-    /// Makes a move the continuation of its parent's line, ahead of the move that was. PGN has no place
-    /// for comments before such a move, so they become comments after its parent; [`Self::remove`] does likewise.
+    /// Makes a move the continuation of its parent's line, so that the old continuation becomes a variation. PGN cannot
+    /// hold comments before such a move, so they become comments after its parent. The same happens to the variation
+    /// that [`Self::remove`] promotes.
     ///
     /// # Errors
-    /// If the node is the root, or is gone.
+    /// If the node is the root, or has been removed.
     pub fn promote(&mut self, id: NodeId) -> Result<(), Error> {
         self.rearrange_siblings(id, |siblings, place| siblings[..=place].rotate_right(1))
     }
 
-    /// Moves a move one place down among those played from its position, unless it is the last. If it continued its
-    /// line, the first variation now does.
+    /// Swaps a move with the next alternative from the same position, if there is one. If the move continued its line,
+    /// the first variation takes its place.
     ///
     /// ```
     /// let mut game: chesstool::Game = "1. e4 (1. d4) (1. c4) *".parse()?;
@@ -124,7 +126,7 @@ impl Game {
     /// ```
     ///
     /// # Errors
-    /// If the node is the root, or is gone.
+    /// If the node is the root, or has been removed.
     pub fn demote(&mut self, id: NodeId) -> Result<(), Error> {
         self.rearrange_siblings(id, |siblings, place| {
             let next = (place + 1).min(siblings.len() - 1);
@@ -135,16 +137,16 @@ impl Game {
     /// Removes all that follows a node, variations too.
     ///
     /// # Errors
-    /// If the node is gone.
+    /// If the node has been removed.
     pub fn truncate(&mut self, id: NodeId) -> Result<(), Error> {
         self.tree_with(id).map(|tree| tree.set_children(id, &[]))
     }
 
-    /// Adds a comment after a move, or at the root before the first. Any text will do; its spaces and
-    /// line ends are [tidied](crate::Node::comments). Of two clocks or evaluations on a move, the first counts.
+    /// Adds a comment after a move or, at the root, before the first move. Any text is accepted, and its spaces and
+    /// line ends are [tidied](crate::Node::comments). If a move has two clocks or two evaluations, the first counts.
     ///
     /// # Errors
-    /// If the node is gone.
+    /// If the node has been removed.
     pub fn add_comment(&mut self, id: NodeId, comment: &str) -> Result<(), Error> {
         let tree = self.tree_with(id)?;
         let note = tree.comment(comment.as_bytes());
@@ -155,7 +157,7 @@ impl Game {
     /// Gives a move a [NAG](crate::Node::nags), unless it has that one.
     ///
     /// # Errors
-    /// If the node is gone.
+    /// If the node has been removed.
     pub fn add_nag(&mut self, id: NodeId, nag: u8) -> Result<(), Error> {
         let notes = &mut self.tree_with(id)?.notes_mut(id).after;
         if !notes.iter().any(|note| matches!(note, Note::Nag(own) if *own == nag)) {
@@ -167,7 +169,7 @@ impl Game {
     /// Removes the comments before and after a move, and with them its clock and evaluation.
     ///
     /// # Errors
-    /// If the node is gone.
+    /// If the node has been removed.
     pub fn clear_comments(&mut self, id: NodeId) -> Result<(), Error> {
         self.retain_notes(id, |note| !matches!(note, Note::Comment(_)))
     }
@@ -175,13 +177,13 @@ impl Game {
     /// Removes a move's NAGs.
     ///
     /// # Errors
-    /// If the node is gone.
+    /// If the node has been removed.
     pub fn clear_nags(&mut self, id: NodeId) -> Result<(), Error> {
         self.retain_notes(id, |note| !matches!(note, Note::Nag(_)))
     }
 
-    /// Adds every move, comment and NAG of another game that this one lacks. This game's lines keep
-    /// their places, and its tags stay as they are. A game with an error gives the moves before it.
+    /// Adds every move, comment and NAG of another game that this one lacks. This game's lines keep their order, and
+    /// its tags stay as they are. If the other game has an error, the moves before that error are added.
     ///
     /// ```
     /// let mut games = chesstool::Reader::new("1. e4 e5 *  1. e4 {Sharp.} c5 *".as_bytes());
@@ -202,8 +204,8 @@ impl Game {
         Ok(())
     }
 
-    /// Takes the moves before each error as the whole game, so that it can be written. Since the end
-    /// may be lost, the result then becomes `*`. A game that was read whole stays as it is.
+    /// Accepts the moves before each error as the whole game, so that the game can be written. The result becomes `*`,
+    /// since the end of the game may be lost. A game that was read whole stays as it is.
     ///
     /// ```
     /// let mut game = chesstool::Reader::new("1. e4 e5 (1... Ke3) 2. Nf3 1-0".as_bytes()).next().unwrap()?;
@@ -217,22 +219,24 @@ impl Game {
     /// If the game has no start.
     pub fn keep_legal_part(&mut self) -> Result<(), Error> {
         self.tree_with(NodeId::ROOT)?;
-        if std::mem::replace(&mut self.extent, Extent::Whole) == Extent::Part {
+        if std::mem::replace(&mut self.completeness, Completeness::Whole) == Completeness::Part {
             self.plies_as_read = None;
             self.remove_tag(KnownTag::Result.name())?;
         }
         Ok(())
     }
 
-    /// The tree, about to be changed at a node.
+    /// Returns the tree for an edit at a node, after checking that the node exists. The cached clocks, evaluations and
+    /// ending are cleared.
     fn tree_with(&mut self, id: NodeId) -> Result<&mut Tree, Error> {
-        if self.extent == Extent::Nothing {
+        if self.completeness == Completeness::Nothing {
             return Err(Error::new(ErrorKind::IncompleteGame, "the game has no position to start from"));
         }
         if !self.tree.contains(id) {
             return Err(refusal("the game has no such node"));
         }
-        (self.measures, self.ending) = Default::default();
+        self.measures = Default::default();
+        self.ending = Default::default();
         Ok(&mut self.tree)
     }
 
@@ -254,9 +258,9 @@ impl Game {
     }
 }
 
-/// What only commands ask.
+/// Edits that are not part of the public API.
 impl Game {
-    /// Of those after a move.
+    /// Keeps only those comments after a move that pass `is_kept`. NAGs and escape lines stay.
     pub(crate) fn retain_comments(&mut self, id: NodeId, mut is_kept: impl FnMut(&[u8]) -> bool) -> Result<(), Error> {
         let tree = self.tree_with(id)?;
         let mut notes = std::mem::take(&mut tree.notes_mut(id).after);
@@ -294,7 +298,7 @@ fn put_in_place(notes: &mut Vec<Note>, note: Note) {
     notes.insert(place, note);
 }
 
-/// Which known tag this is, if it is a name that may be edited.
+/// Checks that a tag of this name may be edited, and returns the known tag that it names, if any.
 fn editable(name: &str) -> Result<Option<KnownTag>, Error> {
     match KnownTag::from_name(name.as_bytes()) {
         _ if !is_tag_name(name) => Err(Error::syntax(name, "a tag's name")),
@@ -305,13 +309,13 @@ fn editable(name: &str) -> Result<Option<KnownTag>, Error> {
     }
 }
 
-/// The notes of those nodes of a tree that have many, so that a new one is not compared with each in turn.
+/// A hash set of the notes of each node that has many, so that a merge need not compare a new note with each in turn.
 /// Every note that the tree gains must pass through [`Self::admit`].
 #[derive(Debug, Default)]
 pub(super) struct HeldComments(HashMap<NodeId, HashSet<Vec<u8>>>);
 
 impl HeldComments {
-    /// Whether a node lacks this note.
+    /// Whether a node lacks this note. If so, the caller must add the note, since it may have been recorded as held.
     fn admit(&mut self, tree: &Tree, node: NodeId, item: Item<&[u8]>) -> bool {
         const MAX_NOTES_COMPARED: usize = 16;
         let key = |item: Item<&[u8]>| match item {
@@ -330,24 +334,25 @@ impl HeldComments {
 }
 
 impl Tree {
-    /// Adds what another tree from the same start has and this one lacks.
+    /// Adds the moves and notes of another tree that this one lacks. Both trees must start from the same position.
     pub(super) fn absorb(&mut self, other: &Self, held: &mut HeldComments) {
         let mut pending = vec![(NodeId::ROOT, NodeId::ROOT, self.start)];
         while let Some((own, theirs, position)) = pending.pop() {
             self.absorb_notes(own, other, theirs, held);
             let first = pending.len();
-            // A variation may start with the same move as another. Each finds its own twin, if it has one.
-            let mut twins =
+            // Two variations may start with the same move. Each child in `other` is paired with a different child
+            // here, as long as one with the same move is left.
+            let mut unpaired =
                 VecDeque::from_iter(self.children(own).filter_map(|child| Some((self.played(child)?, child))));
             for child in other.children(theirs) {
                 let Some(played) = other.played(child) else { continue };
-                let twin = twins
+                let counterpart = unpaired
                     .iter()
-                    .position(|twin| twin.0 == played)
-                    .and_then(|index| twins.remove(index))
-                    .map(|twin| twin.1);
+                    .position(|candidate| candidate.0 == played)
+                    .and_then(|index| unpaired.remove(index))
+                    .map(|candidate| candidate.1);
                 pending.push((
-                    twin.unwrap_or_else(|| self.child(own, &position, played)),
+                    counterpart.unwrap_or_else(|| self.child(own, &position, played)),
                     child,
                     position.after(played),
                 ));
@@ -358,7 +363,7 @@ impl Tree {
 
     fn absorb_notes(&mut self, own: NodeId, other: &Self, theirs: NodeId, held: &mut HeldComments) {
         let Notes { before, after } = other.notes(theirs);
-        // A variation's introduction goes to the move before, if here its move continues the line.
+        // If the move continues its line in this tree, the comments that introduce it go after the move before.
         let fork = self.parent(own).filter(|&parent| self.slot(parent).first_child == Some(own));
         for (&note, is_before) in before.iter().map(|note| (note, true)).chain(after.iter().map(|note| (note, false))) {
             let item = other.item(note);

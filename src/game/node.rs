@@ -11,7 +11,7 @@ use crate::chess::notation::san;
 use crate::chess::rules::{Move, Position};
 use crate::pgn::syntax::{Evaluation, Measures};
 
-/// A move of a [`Game`](crate::Game) with what is said of it, or the start of the game.
+/// A move of a [`Game`](crate::Game) with its annotations, or the start of the game.
 ///
 /// ```
 /// let pgn = "1. e4 {[%clk 0:02:59]} e5?! {Too open.} (1... c5) *";
@@ -28,13 +28,13 @@ use crate::pgn::syntax::{Evaluation, Measures};
 pub struct Node<'a> {
     pub(super) tree: &'a Tree,
     pub(super) tags: &'a Tags,
-    /// The game's, by node, once any is asked for.
+    /// The clocks and evaluations of the whole game, by node index. They are worked out when first needed.
     pub(super) measures: &'a OnceLock<Vec<Measures>>,
     pub(super) id: NodeId,
 }
 
 impl<'a> Node<'a> {
-    /// What names this node in an edit.
+    /// The identifier by which the game's editing methods refer to this node.
     pub fn id(self) -> NodeId {
         self.id
     }
@@ -44,7 +44,7 @@ impl<'a> Node<'a> {
         self.tree.played(self.id)
     }
 
-    /// The move in SAN. It costs what [`Self::position`] does.
+    /// The move in SAN. This is as slow as [`Self::position`], which it calls.
     pub fn san(self) -> Option<String> {
         Some(san(&self.parent()?.position(), self.played()?))
     }
@@ -54,9 +54,8 @@ impl<'a> Node<'a> {
         self.tree.slot(self.id).ply as usize
     }
 
-    /// The position after the move. It is found by playing the moves that lead here, so to go through
-    /// a game, [`plies`](crate::Game::plies) and
-    /// [`nodes_with_positions`](crate::Game::nodes_with_positions) are faster.
+    /// The position after the move. Each call replays the moves that lead here, so [`plies`](crate::Game::plies) and
+    /// [`nodes_with_positions`](crate::Game::nodes_with_positions) are faster for going through a whole game.
     pub fn position(self) -> Position {
         self.tree.position(self.id)
     }
@@ -76,8 +75,8 @@ impl<'a> Node<'a> {
         self.tree.children(self.id).map(move |id| Self { id, ..self })
     }
 
-    /// The comments after the move, or at the start those before the first. Words are parted by one
-    /// space, and paragraphs by a blank line. Commands such as `[%clk 0:02:59]` are left in.
+    /// The comments after the move; at the root, the comments before the first move. Words are separated by one space,
+    /// and paragraphs by a blank line. Commands such as `[%clk 0:02:59]` are left in.
     pub fn comments(self) -> impl Iterator<Item = Cow<'a, str>> {
         self.comments_among(&self.tree.notes(self.id).after)
     }
@@ -98,8 +97,8 @@ impl<'a> Node<'a> {
         Duration::try_from_secs_f64(self.measures().clock?).ok()
     }
 
-    /// The evaluation that a comment gives with the move: `[%eval ...]`, ChessBase's `[%evp ...]`, TCEC's
-    /// `wv=`, or a match runner's `+0.31/12`. Whichever side it was written from, it is turned to White's.
+    /// The evaluation that a comment gives with the move: `[%eval ...]`, ChessBase's `[%evp ...]`, TCEC's `wv=`, or a
+    /// match runner's `+0.31/12`. The score is always converted to White's point of view.
     pub fn evaluation(self) -> Option<Evaluation> {
         self.measures().evaluation
     }
@@ -113,7 +112,7 @@ impl<'a> Node<'a> {
 
     /// The node that these moves lead to, if the game has them.
     pub(crate) fn after(self, moves: impl IntoIterator<Item = Move>) -> Option<Self> {
-        // Two variations may start alike.
+        // Two variations may start with the same move, so every matching child is followed.
         let follow = |nodes: Vec<Self>, played| {
             nodes.into_iter().flat_map(Self::children).filter(|child| child.played() == Some(played)).collect()
         };

@@ -1,4 +1,4 @@
-//! Opening names from the moves, by Lichess's table in `data/`.
+//! Naming the opening of a game from its moves, with Lichess's table in `data/`.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -7,7 +7,7 @@ use crate::chess::rules::{History, Position, fingerprint};
 use crate::finding::Severity;
 use crate::pgn::replay::{Depth, Options, Parser};
 
-/// No line in the table is as long. Lichess looks no further either.
+/// The last ply at which a name is looked for. Every line in the table is shorter, and Lichess has the same limit.
 const MAX_PLY: usize = 40;
 
 /// A named position of Lichess's table of openings. It prints as its code and its name.
@@ -18,12 +18,12 @@ pub struct Opening {
 }
 
 impl Opening {
-    /// Its code in the Encyclopaedia of Chess Openings, such as `B90`.
+    /// The opening's code in the Encyclopaedia of Chess Openings, such as `B90`.
     pub const fn eco(self) -> &'static str {
         self.eco
     }
 
-    /// Such as `Sicilian Defense: Najdorf Variation`.
+    /// The full name, such as `Sicilian Defense: Najdorf Variation`.
     pub const fn name(self) -> &'static str {
         self.name
     }
@@ -48,12 +48,12 @@ impl fmt::Display for Opening {
 
 struct OpeningTable {
     by_key: Vec<(u64, Opening)>,
-    /// A bit for each value of a fingerprint's top bits that a named position has. A game's
-    /// fingerprints come free with its replay, and spare most of its positions a key.
+    /// A bit set, indexed by the top bits of a fingerprint, in which each named position has its bit set. Replaying a
+    /// game computes its fingerprints anyway, so this rules out most positions without computing their Zobrist keys.
     fingerprints: Vec<u64>,
 }
 
-/// Made when it is first needed, in a few milliseconds.
+/// The table is built on first use, which takes a few milliseconds.
 static TABLE: LazyLock<OpeningTable> = LazyLock::new(|| {
     let mut table = OpeningTable { by_key: Vec::new(), fingerprints: vec![0; 1 << 13] };
     let mut parser = Parser::new(Options::new(Severity::Error));
@@ -75,6 +75,7 @@ fn rows() -> impl Iterator<Item = (Opening, &'static str)> {
     })
 }
 
+/// The index of the word, and the mask of the bit, that stand for a fingerprint in [`OpeningTable::fingerprints`].
 fn slot(fingerprint: u32) -> (usize, u64) {
     ((fingerprint >> 19) as usize, 1 << (fingerprint >> 13 & 63))
 }
@@ -83,14 +84,14 @@ fn slot(fingerprint: u32) -> (usize, u64) {
 pub(crate) fn opening_of(history: &History, last: &Position) -> Option<Opening> {
     let named = &TABLE.fingerprints[..];
     let fingerprints = history.fingerprints().chain([fingerprint(last)]).take(MAX_PLY + 1);
-    let mut suspects = fingerprints
+    let mut candidates = fingerprints
         .enumerate()
         .fold(0_u64, |plies, (ply, print)| plies | u64::from(named[slot(print).0] & slot(print).1 != 0) << ply);
-    while let Some(ply) = suspects.checked_ilog2() {
+    while let Some(ply) = candidates.checked_ilog2() {
         if let Some(opening) = Opening::of(&history.unexamined_position(ply as usize)) {
             return Some(opening);
         }
-        suspects ^= 1 << ply;
+        candidates ^= 1 << ply;
     }
     None
 }

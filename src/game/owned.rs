@@ -1,4 +1,4 @@
-//! The library's game, which owns what it holds.
+//! The library's game, which owns its tags, moves and comments.
 
 use std::sync::OnceLock;
 
@@ -12,8 +12,8 @@ use crate::pgn::syntax::{GameResult, KnownTag, Locator, Measures};
 
 /// A game: its tags, a tree of legal moves with their comments, and what was wrong with its text.
 ///
-/// It comes from a [`Reader`](crate::Reader) or from [`Self::new`], and can be walked, edited and
-/// [written](Self::write_pgn). Each line holds the moves before its first error.
+/// A game comes from a [`Reader`](crate::Reader) or from [`Self::new`], and can be walked, edited and
+/// [written](Self::write_pgn). If a line of play has an error, the tree holds the moves before that error.
 ///
 /// ```
 /// use chesstool::{Ending, Reader, Status};
@@ -29,13 +29,14 @@ use crate::pgn::syntax::{GameResult, KnownTag, Locator, Measures};
 pub struct Game {
     pub(super) tags: Tags,
     pub(super) tree: Tree,
-    pub(super) extent: Extent,
+    pub(super) completeness: Completeness,
     /// The result after the moves, which may differ from the tag's.
     pub(super) marker: Option<GameResult>,
-    /// Of the main line as it was read, which is what a PlyCount tag counts.
+    /// The length of the main line when the game was read, which is what its PlyCount tag refers to.
     pub(super) plies_as_read: Option<usize>,
+    /// The clock and evaluation of each node, worked out when first needed.
     pub(super) measures: OnceLock<Vec<Measures>>,
-    /// Known from the reading, or worked out when it is first asked for after an edit.
+    /// The ending is found while the game is read. After an edit, it is worked out again when first needed.
     pub(super) ending: OnceLock<Option<Ending>>,
     status: Status,
     pub(super) findings: Vec<Finding>,
@@ -44,11 +45,11 @@ pub struct Game {
 
 /// How much of a game's text its tree holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Extent {
+pub(super) enum Completeness {
     Whole,
-    /// Each line up to an error.
+    /// There was an error among the moves, and each line is held only up to its first error.
     Part,
-    /// It has no start that can be played from.
+    /// The game has no usable starting position, so no moves are held.
     Nothing,
 }
 
@@ -67,18 +68,18 @@ impl Place {
         self.number
     }
 
-    /// The line of its first tag or move, from 1.
+    /// The line of the game's first tag or move, counted from 1.
     pub const fn line(self) -> u64 {
         self.line
     }
 
-    /// The number of bytes before its first tag or move.
+    /// The number of bytes before the game's first tag or move.
     pub const fn offset(self) -> u64 {
         self.offset
     }
 
-    /// The number of bytes up to its end, with the blank lines after it. Of a game that is too large
-    /// to read, only the first part counts.
+    /// The number of bytes up to the end of the game, including the blank lines after it. If the game is too large to
+    /// read, only its first part counts.
     pub const fn end_offset(self) -> u64 {
         self.end_offset
     }
@@ -90,25 +91,26 @@ impl Game {
         Self::from(Position::new())
     }
 
-    /// From a game read with its annotations. It has no findings or place.
+    /// Builds a game from a view that was read with its annotations. The game has no findings and no place.
     pub(crate) fn of(view: &GameView<'_>) -> Self {
         let is_annotated = view.movetext.items().len() > view.history.len();
         let items = if is_annotated { view.movetext.items() } else { &[] };
         Self::with_items(view, |take| items.iter().for_each(|item| take(item.within(view.text))))
     }
 
-    /// Like [`Self::of`], but `give_items` gives the movetext. Its main line must be the view's.
+    /// Like [`Self::of`], but the movetext comes from `give_items`, and must have the same main line as the view.
     pub(crate) fn with_items(view: &GameView<'_>, give_items: impl FnOnce(&mut dyn FnMut(Item<&[u8]>))) -> Self {
-        let (tree, extent) = match view.last() {
-            Some(&last) => {
-                (Tree::of(view.history, last, give_items), if view.is_legal() { Extent::Whole } else { Extent::Part })
-            }
-            None => (Tree::new(Position::new()), Extent::Nothing),
+        let (tree, completeness) = match view.last() {
+            Some(&last) => (
+                Tree::of(view.history, last, give_items),
+                if view.is_legal() { Completeness::Whole } else { Completeness::Part },
+            ),
+            None => (Tree::new(Position::new()), Completeness::Nothing),
         };
         Self {
             tags: Tags::of(view.header, view.text),
             tree,
-            extent,
+            completeness,
             marker: view.closing.outcome(),
             plies_as_read: Some(view.history.len()),
             measures: OnceLock::new(),
@@ -127,7 +129,8 @@ impl Game {
         self.tags.set(&String::from_utf8_lossy(name), None);
     }
 
-    /// With its findings and its place. `origin` is where the view's own span starts.
+    /// Like [`Self::of`], but also records the game's findings and place. `origin` is where the view's span starts in
+    /// the stream.
     pub(super) fn placed(view: &GameView<'_>, number: u64, origin: Location) -> Self {
         let mut game = Self::of(view);
         let start = match view.leading_text.span.len() {
@@ -154,14 +157,14 @@ impl Game {
         self.tags.get_bytes(name)
     }
 
-    /// Names and values, in the order of the file. Of tags with one name, only the last is here.
+    /// The tags' names and values, in the order of the file. If a name is repeated, only its last tag is given.
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
         self.tags.iter()
     }
 
     /// The starting position, unless the game is unsupported or its FEN is invalid.
     pub fn start(&self) -> Option<Position> {
-        (self.extent != Extent::Nothing).then_some(self.tree.start)
+        (self.completeness != Completeness::Nothing).then_some(self.tree.start)
     }
 
     /// The position after [`Self::moves`], if there is a [start](Self::start).
@@ -196,7 +199,8 @@ impl Game {
         self.plies().map(|(position, _)| position).chain(self.final_position())
     }
 
-    /// The start of the tree. Of a game with no [start](Self::start), it is the usual position, alone.
+    /// The root of the tree. If the game has no [start](Self::start), the root has the usual starting position and no
+    /// children.
     pub fn root(&self) -> Node<'_> {
         self.node_at(NodeId::ROOT)
     }
@@ -211,13 +215,13 @@ impl Game {
         std::iter::successors(self.root().next(), |node| node.next())
     }
 
-    /// The root and every move of every line. Each comes before those that follow from it, and a
-    /// line's own continuation before its variations.
+    /// The root and every move of every line, depth first. A node comes before its children, and the move that
+    /// continues a line comes before the variations on that move.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
         self.tree.descendants(NodeId::ROOT).map(|id| self.node_at(id))
     }
 
-    /// Each of [`Self::nodes`] with its [position](Node::position), at the cost of one move for each.
+    /// Each of [`Self::nodes`] with its [position](Node::position). This plays only one move for each node.
     pub fn nodes_with_positions(&self) -> impl Iterator<Item = (Node<'_>, Position)> {
         let mut path: Vec<Position> = Vec::new();
         self.nodes().map(move |node| {
@@ -233,8 +237,8 @@ impl Game {
         Node { tree: &self.tree, tags: &self.tags, measures: &self.measures, id }
     }
 
-    /// The Result tag, else the closing marker: `1-0`, `0-1`, `1/2-1/2` or `*`; or an arbiter's
-    /// `0-0`, `1/2-0` or `0-1/2`.
+    /// The value of the Result tag, or else the marker after the moves. This is `1-0`, `0-1`, `1/2-1/2` or `*`, or one
+    /// of the results that an arbiter may give: `0-0`, `1/2-0` or `0-1/2`.
     pub fn result(&self) -> &str {
         self.game_result().name()
     }
@@ -245,7 +249,7 @@ impl Game {
         tagged.or(self.marker).unwrap_or(GameResult::Unknown)
     }
 
-    /// What the final position shows, repetitions included.
+    /// The ending that the final position shows, such as checkmate or a repetition, if there is one.
     pub fn ending(&self) -> Option<Ending> {
         *self.ending.get_or_init(|| {
             let (mut history, last) = History::of(self.start()?, self.moves().iter().copied());
@@ -253,7 +257,7 @@ impl Game {
         })
     }
 
-    /// The last position of the main line, within its first 40 plies, that has a name.
+    /// The opening of the last position that has a name, among the first 40 plies of the main line.
     ///
     /// ```
     /// let game = chesstool::Reader::new("1. e4 c5 2. h3 *".as_bytes()).next().unwrap()?;
@@ -265,17 +269,17 @@ impl Game {
         opening_of(&history, &last)
     }
 
-    /// Whether the game was valid when it was read. One that was built is.
+    /// Whether the game was valid when it was read. A game that was built in code is valid.
     pub fn status(&self) -> Status {
         self.status
     }
 
-    /// The errors and warnings of its text, and of the text before it, in the order of the file.
+    /// The errors and warnings in the game's text and in any text before it, in the order of the file.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
 
-    /// Where it was read, unless it was built.
+    /// Where the game was read from, or `None` if it was built in code.
     pub fn place(&self) -> Option<Place> {
         self.place
     }
@@ -293,7 +297,7 @@ impl From<Position> for Game {
         Self {
             tags: Tags::default(),
             tree: Tree::new(start),
-            extent: Extent::Whole,
+            completeness: Completeness::Whole,
             marker: None,
             plies_as_read: None,
             measures: OnceLock::new(),

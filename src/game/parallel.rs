@@ -1,5 +1,5 @@
-//! Working on the games of one stream with several threads. The caller's thread finds where games end,
-//! which is many times faster than replaying them, so no game is ever read on a wrong assumption.
+//! Working on the games of one stream with several threads. The caller's thread finds where each game ends, which is
+//! many times faster than replaying it, so the workers never have to guess where a game starts.
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
@@ -11,30 +11,31 @@ use std::time::{Duration, Instant};
 use std::{fmt, panic, vec};
 
 use super::Game;
-use super::source::{Arrival, GameLabel, GameSource};
+use super::source::{GameLabel, GameSource, LabelledGame};
 use crate::finding::Span;
 use crate::pgn::replay::{Depth, Options, Parser};
 use crate::pgn::syntax::{LOOKAHEAD, is_line_end};
 
-/// Batches start at one game, and grow until each takes about this long, against which starting its
-/// thread costs little. So slow work on a few games is shared out too.
+/// Batches start at one game, and grow until each takes about this long, which makes the cost of starting a thread
+/// small. Sizing batches by time means that slow work on a few games is shared out too.
 const BATCH_TIME: Duration = Duration::from_millis(10);
 const MAX_BATCH_BYTES: usize = 1 << 20;
 
-/// What [`Reader::map_in_parallel`](crate::Reader::map_in_parallel) made of each game. It fails as the
-/// reader does; and if the work panics, so does the iterator.
+/// An iterator over the results of [`Reader::map_in_parallel`](crate::Reader::map_in_parallel). The iterator fails
+/// where the reader would, and panics if the work panics.
 #[must_use = "iterators are lazy"]
 pub struct ParallelMap<R, T> {
-    /// `None` once it has ended.
+    /// The source of games, or `None` once it has ended.
     source: Option<GameSource<R>>,
     work: Arc<dyn Fn(Game) -> T + Send + Sync>,
     threads: NonZeroUsize,
-    /// Each gives its results, and the bytes that it would have got through in [`BATCH_TIME`].
+    /// The threads, oldest first. Each returns its results, and the number of bytes that it could handle in
+    /// [`BATCH_TIME`].
     running: VecDeque<JoinHandle<(Vec<T>, usize)>>,
     batch_bytes: usize,
     is_dropped: Arc<AtomicBool>,
     ready: vec::IntoIter<T>,
-    /// It comes after the results of all that is running.
+    /// An error that is returned after the results of all the running threads.
     error: Option<io::Error>,
 }
 
@@ -46,17 +47,18 @@ struct Batch {
 }
 
 enum Pending {
-    /// In the batch's text: the game, and where what may be looked at after it ends.
+    /// The game's span in the batch's text, and the end of the text after it that the parser may look ahead at.
     Text(Span, usize, GameLabel),
     TooLarge(Box<Game>),
 }
 
 impl Batch {
-    fn add(&mut self, Arrival { view, label }: Arrival<'_>) {
+    fn add(&mut self, LabelledGame { view, label }: LabelledGame<'_>) {
         if view.summary.is_some() {
             return self.games.push(Pending::TooLarge(Box::new(label.game(&view))));
         }
-        // How a game ends shows in the first line of what follows it.
+        // The parser looks ahead to decide where a game ends, so some of the text after the game is copied too. After a
+        // result marker, one line is enough.
         let ahead = &view.text[view.span.end..view.text.len().min(view.span.end + LOOKAHEAD)];
         let first_line = ahead.iter().position(|&byte| is_line_end(byte)).map_or(ahead.len(), |end| end + 1);
         let is_closed = view.closing.outcome().is_some();
@@ -68,7 +70,8 @@ impl Batch {
     }
 
     fn map<T>(self, options: Options, work: &dyn Fn(Game) -> T, is_dropped: &AtomicBool) -> (Vec<T>, usize) {
-        let (mut parser, started) = (Parser::new(options), Instant::now());
+        let mut parser = Parser::new(options);
+        let started = Instant::now();
         let game = |pending| match pending {
             Pending::Text(span, end, label) => {
                 label.game(&parser.read(&self.text[span.start..end], 0, Depth::Annotations))
@@ -83,33 +86,34 @@ impl Batch {
 
 impl<R: Read, T: Send + 'static> ParallelMap<R, T> {
     pub(super) fn new(source: GameSource<R>, work: impl Fn(Game) -> T + Send + Sync + 'static) -> Self {
-        let (running, ready, is_dropped) = Default::default();
         Self {
             source: Some(source),
             work: Arc::new(work),
             threads: NonZeroUsize::MIN,
-            running,
+            running: VecDeque::new(),
             batch_bytes: 1,
-            is_dropped,
-            ready,
+            is_dropped: Arc::default(),
+            ready: vec::IntoIter::default(),
             error: None,
         }
     }
 
-    /// Works on so many threads, instead of one for each core.
+    /// Uses this number of threads, instead of one for each core.
     pub fn threads(mut self, threads: NonZeroUsize) -> Self {
         self.threads = threads;
         self
     }
 
-    /// The next batch, with how to read it, unless the games have ended.
+    /// The next batch and the parser's options for it, or `None` if there are no more games.
     fn next_batch(&mut self) -> Option<(Batch, Options)> {
-        let (source, mut batch) = (self.source.as_mut()?, Batch::default());
+        let source = self.source.as_mut()?;
+        let mut batch = Batch::default();
         let options = source.parser.options;
         while batch.text.len() < self.batch_bytes {
-            let added = source.next(Depth::Skim, |arrival| batch.add(arrival));
+            let added = source.next(Depth::Skim, |game| batch.add(game));
             if !matches!(added, Ok(Some(()))) {
-                (self.source, self.error) = (None, added.err());
+                self.source = None;
+                self.error = added.err();
                 break;
             }
         }
@@ -127,10 +131,12 @@ impl<R: Read, T: Send + 'static> Iterator for ParallelMap<R, T> {
             if self.running.len() >= self.threads.get() || batch.is_none() {
                 let Some(oldest) = self.running.pop_front() else { return self.error.take().map(Err) };
                 let (results, fitting_bytes) = oldest.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
-                (self.ready, self.batch_bytes) = (results.into_iter(), fitting_bytes.clamp(1, MAX_BATCH_BYTES));
+                self.ready = results.into_iter();
+                self.batch_bytes = fitting_bytes.clamp(1, MAX_BATCH_BYTES);
             }
             if let Some((batch, options)) = batch {
-                let (work, is_dropped) = (self.work.clone(), self.is_dropped.clone());
+                let work = self.work.clone();
+                let is_dropped = self.is_dropped.clone();
                 match thread::Builder::new().spawn(move || batch.map(options, &*work, &is_dropped)) {
                     Ok(thread) => self.running.push_back(thread),
                     Err(error) => (self.source, self.error) = (None, Some(error)),
@@ -142,7 +148,7 @@ impl<R: Read, T: Send + 'static> Iterator for ParallelMap<R, T> {
 }
 
 impl<R, T> Drop for ParallelMap<R, T> {
-    /// Waits for the games on which work has begun, so that none goes on unseen.
+    /// Waits for the games on which work has begun, so that no work goes on after the iterator is dropped.
     fn drop(&mut self) {
         self.is_dropped.store(true, Ordering::Relaxed);
         self.running.drain(..).for_each(|thread| _ = thread.join());

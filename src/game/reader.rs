@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::panic::AssertUnwindSafe;
 
-use super::source::{Arrival, GameSource};
+use super::source::{GameSource, LabelledGame};
 use super::{BorrowedGame, Game, ParallelMap, Tags};
 use crate::chess::notation::Language;
 use crate::finding::Severity;
@@ -14,8 +14,8 @@ use crate::pgn::replay::{Depth, Options, Parser};
 
 /// Reads [`Game`]s from a stream of PGN in UTF-8, in memory that grows only with the largest game.
 ///
-/// A bad game is no error: it comes with its [findings](Game::findings), and reading goes on. The
-/// iterator fails only if the stream does, or if it holds text but no game at all, and then ends.
+/// A damaged game is not an error: it comes with its [findings](Game::findings), and reading goes on. The iterator
+/// fails only if the stream fails, or holds text but no game at all. After a failure, the iterator ends.
 ///
 /// ```
 /// let pgn = "1. e4 e5 1-0\n\n1. d4 d5 2. c4 0-1\n";
@@ -52,16 +52,17 @@ impl<R: Read> Reader<R> {
         self
     }
 
-    /// Looks for findings down to this severity, instead of for warnings and errors. With
-    /// [`Severity::Note`], each departure from the export format is one, and reading is much slower.
+    /// Reports findings of this severity and above. The default is warnings and errors. With [`Severity::Note`], each
+    /// departure from the export format is a finding, and reading is much slower.
     #[must_use]
     pub fn least_severity(mut self, least: Severity) -> Self {
         *self.source.parser = Parser::new(Options { least, ..self.source.parser.options });
         self
     }
 
-    /// Gives only the games whose tags pass. The others are not replayed, which is several times
-    /// faster. The test may be asked twice about one game. Each call adds a test.
+    /// Yields only the games whose tags pass `test`. The other games are not replayed, so they are passed over several
+    /// times faster. The test may be called twice for one game. Each call of this method adds a test, and a game must
+    /// pass them all.
     ///
     /// ```
     /// let pgn = "[White \"A\"] 1. e4 *  [White \"B\"] 1. d4 *";
@@ -78,7 +79,7 @@ impl<R: Read> Reader<R> {
     }
 
     /// Checks and replays each game, and lends it to `visitor`. This is the fastest way to read, since nothing is
-    /// allocated for a game. If the visitor breaks off, its value is returned, and reading can go on later.
+    /// allocated for a game. If the visitor returns `Break`, its value is returned, and reading can go on later.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -126,8 +127,7 @@ impl<R: Read> Reader<R> {
         depth: Depth,
         mut visitor: impl FnMut(BorrowedGame<'_>) -> ControlFlow<T>,
     ) -> io::Result<Option<T>> {
-        let mut lend =
-            |arrival: Arrival<'_>| visitor(BorrowedGame { view: &arrival.view, label: &arrival.label, depth });
+        let mut lend = |game: LabelledGame<'_>| visitor(BorrowedGame { view: &game.view, label: &game.label, depth });
         while let Some(flow) = self.source.next(depth, &mut lend)? {
             if let ControlFlow::Break(value) = flow {
                 return Ok(Some(value));
@@ -136,8 +136,8 @@ impl<R: Read> Reader<R> {
         Ok(None)
     }
 
-    /// Replays the games and runs `work` on each, on every core. The results come in the order of the
-    /// games. `work` runs once for each game, some way ahead of the results that have been taken.
+    /// Replays the games and runs `work` on each, using every core. The results come in the order of the games. `work`
+    /// runs once for each game, and may run some way ahead of the results that the caller has taken.
     ///
     /// ```
     /// let pgn = "1. e4 e5 *\n\n".repeat(1000);
@@ -158,7 +158,7 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = io::Result<Game>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.source.next(Depth::Annotations, |arrival| arrival.label.game(&arrival.view)).transpose()
+        self.source.next(Depth::Annotations, |game| game.label.game(&game.view)).transpose()
     }
 }
 

@@ -1,4 +1,4 @@
-//! Joining many games into a tree for each start.
+//! Merging many games into one tree for each starting position.
 
 use foldhash::HashMap;
 
@@ -10,16 +10,17 @@ use crate::pgn::syntax::{KnownTag, profile_span};
 
 #[derive(Debug, Default)]
 pub(crate) struct Repertoire {
-    /// In the order in which their starts first came.
+    /// The trees, in the order in which their starting positions first appeared.
     trees: Vec<Game>,
-    /// By the key of the start, and whether it is one of Chess960.
+    /// The index of each tree, by the key of its starting position and whether it is Chess960.
     places: HashMap<(u64, bool), usize>,
-    /// For each tree that a game has joined.
+    /// The notes held by each tree that a game has been merged into, by the tree's index.
     held_comments: HashMap<usize, HeldComments>,
 }
 
 impl Repertoire {
-    /// A tree keeps the tags on which all its games agree. A game that is alone in its tree keeps them all.
+    /// Merges a game into the tree of its starting position. A tree keeps the tags on which all its games agree, so a
+    /// game that is alone in its tree keeps them all.
     pub fn add(&mut self, mut game: Game) {
         let start = game.tree.start;
         let place = *self.places.entry((start.repetition_key(), start.is_chess960())).or_insert(self.trees.len());
@@ -42,7 +43,7 @@ impl Repertoire {
 }
 
 impl Game {
-    /// Removes what tells how and when it ended.
+    /// Removes the result, and the tags that tell how and when the game ended.
     pub(crate) fn forget_end(&mut self) {
         self.marker = None;
         for name in ["Result", "PlyCount", "Termination"] {
@@ -52,7 +53,8 @@ impl Game {
         }
     }
 
-    /// ChessBase's `%evp` scores the main line, and would pass for the scores of another. So each move gets its own.
+    /// Replaces ChessBase's `%evp` by an evaluation on each move. `%evp` lists the scores of the main line, so after a
+    /// merge it would be taken for the scores of a different main line.
     fn spell_out_profile(&mut self) {
         if !self.root().comments().any(|comment| profile_span(comment.as_bytes()).is_some()) {
             return;

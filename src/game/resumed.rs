@@ -1,15 +1,16 @@
-//! A saved game in which play goes on, and may be taken back.
+//! Updating a saved game when play is resumed, or moves are taken back.
 
 use super::{Game, Node, NodeId};
 use crate::chess::notation::Error;
 use crate::chess::rules::Move;
 
 impl Game {
-    /// Makes these moves the main line. A line that they leave becomes a variation if it has any annotation, and
-    /// is otherwise removed, so that taking a move back never deletes what somebody wrote.
+    /// Makes these moves the main line. Where they depart from the old main line, the rest of that line becomes a
+    /// variation if it has any annotation, and is otherwise removed. So taking a move back never deletes what somebody
+    /// wrote.
     pub(crate) fn replace_main_line(&mut self, moves: impl IntoIterator<Item = Move>) -> Result<(), Error> {
         let mut current = NodeId::ROOT;
-        // Only the old main line may go. A variation is an annotation in itself.
+        // Only moves of the old main line may be removed, since a variation counts as an annotation.
         let mut is_in_old_line = true;
         for played in moves {
             let next = self.tree.slot(current).first_child;
@@ -39,8 +40,8 @@ impl Game {
         line().map_or(Ok(()), |first| self.remove(first))
     }
 
-    /// Ends the main line at a node. PGN has no place for a variation after the last move, so what followed
-    /// becomes a variation that repeats that move. The start has no move to repeat, and keeps what follows it.
+    /// Ends the main line at a node. PGN cannot hold a variation after the last move, so the moves that followed become
+    /// a variation that repeats that move. The root has no move to repeat, so its children stay as they are.
     fn set_continuation_aside(&mut self, last: NodeId) {
         let children = Vec::from_iter(self.tree.children(last));
         let (Some(parent), Some(played), false) = (self.tree.parent(last), self.tree.played(last), children.is_empty())
@@ -48,10 +49,10 @@ impl Game {
             return;
         };
         // The old node keeps its children, and its notes go to the new one, which takes its place in the main line.
-        let twin = self.tree.attach(parent, played);
-        *self.tree.notes_mut(twin) = std::mem::take(self.tree.notes_mut(last));
-        let others = Vec::from_iter(self.tree.children(parent).filter(|&sibling| sibling != twin));
-        self.tree.set_children(parent, &[&[twin], &others[..]].concat());
+        let copy = self.tree.attach(parent, played);
+        *self.tree.notes_mut(copy) = std::mem::take(self.tree.notes_mut(last));
+        let others = Vec::from_iter(self.tree.children(parent).filter(|&sibling| sibling != copy));
+        self.tree.set_children(parent, &[&[copy], &others[..]].concat());
         self.measures = Default::default();
         self.ending = Default::default();
     }

@@ -13,6 +13,7 @@ const READ_BYTES: usize = 1 << 16;
 
 pub(super) type TagFilter = AssertUnwindSafe<Box<dyn Fn(&Tags) -> bool + Send + Sync>>;
 
+/// Splits a stream into games and parses them, behind both the sequential reader and the parallel one.
 pub(super) struct GameSource<R> {
     input: R,
     stream: GameStream,
@@ -20,25 +21,25 @@ pub(super) struct GameSource<R> {
     pub filter: Option<TagFilter>,
     state: State,
     games: u64,
-    /// Findings in text that came in a piece of its own, kept for the game after it.
+    /// Findings in text that belongs to no game. They are reported with the next game.
     carried: Vec<Finding>,
 }
 
 enum State {
     Reading,
     Exhausted,
-    /// The error waits behind the games that came before it.
+    /// Reading has failed. The error is returned after the games that were read before it.
     Failed(io::Error),
     Finished,
 }
 
-/// A game that the filter lets through.
-pub(super) struct Arrival<'a> {
+/// A game that has passed the filter, with its label.
+pub(super) struct LabelledGame<'a> {
     pub view: GameView<'a>,
     pub label: GameLabel,
 }
 
-/// What a game's own text does not tell.
+/// What the reader knows about a game that is not in the game's own text.
 pub(super) struct GameLabel {
     pub number: u64,
     pub origin: Location,
@@ -46,7 +47,7 @@ pub(super) struct GameLabel {
 }
 
 impl GameLabel {
-    /// The game, from a view that has its annotations.
+    /// Builds the owned game. The view must have been read with its annotations.
     pub fn game(self, view: &GameView<'_>) -> Game {
         let mut game = Game::placed(view, self.number, self.origin);
         game.findings.splice(..0, self.earlier_findings);
@@ -68,8 +69,9 @@ impl<R: Read> GameSource<R> {
         }
     }
 
-    /// What `take` makes of the next game, read to `depth` unless it is too large.
-    pub fn next<T>(&mut self, depth: Depth, mut take: impl FnMut(Arrival<'_>) -> T) -> io::Result<Option<T>> {
+    /// Reads the next game that passes the filter, and returns what `take` makes of it. The game is read to `depth`,
+    /// unless it is too large to read.
+    pub fn next<T>(&mut self, depth: Depth, mut take: impl FnMut(LabelledGame<'_>) -> T) -> io::Result<Option<T>> {
         loop {
             let is_last = matches!(self.state, State::Exhausted | State::Failed(_));
             if matches!(self.state, State::Finished) {
@@ -79,7 +81,6 @@ impl<R: Read> GameSource<R> {
             let oversized = match self.stream.available(tail, &mut |_| Ok(()))? {
                 Available::TooLittle => {
                     self.fill();
-
                     continue;
                 }
                 Available::Text if is_last && self.stream.unread().is_empty() => return self.finish(),
@@ -111,19 +112,20 @@ impl<R: Read> GameSource<R> {
                     continue;
                 }
             }
-            // After a failure, only a result shows that a game is whole.
+            // After a read error, the last game may be cut short. Only a result marker shows that it is complete.
             if matches!(self.state, State::Failed(_))
                 && opened.end() == text.len()
                 && opened.lexer.closing.outcome().is_none()
             {
                 return self.finish();
             }
-            let (view, mut made) = (self.parser.view(&opened), None);
+            let view = self.parser.view(&opened);
+            let mut made = None;
             if view.is_game() {
                 self.games += 1;
                 let label =
                     GameLabel { number: self.games, origin, earlier_findings: std::mem::take(&mut self.carried) };
-                made = is_wanted.then(|| take(Arrival { view, label }));
+                made = is_wanted.then(|| take(LabelledGame { view, label }));
             } else if view.leading_text.has_text && self.games == 0 && is_last && opened.end() == text.len() {
                 self.state = State::Finished;
                 return Err(io::Error::new(io::ErrorKind::InvalidData, "the input holds no PGN game"));

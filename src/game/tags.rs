@@ -5,23 +5,24 @@ use std::fmt;
 
 use crate::pgn::syntax::{Header, KnownTag, TimingTags};
 
-/// The tags of a game, in the order of its text. Of tags with one name, only the last is here.
+/// The tags of a game, in the order of its text. If a name is repeated, only its last tag is kept.
 ///
 /// Bytes that are not UTF-8 show as U+FFFD, and are written back as they were.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Tags {
-    /// Names and values, end to end.
+    /// All the names and values, joined without separators.
     text: String,
-    /// Where each name ends, and then its value.
+    /// The offsets in `text` at which each tag's name and value end.
     ends: Vec<[usize; 2]>,
-    /// By index, the values that are not UTF-8.
+    /// The original bytes of each value that is not UTF-8, with the index of its tag.
     originals: Vec<(usize, Vec<u8>)>,
 }
 
 impl Tags {
     pub(super) fn of(header: &Header, text: &[u8]) -> Self {
         let len = header.tags.iter().map(|tag| tag.name.len() + tag.value.len()).sum();
-        let (mut bytes, mut ends) = (Vec::with_capacity(len), Vec::with_capacity(header.tags.len()));
+        let mut bytes = Vec::with_capacity(len);
+        let mut ends = Vec::with_capacity(header.tags.len());
         for tag in header.effective() {
             bytes.extend_from_slice(tag.name.of(text));
             let name_end = bytes.len();
@@ -52,7 +53,7 @@ impl Tags {
         self.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 
-    /// Like [`Self::get`], with the bytes that were read, which need not be UTF-8.
+    /// Like [`Self::get`], but gives the bytes that were read, which need not be UTF-8.
     pub fn get_bytes(&self, name: &str) -> Option<&[u8]> {
         self.as_read().find(|(own, _)| own.eq_ignore_ascii_case(name.as_bytes())).map(|(_, value)| value)
     }
@@ -73,7 +74,7 @@ impl Tags {
         })
     }
 
-    /// Gives a tag a value, where it stands or else at the end; or with `None` removes it.
+    /// Sets a tag's value, or with `None` removes the tag. An existing tag keeps its place, and a new one goes last.
     pub(super) fn set(&mut self, name: &str, mut value: Option<&str>) {
         let mut tags = Self::default();
         for (own, old) in self.as_read() {

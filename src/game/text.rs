@@ -1,9 +1,9 @@
-//! One game from a string, and as one.
+//! Parsing one game from a string, and displaying a game as PGN.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::owned::Extent;
+use super::owned::Completeness;
 use super::{Game, Reader};
 use crate::chess::notation::{Error, ErrorKind};
 use crate::finding::{Code, Severity};
@@ -48,15 +48,15 @@ impl FromStr for Game {
     }
 }
 
-/// Writes what [`Game::to_pgn`] gives. Where that refuses, this writes the moves that could be read, with the result
-/// `*` and a comment which says that the rest is missing.
+/// Writes what [`Game::to_pgn`] gives. If `to_pgn` refuses the game, this writes the moves that could be read, with the
+/// result `*` and a comment which says that the rest is missing.
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Ok(whole) = self.to_pgn() {
             return f.write_str(&whole);
         }
         let mut part = self.clone();
-        part.extent = Extent::Whole;
+        part.completeness = Completeness::Whole;
         part.plies_as_read = None;
         part.set_result(GameResult::Unknown);
         part.add_comment(part.tree.tip.0, "Not all of this game could be read.").map_err(|_| fmt::Error)?;

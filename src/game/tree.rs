@@ -8,8 +8,8 @@ use crate::chess::rules::{Move, Position};
 use crate::finding::Span;
 use crate::pgn::replay::Item;
 
-/// Names a [`Node`](crate::Node) of one game, and goes on naming it through edits until it is removed.
-/// It is an index: in another game it names some other node, or none.
+/// Identifies a [`Node`](crate::Node) of one game, and stays valid through edits until that node is removed. An
+/// identifier is only an index, so in another game it refers to some other node, or to none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(NonZeroU32);
 
@@ -26,27 +26,28 @@ impl NodeId {
     }
 }
 
+/// One node of the tree, with its links to the others.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Slot {
-    /// The node before, and the move from there. The root has none, and nor has a node that was removed.
+    /// The parent, and the move played from it. This is `None` for the root, and for a node that was removed.
     pub link: Option<(NodeId, Move)>,
     pub first_child: Option<NodeId>,
     last_child: Option<NodeId>,
     pub next_sibling: Option<NodeId>,
     pub ply: u32,
-    /// From 1, an index into the tree's notes.
+    /// An index into the tree's notes, counted from 1.
     notes: Option<NonZeroU32>,
 }
 
-/// What is said of a move.
+/// The annotations of a move.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Notes {
-    /// Only the first move of a variation has these.
+    /// The notes before the move. Only the first move of a variation has any.
     pub before: Vec<Note>,
     pub after: Vec<Note>,
 }
 
-/// Spans point into the tree's text.
+/// A comment, a NAG or a `%` escape line. The spans point into the tree's text.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Note {
     Comment(Span),
@@ -57,9 +58,10 @@ pub(super) enum Note {
 #[derive(Debug, Clone)]
 pub(super) struct Tree {
     pub start: Position,
-    /// Made from the main line when first needed, since many programs ask only for its moves.
+    /// The nodes. They are built from the main line when first needed, since many programs ask only for its moves.
     slots: OnceLock<Vec<Slot>>,
     notes: Vec<Notes>,
+    /// The text of all the comments and escape lines.
     pub text: Vec<u8>,
     pub main_line: Vec<Move>,
     /// The last node of the main line, and its position.
@@ -75,7 +77,7 @@ impl Tree {
         Self::of_main_line(start, Vec::new(), start)
     }
 
-    /// With no notes or variations. `last` is the position that the moves reach.
+    /// A tree with no notes or variations. `last` is the position that the moves reach.
     pub fn of_main_line(start: Position, main_line: Vec<Move>, last: Position) -> Self {
         let tip = (NodeId::at(main_line.len()), last);
         Self { start, slots: OnceLock::new(), notes: Vec::new(), text: Vec::new(), main_line, tip, latest: tip }
@@ -101,7 +103,7 @@ impl Tree {
         NodeId::at(ply)
     }
 
-    /// The number of nodes that there have ever been.
+    /// The number of nodes, including those that were removed.
     pub fn len(&self) -> usize {
         self.slots().len()
     }
@@ -162,13 +164,13 @@ impl Tree {
         &mut self.notes[index.get() as usize - 1]
     }
 
-    /// Adds a last child, which is not yet counted as part of the main line.
+    /// Adds a node as the last child of `parent`. This does not update `main_line` or `tip`.
     pub fn attach(&mut self, parent: NodeId, played: Move) -> NodeId {
         let id = NodeId::at(self.slots().len());
         let slot = Slot { link: Some((parent, played)), ply: self.slot(parent).ply + 1, ..Slot::default() };
         self.slots_mut().push(slot);
         match self.slots_mut()[parent.index()].last_child.replace(id) {
-            Some(elder) => self.slots_mut()[elder.index()].next_sibling = Some(id),
+            Some(previous) => self.slots_mut()[previous.index()].next_sibling = Some(id),
             None => self.slots_mut()[parent.index()].first_child = Some(id),
         }
         id
@@ -196,7 +198,8 @@ impl Tree {
             }
         }
         let slot = &mut self.slots_mut()[parent.index()];
-        (slot.first_child, slot.last_child) = (children.first().copied(), children.last().copied());
+        slot.first_child = children.first().copied();
+        slot.last_child = children.last().copied();
         for (index, child) in children.iter().enumerate() {
             self.slots_mut()[child.index()].next_sibling = children.get(index + 1).copied();
         }
@@ -204,7 +207,8 @@ impl Tree {
         self.retrace_main_line();
     }
 
-    /// In PGN, what stands before a move that starts no variation belongs to the move before.
+    /// Moves the notes that stand before a node's first child, since PGN allows such notes only at the start of a
+    /// variation. Comments and escape lines go after the parent, and NAGs after the child.
     pub fn settle_first_child(&mut self, parent: NodeId) {
         let Some(first) = self.slot(parent).first_child.filter(|&first| !self.notes(first).before.is_empty()) else {
             return;
@@ -226,7 +230,7 @@ impl Tree {
         self.latest = self.tip;
     }
 
-    /// Keeps a comment's words, spaced as the writer would space them.
+    /// Stores a comment in the tree's text, spaced as the writer would space it.
     pub fn comment(&mut self, comment: &[u8]) -> Note {
         let start = self.text.len();
         for (gap, word) in comment_words(comment) {
@@ -242,7 +246,7 @@ impl Tree {
         Note::Escape(Span::new(start, self.text.len()))
     }
 
-    /// The note that an item is, if it is no move or bracket.
+    /// Stores an item as a note, unless it is a move or a bracket.
     pub fn note(&mut self, item: Item<&[u8]>) -> Option<Note> {
         match item {
             Item::Comment(comment) => Some(self.comment(comment)),

@@ -1,4 +1,4 @@
-//! From the items of movetext to a tree, and back.
+//! Building a tree from the items of movetext, and turning a tree back into items.
 
 use super::tree::{Note, Tree};
 use super::{NodeId, Tags};
@@ -8,9 +8,9 @@ use crate::pgn::syntax::{Measures, TimingTags, WrittenMeasures};
 
 /// A variation that is being read.
 struct OpenVariation {
-    /// The last node of the line that it leaves.
+    /// The node of the enclosing line at which reading resumes when the variation closes.
     outer: NodeId,
-    /// The node that its first move is played from, until there is that move.
+    /// The node that the variation's first move is played from. This becomes `None` once that move is read.
     fork: Option<NodeId>,
     leading_notes: Vec<Note>,
 }
@@ -44,7 +44,7 @@ impl Tree {
                 (Item::Close, _) => {
                     let Some(closed) = open.pop() else { return };
                     current = closed.outer;
-                    // A variation without a move is a remark.
+                    // A variation without a move is treated as a comment on the enclosing line.
                     for note in closed.leading_notes.into_iter().filter(|note| !matches!(note, Note::Nag(_))) {
                         self.notes_mut(current).after.push(note);
                     }
@@ -58,39 +58,40 @@ impl Tree {
                 }
             }
         });
-        // With no move to be an alternative to, a variation would pass for the game.
+        // If the main line has no move, a variation would be taken for the main line, so it is dropped.
         if self.main_line.is_empty() {
             self.set_children(NodeId::ROOT, &[]);
         }
     }
 
-    /// Gives the items from `first` on in the order of PGN, its variations included, each with its node.
+    /// Calls `take` with each item and its node, from `first` onwards and in the order of PGN, variations included.
     pub fn each_item<'a>(&'a self, first: NodeId, mut take: impl FnMut(NodeId, Item<&'a [u8]>)) {
-        enum Task {
-            /// A node that its line goes on with.
+        enum Visit {
+            /// A node that continues its line.
             Continuation(NodeId),
-            /// A node that starts a variation, and those after it that do.
+            /// A node that starts a variation. Its later siblings follow as further variations.
             Alternatives(NodeId),
             Close(NodeId),
         }
-        let mut tasks = vec![Task::Continuation(first)];
-        while let Some(task) = tasks.pop() {
-            let (id, starts_variation) = match task {
-                Task::Continuation(id) => (id, false),
-                Task::Alternatives(id) => (id, true),
-                Task::Close(id) => {
+        let mut stack = vec![Visit::Continuation(first)];
+        while let Some(visit) = stack.pop() {
+            let (id, starts_variation) = match visit {
+                Visit::Continuation(id) => (id, false),
+                Visit::Alternatives(id) => (id, true),
+                Visit::Close(id) => {
                     take(id, Item::Close);
                     continue;
                 }
             };
-            let (slot, notes) = (self.slot(id), self.notes(id));
-            let (alternatives, continuation) =
-                (slot.next_sibling.map(Task::Alternatives), slot.first_child.map(Task::Continuation));
+            let slot = self.slot(id);
+            let notes = self.notes(id);
+            let alternatives = slot.next_sibling.map(Visit::Alternatives);
+            let continuation = slot.first_child.map(Visit::Continuation);
             if starts_variation {
                 take(id, Item::Open { replaces_move: true });
-                tasks.extend([alternatives, Some(Task::Close(id)), continuation].into_iter().flatten());
+                stack.extend([alternatives, Some(Visit::Close(id)), continuation].into_iter().flatten());
             } else {
-                tasks.extend([continuation, alternatives].into_iter().flatten());
+                stack.extend([continuation, alternatives].into_iter().flatten());
             }
             notes.before.iter().for_each(|&note| take(id, self.item(note)));
             self.played(id).into_iter().for_each(|played| take(id, Item::Move(played)));
@@ -98,7 +99,7 @@ impl Tree {
         }
     }
 
-    /// By the index of each node.
+    /// The clocks and evaluations in the comments, by node index.
     pub fn measures(&self, tags: &Tags) -> Vec<Measures> {
         let comments = self.descendants(NodeId::ROOT).flat_map(|id| {
             let mover = if self.slot(id).ply % 2 == 1 { self.start.turn() } else { !self.start.turn() };
@@ -107,7 +108,7 @@ impl Tree {
                 Note::Nag(_) | Note::Escape(_) => None,
             })
         });
-        // A node of the main line has its ply for an index only up to the first edit of that line.
+        // A node's index equals its ply only as far as the main line has not been edited.
         let main_line = std::iter::successors(Some(NodeId::ROOT), |&id| self.slot(id).first_child);
         let main_places = main_line.enumerate().take_while(|(ply, id)| id.index() == *ply).count();
         let written = WrittenMeasures::read(self.len(), main_places, comments);

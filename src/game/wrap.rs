@@ -1,41 +1,44 @@
 //! Filling the lines of movetext greedily, as the export format does.
 
-pub(super) struct Wrapper<'a> {
+/// Writes words into a buffer, and breaks the lines between them to fit a width.
+pub(super) struct LineWrapper<'a> {
     out: &'a mut Vec<u8>,
     width: usize,
     line_start: usize,
-    /// That of the word being built. The space before it becomes a line end if it proves too long.
+    /// Where the current word starts. If the word overflows the line, the space before it becomes a line end.
     word_start: usize,
 }
 
-impl<'a> Wrapper<'a> {
+impl<'a> LineWrapper<'a> {
     pub fn new(out: &'a mut Vec<u8>, width: usize) -> Self {
         Self { width, line_start: out.len(), word_start: out.len(), out }
     }
 
-    /// Starts a new word, unless the last is only opening brackets.
+    /// Starts a new word, and returns the buffer to write it to. If the current word has only opening brackets so far,
+    /// that word goes on instead.
     #[inline(always)]
     pub fn word(&mut self) -> &mut Vec<u8> {
         if self.out[self.word_start..].iter().any(|&byte| byte != b'(') {
-            self.place();
+            self.end_word();
         }
         self.out
     }
 
-    /// Goes on with the last word.
+    /// Returns the buffer, to add to the current word.
     #[inline(always)]
-    pub fn glued(&mut self) -> &mut Vec<u8> {
+    pub fn same_word(&mut self) -> &mut Vec<u8> {
         self.out
     }
 
     pub fn end_line(&mut self) {
-        self.place();
+        self.end_word();
         self.out.pop_if(|_| self.word_start > self.line_start);
         self.out.push(b'\n');
-        (self.line_start, self.word_start) = (self.out.len(), self.out.len());
+        self.line_start = self.out.len();
+        self.word_start = self.out.len();
     }
 
-    /// Writes `line` between the words before it and those after.
+    /// Writes `line` on a line of its own.
     pub fn own_line(&mut self, line: &[u8]) {
         if self.out.len() > self.line_start {
             self.end_line();
@@ -44,33 +47,34 @@ impl<'a> Wrapper<'a> {
         self.end_line();
     }
 
-    /// Ends the word, if there is one.
+    /// Ends the current word, if there is one, and moves it to the next line if it does not fit.
     #[inline(always)]
-    pub fn place(&mut self) {
+    pub fn end_word(&mut self) {
         let end = self.out.len();
         if end == self.word_start {
             return;
         }
         if end - self.line_start > self.width && self.word_start > self.line_start {
-            (self.out[self.word_start - 1], self.line_start) = (b'\n', self.word_start);
+            self.out[self.word_start - 1] = b'\n';
+            self.line_start = self.word_start;
         }
         self.out.push(b' ');
         self.word_start = end + 1;
     }
 }
 
-/// A run of words of under eight bytes, written into room that was made for them all.
+/// A fast way to write many words of under eight bytes each. Room for all of them is made in advance.
 pub(super) struct ShortWords<'w, 'a> {
-    lines: &'w mut Wrapper<'a>,
+    lines: &'w mut LineWrapper<'a>,
     end: usize,
     line_start: usize,
     width: usize,
 }
 
-impl<'a> Wrapper<'a> {
+impl<'a> LineWrapper<'a> {
     #[inline(always)]
     pub fn short_words(&mut self, most: usize) -> ShortWords<'_, 'a> {
-        self.place();
+        self.end_word();
         let end = self.out.len();
         self.out.resize(end + 8 * most, 0);
         ShortWords { end, line_start: self.line_start, width: self.width, lines: self }
@@ -78,14 +82,15 @@ impl<'a> Wrapper<'a> {
 }
 
 impl ShortWords<'_, '_> {
-    /// Takes a little-endian word and its length.
+    /// Writes a word, given as its bytes in a little-endian integer and its length.
     #[inline(always)]
     pub fn put(&mut self, (word, len): (u64, usize)) {
         let place = &mut self.lines.out[self.end..self.end + 8];
         place.copy_from_slice(&word.to_le_bytes());
         place[len & 7] = b' ';
         if self.end + len - self.line_start > self.width {
-            (self.lines.out[self.end - 1], self.line_start) = (b'\n', self.end);
+            self.lines.out[self.end - 1] = b'\n';
+            self.line_start = self.end;
         }
         self.end += len + 1;
     }
@@ -93,6 +98,7 @@ impl ShortWords<'_, '_> {
     #[inline(always)]
     pub fn finish(self) {
         self.lines.out.truncate(self.end);
-        (self.lines.line_start, self.lines.word_start) = (self.line_start, self.end);
+        self.lines.line_start = self.line_start;
+        self.lines.word_start = self.end;
     }
 }

@@ -1,23 +1,23 @@
-//! The one writer of the PGN standard's export format. It takes an owned game and a borrowed one alike.
+//! The writer of the PGN standard's export format, for both owned and borrowed games.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::Game;
 use super::comment_words::{Gap, comment_words, needs_one_line};
-use super::owned::Extent;
-use super::wrap::Wrapper;
+use super::owned::Completeness;
+use super::wrap::LineWrapper;
 use crate::chess::notation::{Error, ErrorKind, Language, text_of, write_number, write_word};
 use crate::chess::rules::{Color, Position, Transition};
 use crate::pgn::replay::{Item, Walk};
 use crate::pgn::syntax::{GameResult, KnownTag, MAX_LINE_CHARS, export_rank, is_line_end, write_tag};
 
-/// A game's tags, with what they must agree with.
+/// A game's tags, with the facts about the game that they must agree with when written.
 pub(crate) struct TagSection<'a> {
     pub tags: Vec<(&'a [u8], Cow<'a, [u8]>)>,
     pub start: &'a Position,
     pub result: GameResult,
-    /// The length of the main line, if it is not the one that the tags came with.
+    /// The length of the main line, if it has changed since the tags were read.
     pub new_plies: Option<usize>,
 }
 
@@ -26,7 +26,7 @@ impl<'a> TagSection<'a> {
         self.tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(known.name().as_bytes())).map(|(_, value)| &**value)
     }
 
-    /// For a tag whose name has been given the standard's letter case.
+    /// Sets or adds a tag. An existing tag is found only if its name already has the standard's letter case.
     fn set(&mut self, known: KnownTag, value: impl Into<Cow<'a, [u8]>>) {
         match self.tags.iter_mut().find(|(name, _)| *name == known.name().as_bytes()) {
             Some((_, own)) => *own = value.into(),
@@ -40,7 +40,7 @@ impl<'a> TagSection<'a> {
         }
     }
 
-    /// The required tags and then the rest, with the blank line after them.
+    /// Writes the Seven Tag Roster, then the other tags, and then a blank line.
     pub fn write(mut self, out: &mut Vec<u8>) {
         // Most games have the required tags in their places already.
         let is_in_place = |((name, _), known): (&(&[u8], _), KnownTag)| *name == known.name().as_bytes();
@@ -51,7 +51,7 @@ impl<'a> TagSection<'a> {
         for &known in &KnownTag::ROSTER[settled..] {
             self.set_if_absent(known, || if known == KnownTag::Date { &b"????.??.??"[..] } else { b"?" }.into());
         }
-        // A forfeit's sign, or words of any kind, say more than the standard's result would.
+        // A Result tag that holds a forfeit's sign or free text is kept, since it says more than a standard result.
         let result = self.get(KnownTag::Result).unwrap_or_default();
         if GameResult::from_forfeit(result).is_none()
             && (GameResult::from_tag(result).is_some() || result.trim_ascii().len() <= 1)
@@ -80,7 +80,7 @@ impl<'a> TagSection<'a> {
     }
 }
 
-/// The tag of this name, if it is one of the seven, or is needed to replay the game.
+/// The tag of this name, if it is in the Seven Tag Roster or is needed to replay the game.
 pub(crate) fn essential_tag(name: &[u8]) -> Option<KnownTag> {
     let mut essential = KnownTag::ROSTER.into_iter().chain([KnownTag::Fen, KnownTag::SetUp, KnownTag::Variant]);
     essential.find(|known| known.name().as_bytes().eq_ignore_ascii_case(name))
@@ -89,7 +89,7 @@ pub(crate) fn essential_tag(name: &[u8]) -> Option<KnownTag> {
 const DOTS: u64 = u64::from_le_bytes([b'.'; 8]);
 
 pub(crate) struct MovetextWriter<'a> {
-    lines: Wrapper<'a>,
+    lines: LineWrapper<'a>,
     language: &'a Language,
     walk: Walk,
     needs_number: bool,
@@ -97,29 +97,33 @@ pub(crate) struct MovetextWriter<'a> {
 
 impl<'a> MovetextWriter<'a> {
     pub fn new(out: &'a mut Vec<u8>, start: &Position, language: &'a Language, width: usize) -> Self {
-        Self { lines: Wrapper::new(out, width), language, walk: Walk::new(start), needs_number: true }
+        Self { lines: LineWrapper::new(out, width), language, walk: Walk::new(start), needs_number: true }
     }
 
     pub fn write(&mut self, item: Item<&[u8]>) {
-        let (lines, (position, _)) = (&mut self.lines, self.walk.pass(&item));
+        let lines = &mut self.lines;
+        let (position, _) = self.walk.pass(&item);
         match item {
             Item::Move(played) => {
                 if self.needs_number || position.turn() == Color::White {
                     write_number(lines.word(), position.move_number());
-                    write_word(lines.glued(), DOTS, position.turn().pick(1, 3));
+                    write_word(lines.same_word(), DOTS, position.turn().pick(1, 3));
                 }
                 let step = Transition { before: &position, played, after: self.walk.position(), is_last: true };
                 step.write_san(lines.word(), self.language);
             }
             Item::Nag(nag) => {
                 lines.word().push(b'$');
-                write_number(lines.glued(), nag.into());
+                write_number(lines.same_word(), nag.into());
             }
             Item::Comment(comment) => write_comment(lines, comment),
             Item::Escape(line) => lines.own_line(line.trim_ascii_end()),
             Item::Open { .. } => lines.word().push(b'('),
-            // A long run of brackets must be free to fold.
-            Item::Close => if lines.glued().ends_with(b"))))") { lines.word() } else { lines.glued() }.push(b')'),
+            // A long run of closing brackets is split into words, so that the line can be broken within it.
+            Item::Close => {
+                let word = if lines.same_word().ends_with(b"))))") { lines.word() } else { lines.same_word() };
+                word.push(b')');
+            }
         }
         self.needs_number = match item {
             Item::Move(_) => false,
@@ -128,7 +132,8 @@ impl<'a> MovetextWriter<'a> {
         };
     }
 
-    /// All the moves of a game that has nothing else, unless they need more than a shortcut can give.
+    /// A fast path that writes all the moves of a game without annotations. Returns false, having written nothing, if
+    /// the language is not English or the move numbers could exceed three digits.
     pub fn write_bare(&mut self, history: &crate::chess::rules::History) -> bool {
         if !self.language.is_english() || history.start().move_number() as usize + history.len() / 2 >= 999 {
             return false;
@@ -137,7 +142,8 @@ impl<'a> MovetextWriter<'a> {
         crate::processor::with_fastest_instructions(
             #[inline(always)]
             || {
-                let (mut words, mut is_first) = (self.lines.short_words(2 * history.len()), true);
+                let mut words = self.lines.short_words(2 * history.len());
+                let mut is_first = true;
                 history.replay(
                     #[inline(always)]
                     |step| {
@@ -161,8 +167,8 @@ impl<'a> MovetextWriter<'a> {
     }
 }
 
-/// Folds a comment like any other text, but keeps its paragraphs.
-fn write_comment(lines: &mut Wrapper<'_>, comment: &[u8]) {
+/// Wraps a comment like any other text, but keeps its paragraphs.
+fn write_comment(lines: &mut LineWrapper<'_>, comment: &[u8]) {
     if needs_one_line(comment) {
         let on_one_line = comment.trim_ascii().iter().map(|&byte| if is_line_end(byte) { b' ' } else { byte });
         lines.word().extend([b';'].into_iter().chain(on_one_line));
@@ -172,13 +178,13 @@ fn write_comment(lines: &mut Wrapper<'_>, comment: &[u8]) {
     for (gap, word) in comment_words(comment) {
         match gap {
             Gap::None => {}
-            Gap::Bound => lines.glued().push(b' '),
-            Gap::Space => lines.place(),
+            Gap::NonBreaking => lines.same_word().push(b' '),
+            Gap::Space => lines.end_word(),
             Gap::Paragraph => (0..2).for_each(|_| lines.end_line()),
         }
-        lines.glued().extend(word);
+        lines.same_word().extend(word);
     }
-    lines.glued().push(b'}');
+    lines.same_word().push(b'}');
 }
 
 impl Game {
@@ -186,8 +192,8 @@ impl Game {
     /// show as U+FFFD; [`Self::write_pgn`] keeps them.
     ///
     /// # Errors
-    /// If the game had an error among its moves, or is of another variant: what is held of it would
-    /// pass for the whole. To write just that part, first call [`Self::keep_legal_part`].
+    /// If the game had an error among its moves, or is of an unsupported variant, since the part that was read would be
+    /// taken for the whole game. To write just that part, first call [`Self::keep_legal_part`].
     pub fn to_pgn(&self) -> Result<String, Error> {
         self.require_whole().map(|()| text_of(|out| self.export(out)))
     }
@@ -195,7 +201,7 @@ impl Game {
     /// Writes what [`Self::to_pgn`] gives.
     ///
     /// # Errors
-    /// If writing fails; or as `to_pgn` does, with the kind `InvalidData`.
+    /// If writing fails, or if `to_pgn` would fail. In the second case, the error's kind is `InvalidData`.
     pub fn write_pgn(&self, mut out: impl Write) -> io::Result<()> {
         self.require_whole().map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))?;
         let mut text = Vec::new();
@@ -204,9 +210,9 @@ impl Game {
     }
 
     fn require_whole(&self) -> Result<(), Error> {
-        match self.extent {
-            Extent::Whole => Ok(()),
-            Extent::Part | Extent::Nothing => {
+        match self.completeness {
+            Completeness::Whole => Ok(()),
+            Completeness::Part | Completeness::Nothing => {
                 Err(Error::new(ErrorKind::IncompleteGame, "not all of the game's moves could be read"))
             }
         }
@@ -214,7 +220,8 @@ impl Game {
 
     /// Writes as much of the game as is held.
     pub(crate) fn export(&self, out: &mut Vec<u8>) {
-        let (start, plies) = (&self.tree.start, self.moves().len());
+        let start = &self.tree.start;
+        let plies = self.moves().len();
         let tags = self.tags.as_read().map(|(name, value)| (name, value.into())).collect();
         TagSection {
             tags,

@@ -1,11 +1,9 @@
-//! Asking questions of games. Each of these folders imports only from those before it.
-
-mod facts;
-
-mod fields;
+//! Asking questions of games. Each module imports only from those before it in this order: `facts`, `fields`,
+//! `conditions`, `selection`.
 
 pub(crate) mod conditions;
-
+mod facts;
+mod fields;
 mod selection;
 
 pub(crate) use conditions::{Answer, Condition, Material, NamedSet, Sought, Theme, parse_condition};

@@ -1,10 +1,10 @@
-//! The words that go with a board.
+//! The sentences that are shown beside a board.
 
 use crate::chess::notation::san;
 use crate::chess::rules::{Ending, Move, Position, Square};
 use crate::finding::counted;
 
-/// Whose turn it is, check, and any ending.
+/// Says whose turn it is, whether that side is in check, and how the game has ended, if it has.
 pub(crate) fn situation(position: &Position, ending: Option<Ending>) -> String {
     let turn = format!("{} to move{}", position.turn(), if position.is_check() { ", in check" } else { "" });
     match ending {

@@ -1,6 +1,6 @@
 //! The state of a game in progress, under friendly rules or FIDE's.
 
-use super::touch::Duty;
+use super::touch::Obligation;
 use super::{Request, move_names};
 use crate::chess::notation::{Action, FileCapture, Language, Refusal, resolve, whole_move};
 use crate::chess::rules::{Bitboard, Color, Ending, History, Illegal, Move, Position, Role, Square, Wing};
@@ -10,22 +10,24 @@ use crate::pgn::syntax::GameResult;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Rules {
-    /// Moves may be taken back, and any draw is called at once.
+    /// Moves may be taken back, and a draw that could be claimed ends the game at once.
     Friendly,
-    /// Touch-move, no undo, a second illegal move loses, and some draws must be claimed.
+    /// Touch-move applies, moves cannot be taken back, a second illegal move loses, and some draws must be claimed.
     Tournament,
 }
 
+/// Why a game is over.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Conclusion {
     OnTheBoard(Ending),
     Agreement,
     /// The side to move has resigned.
     Resignation,
-    /// The side to move has made its second.
+    /// The side to move has made its second illegal move.
     IllegalMoves,
 }
 
+/// The arbiter's response to a player's request.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Reply {
     /// The moves have changed, or the game is over.
@@ -34,6 +36,7 @@ pub(crate) enum Reply {
     Said(String),
 }
 
+/// Runs a game between two players, or a player and an engine, and applies the rules to each request.
 pub(crate) struct Arbiter {
     pub history: History,
     pub position: Position,
@@ -42,10 +45,10 @@ pub(crate) struct Arbiter {
     pub language: &'static Language,
     /// The piece whose moves are shown.
     selected: Option<Square>,
-    duty: Option<Duty>,
+    obligation: Option<Obligation>,
     offer: Option<Color>,
-    has_erred: [bool; 2],
-    /// The side that an engine plays, for which no request speaks.
+    has_made_illegal_move: [bool; 2],
+    /// The side that an engine plays. No typed request is taken as coming from that side.
     pub engine_side: Option<Color>,
 }
 
@@ -63,16 +66,17 @@ impl Arbiter {
             rules,
             language,
             selected: None,
-            duty: None,
+            obligation: None,
             offer: None,
-            has_erred: [false; 2],
+            has_made_illegal_move: [false; 2],
             engine_side: None,
         };
         arbiter.call_ending();
         arbiter
     }
 
-    /// A player who gives up or forfeits draws if the other could never mate (FIDE Laws 5.1.2 and 7.5.5).
+    /// The result so far. A player who resigns or forfeits gets a draw if the opponent could never mate (FIDE Laws
+    /// 5.1.2 and 7.5.5).
     pub fn outcome(&self) -> GameResult {
         let other = !self.position.turn();
         match self.conclusion {
@@ -91,7 +95,8 @@ impl Arbiter {
 
     /// How the game ended, if it has.
     pub fn announcement(&self) -> Option<String> {
-        let (turn, outcome) = (self.position.turn(), self.outcome());
+        let turn = self.position.turn();
+        let outcome = self.outcome();
         let verdict = if outcome == GameResult::Draw {
             format!("{} could never mate, so it is a draw", !turn)
         } else {
@@ -122,7 +127,9 @@ impl Arbiter {
             Request::Undo if self.history.len() < plies_to_undo => said("There is no move to take back."),
             Request::Undo => {
                 (0..plies_to_undo).for_each(|_| _ = self.history.pop());
-                (self.position, self.selected, self.offer) = (self.history.last_position(), None, None);
+                self.position = self.history.last_position();
+                self.selected = None;
+                self.offer = None;
                 self.conclusion = None;
                 Reply::Changed
             }
@@ -167,11 +174,11 @@ impl Arbiter {
         self.conclusion = called.map(Conclusion::OnTheBoard);
     }
 
-    /// An announced move is played even if the claim fails (9.5.3), touching a piece forfeits a claim (9.4), and
-    /// a claim is an offer too (9.1.2.3).
+    /// Rules on a claim of a draw. An announced move is played even if the claim fails (FIDE Laws 9.5.3). Touching a
+    /// piece forfeits the right to claim (9.4), and a claim also counts as an offer of a draw (9.1.2.3).
     fn claim(&mut self, announced: Option<&str>) -> Reply {
         let claimant = self.position.turn();
-        if self.duty.is_some() {
+        if self.obligation.is_some() {
             return said("A player who has touched a piece may not claim on that move.");
         }
         match announced.map(|text| self.try_move(text)) {
@@ -202,8 +209,8 @@ impl Arbiter {
         }
     }
 
-    /// What a text may mean, the likeliest first. A bare square is a target for the selected piece before
-    /// it is a pawn's move.
+    /// The moves that a text may mean, the likeliest first. A bare square is read first as the target of the selected
+    /// piece, and then as a pawn's move.
     fn readings(&self, text: &str) -> Vec<Action> {
         let is_from_square = text.split_once(' ').is_some_and(|(first, _)| first.parse::<Square>().is_ok());
         let text = if is_from_square { text.replace(' ', "") } else { text.to_owned() };
@@ -216,7 +223,8 @@ impl Arbiter {
                 Some(Action::PieceMove { role: None, file: None, rank: None, captures: false, to, promotion }),
                 Some(from),
             ) => {
-                let (file, rank) = (Some(from.file()), Some(from.rank()));
+                let file = Some(from.file());
+                let rank = Some(from.rank());
                 Some(Action::PieceMove { role: None, file, rank, captures: false, to, promotion })
             }
             _ => None,
@@ -242,22 +250,25 @@ impl Arbiter {
     }
 
     pub fn select(&mut self, square: Square) -> Reply {
-        let is_of_use = |duty: &Duty| {
+        let is_of_use = |obligation: &Obligation| {
             let mut moves = self.position.legal_moves().into_iter();
-            moves.any(|played| played.from() == square && duty.is_met_by(&self.position, played))
+            moves.any(|played| played.from() == square && obligation.is_met_by(&self.position, played))
         };
-        if let Some(duty) = self.duty.filter(|duty| !is_of_use(duty)) {
-            return said(duty.reminder(&self.position));
+        if let Some(obligation) = self.obligation.filter(|obligation| !is_of_use(obligation)) {
+            return said(obligation.reminder(&self.position));
         }
         self.selected = Some(square);
-        self.touch(Some(Duty::Move(Bitboard::of(square))).filter(|duty| duty.can_be_met(&self.position)));
+        self.touch(
+            Some(Obligation::Move(Bitboard::of(square))).filter(|obligation| obligation.can_be_met(&self.position)),
+        );
         Reply::Selected(square)
     }
 
-    /// The first duty holds (4.3), and any touch declines an offer (9.1.2.1).
-    fn touch(&mut self, duty: Option<Duty>) {
+    /// Records that a piece was touched. The first obligation stands (FIDE Laws 4.3), and any touch declines the
+    /// opponent's offer of a draw (9.1.2.1).
+    fn touch(&mut self, obligation: Option<Obligation>) {
         if self.rules == Rules::Tournament {
-            self.duty = self.duty.or(duty);
+            self.obligation = self.obligation.or(obligation);
             self.decline_offer();
         }
     }
@@ -267,7 +278,9 @@ impl Arbiter {
     }
 
     fn objection_to(&self, played: Move) -> Option<Reply> {
-        self.duty.filter(|duty| !duty.is_met_by(&self.position, played)).map(|duty| said(duty.reminder(&self.position)))
+        self.obligation
+            .filter(|obligation| !obligation.is_met_by(&self.position, played))
+            .map(|obligation| said(obligation.reminder(&self.position)))
     }
 
     pub fn play(&mut self, played: Move) -> Reply {
@@ -276,15 +289,18 @@ impl Arbiter {
         }
         self.decline_offer();
         self.history.push(&self.position, played);
-        (self.position, self.selected, self.duty) = (self.position.after(played), None, None);
+        self.position = self.position.after(played);
+        self.selected = None;
+        self.obligation = None;
         self.call_ending();
         Reply::Changed
     }
 
     fn refuse(&mut self, action: Action, text: &str) -> Reply {
         let Err(refusal) = resolve(&self.position, action) else { return Reply::Changed };
-        let (reason, turn) = (refusal.describe(&self.position, &excerpt(text.as_bytes())), self.position.turn());
-        // What could not happen at a board is a slip of the keyboard, and costs nothing.
+        let reason = refusal.describe(&self.position, &excerpt(text.as_bytes()));
+        let turn = self.position.turn();
+        // A move that could not be made on a real board is taken for a typing mistake, and has no penalty.
         let is_offence = match refusal {
             Refusal::Illegal(Illegal::NoSuchPiece { .. } | Illegal::NotOwnPiece { .. })
             | Refusal::Ambiguous(_)
@@ -299,7 +315,7 @@ impl Arbiter {
         if let Some(objection) = queening.and_then(|played| self.objection_to(played)) {
             return objection;
         }
-        if std::mem::replace(&mut self.has_erred[turn as usize], true) {
+        if std::mem::replace(&mut self.has_made_illegal_move[turn as usize], true) {
             self.conclusion = Some(Conclusion::IllegalMoves);
             return said(reason);
         }
@@ -308,33 +324,34 @@ impl Arbiter {
             self.play(played);
             return said(format!("The pawn was not replaced, so it becomes a queen.\n{warning}"));
         }
-        self.touch(Duty::after_illegal(&self.position, action));
-        let reminder = self.duty.map(|duty| duty.reminder(&self.position));
+        self.touch(Obligation::after_illegal(&self.position, action));
+        let reminder = self.obligation.map(|obligation| obligation.reminder(&self.position));
         said(Vec::from_iter([reason, warning].into_iter().chain(reminder)).join("\n"))
     }
 
-    /// `d5` for `exd5`, which names no piece that could have been touched.
+    /// Whether the action is a pawn's capture written without its file, such as `d5` for `exd5`. Such a text names no
+    /// piece that could have been touched.
     fn is_unnamed_capture(&self, action: Action) -> bool {
         let Action::PieceMove { role: None, file: None, rank: None, to, .. } = action else { return false };
         let takes = |played: Move| played.role() == Role::Pawn && played.to() == to && self.position.is_capture(played);
         self.position.legal_moves().into_iter().any(takes)
     }
 
-    /// For a pawn that reaches the last rank and is not replaced (7.5.2).
+    /// The promotion to a queen that is played if a pawn reaches the last rank and is not replaced (FIDE Laws 7.5.2).
     fn queening(&self, action: Action) -> Option<Move> {
         let Action::PieceMove { role, file, rank, captures, to, promotion: None } = action else { return None };
         resolve(&self.position, Action::PieceMove { role, file, rank, captures, to, promotion: Some(Role::Queen) }).ok()
     }
 }
 
-/// What only a board on a screen asks.
+/// Methods that only the interactive board needs.
 #[cfg(feature = "viewer")]
 impl Arbiter {
     pub fn selected(&self) -> Option<Square> {
         self.selected
     }
 
-    /// A piece that was touched must still move.
+    /// Clears the selection. Under touch-move, a piece that was touched must still move.
     pub fn deselect(&mut self) {
         self.selected = None;
     }

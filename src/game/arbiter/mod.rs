@@ -1,4 +1,4 @@
-//! What an arbiter does: seeing a game through, and ruling on a position.
+//! What an arbiter does: supervising a game in play, and ruling on a position.
 
 mod board_text;
 mod game_in_play;

@@ -4,16 +4,16 @@ use crate::chess::rules::Wing;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Request<'a> {
-    /// A move, or a square.
+    /// A move to play, or the square of a piece to select.
     Move(&'a str),
-    /// On this wing, or on the only one that is possible.
+    /// Castle on this wing or, with `None`, on the only wing that is possible.
     Castle(Option<Wing>),
     Hint,
     Flip,
     Undo,
     OfferDraw,
     Accept,
-    /// Perhaps with the move that will bring the draw about.
+    /// Claim a draw, perhaps announcing the move that will bring it about.
     Claim(Option<&'a str>),
     Resign,
     Help,
@@ -34,7 +34,7 @@ resign        give up the game
 quit          leave the game unfinished";
 
 impl<'a> Request<'a> {
-    /// `None` for an empty line.
+    /// Parses a line of input. Returns `None` if the line is empty.
     pub fn read(line: &'a str) -> Option<Self> {
         let line = line.trim().trim_start_matches('\u{feff}');
         let (word, rest) = line.split_once(' ').map_or((line, None), |(word, rest)| (word, Some(rest.trim())));
@@ -52,7 +52,7 @@ impl<'a> Request<'a> {
             ("resign", None) => Self::Resign,
             ("help" | "?", None) => Self::Help,
             ("quit" | "exit", None) => Self::Quit,
-            // People copy moves from books, with their numbers and signs.
+            // People copy moves from books, so a move number and marks such as `!?` are ignored.
             _ => Self::Move(
                 line.rsplit_once('.')
                     .filter(|(number, _)| number.starts_with(char::is_numeric))

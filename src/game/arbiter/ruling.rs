@@ -6,47 +6,52 @@ use serde_json::{Value, json};
 use crate::chess::notation::san;
 use crate::chess::rules::{Color, Ending, History, Mating, Move, Position};
 
+/// The answers to those questions for the last position of a game.
 pub(crate) struct Ruling {
     /// Each position from the start, with the move played from it. The last is the one that is ruled on.
-    pub(super) course: Vec<(Position, Option<Move>)>,
+    pub(super) positions: Vec<(Position, Option<Move>)>,
     pub(super) position: Position,
     pub(super) ending: Option<Ending>,
-    /// The plies after which the position stood, the last included.
+    /// The plies after which this position stood on the board, including the last ply.
     pub(super) occurrences: Vec<usize>,
     pub(super) claims: Vec<Claim>,
-    /// A draw by repetition or by the count of moves that needed no claim, and that play went on after.
+    /// The ply and rule of the first automatic draw (fivefold repetition or 75 moves) after which play went on.
     pub(super) overlooked: Option<(usize, Ending)>,
+    /// Whether each side can still mate, White first.
     pub(super) mating: [Mating; 2],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Claim {
     pub rule: Ending,
-    /// The move to write down, unless the claim holds now.
+    /// The move that the claimant must write down, or `None` if the claim holds in the present position.
     pub announced: Option<Move>,
 }
 
 impl Ruling {
     pub fn new(mut history: History, nodes: u32) -> Self {
-        let (course, position) = (Vec::from_iter(history.positions()), history.last_position());
+        let positions = Vec::from_iter(history.positions());
+        let position = history.last_position();
         let mating = Color::ALL.map(|color| position.search_for_mate(color, nodes));
         let is_dead = mating == [Mating::Impossible, Mating::Impossible];
-        let (mut counts, mut overlooked) = (HashMap::default(), None);
-        for (ply, (earlier, played)) in course.iter().enumerate() {
+        let mut counts = HashMap::default();
+        let mut overlooked = None;
+        for (ply, (earlier, played)) in positions.iter().enumerate() {
             let count = *counts.entry(earlier.identity()).and_modify(|count| *count += 1).or_insert(1);
             let is_automatic =
                 |ending: &Ending| matches!(ending, Ending::FivefoldRepetition | Ending::SeventyFiveMoves);
             overlooked =
                 overlooked.or(played.and(earlier.draw_after(count)).filter(is_automatic).map(|ending| (ply, ending)));
         }
-        // This search goes deeper than the one behind a history's ending.
+        // The search for mates above goes deeper than `History::ending`, so it may find a dead position which that
+        // misses.
         let ending = history.ending(&position).into_iter().chain(is_dead.then_some(Ending::DeadPosition)).min();
         let goes_on = overlooked.is_none() && ending.is_none_or(Ending::must_be_claimed);
         let count = |position: &Position| counts.get(&position.identity()).copied().unwrap_or(0);
         Self {
-            occurrences: (0..course.len()).filter(|&ply| course[ply].0.repeats(&position)).collect(),
+            occurrences: (0..positions.len()).filter(|&ply| positions[ply].0.repeats(&position)).collect(),
             claims: if goes_on { claims(&position, count) } else { Vec::new() },
-            course,
+            positions,
             position,
             ending,
             overlooked,
@@ -83,7 +88,7 @@ impl Ruling {
         })
     }
 
-    /// The same keys, for what is no position.
+    /// The keys of [`Self::json`] with empty values, for input that is not a valid position.
     pub fn blank_json() -> Value {
         let unknown = json!({ "can_mate": null, "line": null });
         json!({
@@ -102,7 +107,7 @@ impl Ruling {
     }
 }
 
-/// Articles 9.2 and 9.3. `count` says how often a position has stood.
+/// The draws that can be claimed under articles 9.2 and 9.3. `count` says how often a position has occurred.
 fn claims(position: &Position, count: impl Fn(&Position) -> usize) -> Vec<Claim> {
     let holds = |rule, position: &Position, count: usize| match rule {
         Ending::ThreefoldRepetition => count >= 3,

@@ -5,7 +5,7 @@ use crate::chess::notation::{numbered, numbered_line, san};
 use crate::chess::rules::{Color, Ending, Mating, Move, Obstacle, Position, Wing};
 use crate::finding::listed;
 
-/// Of a longer list of moves or of occurrences, the rest is counted.
+/// The most items in a list of moves or occurrences. A longer list ends with a count of the rest.
 const MAX_LISTED: usize = 8;
 
 impl Ruling {
@@ -60,10 +60,10 @@ impl Ruling {
         format!("The game is over: {how}.")
     }
 
-    /// "at the start, and after 2...Ng8 and 4...Ng8"
+    /// Says when these plies were reached, as in "at the start, and after 2...Ng8 and 4...Ng8".
     fn moments(&self, plies: &[usize]) -> String {
         let reached_by = |&ply: &usize| {
-            self.course.get(ply.checked_sub(1)?).and_then(|(before, played)| Some(numbered(before, (*played)?)))
+            self.positions.get(ply.checked_sub(1)?).and_then(|(before, played)| Some(numbered(before, (*played)?)))
         };
         let moves = abridged(plies.iter().filter_map(reached_by).collect(), "and");
         match plies {
@@ -78,14 +78,16 @@ impl Ruling {
     }
 
     fn repetition(&self) -> Vec<String> {
-        let (turn, stood) = (self.position.turn(), self.moments(&self.occurrences));
+        let turn = self.position.turn();
+        let stood = self.moments(&self.occurrences);
         if self.occurrences.len() >= 3 {
             return vec![format!("The position stood {stood}: {turn} may claim a draw (article 9.2).")];
         }
         let twice = (self.occurrences.len() == 2)
             .then(|| format!("The position stood only {stood}, and a claim needs three times."));
         let by_moves = self.announced(Ending::ThreefoldRepetition).into_iter().map(|played| {
-            let (next, played) = (self.position.after(played), numbered(&self.position, played));
+            let next = self.position.after(played);
+            let played = numbered(&self.position, played);
             let earlier = self.moments(&self.plies_where(|earlier| earlier.repeats(&next)));
             format!("{turn} may claim a draw by writing down {played}, whose position stood {earlier} (article 9.2).")
         });
@@ -93,15 +95,15 @@ impl Ruling {
     }
 
     fn plies_where(&self, holds: impl Fn(&Position) -> bool) -> Vec<usize> {
-        (0..self.course.len()).filter(|&ply| holds(&self.course[ply].0)).collect()
+        (0..self.positions.len()).filter(|&ply| holds(&self.positions[ply].0)).collect()
     }
 
-    /// Where the same pieces stood on the same squares, and why that does not count.
+    /// Says when the same pieces stood on the same squares before, and why that does not count as a repetition.
     fn near_repetitions(&self) -> Vec<String> {
         let mut by_difference: Vec<(String, Vec<usize>)> = Vec::new();
         for ply in self.plies_where(|earlier| earlier.board == self.position.board && !earlier.repeats(&self.position))
         {
-            let difference = difference(&self.course[ply].0, &self.position);
+            let difference = difference(&self.positions[ply].0, &self.position);
             match by_difference.iter_mut().find(|(known, _)| *known == difference) {
                 Some((_, plies)) => plies.push(ply),
                 None => by_difference.push((difference, vec![ply])),
@@ -114,9 +116,10 @@ impl Ruling {
     }
 
     fn fifty_moves(&self) -> Option<String> {
-        let (turn, plies) = (self.position.turn(), self.position.halfmove_clock());
-        let last = self.course.len().checked_sub(plies as usize + 1).filter(|&ply| ply > 0);
-        let since = last.and_then(|ply| Some(numbered(&self.course[ply - 1].0, self.course[ply - 1].1?)));
+        let turn = self.position.turn();
+        let plies = self.position.halfmove_clock();
+        let last = self.positions.len().checked_sub(plies as usize + 1).filter(|&ply| ply > 0);
+        let since = last.and_then(|ply| Some(numbered(&self.positions[ply - 1].0, self.positions[ply - 1].1?)));
         let count = format!(
             "{}{} moves have passed without a capture or a pawn's move{}",
             plies / 2,
@@ -136,7 +139,7 @@ impl Ruling {
         })
     }
 
-    /// Article 6.9.
+    /// Says what the result is if the flag of `loser` falls (article 6.9).
     fn flag_fall(&self, loser: Color) -> String {
         let winner = !loser;
         let verdict = match &self.mating[winner as usize] {
@@ -170,7 +173,7 @@ impl Ruling {
     }
 }
 
-/// What keeps an earlier position with the same pieces from being the same.
+/// Says why an earlier position with the same pieces on the same squares is not the same position.
 fn difference(earlier: &Position, now: &Position) -> String {
     if earlier.turn() != now.turn() {
         return format!("with {} to move", earlier.turn());

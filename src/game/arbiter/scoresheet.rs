@@ -1,4 +1,4 @@
-//! The record of a game in play, with whatever it held before play went on.
+//! The record of a game in play, which keeps the tags and annotations of a game that was resumed.
 
 use super::game_in_play::{Arbiter, Conclusion};
 use crate::chess::notation::{Error, Language};
@@ -9,7 +9,7 @@ use crate::pgn::replay::{Depth, Options, Parser};
 use crate::pgn::syntax::{KnownTag, means_unknown};
 
 pub(crate) struct Scoresheet {
-    /// The game as it was read or begun, with the players' names. Each record starts from this again.
+    /// The game as it was loaded or begun, with the players' names. [`Self::record`] always starts from a copy of it.
     pub game: Game,
 }
 
@@ -35,13 +35,14 @@ impl Scoresheet {
         Ok(game)
     }
 
-    /// Tells the language of a saved game. Games are saved in English whatever the players type, so a file may be
-    /// in either language.
+    /// Detects the language of a saved game. Games are saved in English whatever language the players type in, but a
+    /// file from elsewhere may be in the players' language.
     pub fn language_of(text: &[u8], typed: &'static Language) -> &'static Language {
         let parser_for = |language| Parser::new(Options { language, ..Options::new(Severity::Error) });
         let mut parsers = [&Language::ENGLISH, typed].map(parser_for);
         let [in_english, as_typed] = parsers.each_mut().map(|parser| parser.read(text, 0, Depth::Annotations));
-        // `Rf1` may be legal both as a rook's move and as a king's.
+        // A game may be legal in both languages, since `R` can mean a rook in one and a king in the other. English then
+        // wins only if the text is what this program would have saved.
         let is_own_save = || {
             let mut saved = Vec::new();
             Game::of(&in_english).export(&mut saved);

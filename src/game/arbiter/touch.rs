@@ -6,21 +6,23 @@ use crate::finding::listed;
 
 /// What a player who has touched a piece must do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Duty {
-    /// One of these, if nobody knows which of two like pieces was touched.
+pub(super) enum Obligation {
+    /// Move a piece on one of these squares. There are several if the text could mean more than one piece.
     Move(Bitboard),
+    /// Capture the piece on this square.
     Take(Square),
 }
 
-impl Duty {
-    /// After an illegal move: to move the piece that was picked up, or if it cannot, to take the one it went for.
+impl Obligation {
+    /// The obligation after an illegal move. The player must move the piece that was picked up or, if it has no legal
+    /// move, capture the piece on the target square.
     pub fn after_illegal(position: &Position, action: Action) -> Option<Self> {
         let mover = Self::Move(movers(position, action));
         if mover.can_be_met(position) {
             return Some(mover);
         }
         let Action::PieceMove { to, .. } = action else { return None };
-        Some(Self::Take(to)).filter(|duty| duty.can_be_met(position))
+        Some(Self::Take(to)).filter(|obligation| obligation.can_be_met(position))
     }
 
     pub fn can_be_met(self, position: &Position) -> bool {
@@ -49,7 +51,8 @@ impl Duty {
 
 /// The pieces that a move's text may mean.
 fn movers(position: &Position, action: Action) -> Bitboard {
-    let (board, turn) = (&position.board, position.turn());
+    let board = &position.board;
+    let turn = position.turn();
     let Action::PieceMove { role, file, rank, to, .. } = action else { return board.pieces(turn, Role::King) };
     let pieces = if role.is_none() && rank.is_some() {
         board.color(turn)

@@ -37,9 +37,10 @@ pub(crate) enum Comparison {
 #[derive(Debug, Clone)]
 pub(crate) enum Operand {
     Number(f64),
-    /// Compared only as far as it is given, so `Date = 2020.03` is all of March.
+    /// A date, which is compared only as far as it is given, so `Date = 2020.03` matches all of March.
     Date(Date),
-    /// A round's [`natural_key`], and how many runs of digits or signs it has. It too is compared only that far.
+    /// A round's [`natural_key`], and its number of runs of digits or of other characters. Only that many runs of a
+    /// value are compared.
     Parts(Vec<u8>, usize),
     Text(String),
 }
@@ -62,14 +63,15 @@ impl Comparison {
     }
 }
 
-/// A number as a key, with the two zeros as one.
+/// A number as a key for a hash set. Positive and negative zero get the same key.
 pub(super) fn number_key(number: f64) -> u64 {
     (number + 0.0).to_bits()
 }
 
 impl Test {
     pub fn passes_for(&self, field: &Field, value: &Value<'_>) -> bool {
-        // A game without names has no player at all, while one without findings has none that is X.
+        // If a game has no names, its players are unknown, so even `player != X` fails. Any other empty list passes
+        // `!=`: a game without findings has none that is X.
         !(field.is_player() && matches!(value, Value::List(names) if names.is_empty())) && self.passes(value)
     }
 
@@ -92,7 +94,7 @@ impl Test {
             }
             (Self::Compare(comparison, operand), _) => match operand.order_of(value) {
                 Some(order) => comparison.accepts(order),
-                // Text that is no number still differs from one.
+                // Text that is not a number is unequal to every number.
                 None => *comparison == Comparison::NotEqual && matches!(operand, Operand::Number(_)),
             },
         }
@@ -100,14 +102,15 @@ impl Test {
 }
 
 impl Operand {
-    /// How `value` stands to this.
+    /// How `value` compares with this operand.
     fn order_of(&self, value: &Value<'_>) -> Option<Ordering> {
         match self {
             Self::Number(number) => value.as_number()?.partial_cmp(number),
 
             Self::Text(text) => Some(value.to_bytes().as_ref().cmp(text.as_bytes())),
             Self::Parts(parts, count) => {
-                let (text, mut key) = (value.to_bytes(), Vec::new());
+                let text = value.to_bytes();
+                let mut key = Vec::new();
                 let runs = text.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
                 natural_key(&mut key, &text[..runs.take(*count).map(<[u8]>::len).sum()]);
                 text.first()?.is_ascii_digit().then(|| key.cmp(parts))

@@ -10,8 +10,7 @@ use crate::chess::rules::{Board, Color, Move};
 use crate::pgn::checks::names_its_variant;
 use crate::pgn::replay::Depth;
 use crate::query::facts::{GameFacts, Reach};
-use crate::query::fields::Property;
-use crate::query::fields::{Computed, Field, Scope};
+use crate::query::fields::{Computed, Field, Property, Scope};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Condition {
@@ -25,19 +24,24 @@ pub(crate) enum Condition {
     Is(Sought),
     /// The game's first moves, from the usual start.
     Starts(Vec<Move>),
-    /// It holds at so many positions in a row.
+    /// The inner condition holds at this many positions in a row.
     For(Box<Condition>, usize),
-    /// It goes on holding for so many plies, or until the line ends.
+    /// The inner condition holds, and goes on holding for this many plies or until the line ends.
     Lasts(Box<Condition>, usize),
+    /// The first condition holds here, and the second at the next position.
     Then(Box<[Condition; 2]>),
+    /// The first condition holds here, and the second at some later position.
     Later(Box<[Condition; 2]>),
+    /// The inner condition holds somewhere in the line.
     Ever(Box<Condition>),
+    /// The inner condition holds as it is, or with the colours swapped and the ranks mirrored.
     Either(Box<Condition>),
 }
 
+/// A position or a balance of material that is searched for.
 #[derive(Debug, Clone)]
 pub(crate) enum Sought {
-    /// With the side to move.
+    /// A placement of the pieces, with the side to move.
     Placement(Board, Color),
     Material(Material),
 }
@@ -51,7 +55,7 @@ impl Sought {
     }
 }
 
-/// Whether a game meets a condition, as far as its positions have not been looked at.
+/// Whether a game meets a condition, as far as can be told without looking at its positions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Answer {
     No,
@@ -67,17 +71,18 @@ impl From<bool> for Answer {
 
 /// How much of a game has been read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Known {
+pub(crate) enum ReadSoFar {
     Tags,
     Moves,
 }
 
 impl Condition {
-    /// Holds if any of these tests of one field for equality does.
+    /// A condition that holds if any of `choices` does. Each choice must test `field` for equality.
     pub(super) fn any_equality(field: &Field, mut choices: Vec<Self>) -> Self {
         let mut texts = HashSet::default();
         let mut numbers = HashSet::default();
-        // A few tests are as fast in turn, and a move is then found without being spelt.
+        // A few tests are as fast one by one as with a hash set, and a test of `san` can then skip most moves without
+        // writing their SAN.
         if choices.len() > 8 {
             choices.retain(|choice| {
                 match choice {
@@ -113,7 +118,7 @@ impl Condition {
         }
     }
 
-    /// What it takes to tell whether it holds: a game, a position, or also the move played there.
+    /// What the condition is tested on: a game, a position, or a position with the move played from it.
     pub fn scope(&self) -> Scope {
         let own = match self {
             Self::Test(field, _) => field.scope(),
@@ -126,7 +131,7 @@ impl Condition {
         self.parts().iter().map(Self::scope).fold(own, Scope::max)
     }
 
-    /// Whether a position can bear on it from outside its own variation.
+    /// Whether testing the condition in a variation needs the positions from before the variation starts.
     pub fn reach(&self) -> Reach {
         let own = match self {
             Self::For(..) | Self::Lasts(..) | Self::Then(_) | Self::Later(_) | Self::Ever(_) => Reach::FromStart,
@@ -135,24 +140,25 @@ impl Condition {
         self.parts().iter().map(Self::reach).fold(own, Reach::max)
     }
 
-    /// How many times `either` stands within itself. Each doubles the work.
+    /// How deeply `either` is nested. Each level doubles the work.
     pub fn either_nesting(&self) -> usize {
         usize::from(matches!(self, Self::Either(_))) + self.parts().iter().map(Self::either_nesting).max().unwrap_or(0)
     }
 
-    /// How deep to read a game that its tags do not settle.
+    /// How deep to read a game if its tags do not decide the condition.
     pub fn depth(&self) -> Depth {
         let own =
             if self.scope() > Scope::Game || matches!(self, Self::Starts(_)) { Depth::Replay } else { Depth::Skim };
         self.fields().into_iter().map(Field::depth).fold(own, Depth::max)
     }
 
-    /// `Yes` if it holds at every position, and `No` if at none.
-    pub fn test(&self, facts: &GameFacts<'_>, known: Known) -> Answer {
+    /// Tests the condition without looking at positions. `Yes` means that it holds at every position of the game, and
+    /// `No` that it holds at none.
+    pub fn test(&self, facts: &GameFacts<'_>, read_so_far: ReadSoFar) -> Answer {
         let combine = |parts: &[Self], decisive: bool| {
             let mut answer = Answer::from(!decisive);
             for part in parts {
-                match part.test(facts, known) {
+                match part.test(facts, read_so_far) {
                     Answer::NeedsMoves => answer = Answer::NeedsMoves,
                     found if found == decisive.into() => return found,
                     _ => {}
@@ -160,12 +166,13 @@ impl Condition {
             }
             answer
         };
-        let is_known =
-            |field: &Field| field.scope() == Scope::Game && (known == Known::Moves || is_in_tags(field, facts));
+        let is_known = |field: &Field| {
+            field.scope() == Scope::Game && (read_so_far == ReadSoFar::Moves || is_in_tags(field, facts))
+        };
         match self {
             Self::All(parts) => combine(parts, false),
             Self::Any(parts) => combine(parts, true),
-            Self::Not(inner) => match inner.test(facts, known) {
+            Self::Not(inner) => match inner.test(facts, read_so_far) {
                 Answer::NeedsMoves => Answer::NeedsMoves,
                 found => (found == Answer::No).into(),
             },
@@ -173,7 +180,7 @@ impl Condition {
             Self::Relation(relation) if relation.scope == Scope::Game && relation.fields.iter().all(is_known) => {
                 relation.holds_of_game(facts).into()
             }
-            Self::Starts(moves) if known == Known::Moves => {
+            Self::Starts(moves) if read_so_far == ReadSoFar::Moves => {
                 let history = facts.game.history;
                 let is_usual = facts.game.last().is_some() && history.start().board == Board::START;
                 (is_usual && history.moves().take(moves.len()).eq(moves.iter().copied())).into()

@@ -1,4 +1,4 @@
-//! The grammar of `--where`, from its loosest form to its tightest.
+//! The grammar of `--where`, from the operators that bind most loosely to those that bind most tightly.
 
 use std::ops::Range;
 
@@ -15,7 +15,7 @@ use super::number::{Arithmetic, Number, Relation};
 use super::set_grammar::set;
 use super::squares::{Join, Squares};
 use super::syntax::{
-    Checked, Meaning, Problem, Read, Term, deeper, is_name_character, name, next_word, refuse, word, word_or_sign,
+    Checked, Meaning, Parsed, Problem, Term, deeper, is_name_character, name, next_word, refuse, word, word_or_sign,
 };
 use super::test_grammar::{Operator, QUOTES, field_test, literal, literal_for, operator};
 use crate::chess::rules::Square;
@@ -62,7 +62,7 @@ fn unexpected<'a, T>(word: &'a str, message: &str) -> Checked<'a, T> {
 }
 
 /// `A then B` and `A later B`, which group to the right.
-fn sequence(input: &str, depth: usize) -> Read<'_, Term<'_>> {
+fn sequence(input: &str, depth: usize) -> Parsed<'_, Term<'_>> {
     let (rest, first) = lasting(input, depth)?;
     let link = alt((value(true, word("then")), value(false, word("later"))));
     let (rest, Some(is_next)) = opt(link).parse(rest)? else { return Ok((rest, first)) };
@@ -71,8 +71,8 @@ fn sequence(input: &str, depth: usize) -> Read<'_, Term<'_>> {
     Term::read(input, rest, Meaning::Condition(if is_next { Condition::Then(pair) } else { Condition::Later(pair) }))
 }
 
-/// `A for 10`
-fn lasting(input: &str, depth: usize) -> Read<'_, Term<'_>> {
+/// Conditions joined by `and` and `or`, perhaps followed by a count of positions, as in `A for 10`.
+fn lasting(input: &str, depth: usize) -> Parsed<'_, Term<'_>> {
     let all = |input| chain(input, ("and", "&&"), |input| negation(input, depth), Condition::All);
     let (rest, inner) = chain(input, ("or", "||"), all, Condition::Any)?;
     let (rest, Some(_)) = opt((word("for"), multispace0)).parse(rest)? else { return Ok((rest, inner)) };
@@ -94,9 +94,9 @@ fn lasting(input: &str, depth: usize) -> Read<'_, Term<'_>> {
 fn chain<'a>(
     input: &'a str,
     link: (&'static str, &'static str),
-    part: impl Fn(&'a str) -> Read<'a, Term<'a>>,
+    part: impl Fn(&'a str) -> Parsed<'a, Term<'a>>,
     join: fn(Vec<Condition>) -> Condition,
-) -> Read<'a, Term<'a>> {
+) -> Parsed<'a, Term<'a>> {
     let (rest, mut parts) = nom::multi::separated_list1(word_or_sign(link.0, link.1), part).parse(input)?;
     if parts.len() == 1 {
         return Ok((rest, parts.remove(0)));
@@ -104,14 +104,15 @@ fn chain<'a>(
     Term::read(input, rest, Meaning::Condition(join(parts.into_iter().map(Term::condition).collect::<Result<_, _>>()?)))
 }
 
-fn negation(input: &str, depth: usize) -> Read<'_, Term<'_>> {
+fn negation(input: &str, depth: usize) -> Parsed<'_, Term<'_>> {
     let Ok((rest, _)) = word_or_sign("not", "!").parse(input) else { return comparison(input, depth) };
     let (rest, inner) = negation(rest, deeper(rest, depth)?)?;
     Term::read(input, rest, Meaning::Condition(Condition::Not(Box::new(inner.condition()?))))
 }
 
-/// After a field that is not a number, or after `~`, the right side is one literal.
-fn comparison(input: &str, depth: usize) -> Read<'_, Term<'_>> {
+/// A comparison, a test with `in`, or a term by itself. After a field that is not a number, or after `~`, the right
+/// side is one literal.
+fn comparison(input: &str, depth: usize) -> Parsed<'_, Term<'_>> {
     let (rest, left) = sum(input, depth)?;
     if let Ok((rest, _)) = word("in").parse(rest) {
         return list(rest, left).and_then(|(rest, any)| Term::read(input, rest, Meaning::Condition(any)));
@@ -150,8 +151,8 @@ fn relation<'a>(left: Term<'a>, comparison: Comparison, right: Term<'a>) -> Chec
     }
 }
 
-/// Quotes change nothing about a number, or about the name of a numeric field.
-fn quoted_number(input: &str) -> Read<'_, Term<'_>> {
+/// A number or the name of a numeric field, which means the same with or without quotes.
+fn quoted_number(input: &str) -> Parsed<'_, Term<'_>> {
     let (rest, literal) = literal(input, ",")?;
     let text = literal.text.trim();
     let meaning = match text.parse().ok().filter(|number: &f64| number.is_finite()) {
@@ -162,7 +163,7 @@ fn quoted_number(input: &str) -> Read<'_, Term<'_>> {
 }
 
 /// The `(blitz, rapid)` of `speed in (blitz, rapid)`.
-fn list<'a>(input: &'a str, left: Term<'a>) -> Read<'a, Condition> {
+fn list<'a>(input: &'a str, left: Term<'a>) -> Parsed<'a, Condition> {
     let Some(mut rest) = input.trim_start().strip_prefix('(') else {
         return refuse(next_word(input), "expected values in brackets here, such as (blitz, rapid)");
     };
@@ -195,7 +196,7 @@ fn list<'a>(input: &'a str, left: Term<'a>) -> Read<'a, Condition> {
     }
 }
 
-fn sum(input: &str, depth: usize) -> Read<'_, Term<'_>> {
+fn sum(input: &str, depth: usize) -> Parsed<'_, Term<'_>> {
     arithmetic(input, depth, "+-", |input, depth| arithmetic(input, depth, "*/", joined_sets))
 }
 
@@ -204,8 +205,8 @@ fn arithmetic<'a>(
     input: &'a str,
     mut depth: usize,
     signs: &str,
-    part: fn(&str, usize) -> Read<'_, Term<'_>>,
-) -> Read<'a, Term<'a>> {
+    part: fn(&str, usize) -> Parsed<'_, Term<'_>>,
+) -> Parsed<'a, Term<'a>> {
     let (mut rest, mut left) = part(input, depth)?;
     while let (after, Some(sign)) = opt(delimited(multispace1, one_of(signs), multispace1)).parse(rest)? {
         depth = deeper(after, depth)?;
@@ -215,7 +216,8 @@ fn arithmetic<'a>(
             '*' => Arithmetic::Multiply,
             _ => Arithmetic::Divide,
         };
-        let (first, (after, right)) = (left.number()?, part(after, depth)?);
+        let first = left.number()?;
+        let (after, right) = part(after, depth)?;
         let number = Number::Computed(Box::new(first), arithmetic, Box::new(right.number()?));
         (rest, left) = Term::read(input, after, Meaning::Number(number))?;
     }
@@ -223,7 +225,7 @@ fn arithmetic<'a>(
 }
 
 /// `A & B`, `A | B` and `A attacks B`, from left to right.
-fn joined_sets(input: &str, mut depth: usize) -> Read<'_, Term<'_>> {
+fn joined_sets(input: &str, mut depth: usize) -> Parsed<'_, Term<'_>> {
     let single = |sign| preceded(multispace0, terminated(char(sign), not(char(sign))));
     let join = || {
         alt((value(Join::Both, single('&')), value(Join::Either, single('|')), value(Join::Attacks, word("attacks"))))
@@ -231,14 +233,15 @@ fn joined_sets(input: &str, mut depth: usize) -> Read<'_, Term<'_>> {
     let (mut rest, mut left) = atom(input, depth)?;
     while let (after, Some(join)) = opt(join()).parse(rest)? {
         depth = deeper(after, depth)?;
-        let (first, (after, right)) = (left.squares()?, atom(after, depth)?);
+        let first = left.squares()?;
+        let (after, right) = atom(after, depth)?;
         let squares = Squares::Joined(Box::new(first), join, Box::new(right.squares()?));
         (rest, left) = Term::read(input, after, Meaning::Squares(squares))?;
     }
     Ok((rest, left))
 }
 
-fn atom(input: &str, depth: usize) -> Read<'_, Term<'_>> {
+fn atom(input: &str, depth: usize) -> Parsed<'_, Term<'_>> {
     let input = input.trim_start();
     let (after_name, called) = opt(name).parse(input)?;
     if after_name.trim_start().starts_with('(') {
@@ -248,8 +251,9 @@ fn atom(input: &str, depth: usize) -> Read<'_, Term<'_>> {
     if let (rest, Some(squares)) = set(input)? {
         return Term::read(input, rest, Meaning::Squares(squares));
     }
-    // A sign or a point that starts no number is an error of nom's, and none of ours.
-    let constant: Read<'_, &str> = terminated(recognize_float, not(satisfy(is_name_character))).parse(input);
+    // nom fails on a sign or a point that starts no number. That failure is ignored, so that the cases below can read
+    // the text or give their own message.
+    let constant: Parsed<'_, &str> = terminated(recognize_float, not(satisfy(is_name_character))).parse(input);
     match (constant.ok().and_then(|(rest, text)| Some((rest, text.parse::<f64>().ok()?))), called) {
         (Some((rest, number)), _) if number.is_finite() => {
             Term::read(input, rest, Meaning::Number(Number::Constant(number)))
@@ -277,7 +281,7 @@ fn field(name: &str) -> Checked<'_, Field> {
     }
 }
 
-fn bracketed(input: &str, depth: usize) -> Read<'_, Term<'_>> {
+fn bracketed(input: &str, depth: usize) -> Parsed<'_, Term<'_>> {
     let (rest, inner) = sequence(&input[1..], deeper(input, depth)?)?;
     match rest.trim_start().strip_prefix(')') {
         Some(rest) => Ok((rest, inner)),

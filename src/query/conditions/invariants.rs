@@ -1,6 +1,6 @@
-//! What must hold of any text given as a condition. The property tests and the fuzzer share it.
+//! Invariants that must hold for any text given as a condition. The property tests and the fuzzer share them.
 
-use super::condition::{Answer, Known};
+use super::condition::{Answer, ReadSoFar};
 use super::grammar::parse_condition;
 use super::plies::Plies;
 use crate::finding::Severity;
@@ -11,16 +11,18 @@ const GAME: &[u8] = b"[White \"A\"] [WhiteElo \"1500\"] [TimeControl \"60+1\"] [
     1. e4 {[%eval 0.3] [%clk 0:01:00]} d5 (1... f6 2. Qh5+ $1 ((2... g6)))
     2. e5 f5 3. exf6 -- 4. fxg7 Nf6 5. gxh8=N 1-0";
 
-/// Panics unless a mistake is placed within the text; and unless a condition gives each moment the same
-/// answer whichever others are asked about, and what the tags settle holds at every one.
+/// Panics unless all of these hold. A syntax error has a message and points within the text. A condition gives the same
+/// answer at each moment, whichever other moments are tested with it. An answer that the tags decide holds at every
+/// moment.
 pub fn check_condition(text: &str) {
     let condition = match parse_condition(text) {
         Ok(condition) => condition,
         Err(error) => return assert!(text.get(error.range).is_some() && !error.message.is_empty(), "{text}"),
     };
-    let (mut parser, players) = (Parser::new(Options::new(Severity::Warning)), Players::default());
+    let mut parser = Parser::new(Options::new(Severity::Warning));
+    let players = Players::default();
     let facts = GameFacts::new(parser.read(GAME, 0, Depth::Annotations), &players);
-    let by_tags = condition.test(&facts, Known::Tags);
+    let by_tags = condition.test(&facts, ReadSoFar::Tags);
     facts.each_line(Lines::All, Reach::FromStart, |line| {
         let all = Plies::all(line.len());
         let holds = condition.holds_among(line, all.clone());

@@ -1,7 +1,8 @@
-//! Where along one line a condition holds. Each part is asked only about the moments that still matter.
+//! Finding where a condition holds along one line. Each part of the condition is tested only at the moments that can
+//! still affect the answer.
 
 use super::comparison::{Comparison, Operand, Test};
-use super::condition::{Answer, Condition, Known};
+use super::condition::{Answer, Condition, ReadSoFar};
 use super::number::{Number, Relation};
 use super::plies::Plies;
 use super::squares::Squares;
@@ -11,7 +12,7 @@ use crate::query::facts::Line;
 use crate::query::fields::{Computed, Field, Scope, Value};
 
 impl Condition {
-    /// Those of the `wanted` moments at which it holds.
+    /// The moments among `wanted` at which the condition holds.
     pub fn holds_among(&self, line: &Line<'_>, wanted: Plies) -> Plies {
         let len = line.len();
         let Some(first) = wanted.first() else { return wanted };
@@ -41,7 +42,7 @@ impl Condition {
             Self::Occupied(Squares::Pieces(pieces)) => pieces.counted_among(line, |count| count > 0, wanted),
             Self::Occupied(squares) => wanted.keeping(|index| squares.at(line, index).any()),
             Self::Is(sought) => wanted.keeping(|index| sought.is(&line.board(index), line.turn(index))),
-            Self::Starts(_) => wanted.only_if(self.test(line.facts, Known::Moves) == Answer::Yes),
+            Self::Starts(_) => wanted.only_if(self.test(line.facts, ReadSoFar::Moves) == Answer::Yes),
             Self::For(inner, count) | Self::Lasts(inner, count) => {
                 let holds = inner.holds_among(line, Plies::starting_at(first, len));
                 let mut run_end = 0;
@@ -85,7 +86,8 @@ fn holds_among(relation: &Relation, line: &Line<'_>, wanted: Plies) -> Plies {
     }
 }
 
-/// For `san = Bxh7+`, a test of the piece and its square, which spares the spelling of nearly every move.
+/// A quick filter for a test such as `san = Bxh7+`. The filter checks the piece and its target square, so that hardly
+/// any move needs to be written in SAN.
 fn san_filter(field: &Field, test: &Test) -> Option<impl Fn(Move) -> bool> {
     let (Field::Computed(Computed::San), Test::Compare(Comparison::Equal, Operand::Text(san))) = (field, test) else {
         return None;

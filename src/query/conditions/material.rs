@@ -4,12 +4,12 @@ use std::str::FromStr;
 
 use crate::chess::rules::{Board, Color, Role};
 
-/// For each side and role: the least number, and whether there may be more.
+/// A pattern of material. For each side and kind of piece, it holds the least number, and whether more are allowed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Material([[(u32, bool); 6]; 2]);
 
 impl Material {
-    /// Either way round.
+    /// Whether the board has this material, with either colour as the pattern's first side.
     pub fn matches(&self, board: &Board) -> bool {
         let fits = |side: usize, color| {
             Role::ALL.iter().zip(self.0[side]).all(|(&role, (least, is_open))| {
@@ -26,7 +26,8 @@ impl FromStr for Material {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let side = |letters: &str| {
-            let (mut counts, mut rest) = ([(0, false); 6], letters.trim().as_bytes());
+            let mut counts = [(0, false); 6];
+            let mut rest = letters.trim().as_bytes();
             while let [letter, after @ ..] = rest {
                 let (least, is_open) = &mut counts[Role::from_letter(*letter)? as usize];
                 rest = after.strip_prefix(b"*").unwrap_or(after);

@@ -15,7 +15,7 @@ mod syntax;
 mod test_grammar;
 mod themes;
 
-pub(crate) use condition::{Answer, Condition, Known, Sought};
+pub(crate) use condition::{Answer, Condition, ReadSoFar, Sought};
 pub(crate) use grammar::parse_condition;
 pub(crate) use material::Material;
 pub(crate) use plies::Plies;

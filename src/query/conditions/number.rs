@@ -28,20 +28,22 @@ pub(crate) struct Relation {
     pub left: Number,
     pub comparison: Comparison,
     pub right: Number,
-    /// Those of both numbers.
+    /// The fields that either number uses.
     pub fields: Vec<Field>,
     pub scope: Scope,
 }
 
 impl Number {
-    /// Missing if any part is, or if it divides by zero. `leaf` gives the fields and the sizes.
+    /// The value, or `None` if any part is missing or there is a division by zero. `leaf` gives the values of fields
+    /// and the sizes of sets.
     fn value(&self, leaf: &impl Fn(&Self) -> Option<f64>) -> Option<f64> {
         match self {
             Self::Constant(number) => Some(*number),
             Self::Field(_) | Self::Size(_) => leaf(self),
             Self::Abs(inner) => inner.value(leaf).map(f64::abs),
             Self::Computed(left, arithmetic, right) => {
-                let (left, right) = (left.value(leaf)?, right.value(leaf)?);
+                let left = left.value(leaf)?;
+                let right = right.value(leaf)?;
                 let result = match arithmetic {
                     Arithmetic::Add => left + right,
                     Arithmetic::Subtract => left - right,
@@ -53,14 +55,14 @@ impl Number {
         }
     }
 
-    /// Adds its fields to a list, and gives its scope.
-    fn survey(&self, fields: &mut Vec<Field>) -> Scope {
+    /// Adds the fields that this number uses to a list, and returns the number's scope.
+    fn collect_fields(&self, fields: &mut Vec<Field>) -> Scope {
         match self {
             Self::Constant(_) => Scope::Game,
             Self::Field(field) => fields.push_mut(field.clone()).scope(),
             Self::Size(squares) => squares.scope(),
-            Self::Abs(inner) => inner.survey(fields),
-            Self::Computed(left, _, right) => left.survey(fields).max(right.survey(fields)),
+            Self::Abs(inner) => inner.collect_fields(fields),
+            Self::Computed(left, _, right) => left.collect_fields(fields).max(right.collect_fields(fields)),
         }
     }
 }
@@ -68,7 +70,7 @@ impl Number {
 impl Relation {
     pub fn new(left: Number, comparison: Comparison, right: Number) -> Self {
         let mut fields = Vec::new();
-        let scope = left.survey(&mut fields).max(right.survey(&mut fields));
+        let scope = left.collect_fields(&mut fields).max(right.collect_fields(&mut fields));
         Self { left, comparison, right, fields, scope }
     }
 

@@ -8,7 +8,7 @@ pub(crate) struct Plies {
 }
 
 impl Plies {
-    /// Of a line with `len` moments, those from `start` on.
+    /// The moments from `start` onwards, in a line that has `len` moments.
     pub fn starting_at(start: usize, len: usize) -> Self {
         let before = |end: usize, word: usize| !u64::MAX.unbounded_shl(end.saturating_sub(64 * word).min(64) as u32);
         Self { words: (0..len.div_ceil(64)).map(|word| before(len, word) & !before(start, word)).collect(), len }
@@ -36,7 +36,7 @@ impl Plies {
         self.words[index / 64] >> (index % 64) & 1 == 1
     }
 
-    /// Those that pass a test, which is asked in order.
+    /// Keeps the moments that pass `test`, which is called on them in ascending order.
     #[inline(always)]
     pub fn keeping(mut self, mut test: impl FnMut(usize) -> bool) -> Self {
         for (word, bits) in self.words.iter_mut().enumerate() {
@@ -50,7 +50,7 @@ impl Plies {
         self
     }
 
-    /// All of these, or none.
+    /// Keeps every moment if `holds` is true, and otherwise none.
     pub fn only_if(mut self, holds: bool) -> Self {
         if !holds {
             self.words.fill(0);
@@ -63,7 +63,7 @@ impl Plies {
         self
     }
 
-    /// The moment after each.
+    /// Shifts each moment one later, dropping any that would be past the end of the line.
     pub fn successors(mut self) -> Self {
         self.words.iter_mut().fold(0, |carry, bits| std::mem::replace(bits, *bits << 1 | carry) >> 63);
         if let Some(bits) = self.words.get_mut(self.len / 64) {
@@ -72,7 +72,7 @@ impl Plies {
         self
     }
 
-    /// The moment before each.
+    /// Shifts each moment one earlier, dropping any that would be before the start of the line.
     pub fn predecessors(mut self) -> Self {
         self.words.iter_mut().rev().fold(0, |carry, bits| std::mem::replace(bits, *bits >> 1 | carry) << 63);
         self

@@ -7,11 +7,11 @@ use nom::combinator::opt;
 use nom::multi::separated_list1;
 
 use super::squares::{NamedSet, Pieces, Squares};
-use super::syntax::{Checked, Read, is_name_character, name, refuse};
+use super::syntax::{Checked, Parsed, is_name_character, name, refuse};
 use crate::chess::rules::{Bitboard, Color, Piece, Role, Square};
 
 /// The set at the start of `input`, if it is one rather than a field.
-pub(super) fn set(input: &str) -> Read<'_, Option<Squares>> {
+pub(super) fn set(input: &str) -> Parsed<'_, Option<Squares>> {
     let (rest, letters) = opt(name).map(|letters| letters.unwrap_or(&input[..0])).parse(input)?;
     let named = NamedSet::ALL.iter().find(|(own, _)| *own == letters).map(|(_, set)| Squares::Named(*set));
     let Some(squares) = rest.strip_prefix('@') else {
@@ -44,7 +44,8 @@ fn pieces(letters: &str, among: Bitboard) -> Option<Pieces> {
     Some(Pieces { kinds, takes_empty_squares, among })
 }
 
-/// A square, a file, a rank, a rectangle between two of a kind, a shade, or all.
+/// Parses an area of the board: a square, a file, a rank, a range between two of the same kind (such as `a1-d4`),
+/// `light`, `dark` or `*`.
 fn area(text: &str) -> Checked<'_, Bitboard> {
     let corners = |text: &str| match *text.as_bytes() {
         [file @ b'a'..=b'h'] => Some([Square::at(file - b'a', 0), Square::at(file - b'a', 7)]),

@@ -14,7 +14,7 @@ pub(crate) enum Squares {
     AttackedBy(Box<Squares>),
 }
 
-/// The squares among some that hold certain pieces.
+/// The squares within `among` that hold one of certain kinds of piece, or perhaps are empty.
 #[derive(Debug, Clone)]
 pub(crate) struct Pieces {
     pub kinds: Vec<(Color, Role)>,
@@ -62,17 +62,18 @@ impl Pieces {
         found & self.among
     }
 
-    /// Those of the `wanted` moments at which the number of these pieces is accepted.
+    /// The moments among `wanted` at which the number of these pieces passes `accepts`.
     pub fn counted_among(&self, line: &Line<'_>, accepts: impl Fn(u32) -> bool, wanted: Plies) -> Plies {
         let mut passes = [false; 65];
         (0..=self.among.len()).for_each(|count| passes[count as usize] = accepts(count));
-        // To turn the pattern once is cheaper than to turn every board.
+        // Mirroring the pattern once is cheaper than mirroring every board.
         let turned = line.is_turned.then(|| Self {
             kinds: self.kinds.iter().map(|&(color, role)| (!color, role)).collect(),
             among: Bitboard(self.among.0.swap_bytes()),
             ..*self
         });
-        let (pieces, boards) = (turned.as_ref().unwrap_or(self), line.real_boards());
+        let pieces = turned.as_ref().unwrap_or(self);
+        let boards = line.real_boards();
         with_fastest_instructions(
             #[inline(always)]
             || match pieces.kinds[..] {

@@ -14,7 +14,7 @@ use super::number::Number;
 use super::squares::Squares;
 use crate::query::fields::{Field, Shape};
 
-/// Brackets, `not`s, and the links of a sum or a sequence each count as a level.
+/// The most levels of nesting. Each bracket, `not`, arithmetic or set operator, `then` and `later` counts as a level.
 pub(crate) const MAX_NESTING: usize = 100;
 
 /// The piece of the expression at fault, and what is wrong with it.
@@ -31,13 +31,13 @@ impl<'a> ParseError<&'a str> for Problem<'a> {
 }
 
 pub(super) type Checked<'a, T> = Result<T, Err<Problem<'a>>>;
-pub(super) type Read<'a, T> = IResult<&'a str, T, Problem<'a>>;
+pub(super) type Parsed<'a, T> = IResult<&'a str, T, Problem<'a>>;
 
 pub(super) fn refuse<T>(piece: &str, message: impl Into<String>) -> Checked<'_, T> {
     Err(Err::Failure(Problem(piece, message.into())))
 }
 
-/// The level below `depth`, for what starts at `input`.
+/// Returns `depth + 1`, or an error at the start of `input` if that would be too deep.
 pub(super) fn deeper(input: &str, depth: usize) -> Checked<'_, usize> {
     if depth < MAX_NESTING {
         return Ok(depth + 1);
@@ -54,7 +54,7 @@ pub(super) fn is_name_character(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-pub(super) fn name(input: &str) -> Read<'_, &str> {
+pub(super) fn name(input: &str) -> Parsed<'_, &str> {
     take_while1(is_name_character).parse(input)
 }
 
@@ -69,7 +69,7 @@ pub(super) fn word_or_sign<'a>(
     alt((word(text), preceded(multispace0, tag(sign))))
 }
 
-/// A part of a condition, whose use decides what it must be.
+/// A parsed part of a condition. Where it is used decides whether it must be a condition, a number or a set.
 pub(super) struct Term<'a> {
     pub text: &'a str,
     pub meaning: Meaning,
@@ -84,7 +84,7 @@ pub(super) enum Meaning {
 
 impl<'a> Term<'a> {
     /// The term that was read from `input` up to `rest`.
-    pub fn read(input: &'a str, rest: &'a str, meaning: Meaning) -> Read<'a, Self> {
+    pub fn read(input: &'a str, rest: &'a str, meaning: Meaning) -> Parsed<'a, Self> {
         Ok((rest, Self { text: input[..input.offset(rest)].trim(), meaning }))
     }
 

@@ -10,11 +10,10 @@ use regex::bytes::RegexBuilder;
 
 use super::comparison::{Comparison, Operand, Test};
 use super::condition::Condition;
-use super::syntax::{Checked, Read, next_word, refuse};
+use super::syntax::{Checked, Parsed, next_word, refuse};
 use crate::chess::notation::{Language, whole_move};
 use crate::chess::rules::Color;
-use crate::finding::listed;
-use crate::finding::nearest;
+use crate::finding::{listed, nearest};
 use crate::pgn::syntax::{Date, DateReading, TimeControl, read_date};
 use crate::query::fields::{Computed, Field, FieldType, natural_key};
 
@@ -26,7 +25,7 @@ pub(super) enum Operator {
     Matches(bool),
 }
 
-pub(super) fn operator(input: &str) -> Read<'_, Operator> {
+pub(super) fn operator(input: &str) -> Parsed<'_, Operator> {
     let compare = |sign, comparison| value(Operator::Compare(comparison), tag(sign));
     let signs = (
         compare("<=", Comparison::AtMost),
@@ -49,12 +48,13 @@ pub(super) struct Literal<'a> {
     is_quoted: bool,
 }
 
-/// Without quotes, it ends at a space, a bracket, a comparison or any of `also_ends_at`.
-pub(super) fn literal<'a>(input: &'a str, also_ends_at: &str) -> Read<'a, Literal<'a>> {
+/// Parses a quoted or bare value. A bare value ends at a space, a bracket, a quote, `<`, `>`, `=` or any character of
+/// `also_ends_at`.
+pub(super) fn literal<'a>(input: &'a str, also_ends_at: &str) -> Parsed<'a, Literal<'a>> {
     let quoted = |open, close| delimited(char(open), take_till(move |c| c == close), char(close));
     let bare = take_till1(|c: char| c.is_whitespace() || "()\"'“<>=".contains(c) || also_ends_at.contains(c));
     let is_quoted = input.starts_with(QUOTES);
-    let found: Read<'_, &str> = alt((quoted('"', '"'), quoted('\'', '\''), quoted('“', '”'), bare)).parse(input);
+    let found: Parsed<'_, &str> = alt((quoted('"', '"'), quoted('\'', '\''), quoted('“', '”'), bare)).parse(input);
     match found {
         Ok((rest, text)) => Ok((rest, Literal { text, is_quoted })),
         Err(_) => {
@@ -63,8 +63,9 @@ pub(super) fn literal<'a>(input: &'a str, also_ends_at: &str) -> Read<'a, Litera
     }
 }
 
-/// The literal after a field. Only in a move such as `e8=Q` does `=` belong to it.
-pub(super) fn literal_for<'a>(field: &Field, input: &'a str, also_ends_at: &str) -> Read<'a, Literal<'a>> {
+/// Parses the literal that a field is compared with. A bare literal may contain `=` only if the field is `san`, as in
+/// `e8=Q`.
+pub(super) fn literal_for<'a>(field: &Field, input: &'a str, also_ends_at: &str) -> Parsed<'a, Literal<'a>> {
     let (rest, found) = literal(input, also_ends_at)?;
     match rest.strip_prefix('=').filter(|_| *field == Field::Computed(Computed::San) && !found.is_quoted) {
         Some(piece) => literal(piece, also_ends_at)
@@ -118,7 +119,7 @@ pub(super) fn field_test<'a>(field: &Field, operator: Operator, literal: Literal
     Ok(Condition::Test(field.clone(), test))
 }
 
-/// `turn = color`: it is `--player`'s move.
+/// The condition for `turn = color`, which means that `--player` is to move.
 fn players_turn(comparison: Comparison) -> Condition {
     let test = |field, comparison, color: Color| {
         Condition::Test(Field::Computed(field), Test::Compare(comparison, Operand::Text(color.key().to_owned())))
@@ -166,7 +167,8 @@ fn operand(field: &Field, comparison: Comparison, text: &str) -> Result<Operand,
     }
 }
 
-/// A move or a key that is spelt otherwise than the field's values would never match.
+/// Checks that a move or a position's key is spelt as the field's values are, since it could otherwise never match.
+/// Returns `None` for a field that has no such rule.
 fn spelling_rule(field: &Field, text: &str) -> Option<Result<(), &'static str>> {
     let is_square = |at: usize| matches!(text.as_bytes().get(at..at + 2), Some([b'a'..=b'h', b'1'..=b'8']));
     let is_uci = is_square(0) && is_square(2) && matches!(&text[4..], "" | "q" | "r" | "b" | "n");

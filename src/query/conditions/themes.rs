@@ -11,7 +11,7 @@ const THEMES: &str = include_str!("../../../data/themes.txt");
 pub(crate) struct Theme {
     pub name: &'static str,
     pub meaning: &'static str,
-    /// As it is laid out in the file.
+    /// The text of the condition, as it is laid out in the file.
     pub text: &'static str,
 }
 

@@ -9,15 +9,15 @@ use crate::pgn::syntax::{Kind, Measures, TimeControl, TimingTags, Views, Written
 /// The main line or a variation, without the variations inside it.
 #[derive(Debug, Clone)]
 pub(crate) struct LineOfPlay {
-    /// The index of the line that it leaves, unless it is the main one.
+    /// The index of the line that this one branches from, or `None` for the main line.
     pub parent: Option<usize>,
-    /// The plies from the start of the game to its own start.
+    /// The number of plies from the start of the game to the start of this line.
     pub first_ply: usize,
     pub start: Position,
     pub moves: Vec<Move>,
-    /// Its comments and NAGs, each with the plies from the start of the game to it.
+    /// The line's comments and NAGs, each with the number of plies from the start of the game to it.
     pub notes: Vec<(usize, Item)>,
-    /// Where its measures start among the game's.
+    /// The index in [`Annotations::measures`] of this line's first position.
     first_measures: usize,
 }
 
@@ -27,7 +27,7 @@ pub(crate) struct Annotations {
     pub lines: Vec<LineOfPlay>,
     /// The indices of the variations that have moves, in the order in which they close.
     pub closing_order: Vec<usize>,
-    /// For each line, those of each of its positions, from the move that reached it.
+    /// The clock and evaluation of each position, line after line. They come from the move that reached the position.
     measures: Vec<Measures>,
     pub views: Option<Views>,
     pub time_control: Option<TimeControl>,
@@ -38,25 +38,29 @@ impl LineOfPlay {
         Self { parent, first_ply, start, moves: Vec::new(), notes: Vec::new(), first_measures: 0 }
     }
 
-    /// Each position from its start to its last, with the move played from it.
+    /// Each position of the line, with the move played from it.
     pub fn positions(&self) -> impl Iterator<Item = (Position, Option<Move>)> {
         positions_along(self.start, self.moves.iter().copied())
     }
 }
 
 impl Annotations {
-    /// A part of a game takes the `views` of the whole.
+    /// Reads a game's annotations. If the game is a part of another, `views` should be those of the whole game, so that
+    /// its evaluations are read from the same point of view.
     pub fn of(game: &GameView<'_>, views: Option<Views>) -> Self {
-        let (start, items) = (game.history.start(), game.movetext.items());
+        let start = game.history.start();
+        let items = game.movetext.items();
         let main = LineOfPlay { moves: game.history.moves().collect(), ..LineOfPlay::new(None, *start, 0) };
         let mut annotations =
             Self { lines: vec![main], closing_order: Vec::new(), measures: Vec::new(), views, time_control: None };
-        // Only a variation needs to know its position.
+        // Positions are needed only for the starts of variations, so a game without any is not replayed.
         let mut walk = items.contains(&Item::Close).then(|| Walk::new(start));
         annotations.lines[0].notes.reserve(items.len().saturating_sub(game.history.len()));
-        let (mut current, mut main_ply) = (0, 0);
+        let mut current = 0;
+        let mut main_ply = 0;
         for item in items {
-            let (place, lines) = (walk.as_mut().map(|walk| walk.pass(item)), &mut annotations.lines);
+            let place = walk.as_mut().map(|walk| walk.pass(item));
+            let lines = &mut annotations.lines;
             match (*item, place) {
                 (Item::Move(_), _) if current == 0 => main_ply += 1,
                 (Item::Move(played), _) => lines[current].moves.push(played),
@@ -102,7 +106,7 @@ impl Annotations {
         self.measures = written.measures(*self.views.get_or_insert_with(|| written.views()));
         let main_places = self.lines[0].moves.len() + 1;
         self.time_control = game.discard_impossible_times(&mut self.measures, main_places, game.history.start());
-        // A variation starts from a position that its parent has reached.
+        // A variation's first position was reached by its parent, and so takes the parent's clock and evaluation.
         for line in &self.lines {
             if let Some(parent) = line.parent {
                 self.measures[line.first_measures] =
@@ -111,16 +115,18 @@ impl Annotations {
         }
     }
 
-    /// Those of the move that reaches a line's position after `ply` plies of the game.
+    /// The clock and evaluation of the move that reaches a line's position after `ply` plies of the game.
     pub fn measures(&self, line: usize, ply: usize) -> Measures {
         let line = &self.lines[line];
         let own = ply.checked_sub(line.first_ply).filter(|&own| own <= line.moves.len());
         own.map_or(Measures::default(), |own| self.measures[line.first_measures + own])
     }
 
-    /// The lines that lead to the end of one, outermost first, each with its moves that are on the way.
+    /// The lines that lead to the end of line `last`, outermost first, each with those of its moves that are on the
+    /// way. With `Reach::FromBranch`, this is only `last` itself.
     pub fn path(&self, last: usize, reach: Reach) -> Vec<(usize, &[Move])> {
-        let (mut path, mut inner) = (vec![(last, &self.lines[last].moves[..])], &self.lines[last]);
+        let mut path = vec![(last, &self.lines[last].moves[..])];
+        let mut inner = &self.lines[last];
         let mut branch = inner.first_ply;
         while let Some(line) = inner.parent.filter(|_| reach == Reach::FromStart) {
             inner = &self.lines[line];
@@ -146,7 +152,7 @@ impl Annotations {
         own.take_while(move |note| note.0 == ply + 1).map(|note| note.1)
     }
 
-    /// Those of the main line, from its start.
+    /// The clock and evaluation of each position of the main line, beginning with the starting position.
     pub fn main_measures(&self) -> &[Measures] {
         &self.measures[..=self.lines[0].moves.len()]
     }

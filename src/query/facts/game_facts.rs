@@ -17,6 +17,7 @@ use crate::game::{Opening, opening_of};
 use crate::pgn::replay::GameView;
 use crate::pgn::syntax::{Date, GameResult, KnownTag, integer};
 
+/// A game with its place in the input, and a cache of what has been worked out about it.
 pub(crate) struct GameFacts<'a> {
     pub game: GameView<'a>,
     pub place_in_file: PlaceInFile<'a>,
@@ -38,7 +39,7 @@ pub(crate) trait MatchFinder {
     fn first_match(&self, facts: &GameFacts<'_>) -> Option<PlaceInGame>;
 }
 
-/// What the work on a game has run into, of which the user must be told.
+/// Problems that were met while working on a game, and that the user must be told about.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Caveats {
     /// Bytes that are not UTF-8 were shown as U+FFFD.
@@ -52,9 +53,11 @@ pub(crate) struct Caveats {
 /// How a game is made from another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Derivation {
+    /// The game is cut short after some plies.
     FirstPlies,
-    /// By its place in the order of [`GameFacts::each_line`].
+    /// The game is one line of the other, numbered in the order of [`GameFacts::each_line`].
     OneLine(usize),
+    /// The game is the other one after repairs.
     Mended,
 }
 
@@ -62,14 +65,14 @@ pub(crate) enum Derivation {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct PlaceInFile<'a> {
     pub file: &'a str,
-    /// Counted from the chunk's start, unless the job needs more.
+    /// The game's number. It is counted from the start of the chunk, unless the job needs numbers within the file.
     pub number: u64,
     /// The bytes of the file before the text that the game's spans point into.
     pub text_offset: u64,
     pub shard: Option<u64>,
 }
 
-/// Without the spaces around it, and `None` if nothing is left.
+/// The value without the spaces around it, or `None` if nothing is left.
 #[inline]
 pub(crate) fn trimmed(value: Cow<'_, [u8]>) -> Option<Cow<'_, [u8]>> {
     let value = match value {
@@ -99,7 +102,7 @@ impl<'a> GameFacts<'a> {
         }
     }
 
-    /// Bytes of this game as text, remembering if any were not UTF-8.
+    /// Converts bytes of this game to text, and records a caveat if they are not UTF-8.
     pub fn text<'b>(&self, bytes: &'b [u8]) -> Cow<'b, str> {
         str::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
             self.caveats.update(|caveats| Caveats { replaced_letters: true, ..caveats });
@@ -107,7 +110,7 @@ impl<'a> GameFacts<'a> {
         })
     }
 
-    /// Bytes of this game that will become text later, remembering if any are not UTF-8.
+    /// Returns bytes that will be shown as text later, and records a caveat if they are not UTF-8.
     #[inline]
     pub fn to_be_shown<'b>(&self, bytes: &'b [u8]) -> &'b [u8] {
         if !bytes.is_ascii() {
@@ -116,7 +119,7 @@ impl<'a> GameFacts<'a> {
         bytes
     }
 
-    /// Bytes of this game that will be compared with other text, remembering if any are not UTF-8.
+    /// Returns bytes that will be compared with other text, and records a caveat if they are not UTF-8.
     #[inline]
     pub fn to_be_compared<'b>(&self, bytes: &'b [u8]) -> &'b [u8] {
         if !bytes.is_ascii() && str::from_utf8(bytes).is_err() {
@@ -183,14 +186,14 @@ impl<'a> GameFacts<'a> {
         self.tag(color.pick(KnownTag::White, KnownTag::Black))
     }
 
-    /// "White's name - Black's name", fit to show, if either is known.
+    /// "White's name - Black's name", made safe to show, or `None` if neither name is known.
     pub fn pairing(&self) -> Option<String> {
         let names = Color::ALL.map(|color| self.name(color).map(|name| excerpt(self.text(&name).as_bytes())));
         let [white, black] = names.each_ref().map(|name| name.as_deref().unwrap_or("?"));
         ([white, black] != ["?"; 2]).then(|| format!("{white} - {black}"))
     }
 
-    /// Some programs write 0 for a player without one.
+    /// A player's rating, if it is from 1 to 9999. Some programs write 0 for an unrated player.
     pub fn rating(&self, color: Color) -> Option<i64> {
         integer(&self.tag(color.pick(KnownTag::WhiteElo, KnownTag::BlackElo))?)
             .filter(|rating| (1..10_000).contains(rating))
@@ -205,7 +208,7 @@ impl<'a> GameFacts<'a> {
         let round = self.tag(KnownTag::Round).unwrap_or_default();
         let mut parts = round.split(|&byte| byte == b'.').map(|part| all_consuming(counter).parse(part).ok());
         let mut next = || parts.next().map(|part| part.map(|(_, number)| i64::from(number)));
-        // Of three parts or more, it is not known which is the board.
+        // If the Round has three parts or more, it is not known which is the board.
         [next().flatten(), next().flatten().filter(|_| next().is_none())]
     }
 
@@ -217,15 +220,15 @@ impl<'a> GameFacts<'a> {
         Color::ALL.into_iter().find(|&color| self.name(color).is_some_and(|name| self.players.contains(&name)))
     }
 
-    /// Of the game's own bytes, without the blank lines after it, so that its neighbours play no part.
-    /// A game that is made from another shares its lot.
+    /// A hash of the game's own bytes. The blank lines after the game are left out, so that the hash does not depend on
+    /// its neighbours. A game that is made from another has the other's hash.
     fn hash(&self) -> u64 {
         let bytes = || self.game.text[self.game.start()..self.game.span.end].trim_ascii_end();
         self.whole
             .map_or_else(|| *self.hash.get_or_init(|| xxh3_64_with_seed(bytes(), self.seed)), |(whole, _)| whole.hash())
     }
 
-    /// From 0 to 1, for a game whose end is known.
+    /// A number from 0 to 1 that depends only on the game's text and the seed. The end of the text must be known.
     pub fn random(&self) -> f64 {
         fraction(self.hash())
     }
@@ -238,7 +241,7 @@ impl<'a> GameFacts<'a> {
         *self.opening.get_or_init(|| opening_of(self.game.history, self.game.last()?))
     }
 
-    /// Whether it has anything but moves. Most games have not, and need no [`Self::annotations`].
+    /// Whether the movetext has anything but moves. Most games have only moves, and need no [`Self::annotations`].
     pub fn is_annotated(&self) -> bool {
         self.game.movetext.items().len() > self.game.history.len()
     }

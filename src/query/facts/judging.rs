@@ -8,11 +8,11 @@ use crate::chess::rules::{Color, Ending, History, Position};
 use crate::pgn::replay::Item;
 use crate::pgn::syntax::{Evaluation, GameResult, Measures};
 
-/// Beyond this a game is simply won, and a mate counts as this.
+/// The advantage in centipawns beyond which a game counts as simply won. A mate is given this score.
 const DECISIVE: i32 = 1000;
 const USUAL_START: Advantage = Advantage::Centipawns(15);
 
-/// Those of a side that is so many centipawns ahead, from -1 to 1, by Lichess's curve.
+/// The winning chances, from -1 to 1, of a side that is this many centipawns ahead, by Lichess's curve.
 fn winning_chances(centipawns: i32) -> f64 {
     fn curve(centipawns: i32) -> f64 {
         2.0 / (1.0 + (-0.003_682_08 * f64::from(centipawns)).exp()) - 1.0
@@ -21,10 +21,10 @@ fn winning_chances(centipawns: i32) -> f64 {
     UNDECIDED.get((centipawns + DECISIVE) as usize).copied().unwrap_or_else(|| curve(centipawns))
 }
 
-/// How a position stands.
+/// The evaluation of a position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Advantage {
-    /// For White.
+    /// The score from White's point of view.
     Centipawns(i32),
     /// The side that mates, and in how many moves.
     Mate(Color, u32),
@@ -42,17 +42,17 @@ impl Advantage {
         }
     }
 
-    /// That of the usual start, which is the same in every game.
+    /// The evaluation of the usual starting position, which is the same in every game. Any other start gives `None`.
     pub fn at_start(start: &Position) -> Option<Self> {
         start.repeats(&Position::new()).then_some(USUAL_START)
     }
 
-    /// That of a position in which the game is over.
+    /// The evaluation of a position in which the game is over.
     pub fn at_end(last: &Position, ending: Ending) -> Self {
         if ending == Ending::Checkmate { Self::Mate(!last.turn(), 0) } else { Self::Centipawns(0) }
     }
 
-    /// As if that side were White.
+    /// The evaluation from the point of view of `side`, as if that side were White.
     pub fn seen_by(self, side: Color) -> Self {
         match self {
             Self::Centipawns(score) => Self::Centipawns(side.pick(score, -score)),
@@ -73,7 +73,7 @@ impl Advantage {
         }
     }
 
-    /// White's, from 0 to 100.
+    /// White's win percentage, from 0 to 100.
     pub fn win_percent(self) -> f64 {
         50.0 + 50.0 * winning_chances(self.capped_for(Color::White))
     }
@@ -102,7 +102,7 @@ impl Verdict {
     }
 }
 
-/// What one move did.
+/// The evaluations before and after one move.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Swing {
     pub mover: Color,
@@ -111,31 +111,33 @@ pub(crate) struct Swing {
 }
 
 impl Swing {
-    /// A move that mates has no score, so it counts in neither accuracy nor ACPL. Lichess does the same.
+    /// Whether the move gives mate. Such a move has no score, so it counts in neither accuracy nor average centipawn
+    /// loss, as on Lichess.
     pub fn is_mate(self) -> bool {
         self.after == Advantage::Mate(self.mover, 0)
     }
 
-    /// In centipawns.
+    /// The centipawns that the mover lost, or 0 if the move gained.
     pub fn loss(self) -> i32 {
         (self.before.capped_for(self.mover) - self.after.capped_for(self.mover)).max(0)
     }
 
-    /// In points of the mover's win percentage.
+    /// How many points the mover's win percentage fell.
     pub fn fall(self) -> f64 {
         self.mover.pick(1.0, -1.0) * (self.before.win_percent() - self.after.win_percent())
     }
 
     pub fn verdict(self) -> Option<Verdict> {
-        // Where a mate comes or goes, it matters less the more decided the game is without it.
+        // Allowing or missing a mate matters less if the game is already decided without that mate.
         let by_margin = |margin: i32| match margin {
             1000.. => Verdict::Inaccuracy,
             701.. => Verdict::Mistake,
             _ => Verdict::Blunder,
         };
-        let (mover, sign) = (self.mover, self.mover.pick(1, -1));
+        let mover = self.mover;
+        let sign = self.mover.pick(1, -1);
         match (self.before, self.after) {
-            // No fall of 0.1 is as small as this.
+            // A shortcut: a loss of 50 centipawns or less never lowers the winning chances by 0.1.
             (Advantage::Centipawns(before), Advantage::Centipawns(after)) if sign * before < sign * after + 50 => None,
             (Advantage::Centipawns(before), Advantage::Centipawns(after)) => {
                 let fall = winning_chances(sign * before) - winning_chances(sign * after);
@@ -158,7 +160,7 @@ impl Swing {
     }
 }
 
-/// That of a move by which the win percentage falls so far.
+/// The accuracy, from 0 to 100, of a move that lowers the mover's win percentage by `fall`.
 pub(crate) fn move_accuracy(fall: f64) -> f64 {
     if fall <= 0.0 {
         return 100.0;
@@ -166,45 +168,46 @@ pub(crate) fn move_accuracy(fall: f64) -> f64 {
     (103.166_810_071_164_9 * (-0.043_544_153_867_539_51 * fall).exp() - 2.166_924_740_191_411).clamp(0.0, 100.0)
 }
 
-/// How a game's main line stood after each ply, where that is known.
+/// The evaluation of a game's main line after each ply, where it is known.
 #[derive(Debug, Clone)]
 pub(crate) struct EvalGraph {
     pub first_mover: Color,
-    /// The start's is the first.
+    /// The evaluation of each position, beginning with the starting position.
     pub advantages: Vec<Option<Advantage>>,
-    /// The plies before each null move, which nobody played.
-    passes: Vec<usize>,
+    /// The number of plies before each null move. Nobody played those moves, so they are not judged.
+    null_moves: Vec<usize>,
 }
 
 impl EvalGraph {
     pub fn new(history: &History, advantages: Vec<Option<Advantage>>) -> Self {
-        let passes = history.moves().enumerate().filter_map(|(ply, played)| played.is_null().then_some(ply));
-        Self { first_mover: history.start().turn(), advantages, passes: passes.collect() }
+        let null_moves = history.moves().enumerate().filter_map(|(ply, played)| played.is_null().then_some(ply));
+        Self { first_mover: history.start().turn(), advantages, null_moves: null_moves.collect() }
     }
 
     pub fn mover(&self, plies_before: usize) -> Color {
         if plies_before.is_multiple_of(2) { self.first_mover } else { !self.first_mover }
     }
 
-    /// Each move that is known from both ends, with the number of plies before it.
+    /// Each move whose evaluations before and after are both known, with the number of plies before it.
     pub fn swings(&self) -> impl Iterator<Item = (usize, Swing)> {
         (0..self.advantages.len() - 1).filter_map(|ply| Some((ply, self.swing(ply)?)))
     }
 
-    /// That of the move after so many plies.
+    /// The swing of the move that is played after `ply` plies.
     #[inline(always)]
     pub fn swing(&self, ply: usize) -> Option<Swing> {
         let swing = Swing { mover: self.mover(ply), before: self.advantages[ply]?, after: self.advantages[ply + 1]? };
-        (self.passes.is_empty() || self.passes.binary_search(&ply).is_err()).then_some(swing)
+        (self.null_moves.is_empty() || self.null_moves.binary_search(&ply).is_err()).then_some(swing)
     }
 
-    /// Whether at least half of the moves are known, without which figures for the game would mislead.
+    /// Whether at least half of the moves have a known swing. With fewer, figures for the whole game would mislead.
     pub fn is_known(&self) -> bool {
         let known = self.swings().count();
         known > 0 && 2 * known >= self.advantages.len() - 1
     }
 
-    /// White's and Black's: the mean of a harmonic mean of their moves', and of one that weighs sharp moments more.
+    /// The accuracies of White and Black. Each is the average of two means of the accuracies of that side's moves: the
+    /// harmonic mean, and a mean that gives more weight to moves where the evaluation is volatile.
     pub fn accuracies(&self) -> [Option<f64>; 2] {
         let Some(first) = self.advantages.iter().find_map(|known| *known).filter(|_| self.is_known()) else {
             return [None; 2];
@@ -237,13 +240,13 @@ fn deviation(values: &[f64]) -> f64 {
     (count * squares - sum * sum).max(0.0).sqrt() / count
 }
 
-/// To one decimal.
+/// Rounds to one decimal place.
 pub(crate) fn tenths(number: f64) -> f64 {
     (number * 10.0).round() / 10.0
 }
 
 impl GameFacts<'_> {
-    /// A quick test, which most games that have only clocks fail.
+    /// A quick test that rules out most games whose comments hold only clocks.
     pub fn may_have_evaluations(&self) -> bool {
         let is_clock =
             |comment: &[u8]| comment.trim_ascii().strip_prefix(b"[%clk ").is_some_and(|time| time.len() <= 11);
@@ -251,12 +254,12 @@ impl GameFacts<'_> {
         self.game.movetext.items().iter().any(may_be_one)
     }
 
-    /// By the game's own evaluations.
+    /// The graph of the evaluations in the game's own comments.
     pub fn eval_graph(&self) -> EvalGraph {
         let measures = self.annotations().main_measures();
         let advantages = measures.iter().enumerate().map(|(ply, &measures)| self.advantage(ply, measures));
         let mut advantages = Vec::from_iter(advantages);
-        // The board outranks whatever score stands beside a mate.
+        // A checkmate on the board overrides any score in the comment on the last move.
         if let [.., Some(_), last] = &mut advantages[..]
             && (last.is_none() || self.game.ending() == Some(Ending::Checkmate))
         {
@@ -265,7 +268,8 @@ impl GameFacts<'_> {
         EvalGraph::new(self.game.history, advantages)
     }
 
-    /// If the game ended on the board. A draw that had to be claimed counts only if the game was drawn.
+    /// The evaluation of the final position, if the game ended on the board. A draw that had to be claimed counts only
+    /// if the game was drawn.
     pub fn final_advantage(&self) -> Option<Advantage> {
         let is_drawn = self.game.outcome() == GameResult::Draw;
         let ending = self.game.ending().filter(|ending| is_drawn || !ending.must_be_claimed())?;
@@ -281,12 +285,13 @@ impl GameFacts<'_> {
             .or(measures.evaluation.map(|known| Advantage::of(known, mover)))
     }
 
-    /// That of the move which is played from a place.
+    /// The swing of the move that is played from a place.
     pub(crate) fn swing(&self, PlaceInGame { ply, line }: PlaceInGame) -> Option<Swing> {
         let at = |ply| self.advantage(ply, self.annotations().measures(line, ply));
         let is_last = line == 0 && ply + 1 == self.game.history.len();
         let first = self.game.history.start().turn();
-        let (before, after) = (at(ply)?, at(ply + 1).or_else(|| self.final_advantage().filter(|_| is_last))?);
+        let before = at(ply)?;
+        let after = at(ply + 1).or_else(|| self.final_advantage().filter(|_| is_last))?;
         Some(Swing { mover: if ply.is_multiple_of(2) { first } else { !first }, before, after })
     }
 }
@@ -299,7 +304,8 @@ mod tests {
 
     #[test]
     fn verdicts_follow_the_fall_in_chances() {
-        let (own, theirs) = (Mate(Color::Black, 3), Mate(Color::White, 2));
+        let own = Mate(Color::Black, 3);
+        let theirs = Mate(Color::White, 2);
         for (before, after, verdict) in [
             (Centipawns(-27), Centipawns(27), None),
             (Centipawns(-28), Centipawns(27), Some(Inaccuracy)),

@@ -19,25 +19,25 @@ pub(crate) enum Lines {
 }
 
 impl Lines {
-    /// How deep a game must be read for their moves.
+    /// How deep a game must be read to have the moves of these lines.
     pub fn depth(self) -> Depth {
         if self == Self::All { Depth::Annotations } else { Depth::Replay }
     }
 }
 
-/// Moves from a position, and what follows from them, each thing worked out when it is first asked for.
-struct Course {
+/// The moves of a line, with its boards, positions and repetition counts, each worked out when first needed.
+struct LineData {
     start: Position,
     moves: Vec<Move>,
-    /// Where each of the lines that it runs through takes over.
+    /// The places at which the moves enter the main line or a variation, outermost first.
     entries: Vec<PlaceInGame>,
-    /// Most conditions need no more than these, which cost a fraction of whole positions.
+    /// Most conditions need only the boards, which cost a fraction of what whole positions do.
     boards: OnceCell<Vec<Board>>,
     positions: OnceCell<Vec<Position>>,
     repeats: OnceCell<Vec<usize>>,
 }
 
-impl Course {
+impl LineData {
     fn new(start: Position, moves: Vec<Move>, entries: Vec<PlaceInGame>) -> Self {
         Self { start, moves, entries, boards: OnceCell::new(), positions: OnceCell::new(), repeats: OnceCell::new() }
     }
@@ -47,7 +47,7 @@ impl Course {
         self.boards.get_or_init(|| boards_along(&self.start, &self.moves))
     }
 
-    /// The main line has a `history`, which knows its checks.
+    /// `history` is used only for the main line, which is faster to replay because its checks are already known.
     #[inline]
     fn positions(&self, history: &History) -> &[Position] {
         self.positions.get_or_init(|| {
@@ -70,12 +70,13 @@ impl Course {
     }
 }
 
-/// A line of play. Its moments, each a position with the move played from it, are indexed from 0.
+/// A line of play, as a sequence of moments indexed from 0. A moment is a position with the move played from it, if
+/// there is one.
 #[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
     pub facts: &'a GameFacts<'a>,
-    course: &'a Course,
-    /// Colours are swapped and ranks mirrored.
+    data: &'a LineData,
+    /// Whether the line is seen with its colours swapped and its ranks mirrored, as `either` needs.
     pub is_turned: bool,
 }
 
@@ -84,37 +85,37 @@ impl Line<'_> {
         Self { is_turned: !self.is_turned, ..*self }
     }
 
-    /// The number of moments, which is one more than that of moves.
+    /// The number of moments, which is one more than the number of moves.
     pub fn len(&self) -> usize {
-        self.course.moves.len() + 1
+        self.data.moves.len() + 1
     }
 
     pub fn place(&self, index: usize) -> PlaceInGame {
-        let entries = &self.course.entries;
+        let entries = &self.data.entries;
         let ply = entries[0].ply + index;
         PlaceInGame { ply, line: entries[entries.partition_point(|entry| entry.ply <= ply) - 1].line }
     }
 
     #[inline(always)]
     pub fn played(&self, index: usize) -> Option<Move> {
-        self.course.moves.get(index).map(|&played| if self.is_turned { played.turned() } else { played })
+        self.data.moves.get(index).map(|&played| if self.is_turned { played.turned() } else { played })
     }
 
     pub fn turn(&self, index: usize) -> Color {
-        let first = self.course.start.turn();
+        let first = self.data.start.turn();
         if index.is_multiple_of(2) == self.is_turned { !first } else { first }
     }
 
-    /// As they stood, even if the line is turned.
+    /// The boards as they stood in the game, even if the line is turned.
     #[inline(always)]
     pub fn real_boards(&self) -> &[Board] {
-        self.course.boards()
+        self.data.boards()
     }
 
-    /// As they stood, even if the line is turned.
+    /// The positions as they stood in the game, even if the line is turned.
     #[inline]
     pub fn real_positions(&self) -> &[Position] {
-        self.course.positions(self.facts.game.history)
+        self.data.positions(self.facts.game.history)
     }
 
     #[inline]
@@ -137,12 +138,13 @@ impl Line<'_> {
                 |position: &Position| *counts.entry(position.identity()).and_modify(|count| *count += 1).or_insert(1);
             self.real_positions().iter().map(count).collect()
         };
-        self.course.repeats.get_or_init(count)[index]
+        self.data.repeats.get_or_init(count)[index]
     }
 }
 
 impl GameFacts<'_> {
-    /// The main line, then each variation as it closes. A game without a board has none.
+    /// Calls `take` with the main line and then, for `Lines::All`, with each variation in the order in which they
+    /// close. A game that cannot be replayed has no lines.
     pub fn each_line(&self, lines: Lines, reach: Reach, mut take: impl FnMut(&Line<'_>)) {
         if self.game.last().is_none() {
             return;
@@ -153,20 +155,20 @@ impl GameFacts<'_> {
         }
     }
 
-    /// `line` is an index into the annotations' lines.
+    /// Calls `take` with one line. `line` is an index into the annotations' lines.
     pub fn with_line<T>(&self, line: usize, reach: Reach, take: impl FnOnce(&Line<'_>) -> T) -> T {
-        let course = if line == 0 {
+        let data = if line == 0 {
             let history = self.game.history;
-            Course::new(*history.start(), history.moves().collect(), vec![PlaceInGame { ply: 0, line: 0 }])
+            LineData::new(*history.start(), history.moves().collect(), vec![PlaceInGame { ply: 0, line: 0 }])
         } else {
             let annotations = self.annotations();
             let mut path = annotations.path(line, reach);
             path.retain(|(_, moves)| !moves.is_empty());
             let entry = |&(line, _): &(usize, _)| PlaceInGame { ply: annotations.lines[line].first_ply, line };
             let moves = path.iter().flat_map(|&(_, moves)| moves).copied().collect();
-            Course::new(annotations.lines[path[0].0].start, moves, path.iter().map(entry).collect())
+            LineData::new(annotations.lines[path[0].0].start, moves, path.iter().map(entry).collect())
         };
-        take(&Line { facts: self, course: &course, is_turned: false })
+        take(&Line { facts: self, data: &data, is_turned: false })
     }
 
     /// The moves from the start to a place.

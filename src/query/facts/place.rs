@@ -1,6 +1,7 @@
 //! Places in a game that has variations.
 
-/// A position of a game, in the main line or in a variation. Earlier plies sort first, and then the main line.
+/// A position of a game, in the main line or in a variation. Places sort by ply, and within a ply the main line comes
+/// first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PlaceInGame {
     pub ply: usize,
@@ -8,7 +9,8 @@ pub(crate) struct PlaceInGame {
     pub line: usize,
 }
 
-/// Where a variation's positions are taken from. Going back to the start costs the length of the whole line.
+/// Whether a variation's positions are taken from where it branches off, or from the start of the game. Taking them
+/// from the start means replaying every move that leads to the variation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Reach {
     FromBranch,

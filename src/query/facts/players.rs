@@ -1,4 +1,4 @@
-//! The names given with `--player`, and the names in the input that come near them.
+//! The names given with `--player`, and the names in the input that resemble them.
 
 use std::collections::BTreeSet;
 
@@ -22,39 +22,42 @@ impl Players {
         self.0.contains(&String::from_utf8_lossy(name).to_lowercase())
     }
 
-    /// A rank, lowest first, if `name` is a slip away from one of these or shares a long word with it.
+    /// How closely `name` resembles one of these names, where lower is closer. Returns `None` unless it is within two
+    /// typing mistakes of one, or contains one of its words of three bytes or more.
     fn nearness(&self, name: &str) -> Option<usize> {
         let name = name.to_lowercase();
         let ranks = self.0.iter().filter_map(|own| {
             let words = || own.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 2);
             let shared = words().filter(|word| name.contains(word)).count();
-            let is_slip =
+            let is_typo =
                 || name.len().abs_diff(own.len()) <= 2 && name.len() < 100 && strsim::osa_distance(&name, own) <= 2;
-            if shared > 0 { Some(1 + words().count() - shared) } else { is_slip().then_some(0) }
+            if shared > 0 { Some(1 + words().count() - shared) } else { is_typo().then_some(0) }
         });
         ranks.min()
     }
 
-    /// Whether `name` may be one of these in another spelling: a slip, other punctuation, another order, or initials.
+    /// Whether `name` may be one of these names in another spelling: with a typing mistake, other punctuation, another
+    /// order of words, or initials.
     fn may_be(&self, name: &str) -> bool {
         fn words(name: &str) -> Vec<&str> {
             name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
         }
         let name = name.to_lowercase();
         self.0.iter().any(|own| {
-            let slips = (own.len() / 6).min(2);
-            let is_slip = name.len().abs_diff(own.len()) <= slips
+            let max_typos = (own.len() / 6).min(2);
+            let is_typo = name.len().abs_diff(own.len()) <= max_typos
                 && name.len() < 100
-                && strsim::osa_distance(&name, own) <= slips;
-            let (own, other) = (words(own), words(&name));
+                && strsim::osa_distance(&name, own) <= max_typos;
+            let own = words(own);
+            let other = words(&name);
             let (fewer, more) = if own.len() <= other.len() { (own, other) } else { (other, own) };
             let has_partner = |word: &&str| more.iter().any(|other| other.starts_with(word) || word.starts_with(other));
-            is_slip || fewer.iter().any(|word| word.len() > 2 && more.contains(word)) && fewer.iter().all(has_partner)
+            is_typo || fewer.iter().any(|word| word.len() > 2 && more.contains(word)) && fewer.iter().all(has_partner)
         })
     }
 }
 
-/// The few nearest names seen so far.
+/// The few names seen so far that most resemble those given with `--player`.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct NearNames(BTreeSet<(usize, String)>);
 
@@ -66,7 +69,7 @@ impl NearNames {
         }
     }
 
-    /// Takes only what may well be the same person.
+    /// Like [`Self::consider`], but takes only a name that may well be another spelling of the same person's.
     pub fn consider_spelling(&mut self, players: &Players, name: &[u8]) {
         if !players.is_empty() && !players.contains(name) && players.may_be(&String::from_utf8_lossy(name)) {
             self.consider(players, name);

@@ -5,9 +5,10 @@ use crate::chess::rules::{Color, Ending};
 use crate::pgn::replay::Status;
 use crate::pgn::syntax::{GameResult, KnownTag};
 
+/// The values of `termination` that come from the Termination tag, and not from the final position.
 pub(crate) const OFF_THE_BOARD: [&str; 6] = ["time", "resignation", "agreement", "abandoned", "adjudication", "other"];
 
-/// What follows the winner's name in chess.com's languages.
+/// The word that follows the winner's name in a Termination tag, in each of chess.com's languages.
 const VERBS_OF_WINNING: [&str; 14] = [
     "won",
     "gagné",
@@ -25,7 +26,8 @@ const VERBS_OF_WINNING: [&str; 14] = [
     "победил",
 ];
 
-/// Whole words, or with `*` their starts. `abandon` in the Romance languages is resignation only after "by".
+/// The phrases that indicate each kind of termination. A phrase matches whole words, unless it ends in `*`, which makes
+/// it a prefix. In the Romance languages, `abandon` means resignation only after the word for "by".
 const CLUES: [(&str, &[&str]); 5] = [
     (
         "time",
@@ -100,12 +102,13 @@ impl GameFacts<'_> {
         if let Some(whole) = self.uncut() {
             return whole.termination();
         }
-        let (ending, outcome) = (self.game.ending(), self.game.outcome());
+        let ending = self.game.ending();
+        let outcome = self.game.outcome();
         let is_won = matches!(outcome, GameResult::Win(_));
         let stated = || self.stated_termination(outcome);
         match ending {
             Some(Ending::Checkmate | Ending::Stalemate | Ending::InsufficientMaterial) => ending.map(Ending::name),
-            // Play may go on past a repetition, so it is no reason for a win, nor for a flag's fall.
+            // Play may go on past a repetition, so such an ending explains neither a win nor a loss on time.
             Some(ending) if !is_won && stated() != Some("time") => Some(ending.name()),
             _ => stated(),
         }
@@ -114,7 +117,7 @@ impl GameFacts<'_> {
     fn stated_termination(&self, outcome: GameResult) -> Option<&'static str> {
         let tag = self.tag(KnownTag::Termination)?;
         if tag.eq_ignore_ascii_case(b"normal") {
-            // Unless every move was replayed, that may have been a mate.
+            // If some moves could not be replayed, the game may have ended in mate, so no reason is guessed.
             return Some(match outcome {
                 _ if self.game.status() != Some(Status::Valid) => "other",
                 GameResult::Win(_) => "resignation",
@@ -138,14 +141,16 @@ impl GameFacts<'_> {
     }
 }
 
-/// In lower case, each with a space on both sides.
+/// The words of a text in lower case, each with a space on both sides.
 fn spaced_words(text: &[u8]) -> String {
     let text = String::from_utf8_lossy(text).to_lowercase();
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     words.fold(" ".to_owned(), |spaced, word| spaced + word + " ")
 }
 
-/// A name may hold any word at all. One that differs from its tag still stands before the verb.
+/// The words of a Termination tag without the player's name, since a name may contain any word, such as "time". If
+/// there is a verb of winning, everything before it is dropped, which also removes a name that is spelt differently
+/// from the White or Black tag.
 fn words_without_names(tag: &[u8], names: &[&[u8]]) -> String {
     let mut words = spaced_words(tag);
     let verbs = VERBS_OF_WINNING.iter().filter_map(|verb| words.rfind(&format!(" {verb} ")));

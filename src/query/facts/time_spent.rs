@@ -8,7 +8,7 @@ use crate::chess::rules::{Color, Ending};
 use crate::pgn::replay::GameView;
 use crate::pgn::syntax::{KnownTag, SPEEDS, TimeControl, TimingTags, USUAL_MOVES, clock};
 
-/// Sums of clocks with fractions may miss zero by this much.
+/// The rounding error, in seconds, that is allowed in sums of clock times with fractions.
 const ROUNDING: f64 = 0.0005;
 
 impl TimingTags for GameView<'_> {
@@ -26,7 +26,7 @@ impl GameFacts<'_> {
         self.game.read_time_control(|| self.clock_after_tags())
     }
 
-    /// An index into [`SPEEDS`].
+    /// The game's speed, as an index into [`SPEEDS`].
     pub fn speed(&self) -> Option<usize> {
         self.game.speed_under(self.time_control().as_ref())
     }
@@ -35,8 +35,8 @@ impl GameFacts<'_> {
         self.speed().is_some_and(|speed| SPEEDS[speed] == "correspondence")
     }
 
-    /// The clock in a comment on the first move. It is found in the text, since a condition on the speed is
-    /// tested before the moves are read.
+    /// The clock in a comment on the first move. This searches the raw text, since a condition on the speed is tested
+    /// before the moves are read.
     fn clock_after_tags(&self) -> Option<f64> {
         const MAX_BYTES_BEFORE: usize = 24;
         const MAX_COMMENT_BYTES: usize = 512;
@@ -47,7 +47,8 @@ impl GameFacts<'_> {
         clock(&comment[..len])
     }
 
-    /// The seconds that the move from a place took: as stated, or else by the mover's clocks.
+    /// The seconds spent on the move played from a place. A comment may state them; otherwise they are worked out from
+    /// the mover's clock before and after the move.
     pub fn spent(&self, place: PlaceInGame) -> Option<f64> {
         let annotations = self.annotations();
         let own = annotations.measures(place.line, place.ply + 1);
@@ -73,7 +74,8 @@ impl GameFacts<'_> {
             // The clock has risen, so the time of a later period was added to it.
             return (next_first_move > 1 && is_possible(seconds + added)).then(|| (seconds + added).abs());
         }
-        // At a period's last move, the added time could hide a long think, unless it shows only a move later.
+        // At the last move of a period, the clock may already include the next period's time, which could hide a long
+        // think. The time spent is then unknown, unless the next clock shows that the time was added a move later.
         let next_clock = annotations.measures(place.line, place.ply + 3).clock;
         let is_added_later = next_clock.zip(own.clock).is_some_and(|(next, own)| next > own + added / 2.0);
         let is_doubtful = next_first_move == move_number + 1 && is_possible(seconds + added) && !is_added_later;
@@ -97,7 +99,8 @@ impl GameFacts<'_> {
         annotations.measures(last.line, last.ply).clock
     }
 
-    /// What was added to the clock for the move from a place, where the time control gives `increment`.
+    /// The increment that the mover really received for the move from a place, where the time control gives
+    /// `increment`. Returns `None` if that cannot be told.
     fn increment_at(&self, place: PlaceInGame, control: &TimeControl, increment: f64) -> Option<f64> {
         let is_last = place.line == 0 && place.ply + 1 == self.game.history.len();
         if increment == 0.0 || is_last && self.is_ended_by_lichess() {
@@ -106,14 +109,15 @@ impl GameFacts<'_> {
         self.has_gone_berserk(place.ply, control).map(|is_berserk| if is_berserk { 0.0 } else { increment })
     }
 
-    /// Whether Lichess ended the game at its last move, for which it then adds no increment.
+    /// Whether Lichess ended the game automatically at its last move. Lichess adds no increment for such a move.
     fn is_ended_by_lichess(&self) -> bool {
         let is_automatic = |ending| !matches!(ending, Ending::ThreefoldRepetition | Ending::DeadPosition);
         self.game.ending().is_some_and(is_automatic) && self.game.is_on_lichess()
     }
 
-    /// Whether the side that moves after `ply` plies has gone berserk in a Lichess arena, if that can be told.
-    /// That gives up the increment, and half of the base unless the increment is the greater part of the time.
+    /// Whether the side that moves after `ply` plies has gone berserk in a Lichess arena, if that can be told. A player
+    /// who goes berserk gives up the increment, and also half of the base time unless the increment makes up the
+    /// greater part of the time.
     fn has_gone_berserk(&self, ply: usize, control: &TimeControl) -> Option<bool> {
         let game = &self.game;
         let name = self.mover_at(ply).pick("WhiteBerserk", "BlackBerserk");

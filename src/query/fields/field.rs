@@ -4,8 +4,7 @@ use std::fmt;
 
 use super::field_table::{Computed, FieldType, Property, Scope, Shape, TagsRead, Usable};
 use super::value::{Value, natural_key, thousandths};
-use crate::finding::Severity;
-use crate::finding::nearest;
+use crate::finding::{Severity, nearest};
 use crate::pgn::replay::Depth;
 use crate::pgn::syntax::{KnownTag, read_date};
 use crate::query::facts::Reach;
@@ -15,12 +14,12 @@ pub(crate) enum Field {
     Tag {
         name: String,
         known: Option<KnownTag>,
-        /// The tag that a table's column of this name becomes, which is read if the game has no tag of the name itself.
+        /// The tag that a table's column of this name is imported as. It is read if the game has no tag called `name`.
         synonym: Option<KnownTag>,
         kind: FieldType,
     },
     Computed(Computed),
-    /// `elo/100`: the lower bound of the band that a number is in.
+    /// A number rounded down to a multiple of `width`, as in `elo/100`.
     Band {
         name: String,
         of: Box<Field>,
@@ -29,7 +28,8 @@ pub(crate) enum Field {
 }
 
 impl Field {
-    /// A column of rows about games or positions. A name that only the other kind has is an error, not a tag.
+    /// The field for a column, where `rows` says whether the rows are games or positions. A name that only the other
+    /// kind of row has is an error, and is not taken for a tag.
     pub fn column(name: &str, rows: Scope) -> Result<Self, String> {
         let fits = |computed: &Computed| match (computed.definition().scope, rows) {
             (Scope::Game, Scope::Game) => true,
@@ -47,7 +47,8 @@ impl Field {
         }
     }
 
-    /// For a condition or a key: a computed field by its exact name, or else a tag in any letter case.
+    /// The field that a name means in a condition or a key: a computed field by its exact name, or else a tag in any
+    /// letter case.
     pub fn named(name: &str) -> Self {
         if let Some(computed) =
             Computed::all_named(name).find(|computed| computed.definition().usable == Usable::Anywhere)
@@ -92,7 +93,7 @@ impl Field {
         }
     }
 
-    /// For a key, which only a whole game's fields can be.
+    /// The field for a key to group or sort by. Only a field of a whole game, or a band of one, can be a key.
     pub fn key(name: &str) -> Result<Self, String> {
         if let Some((of, width)) = name.rsplit_once('/') {
             let of = Box::new(Self::key(of.trim())?);
@@ -120,7 +121,7 @@ impl Field {
         matches!(self.kind(), FieldType::Integer | FieldType::Unsigned | FieldType::Decimal)
     }
 
-    /// Any tag of text may hold one.
+    /// Whether the field can be used as a number. Any text tag can, since it may hold one.
     pub fn may_be_a_number(&self) -> bool {
         matches!(self.shape(), Shape::One(_)) && self.is_numeric()
             || matches!(self, Self::Tag { kind: FieldType::Text, .. })
@@ -130,7 +131,7 @@ impl Field {
         matches!(self, Self::Tag { known: Some(KnownTag::White | KnownTag::Black), .. })
     }
 
-    /// The field that it is made from, if any, else itself.
+    /// The field that a band is made from. Any other field is its own source.
     pub fn source(&self) -> &Self {
         if let Self::Band { of, .. } = self { of.source() } else { self }
     }
@@ -149,12 +150,12 @@ impl Field {
         matches!(self.source(), Self::Computed(computed) if computed.has(property))
     }
 
-    /// How much of a variation's way from the start it needs.
+    /// Whether the field needs the moves that lead to a variation, or only the variation's own.
     pub fn reach(&self) -> Reach {
         if self.has(Property::FromStart) { Reach::FromStart } else { Reach::FromBranch }
     }
 
-    /// Whether a game of another variant has no value for it.
+    /// Whether the field needs the game to be replayed, so that a game of an unsupported variant has no value for it.
     pub fn needs_board(&self) -> bool {
         self.depth() > Depth::Skim && !self.has(Property::WithoutBoard)
     }
@@ -164,7 +165,7 @@ impl Field {
         if self.has(Property::ReadsWarnings) { Severity::Warning } else { Severity::Error }
     }
 
-    /// The fields that decide how its values are ordered, before their text does.
+    /// The fields by which this field's values are ordered, before their text is compared.
     pub fn ordered_by(&self) -> &'static [Computed] {
         match self {
             Self::Tag { known: Some(KnownTag::TimeControl), .. } => &[Computed::Base, Computed::Increment],
@@ -183,7 +184,7 @@ impl Field {
         let start = out.len();
         match (date.flatten(), value.as_number().filter(|_| self.is_numeric())) {
             (Some(date), _) => out.extend(date.parts().into_iter().flat_map(|part| part.unwrap_or(0).to_be_bytes())),
-            // The bits of positive numbers sort as they do.
+            // The bit patterns of positive floats sort in the same order as their values.
             (_, Some(number)) if self.has(Property::Random) => out.extend(number.to_bits().to_be_bytes()),
             (_, Some(number)) => out.extend((thousandths(number).cast_unsigned() ^ 1 << 127).to_be_bytes()),
             _ => {
@@ -196,7 +197,8 @@ impl Field {
         }
     }
 
-    /// The tags from which its value is made, beyond those that any replay reads; `None` if it may be any.
+    /// The tags that the field's value is made from, beyond those that every replay reads. `None` means that any tag
+    /// may be needed.
     pub fn tags_read(&self) -> Option<Vec<&str>> {
         let computed = match self.source() {
             Self::Computed(computed) => computed,
@@ -211,12 +213,12 @@ impl Field {
         }
     }
 
-    /// Whether a column of this name in a table of games would be one of ours.
+    /// Whether a column of this name, in a table of games, has the name of a computed field.
     pub fn is_computed_for_games(name: &str) -> bool {
         Computed::all_named(name).any(|computed| computed.definition().scope == Scope::Game)
     }
 
-    /// Whether it is `player`, of which a game has two.
+    /// Whether this is the field `player`, which has two values in a game.
     pub fn is_player(&self) -> bool {
         *self == Self::Computed(Computed::Player)
     }

@@ -9,7 +9,7 @@ use crate::pgn::replay::Depth;
 pub(crate) enum FieldType {
     Text,
     Integer,
-    /// All 64 bits.
+    /// An unsigned integer that may use all 64 bits.
     Unsigned,
     Decimal,
     Bool,
@@ -47,13 +47,13 @@ impl Shape {
     }
 }
 
-/// Where a field's name means the field. Elsewhere in a condition or a key, it means a tag.
+/// Where a name means the computed field. In a condition or a key, the name means a tag unless this is `Anywhere`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Usable {
     Anywhere,
-    /// As a column, of games or of positions.
+    /// The field can be a column in rows of games or of positions.
     InRows,
-    /// As a column of its own scope's rows.
+    /// The field can be a column only in rows of its own scope.
     InOwnRows,
 }
 
@@ -91,7 +91,7 @@ pub(crate) enum Property {
     ReadsWarnings,
     /// The field holds players' names, which may be in another encoding.
     HoldsNames,
-    /// The field holds a list of moves, which CSV parts by spaces.
+    /// The field holds a list of moves, which are separated by spaces in CSV.
     HoldsMoves,
     /// Where the field cannot be computed, a tag of its name gives it, as when a table has years and no dates.
     MayBeStated,

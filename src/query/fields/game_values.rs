@@ -12,7 +12,7 @@ use crate::pgn::syntax::{KnownTag, Measures, SPEEDS, Tag, integer};
 use crate::query::facts::{GameFacts, measures_without_board, tenths, trimmed};
 
 impl<'a> GameFacts<'a> {
-    /// A field of a position has none.
+    /// The value of a field of the game. A field of a position or of a move is missing.
     #[inline]
     pub fn value(&self, field: &Field) -> Value<'a> {
         match field {
@@ -36,7 +36,7 @@ impl<'a> GameFacts<'a> {
         }
     }
 
-    /// The value for a row or a report. These never use a result that the board disproves.
+    /// The value for a row or a report. A field that gives the result is missing if the board disproves that result.
     #[inline]
     pub fn exported_value(&self, field: &Field) -> Value<'a> {
         if field.has(Property::GivesResult) && self.trusted_result().is_none() {
@@ -83,7 +83,7 @@ impl<'a> GameFacts<'a> {
         }
     }
 
-    /// Remembers if a field that is searched has bytes that are not UTF-8.
+    /// Records a caveat if a field that is searched has bytes that are not UTF-8.
     #[inline]
     pub fn check_encoding(&self, field: &Field) {
         let names = || Color::ALL.map(|color| self.game.header.get(color.pick(KnownTag::White, KnownTag::Black)));
@@ -93,7 +93,8 @@ impl<'a> GameFacts<'a> {
         }
     }
 
-    /// The fields that are only columns are written by `export`.
+    /// The value of a computed field. Fields that exist only as columns, such as `movetext`, are missing here, since
+    /// `export` writes them.
     fn computed(&self, field: Computed) -> Value<'a> {
         let game = &self.game;
         let count = |count: u64| Value::Integer(count as i64);
@@ -161,7 +162,7 @@ impl<'a> GameFacts<'a> {
         side.and_then(|side| self.eval_graph().accuracies()[side as usize]).map(tenths).map(Value::number).into()
     }
 
-    /// Each code of an error or a warning once, in the order of `explain`.
+    /// The codes of the game's errors and warnings, each once, in the order in which `explain` lists them.
     fn finding_codes(&self) -> Value<'a> {
         let is_found = |code: &&Code| self.game.fault_summaries().any(|fault| fault.code == **code);
         let codes = Code::ALL.iter().filter(|code| code.severity() != Severity::Note).filter(is_found);

@@ -1,4 +1,4 @@
-//! The names by which a user asks for those facts, in `--where`, `--by` and `--fields`.
+//! The names by which a user asks for facts about games and positions, in `--where`, `--by` and `--fields`.
 
 mod choices;
 mod field;

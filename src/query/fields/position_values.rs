@@ -28,7 +28,9 @@ impl<'a> Line<'a> {
     }
 
     fn of_position(&self, field: Computed, index: usize) -> Value<'a> {
-        let (position, place, turn) = (|| self.position(index), self.place(index), self.turn(index));
+        let position = || self.position(index);
+        let place = self.place(index);
+        let turn = self.turn(index);
         // A comment describes the move before it.
         let reached = || self.facts.annotations().measures(place.line, place.ply);
         let mover = if self.is_turned { !turn } else { turn };
@@ -64,7 +66,8 @@ impl<'a> Line<'a> {
     }
 
     fn of_move(&self, field: Computed, index: usize, played: Move) -> Value<'a> {
-        let (position, place) = (|| self.position(index), self.place(index));
+        let position = || self.position(index);
+        let place = self.place(index);
         let own = || self.facts.annotations().measures(place.line, place.ply + 1);
         let spelt = |notation| Value::spelt(notation, &position(), played, &Language::ENGLISH);
         match field {

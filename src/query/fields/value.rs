@@ -30,7 +30,7 @@ impl<'a> Value<'a> {
         Self::Integer(count as i64)
     }
 
-    /// A whole number as one, so that it prints without a fraction.
+    /// A number. A whole number becomes an `Integer`, so that it prints without a fraction.
     pub fn number(number: f64) -> Self {
         if number.fract() == 0.0 && number.abs() < 1e15 { Self::Integer(number as i64) } else { Self::Decimal(number) }
     }
@@ -51,7 +51,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// As one piece of text; a list's items are separated by spaces.
+    /// The value as one piece of text. A list's items are separated by spaces.
     pub fn to_bytes(&self) -> Cow<'_, [u8]> {
         match self {
             Self::Missing => Cow::Borrowed(b""),
@@ -83,7 +83,7 @@ impl<'a> From<&'a str> for Value<'a> {
     }
 }
 
-/// The finest that any field counts in.
+/// A number in thousandths, which is the finest unit that any field counts in.
 pub(crate) fn thousandths(number: f64) -> i128 {
     (number * 1000.0).round() as i128
 }

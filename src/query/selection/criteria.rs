@@ -2,27 +2,26 @@
 
 use super::ranges::Ranges;
 use super::search::{Search, Searches};
-use crate::pgn::replay::Depth;
-use crate::pgn::replay::GameView;
+use crate::pgn::replay::{Depth, GameView};
 use crate::query::conditions::Answer;
 use crate::query::facts::{GameFacts, Players};
-use crate::query::fields::Property;
-use crate::query::fields::{Computed, Field, FieldType};
+use crate::query::fields::{Computed, Field, FieldType, Property};
 
+/// The options that choose which games a command works on.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Selection {
     pub searches: Searches,
     pub players: Players,
-    /// By number within each file.
+    /// The numbers of the games that are wanted, counted within each file.
     pub games: Option<Ranges>,
     pub limit: Option<u64>,
-    /// The share of the games that is drawn.
+    /// The fraction of the games to take as a random sample.
     pub sample: Option<f64>,
     pub seed: u64,
 }
 
 impl Selection {
-    /// The facts of a game, as this selection sees it.
+    /// The facts of a game, with this selection's players, searches and seed.
     #[inline]
     pub fn facts_of<'a>(&'a self, game: GameView<'a>) -> GameFacts<'a> {
         let mut facts = GameFacts::new(game, &self.players);
@@ -57,12 +56,12 @@ impl Selection {
             || self.sample.is_some()
     }
 
-    /// How deep to read a game that its tags do not settle.
+    /// How deep to read a game if its tags do not decide whether it is selected.
     pub fn depth(&self) -> Depth {
         self.searches.0.iter().map(Search::depth).fold(Depth::Skim, Depth::max)
     }
 
-    /// What the game's number and tags show. The sample is drawn later.
+    /// Whether the game is selected, as far as its number and tags can tell. Sampling is a later step.
     #[inline]
     pub fn by_tags(&self, facts: &GameFacts<'_>) -> Answer {
         let is_ruled_out = self.games.as_ref().is_some_and(|games| !games.contains(facts.place_in_file.number))
@@ -76,13 +75,13 @@ impl Selection {
         self.searches.0.iter().fold(Answer::Yes, and)
     }
 
-    /// For a game whose end is known.
+    /// Whether the game is in the random sample. The end of the game's text must be known, since the text is hashed.
     pub fn is_sampled(&self, facts: &GameFacts<'_>) -> bool {
         self.sample.is_none_or(|share| facts.random() < share)
     }
 
-    /// Whether a game is selected, given what its tags showed. If they did not settle it, it must have
-    /// been read to [`Self::depth`].
+    /// Whether a game is selected, given the answer of [`Self::by_tags`]. If that answer is `NeedsMoves`, the game must
+    /// have been read to [`Self::depth`].
     pub fn settle(&self, by_tags: Answer, facts: &GameFacts<'_>) -> bool {
         match by_tags {
             Answer::NeedsMoves => self.searches.0.iter().all(|search| search.holds(facts)),

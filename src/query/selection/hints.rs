@@ -1,11 +1,11 @@
-//! What is noticed on the way through the games in order to explain an empty or odd result.
+//! Observations that are collected while reading games, in order to explain an empty or odd result.
 
 use crate::chess::rules::Color;
 use crate::pgn::checks::Advice;
 use crate::query::facts::{GameFacts, NearNames, Players};
 use crate::query::fields::Field;
 
-/// Advice in the command line's words.
+/// Advice on a game in another language, worded for the command line's `--lang`.
 pub(crate) const ADVICE: Advice =
     Advice::Given(|language| format!("with --lang {} for {}", language.code, language.name));
 
@@ -14,12 +14,12 @@ pub(crate) struct Hints {
     /// The tags that were asked for, and that no game has had.
     pub absent_tags: Vec<Field>,
     pub has_found_player: bool,
-    /// Until `--player` is found, the names that come near.
+    /// The names that resemble `--player`. They are collected only until that player is found.
     pub near_names: NearNames,
 }
 
 impl Hints {
-    /// Before any game has been seen.
+    /// The hints before any game has been seen, when every tag in `fields` still counts as absent.
     pub fn new<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Self {
         let absent_tags =
             fields.into_iter().map(Field::source).filter(|field| matches!(field, Field::Tag { .. })).cloned().collect();

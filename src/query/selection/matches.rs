@@ -3,19 +3,19 @@
 use foldhash::HashSet;
 
 use super::search::{Effect, Search, Searches};
-use crate::query::conditions::{Answer, Condition, Known, Plies};
+use crate::query::conditions::{Answer, Condition, Plies, ReadSoFar};
 use crate::query::facts::{GameFacts, Line, Lines, MatchFinder, PlaceInGame, Reach};
 use crate::query::fields::Scope;
 
 impl Search {
     #[inline]
     pub fn by_tags(&self, facts: &GameFacts<'_>) -> Answer {
-        self.condition.test(facts, Known::Tags)
+        self.condition.test(facts, ReadSoFar::Tags)
     }
 
-    /// For a game that has been read to [`Self::depth`].
+    /// Whether the game meets the search. The game must have been read to [`Self::depth`].
     pub fn holds(&self, facts: &GameFacts<'_>) -> bool {
-        match self.condition.test(facts, Known::Moves) {
+        match self.condition.test(facts, ReadSoFar::Moves) {
             Answer::NeedsMoves => self.first_match(facts).is_some(),
             answer => answer == Answer::Yes,
         }
@@ -35,12 +35,13 @@ impl Search {
 }
 
 impl MatchFinder for Searches {
-    /// Gives the latest of the places at which each search first holds.
+    /// Finds the first match of each search, and returns the latest of those places.
     fn first_match(&self, facts: &GameFacts<'_>) -> Option<PlaceInGame> {
         let searches = self.0.iter().filter(|search| !matches!(search.condition, Condition::Starts(_)));
         let first = |search: &Search| {
             let Some((whole, number)) = facts.line_of() else { return search.first_match(facts) };
-            // The line is judged as it was in its game, whose result and length it lacks.
+            // This game is one line of a larger game. The line is tested within that game, since it lacks the game's
+            // result and length.
             let line = number.checked_sub(1).map_or(0, |nth| whole.annotations().closing_order[nth]);
             let ply = whole.with_line(line, Reach::FromStart, |line| search.plies(line).first())?;
             Some(PlaceInGame { ply, line: 0 })
@@ -50,8 +51,9 @@ impl MatchFinder for Searches {
 }
 
 impl Searches {
-    /// Each line, with the moments at which every search for positions holds. Where a variation starts,
-    /// its position comes again only for the sake of its move: if `scope` is that, or if only that move matches.
+    /// Calls `take` with each line, and the positions in it at which every search for positions holds. The position at
+    /// which a variation starts also belongs to the parent line. It is given again only for the sake of the variation's
+    /// move: if `scope` is `Move`, or if it matches only with that move.
     pub fn each_wanted_line(
         &self,
         facts: &GameFacts<'_>,
@@ -63,8 +65,10 @@ impl Searches {
         let narrows = |search: &&Search| search.effect == Effect::SelectsPositions && search.is_about_positions();
         let searches = || self.0.iter().filter(narrows);
         let reach = searches().map(|search| search.reach).fold(reach, Reach::max);
-        // If moves bear on a match, a position may match by way of any line that passes through it.
-        let (mut given, depends_on_moves) = (HashSet::default(), searches().any(|search| search.scope == Scope::Move));
+        // If a search depends on moves, a position may match in any line that passes through it, so the positions that
+        // were already given are remembered.
+        let mut given = HashSet::default();
+        let depends_on_moves = searches().any(|search| search.scope == Scope::Move);
         facts.each_line(lines, reach, |line| {
             let all = Plies::all(line.len());
             let wanted = searches().fold(all, |left, search| search.condition.holds_among(line, left));

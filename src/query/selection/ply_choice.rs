@@ -8,7 +8,7 @@ use crate::query::facts::{GameFacts, PlaceInGame};
 /// A point in a game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum PlyChoice {
-    /// Where the selection first holds.
+    /// The place where the selection first holds.
     Match,
     Ply(usize),
     AfterMove(u32, Color),
@@ -31,9 +31,10 @@ impl FromStr for PlyChoice {
 }
 
 impl PlyChoice {
-    /// `None` if the game does not get there.
+    /// The place that this choice names in a game, or `None` if the game does not reach it.
     pub fn in_game(self, facts: &GameFacts<'_>) -> Option<PlaceInGame> {
-        let (history, in_main_line) = (facts.game.history, |ply| PlaceInGame { ply, line: 0 });
+        let history = facts.game.history;
+        let in_main_line = |ply| PlaceInGame { ply, line: 0 };
         match self {
             Self::Match => facts.first_match(),
             Self::Ply(ply) => (ply <= history.len()).then_some(in_main_line(ply)),

@@ -19,10 +19,11 @@ pub(crate) struct Search {
     pub reach: Reach,
 }
 
+/// What a search selects.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Effect {
     SelectsGames,
-    /// It also says which of a game's positions are wanted.
+    /// The search selects games, and also which of their positions are wanted.
     SelectsPositions,
 }
 
