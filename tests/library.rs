@@ -132,29 +132,48 @@ proptest! {
     }
 }
 
+const NOTED: &str =
+    "{Start} 1. e4 {[%eval 0.3]} e5 ({Or} 1... c5 {-0.40/12 1s} (1... e6) 2. Nf3) {late} ({only words}) 2. f4 *";
+
 #[test]
 fn each_note_belongs_to_its_move() {
-    let game = read(
-        "{Start} 1. e4 {[%eval 0.3]} e5 ({Or} 1... c5 {-0.40/12 1s} (1... e6) 2. Nf3) {late} ({only words}) 2. f4 *",
-    );
+    let game = read(NOTED);
     assert_eq!(
         movetext(&game).replace('\n', " "),
         "{Start} 1. e4 {[%eval 0.3]} 1... e5 {late} {only words} ({Or} 1... c5 {-0.40/12 1s} 2. Nf3) (1... e6) 2. f4 *"
     );
-    let evaluations = Vec::from_iter(game.nodes().filter_map(Node::evaluation));
-    assert_eq!(evaluations, [Evaluation::Centipawns(30), Evaluation::Centipawns(40)]);
-    assert_eq!(movetext(&read("(1. d4) 1. e4 *")), "1. e4 (1. d4) *");
 }
 
 #[test]
+fn evaluations_are_read_from_whites_side_in_every_line() {
+    let game = read(NOTED);
+    let evaluations = Vec::from_iter(game.nodes().filter_map(Node::evaluation));
+    assert_eq!(evaluations, [Evaluation::Centipawns(30), Evaluation::Centipawns(40)]);
+}
+
+#[test]
+fn a_variation_before_the_first_move_is_an_alternative_to_it() {
+    assert_eq!(movetext(&read("(1. d4) 1. e4 *")), "1. e4 (1. d4) *");
+}
+
+const FOOLS_MATE: &str = "[PlyCount \"4\"]\n\n1. f3 e5 2. g4 (2. e4 {[%clk 0:00:09]}) Qh4# 0-1";
+
+#[test]
 fn an_edit_changes_all_that_follows_from_it() {
-    let mut game = read("[PlyCount \"4\"]\n\n1. f3 e5 2. g4 (2. e4 {[%clk 0:00:09]}) Qh4# 0-1");
-    let (g4, mate, e4) = (find(&game, "g4"), find(&game, "Qh4#"), find(&game, "e4"));
+    let mut game = read(FOOLS_MATE);
+    let g4 = find(&game, "g4");
+    let e4 = find(&game, "e4");
     assert_eq!((game.ending(), game.node(e4).unwrap().clock().is_some()), (Some(Ending::Checkmate), true));
     game.remove(g4).and_then(|()| game.clear_comments(e4)).and_then(|()| game.set_tag("result", "*")).unwrap();
     assert_eq!((game.ending(), game.node(e4).unwrap().clock()), (None, None));
     assert!(game.to_pgn().unwrap().ends_with("[Result \"*\"]\n[PlyCount \"3\"]\n\n1. f3 e5 2. e4 *\n\n"));
+}
 
+#[test]
+fn a_refused_edit_says_what_kind_of_error_it_is() {
+    let mut game = read(FOOLS_MATE);
+    let mate = find(&game, "Qh4#");
+    game.remove(find(&game, "g4")).and_then(|()| game.set_tag("result", "*")).unwrap();
     let illegal = Position::new().parse_san("Nc3").unwrap();
     let refusals = [
         game.push(illegal).err(),
@@ -168,7 +187,8 @@ fn an_edit_changes_all_that_follows_from_it() {
 
 #[test]
 fn bytes_that_are_not_utf8_are_written_back() {
-    let (mut game, mut text) = (read(b"[White \"M\xfcller\"]\n\n1. e4 {\xe9} *"), Vec::new());
+    let mut game = read(b"[White \"M\xfcller\"]\n\n1. e4 {\xe9} *");
+    let mut text = Vec::new();
     game.set_tag("Black", "Ö").unwrap();
     game.write_pgn(&mut text).unwrap();
     assert_eq!(game.tag("White"), Some("M\u{fffd}ller"));
@@ -176,10 +196,11 @@ fn bytes_that_are_not_utf8_are_written_back() {
 }
 
 #[test]
-fn depth_needs_no_stack() {
+fn deeply_nested_variations_need_no_deep_stack() {
     let deep = format!("Nf3 {}{} *", "(Nc3 Nf6 Nb1 Ng8 Nf3 ".repeat(9000), ")".repeat(9000));
     let work = move || {
-        let (game, mut merged) = (read(deep), Game::new());
+        let game = read(deep);
+        let mut merged = Game::new();
         merged.merge(&game.clone()).unwrap();
         assert_eq!(read(merged.to_pgn().unwrap()).nodes().count(), 45_002);
         merged.truncate(NodeId::ROOT).unwrap();
@@ -188,7 +209,7 @@ fn depth_needs_no_stack() {
 }
 
 #[test]
-fn every_core_gives_what_one_does() {
+fn reading_in_parallel_gives_what_one_thread_does() {
     let samples = [
         include_str!("../testdata/annotated.pgn"),
         include_str!("../testdata/faults.pgn"),
@@ -231,15 +252,28 @@ fn the_librarys_advice_names_no_option() {
     );
 }
 
+const WITH_EVERY_PART: [&str; 2] = ["r3k2r/8/8/3pP3/8/8/8/R3K2R w Kq d6 0 9", "1r2k2r/8/8/8/8/8/8/RR2K3 w Bk - 3 1"];
+
 #[test]
 fn a_position_is_rebuilt_from_its_parts() {
-    for fen in ["r3k2r/8/8/3pP3/8/8/8/R3K2R w Kq d6 0 9", "1r2k2r/8/8/8/8/8/8/RR2K3 w Bk - 3 1"] {
+    for fen in WITH_EVERY_PART {
         let position: Position = fen.parse().unwrap();
         assert_eq!(PositionBuilder::from(position).build(), Ok(position));
         assert_eq!(position.castling_rook(Color::White, Wing::Queen).is_some(), position.is_chess960());
+    }
+}
+
+#[test]
+fn a_position_with_other_counters_is_a_repetition() {
+    for fen in WITH_EVERY_PART {
+        let position: Position = fen.parse().unwrap();
         let later = PositionBuilder::from(position).counters(7, 70).build().unwrap();
         assert!(later != position && later.repeats(&position) && later.key() == position.key());
     }
+}
+
+#[test]
+fn an_impossible_position_is_not_built() {
     let [a1, h1] = ["a1", "h1"].map(|name| name.parse().unwrap());
     let start = || PositionBuilder::from(Position::new());
     for builder in [
@@ -251,12 +285,20 @@ fn a_position_is_rebuilt_from_its_parts() {
     }
 }
 
+const WITH_A_REPEATED_MOVE: &str = "1. e4 e5 ({Or} 1... e5 {again} 2. f4) (1... c5) 2. Nf3 *";
+
 #[test]
 fn merging_a_game_with_itself_changes_nothing() {
-    let mut game = read("1. e4 e5 ({Or} 1... e5 {again} 2. f4) (1... c5) 2. Nf3 *");
+    let mut game = read(WITH_A_REPEATED_MOVE);
     let before = contents(&game);
     game.merge(&game.clone()).unwrap();
     assert_eq!(contents(&game), before);
+}
+
+#[test]
+fn a_walk_of_a_merged_tree_gives_each_node_its_position() {
+    let mut game = read(WITH_A_REPEATED_MOVE);
+    game.merge(&game.clone()).unwrap();
     assert!(game.nodes_with_positions().all(|(node, position)| node.position() == position));
 }
 
@@ -277,16 +319,29 @@ fn a_stream_that_fails_first_gives_its_whole_games() {
 
 #[test]
 fn a_few_games_are_shared_among_the_threads() {
-    let (pgn, threads) = ("1. e4 *\n\n".repeat(4), NonZeroUsize::new(4).unwrap());
+    let pgn = "1. e4 *\n\n".repeat(4);
+    let threads = NonZeroUsize::new(4).unwrap();
     let workers = Reader::new(pgn.as_bytes()).map_in_parallel(|_| std::thread::current().id()).threads(threads);
     assert_eq!(std::collections::HashSet::<_>::from_iter(workers.map(Result::unwrap)).len(), 4);
 }
 
+const WON_IN_LATIN1: &[u8] = b"\n[White \"M\xfcller\"] [Result \"1-0\"] 1. e4 1-0\n";
+
 #[test]
-fn a_game_gives_its_bytes_and_forgets_its_result() {
-    let mut game = read(b"\n[White \"M\xfcller\"] [Result \"1-0\"] 1. e4 1-0\n");
+fn a_game_gives_the_bytes_of_a_tag() {
+    let game = read(WON_IN_LATIN1);
     assert_eq!(game.tag_bytes("white"), Some(&b"M\xfcller"[..]));
+}
+
+#[test]
+fn a_game_knows_its_range_of_bytes() {
+    let game = read(WON_IN_LATIN1);
     assert_eq!(game.place().map(|place| place.offset()..place.end_offset()), Some(1..43));
+}
+
+#[test]
+fn a_game_goes_on_without_a_result_once_the_tag_is_removed() {
+    let mut game = read(WON_IN_LATIN1);
     game.remove_tag("Result").unwrap();
     game.push_san("c5").unwrap();
     assert_eq!(movetext(&game), "1. e4 c5 *");

@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 const NODES: u32 = 1_000_000;
 const SIDES: [Color; 2] = [Color::White, Color::Black];
 
-/// Walls with a flaw, cramped kings and few pieces: where the tests for dead positions have most to say.
+/// These have flawed walls, cramped kings or few pieces, where the tests for dead positions have most to say.
 const CRAMPED: &[&str] = &[
     "4k3/8/8/p1p1p1p1/P1P1P1P1/8/7P/4K3 w - -",
     "2b1k3/8/8/1p1p1p1p/1P1P1P1P/8/8/1B2K3 w - -",
@@ -32,7 +32,7 @@ fn after(start: Position, line: &[Move]) -> Position {
     line.iter().fold(start, |position, &played| position.play(played).unwrap())
 }
 
-/// Random, except that a mate is always given.
+/// The moves are random, except that a mate is always given.
 fn random_game(start: Position, choices: &[Index]) -> Vec<Position> {
     let mut game = vec![start];
     for choice in choices {
@@ -65,7 +65,7 @@ fn no_position_that_went_on_to_mate_is_called_dead() {
 }
 
 #[test]
-fn each_side_is_judged_and_each_line_mates() {
+fn each_side_gets_a_line_that_mates_or_a_proof_that_none_does() {
     for (fen, can_mate, is_seen_at_once) in [
         ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -", [true, true], false),
         ("7k/6Q1/8/8/8/8/8/K7 b - -", [false, false], true),

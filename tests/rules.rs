@@ -78,7 +78,7 @@ proptest! {
     #[test]
     fn keys_and_attackers_agree((start, mode) in select(STARTS), choices in prop::collection::vec(any::<Index>(), 99)) {
         for (theirs, played) in random_game(start, mode, &choices).0 {
-            // With the en passant square of every double step, which the key looks at even where a pin forbids it.
+            // The FEN names the en passant square of every double step, since the key counts it even under a pin.
             let ours: Position = Fen::from_position(&theirs, EnPassantMode::Always).to_string().parse().unwrap();
             if mode == CastlingMode::Standard {
                 prop_assert_eq!(ours.key(), theirs.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0);
@@ -127,7 +127,7 @@ fn a_move_of_another_position_is_refused() {
 }
 
 #[test]
-fn the_reader_counts_lines_across_reads_and_passes_a_huge_game() {
+fn the_reader_counts_lines_across_reads_and_past_a_huge_game() {
     let many = "1. e4 e5 *\r\n".repeat(20_000);
     let pgn = format!("{many}[Event \"Huge\"]\n\n{{{}}} *\n\n[Event \"Last\"]\n\n1. e5 *", "x".repeat(70 << 20));
     let games: Vec<_> = Reader::new(pgn.as_bytes()).map(Result::unwrap).collect();
@@ -137,5 +137,9 @@ fn the_reader_counts_lines_across_reads_and_passes_a_huge_game() {
         .map(|finding| (finding.code(), finding.line(), finding.column()))
         .collect();
     assert_eq!((games.len(), findings), (20_002, vec![("too-large", 20_001, 1), ("illegal-move", 20_007, 4)]));
+}
+
+#[test]
+fn the_reader_gives_an_error_for_text_that_is_not_pgn() {
     assert!(Reader::new("<html>".as_bytes()).next().unwrap().is_err());
 }

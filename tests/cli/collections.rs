@@ -14,9 +14,11 @@ fn record(tags: &str, more: &str) -> String {
 
 #[test]
 fn dedupe_drops_copies_and_nothing_else() {
-    let (day, other_day) = ("[Date \"2020.01.01\"]", "[Date \"2020.01.02\"]");
-    let (north, south, round) =
-        ("[Event \"Open\"][Site \"North\"]", "[Event \"Cup\"][Site \"South\"]", "[Round \"1\"]");
+    let day = "[Date \"2020.01.01\"]";
+    let other_day = "[Date \"2020.01.02\"]";
+    let north = "[Event \"Open\"][Site \"North\"]";
+    let south = "[Event \"Cup\"][Site \"South\"]";
+    let round = "[Round \"1\"]";
     let respelt = record("", "").replace("Alpha, A", "Ann Alpha").replace("O-O", "0-0");
     for (games, kept) in [
         (vec![record("", ""), respelt], &[0][..]),
@@ -49,7 +51,8 @@ fn dedupe_drops_copies_and_nothing_else() {
 
 #[test]
 fn dedupe_rereads_a_plain_file_in_place() {
-    let (folder, games) = (Folder::new(), sample_text("games.pgn"));
+    let folder = Folder::new();
+    let games = sample_text("games.pgn");
     folder
         .write("a.pgn", games.repeat(200))
         .run(&["dedupe", "a.pgn", "-o", "a.pgn"])
@@ -59,7 +62,7 @@ fn dedupe_rereads_a_plain_file_in_place() {
 }
 
 #[test]
-fn sort_knows_each_type_and_puts_missing_values_last() {
+fn sort_orders_each_type_of_value_with_missing_ones_last() {
     for (key, tag, sorted) in [
         ("Round", "Round", ["1.9", "1.10", "10", ""]),
         ("-WhiteElo", "WhiteElo", ["2100", "1500", "900", "?"]),
@@ -71,23 +74,39 @@ fn sort_knows_each_type_and_puts_missing_values_last() {
     }
 }
 
+fn games_of_like_named_events() -> String {
+    ["open", "../Open", "Open", "open"].map(|event| format!("[Event \"{event}\"]\n\n1. e4 *\n\n")).concat()
+}
+
 #[test]
-fn split_keeps_values_apart_and_replaces_nothing() {
+fn split_keeps_values_apart_that_would_share_a_file_name() {
     let folder = Folder::new();
-    let games = ["open", "../Open", "Open", "open"].map(|event| format!("[Event \"{event}\"]\n\n1. e4 *\n\n")).concat();
+    let games = games_of_like_named_events();
     folder.pipe(&["split", "--by", "Event", "-o", "events"], &games).exits(0);
     assert_eq!(folder.list("events"), ["1-.._Open.pgn", "2-Open.pgn", "3-open.pgn"]);
     assert_eq!(folder.read("events/3-open.pgn").matches("[Event").count(), 2);
+}
+
+#[test]
+fn split_replaces_no_file() {
+    let folder = Folder::new();
+    let games = games_of_like_named_events();
+    folder.pipe(&["split", "--by", "Event", "-o", "events"], &games).exits(0);
     folder.pipe(&["split", "--by", "Event", "-o", "events"], &games).exits(2).complains("already exists");
-    folder.pipe(&["split", "--every", "3", "-o", "parts"], &games).exits(0);
+}
+
+#[test]
+fn split_by_count_numbers_its_files() {
+    let folder = Folder::new();
+    folder.pipe(&["split", "--every", "3", "-o", "parts"], games_of_like_named_events()).exits(0);
     assert_eq!(folder.list("parts"), ["000001.pgn", "000002.pgn"]);
 }
 
 #[test]
 fn a_game_that_is_too_large_is_streamed_through() {
     let huge = format!("[Round \"2\"]\n\n1. e4 {{{}}} *\n\n", "x".repeat(65 << 20));
-    let (folder, [first, last]) =
-        (Folder::new(), ["1", "3"].map(|round| format!("[Round \"{round}\"]\n\n1. d4 *\n\n")));
+    let folder = Folder::new();
+    let [first, last] = ["1", "3"].map(|round| format!("[Round \"{round}\"]\n\n1. d4 *\n\n"));
     let games = [&*first, &huge, &last].concat();
     folder.write("a.pgn", &games);
     for command in [&["filter"][..], &["dedupe"], &["fix"], &["sort", "--by", "Round"]] {
@@ -128,7 +147,8 @@ proptest! {
 
     #[test]
     fn every_game_is_kept_once(games in collection()) {
-        let (folder, expected) = (Folder::new(), contents(std::slice::from_ref(&games)));
+        let folder = Folder::new();
+        let expected = contents(std::slice::from_ref(&games));
         prop_assert_eq!(&contents(&[folder.pipe(&["sort", "--by", "-Event,Round"], &games).out]), &expected);
         let kept = folder.pipe(&["dedupe", "--duplicates", "dropped.pgn"], &games).out;
         // A game that is kept may gain tags from its copies.
@@ -154,6 +174,12 @@ fn joined_files_keep_their_games_and_nothing_else() {
     let joined = folder.run(&["filter", "a.pgn", "b.pgn", "c.pgn", "c.pgn", "d.pgn"]).exits(1).out;
     assert!(!joined.contains("html"));
     assert_eq!(pipe(&["filter", "--count"], joined).out, "4\n");
+}
+
+#[test]
+fn a_missing_input_leaves_the_old_output() {
+    let folder = Folder::new();
+    folder.write("c.pgn", "1. d4 d5");
     folder.run(&["filter", "absent.pgn", "-o", "c.pgn"]).exits(2);
     assert_eq!(folder.read("c.pgn"), "1. d4 d5");
 }

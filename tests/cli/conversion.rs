@@ -2,7 +2,7 @@
 
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::RowAccessor;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::{Folder, pipe, run, sample, sample_text};
 
@@ -18,24 +18,44 @@ fn moves_convert_between_notations() {
         "e2-e4 d7-d5 e4xd5 Dd8xd5\n"
     );
     assert_eq!(converted(&["--to", "uci", "--fen", "4k3/8/8/8/8/8/8/4K2R w K", "--moves", "O-O"], ""), "e1g1\n");
+}
+
+#[test]
+fn games_read_back_from_their_lines_of_uci() {
     let games = sample_text("annotated.pgn");
     let uci = converted(&["--to", "uci"], &games);
     assert!(uci.contains("0 1 moves f1g1 f8b8 "));
     assert_eq!(converted(&["--to", "san", "--lines"], &uci), converted(&["--to", "san"], &games));
+}
+
+#[test]
+fn a_line_that_holds_two_games_costs_only_itself() {
     pipe(&["convert", "--to", "san", "--lines"], "position startpos moves e2e4\ne2e4 * d2d4\n")
         .exits(1)
         .prints("e4\n")
         .complains("game 2");
 }
 
+fn exported_annotations() -> String {
+    converted(&["--to", "pgn"], &sample_text("annotated.pgn"))
+}
+
 #[test]
-fn the_export_format_is_strict_and_a_fixed_point() {
+fn the_export_format_is_a_fixed_point() {
     assert_eq!(converted(&["--to", "pgn"], &sample_text("games.pgn")), sample_text("games.pgn"));
-    let once = converted(&["--to", "pgn"], &sample_text("annotated.pgn"));
+    let once = exported_annotations();
     assert_eq!(converted(&["--to", "pgn"], &once), once);
-    pipe(&["validate", "--strict"], &once).exits(0);
+}
+
+#[test]
+fn the_export_format_passes_strict_validation() {
+    pipe(&["validate", "--strict"], exported_annotations()).exits(0);
+}
+
+#[test]
+fn the_export_format_keeps_moves_and_annotations() {
     let fields = ["--to", "jsonl", "--fields", "uci,clocks,evals,nags"];
-    assert_eq!(converted(&fields, &once), converted(&fields, &sample_text("annotated.pgn")));
+    assert_eq!(converted(&fields, &exported_annotations()), converted(&fields, &sample_text("annotated.pgn")));
 }
 
 #[test]
@@ -48,19 +68,32 @@ fn stripping_and_shortening_take_only_what_is_asked() {
     ] {
         assert_eq!(converted(&[&["--to", "pgn"], options].concat(), game).split("\n\n").nth(1), Some(movetext));
     }
+}
+
+#[test]
+fn each_variation_becomes_a_line_of_its_own() {
     assert_eq!(
         converted(&["--to", "san", "--variations"], "1. e4 e5 (1... c5 2. Nf3 (2. c3)) 2. Nf3 *"),
         "e4 e5 Nf3\ne4 c5 c3\ne4 c5 Nf3\n"
     );
 }
 
+fn first_annotated_record() -> Value {
+    run(&["convert", "--to", "jsonl", &sample("annotated.pgn")]).records().remove(0)
+}
+
 #[test]
-fn json_has_numbers_and_annotations() {
-    let game = &run(&["convert", "--to", "jsonl", &sample("annotated.pgn")]).records()[0];
+fn json_gives_clocks_and_scores_as_numbers() {
+    let game = first_annotated_record();
     assert_eq!(
         json!([game["clocks"], game["evals"], game["mates"]]),
         json!([[180, 179.5, 177, 178], [-60, -55, null, null], [null, null, -1, null]])
     );
+}
+
+#[test]
+fn json_keeps_a_games_glyphs_variations_and_tags() {
+    let game = first_annotated_record();
     assert_eq!(
         json!([game["nags"], game["variations"][0]["san"], game["tags"]["WhiteElo"]]),
         json!([[{ "ply": 3, "nag": 4 }], ["Kf2", "d5"], "1500"])
@@ -102,24 +135,35 @@ fn parquet_is_typed() {
     );
 }
 
+const WINDOWS_GAME: &[u8] = b"\n[White \"Zo\xeb\"]\n\n1. e4 *";
+
 #[test]
-fn other_bytes_are_kept_in_pgn_and_named_elsewhere() {
-    let game = b"\n[White \"Zo\xeb\"]\n\n1. e4 *";
-    assert!(pipe(&["convert", "--to", "pgn"], game).bytes.windows(3).any(|bytes| bytes == b"Zo\xeb"));
-    pipe(&["convert", "--to", "jsonl"], game).exits(1).complains("<stdin>:2:").complains("--encoding");
-    pipe(&["convert", "--to", "jsonl", "--encoding", "windows-1252"], game).prints("Zoë");
+fn bytes_that_are_not_utf8_are_kept_in_pgn() {
+    assert!(pipe(&["convert", "--to", "pgn"], WINDOWS_GAME).bytes.windows(3).any(|bytes| bytes == b"Zo\xeb"));
 }
 
 #[test]
-fn a_skipped_game_is_named_counted_and_kept() {
-    let (folder, games) = (Folder::new(), "1. d4 *\n\n1. e5 *\n\n[Variant \"Atomic\"]\n\n1. e4 *\n");
+fn bytes_that_are_not_utf8_need_an_encoding_for_json() {
+    pipe(&["convert", "--to", "jsonl"], WINDOWS_GAME).exits(1).complains("<stdin>:2:").complains("--encoding");
+    pipe(&["convert", "--to", "jsonl", "--encoding", "windows-1252"], WINDOWS_GAME).prints("Zoë");
+}
+
+const ONE_GOOD_GAME_OF_THREE: &str = "1. d4 *\n\n1. e5 *\n\n[Variant \"Atomic\"]\n\n1. e4 *\n";
+
+#[test]
+fn a_skipped_game_is_accounted_for() {
+    let folder = Folder::new();
     folder
-        .pipe(&["convert", "--to", "uci", "--rejects", "r.pgn"], games)
+        .pipe(&["convert", "--to", "uci", "--rejects", "r.pgn"], ONE_GOOD_GAME_OF_THREE)
         .exits(1)
         .complains("game 2 is skipped")
         .complains("Skipped 2 games of 3");
-    assert_eq!(folder.read("r.pgn"), games[9..]);
-    assert_eq!(pipe(&["convert", "--to", "uci", "--skip-invalid"], games).exits(0).out, "d2d4\n");
+    assert_eq!(folder.read("r.pgn"), ONE_GOOD_GAME_OF_THREE[9..]);
+}
+
+#[test]
+fn skipping_invalid_games_on_request_is_no_failure() {
+    assert_eq!(pipe(&["convert", "--to", "uci", "--skip-invalid"], ONE_GOOD_GAME_OF_THREE).exits(0).out, "d2d4\n");
 }
 
 #[test]
@@ -131,7 +175,15 @@ fn positions_have_the_moves_played_from_them() {
     .records();
     let values: Vec<_> = rows.iter().map(|row| json!([row["ply"], row["uci"], row["eval"], row["clock"]])).collect();
     assert_eq!(values, [json!([0, "e2e4", null, 60]), json!([1, "e7e5", 25, null]), json!([2, null, 20, null])]);
+}
+
+#[test]
+fn positions_include_variations_on_request() {
     assert_eq!(pipe(&["positions", "--variations"], "1. e4 (1. d4 d5) e5 *").out.lines().count(), 5);
+}
+
+#[test]
+fn unique_positions_count_a_transposition_once() {
     let book =
         pipe(&["positions", "--to", "epd", "--plies", "3", "--unique"], "1. d4 Nf6 2. c4 *\n1. c4 Nf6 2. d4 *\n").out;
     assert_eq!(book, "rnbqkb1r/pppppppp/5n2/8/2PP4/8/PP2PPPP/RNBQKBNR b KQkq -\n");
@@ -139,7 +191,8 @@ fn positions_have_the_moves_played_from_them() {
 
 #[test]
 fn an_input_is_replaced_only_if_nothing_can_be_lost() {
-    let (folder, games) = (Folder::new(), "[White \"A\"]\n\n1. e4 *\n\n[White \"B\"]\n\n1. e5 *\n");
+    let folder = Folder::new();
+    let games = "[White \"A\"]\n\n1. e4 *\n\n[White \"B\"]\n\n1. e5 *\n";
     folder.write("a.pgn", games);
     for command in [
         &["convert", "--to", "pgn"][..],
@@ -160,7 +213,8 @@ fn an_input_is_replaced_only_if_nothing_can_be_lost() {
 
 #[test]
 fn compressed_output_reads_back() {
-    let (folder, games) = (Folder::new(), sample_text("games.pgn").repeat(2000));
+    let folder = Folder::new();
+    let games = sample_text("games.pgn").repeat(2000);
     for name in ["a.pgn.zst", "a.pgn.gz"] {
         folder.pipe(&["filter", "-o", name], &games).exits(0);
         assert!(folder.run(&["filter", name]).out == games, "{name}");
@@ -170,7 +224,8 @@ fn compressed_output_reads_back() {
 #[cfg(unix)]
 #[test]
 fn a_full_disk_leaves_the_old_file() {
-    let (folder, games) = (Folder::new(), sample_text("games.pgn").repeat(100));
+    let folder = Folder::new();
+    let games = sample_text("games.pgn").repeat(100);
     folder.write("a.pgn", &games);
     let script =
         format!("trap '' XFSZ; ulimit -f 50; exec '{}' sort --by Date a.pgn -o a.pgn", env!("CARGO_BIN_EXE_chesstool"));

@@ -13,14 +13,33 @@ fn windows_text(text: &str) -> Vec<u8> {
     text.chars().map(|c| c as u8).collect()
 }
 
+fn game_won_by_the_mated_side() -> String {
+    game("Round=1|White=A|Black=B|Result=1-0", "1. f3 e5 2. g4 Qh4# 1-0")
+}
+
 #[test]
-fn a_result_that_the_board_disproves_is_neither_exported_nor_scored() {
-    let mated = game("Round=1|White=A|Black=B|Result=1-0", "1. f3 e5 2. g4 Qh4# 1-0");
+fn a_result_that_the_board_disproves_is_not_exported() {
+    let mated = game_won_by_the_mated_side();
     let row = pipe(&["convert", "--fields", "result,Result"], &mated).exits(1).complains("game 1").complains("fix");
     assert_eq!(row.json(), json!({ "result": null, "Result": "1-0" }));
     pipe(&["positions", "--to", "csv", "--skip-invalid"], &mated).exits(0).complains("game 1");
+}
+
+#[test]
+fn a_disproved_result_is_not_mentioned_if_no_field_needs_it() {
+    let mated = game_won_by_the_mated_side();
     assert_eq!(pipe(&["convert", "--fields", "White"], &mated).exits(0).err, "");
+}
+
+#[test]
+fn a_disproved_result_meets_no_condition() {
+    let mated = game_won_by_the_mated_side();
     assert_eq!(pipe(&["convert", "--fields", "White", "--where", "result = 1-0"], &mated).exits(1).out, "");
+}
+
+#[test]
+fn a_disproved_result_is_not_scored() {
+    let mated = game_won_by_the_mated_side();
     let report = |command| pipe(&[command, "--format", "json"], &mated).exits(1).complains("game 1").json();
     assert_eq!(report("stats")["results"], json!({ "*": 1 }));
     assert_eq!(report("standings")["players"], json!([]));
@@ -61,12 +80,20 @@ fn an_unplayed_round_follows_the_rules_of_the_events_time() {
     assert_eq!(buchholz_of_e(&["--system", "round-robin"], "?"), 0);
 }
 
+fn swiss_with_a_pairing_repeated(result: &str) -> String {
+    small_swiss("?") + &game("Round=2.1|White=A|Black=C|Board=1", &format!("1. e4 e5 {result}"))
+}
+
 #[test]
 fn a_pairing_counts_once_in_its_round() {
-    let again = |result| small_swiss("?") + &game("Round=2.1|White=A|Black=C|Board=1", &format!("1. e4 e5 {result}"));
-    let report = pipe(&["standings", "--format", "json"], again("1-0")).exits(0).complains("counts once").json();
+    let games = swiss_with_a_pairing_repeated("1-0");
+    let report = pipe(&["standings", "--format", "json"], games).exits(0).complains("counts once").json();
     assert_eq!(report["players"][0]["points"], 2);
-    pipe(&["standings"], again("0-1")).complains("paired twice");
+}
+
+#[test]
+fn a_pairing_with_two_results_is_named() {
+    pipe(&["standings"], swiss_with_a_pairing_repeated("0-1")).complains("paired twice");
 }
 
 #[test]
@@ -129,6 +156,10 @@ fn a_clock_that_the_time_control_rules_out_is_missing() {
 #[test]
 fn a_first_clock_shows_that_a_base_is_in_minutes() {
     assert_eq!(column("convert", "base", &game("TimeControl=90+30", "1. e4 {[%clk 1:30:20]} *")), json!([5400]));
+}
+
+#[test]
+fn a_time_control_without_time_has_no_base() {
     assert_eq!(column("convert", "base", &game("TimeControl=1/0", "1. e4 *")), json!([null]));
 }
 
@@ -144,14 +175,23 @@ fn no_row_gets_a_replacement_character_unless_it_is_asked_for() {
     }
 }
 
+fn game_in_windows_text() -> Vec<u8> {
+    windows_text(&game("White=Müller|Black=B", "1. e4 {é} 1-0"))
+}
+
 #[test]
 fn comparing_text_in_another_encoding_sets_the_status() {
-    let input = windows_text(&game("White=Müller|Black=B", "1. e4 {é} 1-0"));
+    let input = game_in_windows_text();
     for call in
         ["filter --player Müller", "filter --where annotation~é", "stats --by White", "sort --by White", "standings"]
     {
         pipe(&Vec::from_iter(call.split(' ')), &input).exits(1).complains("had to be compared");
     }
+}
+
+#[test]
+fn text_in_another_encoding_is_no_failure_unless_it_is_compared() {
+    let input = game_in_windows_text();
     pipe(&["validate"], &input).exits(0).complains("not UTF-8");
     assert_eq!(pipe(&["sort", "--by", "Black"], &input).exits(0).err, "");
 }
@@ -194,8 +234,12 @@ fn fix_keeps_the_castling_rights_of_double_chess960() {
 }
 
 #[test]
-fn the_export_format_has_a_normal_fen_and_short_values() {
+fn the_export_format_has_a_normal_fen() {
     pipe(&["convert", "--to", "pgn"], game("FEN=4k3/8/8/8/P7/8/8/4K3 b - a3", "*")).prints("/4K3 b - - 0 1\"]");
+}
+
+#[test]
+fn strict_validation_notes_a_value_of_more_than_255_characters() {
     let notes = |len| codes(&["--strict"], game(&format!("Event={}", "é".repeat(len)), "*")).len();
     assert_eq!(notes(256), notes(255) + 1);
 }

@@ -13,7 +13,7 @@ fn uci(pgn: &str) -> String {
 }
 
 #[test]
-fn each_form_gives_its_moves_and_its_findings() {
+fn each_dialect_gives_its_moves_and_its_findings() {
     for (pgn, moves, findings) in [
         ("1. c4 e5 2. g3 D Nf6 += D 3. a4N h5 N *", "c2c4 e7e5 g2g3 g8f6 a2a4 h7h5", ""),
         ("1. c4 <> 2. g3 *", "c2c4 0000 g2g3", ""),
@@ -87,7 +87,15 @@ fn epd_is_read_as_suites_have_it() {
         let line = format!("4k3/8/8/8/8/8/8/R3K3 w - - {operations}\n");
         assert_eq!(pipe(&["fen", "--format", "json"], line).exits(0).json()["operations"], expected);
     }
+}
+
+#[test]
+fn epd_keeps_its_perft_counts() {
     pipe(&["fen"], "4k3/8/8/8/8/8/8/4K2R w K - 0 1 ;D1 15 ;D2 66\n").exits(0).prints("0 1 ;D1 15 ;D2 66");
+}
+
+#[test]
+fn each_move_of_an_epd_line_of_play_is_checked() {
     pipe(&["fen"], "4k3/8/8/8/8/8/8/R3K3 w - - pv Ra7 Ke7;\n").exits(1).complains("Ke7 is illegal");
 }
 
@@ -96,8 +104,8 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
     encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
 }
 
-#[test]
-fn archives_lose_nothing() {
+/// Three games, among a folder, a repeated name, a text file and a compressed member.
+fn tar_of_three_games() -> Vec<u8> {
     let mut builder = tar::Builder::new(Vec::new());
     for (name, bytes) in [
         ("a.pgn/", Vec::new()),
@@ -111,8 +119,14 @@ fn archives_lose_nothing() {
         header.set_entry_type(if bytes.is_empty() { tar::EntryType::Directory } else { tar::EntryType::Regular });
         builder.append_data(&mut header, name, &bytes[..]).unwrap();
     }
-    let tar = builder.into_inner().unwrap();
-    let (mut outer, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
+    builder.into_inner().unwrap()
+}
+
+#[test]
+fn archives_lose_nothing() {
+    let tar = tar_of_three_games();
+    let mut outer = tar::Builder::new(Vec::new());
+    let mut header = tar::Header::new_gnu();
     header.set_size(tar.len() as u64);
     outer.append_data(&mut header, "inner.tar", &tar[..]).unwrap();
 
@@ -140,7 +154,11 @@ fn archives_lose_nothing() {
         assert_eq!((&summary["games"], &summary["warnings"]), (&json!(games), &json!(0)));
         folder.write("in", &packed).run(&["filter", "--count", "in"]).exits(0).prints(&games.to_string());
     }
-    pipe(&["validate"], &tar[..512 * 2 + 10]).exits(2);
+}
+
+#[test]
+fn a_tar_archive_that_is_cut_short_is_an_error() {
+    pipe(&["validate"], &tar_of_three_games()[..512 * 2 + 10]).exits(2);
 }
 
 #[test]
@@ -153,7 +171,15 @@ fn a_result_never_becomes_a_star() {
 fn a_capture_with_files_alone_is_read_where_one_move_fits() {
     let game = "1. e4 d5 2. ed!? c6 3. dxc Nf6 4. cb e5 5. ba=Q *";
     pipe(&["convert", "--to", "pgn"], game).exits(0).prints("2. exd5 $5 c6 3. dxc6 Nf6 4. cxb7 e5 5. bxa8=Q *");
+}
+
+#[test]
+fn a_capture_with_files_alone_names_both_moves_that_fit() {
     let two_pawns = "[FEN \"4k3/8/3p4/4P3/3p4/4P3/8/4K3 w - - 0 1\"]\n\n1. ed *";
     pipe(&["validate"], two_pawns).exits(1).prints("exd4").prints("exd6");
+}
+
+#[test]
+fn a_capture_with_files_alone_is_unreadable_where_no_move_fits() {
     pipe(&["validate"], "1. e4 e5 2. ed *").exits(1).prints("unreadable-move");
 }

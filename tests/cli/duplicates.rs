@@ -24,6 +24,10 @@ fn a_short_or_nameless_game_is_a_copy_only_if_no_tag_differs() {
     ] {
         assert_eq!(deduped(&games), games.concat());
     }
+}
+
+#[test]
+fn a_short_game_is_a_copy_though_a_name_is_abbreviated() {
     let copies = [game("White=Side, Ann|Black=B", "1. e4 *"), game("White=Side,A|Black=B", "1. e4 *")];
     assert_eq!(deduped(&copies), copies[0]);
 }

@@ -32,22 +32,52 @@ fn folder_with_engine(search: &str) -> Folder {
     folder
 }
 
+/// Reviews a.pgn into b.pgn, and returns the text of b.pgn.
+fn annotate(folder: &Folder) -> String {
+    review(folder, &["-o", "b.pgn"]).exits(0);
+    folder.read("b.pgn")
+}
+
+/// The review of `game` by an engine that prefers 2. d4 to 2. e4.
+fn second_opinion(game: &str) -> String {
+    let other = folder_with_engine(&SOUND.replace("e2e4 g8f6", "d2d4"));
+    other.pipe(&["review", "--engine", "./engine", "--format", "pgn"], game).out
+}
+
 #[test]
-fn annotating_keeps_the_notes_and_does_not_pile_up() {
-    let folder = folder_with_engine(SOUND);
-    folder.run(&["review", "a.pgn", "--engine", "./engine", "-o", "b.pgn"]).exits(0);
-    let once = folder.read("b.pgn");
+fn annotating_adds_verdicts_beside_the_games_own_notes() {
+    let once = annotate(&folder_with_engine(SOUND));
     let moves = once.replace('\n', " ");
     assert!(
         moves.contains("{Mine}") && moves.contains("g4 $4 {[%eval #-1] Blunder. e4 was best.} (2. e4 Nf6 {Script})"),
         "{once}"
     );
+}
+
+#[test]
+fn annotating_twice_changes_nothing() {
+    let folder = folder_with_engine(SOUND);
+    let once = annotate(&folder);
     folder.run(&["review", "b.pgn", "--engine", "./engine", "-o", "b.pgn"]).exits(0);
     assert_eq!(folder.read("b.pgn"), once);
-    let other = folder_with_engine(&SOUND.replace("e2e4 g8f6", "d2d4"));
-    let again = |game: &str| other.pipe(&["review", "--engine", "./engine", "--format", "pgn"], game).out;
-    assert_eq!(again(&once), again(GAME));
-    assert!(again(&once.replace("Nf6", "Nf6!")).contains("Nf6"));
+}
+
+#[test]
+fn a_second_engine_replaces_the_notes_of_the_first() {
+    let once = annotate(&folder_with_engine(SOUND));
+    assert_eq!(second_opinion(&once), second_opinion(GAME));
+}
+
+#[test]
+fn a_second_review_keeps_a_line_that_a_person_has_marked() {
+    let once = annotate(&folder_with_engine(SOUND));
+    assert!(second_opinion(&once.replace("Nf6", "Nf6!")).contains("Nf6"));
+}
+
+#[test]
+fn a_reviewed_file_is_not_replaced_by_a_selection() {
+    let folder = folder_with_engine(SOUND);
+    annotate(&folder);
     folder.run(&["review", "b.pgn", "--games", "1", "-o", "b.pgn"]).exits(2).complains("replaced by a selection");
 }
 
@@ -64,8 +94,17 @@ fn a_faulty_engine_is_named_and_costs_no_file() {
         folder.run(&["review", "a.pgn", "--engine", "./engine", "-o", "a.pgn"]).exits(2).complains(complaint);
         assert_eq!((folder.read("a.pgn"), folder.list("").len()), (GAME.to_owned(), 3));
     }
+}
+
+#[test]
+fn a_missing_engine_is_named() {
     let folder = folder_with_engine(SOUND);
     folder.run(&["review", "a.pgn", "--engine", "./none"]).exits(2).complains("./none is not there");
+}
+
+#[test]
+fn an_option_out_of_range_is_told_the_range() {
+    let folder = folder_with_engine(SOUND);
     folder.run(&["review", "a.pgn", "--engine", "./engine", "--option", "Hash=9"]).exits(2).complains("1 to 8");
 }
 
@@ -82,6 +121,11 @@ fn an_engine_can_be_played_against() {
     let folder = folder_with_engine(SOUND);
     folder.pipe(&["play", "--engine", "./engine", "-o", "b.pgn"], "f3\ng4\n").exits(0).prints("Script plays 1...e5");
     assert!(folder.read("b.pgn").contains("[Black \"Script\"]") && folder.read("b.pgn").contains("Qh4# 0-1"));
+}
+
+#[test]
+fn an_engine_resumes_the_side_that_bears_its_name() {
+    let folder = folder_with_engine(SOUND);
     folder.write("c.pgn", "[White \"Script\"]\n\n1. f3 *");
     folder.pipe(&["play", "c.pgn", "--engine", "./engine"], "e5\nquit\n").exits(0).prints("Script plays 2.e4");
 }
@@ -100,12 +144,17 @@ fn the_limit_and_the_arguments_reach_the_engine() {
 }
 
 #[test]
-fn options_are_checked_and_sent_as_the_protocol_spells_them() {
+fn options_are_sent_as_the_protocol_spells_them() {
     let folder = folder_with_engine(SOUND);
     let options = ["--option=flag=True", "--option=style=very risky", "--option=UCI_AnalyseMode=false"];
     review(&folder, &options).exits(0);
     let sent = ["UCI_AnalyseMode value true", "Flag value true", "Style value Very Risky"];
     assert_eq!(folder.read("options"), String::from_iter(sent.map(|option| format!("setoption name {option}\n"))));
+}
+
+#[test]
+fn a_wrong_value_of_an_option_is_told_the_choices() {
+    let folder = folder_with_engine(SOUND);
     review(&folder, &["--option", "Flag=yes"]).exits(2).complains("true or false");
     review(&folder, &["--option", "Style=Wild"]).exits(2).complains("Solid or Very Risky");
 }

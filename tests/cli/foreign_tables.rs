@@ -84,15 +84,23 @@ fn a_value_that_is_not_kept_or_understood_is_named_once() {
     }
 }
 
-#[test]
-fn nested_values_become_tags_and_lists_of_objects_are_named() {
+fn convert_nested_row() -> Run {
     let row = json!({
         "white": {"name": "a", "rating": 1500, "club": "c"}, "black": {"name": "b"}, "result": "1-0", "moves": ["e4"],
         "themes": ["pin", "fork"], "log": [{"at": 1}],
     });
-    let run = convert("a.jsonl", &row.to_string(), "White,WhiteElo,white_club,themes", &[]).exits(0);
+    convert("a.jsonl", &row.to_string(), "White,WhiteElo,white_club,themes", &[]).exits(0)
+}
+
+#[test]
+fn nested_values_become_tags() {
+    let run = convert_nested_row();
     assert_eq!(run.json(), json!({"White": "a", "WhiteElo": 1500, "white_club": "c", "themes": "pin fork"}));
-    run.complains("the column log is not read");
+}
+
+#[test]
+fn a_list_of_objects_is_named_as_not_read() {
+    convert_nested_row().complains("the column log is not read");
 }
 
 #[test]
@@ -207,14 +215,25 @@ fn movetext_keeps_a_game_whole_in_each_of_our_tables() {
     }
 }
 
-#[test]
-fn our_own_clocks_and_scores_read_back_and_our_comments_are_named() {
+/// Writes an annotated game as a table, and reads its clocks and mates from that table.
+fn read_back_annotations(format: &str) -> Run {
     let game = "[White \"a\"] 1. e4 {[%clk 0:00:59.25] Good.} e5 2. Nf3 {[%clk 0:00:58] [%eval #3]} *";
+    let table = pipe(&["convert", "--to", format, "--fields", "start,san,clocks,mates,comments"], game).bytes;
+    pipe(&["convert", "--to", "jsonl", "--fields", "clocks,mates"], table).exits(0)
+}
+
+#[test]
+fn our_own_clocks_and_scores_read_back() {
     for format in ["csv", "jsonl", "parquet"] {
-        let table = pipe(&["convert", "--to", format, "--fields", "start,san,clocks,mates,comments"], game).bytes;
-        let run = pipe(&["convert", "--to", "jsonl", "--fields", "clocks,mates"], table).exits(0);
+        let run = read_back_annotations(format);
         assert_eq!(run.json(), json!({"clocks": [59.25, null, 58], "mates": [null, null, 3]}));
-        run.complains("the column comments is not read");
+    }
+}
+
+#[test]
+fn our_own_column_of_comments_is_named_as_not_read() {
+    for format in ["csv", "jsonl", "parquet"] {
+        read_back_annotations(format).complains("the column comments is not read");
     }
 }
 

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::harness::{Folder, sample_text, validated};
+use crate::harness::{Folder, Run, sample_text, validated};
 
 /// Games among which many places look like the start of a game and are not.
 fn treacherous(copies: usize) -> String {
@@ -71,8 +71,8 @@ pub fn pzstd(text: &str, frame_bytes: usize) -> Vec<u8> {
         .collect()
 }
 
-#[test]
-fn compression_is_known_by_content_and_a_cut_is_named() {
+/// Seven hundred games, in each kind of compression.
+fn compressed_samples() -> [Vec<u8>; 6] {
     let text = sample_text("games.pgn").repeat(100);
     let mut bzip2 = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
     bzip2.write_all(text.as_bytes()).unwrap();
@@ -82,33 +82,49 @@ fn compression_is_known_by_content_and_a_cut_is_named() {
         zip.write_all(content.as_bytes()).unwrap();
     }
     let zstd = zstd::bulk::compress(text.as_bytes(), 1).unwrap();
-    for packed in [
-        gzip(&text),
-        xz(&text),
-        zstd,
-        pzstd(&text, 50_000),
-        bzip2.finish().unwrap(),
-        zip.finish().unwrap().into_inner(),
-    ] {
+    [gzip(&text), xz(&text), zstd, pzstd(&text, 50_000), bzip2.finish().unwrap(), zip.finish().unwrap().into_inner()]
+}
+
+#[test]
+fn compression_is_known_by_content() {
+    for packed in compressed_samples() {
         for threads in ["1", "2"] {
             assert_eq!(validated(&["-j", threads], &packed).exits(0).of_type("summary")[0]["valid"], 700);
-            validated(&["-j", threads], &packed[..packed.len() - 9]).exits(2).complains("<stdin>");
         }
     }
 }
 
 #[test]
-fn folders_are_searched_and_a_missing_file_stops_nothing() {
-    let folder = Folder::new();
-    folder
+fn compressed_input_that_is_cut_short_is_named() {
+    for packed in compressed_samples() {
+        for threads in ["1", "2"] {
+            validated(&["-j", threads], &packed[..packed.len() - 9]).exits(2).complains("<stdin>");
+        }
+    }
+}
+
+/// Validates `inputs` beside a folder called games, which holds two files of games and one of notes.
+fn validate_beside_a_folder(inputs: &[&str]) -> Run {
+    Folder::new()
         .write("games/b.pgn.gz", gzip("1. d4 *"))
         .write("games/a/c.PGN", "1. e4 *")
-        .write("games/notes.txt", "1. e5 *");
-    let found =
-        folder.run(&["validate", "--format", "json", "--each", "absent.pgn", "games"]).exits(2).complains("absent.pgn");
-    let files: Vec<String> =
-        found.of_type("game").iter().map(|game| game["file"].as_str().unwrap().replace('\\', "/")).collect();
-    assert_eq!(files, ["games/a/c.PGN", "games/b.pgn.gz"]);
+        .write("games/notes.txt", "1. e5 *")
+        .run(&[&["validate", "--format", "json", "--each"], inputs].concat())
+}
+
+fn files_read(run: &Run) -> Vec<String> {
+    run.of_type("game").iter().map(|game| game["file"].as_str().unwrap().replace('\\', "/")).collect()
+}
+
+#[test]
+fn a_folder_is_searched_for_files_of_games() {
+    assert_eq!(files_read(&validate_beside_a_folder(&["games"])), ["games/a/c.PGN", "games/b.pgn.gz"]);
+}
+
+#[test]
+fn a_missing_file_does_not_stop_the_others_being_read() {
+    let found = validate_beside_a_folder(&["absent.pgn", "games"]).exits(2).complains("absent.pgn");
+    assert_eq!(files_read(&found), ["games/a/c.PGN", "games/b.pgn.gz"]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn readings(options: &[&str], input: impl AsRef<[u8]>) -> Vec<Value> {
 }
 
 #[test]
-fn each_case_reads_as_it_should() {
+fn each_sample_case_reads_with_its_recorded_outcome() {
     for case in json_lines(&sample_text("cases/games.jsonl")) {
         let name = case["name"].as_str().unwrap();
         let games =
@@ -100,11 +100,15 @@ fn a_drop_shows_another_variant() {
 #[test]
 fn a_file_without_games_is_not_pgn() {
     assert_eq!(codes(&[], "<html>\n<body>{404}</body>\n".repeat(50_000)), ["not-pgn"]);
+}
+
+#[test]
+fn an_empty_input_is_valid() {
     validated(&[], "").exits(0);
 }
 
 #[test]
-fn the_limits_are_named_and_the_next_game_is_read() {
+fn a_game_over_a_limit_costs_only_itself() {
     for (game, code) in [
         (format!("1. e4 {{{}}} *", "x".repeat(65 << 20)), "too-large"),
         (format!("1. e4 {}*", "(1. d4 ".repeat(10_001)), "too-deep"),

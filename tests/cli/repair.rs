@@ -1,6 +1,6 @@
 //! `fix`.
 
-use crate::harness::{Folder, json_lines, pipe, run, sample, sample_text};
+use crate::harness::{Folder, Run, json_lines, pipe, run, sample, sample_text};
 
 #[test]
 fn only_what_can_be_proved_changes() {
@@ -26,6 +26,10 @@ fn only_what_can_be_proved_changes() {
     ] {
         assert_eq!(pipe(&["fix"], damaged).exits(0).complains("fixed[").out, mended);
     }
+}
+
+#[test]
+fn fix_translates_piece_letters_into_english() {
     assert_eq!(pipe(&["fix", "--lang", "fr"], "1. e4 e5 2. Re2 Cf6 *").out, "1. e4 e5 2. Ke2 Nf6 *");
 }
 
@@ -34,6 +38,10 @@ fn a_game_that_cannot_be_mended_is_copied_and_named() {
     for game in ["1. d4+ d5 2. Nf3 Nf6 3. Nd2 e6 *\n", "1. e4+ e5 2. Ke3 *\n", "1. e4 e5 2. 8f3 Nc6 3. d3 *\n"] {
         assert_eq!(pipe(&["fix"], game).exits(1).complains("game 1 is not repaired").out, game);
     }
+}
+
+#[test]
+fn a_game_of_another_variant_is_copied_without_failure() {
     let foreign = "[Variant \"Atomic\"]\n\n1. e4+ Ke3";
     assert_eq!(pipe(&["fix"], foreign).exits(0).out, foreign);
 }
@@ -130,6 +138,10 @@ fn a_guess_is_listed_and_leaves_a_comment() {
         let done = pipe(&["fix", "--guess", "-q"], format!("{damaged} *\n")).exits(0).complains("guessed[");
         assert_eq!(done.out, format!("{guessed} *\n"));
     }
+}
+
+#[test]
+fn a_guess_is_listed_at_its_place_in_the_input() {
     pipe(&["fix", "--guess"], "1. e2-e4 b6\n2. a4 bxa4 3. Rxa4 *").complains("<stdin>:1:10: guessed[illegal-move]");
 }
 
@@ -153,6 +165,10 @@ fn a_file_ends_up_in_one_language() {
     let french = "1. e4 e5 2. Re2 Cxf6 *\n\n1. e4 Cf6 2. Dh8 Cg9 3. Fc4+ *\n\n1. d4 d5 2. Cf3 Cf6 3. Cd2 Ff5 4. Ce5 *\n\n1. Cf3 *\n";
     let english = "1. e4 e5 2. Ke2 Nxf6 *\n\n1. e4 Nf6 2. Qh8 Ng9 3. Bc4+ *\n\n1. d4 d5 2. Nf3 Nf6 3. Nbd2 Bf5 4. Ne5 *\n\n1. Nf3 *\n";
     assert_eq!(pipe(&["fix", "--lang", "fr", "--games", "1-3"], french).exits(1).out, english);
+}
+
+#[test]
+fn a_game_that_is_already_in_english_is_not_translated() {
     for already in ["1. Nf3 Nf6 2. Rg1 *\n", "1. Nf3 Nf6 2. Rg1 Dh8 *\n", "1. a4 a5 2. Ra3 *\n"] {
         assert_eq!(pipe(&["fix", "--lang", "fr"], already).out, already);
     }
@@ -176,17 +192,33 @@ fn tags_are_derived_from_the_mended_game_or_not_at_all() {
     assert_eq!(done.out, games.replace("\"A\"]", "\"A\"]\n[PlyCount \"7\"]").replace("Nd2", "Nbd2"));
 }
 
+const NEW_NAMES: &str = "\u{feff}# club\r\nA = Ä, Anna \r\n\r\nC=D\r\n";
+
+/// Edits a game by `NEW_NAMES`, saved once in UTF-8 and once in UTF-16.
+fn renamed_from_each_encoding() -> [Run; 2] {
+    let utf16 = Vec::from_iter(NEW_NAMES.encode_utf16().flat_map(u16::to_le_bytes));
+    [NEW_NAMES.as_bytes(), &utf16].map(|names| {
+        let arguments = ["fix", "--rename-file", "names.txt", "--remove", "Annotator"];
+        Folder::new().write("names.txt", names).pipe(&arguments, "[Black \"A\"]\n\n*\n").exits(0)
+    })
+}
+
 #[test]
 fn new_names_come_from_a_file_as_people_save_it() {
-    let (folder, names) = (Folder::new(), "\u{feff}# club\r\nA = Ä, Anna \r\n\r\nC=D\r\n");
-    folder.write("8.txt", names).write("16.txt", Vec::from_iter(names.encode_utf16().flat_map(u16::to_le_bytes)));
-    for file in ["8.txt", "16.txt"] {
-        folder
-            .pipe(&["fix", "--rename-file", file, "--remove", "Annotator"], "[Black \"A\"]\n\n*\n")
-            .exits(0)
-            .prints("[Black \"Ä, Anna\"]")
-            .complains("to rename called \"C\"\n")
-            .complains("--remove Annotator matched nothing");
+    for run in renamed_from_each_encoding() {
+        run.prints("[Black \"Ä, Anna\"]");
     }
+}
+
+#[test]
+fn a_tag_edit_that_matches_nothing_is_named() {
+    for run in renamed_from_each_encoding() {
+        run.complains("to rename called \"C\"\n").complains("--remove Annotator matched nothing");
+    }
+}
+
+#[test]
+fn a_bad_line_in_a_file_of_names_is_named() {
+    let folder = Folder::new();
     folder.write("bad.txt", "A=B\nA;B\n").run(&["fix", "--rename-file", "bad.txt"]).exits(2).complains("bad.txt:2");
 }

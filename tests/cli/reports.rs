@@ -8,40 +8,66 @@ fn game(white: &str, black: &str, result: &str, more: &str, moves: &str) -> Stri
     format!("[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n{more}\n\n{moves} {result}\n\n")
 }
 
+fn sample_stats_by_result() -> Value {
+    run(&["stats", "--format", "json", "--by", "result", &sample("games.pgn")]).exits(0).json()
+}
+
 #[test]
-fn stats_count_and_group() {
-    let report = run(&["stats", "--format", "json", "--by", "result", &sample("games.pgn")]).exits(0).json();
+fn stats_sum_up_a_collection() {
+    let report = sample_stats_by_result();
     assert_eq!(json!([report["games"], report["plies"], report["first_date"]]), json!([7, 285, "1851.06.21"]));
     assert_eq!(report["endings"], json!({ "checkmate": 5, "stalemate": 1 }));
-    assert_eq!(report["groups"][0], json!({ "key": "1-0", "games": 4, "white": 4, "draws": 0, "black": 0 }));
     assert_eq!(report["top_players"][0]["name"], "Anderssen, Adolf");
+}
+
+#[test]
+fn stats_group_games_by_a_field() {
+    let report = sample_stats_by_result();
+    assert_eq!(report["groups"][0], json!({ "key": "1-0", "games": 4, "white": 4, "draws": 0, "black": 0 }));
+}
+
+#[test]
+fn stats_group_a_players_games_by_colour_and_outcome() {
     let own =
         run(&["stats", "--format", "csv", "--player", "side a", "--by", "color,outcome", &sample("annotated.pgn")]).out;
     assert_eq!(
         own,
         "color,outcome,Games,Wins,Draws,Losses,Score\nblack,,1,0,0,0,\nwhite,draw,1,0,1,0,50.0%\nwhite,loss,1,0,0,1,0.0%\n"
     );
-    run(&["stats", &sample("faults.pgn")]).exits(1).prints("3 invalid");
 }
 
 #[test]
-fn every_report_copes_with_nothing_and_with_markup() {
-    let hostile = game("<b>=A</b>", "=1+1\x1b", "1-0", "[Event \"<i>\"]", "1. e4");
-    for command in [&["stats", "--by", "Black"][..], &["stats"], &["standings", "--crosstable"], &["explore"]] {
-        for format in ["text", "json", "csv", "html"] {
-            let arguments = [command, &["--format", format]].concat();
-            assert!(!run(&arguments).exits(0).out.contains("NaN"));
-            let report = pipe(&arguments, &hostile).exits(0).out;
-            assert!(
-                !report.contains('\x1b') && (format != "html" || !report.contains("<b>") && !report.contains("<i>"))
-            );
-            assert!(format != "csv" || !report.contains(",=") && !report.contains("\n="));
-        }
+fn stats_count_invalid_games() {
+    run(&["stats", &sample("faults.pgn")]).exits(1).prints("3 invalid");
+}
+
+/// The arguments of each report in each format, with that format.
+fn every_report() -> impl Iterator<Item = (Vec<&'static str>, &'static str)> {
+    let commands: [&[&str]; 4] =
+        [&["stats", "--by", "Black"], &["stats"], &["standings", "--crosstable"], &["explore"]];
+    commands.into_iter().flat_map(|command| {
+        ["text", "json", "csv", "html"].map(|format| ([command, &["--format", format]].concat(), format))
+    })
+}
+
+#[test]
+fn every_report_copes_with_no_games() {
+    for (arguments, _) in every_report() {
+        assert!(!run(&arguments).exits(0).out.contains("NaN"));
     }
 }
 
 #[test]
-fn standings_have_tie_breaks_and_performance() {
+fn every_report_keeps_markup_in_names_harmless() {
+    let hostile = game("<b>=A</b>", "=1+1\x1b", "1-0", "[Event \"<i>\"]", "1. e4");
+    for (arguments, format) in every_report() {
+        let report = pipe(&arguments, &hostile).exits(0).out;
+        assert!(!report.contains('\x1b') && (format != "html" || !report.contains("<b>") && !report.contains("<i>")));
+        assert!(format != "csv" || !report.contains(",=") && !report.contains("\n="));
+    }
+}
+
+fn rated_round_robin() -> String {
     let rated = |white, black| format!("[WhiteElo \"{white}\"]\n[BlackElo \"{black}\"]");
     let games = [
         game("A", "B", "1-0", &rated(2000, 1900), "1. e4"),
@@ -49,7 +75,12 @@ fn standings_have_tie_breaks_and_performance() {
         game("B", "C", "1-0", &rated(1900, 1800), ""),
         game("D", "A", "*", "", "1. e4"),
     ];
-    let players = pipe(&["standings", "--format", "json"], games.concat()).json()["players"].clone();
+    games.concat()
+}
+
+#[test]
+fn standings_have_tie_breaks_and_performance() {
+    let players = pipe(&["standings", "--format", "json"], rated_round_robin()).json()["players"].clone();
     let row = |player: &Value| {
         json!(["name", "games", "points", "sonneborn_berger", "buchholz", "performance"].map(|key| &player[key]))
     };
@@ -63,7 +94,11 @@ fn standings_have_tie_breaks_and_performance() {
             json!(["C", 2, 0.5, 0.75, 2.5, 2000])
         ]
     );
-    pipe(&["standings", "--crosstable"], games.concat()).prints("1.5 × 1 ½");
+}
+
+#[test]
+fn a_crosstable_shows_the_result_against_each_opponent() {
+    pipe(&["standings", "--crosstable"], rated_round_robin()).prints("1.5 × 1 ½");
 }
 
 #[test]
@@ -87,14 +122,23 @@ fn a_match_is_paired_by_its_book_moves() {
     }
 }
 
+const TRANSPOSING: &str = "1. d4 Nf6 2. c4 e6 3. Nc3 1-0\n1. c4 Nf6 2. d4 e6 3. Nf3 0-1\n1. c4 Nf6 2. d4 g6 1/2-1/2\n1. Nf3 Nf6 2. Ng1 Ng8 3. e4 *\n";
+
 #[test]
-fn explore_joins_transpositions_and_writes_a_repertoire() {
-    let games = "1. d4 Nf6 2. c4 e6 3. Nc3 1-0\n1. c4 Nf6 2. d4 e6 3. Nf3 0-1\n1. c4 Nf6 2. d4 g6 1/2-1/2\n1. Nf3 Nf6 2. Ng1 Ng8 3. e4 *\n";
-    let found = pipe(&["explore", "--moves", "d4 Nf6 c4", "--format", "json"], games).json();
+fn explore_joins_transpositions() {
+    let found = pipe(&["explore", "--moves", "d4 Nf6 c4", "--format", "json"], TRANSPOSING).json();
     let values = ["san", "uci", "games", "white", "draws", "black"].map(|key| &found["moves"][0][key]);
     assert_eq!(json!(values), json!(["e6", "e7e6", 2, 1, 0, 1]));
-    assert!(!pipe(&["explore"], games).out.contains("e4"));
-    let tree = pipe(&["explore", "--moves", "d4 Nf6 c4", "--depth", "2", "--format", "pgn"], games).out;
+}
+
+#[test]
+fn explore_counts_a_game_only_at_its_first_visit_to_a_position() {
+    assert!(!pipe(&["explore"], TRANSPOSING).out.contains("e4"));
+}
+
+#[test]
+fn explore_writes_its_tree_as_a_repertoire() {
+    let tree = pipe(&["explore", "--moves", "d4 Nf6 c4", "--depth", "2", "--format", "pgn"], TRANSPOSING).out;
     assert_eq!(
         pipe(&["convert", "--to", "san", "--variations"], tree).out,
         "d4 Nf6 c4 e6 Nc3\nd4 Nf6 c4 g6\nd4 Nf6 c4 e6 Nf3\n"

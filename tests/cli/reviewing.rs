@@ -1,23 +1,43 @@
 //! Reviews, by a game's own evaluations and by engines.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::harness::{Folder, pipe, run, sample};
+use crate::harness::{Folder, Run, pipe, run, sample};
 
 const EVALUATED: &str = "[White \"A\"] [Black \"B\"] [TimeControl \"60\"]\n\n\
     1. e4 {[%eval 0.2] [%clk 0:01:00]} e5 {[%eval 0.9] [%clk 0:01:00]} 2. Qh5 {[%eval -0.4] [%clk 0:00:50]} \
     Ke7 {[%eval #1] [%clk 0:00:08]} 3. Qxe5# {[%clk 0:00:49]} 1-0\n\n";
 
+fn reviewed_game() -> Value {
+    pipe(&["review", "--format", "json"], EVALUATED).exits(0).of_type("game").remove(0)
+}
+
 #[test]
 fn moves_are_judged_by_the_fall_in_winning_chances() {
-    let game = &pipe(&["review", "--format", "json"], EVALUATED).exits(0).of_type("game")[0];
+    let game = reviewed_game();
     let verdicts = Vec::from_iter(game["moves"].as_array().unwrap().iter().map(|fault| fault["verdict"].clone()));
     assert_eq!(verdicts, ["inaccuracy", "mistake", "blunder"]);
-    assert_eq!(json!([game["white"]["acpl"], game["black"]["acpl"], game["black"]["blunders"]]), json!([65, 555, 1]));
-    pipe(&["review"], EVALUATED).prints("2...Ke7?? -0.4 to #1, with 8 s left");
+}
 
+#[test]
+fn a_review_sums_up_each_sides_losses() {
+    let game = reviewed_game();
+    assert_eq!(json!([game["white"]["acpl"], game["black"]["acpl"], game["black"]["blunders"]]), json!([65, 555, 1]));
+}
+
+#[test]
+fn a_blunder_is_shown_with_its_scores_and_the_time_left() {
+    pipe(&["review"], EVALUATED).prints("2...Ke7?? -0.4 to #1, with 8 s left");
+}
+
+#[test]
+fn the_accuracy_field_agrees_with_the_review() {
     let fields = pipe(&["convert", "--to", "jsonl", "--fields", "white_accuracy"], EVALUATED).json();
-    assert_eq!(fields["white_accuracy"], game["white"]["accuracy"]);
+    assert_eq!(fields["white_accuracy"], reviewed_game()["white"]["accuracy"]);
+}
+
+#[test]
+fn positions_can_be_selected_by_their_verdict() {
     let rows = pipe(&["positions", "--where", "verdict = mistake", "--fields", "san,loss"], EVALUATED);
     assert_eq!(rows.json(), json!({"san": "Qh5", "loss": 130}));
 }
@@ -29,34 +49,68 @@ fn a_game_without_evaluations_has_no_figures() {
 }
 
 #[test]
-fn a_null_move_is_not_judged_and_daily_games_have_no_time_trouble() {
+fn a_null_move_is_not_judged() {
     let passing = "1. e4 {[%eval 0.2]} e5 {[%eval 0.2]} 2. Qh5 {[%eval 0.2]} -- {[%eval 9]} *";
     assert_eq!(pipe(&["review", "--format", "json"], passing).of_type("game")[0]["black"]["accuracy"], 100.0);
+}
+
+#[test]
+fn daily_games_have_no_time_trouble() {
     assert!(!pipe(&["review"], EVALUATED.replace("\"60\"", "\"1/259200\"")).prints("Ke7??").out.contains("left"));
+}
+
+fn page_of_a_player_named_in_markup() -> Run {
+    let games = EVALUATED.replace('B', "<b>").replace("<b>lack", "Black").repeat(2);
+    pipe(&["review", "--player", "<b>", "--format", "html"], games)
 }
 
 #[test]
 fn a_players_report_says_what_to_work_on() {
     let report = pipe(&["review", "--player", "b"], EVALUATED.repeat(4)).exits(0).prints("4 games of b");
     report.prints("0 won, 0 drawn and 4 lost").prints("under 10 s").prints("The worst moves");
-    let page = pipe(
-        &["review", "--player", "<b>", "--format", "html"],
-        EVALUATED.replace('B', "<b>").replace("<b>lack", "Black").repeat(2),
-    );
-    page.prints("2 games of &lt;b&gt;").prints("data-fen");
 }
 
 #[test]
-fn puzzles_and_the_repertoire() {
+fn a_players_page_keeps_the_name_as_text() {
+    let page = page_of_a_player_named_in_markup();
+    page.prints("2 games of &lt;b&gt;");
+}
+
+#[test]
+fn a_players_page_shows_positions() {
+    page_of_a_player_named_in_markup().prints("data-fen");
+}
+
+fn folder_with_repertoire() -> Folder {
     let folder = Folder::new();
     folder.write("book.pgn", "1. Nf3 e5 2. e4 *  1. e4 e5 2. Nf3 (2. Bc4) *");
+    folder
+}
+
+fn review_with_repertoire_and_puzzles(folder: &Folder) -> Run {
     let options = ["review", "--format", "json", "--repertoire", "book.pgn", "--puzzles", "puzzles.pgn"];
-    let game = &folder.pipe(&options, EVALUATED).exits(0).of_type("game")[0];
+    folder.pipe(&options, EVALUATED).exits(0)
+}
+
+#[test]
+fn a_review_names_the_move_that_left_the_repertoire() {
+    let game = &review_with_repertoire_and_puzzles(&folder_with_repertoire()).of_type("game")[0];
     assert_eq!(game["deviation"], json!({"ply": 3, "san": "Qh5", "book": ["Nf3", "Bc4"]}));
+}
+
+#[test]
+fn a_blunder_becomes_a_puzzle() {
+    let folder = folder_with_repertoire();
+    review_with_repertoire_and_puzzles(&folder);
     assert_eq!(
         folder.run(&["convert", "--to", "jsonl", "--fields", "san", "puzzles.pgn"]).json()["san"],
         json!(["Qxe5#"])
     );
+}
+
+#[test]
+fn a_review_does_not_replace_its_repertoire() {
+    let folder = folder_with_repertoire();
     folder.pipe(&["review", "--repertoire", "book.pgn", "-o", "book.pgn"], EVALUATED).exits(2);
 }
 

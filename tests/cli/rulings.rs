@@ -17,16 +17,24 @@ fn words(arguments: &[&str]) -> Run {
 }
 
 #[test]
-fn a_claim_holds_now_or_by_a_move() {
+fn a_repetition_is_claimed_now_or_by_a_move() {
     let there_and_back = "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1";
     let before = ruling(&["--moves", there_and_back]);
     assert_eq!(before["claims"], json!([{ "rule": "threefold-repetition", "move": "Ng8" }]));
     let now = ruling(&["--moves", &format!("{there_and_back} Ng8")]);
     assert_eq!([&now["occurrences"], &now["claims"][0]["move"]], [&json!([0, 4, 8]), &Value::Null]);
+}
+
+#[test]
+fn fifty_moves_are_claimed_only_by_a_move_that_keeps_the_count() {
     // Rh8 mates, and a pawn's move starts the count again.
     let fifty = ruling(&["k7/8/1K6/8/8/8/P7/7R w - - 99 80"]);
     let moves = Vec::from_iter(fifty["claims"].as_array().unwrap().iter().map(|claim| claim["move"].as_str().unwrap()));
     assert!(moves.contains(&"Rh7") && !moves.contains(&"Rh8#") && !moves.contains(&"a3"), "{moves:?}");
+}
+
+#[test]
+fn a_dead_position_leaves_nothing_to_claim() {
     assert_eq!(ruling(&[&format!("{WALL} 100 80")])["claims"], json!([]));
 }
 
@@ -42,20 +50,41 @@ fn a_flag_fall_has_its_reason() {
     words(&["7k/6Q1/8/8/8/8/8/K7 b"]).prints("If Black's flag falls: a draw, since Kxg7 is forced");
     words(&[WALL]).prints("dead position").prints("blocked for good");
     words(&["k7/8/1K6/8/8/8/8/7R w"]).prints("White wins, since this mate is possible: 1.Rh8#");
-    words(&["startpos", "--nodes", "5"]).prints("not known").complains("--nodes");
 }
 
 #[test]
-fn positions_and_games_keep_their_lines() {
+fn a_ruling_that_runs_out_of_nodes_says_so() {
+    words(&["startpos", "--nodes", "5"]).prints("not known").complains("--nodes");
+}
+
+/// Judges a remark, a dead position, a line that is no position, and a position that White can win.
+fn judged(threads: &str) -> Run {
     let lines = format!("# remark\n{WALL}\n8/8 w\n7k/8/8/8/8/8/8/KR6 w - - id \"x\";\n");
-    let judged = |threads| pipe(&["judge", "--format", "json", "-j", threads], &lines).exits(1).complains("bad-fen");
+    pipe(&["judge", "--format", "json", "-j", threads], lines).exits(1).complains("bad-fen")
+}
+
+const SECOND_GAME_MATES: &str = "1. e4 e5 *\n\n1. f3 e5 2. g4 Qh4# 0-1";
+
+#[test]
+fn each_line_of_positions_gets_its_own_ruling() {
     let can_mate = Vec::from_iter(judged("2").records().iter().map(|record| record["white"]["can_mate"].clone()));
     assert_eq!(can_mate, [json!(false), Value::Null, json!(true)]);
+}
+
+#[test]
+fn rulings_are_the_same_on_any_number_of_threads() {
     assert_eq!(judged("1").out, judged("2").out);
-    let games = "1. e4 e5 *\n\n1. f3 e5 2. g4 Qh4# 0-1";
-    let mated = pipe(&["judge", "--format", "json", "--games", "2"], games).json();
+}
+
+#[test]
+fn a_selected_game_is_judged_at_its_end() {
+    let mated = pipe(&["judge", "--format", "json", "--games", "2"], SECOND_GAME_MATES).json();
     assert_eq!([&mated["game"], &mated["black"]["line"]], [&json!(2), &json!([])]);
-    pipe(&["judge", "--games", "2", "--ply", "2w"], games).prints("2...Qh4#");
+}
+
+#[test]
+fn a_game_is_judged_at_the_ply_that_is_asked_for() {
+    pipe(&["judge", "--games", "2", "--ply", "2w"], SECOND_GAME_MATES).prints("2...Qh4#");
 }
 
 #[test]

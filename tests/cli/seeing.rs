@@ -1,16 +1,30 @@
 //! Pages, worksheets, repertoires and books.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::harness::{Folder, pipe, run, sample};
+use crate::harness::{Folder, Run, pipe, run, sample};
 
 const HOSTILE: &str = "[White \"<b id=x>\\\" onclick=\\\"\"]\n\n1. e4 {</script><i id=x> [#]} e5 $201 2. Nf3 *";
 
+fn hostile_page() -> Run {
+    pipe(&["convert", "--to", "html"], HOSTILE).exits(0)
+}
+
 #[test]
-fn a_page_keeps_text_as_text_and_has_its_diagrams() {
-    let page = pipe(&["convert", "--to", "html"], HOSTILE).exits(0).prints("&lt;b id=x&gt;&quot; onclick").out;
-    assert!(!page.contains("<i id=x>") && !page.contains("[#]"));
+fn a_page_keeps_text_as_text() {
+    let page = hostile_page().prints("&lt;b id=x&gt;&quot; onclick").out;
+    assert!(!page.contains("<i id=x>"));
+}
+
+#[test]
+fn a_page_turns_diagram_marks_into_diagrams() {
+    let page = hostile_page().out;
+    assert!(!page.contains("[#]"));
     assert_eq!(page.matches("class=\"diagram\"").count(), 3);
+}
+
+#[test]
+fn a_page_leaves_out_what_is_stripped_or_cut() {
     let stripped = pipe(&["convert", "--to", "html", "--strip", "comments,nags", "--max-plies", "2"], HOSTILE).out;
     assert!(stripped.matches("class=\"diagram\"").count() == 1 && !stripped.contains("Nf3"));
 }
@@ -32,25 +46,43 @@ fn a_worksheet_has_six_to_a_sheet_and_the_solutions_last() {
     let counts =
         ["class=\"sheet\"", "</b> White to move", "Mate in one", "Ra8"].map(|text| sheets.matches(text).count());
     assert_eq!((counts, solutions.matches("1. Ra8#").count()), ([2, 7, 7, 0], 7));
+}
 
+#[test]
+fn a_worksheet_names_an_illegal_solution() {
+    let folder = Folder::new();
     folder.write("bad.epd", "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Rb8#;");
     folder.run(&["board", "bad.epd", "-o", "bad.html"]).exits(1).complains("Rb8");
+}
+
+#[test]
+fn a_worksheet_takes_its_task_from_the_end_of_a_long_comment() {
+    let folder = Folder::new();
     folder.write(
         "long.pgn",
         format!("[FEN \"7k/8/8/8/8/8/8/R3K3 w - -\"] {{{}Find it.}} 1. Ra7 *", "A story. ".repeat(20)),
     );
     folder.run(&["board", "long.pgn", "-o", "long.html"]).exits(0);
     assert!(folder.read("long.html").contains("<p>Find it.</p>") && folder.read("long.html").contains("A story."));
+}
 
+#[test]
+fn a_worksheets_solution_starts_at_the_ply_that_is_asked_for() {
+    let folder = Folder::new();
     folder.run(&["board", &sample("annotated.pgn"), "--games", "4", "--ply", "5b", "-o", "b.html"]).exits(0);
     assert!(folder.read("b.html").contains("<p><b>6. c8=R!</b></p>") && !folder.read("b.html").contains("Rd6"));
 }
 
 #[test]
-fn pictures_tell_the_turn_and_credit_the_pieces() {
+fn a_picture_tells_whose_turn_it_is() {
     let folder = Folder::new();
     folder.run(&["board", "--moves", "e4", "-o", "a.svg"]).exits(0);
     assert!(folder.read("a.svg").contains(r##"cy="8" r="6.5" fill="#000""##));
+}
+
+#[test]
+fn a_picture_credits_the_artist_of_its_pieces() {
+    let folder = Folder::new();
     folder.run(&["board", "startpos", "-o", "a.png"]).exits(0);
     assert!(String::from_utf8_lossy(&std::fs::read(folder.path("a.png")).unwrap()).contains("Burnett"));
 }
@@ -60,31 +92,70 @@ fn view_needs_a_terminal() {
     run(&["view", &sample("games.pgn")]).exits(2).complains("terminal");
 }
 
+const TO_MERGE: &str = "[Event \"A\"] [White \"B\"] 1. e4 {Mine} e5 (1... c5 2. c3 {Alapin}) 1-0\n\n\
+                        [Event \"A\"] [White \"C\"] 1. e4 {Mine} c5 $1 2. c3 {Solid} 1-0\n\n\
+                        1. e4 Ke3 *\n\n[FEN \"4k3/8/8/8/8/8/8/4K2R w K - 0 1\"] 1. O-O *";
+
 #[test]
-fn merge_keeps_each_note_once_and_the_tags_that_agree() {
-    let games = "[Event \"A\"] [White \"B\"] 1. e4 {Mine} e5 (1... c5 2. c3 {Alapin}) 1-0\n\n\
-                 [Event \"A\"] [White \"C\"] 1. e4 {Mine} c5 $1 2. c3 {Solid} 1-0\n\n\
-                 1. e4 Ke3 *\n\n[FEN \"4k3/8/8/8/8/8/8/4K2R w K - 0 1\"] 1. O-O *";
-    let merged = pipe(&["merge"], games).exits(1).complains("game 3 is skipped").complains("3 games into 2 trees");
-    let merged = merged.prints("[Event \"A\"]").prints("[White \"?\"]").prints("1. O-O *");
-    merged.prints("\n1. e4 {Mine} 1... e5 (1... c5 $1 2. c3 {Alapin} {Solid}) *");
+fn merge_skips_an_invalid_game() {
+    pipe(&["merge"], TO_MERGE).exits(1).complains("game 3 is skipped");
+}
+
+#[test]
+fn merge_makes_a_tree_for_each_start() {
+    pipe(&["merge"], TO_MERGE).complains("3 games into 2 trees").prints("1. O-O *");
+}
+
+#[test]
+fn merge_keeps_the_tags_that_agree() {
+    pipe(&["merge"], TO_MERGE).prints("[Event \"A\"]").prints("[White \"?\"]");
+}
+
+#[test]
+fn merge_keeps_each_note_once() {
+    pipe(&["merge"], TO_MERGE).prints("\n1. e4 {Mine} 1... e5 (1... c5 $1 2. c3 {Alapin} {Solid}) *");
+}
+
+#[test]
+fn merge_puts_the_notes_of_later_games_on_their_own_moves() {
     let later = "1. d4 {Mine} *\n\n{[%evp 0,2,15,20,30]} 1. e4 c5 *\n\n1. d4 $1 *";
     pipe(&["merge"], later).prints("\n1. d4 $1 {Mine} (1. e4 {[%eval 0.20]} 1... c5 {[%eval 0.30]}) *");
+}
+
+#[test]
+fn merge_cuts_every_line_at_the_limit_of_plies() {
     pipe(&["merge", "--max-plies", "2"], "1. e4 e5 (1... c5 2. c3) 2. Nf3 1-0").prints("1. e4 e5 (1... c5) *");
-    Folder::new().write("a.pgn", games).run(&["merge", "a.pgn", "-o", "a.pgn"]).exits(2);
+}
+
+#[test]
+fn merge_does_not_replace_its_input() {
+    Folder::new().write("a.pgn", TO_MERGE).run(&["merge", "a.pgn", "-o", "a.pgn"]).exits(2);
 }
 
 const RATED: &str = "[White \"A\"] [WhiteElo \"2000\"] [BlackElo \"1000\"] [Date \"1999.??.??\"] 1. e4 c5 1-0\n\n\
                      [WhiteElo \"2101\"] [Date \"1990.01.01\"] 1. e4 c5 1/2-1/2\n\n1. e4 e5 0-1\n\n";
 
+fn explored_two_plies_deep() -> Value {
+    pipe(&["explore", "--depth", "2", "--format", "json"], RATED).json()
+}
+
 #[test]
-fn explore_names_openings_and_few_games() {
-    let report = pipe(&["explore", "--depth", "2", "--format", "json"], RATED).json();
-    let facts = |node: &serde_json::Value| json!([node["opening"], node["mean_rating"], node["last_year"]]);
+fn explore_gives_each_move_its_opening_rating_and_year() {
+    let report = explored_two_plies_deep();
+    let facts = |node: &Value| json!([node["opening"], node["mean_rating"], node["last_year"]]);
     assert_eq!(facts(&report["moves"][0]), json!(["King's Pawn Game", 2051, 1999]));
     assert_eq!(facts(&report["moves"][0]["moves"][0]), json!(["Sicilian Defense", 1000, 1999]));
+}
+
+#[test]
+fn explore_names_the_games_only_if_they_are_few() {
+    let report = explored_two_plies_deep();
     assert_eq!(report["named_games"][2]["game"], 3);
     assert_eq!(pipe(&["explore", "--format", "json"], RATED.repeat(2)).json()["named_games"], json!([]));
+}
+
+#[test]
+fn explore_draws_a_page_for_a_player() {
     pipe(&["explore", "--player", "A", "--format", "html"], RATED)
         .prints("1 game of A as White reaches")
         .prints("Burnett");
@@ -96,14 +167,30 @@ fn a_book_weighs_the_movers_results() {
     let entries = Vec::from_iter(book.chunks(16).map(|entry| (&entry[..8], entry[11])));
     let start = 0x463b_9618_1691_fc9c_u64.to_be_bytes();
     assert_eq!((entries[0], entries[1].1, entries[2].1, entries.len()), ((&start[..], 3), 2, 1, 3));
-    pipe(&["explore", "--format", "polyglot", "--min-games", "9"], RATED).exits(2).complains("no move");
 }
 
 #[test]
-fn the_dialogue_takes_names_and_plain_words() {
-    let folder = Folder::new();
+fn a_book_without_moves_is_refused() {
+    pipe(&["explore", "--format", "polyglot", "--min-games", "9"], RATED).exits(2).complains("no move");
+}
+
+/// Plays a short game between A and B, and saves it as a.pgn.
+fn play_in_plain_words(folder: &Folder) -> Run {
     let typed = "e2 e4\ne5\nNf3\nNf6\ncastle\nBc4\nBc5\nhint\nflip\ncastle\n";
-    let played = folder.pipe(&["play", "--white", "A", "--black", "B", "-o", "a.pgn"], typed).exits(0);
+    folder.pipe(&["play", "--white", "A", "--black", "B", "-o", "a.pgn"], typed).exits(0)
+}
+
+#[test]
+fn play_understands_plain_words() {
+    let folder = Folder::new();
+    let played = play_in_plain_words(&folder);
     played.prints("White cannot castle now").prints("White can play Ba6").prints("h g f e d c b a");
-    assert!(folder.read("a.pgn").contains("[Black \"B\"]") && folder.read("a.pgn").contains("4. O-O *"));
+    assert!(folder.read("a.pgn").contains("4. O-O *"));
+}
+
+#[test]
+fn play_saves_the_players_names() {
+    let folder = Folder::new();
+    play_in_plain_words(&folder);
+    assert!(folder.read("a.pgn").contains("[Black \"B\"]"));
 }

@@ -48,23 +48,47 @@ fn a_bad_condition_is_shown_before_any_file_is_read() {
                 .contains("absent")
         );
     }
+}
+
+#[test]
+fn a_misspelt_tag_gets_a_suggestion() {
     run(&["filter", "--where", "WhiteEl > 1", &sample("games.pgn")])
         .exits(0)
         .complains("did you mean WhiteElo?")
         .complains("No game was selected");
+}
+
+#[test]
+fn a_part_of_a_players_name_is_told_the_whole() {
     run(&["stats", "--player", "fischer", &sample("games.pgn")]).complains("Fischer, Robert James");
+}
+
+#[test]
+fn grouping_by_colour_needs_a_player() {
     run(&["stats", "--by", "color", &sample("games.pgn")]).exits(2).complains("--player");
 }
 
 #[test]
-fn the_board_selects_too() {
+fn games_are_selected_by_their_first_moves() {
     assert_eq!(selected("games.pgn", &["--starts", "1. e4 e5"]), [1, 2, 3]);
     assert_eq!(
         pipe(&["filter", "--count", "--lang", "de", "--starts", "Sf3"], "1. Sf3 d5 *\n1. d4 d5 2. Sf3 *\n").out,
         "1\n"
     );
+}
+
+#[test]
+fn first_moves_that_are_illegal_are_refused() {
     run(&["filter", "--starts", "e5"]).exits(2).complains("illegal-move");
+}
+
+#[test]
+fn games_are_selected_by_material() {
     assert_eq!(selected("annotated.pgn", &["--material", "KRvKRP*"]), [4]);
+}
+
+#[test]
+fn a_position_is_sought_in_variations_only_on_request() {
     let sicilian = "rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w";
     let count = |more: &[&str]| {
         run(&[&["filter", "--count", "--position", sicilian, &sample("annotated.pgn")], more].concat()).out
@@ -102,15 +126,14 @@ fn numbers_and_limits_hold_across_chunks() {
 }
 
 #[test]
-fn shards_hold_every_game_once_and_share_a_sample() {
-    let (folder, games) = (Folder::new(), numbered_games(12_000));
+fn shards_divide_the_games_or_a_sample_of_them_exactly() {
+    let folder = Folder::new();
+    let games = numbered_games(12_000);
     folder
         .write("plain", &games)
         .write("framed", pzstd(&games, 70_001))
         .write("stream", zstd::bulk::compress(games.as_bytes(), 1).unwrap());
     let sample = rounds(&folder, &["plain", "--sample", "0.1", "-j", "1"]);
-    assert!((1100..1300).contains(&sample.len()));
-    assert_ne!(sample, rounds(&folder, &["plain", "--sample", "0.1", "--seed", "2"]));
     for file in ["plain", "framed", "stream"] {
         let joined = |options: &[&str]| {
             let mut all = ["1/3", "2/3", "3/3"]
@@ -124,15 +147,25 @@ fn shards_hold_every_game_once_and_share_a_sample() {
     }
 }
 
+#[test]
+fn a_sample_is_a_share_of_the_games_that_its_seed_picks() {
+    let folder = Folder::new();
+    folder.write("plain", numbered_games(12_000));
+    let sample = rounds(&folder, &["plain", "--sample", "0.1", "-j", "1"]);
+    assert!((1100..1300).contains(&sample.len()));
+    assert_ne!(sample, rounds(&folder, &["plain", "--sample", "0.1", "--seed", "2"]));
+}
+
 /// The kernel counts what a process reads, and adds a finished child's count to its parent's.
 #[cfg(target_os = "linux")]
 #[test]
 fn a_shard_reads_only_its_own_part() {
-    // Text that does not compress, so that the packed file is far larger than a read buffer.
+    // This text does not compress, so the packed file is far larger than a read buffer.
     let game = |number: u128| {
         format!("[Site \"{:x}\"]\n\n1. e4 {{x}} *\n\n", number.wrapping_mul(u128::MAX / 0x9e37_79b9).wrapping_pow(3))
     };
-    let (folder, games) = (Folder::new(), (0..400_000).map(game).collect::<String>());
+    let folder = Folder::new();
+    let games = (0..400_000).map(game).collect::<String>();
     for (file, bytes) in [("plain", games.clone().into_bytes()), ("framed", pzstd(&games, 200_000))] {
         folder.write(file, &bytes);
         let bytes_read = |shard: &str| {
@@ -176,6 +209,14 @@ fn fields_are_read_however_a_site_words_them() {
     ] {
         assert_eq!(field(name, tags), value, "{tags}");
     }
+}
+
+#[test]
+fn games_are_selected_by_variant() {
     assert_eq!(selected("annotated.pgn", &["--where", "variant = chess960"]), [3]);
+}
+
+#[test]
+fn filter_copies_faulty_games_unchanged() {
     assert_eq!(pipe(&["filter"], sample_text("faults.pgn")).out, sample_text("faults.pgn"));
 }

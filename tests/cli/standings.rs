@@ -34,11 +34,15 @@ fn a_swiss_has_the_figures_of_fides_own_program() {
             assert_eq!(player[key].as_f64(), figure.parse().ok(), "{key} of {}", row[0]);
         }
     }
+}
+
+#[test]
+fn the_crosstable_of_a_swiss_goes_by_rounds() {
     run(&["standings", "--crosstable", &sample("swiss.pgn")]).prints("R7").prints("w+").prints("then Buchholz Cut 1");
 }
 
 #[test]
-fn a_bye_scores_and_is_nobody() {
+fn a_bye_scores_without_being_an_opponent() {
     for bye in ["BYE", "Spielfrei", "(exempt)", "-", "свободен"] {
         let players = &report(
             &["--system", "round-robin"],
@@ -50,6 +54,10 @@ fn a_bye_scores_and_is_nobody() {
             "{bye}"
         );
     }
+}
+
+#[test]
+fn a_player_who_is_named_like_a_bye_but_plays_is_ranked() {
     assert_eq!(column(&report(&[], &["1 A Libre 1-0 e4"])["players"], "name"), json!(["A", "Libre"]));
 }
 
@@ -72,6 +80,10 @@ fn teams_are_ranked_by_matches() {
     let teams = &report(&["--teams"], &rows)["teams"];
     let columns = ["name", "matches", "match_points", "points"].map(|key| column(teams, key));
     assert_eq!(json!(columns), json!([["A", "B", "C"], [2, 1, 1], [3, 1, 0], [2.5, 1, 0.5]]));
+}
+
+#[test]
+fn team_standings_name_the_tag_that_they_need() {
     pipe(&["standings", "--teams"], "[White \"A\"] [Black \"B\"] 1. e4 1-0").complains("WhiteTeam");
 }
 
@@ -84,14 +96,26 @@ fn doubtful_games_are_named() {
     let told = told.complains("A is paired twice in round 1").complains("C - D in round 1 is given twice");
     let told = told.complains("A - C in round 2 is unfinished").complains("H - I in round 1: the Result tag says 1-0");
     assert!(!told.err.contains("C is paired"), "{}", told.err);
-    assert_eq!(pipe(&["standings"], games(&["1 A B 1-0 e4", "1 B A 1-0 e4"])).err, "");
 }
 
 #[test]
-fn pairs_need_evidence() {
-    let found =
-        report(&["--player", "B"], &["1 A B 1-0 e4", "2 B A 0-1 d4", "3 A B 1-0 c4", "1 B A 0-1 e4", "2 A B 1-0 g3"]);
+fn two_games_with_colours_reversed_in_one_round_are_not_doubtful() {
+    assert_eq!(pipe(&["standings"], games(&["1 A B 1-0 e4", "1 B A 1-0 e4"])).err, "");
+}
+
+fn match_report_for_b() -> Value {
+    report(&["--player", "B"], &["1 A B 1-0 e4", "2 B A 0-1 d4", "3 A B 1-0 c4", "1 B A 0-1 e4", "2 A B 1-0 g3"])
+}
+
+#[test]
+fn games_of_a_match_are_paired_only_on_evidence() {
+    let found = match_report_for_b();
     assert_eq!(json!([found["match"]["pentanomial"], found["match"]["unpaired"]]), json!([[0, 0, 0, 0, 1], 3]));
+}
+
+#[test]
+fn a_match_is_reported_from_the_named_players_side() {
+    let found = match_report_for_b();
     assert_eq!(found["match"]["player"]["pentanomial"], json!([1, 0, 0, 0, 0]));
     pipe(&["standings", "--player", "B"], games(&["1 A B 1-0 e4", "1 B A 1/2-1/2 e4"])).prints("for B: -190.8");
 }
@@ -106,9 +130,14 @@ fn slips_that_change_the_tie_breaks_are_named() {
     told(&["2 A C 1-0 ", "2 B D 1-0 "]).complains("2 wins without any");
 }
 
+const UNFINISHED_MATCH: &[&str] = &["1.1 A1 B1 1-0 e4", "1.2 B2 A2 1-0 e4", "1.3 A3 B3 * e4", "2.1 A3 C1 1-0 e4"];
+
 #[test]
-fn what_is_unfinished_is_provisional() {
-    let rows = ["1.1 A1 B1 1-0 e4", "1.2 B2 A2 1-0 e4", "1.3 A3 B3 * e4", "2.1 A3 C1 1-0 e4"];
-    assert_eq!(column(&report(&["--teams"], &rows)["teams"], "match_points"), json!([2, 0, 0]));
-    pipe(&["standings", "--crosstable"], games(&rows)).prints("  * ").prints("lacks 1 unfinished game");
+fn an_unfinished_match_gives_no_match_points() {
+    assert_eq!(column(&report(&["--teams"], UNFINISHED_MATCH)["teams"], "match_points"), json!([2, 0, 0]));
+}
+
+#[test]
+fn a_crosstable_marks_an_unfinished_game() {
+    pipe(&["standings", "--crosstable"], games(UNFINISHED_MATCH)).prints("  * ").prints("lacks 1 unfinished game");
 }

@@ -5,8 +5,12 @@ use serde_json::json;
 use crate::harness::{codes, pipe, run, sample, sample_text, validated};
 
 #[test]
-fn the_samples_are_valid_even_when_strict() {
+fn the_sample_games_are_valid_even_when_strict() {
     run(&["validate", "--strict", &sample("games.pgn")]).exits(0).prints("7 games, 285 plies: 7 valid");
+}
+
+#[test]
+fn the_annotated_sample_is_valid_with_its_repetition_named() {
     run(&["validate", &sample("annotated.pgn")]).exits(0).prints("threefold-repetition");
 }
 
@@ -16,6 +20,10 @@ fn a_finding_gives_its_place_and_position() {
     let finding = &found.of_type("finding")[0];
     assert_eq!(json!([finding["line"], finding["column"], finding["offset"], finding["ply"]]), json!([2, 8, 36, 3]));
     assert_eq!(finding["fen"], found.of_type("game")[0]["fen"]);
+}
+
+#[test]
+fn the_short_format_gives_a_finding_on_one_line() {
     assert_eq!(
         pipe(&["validate", "--format", "short"], "1. e5 *").out,
         "<stdin>:1:4: error[illegal-move]: 1. e5 is illegal: White's pawn on e2 cannot reach e5; a pawn advances two squares at most\n"
@@ -96,19 +104,40 @@ fn one_fault_gives_one_finding() {
     }
 }
 
+fn eight_illegal_moves_in_long_lines() -> String {
+    format!("1. e4 {{{}}} e4 {{{}}} *\n", "a".repeat(3000), "b".repeat(3000)).repeat(8)
+}
+
 #[test]
-fn text_shows_the_first_few_of_a_code_and_trims_long_lines() {
-    let text = format!("1. e4 {{{}}} e4 {{{}}} *\n", "a".repeat(3000), "b".repeat(3000)).repeat(8);
-    let shown = pipe(&["validate"], &text).prints("<stdin>:1:3010").prints("Not shown: 3 findings");
-    assert!(shown.out.lines().all(|line| line.len() < 120));
+fn text_shows_only_the_first_few_of_a_code_unless_all_are_asked_for() {
+    let text = eight_illegal_moves_in_long_lines();
+    pipe(&["validate"], &text).prints("Not shown: 3 findings");
     assert_eq!(pipe(&["validate", "--all"], &text).out.matches("error[illegal-move]").count(), 8);
 }
 
 #[test]
-fn strict_and_allow_decide_the_status() {
+fn text_trims_a_long_line_around_its_finding() {
+    let shown = pipe(&["validate"], eight_illegal_moves_in_long_lines()).prints("<stdin>:1:3010");
+    assert!(shown.out.lines().all(|line| line.len() < 120));
+}
+
+#[test]
+fn a_warning_does_not_fail_validation() {
     pipe(&["validate"], "1. e4+ *").exits(0);
+}
+
+#[test]
+fn a_missing_tag_fails_strict_validation() {
     pipe(&["validate", "--strict"], "1. e4 *").exits(1).prints("missing-tag");
+}
+
+#[test]
+fn an_allowed_error_does_not_fail_validation() {
     pipe(&["validate", "--allow", "wrong-result"], "1. f3 e5 2. g4 Qh4# 1-0").exits(0);
+}
+
+#[test]
+fn a_misspelt_code_gets_a_suggestion() {
     run(&["validate", "--allow", "ilegal-move"]).exits(2).complains("did you mean illegal-move?");
 }
 
@@ -139,6 +168,14 @@ fn perft_matches_the_table() {
             assert_eq!(run(&["perft", depth, fen]).out.trim(), paths, "{fen} at depth {depth}");
         }
     }
+}
+
+#[test]
+fn perft_divides_its_count_by_first_move() {
     run(&["perft", "2", "--divide"]).prints("g1f3: 20\n").prints("\n400\n");
+}
+
+#[test]
+fn perft_refuses_a_bad_fen() {
     run(&["perft", "1", "8/8/8 w"]).exits(1).complains("8 ranks");
 }

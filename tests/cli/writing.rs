@@ -14,28 +14,67 @@ fn command(folder: &Folder, arguments: &[&str]) -> Command {
     command
 }
 
+/// The folder holds a.pgn, a link to standard output, a chain of links to the absent new.pgn, and a link to itself.
 #[cfg(target_os = "linux")]
-#[test]
-fn a_link_is_written_through_and_never_replaced() {
+fn folder_with_links() -> Folder {
     let folder = Folder::new();
-    folder.write("a.pgn", GAME).write("log", "kept\n");
+    folder.write("a.pgn", GAME);
     for (link, target) in
         [("out", "/proc/self/fd/1"), ("chain.pgn", "link.pgn"), ("link.pgn", "new.pgn"), ("loop", "loop")]
     {
         std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
     }
+    folder
+}
+
+#[cfg(target_os = "linux")]
+#[track_caller]
+fn assert_links_remain(folder: &Folder) {
+    assert!(["out", "chain.pgn", "link.pgn", "loop"].iter().all(|link| folder.path(link).is_symlink()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_link_to_standard_output_is_written_through_unless_it_leads_to_the_input() {
+    let folder = folder_with_links();
+    folder.write("log", "kept\n");
     let appending_to = |name| File::options().append(true).open(folder.path(name)).unwrap();
     let copy_through_link =
         |name| command(&folder, &["filter", "a.pgn", "-o", "out"]).stdout(appending_to(name)).status().unwrap().code();
     assert_eq!([copy_through_link("log"), copy_through_link("a.pgn")], [Some(0), Some(2)]);
     assert_eq!([folder.read("log"), folder.read("a.pgn")], [format!("kept\n{GAME}"), GAME.to_owned()]);
+    assert_links_remain(&folder);
+}
 
+#[cfg(target_os = "linux")]
+#[test]
+fn two_outputs_may_not_meet_through_a_link() {
+    let folder = folder_with_links();
     folder.run(&["filter", "a.pgn", "-o", "chain.pgn", "--rest", "new.pgn"]).exits(2).complains("a file of its own");
-    folder.run(&["filter", "a.pgn", "-o", "absent/"]).exits(2).complains("folder");
+    assert_links_remain(&folder);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_chain_of_links_is_written_through() {
+    let folder = folder_with_links();
     folder.run(&["filter", "a.pgn", "-o", "chain.pgn"]).exits(0);
     assert_eq!(folder.read("new.pgn"), GAME);
+    assert_links_remain(&folder);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_circle_of_links_is_refused() {
+    let folder = folder_with_links();
     folder.run(&["filter", "a.pgn", "-o", "loop"]).exits(2).complains("circle");
-    assert!(["out", "chain.pgn", "link.pgn", "loop"].iter().all(|link| folder.path(link).is_symlink()));
+    assert_links_remain(&folder);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_is_refused_as_the_name_of_one_output() {
+    Folder::new().write("a.pgn", GAME).run(&["filter", "a.pgn", "-o", "absent/"]).exits(2).complains("folder");
 }
 
 #[test]
@@ -55,7 +94,8 @@ fn an_input_that_changes_while_it_is_read_stays() {
 
 #[test]
 fn an_archive_is_not_rewritten_in_place() {
-    let (folder, mut tar) = (Folder::new(), vec![0; 512]);
+    let folder = Folder::new();
+    let mut tar = vec![0; 512];
     tar[257..262].copy_from_slice(b"ustar");
     tar.extend(GAME.bytes());
     let packed = zstd::bulk::compress(&tar, 1).unwrap();
@@ -78,7 +118,8 @@ fn an_output_that_a_folders_search_would_read_is_not_replaced() {
 
 #[test]
 fn side_outputs_are_complete_though_the_pipe_closes() {
-    let (folder, last) = (Folder::new(), "[Event \"B\"]\n\n1. e5 *\n\n");
+    let folder = Folder::new();
+    let last = "[Event \"B\"]\n\n1. e5 *\n\n";
     let many = String::from_iter((0..30_000).map(|round| format!("[Round \"{round}\"]\n\n1. e4 *\n\n")));
     folder.write("a.pgn", many + last + last);
     for (arguments, copies) in [
@@ -116,18 +157,26 @@ fn escaped_lines_survive_the_export_format_where_they_stand() {
     assert_eq!(pipe(&["convert", "--to", "pgn"], &once).out, once);
 }
 
-#[test]
-fn play_keeps_the_text_around_its_game_and_resumes_in_any_language() {
+/// The file of a game between a title and notes, after the game was twice resumed in French.
+fn resumed_in_french() -> String {
     let folder = Folder::new();
     folder.write("a.pgn", format!("My title\n\n{GAME}My notes\n"));
     for typed in ["e5\nCf3\n", "Cc6\nTg1\n"] {
         folder.pipe(&["play", "--lang", "fr", "a.pgn", "-o", "a.pgn"], typed).exits(0);
     }
-    let saved = folder.read("a.pgn");
-    assert!(
-        saved.starts_with("My title\n\n[Event") && saved.ends_with("1. e4 e5 2. Nf3 Nc6 3. Rg1 *\n\nMy notes\n"),
-        "{saved}"
-    );
+    folder.read("a.pgn")
+}
+
+#[test]
+fn play_keeps_the_text_around_its_game() {
+    let saved = resumed_in_french();
+    assert!(saved.starts_with("My title\n\n[Event") && saved.ends_with(" *\n\nMy notes\n"), "{saved}");
+}
+
+#[test]
+fn play_resumes_in_any_language() {
+    let saved = resumed_in_french();
+    assert!(saved.contains("1. e4 e5 2. Nf3 Nc6 3. Rg1 *\n\n"), "{saved}");
 }
 
 #[test]
@@ -146,16 +195,23 @@ fn dedupe_reads_a_master_in_its_folder_first() {
     assert_eq!(folder.read("set/master.pgn"), format!("{GAME}{other}"));
 }
 
+const WRONG_CHECK_MARK: &str = "1. e4 e5 2. Nf3+ Nc6 *\n";
+
 #[test]
 fn rewriting_moves_names_the_traces_that_it_erases() {
     let folder = Folder::new();
-    let game = "1. e4 e5 2. Nf3+ Nc6 *\n";
-    folder.write("a.pgn", game);
+    folder.write("a.pgn", WRONG_CHECK_MARK);
     folder.run(&["convert", "--to", "pgn", "a.pgn"]).exits(0).complains("game 1 may have a wrong or missing move");
+}
+
+#[test]
+fn the_trace_of_a_wrong_move_is_not_erased_in_place() {
+    let folder = Folder::new();
+    folder.write("a.pgn", WRONG_CHECK_MARK);
     for command in ["convert", "review", "play"] {
         folder.run(&[command, "a.pgn", "-o", "a.pgn"]).exits(2).complains("trace");
     }
-    assert_eq!(folder.read("a.pgn"), game);
+    assert_eq!(folder.read("a.pgn"), WRONG_CHECK_MARK);
 }
 
 #[test]
@@ -165,6 +221,12 @@ fn a_job_that_fails_replaces_no_file() {
     folder.run(&["filter", "a.pgn", "absent.pgn", "-o", "old.pgn", "--rest", "rest.pgn"]).exits(2);
     folder.run(&["board", "a.pgn", "absent.pgn", "-o", "pictures/"]).exits(2);
     assert_eq!(["old.pgn", "rest.pgn", "pictures/a-0001.svg"].map(|name| folder.read(name)), ["old"; 3]);
+}
+
+#[test]
+fn a_job_that_succeeds_replaces_an_old_picture() {
+    let folder = Folder::new();
+    folder.write("a.pgn", GAME).write("pictures/a-0001.svg", "old");
     folder.run(&["board", "a.pgn", "-o", "pictures/"]).exits(0);
     assert!(folder.read("pictures/a-0001.svg").starts_with("<svg"));
 }
@@ -190,7 +252,7 @@ fn a_file_that_an_option_reads_is_not_replaced() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_file_that_is_replaced_keeps_its_access_list() {
-    // Reading and writing for the owner and for user 61002, and nothing for the group.
+    // The list lets the owner and user 61002 read and write, and gives the group no rights.
     let entries: [(u16, u16, i32); 5] = [(1, 6, -1), (2, 6, 61_002), (4, 0, -1), (16, 6, -1), (32, 0, -1)];
     let entry = |(kind, rights, user): (u16, u16, i32)| {
         [&kind.to_le_bytes()[..], &rights.to_le_bytes(), &user.to_le_bytes()].concat()
