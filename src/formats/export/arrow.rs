@@ -1,4 +1,4 @@
-//! Columns as Arrow's arrays, with the types that they have in Parquet.
+//! Converting columns to Arrow arrays, with the same types as they have in Parquet.
 
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ fn element(kind: FieldType) -> Arc<ArrowField> {
     Arc::new(ArrowField::new("element", data_type(Shape::One(kind)), true))
 }
 
-/// Numbers and text are handed over, not copied.
+/// The buffers of numbers and text are moved into the batch, not copied.
 pub(crate) fn record_batch(schema: &SchemaRef, columns: Vec<Column>) -> Result<RecordBatch, ArrowError> {
     RecordBatch::try_new(schema.clone(), columns.into_iter().map(array).collect::<Result<_, _>>()?)
 }

@@ -12,11 +12,11 @@ struct Entry {
     weight: u64,
 }
 
-/// In the order of its keys, and for each key from the heaviest move down.
+/// The entries are sorted by key, and those of one key by falling weight.
 #[derive(Debug)]
 pub(crate) struct Book(Vec<Entry>);
 
-/// Of a move that comes twice, the first weight counts.
+/// If a move is given twice for one position, its first weight counts.
 impl FromIterator<(Position, Move, u64)> for Book {
     fn from_iter<I: IntoIterator<Item = (Position, Move, u64)>>(moves: I) -> Self {
         let moves = moves.into_iter().filter(|(_, played, _)| !played.is_null());
@@ -29,7 +29,7 @@ impl FromIterator<(Position, Move, u64)> for Book {
     }
 }
 
-/// Castling is the king taking its rook, as it is in a [`Move`].
+/// Encodes a move for Polyglot, which writes castling as the king taking its own rook, just as [`Move`] does.
 fn code(played: Move) -> u16 {
     let promotion = played.promotion().map_or(0, |role| role as u16);
     promotion << 12 | (played.from.index() as u16) << 6 | played.to.index() as u16
@@ -40,7 +40,8 @@ impl Book {
         self.0.is_empty()
     }
 
-    /// Where a position's weights do not fit 16 bits, they are scaled together. None is less than 1.
+    /// If the weights of a position's moves do not fit in 16 bits, they are all scaled by one factor. No weight is
+    /// written as less than 1.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         for moves in self.0.chunk_by(|one, next| one.key == next.key) {
             let heaviest = moves[0].weight.max(u16::MAX.into());

@@ -1,4 +1,4 @@
-//! Filling columns from games and positions. What is spelt out goes straight into its buffer.
+//! Filling columns from games and positions. Text such as SAN and FEN is written straight into the column's buffer.
 
 use serde::Serialize;
 
@@ -37,7 +37,8 @@ impl Column {
                 self.end_list(true);
             }
             UciList => {
-                let (moves, is_chess960) = (game.history.moves(), game.history.start().is_chess960());
+                let moves = game.history.moves();
+                let is_chess960 = game.history.start().is_chess960();
                 self.extend_texts(|texts| {
                     moves.for_each(|played| texts.push(|out| write_uci(out, played, is_chess960)))
                 });
@@ -58,9 +59,10 @@ impl Column {
         }
     }
 
-    /// A cell for each of some moments of a line, of which there is at least one.
+    /// Adds a cell for each of the chosen positions of a line. `moments` holds their indices, and must not be empty.
     pub(super) fn push_positions(&mut self, field: &Field, line: &Line<'_>, moments: &[usize]) {
-        let (facts, positions) = (line.facts, line.real_positions());
+        let facts = line.facts;
+        let positions = line.real_positions();
         let with_moves = || moments.iter().map(|&index| (index, line.played(index)));
         match field {
             _ if field.scope() == Scope::Game => {
@@ -88,8 +90,9 @@ impl Column {
             Field::Computed(Computed::Fen) => self.extend_texts(|texts| write_fens(texts, positions, moments)),
             Field::Computed(Computed::San) => with_moves().for_each(|(index, played)| match played {
                 Some(played) => self.push_text(|out| {
-                    let (before, after, is_last) =
-                        (&positions[index], &positions[index + 1], index + 2 == positions.len());
+                    let before = &positions[index];
+                    let after = &positions[index + 1];
+                    let is_last = index + 2 == positions.len();
                     Transition { before, played, after, is_last }.write_san(out, &Language::ENGLISH)
                 }),
                 None => self.push_missing(),
@@ -129,7 +132,7 @@ impl Column {
         }
     }
 
-    /// An item for each move, unless none has one.
+    /// Adds a list with an item for each move of the main line. If no move has a value, the whole cell is missing.
     fn push_series(&mut self, facts: &GameFacts<'_>, pick: impl Fn(Measures) -> Value<'static>) {
         let items = || facts.annotations().main_measures()[1..].iter().map(|&measures| pick(measures));
         let has_any = items().any(|item| item != Value::Missing);

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use crate::query::{FieldType, Shape, Value};
 
+/// Many strings, stored end to end in one buffer.
 #[derive(Debug, Clone)]
 pub(super) struct Texts {
-    /// UTF-8.
+    /// The strings, in UTF-8.
     pub bytes: Vec<u8>,
-    /// Where each starts, and where the last ends.
+    /// The offset at which each string starts, followed by the end of the last.
     pub offsets: Vec<usize>,
 }
 
@@ -25,7 +26,7 @@ impl Texts {
     }
 }
 
-/// A missing one has a place too.
+/// The values of a column. A missing value has a placeholder here, so that the indices stay in step.
 #[derive(Debug, Clone)]
 pub(super) enum Items {
     Bools(Vec<bool>),
@@ -35,9 +36,10 @@ pub(super) enum Items {
     Texts(Texts),
 }
 
+/// How the items of a column are grouped into lists, one for each row.
 #[derive(Debug, Clone)]
 pub(super) struct Lists {
-    /// Into the items: where each list starts, and where the last ends.
+    /// The index of each list's first item, followed by the end of the last list.
     pub offsets: Vec<usize>,
     pub is_present: Vec<bool>,
 }
@@ -47,7 +49,7 @@ pub(super) struct Lists {
 pub(crate) struct Column {
     pub(super) shape: Shape,
     pub(super) items: Items,
-    /// For each item.
+    /// Whether each item has a value.
     pub(super) is_present: Vec<bool>,
     pub(super) lists: Option<Lists>,
 }
@@ -82,7 +84,7 @@ impl Column {
         9 * self.is_present.len() + if let Items::Texts(texts) = &self.items { texts.bytes.len() } else { 0 }
     }
 
-    /// It keeps its memory.
+    /// Removes all the cells, but keeps the allocated memory.
     pub(super) fn clear(&mut self) {
         self.is_present.clear();
         match &mut self.items {
@@ -101,7 +103,7 @@ impl Column {
         }
     }
 
-    /// Adds a cell. `as_utf8` appends text from the input.
+    /// Adds a cell. `as_utf8` must append a text of the input to the buffer, converted to UTF-8.
     #[inline]
     pub(super) fn push(&mut self, value: &Value<'_>, as_utf8: impl Fn(&mut Vec<u8>, &[u8]) + Copy) {
         if self.lists.is_none() {
@@ -130,7 +132,7 @@ impl Column {
         }
     }
 
-    /// Adds an item that is no text.
+    /// Adds an item that is not text.
     #[inline(always)]
     pub(super) fn push_number(&mut self, value: Value<'_>) {
         self.push_item(&value, |_, _| {});
@@ -171,7 +173,7 @@ impl Column {
         self.push(&Value::Missing, |_, _| {});
     }
 
-    /// Makes a cell of the items since the last.
+    /// Ends a list cell, which holds the items that were added since the previous cell.
     pub(super) fn end_list(&mut self, is_present: bool) {
         if let Some(lists) = &mut self.lists {
             lists.offsets.push(self.is_present.len());
@@ -179,7 +181,7 @@ impl Column {
         }
     }
 
-    /// Adds the last cell so many times more.
+    /// Appends `times` copies of the last cell.
     pub(super) fn repeat_last(&mut self, times: usize) {
         fn repeat<T: Copy>(items: &mut Vec<T>, times: usize) {
             items.resize(items.len() + times, items[items.len() - 1]);
@@ -196,7 +198,8 @@ impl Column {
             Items::Unsigned(items) => repeat(items, times),
             Items::Decimals(items) => repeat(items, times),
             Items::Texts(Texts { bytes, offsets }) => {
-                let (start, end) = (offsets[offsets.len() - 2], bytes.len());
+                let start = offsets[offsets.len() - 2];
+                let end = bytes.len();
                 offsets.extend((1..=times).map(|copies| end + copies * (end - start)));
                 // Each copy doubles what there is to copy from.
                 while let lacking @ 1.. = offsets[offsets.len() - 1] - bytes.len() {

@@ -13,7 +13,7 @@ pub(crate) struct DerivedGame {
 }
 
 impl DerivedGame {
-    /// The game with these items, which must be legal from its start.
+    /// Builds a game from these items, whose moves must be legal from the start of `game`.
     fn of(game: &GameView<'_>, items: impl IntoIterator<Item = Item>) -> Self {
         let mut line = Self::default();
         let mut position: Position = *game.history.start();
@@ -30,7 +30,7 @@ impl DerivedGame {
         line
     }
 
-    /// The game up to a ply, in its variations too.
+    /// The game cut off after `plies` plies. Its variations are cut off at the same ply.
     pub fn first_plies(game: &GameView<'_>, plies: usize) -> Self {
         if game.movetext.items().is_empty() {
             return Self::of(game, game.history.moves().take(plies).map(Item::Move));
@@ -48,12 +48,14 @@ impl DerivedGame {
         Self::of(game, kept.map(|visit| visit.item))
     }
 
-    /// The main line, then each variation from the start of the game, in the order in which they close.
+    /// Calls `take` with the main line, and then with each variation as a whole game from the starting position. The
+    /// variations come in the order of their closing brackets.
     pub fn each(game: &GameView<'_>, mut take: impl FnMut(&Self)) {
         take(&Self::of(game, game.movetext.main_line()));
         let is_move = |item: &Item| matches!(item, Item::Move(_));
-        // For each open variation: where it leaves the path, and what it has set aside from there.
-        let (mut path, mut outer): (Vec<Item>, Vec<(usize, Vec<Item>)>) = Default::default();
+        let mut path: Vec<Item> = Vec::new();
+        // For each open variation: the index at which it branches from `path`, and the items that it displaced.
+        let mut outer: Vec<(usize, Vec<Item>)> = Vec::new();
         for &item in game.movetext.items() {
             match item {
                 Item::Open { replaces_move } => {
@@ -72,7 +74,7 @@ impl DerivedGame {
         }
     }
 
-    /// `game`, with this in place of its moves.
+    /// A view of `game` in which these moves and annotations replace its own.
     pub fn view<'a>(&'a self, game: &GameView<'a>) -> GameView<'a> {
         let is_sideline = game.is_sideline || self.is_sideline;
         GameView {

@@ -7,16 +7,17 @@ use crate::pgn::replay::GameView;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct MoveListStyle {
     pub notation: Notation,
-    /// With the moves' numbers, and the result.
+    /// Whether to write the move numbers and the result.
     pub is_numbered: bool,
     pub language: &'static Language,
-    /// The start that the reader already knows, if not the usual one.
+    /// The starting position that the user has given, if any. A game that starts there needs no `fen` prefix.
     pub given_start: Option<Position>,
 }
 
 impl MoveListStyle {
     pub fn write(&self, out: &mut Vec<u8>, game: &GameView<'_>) {
-        let (start, line_start) = (game.history.start(), out.len());
+        let start = game.history.start();
+        let line_start = out.len();
         if self.given_start.map_or(game.custom_start().is_some(), |given| given != *start) {
             out.extend(b"fen ");
             write_fen(out, start);

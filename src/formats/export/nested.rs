@@ -14,7 +14,8 @@ pub(super) struct Tags<'a>(pub &'a GameFacts<'a>);
 impl Serialize for Tags<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         use serde::ser::SerializeMap;
-        let (Self(facts), mut map) = (self, serializer.serialize_map(None)?);
+        let Self(facts) = self;
+        let mut map = serializer.serialize_map(None)?;
         let text = facts.game.text;
         for tag in facts.game.header.effective() {
             map.serialize_entry(&facts.text(tag.name.of(text)), &facts.text(&tag.unescaped(text)))?;
@@ -48,7 +49,7 @@ impl<'a> Comments<'a> {
     }
 }
 
-/// A clock and an evaluation have columns of their own.
+/// Whether a comment holds nothing but `[%clk]` and `[%eval]` commands, which have columns of their own.
 fn has_only_figures(comment: &[u8]) -> bool {
     let mut figures = commands(comment).filter(|command| matches!(command.name, b"clk" | b"eval"));
     let is_blank = |text: &[u8]| text.trim_ascii().is_empty();

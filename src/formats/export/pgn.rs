@@ -1,4 +1,4 @@
-//! A borrowed game as PGN, less the parts that are stripped.
+//! Writing a [`GameView`] as PGN, without the parts that the user has asked to strip.
 
 use std::borrow::Cow;
 
@@ -33,17 +33,17 @@ impl Strip {
 pub(crate) struct PgnStyle {
     pub language: &'static Language,
     pub strip: Vec<Strip>,
-    /// The moves are not those that were read, so tags that count them must change.
+    /// Whether the moves differ from those that were read, so that the tags which count them must be updated.
     pub is_excerpt: bool,
 }
 
-/// What the export format has no place for, as lines that every program passes over.
+/// Writes the text before the moves that PGN's export format has no place for, as `%` lines, which readers skip.
 pub(crate) fn write_hidden_text(out: &mut Vec<u8>, game: &GameView<'_>) {
     write_hidden(out, game.text, game.leading_text.span);
     write_text_among_tags(out, game);
 }
 
-/// The lines among a game's tags that are none, and the tags that a later one replaces, behind `%`.
+/// Writes, as `%` lines, any other text among a game's tags, and each tag that a later one of its name replaces.
 pub(crate) fn write_text_among_tags(out: &mut Vec<u8>, game: &GameView<'_>) {
     let header = game.header;
     let mut spans = [&header.escapes[..], &header.stray[..]].concat();
@@ -64,7 +64,7 @@ impl PgnStyle {
         self.strip.contains(&what)
     }
 
-    /// `mark` is a comment to put after so many plies of the main line.
+    /// `mark` is a number of plies, and a comment to insert after that many plies of the main line.
     pub fn write(&self, out: &mut Vec<u8>, game: &GameView<'_>, mark: Option<(usize, &[u8])>) {
         let text = game.text;
         let start = game.history.start();
@@ -98,11 +98,11 @@ impl PgnStyle {
         if !(is_bare && movetext.write_bare(game.history)) {
             self.each_item(game, mark, |item| movetext.write(item));
         }
-        // Where tag and marker disagree both are kept, since either may be right.
+        // If the Result tag and the result after the moves disagree, both are kept, since either may be right.
         movetext.finish(game.closing.outcome().filter(|_| !game.is_sideline).unwrap_or(game.outcome()));
     }
 
-    /// Gives the moves and the annotations that are not stripped, with the mark in its place.
+    /// Calls `take` with each move and each annotation that is not stripped, and with `mark` at its ply.
     fn each_item(&self, game: &GameView<'_>, mut mark: Option<(usize, &[u8])>, mut take: impl FnMut(Item<&[u8]>)) {
         let mut depth = 0_usize;
         let mut plies = 0;
@@ -129,7 +129,7 @@ impl PgnStyle {
         }
     }
 
-    /// `None` if stripping leaves nothing of the comment.
+    /// What is left of a comment after stripping, or `None` if nothing is.
     fn kept_part<'a>(&self, comment: &'a [u8], is_sideline: bool) -> Option<Cow<'a, [u8]>> {
         if self.strips(Strip::Comments) {
             return None;
@@ -138,7 +138,8 @@ impl PgnStyle {
         let mut edits = Vec::from_iter(
             self.strips(Strip::Clocks).then(|| clock_spans(comment)).into_iter().flatten().map(Edit::delete),
         );
-        // What stood behind a command may come to start the comment, and so be read as a score.
+        // Once a command is deleted, the text after it may start the comment and so be read as a score. A second round
+        // removes that too.
         for _ in 0..2 {
             if self.strips(Strip::Evals) {
                 edits.extend(evaluation_spans(&kept).map(Edit::delete));

@@ -5,7 +5,8 @@ use crate::processor::with_fastest_instructions;
 use crate::query::Line;
 
 pub(crate) fn write_position_lines(out: &mut Vec<u8>, line: &Line<'_>, moments: &[usize], has_counters: bool) {
-    let (positions, mut writer) = (line.real_positions(), FenWriter::default());
+    let positions = line.real_positions();
+    let mut writer = FenWriter::default();
     with_fastest_instructions(
         #[inline(always)]
         || {

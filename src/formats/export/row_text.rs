@@ -9,7 +9,8 @@ use crate::chess::notation::write_number;
 use crate::finding::{is_unprintable, printable};
 use crate::query::Shape;
 
-/// Text that a spreadsheet shows as it is: never as a formula, though `-7` stays a number.
+/// Makes text safe for a spreadsheet. A `'` is put before anything that would be run as a formula, but not before a
+/// number such as `-7`.
 pub(crate) fn csv_cell(text: Cow<'_, str>) -> Cow<'_, str> {
     let text = if text.contains(is_unprintable) { printable(&text).into() } else { text };
     let is_number = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
@@ -21,7 +22,7 @@ pub(crate) fn csv_cell(text: Cow<'_, str>) -> Cow<'_, str> {
     }
 }
 
-/// Makes what has been written from `start` on one safe cell.
+/// Turns the bytes from `start` onwards into one CSV cell, which is safe for a spreadsheet and quoted if need be.
 pub(super) fn guard_csv_cell(out: &mut Vec<u8>, start: usize) {
     if let Cow::Owned(safe) = csv_cell(String::from_utf8_lossy(&out[start..])) {
         out.splice(start.., safe.into_bytes());
@@ -29,7 +30,7 @@ pub(super) fn guard_csv_cell(out: &mut Vec<u8>, start: usize) {
     quote_csv_cell(out, start);
 }
 
-/// Like [`guard_csv_cell`], but keeps line ends, at which a comment or an escape in movetext may end.
+/// Like [`guard_csv_cell`], but for movetext. Line ends are kept, because they end `;` comments and `%` lines.
 fn guard_csv_lines(out: &mut Vec<u8>, start: usize) {
     let text = String::from_utf8_lossy(&out[start..]);
     let lines = Vec::from_iter(text.split('\n').map(printable));
@@ -50,19 +51,19 @@ fn quote_csv_cell(out: &mut Vec<u8>, start: usize) {
     }
 }
 
-/// A column, with what need be found out only once for all its rows.
+/// Writes the cells of one column as JSON or CSV.
 #[derive(Clone, Copy)]
-pub(super) struct Printer<'a> {
+pub(super) struct ColumnPrinter<'a> {
     column: &'a Column,
-    /// None of its text needs quoting or escaping.
+    /// Whether all the column's text can be written without quoting or escaping. This is checked once for all rows.
     is_plain: bool,
 }
 
-impl<'a> Printer<'a> {
+impl<'a> ColumnPrinter<'a> {
     pub fn new(column: &'a Column) -> Self {
         let is_special = |byte: u8| !matches!(byte, b' '..=b'~') | (byte == b'"') | (byte == b'\\') | (byte == b',');
         let bytes = if let Items::Texts(texts) = &column.items { &texts.bytes[..] } else { &[] };
-        // Without an early exit, it is done with vectors.
+        // Unlike `any`, a fold has no early exit, so the compiler can vectorise it.
         Self { column, is_plain: !bytes.iter().fold(false, |any, &byte| any | is_special(byte)) }
     }
 
@@ -123,7 +124,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Its cells as CSV has them, which for most text is as they are.
+    /// The column's cells as they are written in CSV. Most text needs no change, and is borrowed.
     pub fn csv_cells(self, holds_moves: bool) -> Cow<'a, Texts> {
         let rows = self.column.rows();
         if let (Items::Texts(texts), None, true) = (&self.column.items, &self.column.lists, self.is_plain)
@@ -142,7 +143,7 @@ impl<'a> Printer<'a> {
         Cow::Owned(cells)
     }
 
-    /// Moves are separated by spaces; any other list is JSON.
+    /// Writes one cell. A list of moves is separated by spaces, and any other list is written as JSON.
     #[inline(always)]
     pub fn write_csv(self, out: &mut Vec<u8>, row: usize, holds_moves: bool) {
         let start = out.len();
@@ -183,7 +184,8 @@ pub(super) fn write_csv_lines(out: &mut Vec<u8>, columns: &[Cow<'_, Texts>], row
     let room = &mut out[..];
     for row in 0..rows {
         for (bytes, offsets) in &columns {
-            let (start, len) = (offsets[row], offsets[row + 1] - offsets[row]);
+            let start = offsets[row];
+            let len = offsets[row + 1] - start;
             match bytes[start..].first_chunk::<16>() {
                 Some(chunk) if len <= chunk.len() => room[end..end + chunk.len()].copy_from_slice(chunk),
                 _ => copy_exactly(&mut room[end..end + len], &bytes[start..start + len]),
@@ -196,16 +198,18 @@ pub(super) fn write_csv_lines(out: &mut Vec<u8>, columns: &[Cow<'_, Texts>], row
     out.truncate(end);
 }
 
-/// Out of line, or the compiler would make both copies one call.
+/// This must not be inlined, or the compiler would merge it and the caller's fixed-length copy into one `memcpy` call.
 #[inline(never)]
 fn copy_exactly(to: &mut [u8], from: &[u8]) {
     to.copy_from_slice(from);
 }
 
-/// Writes the first of some plain texts, such as moves, each in quotes and with a comma. Gives how many it wrote.
+/// A fast path for lists of short strings that need no escaping, such as moves. Writes each in quotes with a comma
+/// after it, stops at the first that it cannot copy as eight bytes, and returns how many it wrote.
 #[inline(never)]
 fn write_short_words(out: &mut Vec<u8>, bytes: &[u8], offsets: &[usize]) -> usize {
-    let (mut end, mut count) = (out.len(), 0);
+    let mut end = out.len();
+    let mut count = 0;
     out.resize(end + 11 * offsets.len(), 0);
     let room = &mut out[..];
     for pair in offsets.windows(2) {
@@ -214,7 +218,8 @@ fn write_short_words(out: &mut Vec<u8>, bytes: &[u8], offsets: &[usize]) -> usiz
         place[0] = b'"';
         place[1..9].copy_from_slice(word);
         place[1 + len..3 + len].copy_from_slice(b"\",");
-        (end, count) = (end + len + 3, count + 1);
+        end += len + 3;
+        count += 1;
     }
     out.truncate(end);
     count
@@ -232,7 +237,7 @@ fn write_integer(out: &mut Vec<u8>, number: i64) {
     }
 }
 
-/// Most texts are short, and to copy a fixed length and take some back needs no call.
+/// Appends `bytes[range]`. Most texts are short, and copying 16 bytes and then truncating avoids a call to `memcpy`.
 #[inline(always)]
 fn copy(out: &mut Vec<u8>, bytes: &[u8], range: Range<usize>) {
     match bytes[range.start..].first_chunk::<16>() {

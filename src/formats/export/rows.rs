@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::column::Column;
-use super::row_text::{Printer, guard_csv_cell, write_csv_lines};
+use super::row_text::{ColumnPrinter, guard_csv_cell, write_csv_lines};
 use crate::chess::notation::Language;
 use crate::query::{Field, GameFacts, Line, Property, Scope};
 
@@ -26,7 +26,7 @@ impl RowFormat {
 #[derive(Debug, Default)]
 pub(crate) struct Records {
     pub text: Vec<u8>,
-    /// For a format of text they are scratch space, and hold one game at a time.
+    /// With JSON or CSV, the columns are only scratch space, and hold one game at a time.
     pub columns: Vec<Column>,
 }
 
@@ -35,7 +35,7 @@ impl Records {
         self.text.is_empty() && self.columns.first().is_none_or(|column| column.rows() == 0)
     }
 
-    /// Where each record is a row or a line.
+    /// Keeps only the records whose flag is set. Each record must be one row, or one line of text.
     pub fn keep(&mut self, is_kept: &[bool]) {
         let lines = self.text.split_inclusive(|&byte| byte == b'\n').zip(is_kept);
         self.text = Vec::from_iter(lines.filter_map(|(line, is_kept)| is_kept.then_some(line))).concat();
@@ -47,14 +47,14 @@ impl Records {
 pub(crate) struct RowWriter {
     pub format: RowFormat,
     pub fields: Vec<Field>,
-    /// For each field, the comma before it and its key, in JSON.
+    /// The JSON key of each field, with its colon and any comma before it.
     keys: Vec<String>,
     /// In JSON, the fields from this index on are left out of rows that have no value for them.
     optional_from: usize,
     pub spares: SpareColumns,
 }
 
-/// Columns that have been written, whose memory is worth using again.
+/// Columns that have been written out, kept so that their memory can be reused.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct SpareColumns(Arc<Mutex<Vec<Vec<Column>>>>);
 
@@ -128,11 +128,12 @@ impl RowWriter {
     }
 
     fn write_text(&self, out: &mut Vec<u8>, columns: &[Column]) {
-        let printers = Vec::from_iter(columns.iter().map(Printer::new));
+        let printers = Vec::from_iter(columns.iter().map(ColumnPrinter::new));
         let rows = columns.first().map_or(0, Column::rows);
         let cells =
             || printers.iter().zip(&self.fields).map(|(printer, field)| (printer, field.has(Property::HoldsMoves)));
-        // Many rows are faster a column at a time. One column alone may need quotes for an empty cell.
+        // With many rows it is faster to work a column at a time. A lone column is left to the code below, which puts
+        // quotes around an empty cell.
         if self.format == RowFormat::Csv && rows >= 8 && columns.len() > 1 {
             let cells = Vec::from_iter(cells().map(|(printer, holds_moves)| printer.csv_cells(holds_moves)));
             return write_csv_lines(out, &cells, rows);
@@ -162,7 +163,7 @@ fn write_csv_line<T>(out: &mut Vec<u8>, cells: impl IntoIterator<Item = T>, writ
         out.push(b',');
     }
     out.pop();
-    // Readers would pass over a blank line.
+    // A row of one empty cell would be a blank line, which readers of CSV skip.
     if out.len() == start {
         out.extend_from_slice(b"\"\"");
     }

@@ -10,17 +10,17 @@ use crate::pgn::syntax::{
     is_line_end, line_ending,
 };
 
-/// What must be known of a game, beside its text, to copy it.
+/// Where a game came from and how its text ends, which must be known to copy it safely.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Provenance {
     pub source: u32,
     pub start: u64,
     pub end: u64,
     pub finish: Finish,
-    /// Its source starts with a byte-order mark. Windows programs need the mark to know UTF-8, so
-    /// it goes to the start of the output, and only there.
+    /// Whether the game's source starts with a byte-order mark. Windows programs need the mark to recognise UTF-8, so
+    /// it is written at the start of the output, and only there.
     pub is_marked: bool,
-    /// Its text is not the source's.
+    /// Whether the game's text has been changed since it was read.
     pub is_rewritten: bool,
 }
 
@@ -38,19 +38,19 @@ impl Provenance {
     }
 }
 
-/// How firmly a game's text ends.
+/// How a game's text ends, which decides what may follow it without being read as part of it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Finish {
     Closed,
-    /// It has no result, so anything but a tag would continue it.
+    /// The game has no result after its moves, so anything but a tag would continue it.
     OpenMoves,
-    /// It has only tags, so even a tag would continue it, unless its name is a repeat.
+    /// The game has only tags, so even a tag would continue it, unless the game already has a tag of that name.
     OpenTags,
-    /// It ends inside a variation, which only a tag can close.
+    /// The game ends inside a variation, which only a tag can close.
     OpenVariation,
-    /// It ends inside a comment, which a tag closes unless a `}` is the next brace.
+    /// The game ends inside a comment. A tag closes the comment, unless the next brace is a `}`.
     OpenComment,
-    /// It is a line among lines that are each a game.
+    /// The game is one line of a file that has a game on each line.
     Line,
 }
 
@@ -83,11 +83,11 @@ fn last_brace(text: &[u8]) -> Option<u8> {
     memchr::memrchr2(b'{', b'}', text).map(|at| text[at])
 }
 
-/// What was written last, as far as it bears on what may follow.
+/// Writes games one after another, and puts between them whatever is needed to keep them apart.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Joiner {
     tail: Option<LastWritten>,
-    /// For so many more bytes, a `}` as the next brace would close a comment that an earlier game left open.
+    /// For this many more bytes, a `}` as the next brace would close a comment that an earlier game left open.
     open_comment_reach: usize,
 }
 
@@ -95,7 +95,7 @@ pub(crate) struct Joiner {
 struct LastWritten {
     provenance: Provenance,
     newline: &'static [u8],
-    /// How many more make a blank line.
+    /// How many more line ends are needed before an unrelated game can follow.
     newlines_lacking: usize,
     opening: u64,
 }
@@ -109,7 +109,7 @@ fn opening(text: &[u8]) -> u64 {
 }
 
 impl Joiner {
-    /// Writes one game, after whatever must part it from the last.
+    /// Writes one game, after whatever is needed to separate it from the previous one.
     pub fn write(&mut self, out: &mut impl Write, text: &[u8], provenance: Provenance) -> io::Result<()> {
         let text = if provenance.start == 0 { text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text) } else { text };
         let gap = Cursor::new(text, text.len()).gap();
@@ -122,7 +122,8 @@ impl Joiner {
             tail: Some(LastWritten { provenance, newline, newlines_lacking, opening: opening(text) }),
             open_comment_reach: if provenance.finish == Finish::OpenComment { MAX_DOUBTFUL_COMMENT_BYTES } else { 0 },
         };
-        // Whoever rewrote a game has seen the one before it, unless that came in another batch.
+        // The code that rewrote this game has already allowed for the game before it, unless that was in another batch.
+        // `write_all` deals with that case.
         self.join(out, text, Provenance { is_rewritten: false, ..provenance }, after)
     }
 
@@ -130,15 +131,17 @@ impl Joiner {
         games.first.map_or(Ok(()), |first| self.join(out, &games.bytes, first, games.joiner))
     }
 
-    /// Says that the last game's text was continued by so many bytes.
+    /// Records that this many more bytes of the last game have been written directly to the output.
     pub fn note_continuation(&mut self, bytes: u64) {
         if let Some(tail) = &mut self.tail {
             tail.provenance.end += bytes;
-            (tail.provenance.finish, tail.newlines_lacking) = (Finish::Closed, 2);
+            tail.provenance.finish = Finish::Closed;
+            tail.newlines_lacking = 2;
         }
     }
 
-    /// Writes text that starts with the game `first`, and by itself would leave a joiner as `after`.
+    /// Writes the text of one or more games, of which `first` is the first. `after` is the state that a new joiner
+    /// would have after writing only this text.
     fn join(&mut self, out: &mut impl Write, mut text: &[u8], first: Provenance, mut after: Self) -> io::Result<()> {
         match self.tail {
             None => out.write_all(if first.is_marked { BYTE_ORDER_MARK } else { b"" })?,
@@ -164,7 +167,7 @@ impl Joiner {
 }
 
 impl LastWritten {
-    /// Whether the two may stand together as they did in their source.
+    /// Whether `next` directly followed this game in their source, and can do so again with nothing put between them.
     fn runs_on_into(self, next: Provenance) -> bool {
         let is_firm = self.provenance.finish == Finish::Closed && self.newlines_lacking < 2;
         (self.provenance.source, self.provenance.end) == (next.source, next.start) && (is_firm || !next.is_rewritten)
@@ -177,7 +180,8 @@ impl LastWritten {
         }
         let leading_text = LeadingText::read(&mut Cursor::new(next, 0), &Language::ENGLISH);
         let (before, game) = next.split_at(leading_text.span.end);
-        let (is_tagged, is_bare) = (game.starts_with(b"["), before.trim_ascii().is_empty());
+        let is_tagged = game.starts_with(b"[");
+        let is_bare = before.trim_ascii().is_empty();
         let line = |text: &[u8]| [text, self.newline].concat();
         match self.provenance.finish {
             Finish::OpenTags if is_tagged && is_bare && opening(next) == self.opening => Ok(next),
@@ -185,7 +189,7 @@ impl LastWritten {
             _ if is_tagged && is_bare => Ok(next),
             Finish::Closed | Finish::Line | Finish::OpenMoves => out.write_all(&line(&line(b"*"))).map(|()| next),
             Finish::OpenVariation | Finish::OpenComment => {
-                // Only a tag will do, and text before it must not be taken for moves.
+                // Only a tag can end the open game, and the text before that tag must not be taken for moves.
                 let stays_open = !leading_text.leads_to_game && !before.contains(&b'}');
                 if !stays_open && (!is_tagged || before.contains(&b'}')) {
                     out.write_all(&line(b"[Event \"?\"]"))?;
@@ -193,7 +197,8 @@ impl LastWritten {
                 hidden_lines(next, leading_text.span)
                     .try_for_each(|hidden| out.write_all(&line(&[b"% ", hidden.of(next)].concat())))?;
                 if let (true, Some(tail)) = (stays_open, &mut after.tail) {
-                    (tail.provenance.finish, tail.newlines_lacking) = (self.provenance.finish, 0);
+                    tail.provenance.finish = self.provenance.finish;
+                    tail.newlines_lacking = 0;
                 }
                 out.write_all(self.newline).map(|()| game)
             }
@@ -201,7 +206,7 @@ impl LastWritten {
     }
 }
 
-/// Games from one stretch of the input, already joined.
+/// The text of the games that are copied from one chunk of the input, already joined.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Excerpts {
     bytes: Vec<u8>,
@@ -216,7 +221,8 @@ impl Excerpts {
 
     pub fn push(&mut self, text: &[u8], provenance: Provenance) {
         self.first.get_or_insert(provenance);
-        // Writing to memory cannot fail. Only the joiner of the whole output knows where that starts.
+        // Writing to memory cannot fail. The byte-order mark is left to the joiner of the whole output, which alone
+        // knows whether this game comes first.
         let _ = self.joiner.write(&mut self.bytes, text, Provenance { is_marked: false, ..provenance });
     }
 }

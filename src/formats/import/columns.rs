@@ -9,14 +9,14 @@ use crate::finding::{excerpt, listed};
 use crate::pgn::syntax::{KnownTag, MOVES_COLUMNS, is_tag_name, squeezed};
 use crate::query::Field;
 
-/// The names of a column of starting positions, in their order of precedence and without signs or capitals.
+/// The names of a column of starting positions, in order of precedence, in lower case and without punctuation.
 const START_COLUMNS: [&str; 7] =
     ["start", "initialfen", "startfen", "startingfen", "initialsetup", "startposition", "startingposition"];
 
 /// The names of a column that holds an object of tags.
 const TAGS_COLUMNS: [&str; 2] = ["tags", "headers"];
 
-/// What is asked of a table.
+/// The settings that say how a table's columns are to be read.
 #[derive(Debug, Clone)]
 pub(crate) struct Columns {
     pub moves: Option<String>,
@@ -64,13 +64,13 @@ impl FromStr for NamedColumn {
     }
 }
 
-/// A column, mapped once for all the rows that have it.
+/// A column with its meaning, which is worked out once for all the rows that have the column.
 #[derive(Debug, Clone)]
-pub(super) struct Column {
+pub(super) struct MappedColumn {
     pub name: String,
     pub kind: CellKind,
     pub meaning: Meaning,
-    /// The tag that holds its values if no other does.
+    /// The tag, named after the column, that takes its values if no other tag does.
     pub own_tag: Option<String>,
     /// Whether `convert` writes a column of this name, which it computes from the game.
     pub is_computed: bool,
@@ -78,11 +78,11 @@ pub(super) struct Column {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Meaning {
-    /// The number is its rank among the columns that may hold the moves.
+    /// The column may hold the moves. The number is its rank among such columns, and the lowest wins.
     Moves(usize),
-    /// It would hold the moves, but `--moves-column` names another.
+    /// The column would hold the moves, but `--moves-column` names another.
     UnwantedMoves,
-    /// The number is its rank among the columns that may hold the starting position.
+    /// The column may hold the starting position. The number is its rank among such columns, and the lowest wins.
     Start(usize),
     /// `fen`, which is the first position in some tables and the last in others.
     Position,
@@ -90,22 +90,22 @@ pub(super) enum Meaning {
     Tags,
     /// One member of such an object.
     MemberOfTags,
-    /// Its name is a known tag's, in some spelling.
+    /// The column has the name of a known tag, in some spelling.
     Known(KnownTag),
-    /// Its name is another word for a known tag, as `white_rating` is for WhiteElo.
+    /// The column's name is another word for a known tag, as `white_rating` is for WhiteElo.
     Synonym(KnownTag),
     Winner,
     Other,
 }
 
 impl Columns {
-    pub(super) fn column(&self, name: &str, kind: CellKind) -> Column {
+    pub(super) fn column(&self, name: &str, kind: CellKind) -> MappedColumn {
         let member = TAGS_COLUMNS.iter().find_map(|object| name.strip_prefix(object)?.strip_prefix('.'));
         let meaning = match member {
             Some(_) if self.moves.as_deref() != Some(name) && !kind.is_in_list_of_objects() => Meaning::MemberOfTags,
             _ => self.meaning(name, kind),
         };
-        Column {
+        MappedColumn {
             name: name.to_owned(),
             kind,
             meaning,
@@ -121,7 +121,7 @@ impl Columns {
             _ if kind == CellKind::InItem => return Meaning::Other,
             (Some(named), _) if named == name => return Meaning::Moves(0),
             (Some(_), Some(_)) => return Meaning::UnwantedMoves,
-            // Of `moves` and `Moves`, the first ranks higher.
+            // If a table has both `moves` and `Moves`, `moves` wins.
             (None, Some(rank)) => return Meaning::Moves(2 * rank + usize::from(name != plain_name)),
             _ => {}
         }
@@ -147,8 +147,8 @@ impl Columns {
         matches!(self.meaning(&String::from_utf8_lossy(name), CellKind::Plain), Meaning::Moves(_))
     }
 
-    /// Whether the command reads a computed field of this column's name, and so not the column.
-    pub(super) fn is_hidden_by_a_field(&self, column: &Column) -> bool {
+    /// Whether the command uses a computed field with this column's name, so that the column itself is not read.
+    pub(super) fn is_hidden_by_a_field(&self, column: &MappedColumn) -> bool {
         let may_differ = matches!(column.meaning, Meaning::Other | Meaning::Known(KnownTag::Opening));
         let hides = |field: &Field| {
             let reads_the_column = field.tags_read().is_none_or(|tags| tags.contains(&column.name.as_str()));
@@ -159,7 +159,7 @@ impl Columns {
 
     /// Whether a job that reads only some tags needs this column.
     #[cfg(feature = "parquet")]
-    pub(super) fn is_wanted(&self, column: &Column) -> bool {
+    pub(super) fn is_wanted(&self, column: &MappedColumn) -> bool {
         let Some(tags) = &self.tags else { return true };
         let replayed = ["Result", "SetUp", "Variant", "Termination", "plies"];
         let is_read =
@@ -203,7 +203,8 @@ _ if !has_moves && is_by_columns => {
     }
 }
 
-/// A column's name as a tag's. A sign that a tag's name cannot have becomes `_`, and a foreign letter its number.
+/// Turns a column's name into a tag name. ASCII punctuation becomes `_`, and any other character that a tag name cannot
+/// have becomes its code point, such as `u00E9`.
 fn tag_name(column: &str) -> Option<String> {
     let column = column.trim().trim_start_matches(|c: char| !c.is_alphanumeric());
     let allowed = column.chars().map(|c| match c {

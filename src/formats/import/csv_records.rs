@@ -1,4 +1,4 @@
-//! Parting CSV into its records. The csv crate would let one unclosed quote take in all the rows after it.
+//! Splitting CSV into records. The csv crate would let one unclosed quote swallow all the rows after it.
 
 use std::io::{self, Read};
 
@@ -23,12 +23,12 @@ pub(super) enum Damage {
 
 pub(super) struct Record<'a> {
     pub line: u64,
-    /// Without its line end.
+    /// The record's text, without its line end.
     pub text: &'a [u8],
     pub damage: Option<Damage>,
 }
 
-pub(super) struct Records<R> {
+pub(super) struct RecordSplitter<R> {
     input: R,
     dialect: Dialect,
     buffer: Vec<u8>,
@@ -36,9 +36,9 @@ pub(super) struct Records<R> {
     at: usize,
     line: u64,
     is_at_end: bool,
-    /// The rest of a line that is too long is yet to be passed.
+    /// Whether the rest of an overlong line has yet to be skipped.
     is_in_long_line: bool,
-    /// The input's error, which comes after the records that were read before it.
+    /// A read error, which is returned only after the records that were read before it.
     failure: Option<io::Error>,
 }
 
@@ -49,7 +49,7 @@ enum Scan {
     NeedsMore,
 }
 
-impl<R: Read> Records<R> {
+impl<R: Read> RecordSplitter<R> {
     /// `line` is the number of the input's first line.
     pub fn new(input: R, dialect: Dialect, line: u64) -> Self {
         Self {
@@ -103,7 +103,8 @@ impl<R: Read> Records<R> {
         }
     }
 
-    /// Doubles what is held of a long record, so that scanning it again and again stays linear.
+    /// Reads more input. For a long record the buffer doubles each time, so that rescanning it takes linear time in
+    /// all.
     fn read_more(&mut self) {
         self.buffer.drain(..std::mem::take(&mut self.at));
         let wanted = self.buffer.len().min((MAX_ROW_BYTES + 1).saturating_sub(self.buffer.len())).max(BLOCK_BYTES);
@@ -141,7 +142,7 @@ impl Dialect {
                 .find(|byte| !is_padding(byte))
                 .is_none_or(|&next| next == self.delimiter || next == self.line_end);
             quoted_cells += 1;
-            // Quotes that are out of step can go on closing and opening each other to the end of the file.
+            // After one missing quote, the others can pair up wrongly all the way to the end of the file.
             let is_out_of_step = quoted_cells > columns && text[found..end].contains(&self.line_end);
             if !is_closed || is_out_of_step {
                 return Scan::UnclosedQuote;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use csv::{ByteRecord, Reader, ReaderBuilder, Terminator};
 
-use super::csv_records::{Damage, Dialect, Records};
+use super::csv_records::{Damage, Dialect, RecordSplitter};
 use super::row::{BLOCK_BYTES, Block, CellKind, Row, Rows, too_long};
 use crate::pgn::syntax::TableStart;
 
@@ -14,15 +14,15 @@ const PUZZLE_COLUMNS: [&str; 9] =
     ["PuzzleId", "FEN", "Moves", "Rating", "RatingDeviation", "Popularity", "NbPlays", "Themes", "GameUrl"];
 
 pub(super) struct CsvRows<R> {
-    records: Records<R>,
+    records: RecordSplitter<R>,
     dialect: Dialect,
     heading: Option<Arc<ByteRecord>>,
-    /// It comes after the rows that were read before it.
+    /// A read error, which is returned only after the rows that were read before it.
     failure: Option<io::Error>,
 }
 
 impl Dialect {
-    /// The delimiter is whichever the heading has most of outside quotes.
+    /// The delimiter is the candidate that occurs most often in the heading, outside quotes.
     fn of(TableStart { heading, below, .. }: TableStart<'_>) -> Self {
         let unquoted = || heading.split(|&byte| byte == b'"').step_by(2).flatten();
         let delimiter =
@@ -53,7 +53,7 @@ impl<R: Read> CsvRows<R> {
             let opening: &[&str] = if cells > 10 { &["OpeningFamily", "OpeningVariation"] } else { &["OpeningTags"] };
             Arc::new(PUZZLE_COLUMNS.iter().chain(opening).collect())
         });
-        Ok(Self { records: Records::new(text, dialect, first_line), dialect, heading, failure: None })
+        Ok(Self { records: RecordSplitter::new(text, dialect, first_line), dialect, heading, failure: None })
     }
 
     fn read_heading(&mut self) -> io::Result<Option<Arc<ByteRecord>>> {
@@ -107,7 +107,7 @@ struct CsvBlock {
     dialect: Dialect,
     /// The records that are sound.
     text: Vec<u8>,
-    /// The line of each row.
+    /// The line number of each row, with its damage if it has any.
     rows: Vec<(u64, Option<DamagedRow>)>,
 }
 
@@ -146,7 +146,7 @@ impl Block for CsvBlock {
     }
 }
 
-/// Without the `'` that keeps a spreadsheet from taking it for a formula.
+/// Removes the `'` that keeps a spreadsheet from taking a cell for a formula.
 fn unguarded(cell: &[u8]) -> &[u8] {
     if let [b'\'', b'=' | b'@' | b'+' | b'-', ..] = cell { &cell[1..] } else { cell }
 }

@@ -1,10 +1,10 @@
-//! What the user must be told about a table whose rows can be read, but not with all that they hold.
+//! Warnings about a table whose rows can be read, but not with everything that they hold.
 
 use std::fmt;
 
 use crate::finding::excerpt;
 
-/// A table with ever new names for its columns must not fill the terminal or the memory.
+/// This limit keeps a table with endless new column names from filling the terminal or the memory.
 const MAX_DOUBTS_OF_A_KIND: usize = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,15 +27,16 @@ pub(super) enum Trouble {
     Annotations,
     /// The command reads a computed field that has the column's name.
     HiddenByField,
-    /// The column has instants that were saved with a time zone, which only a database of zones could apply.
+    /// The column has timestamps that were saved with a time zone, which only a database of zones could apply.
     #[cfg(feature = "parquet")]
     TimeZone,
     /// The key stands beside the list of games, and not in a row.
     OutsideRows,
 }
 
+/// One warning about a table, such as a column whose values cannot be read.
 #[derive(Debug, Clone)]
-pub(crate) struct Doubt {
+pub(crate) struct TableDoubt {
     trouble: Trouble,
     column: String,
     example: String,
@@ -45,13 +46,13 @@ pub(crate) struct Doubt {
 
 /// Keeps the first example of each trouble in each column.
 #[derive(Debug, Default)]
-pub(crate) struct Doubts {
-    found: Vec<Doubt>,
-    /// How many of them the user has been told.
+pub(crate) struct TableDoubts {
+    found: Vec<TableDoubt>,
+    /// How many of the doubts in `found` have been reported.
     told: usize,
 }
 
-impl Doubts {
+impl TableDoubts {
     fn is_new(&self, trouble: Trouble, column: &str) -> bool {
         let of_this_kind = || self.found.iter().filter(|doubt| doubt.trouble == trouble);
         of_this_kind().all(|doubt| doubt.column != column) && of_this_kind().count() < MAX_DOUBTS_OF_A_KIND
@@ -59,13 +60,18 @@ impl Doubts {
 
     pub(super) fn add(&mut self, trouble: Trouble, column: &str, example: &[u8], line: u64) {
         if self.is_new(trouble, column) {
-            self.found.push(Doubt { trouble, column: column.to_owned(), example: excerpt(example), line: Some(line) });
+            self.found.push(TableDoubt {
+                trouble,
+                column: column.to_owned(),
+                example: excerpt(example),
+                line: Some(line),
+            });
         }
     }
 
     pub(super) fn add_for_table(&mut self, trouble: Trouble, column: &str) {
         if self.is_new(trouble, column) {
-            self.found.push(Doubt { trouble, column: column.to_owned(), example: String::new(), line: None });
+            self.found.push(TableDoubt { trouble, column: column.to_owned(), example: String::new(), line: None });
         }
     }
 
@@ -77,14 +83,14 @@ impl Doubts {
         }
     }
 
-    /// Gives the doubts that have come since the last call.
-    pub fn take_untold(&mut self) -> Vec<Doubt> {
+    /// Returns the doubts that were added since the last call.
+    pub fn take_untold(&mut self) -> Vec<TableDoubt> {
         let told = std::mem::replace(&mut self.told, self.found.len());
         self.found[told..].to_vec()
     }
 }
 
-impl fmt::Display for Doubt {
+impl fmt::Display for TableDoubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let column = excerpt(self.column.as_bytes());
         let example = &self.example;
@@ -94,11 +100,13 @@ impl fmt::Display for Doubt {
             }
             Trouble::NoPlayers => write!(
                 f,
-                "this table gives no players; if columns hold them, name them with --column White=NAME --column Black=NAME"
+                "this table gives no players; if columns hold them, \
+                 name them with --column White=NAME --column Black=NAME"
             ),
             Trouble::UnreadableResult => write!(
                 f,
-                "the column {column} has values such as `{example}`, which do not say which side won, so they give no result"
+                "the column {column} has values such as `{example}`, which do not say which side won, \
+                 so they give no result"
             ),
             Trouble::ContradictedResult => {
                 write!(f, "the column {column} has results such as `{example}` that the moves beside them contradict")
@@ -110,7 +118,8 @@ impl fmt::Display for Doubt {
             ),
             Trouble::UnreadableDate => write!(
                 f,
-                "the column {column} has values such as `{example}`, which cannot be read as dates; save them as YYYY-MM-DD"
+                "the column {column} has values such as `{example}`, which cannot be read as dates; \
+                 save them as YYYY-MM-DD"
             ),
             Trouble::UnreadableRating => {
                 write!(f, "the column {column} has values such as `{example}`, which cannot be read as ratings")
@@ -122,7 +131,8 @@ impl fmt::Display for Doubt {
             ),
             Trouble::ControlCharacter => write!(
                 f,
-                "the column {column} has line breaks or control characters, which become spaces in a tag, as in `{example}`"
+                "the column {column} has line breaks or control characters, which become spaces in a tag, \
+                 as in `{example}`"
             ),
             Trouble::Nameless => {
                 write!(
@@ -135,7 +145,8 @@ impl fmt::Display for Doubt {
             }
             Trouble::OtherMoves => write!(
                 f,
-                "the column {column} is not read, because another holds the moves; --moves-column {column} reads it instead"
+                "the column {column} is not read, because another holds the moves; \
+                 --moves-column {column} reads it instead"
             ),
             Trouble::HiddenByField => write!(
                 f,
@@ -145,7 +156,8 @@ impl fmt::Display for Doubt {
             #[cfg(feature = "parquet")]
             Trouble::TimeZone => write!(
                 f,
-                "the column {column} has a time zone, and its dates and times are read in UTC; save it without one to keep them local"
+                "the column {column} has a time zone, and its dates and times are read in UTC; \
+                 save it without one to keep them local"
             ),
             Trouble::OutsideRows => {
                 write!(f, "the key {column} is not read, because it stands outside the list of games")

@@ -5,8 +5,8 @@ use std::io;
 
 use foldhash::HashMap;
 
-use super::columns::{Column, Columns, Meaning};
-use super::doubts::{Doubts, Trouble};
+use super::columns::{Columns, MappedColumn, Meaning};
+use super::doubts::{TableDoubts, Trouble};
 use super::mapped_row::MappedRow;
 use super::move_cell::{self, closing_marker};
 use super::move_notes::with_notes;
@@ -17,13 +17,13 @@ use super::start::PositionFinder;
 use super::tag_writer::TagWriter;
 use crate::pgn::syntax::{GameResult, KnownTag, ROW_SEPARATOR, write_row_start};
 
-/// What a block of rows has become.
+/// The PGN that was made from one block of rows, and what was learnt about the table on the way.
 #[derive(Default)]
 pub(crate) struct GameTexts {
     pub text: Vec<u8>,
-    pub doubts: Doubts,
+    pub doubts: TableDoubts,
     /// The columns that the rows had, in the order in which they first came.
-    columns: Vec<Column>,
+    columns: Vec<MappedColumn>,
     /// Whether any row was a game that could be expected to have players and a result.
     has_games: bool,
     has_players: bool,
@@ -32,7 +32,7 @@ pub(crate) struct GameTexts {
 
 impl GameTexts {
     pub fn of(block: &dyn Block, columns: &Columns) -> Self {
-        let mut writer = RowWriter {
+        let mut converter = RowConverter {
             columns,
             made: Self::default(),
             known: HashMap::default(),
@@ -40,13 +40,14 @@ impl GameTexts {
             tags: TagWriter::default(),
             position_finder: PositionFinder::new(columns.language),
         };
-        block.each_row(&mut Row::default(), &mut |row| writer.write(row));
+        block.each_row(&mut Row::default(), &mut |row| converter.write(row));
         let unread = block.unread_columns().iter().map(|name| columns.column(name, CellKind::Plain));
-        writer.made.columns.extend(unread);
-        writer.made
+        converter.made.columns.extend(unread);
+        converter.made
     }
 
-    /// Judges a table by its first block, since the rows of JSON need not be alike and there may be no end to them.
+    /// Checks the table's columns, given that this is its first block. Only that block is judged, since rows of JSON
+    /// need not be alike and the input may never end.
     pub fn check_as_first(&mut self, columns: &Columns) -> io::Result<()> {
         if self.columns.is_empty() {
             return Ok(());
@@ -76,19 +77,19 @@ impl GameTexts {
     }
 }
 
-struct RowWriter<'a> {
+struct RowConverter<'a> {
     columns: &'a Columns,
     made: GameTexts,
-    /// The index of each column among those that have come.
+    /// The index in `made.columns` of each column that has been seen, by name and kind.
     known: HashMap<(Vec<u8>, CellKind), usize>,
-    /// That index for each cell of the current row.
+    /// The index in `made.columns` for each cell of the current row.
     places: Vec<usize>,
     tags: TagWriter,
     position_finder: PositionFinder,
 }
 
-impl RowWriter<'_> {
-    /// Finds the column of each cell. Most rows have those of the row before, in the same order.
+impl RowConverter<'_> {
+    /// Finds the column of each cell. Most rows have the same columns as the row before, in the same order.
     fn map_cells(&mut self, row: &Row) {
         let columns = &mut self.made.columns;
         self.places.resize(row.len(), usize::MAX);
@@ -158,7 +159,7 @@ fn write_row(out: &mut Vec<u8>, line: u64, tags: &TagWriter, moves: Result<&[u8]
     let start = out.len();
     let moves = moves.unwrap_or_default();
     let has_own_tags = moves.starts_with(b"[");
-    // The first of a game's tags shows other readers where it starts.
+    // Other programs find the start of a game by its first tag, so that tag stays first.
     let own_first = if has_own_tags && tags.has_new_tags() { first_tag_line(moves) } else { 0 };
     out.extend_from_slice(&moves[..own_first]);
     tags.write_new_tags(out);
@@ -181,7 +182,7 @@ fn write_row(out: &mut Vec<u8>, line: u64, tags: &TagWriter, moves: Result<&[u8]
     }
 }
 
-/// The length of the first line with its end, if it holds only tags.
+/// The length of the first line including its line end, or 0 if that line does not end with a tag.
 fn first_tag_line(pgn: &[u8]) -> usize {
     memchr::memchr(b'\n', pgn).filter(|&end| pgn[..end].trim_ascii_end().ends_with(b"\"]")).map_or(0, |end| end + 1)
 }

@@ -64,7 +64,12 @@ mod tests {
     ];
 
     proptest! {
-        #![proptest_config(Config { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(Config {
+            cases: 500,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Config::default()
+        })]
 
         #[test]
         fn any_text_is_read_row_by_row(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..40)) {

@@ -1,4 +1,4 @@
-//! A JSON object as the cells of a row, with no tree built on the way.
+//! Reading a JSON object into the cells of a row, without building a tree of values.
 
 use std::fmt;
 use std::io::Write;
@@ -13,7 +13,7 @@ pub(super) fn read_object(row: &mut Row, path: &[u8], json: &[u8]) -> serde_json
     read(row, path, json, |deserializer, flattener| deserializer.deserialize_map(flattener))
 }
 
-/// Adds any value to the row, as a member of this name would be.
+/// Adds any JSON value to the row, as if it were an object's member with this name.
 #[cfg(feature = "parquet")]
 pub(super) fn read_value(row: &mut Row, name: &[u8], json: &[u8]) -> serde_json::Result<()> {
     read(row, name, json, |deserializer, flattener| deserializer.deserialize_any(flattener))
@@ -42,10 +42,11 @@ fn read(
     deserializer.end()
 }
 
-/// The last characters of Unicode's private use planes, which stand in for bytes that are not UTF-8.
+/// A byte that is not UTF-8 is replaced by this code point plus its value, near the end of Unicode's private use area.
 const DISGUISE: u32 = 0x10_fe00;
 
-/// serde_json reads only UTF-8, and other bytes must reach the game as they are, to be named there.
+/// Replaces the bytes that are not UTF-8 with stand-ins. serde_json reads only UTF-8, but such bytes must reach the
+/// game unchanged, so that they are reported there.
 fn disguise_other_bytes(json: &[u8]) -> String {
     let mut text = String::with_capacity(json.len());
     for chunk in json.utf8_chunks() {
@@ -64,6 +65,7 @@ fn write_undisguised(out: &mut Vec<u8>, text: &str) {
     }
 }
 
+/// A serde visitor that adds each nested value to the row as a cell, named by its dotted path.
 struct Flattener<'a> {
     row: &'a mut Row,
     path: Vec<u8>,
@@ -72,7 +74,7 @@ struct Flattener<'a> {
     /// Whether the value being read lies in an object within a list.
     is_in_item: bool,
     is_disguised: bool,
-    /// The numbers after the last fraction. They are looked at only when the next fraction comes.
+    /// The source text of the numbers after the last fraction. It is scanned only when the next fraction comes.
     numbers: WrittenNumbers<'a>,
     whole_numbers_passed: usize,
 }
@@ -105,7 +107,7 @@ impl Flattener<'_> {
         if self.is_in_item { CellKind::InItem } else { outside_items }
     }
 
-    /// Starts an object or a list. If it is an item of a list, that list is set aside and given back.
+    /// Starts an object or a list. Returns the enclosing list, if any, and `is_in_item`, for the caller to restore.
     fn open_nested(&mut self) -> (Option<OpenList>, bool) {
         let was_in_item = self.is_in_item;
         let Some(list) = self.list.take() else { return (None, was_in_item) };
@@ -178,19 +180,20 @@ impl<'de> Visitor<'de> for &mut Flattener<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        let outer = self.open_nested();
+        let (outer_list, was_in_item) = self.open_nested();
         self.list = Some(OpenList::default());
         while items.next_element_seed(&mut *self)?.is_some() {}
         if let Some(list) = self.list.take().filter(|list| !list.is_nested) {
             let kind = if list.texts == list.items { CellKind::List } else { CellKind::MixedList };
             self.row.push(&self.path, &list.text, self.kind(kind));
         }
-        (self.list, self.is_in_item) = outer;
+        self.list = outer_list;
+        self.is_in_item = was_in_item;
         Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        let outer = self.open_nested();
+        let (outer_list, was_in_item) = self.open_nested();
         let path_len = self.path.len();
         let cells_before = self.row.len();
         while members.next_key_seed(Key(&mut self.path))?.is_some() {
@@ -201,7 +204,8 @@ impl<'de> Visitor<'de> for &mut Flattener<'_> {
         if self.row.len() == cells_before && path_len > 0 {
             self.row.push(&self.path, b"", self.kind(CellKind::Plain));
         }
-        (self.list, self.is_in_item) = outer;
+        self.list = outer_list;
+        self.is_in_item = was_in_item;
         Ok(())
     }
 }
@@ -225,7 +229,7 @@ impl Visitor<'_> for Key<'_> {
     }
 
     fn visit_str<E: Error>(self, key: &str) -> Result<(), E> {
-        // Each member repeats its path, so a long one would make much of little.
+        // Every member's name repeats its path, so a long key could make a small input take a lot of memory.
         const MAX_KEY_BYTES: usize = 128;
         self.0.extend((!self.0.is_empty()).then_some(b'.'));
         self.0.extend(key.bytes().take(MAX_KEY_BYTES));

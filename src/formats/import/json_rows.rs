@@ -1,13 +1,13 @@
-//! Parting JSON into its rows: the lines of JSON Lines, or the objects of a document.
+//! Splitting JSON into rows: the lines of JSON Lines, or the objects of a document.
 
 use std::io::{self, BufRead};
 
 use super::columns::Columns;
-use super::doubts::{Doubts, Trouble};
+use super::doubts::{TableDoubts, Trouble};
 use super::json_cells;
 use super::json_text::Quotes;
-use super::pieces::Pieces;
 use super::row::{BLOCK_BYTES, Block, CellKind, MAX_ROW_BYTES, Row, Rows};
+use super::text_block::TextBlock;
 use crate::pgn::syntax::KnownTag;
 
 pub(super) fn read_row(row: &mut Row, json: &[u8]) -> bool {
@@ -24,16 +24,16 @@ pub(super) fn read_row(row: &mut Row, json: &[u8]) -> bool {
     true
 }
 
-/// Whether the rows lie in a list, or over several lines each.
+/// Whether the text is a document rather than JSON Lines: its rows are in a list, or each spans several lines.
 pub(super) fn is_document(start: &[u8]) -> bool {
     let start = start.trim_ascii_start();
     let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
     start.starts_with(b"[") || first_line.trim_ascii() == b"{"
 }
 
-/// An object that is no game, but holds a list of games.
+/// An object that is not a game itself, but holds a list of games.
 pub(super) struct Wrapper {
-    /// The path of that list.
+    /// The path of the list of games.
     path: Vec<u8>,
     columns: Columns,
     /// The keys beside the list that are named like tags, such as `event`.
@@ -41,10 +41,10 @@ pub(super) struct Wrapper {
 }
 
 impl Wrapper {
-    /// Looks at the first object of a text that starts so.
+    /// Finds out whether the first object of a text is a wrapper. `start` is the beginning of that text.
     pub fn find(start: &[u8], columns: &Columns) -> Option<Self> {
         let mut first = Row::default();
-        // The object may go on past the start. What has been read of it is enough.
+        // The object may be cut off at the end of `start`. The part that can be read is enough.
         let _ = json_cells::read_object(&mut first, b"", start);
         let mut list = None;
         let mut games = None;
@@ -67,7 +67,8 @@ impl Wrapper {
         Some(Self { path: path.to_vec(), columns: columns.clone(), unread_keys })
     }
 
-    /// The wrapper's other lists may hold games too, or things such as players.
+    /// Whether an object in the list under `key` is a game. The wrapper's other lists may hold games too, or other
+    /// things such as players.
     fn is_game(&self, key: &[u8], object: &[u8]) -> bool {
         if self.path.ends_with(key) {
             return true;
@@ -82,7 +83,7 @@ pub(super) struct DocumentRows<R> {
     text: R,
     wrapper: Option<Wrapper>,
     rows: u64,
-    /// The lists of rows that have not been closed.
+    /// How many lists of rows are open.
     open_lists: usize,
     /// The key of the wrapper's list that is being read.
     key: Vec<u8>,
@@ -97,7 +98,7 @@ impl<R: BufRead> DocumentRows<R> {
         Ok(self.text.fill_buf()?.first().copied())
     }
 
-    /// Moves to the next row, and gives false at the end of the text.
+    /// Moves to the next row. Returns false at the end of the text.
     fn find_row(&mut self) -> io::Result<bool> {
         const MAX_KEY_BYTES: usize = 128;
         let mut quotes = Quotes::default();
@@ -123,8 +124,8 @@ impl<R: BufRead> DocumentRows<R> {
         Ok(false)
     }
 
-    /// Appends the next object, with any stray text before it. Of an object that is too long, it appends one byte
-    /// more than the limit.
+    /// Appends the next object, with any stray text before it. An object that is too long is cut off one byte past the
+    /// limit, so that the caller can tell.
     fn read_object(&mut self, out: &mut Vec<u8>) -> io::Result<()> {
         let start = out.len();
         let mut depth = 0_usize;
@@ -159,8 +160,8 @@ impl<R: BufRead> DocumentRows<R> {
 }
 
 impl<R: BufRead> Rows for DocumentRows<R> {
-    fn doubts(&self) -> Doubts {
-        let mut doubts = Doubts::default();
+    fn doubts(&self) -> TableDoubts {
+        let mut doubts = TableDoubts::default();
         for key in self.wrapper.iter().flat_map(|wrapper| &wrapper.unread_keys) {
             doubts.add_for_table(Trouble::OutsideRows, key);
         }
@@ -168,20 +169,20 @@ impl<R: BufRead> Rows for DocumentRows<R> {
     }
 
     fn next_block(&mut self) -> io::Result<Option<Box<dyn Block>>> {
-        let mut pieces = Pieces::new(self.rows, read_row);
-        while pieces.text.len() < BLOCK_BYTES && self.find_row()? {
-            let start = pieces.text.len();
-            self.read_object(&mut pieces.text)?;
-            if self.wrapper.as_ref().is_some_and(|wrapper| !wrapper.is_game(&self.key, &pieces.text[start..])) {
-                pieces.text.truncate(start);
+        let mut block = TextBlock::new(self.rows, read_row);
+        while block.text.len() < BLOCK_BYTES && self.find_row()? {
+            let start = block.text.len();
+            self.read_object(&mut block.text)?;
+            if self.wrapper.as_ref().is_some_and(|wrapper| !wrapper.is_game(&self.key, &block.text[start..])) {
+                block.text.truncate(start);
                 continue;
             }
-            pieces.end_piece();
+            block.end_row();
             self.rows += 1;
         }
-        if pieces.text.is_empty() && self.open_lists > 0 {
+        if block.text.is_empty() && self.open_lists > 0 {
             return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "its list is never closed"));
         }
-        Ok(pieces.into_block())
+        Ok(block.into_block())
     }
 }

@@ -21,7 +21,8 @@ impl Quotes {
     }
 }
 
-/// The numbers in a text, as they are written. serde_json gives only their values, in which round 1.10 is round 1.1.
+/// The numbers in a JSON text, as they are written. serde_json gives only their values, which would turn round 1.10
+/// into round 1.1.
 pub(super) struct WrittenNumbers<'a>(pub &'a [u8]);
 
 impl<'a> Iterator for WrittenNumbers<'a> {

@@ -22,17 +22,17 @@ mod parquet_rows;
 #[cfg(feature = "parquet")]
 mod parquet_schema;
 mod partitions;
-mod pieces;
 mod row;
 mod row_tags;
 mod sites;
 mod start;
 mod tag_values;
 mod tag_writer;
+mod text_block;
 mod text_table;
 
 pub(crate) use columns::{Columns, NamedColumn};
-pub(crate) use doubts::{Doubt, Doubts};
+pub(crate) use doubts::{TableDoubt, TableDoubts};
 pub(crate) use game_text::GameTexts;
 #[cfg(feature = "parquet")]
 pub(crate) use parquet_rows::{ParquetRows, file_being_decoded};

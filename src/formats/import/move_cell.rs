@@ -2,20 +2,20 @@
 
 use std::borrow::Cow;
 
-use super::columns::{Column, Meaning};
+use super::columns::{MappedColumn, Meaning};
 use super::mapped_row::MappedRow;
 use super::origin::Origin;
 use super::row::{CellKind, is_null};
 use crate::chess::rules::Color;
 use crate::pgn::syntax::{GameResult, before_final_result};
 
-/// Of the columns that hold moves in this row, gives the one that ranks highest, with its text.
-pub(super) fn choose<'a>(row: &MappedRow<'a>) -> Result<(&'a Column, Cow<'a, [u8]>), &'static str> {
-    // A blank cell is a game of no moves only where something else says so.
-    let is_said_empty = |column: &Column| {
+/// Returns the best-ranked column that holds moves in this row, with the text of those moves.
+pub(super) fn choose<'a>(row: &MappedRow<'a>) -> Result<(&'a MappedColumn, Cow<'a, [u8]>), &'static str> {
+    // A blank cell counts as a game without moves only if something else in the row confirms that.
+    let is_said_empty = |column: &MappedColumn| {
         column.kind == CellKind::List || row.origin == Origin::Lichess || row.get("plies") == Some(b"0")
     };
-    let is_blank = |column: &Column, value| !column.kind.holds_more_than_text() && holds_nothing(value);
+    let is_blank = |column: &MappedColumn, value| !column.kind.holds_more_than_text() && holds_nothing(value);
     let candidates = row.cells().filter_map(|(column, value)| match column.meaning {
         Meaning::Moves(rank) => Some((is_blank(column, value), rank, column, value)),
         _ => None,
@@ -32,12 +32,13 @@ pub(super) fn choose<'a>(row: &MappedRow<'a>) -> Result<(&'a Column, Cow<'a, [u8
 
 const NOT_ONLY_TEXT: &str = "this row's list of moves holds something that is not text, such as a null";
 
-/// Whether a cell is null, or a mere count of the moves. `0000` is a null move.
+/// Whether a cell is null, or only a number such as a count of moves. `0000` is a null move, not a number.
 pub(super) fn holds_nothing(cell: &[u8]) -> bool {
     is_null(cell) || cell != b"0000" && cell.iter().all(u8::is_ascii_digit)
 }
 
-/// Programs that write a list into CSV give `["e4", "e5"]`, `['e4' 'e5']` or `[e4, e5]`.
+/// Removes the brackets, quotes and commas of a list that was saved in CSV, such as `["e4", "e5"]`, `['e4' 'e5']` or
+/// `[e4, e5]`.
 fn without_list_syntax(moves: &[u8]) -> Result<Cow<'_, [u8]>, &'static str> {
     let is_list = match moves {
         [b'[', b'"' | b'\'', .., b']'] => true,
@@ -65,7 +66,8 @@ pub(super) fn closing_marker(moves: &[u8]) -> Option<GameResult> {
     GameResult::from_tag(&moves[start..])
 }
 
-/// The result that a mate at the end of bare moves from the usual start shows, without a replay.
+/// If bare moves end in `#`, finds the winner by counting the plies, without a replay. The game must start from the
+/// usual position.
 pub(super) fn result_of_mate(moves: &[u8]) -> Option<GameResult> {
     let moves = before_final_result(moves).unwrap_or(moves).trim_ascii_end();
     if !moves.ends_with(b"#") || !is_bare(moves) {

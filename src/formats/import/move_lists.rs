@@ -1,4 +1,4 @@
-//! A line of bare moves as a row, for a command that must make PGN of it.
+//! Reading a line of bare moves as a row, for a command that must turn it into PGN.
 
 use super::row::{CellKind, Row};
 use crate::pgn::checks::line_prefix;

@@ -19,7 +19,7 @@ struct Note<'a> {
     better_line: &'a [u8],
 }
 
-/// Whether a column of this name is read here.
+/// Whether this module reads a column of this name.
 pub(super) fn is_read(origin: Origin, name: &str) -> bool {
     match origin {
         Origin::Lichess => name == "clocks" || name.split('.').next() == Some("analysis"),
@@ -34,7 +34,7 @@ pub(super) fn with_notes<'a>(row: &Row, origin: Origin, moves: Cow<'a, [u8]>) ->
         Origin::Chesstool => own_notes(row),
         _ => Vec::new(),
     };
-    // Moves with numbers or comments are PGN, which has its notes within it.
+    // Moves with numbers or comments are already PGN, which carries its own annotations.
     if notes.is_empty() || !is_bare(&moves) || moves.contains(&b'.') {
         return moves;
     }
@@ -79,7 +79,7 @@ fn own_notes(row: &Row) -> Vec<Note<'_>> {
     notes
 }
 
-/// Gives each number in a column's list to the note of its move. A null keeps its place.
+/// Calls `set` with each number in a column's list and the note of its move. A null leaves its move without a value.
 fn fill<'a>(notes: &mut Vec<Note<'a>>, row: &Row, column: &str, set: impl Fn(&mut Note<'a>, f64)) {
     let Some(cell) = row.cells().find(|cell| cell.name == column.as_bytes() && !cell.value.is_empty()) else { return };
     // In CSV, a list is written as in JSON.

@@ -1,4 +1,4 @@
-//! The programs whose tables are known, and are read as those programs mean them.
+//! Recognising which program wrote a table, so that its columns are read as that program means them.
 
 use super::row::Row;
 

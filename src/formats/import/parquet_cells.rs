@@ -13,7 +13,8 @@ use chrono::NaiveTime;
 use super::json_cells;
 use super::row::{CellKind, Row};
 
-/// Adds one row's value of a column. A nested value goes by way of JSON, so that both formats are read alike.
+/// Adds one row's value of a column. A nested value is converted to JSON first, so that Parquet and JSON are read
+/// alike.
 pub(super) fn push_cells(row: &mut Row, name: &[u8], column: &dyn Array, index: usize) {
     if !column.data_type().is_nested() || column.is_null(index) {
         return row.push_with(name, CellKind::Plain, |out| write_plain(out, column, index));
@@ -83,7 +84,7 @@ fn write_json_map(out: &mut Vec<u8>, entries: &StructArray, items: std::ops::Ran
     write_json_object(out, items.map(|item| (plain_text(keys, item), &**values, item)));
 }
 
-/// Each member is a key, and the place of its value in an array.
+/// Each member is given as its key, the array that holds its value, and the value's index in that array.
 fn write_json_object<'a>(out: &mut Vec<u8>, members: impl Iterator<Item = (Vec<u8>, &'a dyn Array, usize)>) {
     out.push(b'{');
     for (key, values, index) in members {
@@ -109,7 +110,7 @@ fn plain_text(array: &dyn Array, index: usize) -> Vec<u8> {
 
 /// A null gives no text.
 fn write_plain(out: &mut Vec<u8>, array: &dyn Array, index: usize) {
-    let value = Place { array, index };
+    let value = ArrayValue { array, index };
     match array.data_type() {
         _ if array.is_null(index) => {}
         DataType::Utf8 => out.extend_from_slice(array.as_string::<i32>().value(index).as_bytes()),
@@ -147,24 +148,24 @@ fn write_plain(out: &mut Vec<u8>, array: &dyn Array, index: usize) {
             let interval = value.get::<IntervalDayTimeType>();
             show(out, f64::from(interval.days) * 86_400.0 + f64::from(interval.milliseconds) / 1000.0);
         }
-        // Only the type whose values are all null is left, since Parquet's own schema gives no other.
+        // The only other type that Parquet's own schema can give is the one whose values are all null.
         _ => {}
     }
 }
 
-/// Where one value lies.
+/// One value of an Arrow array.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct ArrayValue<'a> {
     array: &'a dyn Array,
     index: usize,
 }
 
-impl Place<'_> {
+impl ArrayValue<'_> {
     fn get<T: ArrowPrimitiveType>(self) -> T::Native {
         self.array.as_primitive::<T>().value(self.index)
     }
 
-    /// A number that stands for no date or time is written as it is.
+    /// Writes the value as the date or time that `read` makes of it, or as a plain number if it is out of range.
     fn write_as<T: ArrowPrimitiveType<Native: Into<i64>>, Shown: Display>(
         self,
         out: &mut Vec<u8>,
@@ -194,20 +195,20 @@ fn write_integer(out: &mut Vec<u8>, number: impl itoa::Integer) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
-/// Not-a-number is how many programs say that a value is missing.
+/// NaN gives no text, because many programs use it for a missing value.
 fn write_float(out: &mut Vec<u8>, number: impl Into<f64> + Display + Copy) {
     if !number.into().is_nan() {
         show(out, number);
     }
 }
 
-/// Leaves out the zeros after the last decimal.
+/// Writes a decimal number without trailing zeros after the point.
 fn write_decimal(out: &mut Vec<u8>, text: &str) {
     let shortest = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text };
     out.extend_from_slice(shortest.as_bytes());
 }
 
-/// Sixteen bytes are a UUID, and get its hyphens.
+/// A value of sixteen bytes is taken for a UUID, and is written with hyphens.
 fn write_hex(out: &mut Vec<u8>, bytes: &[u8]) {
     for (index, byte) in bytes.iter().enumerate() {
         out.extend((bytes.len() == 16 && [4, 6, 8, 10].contains(&index)).then_some(b'-'));

@@ -12,7 +12,7 @@ use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
 
 use super::columns::Columns;
-use super::doubts::{Doubts, Trouble};
+use super::doubts::{TableDoubts, Trouble};
 use super::origin::Origin;
 use super::parquet_cells::push_cells;
 use super::parquet_schema::Schema;
@@ -32,7 +32,7 @@ pub(crate) struct ParquetRows<'a> {
 }
 
 impl<'a> ParquetRows<'a> {
-    /// `own_groups` takes the number of row groups, and gives the first to read and the first not to.
+    /// Given the number of row groups, `own_groups` returns the start and the exclusive end of the range to read.
     pub fn open(
         name: &str,
         file: File,
@@ -101,8 +101,8 @@ fn add_paths(paths: &mut Vec<String>, path: String, field: &Field) {
 }
 
 impl Rows for ParquetRows<'_> {
-    fn doubts(&self) -> Doubts {
-        let mut doubts = Doubts::default();
+    fn doubts(&self) -> TableDoubts {
+        let mut doubts = TableDoubts::default();
         // A column for UTCDate is meant to be read in UTC.
         for column in self.zoned_columns.iter().filter(|name| !name.to_ascii_lowercase().contains("utc")) {
             doubts.add_for_table(Trouble::TimeZone, column);
@@ -125,7 +125,8 @@ thread_local! {
     static DECODING: RefCell<Option<Arc<str>>> = const { RefCell::new(None) };
 }
 
-/// The parquet crate panics at some damage, which is then the fault of the file that this names.
+/// The name of the Parquet file that this thread is decoding. The parquet crate panics on some damaged files, and such
+/// a panic should be blamed on the file.
 pub(crate) fn file_being_decoded() -> Option<Arc<str>> {
     DECODING.with_borrow(Clone::clone)
 }

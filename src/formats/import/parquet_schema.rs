@@ -1,7 +1,7 @@
 //! The types in which Parquet's columns are read.
 //!
-//! Each of Parquet's own types comes as one type of Arrow's, which keeps the types few. The schema that the writer
-//! has left in the file is asked only for what Parquet cannot say: the unit of a duration, and a time zone.
+//! Each Parquet type is always read as the same Arrow type, which leaves few types to handle. The Arrow schema that the
+//! writer stored in the file is used only for what Parquet cannot express: the unit of a duration, and a time zone.
 
 use std::fs::File;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions};
 
 pub(super) struct Schema {
     pub metadata: ArrowReaderMetadata,
-    /// The columns that have instants in a zone other than UTC.
+    /// The columns that have timestamps in a zone other than UTC.
     pub zoned_columns: Vec<String>,
 }
 

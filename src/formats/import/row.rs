@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::doubts::Doubts;
+use super::doubts::TableDoubts;
 use crate::finding::Span;
 use crate::pgn::syntax::MAX_GAME_BYTES;
 
@@ -11,7 +11,7 @@ pub(super) const BLOCK_BYTES: usize = 256 << 10;
 
 /// A longer row is refused, and is never held whole. As PGN, it must stay within the limit on a game.
 pub(super) const MAX_ROW_BYTES: usize = MAX_GAME_BYTES / 2;
-/// So much of a row that is too long is kept, to be shown.
+/// How much of an overlong row is kept, to be shown to the user.
 pub(super) const HEAD_BYTES: usize = 1 << 10;
 
 /// Whether a cell is blank, or has a word that programs write for a null.
@@ -25,18 +25,19 @@ pub(super) fn too_long() -> String {
     format!("this row takes more than {} MiB", MAX_ROW_BYTES >> 20)
 }
 
-/// A table being read. It does no more than part the rows, and leaves the rest to other threads.
+/// A table that is being read. The reader only splits it into blocks of rows, and other threads parse those.
 pub(crate) trait Rows {
     fn next_block(&mut self) -> io::Result<Option<Box<dyn Block>>>;
 
     /// What is doubtful about the table before any row has been read.
-    fn doubts(&self) -> Doubts {
-        Doubts::default()
+    fn doubts(&self) -> TableDoubts {
+        TableDoubts::default()
     }
 }
 
+/// Consecutive rows of a table, which one task turns into games.
 pub(crate) trait Block: Send {
-    /// Fills `row` with each of its rows in turn.
+    /// Fills `row` with each row of the block in turn, and calls `take` with it.
     fn each_row(&self, row: &mut Row, take: &mut dyn FnMut(&mut Row));
 
     /// The names of the columns that the table has, and that were not read because the job needs none of them.
@@ -45,7 +46,7 @@ pub(crate) trait Block: Send {
     }
 }
 
-/// A member of an object is a cell too, whose name is its path: `players.white.rating`.
+/// What a cell holds. Each member of a nested object is a cell too, named by its path, such as `players.white.rating`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum CellKind {
     Plain,
@@ -53,7 +54,7 @@ pub(super) enum CellKind {
     List,
     /// A list that also holds numbers or nulls. A null is the word `null`.
     MixedList,
-    /// Stands for an object or a list within a list. The cells of such an object follow it.
+    /// A placeholder for an object or a list within a list. The cells of such an object follow the placeholder.
     Item,
     /// A member of an object within a list.
     InItem,
@@ -64,7 +65,7 @@ impl CellKind {
         matches!(self, Self::Item | Self::InItem)
     }
 
-    /// Whether it is a list with anything but text in it.
+    /// Whether the cell is a list with anything but text in it.
     pub fn holds_more_than_text(self) -> bool {
         matches!(self, Self::MixedList | Self::Item)
     }
@@ -77,14 +78,14 @@ pub(super) struct Cell<'a> {
     pub kind: CellKind,
 }
 
-/// A null is a blank cell.
+/// The named cells of one row. A null is held as a blank cell.
 #[derive(Debug, Default)]
 pub(crate) struct Row {
-    /// Its line in a file of lines, and otherwise its number.
+    /// The row's line number if the file is read by lines, and otherwise its number in the table.
     pub(super) line: u64,
-    /// Why it cannot be read.
+    /// Why the row cannot be read, if it cannot.
     pub(super) fault: Option<String>,
-    /// It is a line of bare moves, and no part of a table.
+    /// Whether the row is a line of bare moves rather than part of a table.
     pub(super) is_move_list: bool,
     text: Vec<u8>,
     cells: Vec<(Span, Span, CellKind)>,
@@ -98,7 +99,7 @@ impl Row {
         self.cells.clear();
     }
 
-    /// What could not be read is kept as the only cell, to be shown and to go to `--rejects`.
+    /// Marks the row as unreadable. Its raw text becomes its only cell, so that it can be shown and go to `--rejects`.
     pub(super) fn refuse(&mut self, fault: String, raw: &[u8]) {
         self.restart(self.line);
         self.push(b"Row", raw, CellKind::Plain);

@@ -5,13 +5,12 @@
 
 use std::borrow::Cow;
 
-use super::columns::{Column, Columns, Meaning};
-use super::doubts::{Doubts, Trouble};
+use super::columns::{Columns, MappedColumn, Meaning};
+use super::doubts::{TableDoubts, Trouble};
 use super::mapped_row::MappedRow;
 use super::move_cell::{closing_marker, holds_nothing, result_of_mate};
 use super::origin::Origin;
-use super::row::is_null;
-use super::row::{CellKind, Row};
+use super::row::{CellKind, Row, is_null};
 use super::start::{PlaceOfPosition, PositionFinder};
 use super::tag_values::{TagValue, result_of_winner, time_tag};
 use super::tag_writer::TagWriter;
@@ -23,10 +22,10 @@ pub(super) struct RowTagger<'a> {
     pub columns: &'a Columns,
     pub row: &'a MappedRow<'a>,
     /// The column that holds the moves, unless the row is bad.
-    pub moves_column: Option<&'a Column>,
+    pub moves_column: Option<&'a MappedColumn>,
     pub moves: &'a [u8],
     pub tags: &'a mut TagWriter,
-    pub doubts: &'a mut Doubts,
+    pub doubts: &'a mut TableDoubts,
     pub position_finder: &'a mut PositionFinder,
     /// The times of day that came with dates. They rank below any column of times.
     pub times: Vec<(String, Cow<'a, [u8]>)>,
@@ -62,7 +61,7 @@ impl<'a> RowTagger<'a> {
         }
     }
 
-    fn doubt(&mut self, trouble: Trouble, column: &Column, value: &[u8]) {
+    fn doubt(&mut self, trouble: Trouble, column: &MappedColumn, value: &[u8]) {
         self.doubts.add(trouble, &column.name, value, self.row.line());
     }
 
@@ -70,8 +69,8 @@ impl<'a> RowTagger<'a> {
         self.columns.named.iter().any(|named| named.tag.eq_ignore_ascii_case(tag))
     }
 
-    /// Reads a cell as the value of a tag, and raises whatever doubt it gives cause for.
-    fn value_for(&mut self, tag: &str, column: &Column, cell: &'a [u8]) -> TagValue<'a> {
+    /// Reads a cell as the value of a tag, and records any doubt about that value.
+    fn value_for(&mut self, tag: &str, column: &MappedColumn, cell: &'a [u8]) -> TagValue<'a> {
         let value = TagValue::read(tag, cell);
         if let Some(trouble) = value.trouble {
             self.doubt(trouble, column, cell);
@@ -114,7 +113,7 @@ impl<'a> RowTagger<'a> {
     }
 
     /// The members of `tags` are PGN's own values, so they are kept as they are written.
-    fn add_member_of_tags(&mut self, column: &Column, value: &[u8]) {
+    fn add_member_of_tags(&mut self, column: &MappedColumn, value: &[u8]) {
         match &column.own_tag {
             None => self.doubt(Trouble::Nameless, column, value),
             Some(tag) if self.is_named_by_user(tag) => {}
@@ -124,8 +123,8 @@ impl<'a> RowTagger<'a> {
         }
     }
 
-    /// Text that is no JSON object is a tag like any other.
-    fn add_object_of_tags(&mut self, column: &Column, json: &'a [u8]) {
+    /// Adds the members of a JSON object as tags. If the text is not a JSON object, it becomes an ordinary tag.
+    fn add_object_of_tags(&mut self, column: &MappedColumn, json: &'a [u8]) {
         let mut object = Row::default();
         if json_cells::read_object(&mut object, column.name.as_bytes(), json).is_err() {
             return self.add_under_own_name(column, json);
@@ -142,7 +141,7 @@ impl<'a> RowTagger<'a> {
 
     fn add_start(&mut self) {
         let row = self.row;
-        let rank = |column: &Column| if let Meaning::Start(rank) = column.meaning { Some(rank) } else { None };
+        let rank = |column: &MappedColumn| if let Meaning::Start(rank) = column.meaning { Some(rank) } else { None };
         let mut starts = Vec::from_iter(row.filled_cells().filter(|(column, _)| rank(column).is_some()));
         starts.sort_by_key(|(column, _)| rank(column));
         for (column, value) in starts {
@@ -156,7 +155,7 @@ impl<'a> RowTagger<'a> {
         }
     }
 
-    fn add_fen(&mut self, column: &Column, fen: &[u8]) {
+    fn add_fen(&mut self, column: &MappedColumn, fen: &[u8]) {
         let _ = self.tags.add(KnownTag::SetUp.name(), b"1");
         let is_repeated = self.row.origin == Origin::Chesstool || self.is_named_by_user(KnownTag::Fen.name());
         if self.tags.add(KnownTag::Fen.name(), fen).is_err() && !is_repeated {
@@ -164,7 +163,7 @@ impl<'a> RowTagger<'a> {
         }
     }
 
-    fn add_position(&mut self, column: &Column, fen: &[u8]) {
+    fn add_position(&mut self, column: &MappedColumn, fen: &[u8]) {
         let has_start_column = self.row.cells().any(|(column, value)| column.name == "start" && value.is_empty());
         let start = self.tags.get(KnownTag::Fen.name()).or(has_start_column.then_some(b""));
         match self.position_finder.place(fen, start, self.moves) {
@@ -178,7 +177,7 @@ impl<'a> RowTagger<'a> {
         }
     }
 
-    fn add_cell(&mut self, column: &Column, value: &'a [u8]) {
+    fn add_cell(&mut self, column: &MappedColumn, value: &'a [u8]) {
         let origin = self.row.origin;
         let is_our_own = origin == Origin::Chesstool && column.is_computed;
         let is_annotations = ["comments", "nags", "variations"].contains(&column.name.split('.').next().unwrap_or(""));
@@ -193,7 +192,7 @@ impl<'a> RowTagger<'a> {
             }
             Meaning::Known(KnownTag::Variant) if value.eq_ignore_ascii_case(b"standard") => {}
             Meaning::Known(known) => self.add_known(known, column, value),
-            // The moves give all this again.
+            // This column was computed from the moves by `convert`, so it adds nothing.
             _ if is_our_own => {}
             Meaning::Moves(_) | Meaning::UnwantedMoves if is_null(value) || self.moves_column.is_none() => {}
             Meaning::Moves(_) | Meaning::UnwantedMoves if holds_nothing(value) => {
@@ -208,8 +207,8 @@ impl<'a> RowTagger<'a> {
         }
     }
 
-    /// If the tag is taken, the value is kept under the column's own name.
-    fn add_known(&mut self, known: KnownTag, column: &Column, cell: &'a [u8]) {
+    /// Adds a known tag. If that tag already has another value, the cell is kept under the column's own name.
+    fn add_known(&mut self, known: KnownTag, column: &MappedColumn, cell: &'a [u8]) {
         let tag = known.name();
         let has_other_name = column.own_tag.as_deref() != Some(tag);
         if !self.is_named_by_user(tag) {
@@ -227,7 +226,7 @@ impl<'a> RowTagger<'a> {
         }
     }
 
-    fn add_under_own_name(&mut self, column: &Column, cell: &'a [u8]) {
+    fn add_under_own_name(&mut self, column: &MappedColumn, cell: &'a [u8]) {
         let Some(tag) = &column.own_tag else {
             // The first column of a data frame has no name, and only numbers the rows.
             let is_index = column.name.is_empty() && cell.iter().all(u8::is_ascii_digit);
@@ -242,7 +241,7 @@ impl<'a> RowTagger<'a> {
         }
     }
 
-    /// `winner` names a side or a player.
+    /// Derives the result from the `winner` column, which names a side or a player.
     fn add_result_of_winner(&mut self) {
         let winner = self.row.filled_cells().find(|(column, _)| column.meaning == Meaning::Winner);
         let Some((column, winner)) = winner.filter(|(_, winner)| !is_null(winner)) else { return };

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, NaiveDateTime};
 
-use super::columns::{Column, Meaning};
+use super::columns::{MappedColumn, Meaning};
 use super::mapped_row::MappedRow;
 use super::origin::Origin;
 use super::row::Row;
@@ -10,8 +10,8 @@ use super::tag_writer::TagWriter;
 use crate::chess::rules::Color;
 use crate::pgn::syntax::KnownTag;
 
-/// Whether a cell has been read here, or only repeats the PGN beside it, and so needs no tag of its own.
-pub(super) fn is_read(origin: Origin, column: &Column, value: &[u8]) -> bool {
+/// Whether a cell needs no tag of its own, because this module reads it or it only repeats the row's PGN.
+pub(super) fn is_read(origin: Origin, column: &MappedColumn, value: &[u8]) -> bool {
     let name = column.name.as_str();
     match origin {
         Origin::Lichess => match name.strip_prefix("players.white.").or(name.strip_prefix("players.black.")) {
@@ -27,7 +27,7 @@ pub(super) fn is_read(origin: Origin, column: &Column, value: &[u8]) -> bool {
     }
 }
 
-/// What Lichess says of a player that the usual tags hold.
+/// The keys of a Lichess player whose values go into the usual tags.
 const PLAYER_KEYS: [&str; 10] =
     ["user.name", "user.id", "user.title", "name", "userId", "aiLevel", "rating", "ratingDiff", "berserk", "team"];
 
@@ -39,7 +39,7 @@ fn number(row: &Row, name: &str) -> Option<i64> {
     text(row, name)?.trim_end_matches(".0").parse().ok()
 }
 
-/// A tag that the row's own PGN has is left as it is.
+/// Adds the tags that a site's columns give. A tag that the row's own PGN has is left as it is.
 pub(super) fn add_tags(&MappedRow { row, origin, .. }: &MappedRow<'_>, tags: &mut TagWriter) {
     let mut add = |name: &str, value: Option<&str>| _ = tags.add(name, value.unwrap_or_default().as_bytes());
     match origin {
@@ -58,7 +58,9 @@ fn add_lichess_tags(row: &Row, add: &mut dyn FnMut(&str, Option<&str>)) {
     add("Event", text(row, "perf").or(text(row, "speed")).map(|perf| format!("{kind} {perf} game")).as_deref());
     add("Site", text(row, "id").map(|id| format!("https://lichess.org/{id}")).as_deref());
     let start = text(row, "createdAt").and_then(instant);
-    let [date, time] = ["%Y.%m.%d", "%H:%M:%S"].map(|form| start.map(|start| start.format(form).to_string()));
+    let formatted = |form: &str| start.map(|start| start.format(form).to_string());
+    let date = formatted("%Y.%m.%d");
+    let time = formatted("%H:%M:%S");
     add("Date", date.as_deref());
     let of_side = |color: Color, key: &str| text(row, &format!("players.{}.{key}", color.key()));
     for color in Color::ALL {
@@ -105,7 +107,7 @@ fn add_lichess_tags(row: &Row, add: &mut dyn FnMut(&str, Option<&str>)) {
     add("Termination", termination);
 }
 
-/// Lichess counts milliseconds, which a data frame may have turned into a date and a time.
+/// Lichess gives a time as milliseconds since 1970, which a data frame may have turned into a date and a time.
 fn instant(text: &str) -> Option<NaiveDateTime> {
     match text.trim_end_matches(".0").parse() {
         Ok(milliseconds) => DateTime::from_timestamp_millis(milliseconds).map(|instant| instant.naive_utc()),

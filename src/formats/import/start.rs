@@ -1,4 +1,4 @@
-//! What a column named `fen` is to its row. Some tables give the first position under that name, and some the last.
+//! Deciding what a column named `fen` means. Some tables give the first position under that name, and some the last.
 
 use crate::chess::notation::{Language, read_fen};
 use crate::chess::rules::Position;
@@ -9,7 +9,7 @@ use crate::pgn::syntax::write_tag;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum PlaceOfPosition {
     Start,
-    /// The moves lead to it, so it says nothing more than they do.
+    /// The moves lead to the position, so it adds nothing to them.
     End,
     /// The moves neither start nor end there.
     Elsewhere,
@@ -21,7 +21,7 @@ pub(super) struct PositionFinder {
     game: Vec<u8>,
 }
 
-/// How a row's moves fared from one start.
+/// The outcome of replaying a row's moves from one starting position.
 struct Trial {
     is_legal: bool,
     plies: usize,
@@ -47,7 +47,8 @@ impl PositionFinder {
             return PlaceOfPosition::Elsewhere;
         }
         let from_fen = self.replay(fen, moves);
-        // A game with an illegal move is judged from the start that takes it further, where the true fault is named.
+        // If a move is illegal from both starts, the start that allows more moves wins, so that the real fault is
+        // reported.
         let fits_usual_start_better = !from_fen.is_legal && (from_start.is_legal || from_start.plies > from_fen.plies);
         if fits_usual_start_better { PlaceOfPosition::Elsewhere } else { PlaceOfPosition::Start }
     }

@@ -1,4 +1,4 @@
-//! Cells in the form that their tags have in PGN.
+//! Converting cells to the form that their tags have in PGN.
 
 use std::borrow::Cow;
 
@@ -7,15 +7,14 @@ use chrono::DateTime;
 use super::doubts::Trouble;
 use super::row::is_null;
 use crate::chess::rules::Color;
-use crate::pgn::syntax::integer;
-use crate::pgn::syntax::{DateReading, GameResult, KnownTag, means_unknown, read_date};
+use crate::pgn::syntax::{DateReading, GameResult, KnownTag, integer, means_unknown, read_date};
 
 /// A cell, read as the value of some tag.
 pub(super) struct TagValue<'a> {
     pub text: Cow<'a, [u8]>,
     /// The time of day that came with a date.
     pub time: Option<Cow<'a, [u8]>>,
-    /// Why the value will not be understood. It is then kept as it is written.
+    /// Why the value cannot be understood, if it cannot. Such a value is kept as it is written.
     pub trouble: Option<Trouble>,
 }
 
@@ -53,12 +52,13 @@ pub(super) fn result_of_winner(cell: &[u8]) -> Option<GameResult> {
     winner.map(GameResult::Win).or(is("draw").then_some(GameResult::Draw))
 }
 
-/// The tag for the time of day that belongs to a tag for a date: UTCTime for UTCDate.
+/// The name of the time tag that goes with a date tag, such as UTCTime for UTCDate.
 pub(super) fn time_tag(date_tag: &str) -> Option<String> {
     Some(format!("{}Time", date_tag.strip_suffix("Date")?))
 }
 
-/// An instant with an offset, such as `2024-12-31 20:00:00-05:00`, may lie on another day in UTC.
+/// Converts a timestamp for the UTCDate tag to UTC. One with an offset, such as `2024-12-31 20:00:00-05:00`, may fall
+/// on another day there.
 fn read_utc_date(tag: &str, cell: &[u8]) -> Option<TagValue<'static>> {
     let text = str::from_utf8(cell).ok().filter(|_| tag == KnownTag::UtcDate.name())?;
     let instant = DateTime::parse_from_rfc3339(text).ok()?.naive_utc();
@@ -67,7 +67,7 @@ fn read_utc_date(tag: &str, cell: &[u8]) -> Option<TagValue<'static>> {
     Some(TagValue { text: date.into(), time: Some(time.into()), trouble: None })
 }
 
-/// Tables have `2024-03-20` for a date, perhaps with a time.
+/// Reads a date as tables write it, such as `2024-03-20`, perhaps with a time after it.
 fn read_date_cell(cell: &[u8]) -> TagValue<'_> {
     let colon = memchr::memchr(b':', cell).unwrap_or(0);
     let (day, time) = match cell[..colon].iter().rposition(|byte| b"T ".contains(byte)) {
@@ -81,12 +81,12 @@ fn read_date_cell(cell: &[u8]) -> TagValue<'_> {
         DateReading::Ambiguous(_) => return as_written(Trouble::AmbiguousDate),
         DateReading::Impossible | DateReading::Unreadable => return as_written(Trouble::UnreadableDate),
     };
-    // A column of dates is often saved as one of instants, each at midnight.
+    // A column of dates is often saved as timestamps at midnight, which say nothing about the time of day.
     let is_midnight = !time.iter().any(|byte| matches!(byte, b'1'..=b'9'));
     TagValue { text, time: (!is_midnight).then_some(time.into()), trouble: None }
 }
 
-/// A rating that a spreadsheet has written as `2,500`, `2.500` or `2 500`.
+/// Removes the thousands separator from a rating that a spreadsheet has written as `2,500`, `2.500` or `2 500`.
 fn ungrouped(rating: &[u8]) -> Option<Vec<u8>> {
     let (thousands, rest) = rating.split_first()?;
     let (sign, units) = rest.split_last_chunk::<3>()?;

@@ -1,4 +1,4 @@
-//! The tags of one row, as text that no value can break out of.
+//! Collecting the tags of one row, and writing them so that no value can break out of its tag.
 
 use std::borrow::Cow;
 
@@ -6,16 +6,16 @@ use crate::chess::notation::Language;
 use crate::finding::{Edit, Span, apply_edits};
 use crate::pgn::syntax::{Cursor, GameResult, Header, means_unknown, write_tag};
 
-/// A new tag is compared with only so many earlier ones, which keeps the work linear.
+/// A new tag is compared with at most this many earlier ones, which keeps the work linear.
 const MAX_TAGS_COMPARED: usize = 256;
 
-/// A row's tags. Of two values for one tag the first stands, unless it only says that the value is unknown.
+/// A row's tags. If a tag is given two values, the first wins, unless it only says that the value is unknown.
 #[derive(Default)]
 pub(super) struct TagWriter {
     entries: Vec<Entry>,
     /// The names and values of the entries.
     store: Vec<u8>,
-    /// The tags of the row's PGN that have given way to a column.
+    /// The edits that delete those tags of the row's PGN which a column has replaced.
     replaced: Vec<Edit>,
     header: Header,
 }
@@ -71,7 +71,7 @@ impl TagWriter {
         GameResult::from_tag(self.get("Result")?)
     }
 
-    /// A blank value gives no tag.
+    /// Adds a tag, unless its value is blank.
     pub fn add(&mut self, name: &str, value: &[u8]) -> Result<(), Conflict> {
         let value = value.trim_ascii();
         let is_unknown = |value: &[u8]| value == b"*" || means_unknown(value);
@@ -89,7 +89,7 @@ impl TagWriter {
         Ok(())
     }
 
-    /// Gives a tag this value, whatever it has had.
+    /// Sets a tag's value, whether or not it already has one.
     pub fn replace(&mut self, name: &str, value: &[u8]) {
         let Some(index) = self.position(name) else { return self.push(name.as_bytes(), value, None) };
         self.replaced.extend(self.entries[index].in_pgn.take().map(Edit::delete));

@@ -1,11 +1,11 @@
-//! Starting to read the tables that are text.
+//! Choosing the reader for a table that is stored as text.
 
 use std::io::{self, BufReader, Read};
 
 use super::csv_rows::CsvRows;
 use super::json_rows::{self, DocumentRows, Wrapper};
-use super::pieces::LineRows;
 use super::row::{BLOCK_BYTES, Rows};
+use super::text_block::LineRows;
 use super::{Columns, move_lists};
 use crate::pgn::syntax::BYTE_ORDER_MARK;
 
@@ -17,10 +17,10 @@ pub(crate) enum TextTable {
 }
 
 impl TextTable {
-    /// So much of a table's start shows how its rows are laid out.
+    /// How much of a table's start is examined to learn how its rows are laid out.
     pub const START_BYTES: usize = BLOCK_BYTES;
 
-    /// `start` is that of `text`.
+    /// Opens the table for reading. `start` is a copy of the first bytes of `text`.
     pub fn rows<'a>(self, start: &[u8], text: impl Read + 'a, columns: &Columns) -> io::Result<Box<dyn Rows + 'a>> {
         let mut text = BufReader::with_capacity(1 << 16, text);
         let mark = if start.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };

@@ -7,16 +7,18 @@ use crate::chess::rules::{Move, Position, positions_along};
 use crate::query::Advantage;
 use crate::tasks::review::Insight;
 
+/// A game for an engine to analyse.
 #[derive(Debug, Clone)]
 pub(crate) struct Task {
     pub start: Position,
     pub moves: Vec<Move>,
-    /// If the game ended on the board.
+    /// The value of the last position, if the game ended on the board.
     pub final_advantage: Option<Advantage>,
 }
 
 impl Engine {
-    /// For each position from the start. It goes backwards, so that each search profits from what came of it.
+    /// Returns an insight for each position, in the order of the game. The positions are searched from last to first,
+    /// so that each search profits from what the engine has learnt about the later ones.
     pub(super) fn analyse(&mut self, task: &Task, on_position: impl Fn()) -> io::Result<Vec<Insight>> {
         let Task { start, moves, final_advantage } = task;
         self.new_game(start)?;
@@ -32,7 +34,8 @@ impl Engine {
                     return Err(self.lacks_score(position));
                 }
             }
-            // Where its own move was played, the search after it saw further; and such a move is no error.
+            // If the engine's own choice was played, the next position's score is used. That search saw further, and
+            // the engine's own move must not look like a mistake.
             if let Some(next) = insights.last().filter(|_| insight.line.first() == Some(&moves[ply])) {
                 let from_next = next.advantage.map(|advantage| match advantage {
                     Advantage::Mate(winner, left) if winner == position.turn() => Advantage::Mate(winner, left + 1),

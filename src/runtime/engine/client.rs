@@ -1,4 +1,4 @@
-//! Talking to one engine. Nothing that it says is believed until the rules have checked it.
+//! Talking to one engine. Every move that the engine gives is checked against the rules before it is used.
 
 use std::io;
 use std::path::PathBuf;
@@ -7,26 +7,26 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::Limit;
-use super::process::{Process, Silence};
+use super::process::{Process, WaitError};
 use super::protocol::{Message, OfferedOption, OptionKind, read};
 use super::search_report::{SearchReport, legal_move};
 use crate::chess::rules::{Move, Position};
-use crate::finding::nearest;
-use crate::finding::{excerpt, listed};
+use crate::finding::{excerpt, listed, nearest};
 use crate::runtime::io::defer_interruption;
 use crate::tasks::review::Insight;
 
-const GREETING: Duration = Duration::from_secs(10);
-/// The time for getting ready, and for a search beyond the time that its limit allows.
-const PATIENCE: Duration = Duration::from_secs(20);
-/// This is enough for any repetition that a search could see.
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long an engine may take to get ready, and how far a search may overrun the time that its limit allows.
+const RESPONSE_TIMEOUT: Duration = Duration::from_secs(20);
+/// How many earlier plies are sent with a position. This is enough for any repetition that a search could see.
 const MAX_PLIES_SENT: usize = 600;
 
 /// A quiet middlegame, in which no engine can stop early because it has a book move or has found a mate.
 const TRIAL_POSITION: &str = "r2q1rk1/1b1nbppp/p2ppn2/1p6/3NP1P1/1BN1BP2/PPPQ3P/1K1R3R b - - 0 14";
 const MAX_TRIAL_NODES: u64 = 20_000;
 
-/// The protocol leaves these to the program that runs the engine, which alone knows what it is asking.
+/// The options that the user cannot set. UCI leaves them to the program that runs the engine, since only that program
+/// knows what it is asking for.
 const OWN_OPTIONS: [&str; 2] = ["UCI_Chess960", "UCI_AnalyseMode"];
 
 const TRY_DEPTH: &str = "give it a depth in place of nodes, such as --depth 12";
@@ -56,37 +56,37 @@ pub(crate) struct Answer {
 pub(crate) struct Engine {
     process: Process,
     settings: Settings,
-    /// What it calls itself.
+    /// The name that the engine gives itself.
     pub name: String,
     offered: Vec<OfferedOption>,
     is_chess960: bool,
 }
 
 impl Engine {
-    /// Setting `is_dismissed` ends any wait for it.
-    pub fn start(settings: Settings, is_dismissed: Arc<AtomicBool>) -> io::Result<Self> {
+    /// Starts the engine and sets its options. Setting `is_cancelled` ends any wait for the engine.
+    pub fn start(settings: Settings, is_cancelled: Arc<AtomicBool>) -> io::Result<Self> {
         defer_interruption()?;
         let name = settings.program.display().to_string();
-        let process = Process::start(&settings.program, &settings.arguments, is_dismissed).map_err(|error| {
+        let process = Process::start(&settings.program, &settings.arguments, is_cancelled).map_err(|error| {
             io::Error::other(match error.kind() {
                 io::ErrorKind::NotFound => format!("the engine {name} is not there; install it, or give its path"),
                 _ => format!("cannot start the engine {name}: {error}"),
             })
         })?;
         let mut engine = Self { process, settings, name, offered: Vec::new(), is_chess960: false };
-        engine.greet()?;
+        engine.handshake()?;
         engine.set_options()?;
         engine.require_search_by_nodes()?;
         Ok(engine)
     }
 
-    fn greet(&mut self) -> io::Result<()> {
+    fn handshake(&mut self) -> io::Result<()> {
         self.process.send("uci");
-        let deadline = Instant::now() + GREETING;
+        let deadline = Instant::now() + HANDSHAKE_TIMEOUT;
         loop {
-            let line = self.process.line(deadline).map_err(|silence| {
-                self.silent(
-                    silence,
+            let line = self.process.line(deadline).map_err(|cause| {
+                self.no_answer(
+                    cause,
                     "uciok",
                     "; if it needs an argument to speak UCI, pass one, such as --engine-arg=--uci",
                 )
@@ -102,7 +102,7 @@ impl Engine {
 
     fn set_options(&mut self) -> io::Result<()> {
         let is_analysis = self.settings.purpose == Purpose::Analysis;
-        // More threads, or a book, would make its answers differ from run to run.
+        // More threads, or an opening book, would make the engine's answers differ from run to run.
         let usual = [
             ("Threads", "1"),
             ("OwnBook", "false"),
@@ -122,7 +122,8 @@ impl Engine {
         self.wait_until_ready()
     }
 
-    /// Some engines take `go nodes` for a search of one ply, whose scores would pass for their verdicts.
+    /// Fails if the engine answers a trial `go nodes` at once. Some engines then search only one ply, and their scores
+    /// would be mistaken for real analysis.
     fn require_search_by_nodes(&mut self) -> io::Result<()> {
         let is_weakened = self.settings.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("UCI_LimitStrength"));
         let (Limit::Nodes(nodes), false) = (self.settings.limit, is_weakened) else { return Ok(()) };
@@ -144,16 +145,16 @@ impl Engine {
         io::Error::other(format!("the engine {} {what}", self.settings.program.display()))
     }
 
-    fn silent(&self, silence: Silence, awaited: &str, advice: &str) -> io::Error {
-        match silence {
-            Silence::Ended => {
+    fn no_answer(&self, cause: WaitError, awaited: &str, advice: &str) -> io::Error {
+        match cause {
+            WaitError::Ended => {
                 let lines = self.process.last_error_lines();
                 let last_words =
                     if lines.is_empty() { String::new() } else { format!(", and wrote: {}", lines.join(" | ")) };
                 self.fault(format_args!("ended before it said {awaited}{last_words}"))
             }
-            Silence::TimedOut => self.fault(format_args!("did not say {awaited} in time, and was stopped{advice}")),
-            Silence::Interrupted => self.fault("was stopped by an interrupt"),
+            WaitError::TimedOut => self.fault(format_args!("did not say {awaited} in time, and was stopped{advice}")),
+            WaitError::Interrupted => self.fault("was stopped by an interrupt"),
         }
     }
 
@@ -161,7 +162,7 @@ impl Engine {
         self.offered.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 
-    /// An engine would pass over a wrong name without a word.
+    /// Sets an option, after checking its name and value, because an engine would silently ignore a wrong one.
     fn set(&mut self, name: &str, value: &str) -> io::Result<()> {
         let Some(option) = self.option(name) else {
             let names = || self.offered.iter().map(|option| &option.name[..]);
@@ -186,9 +187,9 @@ impl Engine {
 
     fn wait_until_ready(&mut self) -> io::Result<()> {
         self.process.send("isready");
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + RESPONSE_TIMEOUT;
         loop {
-            let line = self.process.line(deadline).map_err(|silence| self.silent(silence, "readyok", ""))?;
+            let line = self.process.line(deadline).map_err(|cause| self.no_answer(cause, "readyok", ""))?;
             match read(&line) {
                 Some(Message::ReadyOk) => return Ok(()),
                 Some(Message::RegistrationError) => self.process.send("register later"),
@@ -202,7 +203,7 @@ impl Engine {
         !start.is_chess960() || self.option("UCI_Chess960").is_some()
     }
 
-    /// Makes it forget earlier games.
+    /// Makes the engine forget earlier games.
     pub fn new_game(&mut self, start: &Position) -> io::Result<()> {
         if !self.can_play(start) {
             return Err(self.fault("does not play Chess960"));
@@ -211,14 +212,15 @@ impl Engine {
             self.set("UCI_Chess960", &start.is_chess960().to_string())?;
         }
         self.process.send("ucinewgame");
-        // Not every engine empties its table for a new game, and its answers would then depend on the games before.
+        // Not every engine clears its hash table for a new game, and its answers would then depend on earlier games.
         if self.option("Clear Hash").is_some_and(|option| option.kind == OptionKind::Button) {
             self.set("Clear Hash", "")?;
         }
         self.wait_until_ready()
     }
 
-    /// `positions` are those of a game so far, of which the last has a legal move; `moves` lie between them.
+    /// Searches the position after `moves`, which must have a legal move. `positions` holds the position before each of
+    /// `moves`, and then the one to search.
     pub fn search(&mut self, positions: &[Position], moves: &[Move]) -> io::Result<Answer> {
         let position = &positions[moves.len()];
         let (word, report) = self.listen_to_search(positions, moves, self.settings.limit)?;
@@ -232,7 +234,7 @@ impl Engine {
         Ok(Answer { chosen, insight: report.insight(chosen) })
     }
 
-    /// Gives the word after `bestmove`, and what came before it.
+    /// Runs a search. Returns the word after `bestmove`, and what the engine reported before that.
     fn listen_to_search(
         &mut self,
         positions: &[Position],
@@ -241,11 +243,11 @@ impl Engine {
     ) -> io::Result<(String, SearchReport)> {
         self.process.send(&format!("{}\n{}", position_command(positions, moves), limit.command()));
         let advice = if matches!(limit, Limit::Nodes(_)) { format!("; {TRY_DEPTH}") } else { String::new() };
-        let allowed = PATIENCE + limit.time_allowed();
+        let allowed = RESPONSE_TIMEOUT + limit.time_allowed();
         let mut deadline = Instant::now() + allowed;
         let mut report = SearchReport::new(positions[moves.len()]);
         loop {
-            let line = self.process.line(deadline).map_err(|silence| self.silent(silence, "bestmove", &advice))?;
+            let line = self.process.line(deadline).map_err(|cause| self.no_answer(cause, "bestmove", &advice))?;
             let progress_before = (report.nodes, report.depth);
             match read(&line) {
                 Some(Message::BestMove(word)) => return Ok((word.to_owned(), report)),
@@ -271,7 +273,8 @@ impl Engine {
     }
 }
 
-/// With the moves that lead to the position, as far back as the last pass, which no engine takes.
+/// The `position` command, with the moves that lead to the position. They start after the last null move, since engines
+/// do not accept one.
 fn position_command(positions: &[Position], moves: &[Move]) -> String {
     let after_pass = moves.iter().rposition(|played| played.is_null()).map_or(0, |pass| pass + 1);
     let first = after_pass.max(moves.len().saturating_sub(MAX_PLIES_SENT));

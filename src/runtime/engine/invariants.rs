@@ -4,7 +4,7 @@ use super::protocol::{Message, read};
 use super::search_report::SearchReport;
 use crate::chess::rules::Position;
 
-/// Takes the text as an engine's answer in the starting position. Whatever it says, the line that is kept is legal.
+/// Reads the text as an engine's answer in the starting position, and checks that the line which is kept is legal.
 pub fn check_engine_output(text: &str) {
     let start = Position::new();
     let mut report = SearchReport::new(start);

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-/// An engine that is slower must say how many nodes it has done, or it is taken to hang.
+/// An engine that is slower than this must report its node count as it goes, or it is taken to have hung.
 const MIN_NODES_A_SECOND: u64 = 20_000;
 /// A deep search can be silent for long between two depths.
 const MAX_SILENCE_AT_A_DEPTH: Duration = Duration::from_secs(600);
@@ -33,7 +33,7 @@ impl Limit {
         }
     }
 
-    /// Whether a search that has come this far is still within the limit, so that its progress earns it more time.
+    /// Whether a search that has come this far is still within the limit. If so, its progress extends its deadline.
     pub(super) fn is_ahead_of(self, nodes: u64, depth: u32) -> bool {
         match self {
             Self::Nodes(limit) => nodes < limit,
@@ -42,8 +42,8 @@ impl Limit {
         }
     }
 
-    /// Whether a search that has done so many nodes shows that the engine ignores the limit. Engines look at their
-    /// count only now and then, so they all pass it by a little.
+    /// Whether this node count shows that the engine ignores the limit. Engines check their count only now and then, so
+    /// they all overshoot a little.
     pub(super) fn is_ignored_at(self, nodes: u64) -> bool {
         matches!(self, Self::Nodes(limit) if nodes > limit.saturating_mul(20).saturating_add(2_000_000))
     }

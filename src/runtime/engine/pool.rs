@@ -1,4 +1,4 @@
-//! Several engines at work on a list of games, whose results come back in its order.
+//! Several engines that analyse a list of games in parallel. The results come back in the order of the list.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -13,25 +13,26 @@ use crate::tasks::review::Insight;
 pub(crate) struct EnginePool {
     settings: Settings,
     engines: Vec<Engine>,
-    most: usize,
-    is_dismissed: Arc<AtomicBool>,
+    max_engines: usize,
+    is_cancelled: Arc<AtomicBool>,
 }
 
-/// What the pool tells of its work.
+/// What the pool reports while it works.
 pub(crate) enum Outcome {
-    /// So many positions are done.
+    /// The number of positions that have been analysed so far.
     Progress(u64),
-    /// The task with this index is done, and all before it. It has no insights if it is none, or the engine cannot play it.
+    /// The task with this index is done, as are all before it. There are no insights if the task was `None`, or if the
+    /// engine cannot play that game.
     Done(usize, Option<Vec<Insight>>),
     Failed(usize, io::Error),
 }
 
 impl EnginePool {
-    /// One engine starts now, so that a wrong name is known at once, and the others when there is work for them.
-    pub fn start(settings: Settings, most: usize) -> io::Result<Self> {
-        let is_dismissed = Arc::new(AtomicBool::new(false));
-        let engines = vec![Engine::start(settings.clone(), is_dismissed.clone())?];
-        Ok(Self { settings, engines, most, is_dismissed })
+    /// Starts one engine at once, so that a wrong name is reported early. The others start when there is work for them.
+    pub fn start(settings: Settings, max_engines: usize) -> io::Result<Self> {
+        let is_cancelled = Arc::new(AtomicBool::new(false));
+        let engines = vec![Engine::start(settings.clone(), is_cancelled.clone())?];
+        Ok(Self { settings, engines, max_engines, is_cancelled })
     }
 
     pub fn engine_name(&self) -> &str {
@@ -44,18 +45,20 @@ impl EnginePool {
         tasks: &[Option<Task>],
         mut take: impl FnMut(Outcome) -> Result<(), E>,
     ) -> Result<(), E> {
-        while self.engines.len() < self.most.min(tasks.iter().flatten().count()) {
-            self.engines.push(Engine::start(self.settings.clone(), self.is_dismissed.clone())?);
+        while self.engines.len() < self.max_engines.min(tasks.iter().flatten().count()) {
+            self.engines.push(Engine::start(self.settings.clone(), self.is_cancelled.clone())?);
         }
-        let (next_task, positions, (sender, results)) = (&AtomicUsize::new(0), &AtomicU64::new(0), channel());
-        let is_dismissed = &self.is_dismissed;
+        let next_task = &AtomicUsize::new(0);
+        let positions = &AtomicU64::new(0);
+        let (sender, results) = channel();
+        let is_cancelled = &self.is_cancelled;
         std::thread::scope(|scope| {
             for engine in &mut self.engines {
                 let sender = sender.clone();
                 scope.spawn(move || {
                     loop {
                         let index = next_task.fetch_add(1, Ordering::Relaxed);
-                        let Some(task) = tasks.get(index).filter(|_| !is_dismissed.load(Ordering::Relaxed)) else {
+                        let Some(task) = tasks.get(index).filter(|_| !is_cancelled.load(Ordering::Relaxed)) else {
                             return;
                         };
                         let count = || _ = positions.fetch_add(1, Ordering::Relaxed);
@@ -69,7 +72,8 @@ impl EnginePool {
                 });
             }
             drop(sender);
-            let (mut waiting, mut due) = (BTreeMap::new(), 0);
+            let mut waiting = BTreeMap::new();
+            let mut due = 0;
             let mut collect = || loop {
                 match results.recv_timeout(Duration::from_millis(200)) {
                     Ok((index, Ok(insights))) => _ = waiting.insert(index, insights),
@@ -83,7 +87,7 @@ impl EnginePool {
                 }
                 take(Outcome::Progress(positions.load(Ordering::Relaxed)))?;
             };
-            collect().inspect_err(|_| is_dismissed.store(true, Ordering::Relaxed))
+            collect().inspect_err(|_| is_cancelled.store(true, Ordering::Relaxed))
         })
     }
 }

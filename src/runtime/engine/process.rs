@@ -15,14 +15,14 @@ use crate::runtime::io::is_interrupted;
 /// Debian puts engines here, which is not on every user's path.
 const GAMES_FOLDER: &str = "/usr/games";
 const MAX_LINE_BYTES: u64 = 1 << 16;
-/// So many of the last lines on standard error are kept, to be shown if the engine dies.
+/// How many of the last lines on standard error are kept, to be shown if the engine dies.
 const ERROR_LINES_KEPT: usize = 5;
-/// How often a wait looks up to see whether it is still wanted.
-const GLANCE: Duration = Duration::from_millis(50);
+/// How often a wait checks whether it has been interrupted or cancelled.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// Why no line came.
+/// Why no line came from the engine.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Silence {
+pub(super) enum WaitError {
     Ended,
     TimedOut,
     Interrupted,
@@ -34,19 +34,19 @@ pub(super) struct Process {
     error_lines: Arc<Mutex<VecDeque<String>>>,
     error_reader: Option<JoinHandle<()>>,
     /// Set from another thread to end any wait.
-    is_dismissed: Arc<AtomicBool>,
+    is_cancelled: Arc<AtomicBool>,
 }
 
 fn spawn(program: &Path, arguments: &[String]) -> io::Result<Child> {
     let mut command = Command::new(program);
     command.args(arguments);
-    // In a group of its own it is spared Ctrl-C, and whatever it starts can be stopped with it.
+    // In a process group of its own, the engine does not get Ctrl-C, and its children can be killed with it.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
 }
 
-/// A line that is too long comes in pieces.
+/// The lines of a stream. A line that is longer than [`MAX_LINE_BYTES`] is split.
 fn lines_of(stream: Option<impl Read>) -> impl Iterator<Item = String> {
     let mut stream = stream.map(BufReader::new);
     std::iter::from_fn(move || {
@@ -57,7 +57,7 @@ fn lines_of(stream: Option<impl Read>) -> impl Iterator<Item = String> {
 }
 
 impl Process {
-    pub fn start(program: &Path, arguments: &[String], is_dismissed: Arc<AtomicBool>) -> io::Result<Self> {
+    pub fn start(program: &Path, arguments: &[String], is_cancelled: Arc<AtomicBool>) -> io::Result<Self> {
         let mut child = spawn(program, arguments).or_else(|error| {
             let is_bare_name = program.components().count() == 1;
             is_bare_name.then(|| spawn(&Path::new(GAMES_FOLDER).join(program), arguments).ok()).flatten().ok_or(error)
@@ -65,7 +65,7 @@ impl Process {
         let (sender, lines) = sync_channel(256);
         let mut output = lines_of(child.stdout.take());
         let errors = lines_of(child.stderr.take());
-        let mut process = Self { child, lines, error_lines: Arc::default(), error_reader: None, is_dismissed };
+        let mut process = Self { child, lines, error_lines: Arc::default(), error_reader: None, is_cancelled };
         std::thread::Builder::new().spawn(move || output.try_for_each(|line| sender.send(line)))?;
         let error_lines = process.error_lines.clone();
         process.error_reader = Some(std::thread::Builder::new().spawn(move || {
@@ -83,29 +83,29 @@ impl Process {
     /// The last lines that an engine which has ended wrote to standard error.
     pub fn last_error_lines(&self) -> Vec<String> {
         // A program that the engine has started may keep the pipe open, so the wait is short.
-        let deadline = Instant::now() + 4 * GLANCE;
+        let deadline = Instant::now() + 4 * POLL_INTERVAL;
         while self.error_reader.as_ref().is_some_and(|reader| !reader.is_finished()) && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(2));
         }
         self.error_lines.lock().map(|lines| lines.iter().cloned().collect()).unwrap_or_default()
     }
 
-    /// If the engine has gone, the wait for its answer will say so.
+    /// Errors are ignored, because if the engine has ended, the wait for its answer will report that.
     pub fn send(&mut self, lines: &str) {
         if let Some(input) = &mut self.child.stdin {
             let _ = input.write_all(format!("{lines}\n").as_bytes());
         }
     }
 
-    pub fn line(&mut self, deadline: Instant) -> Result<String, Silence> {
+    pub fn line(&mut self, deadline: Instant) -> Result<String, WaitError> {
         loop {
-            if is_interrupted() || self.is_dismissed.load(Ordering::Relaxed) {
-                return Err(Silence::Interrupted);
+            if is_interrupted() || self.is_cancelled.load(Ordering::Relaxed) {
+                return Err(WaitError::Interrupted);
             }
-            let left = deadline.checked_duration_since(Instant::now()).ok_or(Silence::TimedOut)?;
-            match self.lines.recv_timeout(left.min(GLANCE)) {
+            let left = deadline.checked_duration_since(Instant::now()).ok_or(WaitError::TimedOut)?;
+            match self.lines.recv_timeout(left.min(POLL_INTERVAL)) {
                 Ok(line) => return Ok(line),
-                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Ended),
+                Err(RecvTimeoutError::Disconnected) => return Err(WaitError::Ended),
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
@@ -116,7 +116,7 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.send("quit");
         self.child.stdin = None;
-        // Its output ends when it does.
+        // The engine's output closes when it exits, so this waits briefly for it to quit.
         let deadline = Instant::now() + Duration::from_millis(300);
         while deadline.checked_duration_since(Instant::now()).is_some_and(|left| self.lines.recv_timeout(left).is_ok())
         {

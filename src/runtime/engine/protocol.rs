@@ -1,4 +1,4 @@
-//! The lines that an engine writes. As the protocol asks, words that are not known are passed over.
+//! Parsing the lines that an engine writes. As UCI requires, unknown words are skipped.
 
 use std::ops::RangeInclusive;
 
@@ -32,8 +32,8 @@ pub(super) enum OptionKind {
 }
 
 impl OfferedOption {
-    /// The value as the engine expects it, or else what the option takes. An engine would pass over a wrong value
-    /// without a word.
+    /// Returns the value as the engine spells it, or as an error a description of the values that the option takes. An
+    /// engine would silently ignore a wrong value.
     pub fn accepted(&self, value: &str) -> Result<String, String> {
         let among = |choices: &[&str]| {
             let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
@@ -56,11 +56,11 @@ impl OfferedOption {
     }
 }
 
-/// From the side to move.
+/// A score from the point of view of the side to move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Score {
     Centipawns(i32),
-    /// In moves, and negative if that side is mated.
+    /// The number of moves to mate, which is negative if the side to move is being mated.
     Mate(i32),
 }
 
@@ -68,9 +68,9 @@ pub(super) enum Score {
 pub(super) struct Info<'a> {
     pub nodes: Option<u64>,
     pub depth: Option<u32>,
-    /// Only of the best line.
+    /// The score, unless it belongs to a MultiPV line other than the best.
     pub score: Option<Score>,
-    /// The score is only a limit.
+    /// Whether the score is only a lower or an upper bound.
     pub is_bound: bool,
     pub line: Vec<&'a str>,
 }

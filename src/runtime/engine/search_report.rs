@@ -1,18 +1,18 @@
-//! What an engine has said during one search, as far as the rules bear it out.
+//! What an engine has reported during one search, with its lines cut off at the first illegal move.
 
 use super::protocol::{Info, Score};
 use crate::chess::rules::{Move, Position};
 use crate::query::Advantage;
 use crate::tasks::review::Insight;
 
-/// Readers of PGN take a larger score for a mate.
+/// Scores are clamped to this, because programs that read PGN take a larger score for a mate.
 const MAX_CENTIPAWNS: i32 = 20_000;
 
 pub(super) struct SearchReport {
     position: Position,
-    /// The best line so far for each move that has led, with the latest last.
+    /// The latest line for each move that has been the engine's first choice, with the most recent last.
     lines: Vec<ScoredLine>,
-    /// The latest score that came without a line, as all do from some engines.
+    /// The latest score that came without a line. Some engines never give a line.
     lone_score: Option<Score>,
     pub nodes: Option<u64>,
     pub depth: u32,
@@ -42,13 +42,13 @@ impl SearchReport {
             return;
         };
         let earlier = self.lines.iter().position(|line| line.moves[0] == first).map(|index| self.lines.remove(index));
-        // A bound only says on which side the score lies, so the exact one from the depth before is kept.
+        // A bound is less informative than an exact score, so an exact score from the previous depth is kept.
         let exact = earlier.filter(|earlier| info.is_bound && !earlier.is_bound && earlier.depth + 1 >= self.depth);
         self.lines.push(exact.unwrap_or(ScoredLine { moves, score, is_bound: info.is_bound, depth: self.depth }));
     }
 
-    /// A score belongs to the move whose line it came with. If the engine has chosen a move without giving a fresh
-    /// line for it, the last line that it did give stands for its view of the position.
+    /// Returns the recent line that starts with the chosen move, with its score. If there is none, the engine's last
+    /// line is used instead, since a score belongs only to the line that it came with.
     pub fn insight(mut self, chosen: Move) -> Insight {
         let newest = self.lines.last().map_or(0, |line| line.depth);
         let own = self.lines.iter().position(|line| line.moves[0] == chosen && line.depth + 1 >= newest);
@@ -64,7 +64,8 @@ pub(super) fn legal_move(position: &Position, word: &str) -> Option<Move> {
     position.parse_uci(word).ok().filter(|played| !played.is_null())
 }
 
-/// Engines end their lines with moves from a hash table, which now and then belong to another position.
+/// The moves of a line up to the first illegal one. Engines end their lines with moves from a hash table, which now and
+/// then belong to another position.
 fn legal_start_of(words: &[&str], mut position: Position) -> Vec<Move> {
     let play = |word: &&str| {
         let played = legal_move(&position, word)?;

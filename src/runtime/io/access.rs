@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 /// Copies the owner, the group, the mode and the extended attributes, which include the access list.
-/// It fails if any of them cannot be copied, since somebody would then gain or lose access.
+/// The call fails if any of them cannot be copied, since somebody would then gain or lose access.
 #[cfg(unix)]
 pub(super) fn copy_access(old: &Path, new: &File) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, fchown};

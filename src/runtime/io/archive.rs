@@ -7,9 +7,9 @@ use std::sync::atomic::Ordering;
 use super::Opener;
 use super::content::Stream;
 use super::inputs::is_pgn_name;
-use super::source::Taker;
+use super::source::SourceCallback;
 
-/// An archive can be made that holds itself.
+/// The limit on archives within archives, which is needed because an archive can be made to contain itself.
 const MAX_NESTING: usize = 3;
 
 fn may_hold_games(member: &str) -> bool {
@@ -18,13 +18,14 @@ fn may_hold_games(member: &str) -> bool {
 }
 
 impl Opener<'_> {
-    /// Within another archive, one without games is just a file of something else.
+    /// The error for an archive without games. A nested archive gives none, since it is just another unrelated file.
     fn no_pgn(&self) -> Option<io::Error> {
         (self.nesting == 0).then(|| io::Error::other("this archive holds no .pgn file"))
     }
 
-    /// The members named as PGN or as archives, in sorted order; or the only file, whatever its name.
-    pub(super) fn open_zip<E>(&self, name: &str, file: File, take: Taker<'_, E>) -> Result<(), E> {
+    /// Opens the members that are named as PGN or as archives, in sorted order. If the archive has only one file, that
+    /// file is opened whatever its name.
+    pub(super) fn open_zip<E>(&self, name: &str, file: File, take: SourceCallback<'_, E>) -> Result<(), E> {
         let mut archive = match zip::ZipArchive::new(BufReader::new(file)) {
             Ok(archive) => archive,
             Err(error) => return take(Err((name.to_owned(), error.into()))),
@@ -51,8 +52,14 @@ impl Opener<'_> {
         Ok(())
     }
 
-    /// The table of contents gives only the last member of each name.
-    fn open_zip_from_its_start<E>(&self, name: &str, mut file: BufReader<File>, take: Taker<'_, E>) -> Result<(), E> {
+    /// Reads the members in the order in which they are stored. This is for an archive with duplicate names, whose
+    /// table of contents gives only the last member of each name.
+    fn open_zip_from_its_start<E>(
+        &self,
+        name: &str,
+        mut file: BufReader<File>,
+        take: SourceCallback<'_, E>,
+    ) -> Result<(), E> {
         let mut failure = file.rewind().err();
         while failure.is_none() {
             match zip::read::read_zipfile_from_stream(&mut file) {
@@ -71,8 +78,8 @@ impl Opener<'_> {
         failure.map_or(Ok(()), |error| take(Err((name.to_owned(), error))))
     }
 
-    /// The files named as PGN or as archives, in the order of the archive.
-    pub(super) fn open_tar<E>(&self, name: &str, stream: Stream<'_>, take: Taker<'_, E>) -> Result<(), E> {
+    /// Opens the files that are named as PGN or as archives, in the order in which they are stored.
+    pub(super) fn open_tar<E>(&self, name: &str, stream: Stream<'_>, take: SourceCallback<'_, E>) -> Result<(), E> {
         let mut archive = tar::Archive::new(stream);
         // Zeros stand between archives that were joined end to end.
         archive.set_ignore_zeros(true);
@@ -85,8 +92,8 @@ impl Opener<'_> {
                 Ok(entry) => entry,
                 Err(error) => return take(Err((name.to_owned(), error))),
             };
-            let (member, kind) =
-                (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.header().entry_type());
+            let member = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            let kind = entry.header().entry_type();
             if (kind.is_file() || kind.is_gnu_sparse() || kind.is_contiguous()) && may_hold_games(&member) {
                 failure = None;
                 self.open_member(name, &member, Ok(Box::new(entry)), take)?;
@@ -100,7 +107,7 @@ impl Opener<'_> {
         archive: &str,
         member: &str,
         entry: io::Result<Stream<'_>>,
-        take: Taker<'_, E>,
+        take: SourceCallback<'_, E>,
     ) -> Result<(), E> {
         let inner = Self { nesting: self.nesting + 1, ..*self };
         let opened = match entry {

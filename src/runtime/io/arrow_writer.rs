@@ -18,7 +18,7 @@ enum Form<'a> {
     File(FileWriter<&'a mut Output>),
 }
 
-/// The error of our own output, if that is what failed.
+/// Unwraps the output's own I/O error, if that is what made Arrow fail.
 fn cause(error: ArrowError) -> io::Error {
     if let ArrowError::IoError(_, cause) = error { cause } else { io::Error::other(error) }
 }

@@ -8,18 +8,19 @@ use super::Content;
 use super::content::{FilePart, Stream};
 use crate::pgn::syntax::{BYTE_ORDER_MARK, LOOKAHEAD, likely_cut, line_cut, row_cut};
 
-/// Small enough to stay in a core's cache between being read and being replayed.
+/// The usual size of a chunk, which is small enough to stay in a core's cache between being read and being replayed.
 pub(super) const CHUNK_BYTES: usize = 256 << 10;
 
-/// How far past the usual size to look for a cut, at first and at most.
+/// How far past the usual size to look for a cut. Each distance is tried in turn.
 const PROBES: [usize; 3] = [8 << 10, 48 << 10, CHUNK_BYTES];
 
+/// How the text of a source is divided into games.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Framing {
     Pgn,
     /// Each line is a game.
     Lines,
-    /// The text that is made of a table. To ask for it is to have lines read as rows.
+    /// The text is PGN that was made from the rows of a table. As an option, this makes each line be read as a row.
     Rows,
 }
 
@@ -34,6 +35,7 @@ pub(crate) struct SourceInfo {
     pub has_byte_order_mark: bool,
 }
 
+/// A chunk's text, which is either still in its file or already in memory.
 #[derive(Debug)]
 pub(crate) enum Bytes {
     Stored(FilePart),
@@ -49,7 +51,7 @@ pub(crate) struct Chunk {
     pub own_len: usize,
     pub offset: u64,
     pub is_last: bool,
-    /// No likely cut was found before it, so it is not worth reading by itself.
+    /// Whether no likely game start was found at the cut before this chunk. If so, no worker reads the chunk by itself.
     pub starts_anywhere: bool,
 }
 
@@ -69,10 +71,12 @@ fn load(mut part: FilePart, scratch: &mut Vec<u8>) -> io::Result<&[u8]> {
     Ok(&scratch[..len])
 }
 
+/// Cuts one source into chunks.
 pub(crate) struct Cutter<'a> {
     content: Content<'a>,
     find_cut: fn(&[u8]) -> Option<usize>,
-    /// Of a stream, what has been read past the last cut; of a file, room for a probe.
+    /// With a stream, this holds the bytes that were read past the last cut. With a file, it is scratch space for
+    /// probes.
     ahead: Vec<u8>,
     offset: u64,
     starts_anywhere: bool,
@@ -103,11 +107,12 @@ impl<'a> Cutter<'a> {
         start == BYTE_ORDER_MARK
     }
 
-    /// `spare` is a buffer to reuse.
+    /// Cuts off the next chunk. `spare` supplies a buffer to reuse.
     pub fn next(&mut self, source_info: &Arc<SourceInfo>, spare: impl FnOnce() -> Vec<u8>) -> Chunk {
         let (bytes, cut) = match &mut self.content {
             Content::Part(part) => {
-                let (start, end) = (self.offset, part.range.end);
+                let start = self.offset;
+                let end = part.range.end;
                 let mut probe = |len: usize| {
                     let range = end.min(start + CHUNK_BYTES as u64)..end.min(start + (CHUNK_BYTES + len) as u64);
                     // If this fails, so will reading the chunk, which is then reported.
@@ -120,7 +125,8 @@ impl<'a> Cutter<'a> {
                 (Bytes::Stored(part.part(start..cut.map_or(end, |(len, _)| start + (len + LOOKAHEAD) as u64))), cut)
             }
             Content::Stream(stream) => {
-                let (mut buffer, mut filled) = (spare(), self.ahead.len());
+                let mut buffer = spare();
+                let mut filled = self.ahead.len();
                 buffer.resize(CHUNK_BYTES + PROBES[PROBES.len() - 1], 0);
                 buffer[..filled].copy_from_slice(&self.ahead);
                 let cut = choose_cut(&mut |len| {
@@ -146,16 +152,17 @@ impl<'a> Cutter<'a> {
             is_last: cut.is_none(),
             starts_anywhere: self.starts_anywhere,
         };
-        (self.offset, self.starts_anywhere) = (self.offset + own_len as u64, !is_likely);
+        self.offset += own_len as u64;
+        self.starts_anywhere = !is_likely;
         chunk
     }
 }
 
-/// What a look at so many bytes past a chunk's usual size finds.
+/// The result of looking for a cut in the bytes just past a chunk's usual size.
 enum Probe {
     Cut(usize),
     NoCut,
-    /// There are fewer bytes than that.
+    /// The source ends within the distance that was probed.
     NearEnd,
 }
 

@@ -8,9 +8,9 @@ const BLOCK_BYTES: usize = 4 << 20;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Codec {
-    /// As pzstd writes it, so that the file can be read in parallel and sharded.
+    /// zstd with pzstd's frame headers, so that the file can be read in parallel and sharded.
     Pzstd,
-    /// Plain frames. Polars cannot read a file that starts with pzstd's header.
+    /// zstd without those headers, because Polars cannot read a file that starts with one.
     Zstd,
     Gzip,
 }
@@ -63,14 +63,15 @@ impl Compressor {
         Ok(taken)
     }
 
-    /// The last block is packed even if it is empty, since an empty file is no archive.
+    /// The last block is compressed even if it is empty, since an empty file is not valid zstd or gzip.
     pub fn finish(mut self, out: &mut dyn Write) -> io::Result<()> {
         self.hand_out(out)?;
         std::iter::from_fn(|| self.packing.pop()).try_for_each(|packed| out.write_all(&packed?))
     }
 
     fn hand_out(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let (codec, block) = (self.codec, std::mem::take(&mut self.block));
+        let codec = self.codec;
+        let block = std::mem::take(&mut self.block);
         self.packing.exchange(move || codec.pack(&block)).map_or(Ok(()), |packed| out.write_all(&packed?))
     }
 }

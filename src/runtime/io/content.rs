@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(super) type Stream<'a> = Box<dyn Read + 'a>;
 
-/// A stretch of an open file, which any thread can read without disturbing another.
+/// A range of an open file, which any thread can read without disturbing another.
 #[derive(Debug, Clone)]
 pub(crate) struct FilePart {
     pub file: Arc<File>,
@@ -41,7 +41,7 @@ impl Read for FilePart {
 }
 
 pub(crate) enum Content<'a> {
-    /// Plain text, of which each worker reads its own chunks.
+    /// Plain text in a file, from which each worker reads its own chunks.
     Part(FilePart),
     Stream(Stream<'a>),
 }
@@ -55,7 +55,7 @@ impl<R: Read> Read for Metered<'_, R> {
     }
 }
 
-/// Enough to tell the packing, and the whole of a pzstd frame's header.
+/// Enough bytes to recognise the compression, and to hold the whole header of a pzstd frame.
 pub(super) const PEEKED_BYTES: usize = 12;
 
 /// Takes the first few bytes.
@@ -65,7 +65,8 @@ pub(super) fn peek(input: &mut impl Read) -> io::Result<Vec<u8>> {
     Ok(start)
 }
 
-/// The first `len` bytes of a stream, and the whole of it again. An error keeps its place in the stream.
+/// Returns the first `len` bytes of a stream, and a stream that still yields all of it. If reading those bytes fails,
+/// the new stream gives the error at the same point.
 pub(super) fn look_ahead(mut stream: Stream<'_>, len: usize) -> (Vec<u8>, Stream<'_>) {
     struct Failing(Option<io::Error>);
     impl Read for Failing {

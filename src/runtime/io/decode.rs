@@ -12,6 +12,7 @@ use flate2::bufread::GzDecoder;
 use super::content::{Stream, peek};
 use super::frames::{self, FrameReader};
 
+/// How a file is compressed, if it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Packing {
     Plain,
@@ -23,7 +24,7 @@ pub(crate) enum Packing {
 }
 
 impl Packing {
-    /// By the first bytes of a file.
+    /// Recognises the packing from the first bytes of a file.
     pub(super) fn recognise(start: &[u8]) -> Self {
         match start {
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Self::Zstd,
@@ -52,9 +53,10 @@ impl Packing {
     }
 }
 
-/// The content of a stream of which `start` has been taken.
+/// Decompresses a stream whose first bytes have already been read into `start`.
 pub(super) fn unpack<'a>(start: Vec<u8>, rest: impl Read + 'a) -> io::Result<Stream<'a>> {
-    let (packing, is_framed) = (Packing::recognise(&start), frames::frame_len(&start).is_some());
+    let packing = Packing::recognise(&start);
+    let is_framed = frames::frame_len(&start).is_some();
     let whole = Cursor::new(start).chain(rest);
     let buffered = |whole| BufReader::with_capacity(1 << 17, whole);
     Ok(match packing {
@@ -68,8 +70,8 @@ pub(super) fn unpack<'a>(start: Vec<u8>, rest: impl Read + 'a) -> io::Result<Str
     })
 }
 
-/// Compressed members, one after another. The crates' own readers of those fail at the zeros with which
-/// tar and some downloads fill their last block.
+/// Reads gzip or bzip2 members that follow one another. The crates' own multi-member readers fail at the zeros with
+/// which tar and some downloads pad their last block.
 struct Members<R, D> {
     decoder: Option<D>,
     open: fn(R) -> D,
@@ -110,14 +112,14 @@ pub(super) fn to_utf8<'a>(bytes: Stream<'a>, encoding: Option<&'static Encoding>
     )
 }
 
-/// A small file of text, in UTF-8 unless a byte-order mark says otherwise.
+/// Reads a small text file, which is UTF-8 unless a byte-order mark says otherwise.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     io::read_to_string(DecodeReaderBytesBuilder::new().strip_bom(true).build(File::open(path)?))
 }
 
 pub(super) const TAR_HEADER_BYTES: usize = 512;
 
-/// Labelled archives and those of Unix's seventh edition have no magic word, but every header has its checksum.
+/// Tar archives with a volume label, and those in the V7 format, have no magic word, so the checksum is tested too.
 pub(super) fn is_tar(start: &[u8]) -> bool {
     let Some(block) = start.get(..TAR_HEADER_BYTES) else { return false };
     let header = tar::Header::from_byte_slice(block);
@@ -127,7 +129,7 @@ pub(super) fn is_tar(start: &[u8]) -> bool {
     has_checksum || matches!(block[257..], [b'u', b's', b't', b'a', b'r', 0, ..]) || header.as_gnu().is_some()
 }
 
-/// Whether [`to_utf8`] would leave a file that starts so as it is.
+/// Whether [`to_utf8`] would leave a file with this start unchanged.
 pub(super) fn passes_through(start: &[u8], encoding: Option<&'static Encoding>) -> bool {
     [Encoding::for_bom(start).map(|(marked, _)| marked), encoding]
         .iter()

@@ -1,5 +1,5 @@
-//! Files written by pzstd, as Lichess's dumps are: independent frames, each after a header that
-//! gives its length, so that they can be decoded in parallel and found without decoding.
+//! Reading files that pzstd wrote, such as Lichess's dumps. Each frame is independent and follows a header that gives
+//! its length, so the frames can be found without decoding and then decoded in parallel.
 
 use std::io::{self, Cursor, Read};
 
@@ -12,7 +12,7 @@ pub(super) const HEADER_BYTES: usize = PEEKED_BYTES;
 /// A skippable frame's magic number, and the length of its content.
 const HEADER_START: [u8; 8] = [0x50, 0x2a, 0x4d, 0x18, 4, 0, 0, 0];
 
-/// What `pzstd -19` puts in a frame. Larger frames are decoded in a stream instead.
+/// The size of a frame's content with `pzstd -19`. Larger frames are decoded as a stream instead.
 const FRAME_BYTES: usize = 32 << 20;
 
 pub(super) fn header(frame_len: u32) -> Vec<u8> {
@@ -35,7 +35,7 @@ pub(super) fn serial_decoder<'a>(packed: impl Read + 'a) -> io::Result<Stream<'a
 type Decoded = Result<Vec<u8>, Vec<u8>>;
 
 pub(super) struct FrameReader<'a> {
-    /// `None` once no more frames can be handed out.
+    /// The compressed input, or `None` once no more frames can be handed to the workers.
     packed: Option<Stream<'a>>,
     ahead: InOrder<Decoded>,
     current: Cursor<Vec<u8>>,
@@ -63,7 +63,7 @@ impl<'a> FrameReader<'a> {
             };
             let mut frame = Vec::with_capacity(len as usize);
             packed.by_ref().take(len.into()).read_to_end(&mut frame)?;
-            // Another program's skippable frame may look like a header, and say anything.
+            // Another program's skippable frame may look like pzstd's header, so the length must be verified.
             if zstd::zstd_safe::find_frame_compressed_size(&frame) != Ok(len as usize) {
                 self.remainder = Some(serial_decoder(Cursor::new([header, frame].concat()).chain(packed)));
                 break;
@@ -94,7 +94,7 @@ impl Read for FrameReader<'_> {
             }
             self.streamed = None;
             let spare = std::mem::take(&mut self.current).into_inner();
-            // An error waits its turn behind the frames that were read before it.
+            // The error is returned only after the frames that were read before it.
             if let Err(error) = self.hand_out(spare) {
                 self.remainder = Some(Err(error));
             }

@@ -17,7 +17,7 @@ impl GameWriter {
         Self { output, joiner: Joiner::default() }
     }
 
-    /// `overflow` is the rest of the last game.
+    /// `overflow` holds the rest of the last game, if that game was too large to keep in memory.
     pub fn write(&mut self, games: &Excerpts, overflow: Option<File>) -> io::Result<()> {
         self.joiner.write_all(&mut self.output, games)?;
         self.continue_with(overflow)

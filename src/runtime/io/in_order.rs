@@ -10,7 +10,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 static THREADS: OnceLock<usize> = OnceLock::new();
 
-/// Started on first use, so that a command with nothing to share out starts no thread.
+/// The pool starts on first use, so that a command without parallel work starts no thread.
 static POOL: LazyLock<Option<ThreadPool>> =
     LazyLock::new(|| (threads() > 1).then(|| ThreadPoolBuilder::new().num_threads(threads()).build().ok())?);
 
@@ -25,7 +25,8 @@ pub(crate) fn threads() -> usize {
 
 type Anything = Box<dyn Any + Send>;
 
-/// Results travel boxed, so that the channel is compiled once and not for each type.
+/// A queue of parallel tasks whose results are taken in order. The results are boxed, so that the channel is compiled
+/// once and not for each type.
 pub(crate) struct InOrder<T> {
     pending: VecDeque<Receiver<Anything>>,
     window: usize,
@@ -44,7 +45,7 @@ fn start(task: Box<dyn FnOnce() -> Anything + Send>) -> Receiver<Anything> {
 }
 
 impl<T: Send + 'static> InOrder<T> {
-    /// Room for `per_thread` tasks a worker, which bounds the memory that results can take.
+    /// Allows `per_thread` pending tasks for each worker, which bounds the memory that results can take.
     pub fn new(per_thread: usize) -> Self {
         let window = if threads() == 1 { 1 } else { per_thread * threads() };
         Self { pending: VecDeque::new(), window, results: PhantomData }

@@ -27,7 +27,7 @@ pub(crate) enum Input {
 #[derive(Debug)]
 pub(crate) struct Inputs(pub Vec<Input>);
 
-/// `games.pgn`, `GAMES.PGN`, `games.pgn.zst` and the like.
+/// Whether the name is like `games.pgn`, `GAMES.PGN` or `games.pgn.zst`.
 pub(super) fn is_pgn_name(name: &str) -> bool {
     is_named_as(&[".pgn"], name)
 }
@@ -75,7 +75,7 @@ impl Inputs {
         self.0.len() > 1
     }
 
-    /// Whether the first input starts with a FEN or is named for them, which is seen without consuming standard input.
+    /// Whether the first input holds positions, judging by its first line or its name. Standard input is not consumed.
     pub fn start_with_fen(&self) -> bool {
         let start = match self.0.first() {
             Some(Input::Stdin) => io::stdin().lock().fill_buf().map(<[u8]>::to_vec).ok(),
@@ -99,7 +99,7 @@ impl Inputs {
         self.0.insert(0, Input::File(path));
     }
 
-    /// A folder that held nothing but the output must not pass for an input without games.
+    /// Adds an error if no input is left, so that a folder which held only the output is not taken for an empty input.
     pub fn require_any_beside(&mut self, output: &Path) {
         if self.0.is_empty() {
             let folder = output.parent().unwrap_or(output).to_owned();
@@ -107,7 +107,8 @@ impl Inputs {
         }
     }
 
-    /// Takes an output, or with `None` standard output, out of what folders gave. Returns its name there.
+    /// Removes the output file from the inputs that were found in folders, and returns the path under which it was
+    /// found. `None` stands for the file that standard output is redirected to.
     pub fn leave_out(&mut self, output: Option<&Path>) -> Option<PathBuf> {
         let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file());
         let output = output.map_or_else(|| Handle::stdout().ok().filter(is_file), handle_of)?;
@@ -127,12 +128,12 @@ impl Input {
     }
 }
 
-/// Only of a regular file, since to open a pipe would wait for its other end.
+/// Only a regular file is opened, since opening a pipe would wait for its other end.
 fn handle_of(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
-/// Its PGN files, or if it has none its tables, as a data set comes.
+/// The PGN files in a folder. If it has none, its Parquet files are taken, and failing those its CSV and JSON files.
 fn in_folder(folder: &Path) -> Vec<Input> {
     let named_as = |extensions: &[&str]| {
         // Spark and pyarrow keep their unfinished and private files under such names.

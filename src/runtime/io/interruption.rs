@@ -1,4 +1,4 @@
-//! Ctrl-C and its like, for a command that has something to put right before it ends.
+//! Deferring Ctrl-C and similar signals, for a command that must clean up before it ends.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,10 +9,10 @@ use signal_hook::flag;
 
 static IS_INTERRUPTED: OnceLock<Arc<AtomicBool>> = OnceLock::new();
 
-/// From now on the first such signal is only noted. A second ends the process at once, with status 2.
+/// After this call, the first such signal only sets a flag. A second ends the process at once, with status 2.
 pub(crate) fn defer_interruption() -> io::Result<()> {
     let noted = Arc::new(AtomicBool::new(false));
-    // A closed terminal sends this one, and may send it twice.
+    // A closed terminal sends SIGHUP, and may send it twice, so a second one must not end the process.
     #[cfg(unix)]
     IS_INTERRUPTED.get().is_none().then(|| flag::register(signal_hook::consts::SIGHUP, noted.clone())).transpose()?;
     for &signal in TERM_SIGNALS.iter().filter(|_| IS_INTERRUPTED.get().is_none()) {

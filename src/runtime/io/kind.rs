@@ -30,7 +30,7 @@ pub(super) struct Clues<'a> {
 }
 
 impl Kind {
-    /// Gives the kind of an input, and all its content again: unpacked, and as UTF-8 if it is text.
+    /// Returns the kind of an input, and a stream of its whole content, decompressed and, if it is text, in UTF-8.
     pub fn of<'s>(mut stored: impl Read + 's, clues: Clues<'_>) -> io::Result<(Self, Stream<'s>)> {
         let start = peek(&mut stored)?;
         if Packing::recognise(&start) == Packing::Zip {
@@ -53,7 +53,7 @@ impl Kind {
         let mut lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
         let starts_with_fen = lines.find(|line| !matches!(line.first(), None | Some(b'#'))).is_some_and(looks_like_fen);
         let is_json = clues.is_named(&["json", "jsonl", "ndjson"]) && text.trim_ascii_start().starts_with(b"{");
-        // A table whose columns have unusual names is known only by the user's word for it.
+        // A table with unusual column names is recognised only by its extension or by `--moves-column`.
         let header = TableStart::of(text, clues.moves_column).heading;
         let may_be_header = !matches!(header.trim_ascii(), [] | [b'[' | b'{' | b'%' | b'0'..=b'9', ..]);
         let is_csv = may_be_header && (clues.moves_column.is_some() || clues.is_named(&["csv", "tsv"]));

@@ -8,7 +8,7 @@ use tempfile::TempPath;
 
 pub(super) struct NewFile {
     file: File,
-    /// Where the system has no unnamed files, the file has this hidden name until it is complete.
+    /// If the system has no unnamed files, the file has this hidden name until it is complete.
     hidden_name: Option<TempPath>,
 }
 

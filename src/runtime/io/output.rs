@@ -18,18 +18,18 @@ enum Destination {
     /// Standard output, a pipe or a device, none of which can be replaced.
     Stream(Box<dyn Write + Send>),
     File(BufWriter<AtomicWriteFile>),
-    /// One of many files that replace nothing, and so need not wait for the disk.
+    /// One of many new files. It replaces nothing, so it need not be synced to disk.
     New(BufWriter<NewFile>),
 }
 
-/// Dropping it without [`Self::commit`] leaves any old file as it was.
+/// A command's output. Dropping it without [`Self::commit`] leaves any old file as it was.
 pub(crate) struct Output {
     destination: Destination,
     compressor: Option<Compressor>,
     path: Option<PathBuf>,
     /// The state in which the old file must still be, if the output is made from it.
     made_from: Option<FileState>,
-    /// Other outputs are being written too, so a reader that leaves must not end the job.
+    /// Whether the job goes on if this pipe's reader leaves, because other outputs are being written too.
     outlives_reader: bool,
     /// The reader of the pipe has left, and what was written since has been thrown away.
     has_lost_reader: bool,
@@ -88,7 +88,7 @@ impl Output {
         Self::new(Destination::Stream(Box::new(stream)), None)
     }
 
-    /// It is compressed if its name ends in `.zst` or `.gz`.
+    /// Opens a file for output, which is compressed if its name ends in `.zst` or `.gz`.
     pub fn file(path: &Path) -> io::Result<Self> {
         let codec = match Packing::of_name(path) {
             Packing::Plain => None,
@@ -111,7 +111,7 @@ impl Output {
         Ok(Self::new(Destination::New(BufWriter::with_capacity(BUFFER_BYTES, file)), Some(path)))
     }
 
-    /// Makes the commit fail if the file that it would replace has left this state.
+    /// Makes the commit fail if the file that it would replace is no longer in this state.
     pub fn require_unchanged(&mut self, state: FileState) {
         self.made_from = Some(state);
     }
@@ -129,12 +129,12 @@ impl Output {
         self.has_lost_reader
     }
 
-    /// Whether committing it would replace a file.
+    /// Whether committing this output would replace a file.
     pub fn replaces_file(&self) -> bool {
         matches!(self.destination, Destination::File(_)) && self.path.as_deref().is_some_and(Path::exists)
     }
 
-    /// For a table, which other programs must be able to read: zstd is then written without pzstd's headers.
+    /// Writes zstd without pzstd's headers. Tables need this, since other programs must be able to read them.
     pub fn omit_frame_headers(&mut self) {
         if let Some(compressor) = &mut self.compressor {
             compressor.omit_frame_headers();
@@ -150,7 +150,7 @@ impl Output {
         }
         self.flush()?;
         let (Destination::File(file), Some(path)) = (&self.destination, self.path.as_deref()) else { return Ok(()) };
-        // The wait for the disk comes first, so that the old file is looked at as late as can be.
+        // The slow sync comes first, so that the old file is checked for changes as late as possible.
         file.get_ref().sync_all().map_err(|error| about(Some(path), error))?;
         if self.made_from.is_some() && FileState::of(path).ok() != self.made_from {
             let change = io::Error::other("it changed while it was being read, and is left as it is now");
@@ -170,7 +170,8 @@ impl Output {
         committed.map_err(|error| about(Some(&path), error))
     }
 
-    /// Names the output in an error; or if its reader has left and need not stay, gives `instead`.
+    /// Adds the output's name to an error. If the error is a broken pipe that the job must outlive, later output is
+    /// discarded and `instead` is returned.
     fn checked<T>(&mut self, done: io::Result<T>, instead: T) -> io::Result<T> {
         match done {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe && self.outlives_reader => {

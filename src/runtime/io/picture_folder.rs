@@ -56,7 +56,7 @@ impl PictureFolder {
     }
 }
 
-/// This does not wait for the disk, which would take longer than drawing the picture again.
+/// Replaces a file without syncing it to disk, which would take longer than drawing the picture again.
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     let Target::File(target) = Target::of(path)? else { return fs::write(path, content) };
     let mut file = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;

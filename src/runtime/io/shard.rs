@@ -14,7 +14,7 @@ use crate::pgn::syntax::{LOOKAHEAD, MAX_DOUBTFUL_COMMENT_BYTES, MAX_GAME_BYTES, 
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Shard {
-    /// From 1.
+    /// The shard's number, counted from 1.
     pub index: u64,
     pub count: u64,
 }
@@ -39,8 +39,8 @@ impl fmt::Display for Shard {
 }
 
 impl Shard {
-    /// For input that must be read from its start: whether the game at this offset is ours.
-    pub fn deals(self, offset: u64) -> bool {
+    /// Whether the game at this offset belongs to this shard. This divides an input that must be read from its start.
+    pub fn owns_game_at(self, offset: u64) -> bool {
         xxhash_rust::xxh3::xxh3_64(&offset.to_le_bytes()) % self.count == self.index - 1
     }
 
@@ -52,18 +52,19 @@ impl Shard {
 
     /// This shard's part of a plain file, if its games can be found from the middle.
     pub(super) fn of_plain(self, whole: &FilePart, language: &'static Language) -> io::Result<Option<FilePart>> {
-        if !has_landmarks(whole.clone()) {
+        if !has_clear_game_starts(whole.clone()) {
             return Ok(None);
         }
         let snap = |at: u64| {
             io::Result::Ok(if at == 0 { 0 } else { at + distance_to_game(whole.part(at..whole.range.end), language)? })
         };
         let [start, end] = self.bounds(whole.len());
-        let (start, end) = (snap(start)?, snap(end)?);
+        let start = snap(start)?;
+        let end = snap(end)?;
         Ok(Some(whole.part(start..end.max(start))))
     }
 
-    /// The text of this shard's frames, if the file consists of pzstd's and its games can be found from the middle.
+    /// The text of this shard's frames, if pzstd wrote the file and its games can be found from the middle.
     pub(super) fn of_frames<'a>(
         self,
         whole: &FilePart,
@@ -76,14 +77,14 @@ impl Shard {
             let Some(len) = frames::frame_len(&peek(&mut whole.part(at..file_end))?) else { return Ok(None) };
             starts.push(file_end.min(at + frames::HEADER_BYTES as u64 + u64::from(len)));
         }
-        if !has_landmarks(frames::serial_decoder(whole.clone())?) {
+        if !has_clear_game_starts(frames::serial_decoder(whole.clone())?) {
             return Ok(None);
         }
         let [start, end] = self.bounds(starts.len() as u64 - 1).map(|frame| starts[frame as usize]);
         if start == end {
             return Ok(Some(Box::new(io::empty())));
         }
-        // The game that the last frame breaks off is ours, and the one that the first continues is not.
+        // A game that runs on past our last frame is ours. One that began before our first frame is not.
         let from = |at: u64| {
             if at < file_end {
                 frames::serial_decoder(whole.part(at..file_end))
@@ -99,20 +100,21 @@ impl Shard {
     }
 }
 
-/// Whether the text's start has a tag after a blank line, which is all that shows from the middle
-/// of a file where a game is. A result does not, since comments and variations hold those too.
-fn has_landmarks(text: impl Read) -> bool {
+/// Whether the start of the text has a tag after a blank line. In the middle of a file, that is the only reliable sign
+/// of a game. A result is not one, since comments and variations can hold results too.
+fn has_clear_game_starts(text: impl Read) -> bool {
     let mut start = Vec::new();
-    // Damage is for the reading of the games to report.
+    // An error is ignored here, and reported when the games are read.
     _ = text.take(MAX_DOUBTFUL_COMMENT_BYTES as u64).read_to_end(&mut start);
     resume_point(&start).is_some()
 }
 
-/// The bytes before a place where one game surely ends, or all of them if there is none. A tag may
-/// stand in the middle of its game's tags, so it is the end of that game which is sure.
+/// The number of bytes up to a point where a game certainly ends, or the whole length if there is no such point. The
+/// first tag that is found may not be its game's first, so only the end of that game is certain.
 fn distance_to_game(mut text: impl Read, language: &'static Language) -> io::Result<u64> {
     let mut parser = Parser::new(Options { language, ..Options::new(Severity::Error) });
-    let (mut window, mut passed) = (Vec::new(), 0);
+    let mut window = Vec::new();
+    let mut passed = 0;
     loop {
         let wanted = window.len().max(1 << 16);
         let is_whole = text.by_ref().take(wanted as u64).read_to_end(&mut window)? < wanted;

@@ -16,12 +16,12 @@ const MEMORY_BYTES: usize = 128 << 20;
 #[derive(Default)]
 pub(crate) struct Keyed {
     bytes: Vec<u8>,
-    /// Where each game's key ends, and where its provenance and text then end.
+    /// For each game, the offsets in `bytes` at which its key ends and its text ends. Its provenance precedes its text.
     ends: Vec<(usize, usize)>,
 }
 
 impl Keyed {
-    /// No key may be the start of another.
+    /// Adds a game. No key may be a prefix of another.
     pub fn push(&mut self, text: &[u8], provenance: Provenance, write_key: impl FnOnce(&mut Vec<u8>)) {
         write_key(&mut self.bytes);
         let key_end = self.bytes.len();
@@ -60,7 +60,7 @@ impl MergeFunction for Distinct {
 pub(crate) struct Sorter {
     entries: grenad::Sorter<Distinct>,
     count: u64,
-    /// The rest of each game that is too large, by its serial number.
+    /// The remaining text of each oversized game, with the game's serial number.
     overflows: Vec<(u64, File)>,
 }
 
@@ -82,12 +82,12 @@ impl Sorter {
 
     fn holding(bytes: usize) -> Self {
         let mut builder = grenad::Sorter::builder(Distinct);
-        // Fewer merges on the way mean less writing; each run costs an open file.
+        // Allowing more runs on disk means fewer intermediate merges and less writing, but each run needs an open file.
         builder.dump_threshold(bytes).max_nb_chunks(200);
         Self { entries: builder.build(), count: 0, overflows: Vec::new() }
     }
 
-    /// `entry` is one of [`Keyed::entries`]. Games with one key keep their order.
+    /// `entry` comes from [`Keyed::entries`]. Games with equal keys keep their order.
     pub fn add(&mut self, key: &[u8], entry: &[u8], overflow: Option<File>) -> io::Result<()> {
         self.count += 1;
         self.overflows.extend(overflow.map(|rest| (self.count, rest)));
@@ -99,8 +99,8 @@ impl Sorter {
         let mut merged = self.entries.into_stream_merger_iter().map_err(spool_error)?;
         for _ in 0..limit {
             let Some((key, entry)) = merged.next().map_err(spool_error)? else { break };
-            let ((key, serial), (provenance, text)) =
-                (key.split_last_chunk().ok_or_else(damaged)?, Keyed::unpack(entry)?);
+            let (key, serial) = key.split_last_chunk().ok_or_else(damaged)?;
+            let (provenance, text) = Keyed::unpack(entry)?;
             let overflow = self
                 .overflows
                 .iter()
@@ -121,8 +121,9 @@ mod tests {
 
     #[test]
     fn a_sort_that_spills_is_stable_and_loses_nothing() {
-        // grenad holds 10 MiB however little it is given, and this is three times as much.
-        let (mut sorter, text) = (Sorter::holding(0), [b'x'; 10_000]);
+        // grenad holds 10 MiB however small its threshold is, so the test sorts three times that much.
+        let mut sorter = Sorter::holding(0);
+        let text = [b'x'; 10_000];
         let key = |start: u64| [(start * 7 % 13) as u8];
         for start in 0..3000 {
             let provenance = Provenance {

@@ -16,20 +16,20 @@ use super::kind::{Clues, Kind};
 use super::table_stream::TableStream;
 use super::{Content, Framing, Packing, Shard, decode};
 use crate::chess::notation::Language;
-use crate::formats::import::{Columns, Doubts, Rows, TextTable, partition_cells};
+use crate::formats::import::{Columns, Rows, TableDoubts, TextTable, partition_cells};
 
 pub(crate) struct Source<'a> {
     pub name: String,
     pub content: Content<'a>,
     pub framing: Framing,
-    /// It is only the shard's part of its file.
+    /// Whether the content is only this shard's part of the file.
     pub is_shard: bool,
 }
 
 /// Either a source, or the name of what could not be opened and why.
 pub(super) type OpenedSource<'a> = Result<Source<'a>, (String, io::Error)>;
 
-pub(super) type Taker<'a, E> = &'a mut dyn FnMut(OpenedSource<'_>) -> Result<(), E>;
+pub(super) type SourceCallback<'a, E> = &'a mut dyn FnMut(OpenedSource<'_>) -> Result<(), E>;
 
 /// How the bytes of the input become the text of games.
 #[derive(Debug, Clone, Copy)]
@@ -42,18 +42,18 @@ pub(crate) struct SourceOptions {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Opener<'a> {
-    /// How many archives the input lies in.
+    /// How many archives the input is nested in.
     pub nesting: usize,
     pub options: SourceOptions,
     pub columns: &'a Columns,
     /// Gathers what the user must be told about the tables that are read.
-    pub doubts: &'a RefCell<Doubts>,
+    pub doubts: &'a RefCell<TableDoubts>,
     pub meter: &'a AtomicU64,
 }
 
 impl Opener<'_> {
     /// Calls `take` for each source in `input`: several for an archive, else one.
-    pub fn open<E>(&self, input: &Input, take: Taker<'_, E>) -> Result<(), E> {
+    pub fn open<E>(&self, input: &Input, take: SourceCallback<'_, E>) -> Result<(), E> {
         let (name, opened) = match input {
             Input::Stdin => ("<stdin>".to_owned(), self.open_stream("", io::stdin().lock())),
             Input::File(path) | Input::InFolder(path) => {
@@ -62,7 +62,7 @@ impl Opener<'_> {
                 (name, opened)
             }
             Input::Argument { name, text } => {
-                ((*name).to_owned(), Ok(Stored::Text(Content::Stream(Box::new(text.as_bytes())), false)))
+                ((*name).to_owned(), Ok(OpenedInput::Text(Content::Stream(Box::new(text.as_bytes())), false)))
             }
             Input::Unreadable(path, error) => {
                 (path.display().to_string(), Err(io::Error::new(error.kind(), error.to_string())))
@@ -71,22 +71,27 @@ impl Opener<'_> {
         self.give(name, opened, take)
     }
 
-    pub(super) fn give<E>(&self, name: String, opened: io::Result<Stored<'_>>, take: Taker<'_, E>) -> Result<(), E> {
+    pub(super) fn give<E>(
+        &self,
+        name: String,
+        opened: io::Result<OpenedInput<'_>>,
+        take: SourceCallback<'_, E>,
+    ) -> Result<(), E> {
         match opened {
-            Ok(Stored::Text(content, is_shard)) => {
+            Ok(OpenedInput::Text(content, is_shard)) => {
                 take(Ok(Source { name, content, framing: self.options.framing, is_shard }))
             }
-            Ok(Stored::Table(rows, is_shard)) => {
+            Ok(OpenedInput::Table(rows, is_shard)) => {
                 let content = Content::Stream(Box::new(TableStream::new(rows, self.columns_of(&name), self.doubts)));
                 take(Ok(Source { name, content, framing: Framing::Rows, is_shard }))
             }
-            Ok(Stored::Zip(file)) => self.open_zip(&name, file, take),
-            Ok(Stored::Tar(stream)) => self.open_tar(&name, stream, take),
+            Ok(OpenedInput::Zip(file)) => self.open_zip(&name, file, take),
+            Ok(OpenedInput::Tar(stream)) => self.open_tar(&name, stream, take),
             Err(error) => take(Err((name, error))),
         }
     }
 
-    fn open_file(&self, name: &str, mut file: File) -> io::Result<Stored<'_>> {
+    fn open_file(&self, name: &str, mut file: File) -> io::Result<OpenedInput<'_>> {
         let metadata = file.metadata()?;
         if !metadata.is_file() || metadata.len() == 0 {
             return self.open_stream(name, file);
@@ -96,11 +101,11 @@ impl Opener<'_> {
         let packing = Packing::recognise(&start);
         let whole = FilePart { file: Arc::new(file), range: 0..metadata.len() };
         let is_raw = packing == Packing::Plain && decode::passes_through(&start, self.options.encoding);
-        // Only these are read in place. Any other file is a stream, which is unpacked once.
+        // Only plain files, zip archives and sharded files are read in place. Any other is read once, as a stream.
         if matches!(packing, Packing::Plain | Packing::Zip) || self.options.shard.is_some() {
             let kind = Kind::of(whole.clone(), self.clues(name))?.0;
             match kind {
-                Kind::Zip => return Ok(Stored::Zip(whole.file.try_clone()?)),
+                Kind::Zip => return Ok(OpenedInput::Zip(whole.file.try_clone()?)),
                 Kind::Parquet if packing == Packing::Plain => return self.open_parquet(name, whole.file.try_clone()?),
                 _ if !kind.is_plain_text() => return self.open_stream(name, whole),
                 _ => {}
@@ -109,47 +114,47 @@ impl Opener<'_> {
         if let Some(shard) = self.options.shard.filter(|_| self.options.framing == Framing::Pgn) {
             let language = self.options.language;
             if is_raw && let Some(part) = shard.of_plain(&whole, language)? {
-                return Ok(Stored::Text(Content::Part(part), true));
+                return Ok(OpenedInput::Text(Content::Part(part), true));
             }
             if let Some(stream) = shard.of_frames(&whole, language, self.meter)? {
-                return Ok(Stored::Text(Content::Stream(decode::to_utf8(stream, self.options.encoding)), true));
+                return Ok(OpenedInput::Text(Content::Stream(decode::to_utf8(stream, self.options.encoding)), true));
             }
         }
         if is_raw && whole.len() > CHUNK_BYTES as u64 {
-            Ok(Stored::Text(Content::Part(whole), false))
+            Ok(OpenedInput::Text(Content::Part(whole), false))
         } else {
             self.open_stream(name, whole)
         }
     }
 
-    fn open_stream<'s>(&'s self, name: &str, stored: impl Read + 's) -> io::Result<Stored<'s>> {
+    fn open_stream<'s>(&'s self, name: &str, stored: impl Read + 's) -> io::Result<OpenedInput<'s>> {
         self.unpacked(name, Metered(stored, self.meter))
     }
 
-    pub(super) fn unpacked<'s>(&'s self, name: &str, stored: impl Read + 's) -> io::Result<Stored<'s>> {
+    pub(super) fn unpacked<'s>(&'s self, name: &str, stored: impl Read + 's) -> io::Result<OpenedInput<'s>> {
         let (kind, content) = Kind::of(stored, self.clues(name))?;
         match kind {
-            Kind::Zip => spooled(content).map(Stored::Zip),
-            Kind::Tar => Ok(Stored::Tar(content)),
+            Kind::Zip => spooled(content).map(OpenedInput::Zip),
+            Kind::Tar => Ok(OpenedInput::Tar(content)),
             Kind::Parquet => self.open_parquet(name, spooled(content)?),
             Kind::Table(form) => {
                 let (start, text) = look_ahead(content, TextTable::START_BYTES);
-                Ok(Stored::Table(form.rows(&start, text, self.columns)?, false))
+                Ok(OpenedInput::Table(form.rows(&start, text, self.columns)?, false))
             }
-            Kind::Positions | Kind::Games => Ok(Stored::Text(Content::Stream(content), false)),
+            Kind::Positions | Kind::Games => Ok(OpenedInput::Text(Content::Stream(content), false)),
         }
     }
 
     #[cfg(feature = "parquet")]
-    fn open_parquet(&self, name: &str, file: File) -> io::Result<Stored<'_>> {
+    fn open_parquet(&self, name: &str, file: File) -> io::Result<OpenedInput<'_>> {
         let own_groups = |groups| self.options.shard.map_or([0, groups], |shard| shard.bounds(groups));
         let rows =
             crate::formats::import::ParquetRows::open(name, file, &self.columns_of(name), own_groups, self.meter)?;
-        Ok(Stored::Table(Box::new(rows), self.options.shard.is_some()))
+        Ok(OpenedInput::Table(Box::new(rows), self.options.shard.is_some()))
     }
 
     #[cfg(not(feature = "parquet"))]
-    fn open_parquet(&self, _: &str, _: File) -> io::Result<Stored<'_>> {
+    fn open_parquet(&self, _: &str, _: File) -> io::Result<OpenedInput<'_>> {
         Err(io::Error::other("this chesstool was built without the parquet feature"))
     }
 
@@ -170,21 +175,21 @@ impl SourceOptions {
     }
 }
 
-/// Whether a file is just the text of games, compressed or not, which an output of them could replace.
+/// Whether a file is just the text of games, compressed or not, so that an output of games could replace it.
 pub(crate) fn is_text_of_games(path: &Path, options: SourceOptions, moves_column: Option<&str>) -> io::Result<bool> {
     let (kind, _) = Kind::of(File::open(path)?, options.clues(&path.to_string_lossy(), moves_column))?;
     Ok(kind.is_plain_text())
 }
 
-/// For a format whose table of contents is at its end.
+/// Copies a stream to a temporary file, for a format whose table of contents is at its end.
 fn spooled(mut stream: impl Read) -> io::Result<File> {
     let mut spool = tempfile::tempfile()?;
     io::copy(&mut stream, &mut spool)?;
     Ok(spool)
 }
 
-/// Text and tables come with whether they are only the shard's part.
-pub(super) enum Stored<'a> {
+/// An input whose kind has been recognised. Each `bool` says whether it holds only this shard's part.
+pub(super) enum OpenedInput<'a> {
     Text(Content<'a>, bool),
     Table(Box<dyn Rows + 'a>, bool),
     Zip(File),

@@ -1,7 +1,7 @@
-//! Games that one thread puts by as it reads, and another takes up by their place in the row.
+//! A store of games that one thread adds to as it reads, while another fetches them by index.
 //!
-//! The index is on disk, so memory does not grow with the input. A plain file is read again where it
-//! lies, and any other text is spooled.
+//! The index is on disk, so memory does not grow with the input. The games of a plain file are read again from that
+//! file, and any other text is copied to a temporary file.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -10,22 +10,22 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use super::content::FilePart;
 use super::store::spool_error;
 
-/// Reading pauses when the temporary files hold so many bytes past the last game that was asked for.
+/// Reading pauses when the temporary files hold this many bytes past the furthest game that was asked for.
 const MAX_BYTES_AHEAD: u64 = 256 << 20;
 
 /// A game's record in the index.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct SpooledGame {
-    /// In its file, from 1.
+    /// The game's number in its file, counted from 1.
     pub number: u64,
-    /// Offsets in its file, or in the text that comes with it.
+    /// `start` and `end` are offsets in the game's file, or in the text that is passed to [`Spool::add`] with it.
     pub start: u64,
     pub end: u64,
-    /// It is too large to read, and this is only its first part.
+    /// Whether the game is too large to read, so that this is only its first part.
     pub is_truncated: bool,
 }
 
-/// A game's four words, its source, and the size of the temporary files after it.
+/// A record holds the four fields of a [`SpooledGame`], its source, and the size of the temporary files after it.
 const RECORD_BYTES: u64 = 6 * 8;
 
 pub(crate) struct Spool {
@@ -37,7 +37,7 @@ pub(crate) struct Spool {
 
 #[derive(Default)]
 struct State {
-    /// Each one's name, and the file that has its text.
+    /// The name of each source, and the file that holds its text.
     sources: Vec<(String, Arc<File>)>,
     count: u64,
     spooled: u64,
@@ -55,7 +55,8 @@ impl Spool {
     pub fn new() -> io::Result<Self> {
         // Appending keeps writes in their place on systems where reading moves the cursor.
         let temporary = || tempfile::Builder::new().append(true).tempfile().map(|file| Arc::new(file.into_file()));
-        let (index, spool) = (temporary().map_err(spool_error)?, temporary().map_err(spool_error)?);
+        let index = temporary().map_err(spool_error)?;
+        let spool = temporary().map_err(spool_error)?;
         Ok(Self { index, spool, state: Mutex::default(), has_room: Condvar::new() })
     }
 
@@ -67,7 +68,8 @@ impl Spool {
         self.state().count
     }
 
-    /// The games' offsets are in `file` if there is one, and else in `text`. It waits if it is far ahead.
+    /// Adds games whose offsets are in `file` if there is one, and otherwise in `text`. The call blocks while reading
+    /// is too far ahead of the games that were asked for.
     pub fn add(&self, name: &str, file: Option<&Arc<File>>, text: &[u8], games: &[SpooledGame]) -> io::Result<()> {
         let is_far_ahead = |state: &mut State| state.bytes() - state.bytes_passed > MAX_BYTES_AHEAD;
         let mut state = self.has_room.wait_while(self.state(), is_far_ahead).unwrap_or_else(PoisonError::into_inner);
@@ -75,8 +77,10 @@ impl Spool {
         if state.sources.last().is_none_or(|last| last.0 != name || !Arc::ptr_eq(&last.1, holder)) {
             state.sources.push((name.to_owned(), holder.clone()));
         }
-        (state.spooled, state.count) = (state.spooled + text.len() as u64, state.count + games.len() as u64);
-        let (source, bytes) = (state.sources.len() as u64 - 1, state.bytes());
+        state.spooled += text.len() as u64;
+        state.count += games.len() as u64;
+        let source = state.sources.len() as u64 - 1;
+        let bytes = state.bytes();
         let words = |game: &SpooledGame| {
             [game.number, base + game.start, base + game.end, game.is_truncated.into(), source, bytes]
         };
@@ -87,7 +91,8 @@ impl Spool {
 
     /// A game, the name of its file, and its text.
     pub fn get(&self, index: u64) -> io::Result<(SpooledGame, String, Vec<u8>)> {
-        let (mut state, mut record) = (self.state(), [0; RECORD_BYTES as usize]);
+        let mut state = self.state();
+        let mut record = [0; RECORD_BYTES as usize];
         let range = index * RECORD_BYTES..(index + 1) * RECORD_BYTES;
         FilePart { file: self.index.clone(), range }.read_exact(&mut record)?;
         let [number, start, end, is_truncated, source, bytes] =
@@ -96,7 +101,8 @@ impl Spool {
             state.bytes_passed = bytes;
             self.has_room.notify_one();
         }
-        let ((name, file), mut text) = (state.sources[source as usize].clone(), vec![0; (end - start) as usize]);
+        let (name, file) = state.sources[source as usize].clone();
+        let mut text = vec![0; (end - start) as usize];
         FilePart { file, range: start..end }.read_exact(&mut text)?;
         Ok((SpooledGame { number, start, end, is_truncated: is_truncated == 1 }, name, text))
     }

@@ -9,7 +9,7 @@ use crate::formats::export::Provenance;
 
 #[derive(Default)]
 pub(crate) struct Store {
-    /// In rising order of source: the file that has its text, and where in that file the text starts.
+    /// Each source's id, the file that holds its text, and the offset at which that text starts. The ids rise.
     sources: Vec<(u32, Arc<File>, u64)>,
     spool: Option<Arc<File>>,
     spooled: u64,
@@ -20,8 +20,8 @@ pub(super) fn spool_error(error: impl std::fmt::Display) -> io::Error {
 }
 
 impl Store {
-    /// Takes the next text of a source, all of which must come, in order. If the source has a
-    /// `file`, the text is not needed.
+    /// Adds the next part of a source's text. The whole text must be added, in order. If the source has a `file`, the
+    /// text is ignored, since it can be read again from there.
     pub fn add(&mut self, source: u32, file: Option<&Arc<File>>, mut text: impl Read) -> io::Result<()> {
         let is_new = self.sources.last().is_none_or(|last| last.0 != source);
         if let Some(file) = file {
@@ -45,10 +45,10 @@ impl Store {
         Ok(FilePart { file: file.clone(), range: base + provenance.start..base + provenance.end })
     }
 
-    /// Replaces `text` with the game's, or with its first `most` bytes, and returns the rest.
-    pub fn load(&self, provenance: Provenance, most: u64, text: &mut Vec<u8>) -> io::Result<impl Read + use<>> {
+    /// Loads the game into `text`, up to `max_bytes` bytes, and returns a reader for the rest.
+    pub fn load(&self, provenance: Provenance, max_bytes: u64, text: &mut Vec<u8>) -> io::Result<impl Read + use<>> {
         let mut game = self.open(provenance)?;
-        text.resize((provenance.end - provenance.start).min(most) as usize, 0);
+        text.resize((provenance.end - provenance.start).min(max_bytes) as usize, 0);
         game.read_exact(text).map(|()| game)
     }
 }

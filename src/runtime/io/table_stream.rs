@@ -5,22 +5,22 @@ use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
 use super::InOrder;
-use crate::formats::import::{Columns, Doubts, GameTexts, Rows};
+use crate::formats::import::{Columns, GameTexts, Rows, TableDoubts};
 
 pub(super) struct TableStream<'a> {
-    /// `None` once it has ended or failed.
+    /// The table's reader, or `None` once it has ended or failed.
     rows: Option<Box<dyn Rows + 'a>>,
     columns: Arc<Columns>,
-    doubts: &'a RefCell<Doubts>,
+    doubts: &'a RefCell<TableDoubts>,
     ahead: InOrder<GameTexts>,
     current: Cursor<Vec<u8>>,
     is_first: bool,
-    /// It waits its turn behind the rows that were read before it.
+    /// A read error, which is returned only after the rows that were read before it.
     failure: Option<io::Error>,
 }
 
 impl<'a> TableStream<'a> {
-    pub fn new(rows: Box<dyn Rows + 'a>, columns: Columns, doubts: &'a RefCell<Doubts>) -> Self {
+    pub fn new(rows: Box<dyn Rows + 'a>, columns: Columns, doubts: &'a RefCell<TableDoubts>) -> Self {
         doubts.borrow_mut().merge(rows.doubts());
         Self {
             rows: Some(rows),
@@ -40,7 +40,10 @@ impl<'a> TableStream<'a> {
                     let columns = self.columns.clone();
                     self.ahead.push(move || GameTexts::of(&*block, &columns));
                 }
-                ended => (self.rows, self.failure) = (None, ended.err()),
+                ended => {
+                    self.rows = None;
+                    self.failure = ended.err();
+                }
             }
         }
     }

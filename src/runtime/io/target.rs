@@ -5,16 +5,16 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// As many as Linux follows.
+/// The number of symbolic links that Linux follows before it gives up.
 const MAX_LINKS: usize = 40;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Target {
-    /// A file that a process holds open, as `/dev/stdout` is; with its number if that process is ours.
+    /// An open file descriptor, such as `/dev/stdout`. The number is given if the descriptor belongs to this process.
     Descriptor(Option<u32>),
     /// A device, a pipe or the like.
     Special,
-    /// A regular file, or where one is to be made. It is no link.
+    /// The path of a regular file, which may not exist yet, with all links resolved.
     File(PathBuf),
 }
 
@@ -41,14 +41,15 @@ impl Target {
     }
 }
 
-/// Whether output to this name replaces a file whole, rather than being written through to something.
+/// Whether output to this name replaces a whole file, rather than going to a device, a pipe or a descriptor.
 pub(crate) fn is_replaceable(name: &Path) -> bool {
     matches!(Target::of(name), Ok(Target::File(_)))
 }
 
 /// Whether two names lead to one place, though no file may be there yet.
 pub(crate) fn is_same_output(one: &Path, other: &Path) -> bool {
-    let (target, other_target) = (Target::of(one).ok(), Target::of(other).ok());
+    let target = Target::of(one).ok();
+    let other_target = Target::of(other).ok();
     matches!(target, Some(Target::File(_))) && target == other_target
         || same_file::is_same_file(one, other).unwrap_or(false)
 }

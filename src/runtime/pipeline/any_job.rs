@@ -1,4 +1,4 @@
-//! A job with its type forgotten, so that the pipeline is compiled once and not for each command.
+//! A job with its type erased, so that the pipeline is compiled once and not for each command.
 
 use std::any::Any;
 
@@ -6,7 +6,7 @@ use super::{Delivery, InputGame, Job, Needs};
 
 pub(super) type AnyBatch = Box<dyn Any + Send>;
 
-/// Each batch that it is given is one that it made.
+/// A [`Job`] as a trait object. Every batch that is passed to it must come from its own `new_batch`.
 pub(super) trait AnyJob: Send + Sync {
     fn needs(&self) -> Needs;
     fn new_batch(&self) -> AnyBatch;

@@ -13,9 +13,9 @@ use crate::pgn::syntax::GameResult;
 use crate::runtime::io::{GameWriter, InOrder, Store};
 use crate::tasks::repair::{Clusters, Fate, Lead, NewTags, TagMerger, suspect_groups};
 
-/// Games that one task compares.
+/// About how many games one task compares.
 const GAMES_PER_TASK: usize = 512;
-/// Of a larger game, the rest is streamed.
+/// How much of a game is loaded to copy it. The rest of a larger game is streamed.
 const BYTES_AT_ONCE: u64 = 1 << 20;
 
 /// What the first pass keeps of the games.
@@ -105,7 +105,7 @@ impl StoredGames {
 enum Destination {
     Kept,
     Dropped,
-    /// It is written as a [`Merged`] game.
+    /// The game is written as a [`Merged`] game.
     Merged,
 }
 
@@ -116,9 +116,10 @@ struct Merged {
 }
 
 struct Decisions {
-    /// For each game.
+    /// The destination of each game.
     destinations: Vec<Destination>,
-    /// By the index of the first copy, whose place the merged game takes. A master file thus keeps its order.
+    /// The merged games, by the index of their first copy. Each is written in that copy's place, so that a master file
+    /// keeps its order.
     merged: HashMap<usize, Merged>,
     totals: DedupeTotals,
 }
@@ -127,7 +128,7 @@ struct Decisions {
 #[derive(Default)]
 struct Found {
     dropped: Vec<usize>,
-    /// How many of those are games, rather than text after a file's last game.
+    /// How many entries of `dropped` are games, rather than text after a file's last game.
     dropped_games: u64,
     merged: Vec<(usize, Merged)>,
     compared_other_encoding: bool,
@@ -178,7 +179,7 @@ fn compare_groups(groups: &[Vec<usize>], games: &StoredGames) -> io::Result<Foun
     let mut found = Found::default();
     for group in groups {
         let mut clusters = Clusters::default();
-        // For each game that takes over tags: all of its copies, and itself.
+        // For each game that takes over tags, the indices of that game and all its copies.
         let mut copies: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for &index in group {
             let source = games.load(index, &mut text)?.source;
@@ -216,7 +217,7 @@ pub(crate) struct Survey;
 
 #[derive(Default)]
 pub(crate) struct Surveyed {
-    /// Empty if the source can be read again.
+    /// The text of the games, which is left empty if the source can be read again.
     text: Vec<u8>,
     provenances: Vec<Provenance>,
     leads: Vec<Lead>,

@@ -10,16 +10,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::any_job::AnyBatch;
 use super::job::Sink;
 use super::pass::Worker;
-use super::sequencer::{Halt, Sequencer};
+use super::sequencer::{Sequencer, Stop};
 use super::work_item::{Assumptions, ChunkResult, WorkItem};
 use super::{Job, Listener, Numbering, Plan, Totals};
-use crate::formats::import::{Doubt, Doubts};
+use crate::formats::import::{TableDoubt, TableDoubts};
 use crate::runtime::io::{Bytes, Chunk, Content, Cutter, InOrder, Inputs, Opener, Source, SourceInfo};
 
-/// Enough chunks in flight that a slow one leaves no worker idle.
+/// Enough chunks are kept in flight that a slow one leaves no worker idle.
 const CHUNKS_PER_THREAD: usize = 8;
 
-/// Well within the usual limit on open files.
+/// Only this many sources keep their files open for rereading, which is well within the usual limit on open files.
 const MAX_FILES_KEPT_OPEN: u32 = 128;
 
 thread_local! {
@@ -27,7 +27,7 @@ thread_local! {
 }
 
 /// Runs `job` over the inputs and hands its batches to `sink`, in the order of the input.
-/// It fails only if `sink` does; trouble with the input goes to `listener`.
+/// The run fails only if `sink` does; trouble with the input goes to `listener`.
 pub(crate) fn run_job<J: Job, E: From<io::Error>>(
     inputs: &Inputs,
     plan: Plan,
@@ -67,33 +67,34 @@ fn run_any_job<E: From<io::Error>>(
         })
     });
     match fed.and_then(|()| feeder.drain()) {
-        Ok(()) | Err(Halt::Enough) => Ok(feeder.sequencer.totals),
-        Err(Halt::Output(error)) => Err(error),
+        Ok(()) | Err(Stop::LimitReached) => Ok(feeder.sequencer.totals),
+        Err(Stop::Output(error)) => Err(error),
     }
 }
 
-enum Done {
-    /// With what came of reading it by itself, if that was tried.
+enum TaskResult {
+    /// A chunk, with a worker's result and the assumptions behind it, if a worker read the chunk.
     Chunk(Chunk, Option<(Assumptions, Box<ChunkResult>)>),
     Failure(String, io::Error),
     /// What the user must be told about the table of this name.
-    Doubts(String, Vec<Doubt>),
+    Doubts(String, Vec<TableDoubt>),
 }
 
+/// Hands chunks to the workers, and their results to the sequencer.
 struct Feeder<'a, E> {
     worker: &'a Arc<Worker>,
     sequencer: Sequencer<'a, E>,
-    in_flight: InOrder<Done>,
-    /// For each task in flight: its source, and its games if they have been counted.
+    in_flight: InOrder<TaskResult>,
+    /// For each task in flight, its source and its number of games, or 0 if they were not counted.
     counts: VecDeque<(u32, u64)>,
     spare_buffers: Vec<Vec<u8>>,
     sources: u32,
     meter: &'a AtomicU64,
-    doubts: &'a RefCell<Doubts>,
+    doubts: &'a RefCell<TableDoubts>,
 }
 
 impl<E: From<io::Error>> Feeder<'_, E> {
-    fn feed(&mut self, Source { name, content, framing, is_shard }: Source<'_>) -> Result<(), Halt<E>> {
+    fn feed(&mut self, Source { name, content, framing, is_shard }: Source<'_>) -> Result<(), Stop<E>> {
         let plain_file = match &content {
             Content::Part(part) if self.sources < MAX_FILES_KEPT_OPEN => Some(part.file.clone()),
             _ => None,
@@ -122,55 +123,58 @@ impl<E: From<io::Error>> Feeder<'_, E> {
         Ok(())
     }
 
-    fn dispatch(&mut self, chunk: Chunk, is_first: bool) -> Result<(), Halt<E>> {
-        let (worker, source) = (self.worker.clone(), chunk.source_info.id);
+    fn dispatch(&mut self, chunk: Chunk, is_first: bool) -> Result<(), Stop<E>> {
+        let worker = self.worker.clone();
+        let source = chunk.source_info.id;
         let mut assumptions = self.sequencer.assumptions(source);
         let mut games = 0;
         if worker.needs.numbering == Numbering::FromFileStart {
             let in_flight: u64 = self.counts.iter().filter(|count| count.0 == source).map(|count| count.1).sum();
             assumptions.games_before = assumptions.games_before.map(|accepted| accepted + in_flight);
-            games = with_stretch(&chunk, |work_item| worker.count_games(work_item)).unwrap_or(0);
+            games = with_work_item(&chunk, |work_item| worker.count_games(work_item)).unwrap_or(0);
         } else if !is_first {
             assumptions.games_before = None;
         }
         self.submit((source, games), move || {
-            let made = with_stretch(&chunk, |work_item| (assumptions, Box::new(worker.work(work_item, assumptions))));
-            Done::Chunk(chunk, made)
+            let made = with_work_item(&chunk, |work_item| (assumptions, Box::new(worker.work(work_item, assumptions))));
+            TaskResult::Chunk(chunk, made)
         })
     }
 
-    /// Doubts wait their turn like chunks, so that the messages have one order at any number of threads.
-    fn pass_on_doubts(&mut self, name: &str) -> Result<(), Halt<E>> {
+    /// Doubts go through the same queue as chunks, so that messages come in the same order with any number of threads.
+    fn pass_on_doubts(&mut self, name: &str) -> Result<(), Stop<E>> {
         let doubts = self.doubts.borrow_mut().take_untold();
         if doubts.is_empty() {
             return Ok(());
         }
         let name = name.to_owned();
-        self.submit((0, 0), move || Done::Doubts(name, doubts))
+        self.submit((0, 0), move || TaskResult::Doubts(name, doubts))
     }
 
-    fn fail(&mut self, name: String, error: io::Error) -> Result<(), Halt<E>> {
-        self.submit((0, 0), move || Done::Failure(name, error))
+    fn fail(&mut self, name: String, error: io::Error) -> Result<(), Stop<E>> {
+        self.submit((0, 0), move || TaskResult::Failure(name, error))
     }
 
-    fn submit(&mut self, count: (u32, u64), task: impl FnOnce() -> Done + Send + 'static) -> Result<(), Halt<E>> {
+    fn submit(&mut self, count: (u32, u64), task: impl FnOnce() -> TaskResult + Send + 'static) -> Result<(), Stop<E>> {
         self.counts.push_back(count);
         self.in_flight.exchange(task).map_or(Ok(()), |done| self.receive(done))
     }
 
-    fn drain(&mut self) -> Result<(), Halt<E>> {
+    fn drain(&mut self) -> Result<(), Stop<E>> {
         while let Some(done) = self.in_flight.pop() {
             self.receive(done)?;
         }
         Ok(())
     }
 
-    fn receive(&mut self, done: Done) -> Result<(), Halt<E>> {
+    fn receive(&mut self, done: TaskResult) -> Result<(), Stop<E>> {
         self.counts.pop_front();
         match done {
-            Done::Failure(name, error) => self.sequencer.report_failure(&name, &error),
-            Done::Doubts(name, doubts) => doubts.iter().for_each(|doubt| self.sequencer.report_doubt(&name, doubt)),
-            Done::Chunk(chunk, made) => {
+            TaskResult::Failure(name, error) => self.sequencer.report_failure(&name, &error),
+            TaskResult::Doubts(name, doubts) => {
+                doubts.iter().for_each(|doubt| self.sequencer.report_doubt(&name, doubt))
+            }
+            TaskResult::Chunk(chunk, made) => {
                 self.sequencer.receive(&chunk, made.map(|(assumptions, made)| (assumptions, *made)))?;
                 match chunk.bytes {
                     Bytes::Held(buffer, _) => self.spare_buffers.push(buffer),
@@ -183,8 +187,9 @@ impl<E: From<io::Error>> Feeder<'_, E> {
     }
 }
 
-/// `None` if the chunk is not worth reading by itself, or cannot be read; the sequencer sees to both.
-fn with_stretch<T>(chunk: &Chunk, work: impl FnOnce(WorkItem<'_>) -> T) -> Option<T> {
+/// Loads a chunk and calls `work` with it. Returns `None` if the chunk is unlikely to start at a game or cannot be
+/// read. The sequencer handles both cases.
+fn with_work_item<T>(chunk: &Chunk, work: impl FnOnce(WorkItem<'_>) -> T) -> Option<T> {
     SCRATCH.with_borrow_mut(|scratch| {
         let text = if chunk.starts_anywhere { None } else { chunk.load(scratch).ok() }?;
         Some(work(WorkItem {

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::fs::File;
-
 use std::sync::Arc;
 
 use crate::chess::rules::Position;
@@ -15,8 +14,8 @@ use crate::pgn::syntax::Locator;
 use crate::query::{ADVICE, Computed, Field, GameFacts, Selection};
 use crate::runtime::io::{Framing, SourceInfo, SourceOptions};
 
-/// A command's work on each game. It runs on many threads, a chunk of the input at a time; a batch
-/// may be thrown away and made again, so the work must touch nothing else.
+/// A command's work on each game. The job runs on many threads, one chunk of the input at a time. A batch may be thrown
+/// away and made again, so the work must change nothing but its batch.
 pub(crate) trait Job: Send + Sync + 'static {
     type Batch: Default + Send + 'static;
 
@@ -24,10 +23,10 @@ pub(crate) trait Job: Send + Sync + 'static {
 
     fn game(&self, batch: &mut Self::Batch, game: &InputGame<'_>);
 
-    /// A game that was not selected.
+    /// Called for a game that was not selected.
     fn passed_over(&self, _batch: &mut Self::Batch, _game: &InputGame<'_>) {}
 
-    /// Text that no game follows.
+    /// Called for text that no game follows.
     fn trailing_text(&self, _batch: &mut Self::Batch, _text: &InputGame<'_>) {}
 }
 
@@ -37,7 +36,7 @@ pub(crate) struct Needs {
     pub depth: Depth,
     /// Findings below this severity are not looked for.
     pub least: Severity,
-    /// Of each code, a game keeps so many findings whole.
+    /// How many findings of each code a game keeps in full.
     pub max_per_code: usize,
     pub advice: Advice,
     pub takes: Takes,
@@ -47,9 +46,10 @@ pub(crate) struct Needs {
     /// The fields that the work reads, so that a misspelt one can be named.
     pub fields: Vec<Field>,
     pub tags: Tags,
-    /// The job itself shows stray text, bad rows and files without games, so that they need no notice.
+    /// Whether the job itself reports stray text, bad rows and files without games, so that they need no notice.
     pub shows_findings: bool,
-    /// The job spells the moves afresh, which erases the traces of a wrong or missing move.
+    /// Whether the job writes the moves afresh, which erases signs of a wrong or missing move, such as a false check
+    /// mark.
     pub rewrites_moves: bool,
     pub other_encodings: OtherEncodings,
 }
@@ -57,9 +57,9 @@ pub(crate) struct Needs {
 /// What becomes of a game with text that is not UTF-8.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum OtherEncodings {
-    /// Its file is named if the job shows or compares that text.
+    /// The game's file is reported if the job shows or compares that text.
     NamedIfUsed,
-    /// Its file is always named.
+    /// The game's file is always reported.
     Named,
     /// The game is skipped if the job would have to replace any of its letters.
     Skipped,
@@ -72,28 +72,28 @@ pub(crate) enum Tags {
     ReadBy(Vec<Field>),
 }
 
-/// Which selected games the job is given. The others are skipped, and named.
+/// Which of the selected games the job is given. The others are skipped and reported.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Takes {
     AnyGame,
     LegalGames,
-    /// Games of other variants too, of which only the tags are wanted.
+    /// Legal games, and also games of unsupported variants, for a job that needs only their tags.
     LegalGamesAndVariants,
 }
 
-/// From where a game's number counts.
+/// Where the numbering of games starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Numbering {
-    /// [`Delivery::number_base`] makes it absolute.
+    /// Games count from the start of their chunk. Adding [`Delivery::number_base`] gives the number in the file.
     FromChunkStart,
-    /// This costs a serial pass.
+    /// Games count from the start of their file. This costs an extra pass over each chunk on a single thread.
     FromFileStart,
 }
 
-/// What a job ever says of where a game is.
+/// How precisely a job reports where a game is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Places {
-    /// Lines need not be counted.
+    /// The job uses only byte offsets, so lines need not be counted.
     Offsets,
     Lines,
 }
@@ -117,7 +117,7 @@ impl Needs {
         }
     }
 
-    /// Deep enough for these fields too.
+    /// Adds fields that the job reads, and raises the depth as far as they need.
     pub fn with_fields(mut self, fields: impl IntoIterator<Item = Field>) -> Self {
         self.fields.extend(fields);
         self.depth = self.fields.iter().map(Field::depth).fold(self.depth, Depth::max);
@@ -133,7 +133,7 @@ pub(crate) enum Copies {
     Everything,
 }
 
-/// What the user has asked of the reading, whatever the command. It never changes once it is made.
+/// The user's options for reading the input, which all commands share. A plan never changes once it is made.
 #[derive(Debug, Clone)]
 pub(crate) struct Plan {
     pub source: SourceOptions,
@@ -145,11 +145,12 @@ pub(crate) struct Plan {
     pub on_skip: OnSkip,
 }
 
-/// What follows when a game is skipped.
+/// What happens when a game is skipped.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct OnSkip {
-    /// It does not set the status, and nobody will read advice on it.
+    /// Whether `--skip-invalid` was given. A skipped game then does not set the exit status, and needs no advice.
     pub is_forgiven: bool,
+    /// Whether the game is copied to the `--rejects` file.
     pub is_copied: bool,
 }
 
@@ -175,7 +176,7 @@ impl Plan {
 
     pub(super) fn columns_for(&self, needs: &Needs) -> Columns {
         let tags = || {
-            // A sample is drawn by the whole of a game's text.
+            // A sample is chosen from each game's whole text, so it needs every column, as copying a game does.
             let is_whole = self.on_skip.is_copied || self.selection.sample.is_some();
             let (Tags::ReadBy(fields), false) = (&needs.tags, is_whole) else { return None };
             let names = (!self.selection.players.is_empty()).then_some(&Field::Computed(Computed::Player));
@@ -207,20 +208,19 @@ impl Plan {
 pub(crate) struct InputGame<'a> {
     pub facts: GameFacts<'a>,
     pub selection: &'a Selection,
-    /// Of a game that is too large, this is only the start; the rest comes with the delivery.
+    /// Whether the game is too large, so that this is only its start. The rest is in [`Delivery::overflow`].
     pub is_truncated: bool,
     pub(super) source_info: &'a SourceInfo,
-
     pub(super) locate: &'a dyn Fn(usize) -> Location,
 }
 
 impl InputGame<'_> {
-    /// Counted as [`Needs::numbering`] says.
+    /// The game's number, counted as [`Needs::numbering`] says.
     pub fn number(&self) -> u64 {
         self.facts.place_in_file.number
     }
 
-    /// From the chunk's start; [`Delivery::origin`] makes it absolute.
+    /// The location of an offset, relative to the start of the chunk. [`Delivery::origin`] makes it absolute.
     pub fn locate(&self, offset: usize) -> Location {
         (self.locate)(offset)
     }
@@ -236,7 +236,8 @@ impl InputGame<'_> {
 
     pub fn provenance(&self) -> Provenance {
         let game = &self.facts.game;
-        let (start, end) = (self.absolute(game.span.start), self.absolute(game.span.end));
+        let start = self.absolute(game.span.start);
+        let end = self.absolute(game.span.end);
         Provenance {
             source: self.source_info.id,
             start,
@@ -262,11 +263,11 @@ pub(super) fn locating(text: &[u8]) -> impl Fn(usize) -> Location {
     move |offset| locator.borrow_mut().locate(offset)
 }
 
-/// A batch, in its turn.
+/// A job's batch, as it is handed to the command in the order of the input.
 pub(crate) struct Delivery<'a, B> {
     pub batch: B,
     pub file: &'a str,
-    /// The source itself, if its offsets are those of an open file.
+    /// The source's file, if the games can be read again from it at their offsets.
     pub plain_file: Option<&'a Arc<File>>,
     /// What to add to a [`InputGame::number`] to count from the start of the file.
     pub number_base: u64,
@@ -275,5 +276,5 @@ pub(crate) struct Delivery<'a, B> {
     pub overflow: Option<File>,
 }
 
-/// Takes each batch in its turn.
+/// The callback that receives each batch, in the order of the input.
 pub(crate) type Sink<'a, B, E> = dyn FnMut(Delivery<'_, B>) -> Result<(), E> + 'a;

@@ -11,7 +11,7 @@ use crate::pgn::replay::Depth;
 use crate::query::Selection;
 use crate::runtime::io::{Framing, Input, Inputs};
 
-/// True also if the plan does not read lines.
+/// Whether every line of the file is a whole game. This is also true if the plan does not read a game from each line.
 pub(crate) fn is_each_line_a_game(path: &Path, plan: &Plan) -> io::Result<bool> {
     if plan.source.framing != Framing::Lines {
         return Ok(true);
@@ -35,14 +35,14 @@ impl Job for FindOtherLines {
         Needs { least: Severity::Warning, ..Needs::new(Depth::Replay) }
     }
 
-    /// A later line of a game in PGN may happen to be legal from the start, but its numbers give it away.
+    /// A line from the middle of a PGN game may happen to be legal from the start, but its move numbers give it away.
     fn game(&self, has_other_line: &mut bool, input: &InputGame<'_>) {
         let game = &input.facts.game;
         *has_other_line |= !game.is_legal() || game.faults.iter().any(|fault| fault.code.may_betray_a_move());
     }
 }
 
-/// The command reads the file again, and reports any trouble then.
+/// A listener that ignores everything. The command reads the file again, and reports any trouble then.
 struct Silent;
 
 impl Listener for Silent {

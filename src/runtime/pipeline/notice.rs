@@ -1,15 +1,15 @@
-//! What the pipeline tells whoever runs it, on the side and at the end.
+//! The notices that the pipeline gives while it runs, and the totals that it returns at the end.
 
 use std::fs::File;
 use std::io;
 
 use crate::finding::Location;
 use crate::formats::export::Excerpts;
-use crate::formats::import::Doubt;
+use crate::formats::import::TableDoubt;
 use crate::pgn::replay::Status;
 use crate::query::Hints;
 
-/// What the user is told on the side.
+/// A message for the user that is not part of the command's output.
 pub(crate) enum Notice<'a> {
     Unreadable {
         file: &'a str,
@@ -29,30 +29,31 @@ pub(crate) enum Notice<'a> {
     /// Each doubt about the tables is reported once.
     Table {
         file: &'a str,
-        doubt: &'a Doubt,
+        doubt: &'a TableDoubt,
     },
-    /// The first such text of each file is reported.
+    /// Text that is not UTF-8. Only the first case in each file is reported.
     NotUtf8 {
         file: &'a str,
         line: u64,
     },
-    /// The first such text of the whole input is reported.
+    /// Text that belongs to no game. Only the first case in the whole input is reported.
     StrayText {
         file: &'a str,
         line: u64,
     },
 }
 
-/// Why one game is named.
+/// Why a game is reported.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum GameTrouble {
     Skipped,
-    /// The job asked for its result, which the board disproves.
+    /// The job asked for the game's result, but the final position contradicts it.
     DisprovedResult,
     /// The job has erased the trace of a wrong or missing move.
     ErasedTrace,
 }
 
+/// Receives the pipeline's notices, its progress, and the games that it skips.
 pub(crate) trait Listener {
     fn notice(&mut self, notice: Notice<'_>);
     fn progress(&mut self, stored_bytes: u64, games: u64);
@@ -63,7 +64,7 @@ pub(crate) trait Listener {
 pub(crate) struct Totals {
     pub games: u64,
     pub selected: u64,
-    /// Of the selected games that were replayed.
+    /// `invalid` and `unsupported` count only the selected games that were replayed.
     pub invalid: u64,
     pub unsupported: u64,
     pub skipped: u64,

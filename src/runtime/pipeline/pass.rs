@@ -9,7 +9,7 @@ use crate::formats::export::Excerpts;
 use crate::pgn::replay::{Depth, OpenGame, Options, Parser, Status};
 use crate::query::{Answer, Field, GameFacts, Hints, PlaceInFile};
 
-/// What all threads know of the work.
+/// The job and its settings, which all worker threads share.
 pub(super) struct Worker {
     pub job: Box<dyn AnyJob>,
     pub needs: Needs,
@@ -18,25 +18,26 @@ pub(super) struct Worker {
     pub selection_depth: Depth,
     pub searched_text: Vec<Field>,
     pub has_several_inputs: bool,
-    /// The selection asks for the result, and the job exports or scores the games that it gets.
+    /// Whether to leave out games whose result the board disproves. This is set if the selection tests the result and
+    /// the job exports or scores the games that it gets.
     pub distrusts_selected_results: bool,
-    /// As they stand before any game.
+    /// The initial hints, before any game has been seen.
     pub hints: Hints,
 }
 
-/// One worker's way through one stretch.
+/// The state of one worker while it reads one work item.
 pub(super) struct Pass<'a> {
     worker: &'a Worker,
     work_item: WorkItem<'a>,
     assumptions: Assumptions,
-    /// So many of the stretch's first bytes are known to be UTF-8.
+    /// How many bytes at the start of the work item are known to be UTF-8.
     utf8_len: usize,
-    /// Whether the file is named for any text that is not UTF-8, even if the job does not use that text.
+    /// Whether any text that is not UTF-8 gets its file reported, even if the job does not use that text.
     names_other_encoding: bool,
     pub made: ChunkResult,
 }
 
-/// The offset of the first byte that is not UTF-8. A character that the end cuts off is no such byte.
+/// The offset of the first byte that is not UTF-8. A character that is cut off by the end of the text does not count.
 fn first_not_utf8(text: &[u8]) -> Option<usize> {
     let error = simdutf8::compat::from_utf8(text).err()?;
     error.error_len().map(|_| error.valid_up_to())
@@ -56,9 +57,10 @@ impl<'a> Pass<'a> {
             not_pgn: None,
             end: None,
         };
-        // Files in different encodings that are joined can never be decoded again.
+        // Once files in different encodings have been joined, the result cannot be decoded, so several inputs are
+        // always checked.
         let names_other_encoding = worker.needs.other_encodings == OtherEncodings::Named || worker.has_several_inputs;
-        // One look at the whole stretch is cheaper than one at each game.
+        // Checking the whole work item at once is cheaper than checking each game.
         let utf8_len = if worker.plan.accepts_replacement() {
             usize::MAX
         } else if names_other_encoding || worker.needs.other_encodings == OtherEncodings::Skipped {
@@ -79,7 +81,8 @@ impl<'a> Pass<'a> {
     where
         'a: 'p,
     {
-        let (WorkItem { source_info, offset, .. }, plan) = (self.work_item, &self.worker.plan);
+        let WorkItem { source_info, offset, .. } = self.work_item;
+        let plan = &self.worker.plan;
         let mut facts = plan.selection.facts_of(parser.view(opened));
         facts.place_in_file = PlaceInFile {
             file: &source_info.name,
@@ -108,15 +111,17 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Whether the game at this offset falls to another shard.
-    fn is_foreign(&self, offset: usize) -> bool {
+    /// Whether the game at this offset belongs to another shard.
+    fn is_in_other_shard(&self, offset: usize) -> bool {
         self.worker.plan.source.shard.is_some_and(|shard| {
-            !self.work_item.source_info.is_shard && !shard.deals(self.work_item.offset + offset as u64)
+            !self.work_item.source_info.is_shard && !shard.owns_game_at(self.work_item.offset + offset as u64)
         })
     }
 
     pub fn by_tags(&self, parser: &Parser, opened: &OpenGame<'_>) -> Answer {
-        if self.made.totals.selected >= self.assumptions.allowance || self.is_foreign(opened.leading_text.span.start) {
+        if self.made.totals.selected >= self.assumptions.allowance
+            || self.is_in_other_shard(opened.leading_text.span.start)
+        {
             return Answer::No;
         }
         self.worker.plan.selection.by_tags(&self.facts(parser, opened))
@@ -129,7 +134,7 @@ impl<'a> Pass<'a> {
         self.made.totals.hints.observe(&input.facts, &plan.selection.players);
         self.worker.searched_text.iter().for_each(|field| input.facts.check_encoding(field));
         if !plan.selection.settle(by_tags, &input.facts) || self.is_selected_by_false_result(input) {
-            if !self.is_foreign(game.span.start) {
+            if !self.is_in_other_shard(game.span.start) {
                 job.passed_over(&mut self.made.batch, input);
             }
             return self.note_encoding(input);
@@ -156,7 +161,7 @@ impl<'a> Pass<'a> {
         self.note_encoding(input);
     }
 
-    /// A game that is selected for a result which the board disproves is named, and left out.
+    /// A game that was selected for a result which the board disproves is reported and left out.
     #[inline]
     fn is_selected_by_false_result(&mut self, input: &InputGame<'_>) -> bool {
         let is_false = self.worker.distrusts_selected_results && input.facts.trusted_result().is_none();
@@ -171,7 +176,8 @@ impl<'a> Pass<'a> {
         if span.end <= self.utf8_len { None } else { Some(span.start + first_not_utf8(input.bytes())?) }
     }
 
-    /// Only doing the work shows which of a game's text it uses, so it is done once and thrown away.
+    /// The offset of a game's first byte that is not UTF-8, if the job would have to replace any such byte. Only
+    /// running the job shows which text it uses, so it is run once on a batch that is thrown away.
     #[inline]
     fn letter_that_would_be_lost(&self, input: &InputGame<'_>) -> Option<usize> {
         let Worker { job, needs, .. } = self.worker;
@@ -183,7 +189,7 @@ impl<'a> Pass<'a> {
         input.facts.caveats().replaced_letters.then_some(at)
     }
 
-    /// Names a game with a fault that the job's output does not show.
+    /// Reports a game with a fault that the job's output does not show.
     #[cold]
     fn note_hidden_faults(&mut self, input: &InputGame<'_>) {
         if input.facts.caveats().withheld_result {
@@ -209,13 +215,15 @@ impl<'a> Pass<'a> {
         self.made.named_games.push(NamedGame { number: input.number(), location: input.locate(at), trouble, reason });
     }
 
-    /// Nobody can tell whether a condition would have selected it, so it is named in any case.
+    /// Handles a row that could not be read. It is reported whatever the conditions are, since there is no way to tell
+    /// whether they would have selected it.
     #[cold]
     pub fn take_bad_row(&mut self, input: &InputGame<'_>) {
-        let (game, games) = (&input.facts.game, &self.worker.plan.selection.games);
+        let game = &input.facts.game;
+        let games = &self.worker.plan.selection.games;
         self.made.totals.games += 1;
         if self.made.totals.selected >= self.assumptions.allowance
-            || self.is_foreign(game.span.start)
+            || self.is_in_other_shard(game.span.start)
             || games.as_ref().is_some_and(|games| !games.contains(input.number()))
         {
             return;
@@ -252,7 +260,7 @@ impl<'a> Pass<'a> {
     #[cold]
     pub fn take_text(&mut self, parser: &mut Parser, opened: &OpenGame<'_>, locate: &dyn Fn(usize) -> Location) {
         let WorkItem { source_info, is_last, own_len, .. } = self.work_item;
-        if self.is_foreign(opened.leading_text.span.start) {
+        if self.is_in_other_shard(opened.leading_text.span.start) {
             return;
         }
         let is_whole_file = is_last
@@ -262,7 +270,8 @@ impl<'a> Pass<'a> {
         if is_whole_file && opened.leading_text.has_text && (!source_info.is_shard || self.work_item.offset == 0) {
             let fault = not_pgn(opened.lexer.cursor.text, &opened.leading_text);
             parser.replace_faults(fault.clone());
-            (self.made.not_pgn, self.made.totals.not_pgn_files) = (Some(fault), 1);
+            self.made.not_pgn = Some(fault);
+            self.made.totals.not_pgn_files = 1;
             if self.worker.needs.copies != Copies::Nothing || self.worker.needs.takes != Takes::AnyGame {
                 // What is not PGN has no place in an output of games.
                 return;

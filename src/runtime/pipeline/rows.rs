@@ -1,10 +1,11 @@
-//! Keeping the reading of a table's text within one row at a time.
+//! Finding the rows in the PGN that was made from a table, so that the parser stays within one row at a time.
 
 use std::cell::Cell;
 
 use crate::pgn::syntax::RowFrame;
 
-/// Remembers the last row that it found, since a row may be long and hold many games.
+/// Finds the row around an offset. It remembers the last row that it found, since a row may be long and hold many
+/// games.
 pub(super) struct RowFinder<'t> {
     text: &'t [u8],
     last: Cell<RowFrame>,
@@ -22,7 +23,7 @@ impl<'t> RowFinder<'t> {
         self.last.get()
     }
 
-    /// A finding at the very end of a row's text is still that row's.
+    /// The line number of the row at an offset. An offset at the very end of a row's text still belongs to that row.
     pub fn line_at(&self, at: usize) -> u64 {
         self.row_at(at.saturating_sub(1)).line
     }

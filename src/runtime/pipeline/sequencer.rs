@@ -1,5 +1,5 @@
-//! Taking the workers' results in order. A worker assumed that its chunk starts at a game; where
-//! that or another of its assumptions proves false, the chunk is read again here with the truth.
+//! Taking the workers' results in order. Each worker assumes that its chunk starts at a game. If that or another of its
+//! assumptions proves false, the chunk is read again here with the true values.
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
@@ -10,29 +10,30 @@ use super::pass::Worker;
 use super::work_item::{Assumptions, ChunkResult, WorkItem};
 use super::{Copies, Delivery, Listener, Notice, Numbering, Totals};
 use crate::finding::Location;
-use crate::formats::import::Doubt;
+use crate::formats::import::TableDoubt;
 use crate::pgn::replay::{Available, GameStream, OversizedGame, Tail};
 use crate::runtime::io::{Chunk, SourceInfo};
 
-pub(super) enum Halt<E> {
+/// Why the pipeline stops before the end of the input.
+pub(super) enum Stop<E> {
     /// `--limit` has been reached.
-    Enough,
+    LimitReached,
     Output(E),
 }
 
-impl<E: From<io::Error>> From<io::Error> for Halt<E> {
+impl<E: From<io::Error>> From<io::Error> for Stop<E> {
     fn from(error: io::Error) -> Self {
         Self::Output(error.into())
     }
 }
 
 /// How far the current source has been accepted.
-struct Progress {
+struct SourceProgress {
     source: u32,
     games: u64,
-    /// Text that no worker could read by itself, which holds no whole game yet.
+    /// Text that no worker could read by itself, and that does not yet hold a whole game.
     stream: GameStream,
-    /// Of a game that is too large and is to be copied, what has been passed.
+    /// The skipped part of an oversized game, if that game is to be copied.
     overflow: Option<File>,
     is_broken: bool,
     has_reported_encoding: bool,
@@ -43,11 +44,11 @@ pub(super) struct Sequencer<'a, E> {
     listener: &'a mut dyn Listener,
     sink: &'a mut Sink<'a, AnyBatch, E>,
     pub totals: Totals,
-    at: Progress,
+    at: SourceProgress,
     has_reported_stray: bool,
 }
 
-impl Progress {
+impl SourceProgress {
     fn new(source: u32, offset: u64) -> Self {
         let stream = GameStream::new(Location { offset, ..Location::START });
         Self { source, games: 0, stream, overflow: None, is_broken: false, has_reported_encoding: false }
@@ -57,10 +58,10 @@ impl Progress {
 impl<'a, E: From<io::Error>> Sequencer<'a, E> {
     pub fn new(worker: &'a Worker, listener: &'a mut dyn Listener, sink: &'a mut Sink<'a, AnyBatch, E>) -> Self {
         let totals = Totals { hints: worker.hints.clone(), ..Totals::default() };
-        Self { worker, listener, sink, totals, at: Progress::new(0, 0), has_reported_stray: false }
+        Self { worker, listener, sink, totals, at: SourceProgress::new(0, 0), has_reported_stray: false }
     }
 
-    /// What is true of the input accepted so far.
+    /// The true values of a worker's assumptions, after the input that has been accepted so far.
     pub fn assumptions(&self, source: u32) -> Assumptions {
         let selection = &self.worker.plan.selection;
         Assumptions {
@@ -81,7 +82,7 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
         self.listener.notice(Notice::Unreadable { file, error });
     }
 
-    pub fn report_doubt(&mut self, file: &str, doubt: &Doubt) {
+    pub fn report_doubt(&mut self, file: &str, doubt: &TableDoubt) {
         self.listener.notice(Notice::Table { file, doubt });
     }
 
@@ -90,9 +91,9 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
     }
 
     /// Takes the next chunk, with what a worker made of it and the assumptions that it worked under.
-    pub fn receive(&mut self, chunk: &Chunk, made: Option<(Assumptions, ChunkResult)>) -> Result<(), Halt<E>> {
+    pub fn receive(&mut self, chunk: &Chunk, made: Option<(Assumptions, ChunkResult)>) -> Result<(), Stop<E>> {
         if chunk.source_info.id != self.at.source {
-            self.at = Progress::new(chunk.source_info.id, chunk.offset);
+            self.at = SourceProgress::new(chunk.source_info.id, chunk.offset);
         }
         if !self.wants_more_of(&chunk.source_info) {
             return Ok(());
@@ -100,7 +101,8 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
         // The worker's result covers the chunk up to its last whole game.
         let mut accepted_len = None;
         if let Some((_, made)) = made.filter(|(assumed, made)| self.still_stands(chunk, *assumed, made)) {
-            let (origin, end) = (self.at.stream.origin(), made.end.unwrap_or(Location::START));
+            let origin = self.at.stream.origin();
+            let end = made.end.unwrap_or(Location::START);
             self.at.stream.skip(end);
             self.accept(&chunk.source_info, made, origin, None)?;
             accepted_len = Some(end.offset as usize);
@@ -109,7 +111,7 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
             return Ok(());
         }
         match (chunk.load(&mut Vec::new()), accepted_len) {
-            // What is left has just been tried, and needs the next chunk.
+            // The worker could not finish the remaining text, so it is kept until the next chunk comes.
             (Ok(text), Some(len)) => self.at.stream.buffer().extend_from_slice(&text[len..chunk.own_len]),
             (Ok(text), None) => self.read_again(chunk, text)?,
             (Err(error), _) => {
@@ -123,26 +125,29 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
     /// Whether a worker's result is what it would have been had the worker known all that came before.
     fn still_stands(&self, chunk: &Chunk, assumed: Assumptions, made: &ChunkResult) -> bool {
         let truth = self.assumptions(chunk.source_info.id);
-        // Else the chunk starts within a game, and the worker read the rest of that game as games.
+        // If this is false, the chunk starts inside a game, and the worker mistook the rest of that game for games.
         let starts_at_game = self.at.stream.is_between_games();
         let is_numbered_rightly = match assumed.games_before {
             Some(_) => assumed.games_before == truth.games_before,
-            // Numbers played no part; but a chunk without games may be a file without any, which is an error.
+            // The worker used no game numbers. But a chunk without games is read again, since it may be a whole file
+            // without games, which is an error.
             None => made.totals.games > 0,
         };
-        // A limit that was not reached, under either allowance, changed nothing.
+        // `--limit` made no difference if the worker assumed the true allowance, or selected fewer games than that.
         let keeps_to_limit = assumed.allowance == truth.allowance || made.totals.selected < truth.allowance;
         starts_at_game && is_numbered_rightly && keeps_to_limit
     }
 
     /// Reads what is left of earlier chunks and this one as one text.
-    fn read_again(&mut self, chunk: &Chunk, text: &[u8]) -> Result<(), Halt<E>> {
-        let (source_info, lookahead) = (&*chunk.source_info, text.len() - chunk.own_len);
+    fn read_again(&mut self, chunk: &Chunk, text: &[u8]) -> Result<(), Stop<E>> {
+        let source_info = &*chunk.source_info;
+        let lookahead = text.len() - chunk.own_len;
         let tail = if chunk.is_last { Tail::EndOfInput } else { Tail::Lookahead(lookahead) };
         let is_copied = self.worker.needs.copies != Copies::Nothing || self.worker.plan.on_skip.is_copied;
         self.at.stream.buffer().extend_from_slice(text);
         loop {
-            let (assumptions, Progress { stream, overflow, .. }) = (self.assumptions(source_info.id), &mut self.at);
+            let assumptions = self.assumptions(source_info.id);
+            let SourceProgress { stream, overflow, .. } = &mut self.at;
             let mut spill = |bytes: &[u8]| if is_copied { spool(overflow, bytes) } else { Ok(()) };
             match stream.available(tail, &mut spill)? {
                 Available::TooLittle => break,
@@ -159,7 +164,8 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
                     self.accept(source_info, self.worker.work_on_head(work_item, assumptions), origin, rest)?;
                 }
                 Available::Text => {
-                    let (text, origin) = (stream.unread(), stream.origin());
+                    let text = stream.unread();
+                    let origin = stream.origin();
                     let own_len = text.len() - lookahead;
                     let work_item =
                         WorkItem { source_info, text, own_len, offset: origin.offset, is_last: chunk.is_last };
@@ -183,8 +189,9 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
         made: ChunkResult,
         origin: Location,
         mut overflow: Option<File>,
-    ) -> Result<(), Halt<E>> {
-        let (file, needs) = (source_info.name.as_str(), &self.worker.needs);
+    ) -> Result<(), Stop<E>> {
+        let file = source_info.name.as_str();
+        let needs = &self.worker.needs;
         let number_base = if needs.numbering == Numbering::FromFileStart { 0 } else { self.at.games };
         let line = |location: Location| origin.plus(location).line;
         if let Some(fault) = made.not_pgn.as_ref().filter(|_| !needs.shows_findings) {
@@ -225,9 +232,9 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
             origin,
             overflow: overflow.filter(|_| is_copied),
         })
-        .map_err(Halt::Output)?;
+        .map_err(Stop::Output)?;
         let has_enough = self.assumptions(source_info.id).allowance == 0 && needs.copies != Copies::Everything;
-        if has_enough { Err(Halt::Enough) } else { Ok(()) }
+        if has_enough { Err(Stop::LimitReached) } else { Ok(()) }
     }
 }
 

@@ -10,12 +10,12 @@ use crate::pgn::replay::{OpenGame, Parser};
 use crate::pgn::syntax::RowFrame;
 use crate::runtime::io::{Framing, SourceInfo};
 
-/// Text that starts at a game.
+/// The text that a worker reads at one go. It is assumed to start at a game.
 #[derive(Clone, Copy)]
 pub(super) struct WorkItem<'a> {
     pub source_info: &'a SourceInfo,
     pub text: &'a [u8],
-    /// Games that end past this are left for the next stretch.
+    /// Games that end past this offset are left for the next work item.
     pub own_len: usize,
     pub offset: u64,
     pub is_last: bool,
@@ -26,14 +26,15 @@ impl<'t> WorkItem<'t> {
         (self.source_info.framing == Framing::Rows).then(|| RowFinder::new(self.text))
     }
 
-    /// Nothing past the end of a row is seen, so no cell can take in another's game.
+    /// Opens the game at `at`. In a table the parser sees nothing past the end of the row, so that a damaged cell
+    /// cannot swallow the next row's game.
     #[inline]
     pub fn open(&self, parser: &mut Parser, row: Option<RowFrame>, at: usize) -> OpenGame<'t> {
         let (text, at) = row.map_or((self.text, at), |row| (&self.text[..row.pgn.end], at.max(row.pgn.start)));
         parser.open(text, at)
     }
 
-    /// Whether a game is this stretch's own, and no more text could change its reading.
+    /// Whether a game lies within this work item's own text, and no further text could change how it is read.
     #[inline]
     pub fn holds_whole(&self, opened: &OpenGame<'_>, row: Option<RowFrame>) -> bool {
         match row {
@@ -52,6 +53,7 @@ pub(super) struct Assumptions {
     pub has_found_player: bool,
 }
 
+/// A game that is to be reported to the user, with the reason.
 pub(super) struct NamedGame {
     pub number: u64,
     pub location: Location,
@@ -59,7 +61,7 @@ pub(super) struct NamedGame {
     pub reason: String,
 }
 
-/// All that came of a stretch. Locations count from its start.
+/// Everything that a worker made of one work item. Locations count from the start of that item.
 pub(super) struct ChunkResult {
     pub batch: AnyBatch,
     pub totals: Totals,
@@ -67,7 +69,7 @@ pub(super) struct ChunkResult {
     pub rejects: Excerpts,
     pub first_not_utf8: Option<Location>,
     pub first_stray: Option<Location>,
-    /// The source is no PGN at all.
+    /// The fault to report if the source is not PGN at all.
     pub not_pgn: Option<Fault>,
     /// Where the last whole game ends.
     pub end: Option<Location>,

@@ -1,4 +1,4 @@
-//! Reading the games of one chunk, each as deep as it need be.
+//! Reading the games of one chunk, each only as deeply as the job and the selection need.
 
 use super::any_job::AnyJob;
 use super::job::locating;
@@ -32,24 +32,30 @@ impl Worker {
         }
     }
 
-    /// The number of games that start in the stretch, found without replaying them.
+    /// The number of games that start in the work item, found without replaying them.
     pub fn count_games(&self, work_item: WorkItem<'_>) -> u64 {
-        let (mut parser, rows, mut at, mut games) = (Parser::new(self.reading), work_item.rows(), 0, 0);
+        let mut parser = Parser::new(self.reading);
+        let rows = work_item.rows();
+        let mut at = 0;
+        let mut games = 0;
         while at < work_item.own_len {
             let mut opened = work_item.open(&mut parser, rows.as_ref().map(|rows| rows.row_at(at)), at);
             parser.finish(&mut opened, Depth::Skim);
-            (at, games) = (opened.end(), games + u64::from(opened.leading_text.leads_to_game));
+            at = opened.end();
+            games += u64::from(opened.leading_text.leads_to_game);
         }
         games
     }
 
     pub fn work(&self, work_item: WorkItem<'_>, assumptions: Assumptions) -> ChunkResult {
-        let (mut pass, rows, in_text) =
-            (Pass::new(self, work_item, assumptions), work_item.rows(), locating(work_item.text));
-        // In a table, a line is the row's own, and counts from the start of the file.
+        let mut pass = Pass::new(self, work_item, assumptions);
+        let rows = work_item.rows();
+        let in_text = locating(work_item.text);
+        // In a table, the line number is that of the row, and already counts from the start of the file.
         let locate =
             |at| rows.as_ref().map_or_else(|| in_text(at), |rows| Location { line: rows.line_at(at), ..in_text(at) });
-        let (mut parser, mut at) = (Parser::new(self.reading), 0);
+        let mut parser = Parser::new(self.reading);
+        let mut at = 0;
         while at < work_item.own_len
             && (pass.made.totals.selected < assumptions.allowance || self.needs.copies == Copies::Everything)
         {
@@ -62,7 +68,8 @@ impl Worker {
                 Answer::Yes if self.needs.depth == Depth::Skim => Depth::Skim,
                 Answer::Yes | Answer::NeedsMoves => self.needs.depth.max(self.selection_depth),
             };
-            // A sample needs the game's end, and spares the replay of most games.
+            // Sampling needs the game's whole text. Skimming to its end first avoids replaying the games that are left
+            // out.
             let samples_first = self.plan.selection.sample.is_some() && depth > Depth::Skim;
             parser.finish(&mut opened, if samples_first { Depth::Skim } else { depth });
             if !work_item.holds_whole(&opened, row) {
@@ -90,7 +97,8 @@ impl Worker {
 
     /// Gives the job the start of a game that is too large to read.
     pub fn work_on_head(&self, work_item: WorkItem<'_>, assumptions: Assumptions) -> ChunkResult {
-        let (mut pass, locate) = (Pass::new(self, work_item, assumptions), locating(work_item.text));
+        let mut pass = Pass::new(self, work_item, assumptions);
+        let locate = locating(work_item.text);
         let mut parser = Parser::new(self.reading);
         let mut opened = parser.open(work_item.text, 0);
         parser.refuse_as_too_large(&mut opened);
