@@ -1,5 +1,6 @@
 //! Runs the examples in the README and the manual: each `$` line of a `console` block must print
-//! the lines after it. With `REGENERATE=1`, the output is written into the pages instead.
+//! the lines after it. A command whose status is not 0 must be followed by `$ echo $?` and that status.
+//! With `REGENERATE=1`, the output is written into the pages instead.
 #![cfg(unix)]
 
 use std::path::Path;
@@ -11,16 +12,20 @@ fn with_fresh_output(page: &str, root: &Path) -> String {
     std::os::unix::fs::symlink(root.join("testdata"), folder.path().join("testdata")).unwrap();
     let binaries = Path::new(env!("CARGO_BIN_EXE_chesstool")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
-    let (mut fresh, mut is_in_block) = (String::new(), false);
+    let mut fresh = String::new();
+    let mut is_in_block = false;
     for line in page.lines() {
         if line.starts_with("```") {
             is_in_block = line == "```console";
-        } else if let Some(command) = line.strip_prefix("$ ").filter(|_| is_in_block) {
+        } else if let Some(command) = line.strip_prefix("$ ").filter(|&command| is_in_block && command != "echo $?") {
             let mut shell = Command::new("sh");
             shell.args(["-c", &format!("exec 2>&1; {command}")]).current_dir(folder.path()).stdin(Stdio::null());
             let output = shell.env("PATH", &path).env_remove("CLICOLOR_FORCE").output().unwrap();
-            assert!(matches!(output.status.code(), Some(0 | 1)), "{command}: {output:?}");
+            let status = output.status.code().unwrap_or_else(|| panic!("{command}: {output:?}"));
             fresh += &format!("{line}\n{}", String::from_utf8(output.stdout).unwrap());
+            if status != 0 {
+                fresh += &format!("$ echo $?\n{status}\n");
+            }
             continue;
         } else if is_in_block {
             continue;

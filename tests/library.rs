@@ -347,3 +347,51 @@ fn a_game_goes_on_without_a_result_once_the_tag_is_removed() {
     assert_eq!(movetext(&game), "1. e4 c5 *");
     assert_eq!(game.final_position().unwrap().pieces().count(), 32);
 }
+
+#[test]
+fn the_visitor_sees_what_the_iterator_gives() {
+    for name in ["games.pgn", "annotated.pgn", "faults.pgn"] {
+        let text = std::fs::read(format!("{}/testdata/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let mut owned = Reader::new(&text[..]).map(Result::unwrap);
+        let visited = Reader::new(&text[..]).visit(|borrowed| {
+            let game = owned.next().unwrap();
+            assert!(borrowed.plies().eq(game.plies()));
+            assert!(borrowed.tags().eq(game.tags().map(|(name, value)| (name.into(), value.into()))));
+            assert_eq!(borrowed.findings(), game.findings());
+            assert_eq!(borrowed.final_position(), game.final_position());
+            assert_eq!((borrowed.status(), borrowed.game_result()), (game.status(), game.game_result()));
+            assert!(borrowed.comments().is_none());
+            std::ops::ControlFlow::<()>::Continue(())
+        });
+        assert!(visited.unwrap().is_none() && owned.next().is_none());
+    }
+}
+
+#[test]
+fn a_move_list_holds_the_moves_of_a_board_full_of_queens() {
+    let position = Position::from_fen("QQQQQQBk/Q5RB/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - - 0 1").unwrap();
+    assert!(position.move_list().len() > 250);
+    assert_eq!(position.move_list()[..], position.legal_moves());
+}
+
+#[test]
+fn setting_a_value_leaves_the_others_of_its_comment() {
+    let mut game: Game = "1. e4 {[%eval 0.3] [%clk 0:01:00] [%emt 0:00:02] Good.} *".parse().unwrap();
+    let e4 = game.root().next().unwrap().id();
+    game.set_clock(e4, None).unwrap();
+    game.set_evaluation(e4, Some(chesstool::Evaluation::Mate(-2))).unwrap();
+    assert!(game.to_string().contains("1. e4 {[%emt 0:00:02] Good.} {[%eval #-2]} *"), "{game}");
+}
+
+#[test]
+fn a_damaged_game_never_prints_as_a_whole_one() {
+    let game = Reader::new("1. e4 e5 2. Ke3 Nf6 1-0".as_bytes()).next().unwrap().unwrap();
+    assert!(game.to_string().ends_with("1. e4 e5 {Not all of this game could be read.} *\n\n"));
+}
+
+#[test]
+fn only_a_text_of_one_game_parses_as_a_game() {
+    for text in ["", "no game here", "1. e4 *\n\n1. d4 *"] {
+        assert_eq!(text.parse::<Game>().unwrap_err().kind(), chesstool::ErrorKind::Syntax, "{text}");
+    }
+}

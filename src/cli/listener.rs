@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 
 use super::console::Console;
-use crate::formats::export::Excerpts;
+use crate::formats::export::CopiedGames;
 use crate::runtime::io::GameWriter;
 use crate::runtime::pipeline::{GameTrouble, Listener, Notice};
 
@@ -43,7 +43,7 @@ impl Listener for ConsoleListener<'_> {
         self.console.show_progress(stored_bytes, games);
     }
 
-    fn reject(&mut self, games: &Excerpts, overflow: Option<File>) -> io::Result<()> {
+    fn reject(&mut self, games: &CopiedGames, overflow: Option<File>) -> io::Result<()> {
         self.rejects.as_mut().map_or(Ok(()), |rejects| rejects.write(games, overflow))
     }
 }

@@ -84,7 +84,7 @@ pub(super) fn moves(
         language,
         advice: ADVICE,
         start: Some(start),
-        is_lined: true,
+        has_game_per_line: true,
         ..Options::new(Severity::Error)
     });
     let mut opened = parser.open(text.as_bytes(), 0);

@@ -20,12 +20,12 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::console::Console;
 use crate::runtime::io::{defer_interruption, is_interrupted};
-use crate::ui::terminal::{Input, Look};
+use crate::ui::terminal::{ColorMode, Input};
 
 pub(super) struct Terminal {
     /// This is never dropped, since ratatui's `Drop` would write to a terminal that may have closed, and panic.
     inner: ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
-    look: Look,
+    look: ColorMode,
     keyboard: Keyboard,
 }
 
@@ -48,14 +48,14 @@ impl Terminal {
         }));
         // The console has already decided between NO_COLOR and --color, so crossterm must not check NO_COLOR again.
         style::force_color_output(true);
-        let look = if console.paint(None).0 { Look::Colored } else { Look::Plain };
+        let look = if console.paint(None).0 { ColorMode::Colored } else { ColorMode::Plain };
         let inner = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
         let terminal = Self { inner: ManuallyDrop::new(inner), look, keyboard: Keyboard::open()? };
         take()?;
         Ok(terminal)
     }
 
-    pub fn draw(&mut self, draw: impl FnOnce(&mut Buffer, Look) -> io::Result<()>) -> io::Result<()> {
+    pub fn draw(&mut self, draw: impl FnOnce(&mut Buffer, ColorMode) -> io::Result<()>) -> io::Result<()> {
         self.inner.try_draw(|frame| draw(frame.buffer_mut(), self.look)).map(drop)
     }
 

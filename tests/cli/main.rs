@@ -21,6 +21,8 @@ mod seeing;
 mod selection;
 mod standings;
 mod tables;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod themes;
 mod validate;
 mod values;

@@ -126,7 +126,7 @@ impl Board {
 
     /// The board with colours swapped and ranks mirrored.
     #[inline(always)]
-    pub fn turned(&self) -> Self {
+    pub fn flipped(&self) -> Self {
         let mut sets = self.0.map(|set| Bitboard(set.0.swap_bytes()));
         sets.swap(FIRST_COLOR, FIRST_COLOR + 1);
         Self(sets)

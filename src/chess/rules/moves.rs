@@ -38,7 +38,7 @@ impl Move {
 
     /// The same move with ranks mirrored.
     #[inline(always)]
-    pub(crate) fn turned(self) -> Self {
+    pub(crate) fn flipped(self) -> Self {
         let [from, to] = [self.from, self.to].map(|square| Square::at(square.file(), 7 - square.rank()));
         Self { from, to, ..self }
     }

@@ -175,9 +175,9 @@ impl Position {
 
     /// The position with colours swapped and ranks mirrored.
     #[inline(always)]
-    pub(crate) fn turned(&self) -> Self {
+    pub(crate) fn flipped(&self) -> Self {
         let [unmoved, passed] = [self.unmoved, self.passed].map(|set| Bitboard(set.0.swap_bytes()));
-        Self { board: self.board.turned(), unmoved, passed, turn: !self.turn, ..*self }
+        Self { board: self.board.flipped(), unmoved, passed, turn: !self.turn, ..*self }
     }
 
     /// The null move, which is allowed unless the side to move is in check.

@@ -9,7 +9,7 @@ use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::session::Session;
-use crate::formats::export::Excerpts;
+use crate::formats::export::CopiedGames;
 use crate::pgn::replay::Depth;
 use crate::runtime::io::GameWriter;
 use crate::runtime::pipeline::{Copies, InputGame, Job, Needs, Places, Tags};
@@ -75,8 +75,8 @@ struct Filter {
 
 #[derive(Default)]
 struct Batch {
-    selected: Excerpts,
-    others: Excerpts,
+    selected: CopiedGames,
+    others: CopiedGames,
 }
 
 impl Job for Filter {

@@ -9,7 +9,7 @@ use crate::cli::reports::parse_field;
 use crate::cli::session::Session;
 use crate::pgn::replay::Depth;
 use crate::query::{Field, Value};
-use crate::runtime::io::{Keyed, Sorter};
+use crate::runtime::io::{KeyedGames, Sorter};
 use crate::runtime::pipeline::{Copies, InputGame, Job, Needs, Places};
 
 /// Put games in order of their fields
@@ -67,7 +67,7 @@ struct MakeSortKeys {
 }
 
 impl Job for MakeSortKeys {
-    type Batch = Keyed;
+    type Batch = KeyedGames;
 
     fn needs(&self) -> Needs {
         Needs {
@@ -77,7 +77,7 @@ impl Job for MakeSortKeys {
         }
     }
 
-    fn game(&self, batch: &mut Keyed, input: &InputGame<'_>) {
+    fn game(&self, batch: &mut KeyedGames, input: &InputGame<'_>) {
         batch.push(input.bytes(), input.provenance(), |out| {
             for key in &self.by {
                 for field in key.field.ordered_by().iter().map(|&computed| Field::Computed(computed)) {
@@ -92,7 +92,7 @@ impl Job for MakeSortKeys {
         });
     }
 
-    fn trailing_text(&self, batch: &mut Keyed, input: &InputGame<'_>) {
+    fn trailing_text(&self, batch: &mut KeyedGames, input: &InputGame<'_>) {
         if self.keeps_trailing_text {
             // This key sorts after that of every game.
             batch.push(input.bytes(), input.provenance(), |out| out.push(u8::MAX));

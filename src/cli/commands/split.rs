@@ -17,7 +17,7 @@ use crate::finding::counted;
 use crate::formats::export::Provenance;
 use crate::pgn::replay::Depth;
 use crate::query::{Field, Value};
-use crate::runtime::io::{Framing, GameWriter, Keyed, Output, Sorter};
+use crate::runtime::io::{Framing, GameWriter, KeyedGames, Output, Sorter};
 use crate::runtime::pipeline::{Copies, InputGame, Job, Needs};
 
 /// Share games out among the files of a folder
@@ -81,7 +81,7 @@ fn split_evenly(
                 }
                 games += 1;
             }
-            let (provenance, text) = Keyed::unpack(entry)?;
+            let (provenance, text) = KeyedGames::unpack(entry)?;
             parts.write(text, provenance, delivery.overflow.take())?;
         }
         io::Result::Ok(())
@@ -154,7 +154,7 @@ struct Partition {
 
 #[derive(Default)]
 struct Batch {
-    games: Keyed,
+    games: KeyedGames,
     /// What each key's file is to be called.
     labels: BTreeMap<Vec<u8>, String>,
 }

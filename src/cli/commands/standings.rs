@@ -17,7 +17,7 @@ use crate::pgn::replay::Depth;
 use crate::query::Field;
 use crate::runtime::pipeline::{InputGame, Job, Needs};
 use crate::tasks::report::{
-    Doubts, Encounter, GroupKey, Page, StandingsReport, System, Table, TableStyle, TieBreak, Tournament,
+    EventDoubts, EventGame, GroupKey, Page, StandingsReport, System, Table, TableStyle, TieBreak, Tournament,
 };
 
 /// Rank the players of a tournament, or measure a match in Elo
@@ -69,7 +69,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = reports::open("standings", &arguments.games, &arguments.report, console)?;
     let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
     let mut tournaments: BTreeMap<GroupKey, Tournament> = BTreeMap::new();
-    let mut doubts = Doubts::default();
+    let mut doubts = EventDoubts::default();
     session.gather(Collect { by: arguments.by.clone() }, |batch| {
         for (key, encounter) in batch {
             tournaments.entry(key).or_insert_with(|| Tournament::new(arguments.system)).add(&encounter, &mut doubts);
@@ -144,13 +144,13 @@ struct Collect {
 }
 
 impl Job for Collect {
-    type Batch = Vec<(GroupKey, Encounter)>;
+    type Batch = Vec<(GroupKey, EventGame)>;
 
     fn needs(&self) -> Needs {
         Needs::new(Depth::Annotations).with_fields(self.by.clone())
     }
 
     fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
-        batch.extend(GroupKey::all_of(&self.by, &input.facts).map(|(key, _)| (key, Encounter::of(&input.facts))));
+        batch.extend(GroupKey::all_of(&self.by, &input.facts).map(|(key, _)| (key, EventGame::of(&input.facts))));
     }
 }

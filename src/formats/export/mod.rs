@@ -31,4 +31,4 @@ pub(crate) use row_text::csv_cell;
 #[cfg(feature = "parquet")]
 pub(crate) use rows::SpareColumns;
 pub(crate) use rows::{Records, RowFormat, RowWriter};
-pub(crate) use verbatim::{Excerpts, Finish, Joiner, Provenance};
+pub(crate) use verbatim::{CopiedGames, Joiner, Provenance, TextEnd};

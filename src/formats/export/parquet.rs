@@ -52,8 +52,8 @@ impl ParquetSchema {
     /// Each batch has a column for each field.
     pub fn encode(&self, batches: &[Vec<Column>]) -> Result<Group> {
         let encode_column = |(index, descriptor): (usize, &ColumnDescPtr)| {
-            let (parts, mut sink) =
-                (Vec::from_iter(batches.iter().map(|batch| &batch[index])), TrackedWrite::new(Vec::new()));
+            let parts = Vec::from_iter(batches.iter().map(|batch| &batch[index]));
+let mut sink = TrackedWrite::new(Vec::new());
             let writer = get_column_writer(
                 descriptor.clone(),
                 self.properties.clone(),
@@ -99,7 +99,8 @@ fn levels(column: &Column, rows: Range<usize>) -> (Vec<i16>, Option<Vec<i16>>) {
     if column.lists.is_none() {
         return (column.is_present[rows].iter().map(|&is_present| is_present.into()).collect(), None);
     }
-    let (mut definitions, mut repetitions) = (Vec::new(), Vec::new());
+    let mut definitions = Vec::new();
+let mut repetitions = Vec::new();
     for row in rows {
         let items = &column.is_present[column.items_of(row)];
         definitions.extend(items.is_empty().then(|| i16::from(column.has_cell(row))));

@@ -16,7 +16,7 @@ pub(crate) struct Provenance {
     pub source: u32,
     pub start: u64,
     pub end: u64,
-    pub finish: Finish,
+    pub finish: TextEnd,
     /// Whether the game's source starts with a byte-order mark. Windows programs need the mark to recognise UTF-8, so
     /// it is written at the start of the output, and only there.
     pub is_marked: bool,
@@ -33,14 +33,14 @@ impl Provenance {
 
     pub fn from_bytes(bytes: &[u8; 24]) -> Self {
         let [start, end, rest] = std::array::from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index]));
-        let finish = Finish::ALL[(rest >> 8 & 0xff) as usize % Finish::ALL.len()];
+        let finish = TextEnd::ALL[(rest >> 8 & 0xff) as usize % TextEnd::ALL.len()];
         Self { source: (rest >> 32) as u32, start, end, finish, is_marked: rest & 1 == 1, is_rewritten: false }
     }
 }
 
 /// How a game's text ends, which decides what may follow it without being read as part of it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Finish {
+pub(crate) enum TextEnd {
     Closed,
     /// The game has no result after its moves, so anything but a tag would continue it.
     OpenMoves,
@@ -54,7 +54,7 @@ pub(crate) enum Finish {
     Line,
 }
 
-impl Finish {
+impl TextEnd {
     const ALL: [Self; 6] =
         [Self::Closed, Self::OpenMoves, Self::OpenTags, Self::OpenVariation, Self::OpenComment, Self::Line];
 
@@ -113,21 +113,21 @@ impl Joiner {
     pub fn write(&mut self, out: &mut impl Write, text: &[u8], provenance: Provenance) -> io::Result<()> {
         let text = if provenance.start == 0 { text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text) } else { text };
         let gap = Cursor::new(text, text.len()).gap();
-        let wanted = if provenance.finish == Finish::Line { 1 } else { 2 };
+        let wanted = if provenance.finish == TextEnd::Line { 1 } else { 2 };
         let newlines_lacking =
             if has_blank_line(gap) { 0 } else { wanted - usize::from(gap.iter().any(|&byte| is_line_end(byte))) };
         let newline =
-            if newlines_lacking == 0 && provenance.finish == Finish::Closed { b"\n" } else { line_ending(text) };
+            if newlines_lacking == 0 && provenance.finish == TextEnd::Closed { b"\n" } else { line_ending(text) };
         let after = Self {
             tail: Some(LastWritten { provenance, newline, newlines_lacking, opening: opening(text) }),
-            open_comment_reach: if provenance.finish == Finish::OpenComment { MAX_DOUBTFUL_COMMENT_BYTES } else { 0 },
+            open_comment_reach: if provenance.finish == TextEnd::OpenComment { MAX_DOUBTFUL_COMMENT_BYTES } else { 0 },
         };
         // The code that rewrote this game has already allowed for the game before it, unless that was in another batch.
         // `write_all` deals with that case.
         self.join(out, text, Provenance { is_rewritten: false, ..provenance }, after)
     }
 
-    pub fn write_all(&mut self, out: &mut impl Write, games: &Excerpts) -> io::Result<()> {
+    pub fn write_all(&mut self, out: &mut impl Write, games: &CopiedGames) -> io::Result<()> {
         games.first.map_or(Ok(()), |first| self.join(out, &games.bytes, first, games.joiner))
     }
 
@@ -135,7 +135,7 @@ impl Joiner {
     pub fn note_continuation(&mut self, bytes: u64) {
         if let Some(tail) = &mut self.tail {
             tail.provenance.end += bytes;
-            tail.provenance.finish = Finish::Closed;
+            tail.provenance.finish = TextEnd::Closed;
             tail.newlines_lacking = 2;
         }
     }
@@ -169,13 +169,13 @@ impl Joiner {
 impl LastWritten {
     /// Whether `next` directly followed this game in their source, and can do so again with nothing put between them.
     fn runs_on_into(self, next: Provenance) -> bool {
-        let is_firm = self.provenance.finish == Finish::Closed && self.newlines_lacking < 2;
+        let is_firm = self.provenance.finish == TextEnd::Closed && self.newlines_lacking < 2;
         (self.provenance.source, self.provenance.end) == (next.source, next.start) && (is_firm || !next.is_rewritten)
     }
 
     /// Writes what keeps `next` from being read as part of the last game. Returns the rest of `next`.
     fn close<'t>(self, out: &mut impl Write, next: &'t [u8], after: &mut Joiner) -> io::Result<&'t [u8]> {
-        if matches!(self.provenance.finish, Finish::Closed | Finish::Line) {
+        if matches!(self.provenance.finish, TextEnd::Closed | TextEnd::Line) {
             return Ok(next);
         }
         let leading_text = LeadingText::read(&mut Cursor::new(next, 0), &Language::ENGLISH);
@@ -184,11 +184,11 @@ impl LastWritten {
         let is_bare = before.trim_ascii().is_empty();
         let line = |text: &[u8]| [text, self.newline].concat();
         match self.provenance.finish {
-            Finish::OpenTags if is_tagged && is_bare && opening(next) == self.opening => Ok(next),
-            Finish::OpenTags => out.write_all(&line(&line(b"*"))).map(|()| next),
+            TextEnd::OpenTags if is_tagged && is_bare && opening(next) == self.opening => Ok(next),
+            TextEnd::OpenTags => out.write_all(&line(&line(b"*"))).map(|()| next),
             _ if is_tagged && is_bare => Ok(next),
-            Finish::Closed | Finish::Line | Finish::OpenMoves => out.write_all(&line(&line(b"*"))).map(|()| next),
-            Finish::OpenVariation | Finish::OpenComment => {
+            TextEnd::Closed | TextEnd::Line | TextEnd::OpenMoves => out.write_all(&line(&line(b"*"))).map(|()| next),
+            TextEnd::OpenVariation | TextEnd::OpenComment => {
                 // Only a tag can end the open game, and the text before that tag must not be taken for moves.
                 let stays_open = !leading_text.leads_to_game && !before.contains(&b'}');
                 if !stays_open && (!is_tagged || before.contains(&b'}')) {
@@ -208,13 +208,13 @@ impl LastWritten {
 
 /// The text of the games that are copied from one chunk of the input, already joined.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Excerpts {
+pub(crate) struct CopiedGames {
     bytes: Vec<u8>,
     first: Option<Provenance>,
     joiner: Joiner,
 }
 
-impl Excerpts {
+impl CopiedGames {
     pub fn is_empty(&self) -> bool {
         self.first.is_none()
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::row::CellKind;
 use crate::chess::notation::Language;
 use crate::finding::{excerpt, listed};
-use crate::pgn::syntax::{KnownTag, MOVES_COLUMNS, is_tag_name, squeezed};
+use crate::pgn::syntax::{KnownTag, MOVES_COLUMNS, is_tag_name, plain_column_name};
 use crate::query::Field;
 
 /// The names of a column of starting positions, in order of precedence, in lower case and without punctuation.
@@ -115,7 +115,7 @@ impl Columns {
     }
 
     fn meaning(&self, name: &str, kind: CellKind) -> Meaning {
-        let plain_name = squeezed(name);
+        let plain_name = plain_column_name(name);
         let moves_rank = MOVES_COLUMNS.iter().position(|&usual| usual == plain_name);
         match (&self.moves, moves_rank) {
             _ if kind == CellKind::InItem => return Meaning::Other,

@@ -7,7 +7,7 @@ use super::{Faults, MoveNumber};
 use crate::chess::notation::Language;
 use crate::chess::rules::{Color, Ending, History, Move, MoveEntry, Position};
 use crate::finding::{Severity, Span};
-use crate::pgn::syntax::{Header, Kind, Lexer};
+use crate::pgn::syntax::{Header, Lexer, TokenKind};
 
 /// Whether to work out advice and repairs for bad moves. That is costly, since it means trying the rest of the game.
 #[derive(Debug, Clone, Copy)]
@@ -75,11 +75,11 @@ pub(crate) enum PreviousToken {
 }
 
 impl PreviousToken {
-    pub fn of(kind: Kind) -> Self {
+    pub fn of(kind: TokenKind) -> Self {
         match kind {
-            Kind::Move(_) => Self::Move,
-            Kind::Nag(_) => Self::Nag,
-            Kind::Open => Self::Open,
+            TokenKind::Move(_) => Self::Move,
+            TokenKind::Nag(_) => Self::Nag,
+            TokenKind::Open => Self::Open,
             _ => Self::Other,
         }
     }

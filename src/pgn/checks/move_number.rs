@@ -2,7 +2,7 @@
 
 use crate::chess::rules::{Color, Position};
 use crate::finding::Span;
-use crate::pgn::syntax::{Kind, Token};
+use crate::pgn::syntax::{Token, TokenKind};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct MoveNumber {
@@ -19,10 +19,10 @@ impl MoveNumber {
     #[inline]
     pub fn note(pending: &mut Option<Self>, Token { kind, span }: Token) {
         match (kind, pending.as_mut()) {
-            (Kind::Number { value, dots }, earlier) => {
+            (TokenKind::Number { value, dots }, earlier) => {
                 *pending = Some(Self { value, dots, span, is_second: earlier.is_some() })
             }
-            (Kind::Dots(count), Some(number)) => {
+            (TokenKind::Dots(count), Some(number)) => {
                 number.dots += count;
                 number.span.end = span.end;
             }

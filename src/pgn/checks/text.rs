@@ -4,7 +4,7 @@ use super::layout::check_line_ends;
 use super::{Checker, Faults, PreviousToken};
 use crate::finding::{Code, Edit, Severity, Span, excerpt};
 use crate::pgn::syntax::{
-    BYTE_ORDER_MARK, Cursor, Kind, LeadingText, Token, after_padding, has_blank_line, is_line_end, is_space,
+    BYTE_ORDER_MARK, Cursor, LeadingText, Token, TokenKind, after_padding, has_blank_line, is_line_end, is_space,
     line_around, line_ending, lines,
 };
 
@@ -106,7 +106,7 @@ impl Checker<'_, '_> {
     #[cold]
     pub fn pass_stray_text(&mut self, mut span: Span) -> Span {
         let mut ahead = self.lexer.clone();
-        while ahead.next().kind == Kind::Stray {
+        while ahead.next().kind == TokenKind::Stray {
             span.end = ahead.cursor.at;
             *self.lexer = ahead.clone();
         }
@@ -143,16 +143,16 @@ impl Checker<'_, '_> {
         }
         let apart = |word: String| if gap.is_empty() { format!(" {word}") } else { word };
         let (complaint, edit) = match kind {
-            Kind::Nag(_) if spelt[0] == b'$' => return,
-            Kind::Nag(nag @ 1..=6) if spelt.len() <= 2 => {
+            TokenKind::Nag(_) if spelt[0] == b'$' => return,
+            TokenKind::Nag(nag @ 1..=6) if spelt.len() <= 2 => {
                 return self.faults.report_once(Code::NonStandardSymbol, span, || {
                     format!("`{}` is ${nag} in the export format", excerpt(spelt))
                 });
             }
-            Kind::Nag(nag) => {
+            TokenKind::Nag(nag) => {
                 (format!("is ${nag} in the export format"), Edit::replace(span, apart(format!("${nag}"))))
             }
-            Kind::Result(outcome)
+            TokenKind::Result(outcome)
                 if spelt != outcome.marker().as_bytes() || gap.is_empty() && self.previous == PreviousToken::Move =>
             {
                 (
@@ -160,10 +160,12 @@ impl Checker<'_, '_> {
                     Edit::replace(span, apart(outcome.marker().to_owned())),
                 )
             }
-            Kind::Remark => ("belongs in a comment".to_owned(), Edit::replace(span, [b"{", spelt, b"}"].concat())),
-            Kind::Escape => return check_escape(text, span, self.faults),
-            Kind::Dots(_) if self.number.is_some() => return,
-            Kind::Filler | Kind::Dots(_) => ("has no place in the export format".to_owned(), removal(text, span)),
+            TokenKind::Remark => ("belongs in a comment".to_owned(), Edit::replace(span, [b"{", spelt, b"}"].concat())),
+            TokenKind::Escape => return check_escape(text, span, self.faults),
+            TokenKind::Dots(_) if self.number.is_some() => return,
+            TokenKind::Filler | TokenKind::Dots(_) => {
+                ("has no place in the export format".to_owned(), removal(text, span))
+            }
             _ => return,
         };
         self.faults.report_with(

@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::chess::notation::{legal_move, whole_move};
 use crate::finding::{Code, Span, excerpt};
-use crate::pgn::syntax::{Cursor, Kind, Lexer, Token, is_closing_word, is_prose, is_small_word};
+use crate::pgn::syntax::{Cursor, Lexer, Token, TokenKind, is_closing_word, is_prose, is_small_word};
 
 impl Checker<'_, '_> {
     /// Skips and reports the words that start at `first`, if they end their line of play and cannot hide a move. Such
@@ -16,16 +16,19 @@ impl Checker<'_, '_> {
         let (after_words, mut next) = loop {
             let before = ahead.clone();
             match ahead.next() {
-                Token { kind: Kind::Move(_), .. } => return None,
-                Token { kind: kind @ (Kind::End | Kind::Result(_) | Kind::Comment(_)), .. } => break (before, kind),
-                Token { kind: Kind::Close, .. } if ahead.depth < self.depth() => break (before, Kind::Close),
+                Token { kind: TokenKind::Move(_), .. } => return None,
+                Token { kind: kind @ (TokenKind::End | TokenKind::Result(_) | TokenKind::Comment(_)), .. } => {
+                    break (before, kind);
+                }
+                Token { kind: TokenKind::Close, .. } if ahead.depth < self.depth() => break (before, TokenKind::Close),
                 token => span.end = token.span.end,
             }
         };
-        while matches!(next, Kind::Comment(_)) {
+        while matches!(next, TokenKind::Comment(_)) {
             next = ahead.next().kind;
         }
-        let is_last = matches!(next, Kind::End | Kind::Result(_) | Kind::Close) && after_words.depth == self.depth();
+        let is_last = matches!(next, TokenKind::End | TokenKind::Result(_) | TokenKind::Close)
+            && after_words.depth == self.depth();
         let names_square = span.of(text).windows(2).any(|pair| matches!(pair, [b'a'..=b'h', b'0'..=b'9']));
         let is_paragraph =
             self.in_main_line() && self.number.is_none() && Cursor::new(text, span.start).follows_blank_line();
@@ -58,7 +61,7 @@ impl Checker<'_, '_> {
         let next = self.lexer.clone().next();
         let stands_alone = !Cursor::new(text, span.start).gap().is_empty();
         let joined = whole_move(&[span.of(text), next.span.of(text)].concat(), self.lexer.language);
-        let is_move = matches!(next.kind, Kind::Move(_))
+        let is_move = matches!(next.kind, TokenKind::Move(_))
             && stands_alone
             && joined.is_some_and(|joined| legal_move(self.line.position(), joined.action).is_some());
         if is_move { Some(Span::new(span.start, next.span.end)) } else { self.number.map(|_| span) }
@@ -75,16 +78,20 @@ impl Checker<'_, '_> {
         let mut plies = 0;
         loop {
             match lexer.next().kind {
-                Kind::Move(written) => match legal_move(&position, written.action) {
+                TokenKind::Move(written) => match legal_move(&position, written.action) {
                     Some(played) => {
                         position = position.after(played);
                         plies += 1;
                     }
                     None => return,
                 },
-                Kind::Number { value, .. } if value == position.move_number() => {}
-                Kind::Filler | Kind::Dots(_) | Kind::Nag(_) | Kind::Mark(_) | Kind::Result(_) => {}
-                Kind::End if plies > 0 => break,
+                TokenKind::Number { value, .. } if value == position.move_number() => {}
+                TokenKind::Filler
+                | TokenKind::Dots(_)
+                | TokenKind::Nag(_)
+                | TokenKind::Mark(_)
+                | TokenKind::Result(_) => {}
+                TokenKind::End if plies > 0 => break,
                 _ => return,
             }
         }

@@ -4,7 +4,7 @@ use super::MoveNumber;
 use crate::chess::notation::{Action, Mark, Written, legal_move};
 use crate::chess::rules::{Move, Position};
 use crate::finding::Span;
-use crate::pgn::syntax::{Cursor, Kind, Lexer};
+use crate::pgn::syntax::{Cursor, Lexer, TokenKind};
 
 /// The number of steps that diagnosing one game's faults may still take. A step is a token read or a move tried. The
 /// limit keeps the time for a damaged database linear in its size.
@@ -56,19 +56,19 @@ pub(super) fn read_entries(
                 && !token.span.of(text).iter().any(u8::is_ascii_digit)
         };
         match token.kind {
-            Kind::End | Kind::Result(_) => break,
+            TokenKind::End | TokenKind::Result(_) => break,
             _ if ahead.depth != lexer.depth => {}
-            Kind::Number { .. } | Kind::Dots(_) => MoveNumber::note(&mut number, token),
-            Kind::Move(_) if number.is_some_and(|digit| digit.may_be_a_letter(text)) && has_dotted_numbers => {
+            TokenKind::Number { .. } | TokenKind::Dots(_) => MoveNumber::note(&mut number, token),
+            TokenKind::Move(_) if number.is_some_and(|digit| digit.may_be_a_letter(text)) && has_dotted_numbers => {
                 let start = number.take().map_or(token.span.start, |digit| digit.span.start);
                 entries.push(LineMove { span: Span::new(start, token.span.end), number: None, written: None });
             }
-            Kind::Move(written) => {
+            TokenKind::Move(written) => {
                 entries.push(LineMove { span: token.span, number: number.take(), written: Some(written) })
             }
-            Kind::Unreadable if is_closing_prose() => break,
-            Kind::Unreadable => entries.push(LineMove { span: token.span, number: number.take(), written: None }),
-            Kind::Mark(mark) => {
+            TokenKind::Unreadable if is_closing_prose() => break,
+            TokenKind::Unreadable => entries.push(LineMove { span: token.span, number: number.take(), written: None }),
+            TokenKind::Mark(mark) => {
                 if let Some(LineMove { written: Some(written), .. }) = entries.last_mut() {
                     written.mark = mark;
                 }

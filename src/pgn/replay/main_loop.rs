@@ -8,7 +8,7 @@ use crate::finding::{Code, Edit, Severity, Span};
 use crate::pgn::checks::{
     Checker, DrawState, MoveNumber, OpenLine, PreviousToken, RunEnd, Suspended, is_wordless, names_its_variant,
 };
-use crate::pgn::syntax::{Closing, Kind, Token};
+use crate::pgn::syntax::{Closing, Token, TokenKind};
 
 /// The most variations that may be open at once.
 const MAX_DEPTH: usize = 10_000;
@@ -37,7 +37,7 @@ impl Replay<'_, '_> {
                 self.run_fast_lane(visitor);
             }
             let token = self.checker.lexer.next();
-            if matches!(token.kind, Kind::End) {
+            if matches!(token.kind, TokenKind::End) {
                 break;
             }
             if wants_notes {
@@ -61,7 +61,7 @@ impl Replay<'_, '_> {
     #[inline(always)]
     fn step(&mut self, Token { kind, span }: Token, visitor: &mut impl Visitor) -> Result<(), Stop> {
         match kind {
-            Kind::Move(written) => {
+            TokenKind::Move(written) => {
                 let text = self.checker.text();
                 let position = *self.checker.line.position();
                 if let Some(digit) =
@@ -72,9 +72,11 @@ impl Replay<'_, '_> {
                 }
                 visitor.visit(Item::Move(self.play(written, span)?));
             }
-            Kind::Number { .. } | Kind::Dots(_) => MoveNumber::note(&mut self.checker.number, Token { kind, span }),
-            Kind::Mark(mark) => self.checker.check_detached_mark(mark, span),
-            Kind::Nag(nag) => {
+            TokenKind::Number { .. } | TokenKind::Dots(_) => {
+                MoveNumber::note(&mut self.checker.number, Token { kind, span })
+            }
+            TokenKind::Mark(mark) => self.checker.check_detached_mark(mark, span),
+            TokenKind::Nag(nag) => {
                 let is_letter = self.checker.text()[span.start].is_ascii_uppercase();
                 if is_letter && let Some(split) = self.checker.split_move(span) {
                     self.checker.report_split_move(split);
@@ -82,20 +84,20 @@ impl Replay<'_, '_> {
                 }
                 visitor.visit(Item::Nag(nag));
             }
-            Kind::Comment(text) => {
+            TokenKind::Comment(text) => {
                 if self.checker.text()[span.start] == b';' && self.checker.lexer.is_among_moves() {
                     self.checker.check_line_comment(text);
                 }
                 visitor.visit(Item::Comment(text));
             }
-            Kind::Remark => visitor.visit(Item::Comment(span)),
-            Kind::Open => self.open_variation(span, visitor)?,
-            Kind::Close => self.close_variation(visitor),
-            Kind::Stray => {
+            TokenKind::Remark => visitor.visit(Item::Comment(span)),
+            TokenKind::Open => self.open_variation(span, visitor)?,
+            TokenKind::Close => self.close_variation(visitor),
+            TokenKind::Stray => {
                 let stray = self.checker.pass_stray_text(span);
                 self.keep_words(stray, visitor);
             }
-            Kind::Unreadable => {
+            TokenKind::Unreadable => {
                 if let Some(played) = self.play_file_capture(span)? {
                     visitor.visit(Item::Move(played));
                     return Ok(());
@@ -106,8 +108,8 @@ impl Replay<'_, '_> {
                 };
                 self.keep_words(words, visitor);
             }
-            Kind::Escape => visitor.visit(Item::Escape(span)),
-            Kind::Filler | Kind::Result(_) | Kind::End => {}
+            TokenKind::Escape => visitor.visit(Item::Escape(span)),
+            TokenKind::Filler | TokenKind::Result(_) | TokenKind::End => {}
         }
         Ok(())
     }
@@ -215,7 +217,7 @@ impl Replay<'_, '_> {
     #[cold]
     fn abandon_variation(&mut self, visitor: &mut impl Visitor) {
         while self.checker.lexer.depth >= self.checker.suspended.len() {
-            if self.checker.lexer.next().kind == Kind::End {
+            if self.checker.lexer.next().kind == TokenKind::End {
                 return;
             }
         }

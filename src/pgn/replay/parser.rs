@@ -28,7 +28,7 @@ pub(crate) struct Options {
     /// Where games without a FEN tag start, if not from the usual position.
     pub start: Option<Position>,
     /// Whether each line of the text is a separate game of bare moves.
-    pub is_lined: bool,
+    pub has_game_per_line: bool,
 }
 
 impl Options {
@@ -40,7 +40,7 @@ impl Options {
             advice: Advice::Omitted,
             max_per_code: usize::MAX,
             start: None,
-            is_lined: false,
+            has_game_per_line: false,
         }
     }
 }
@@ -122,7 +122,7 @@ impl Parser {
 
     /// Reads what precedes the game at `at`, and its tags.
     pub fn open<'t>(&mut self, text: &'t [u8], at: usize) -> OpenGame<'t> {
-        if self.options.is_lined {
+        if self.options.has_game_per_line {
             return self.open_line(text, at);
         }
         let language = self.options.language;

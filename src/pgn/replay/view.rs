@@ -7,7 +7,7 @@ use crate::chess::notation::{Action, Language, Written};
 use crate::chess::rules::{Ending, History, Position};
 use crate::finding::{Certainty, Finding, Location, Span, excerpt};
 use crate::pgn::checks::{Fault, FaultSummary};
-use crate::pgn::syntax::{Closing, Cursor, GameResult, Header, Kind, KnownTag, LeadingText, Lexer, Locator};
+use crate::pgn::syntax::{Closing, Cursor, GameResult, Header, KnownTag, LeadingText, Lexer, Locator, TokenKind};
 
 /// What replaying a [`Game`](crate::Game) showed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -166,8 +166,8 @@ impl<'a> GameView<'a> {
         }
         loop {
             match lexer.next().kind {
-                Kind::Move(Written { action: Action::Drop, .. }) if lexer.depth == 0 => return true,
-                Kind::End => return false,
+                TokenKind::Move(Written { action: Action::Drop, .. }) if lexer.depth == 0 => return true,
+                TokenKind::End => return false,
                 _ => {}
             }
         }

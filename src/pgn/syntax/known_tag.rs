@@ -93,7 +93,7 @@ impl KnownTag {
     /// The tag that a table's column stands for. For example, `white elo`, `white_rating` and `players.white.rating`
     /// all stand for WhiteElo.
     pub fn from_column_name(name: &str) -> Option<Self> {
-        let name = squeezed(name);
+        let name = plain_column_name(name);
         let name = name.strip_prefix("players").unwrap_or(&name);
         let synonym = match name {
             "whitename" | "whiteusername" | "whiteplayer" | "playerwhite" => Some(Self::White),
@@ -113,6 +113,6 @@ impl KnownTag {
 }
 
 /// A column's name in lower case, without white space, `_`, `-` or `.`.
-pub(crate) fn squeezed(name: &str) -> String {
+pub(crate) fn plain_column_name(name: &str) -> String {
     name.chars().filter(|c| !c.is_whitespace() && !"_-.".contains(*c)).map(|c| c.to_ascii_lowercase()).collect()
 }

@@ -6,7 +6,7 @@ use super::prose::trailing_variation_len;
 use super::result::{game_result, starts_result};
 use super::tag::{TagContext, is_tag};
 use super::token::{parenthesised, word};
-use super::{Cursor, GameResult, Kind, Token, is_descriptive, is_line_end};
+use super::{Cursor, GameResult, Token, TokenKind, is_descriptive, is_line_end};
 use crate::chess::notation::{Action, Language, Written};
 use crate::finding::Span;
 
@@ -61,14 +61,14 @@ impl<'a> Lexer<'a> {
     #[cold]
     pub fn without_tags(&mut self) {
         let mut ahead = self.clone();
-        while matches!(ahead.next().kind, Kind::Comment(_) | Kind::Escape | Kind::Filler) {}
+        while matches!(ahead.next().kind, TokenKind::Comment(_) | TokenKind::Escape | TokenKind::Filler) {}
         self.tagless_from = Some(ahead.cursor.at);
     }
 
-    /// The next token. After [`Kind::End`] the cursor is where the next game's text starts.
+    /// The next token. After [`TokenKind::End`] the cursor is where the next game's text starts.
     pub fn next(&mut self) -> Token {
         let (start, kind) = match self.closing {
-            _ if self.ended => (self.cursor.at, Kind::End),
+            _ if self.ended => (self.cursor.at, TokenKind::End),
             Closing::Missing => {
                 self.cursor.skip_spaces();
                 (self.cursor.at, self.among_moves())
@@ -80,7 +80,7 @@ impl<'a> Lexer<'a> {
                 (self.cursor.at, self.after_result())
             }
         };
-        if !matches!(kind, Kind::End) {
+        if !matches!(kind, TokenKind::End) {
             return Token { kind, span: Span::new(start, self.cursor.at) };
         }
         if !self.ended {
@@ -105,50 +105,52 @@ impl<'a> Lexer<'a> {
         self.cursor.skip_blank_lines();
     }
 
-    fn among_moves(&mut self) -> Kind {
+    fn among_moves(&mut self) -> TokenKind {
         let input = self.cursor.rest();
         let start = self.cursor.at;
         let (rest, kind) = match input {
-            [] => return Kind::End,
+            [] => return TokenKind::End,
             [b'{', ..] => return self.brace_comment(),
             [b';', ..] => return self.line_comment(),
             [b'%', ..] if self.cursor.starts_line() => {
                 self.cursor.at = self.cursor.line_end();
-                return Kind::Escape;
+                return TokenKind::Escape;
             }
-            [b'[', ..] if is_tag(&self.cursor, TagContext::Elsewhere) => return Kind::End,
+            [b'[', ..] if is_tag(&self.cursor, TagContext::Elsewhere) => return TokenKind::End,
             [b'1', b'.', ..] if self.tagless_from.is_some_and(|from| from <= start) && self.starts_next_game() => {
-                return Kind::End;
+                return TokenKind::End;
             }
-            [b'(', rest @ ..] => parenthesised(input).unwrap_or((rest, Kind::Open)),
-            [b')', rest @ ..] if self.depth > 0 => (rest, Kind::Close),
-            [b')' | b'}', rest @ ..] => (rest, Kind::Stray),
+            [b'(', rest @ ..] => parenthesised(input).unwrap_or((rest, TokenKind::Open)),
+            [b')', rest @ ..] if self.depth > 0 => (rest, TokenKind::Close),
+            [b')' | b'}', rest @ ..] => (rest, TokenKind::Stray),
             _ => word(input, self.language),
         };
-        if matches!(kind, Kind::Unreadable | Kind::Nag(146 | 201)) && is_tag(&self.cursor, TagContext::Elsewhere) {
-            return Kind::End;
+        if matches!(kind, TokenKind::Unreadable | TokenKind::Nag(146 | 201))
+            && is_tag(&self.cursor, TagContext::Elsewhere)
+        {
+            return TokenKind::End;
         }
         self.cursor.at = self.cursor.offset_of(rest);
         let span = Span::new(start, self.cursor.at);
         match kind {
-            Kind::Open => self.depth += 1,
-            Kind::Close => self.depth -= 1,
-            Kind::Result(_) if self.depth > 0 => return Kind::Remark,
-            Kind::Result(found) => self.closing = Closing::Marker(found, span),
-            Kind::Move(written) if self.both_lose && matches!(written.action, Action::Castle(_)) => {
+            TokenKind::Open => self.depth += 1,
+            TokenKind::Close => self.depth -= 1,
+            TokenKind::Result(_) if self.depth > 0 => return TokenKind::Remark,
+            TokenKind::Result(found) => self.closing = Closing::Marker(found, span),
+            TokenKind::Move(written) if self.both_lose && matches!(written.action, Action::Castle(_)) => {
                 let is_result = self.is_final_double_loss(input);
                 if is_result {
                     self.closing = Closing::Marker(GameResult::BothLose, span);
-                    return Kind::Result(GameResult::BothLose);
+                    return TokenKind::Result(GameResult::BothLose);
                 }
             }
-            Kind::Unreadable if self.depth == 0 && starts_result(span.of(self.cursor.text)) => {
+            TokenKind::Unreadable if self.depth == 0 && starts_result(span.of(self.cursor.text)) => {
                 let mut ahead = self.cursor;
                 ahead.skip_spaces();
                 self.cursor.starved |= ahead.peek().is_none();
                 if ahead.peek().is_none() || ahead.follows_blank_line() {
                     self.closing = Closing::CutOff(span);
-                    return Kind::End;
+                    return TokenKind::End;
                 }
             }
             _ => {}
@@ -162,9 +164,9 @@ impl<'a> Lexer<'a> {
     }
 
     /// Reads a token after the result. The rest of that line belongs to this game, unless it starts the next game.
-    fn after_result(&mut self) -> Kind {
+    fn after_result(&mut self) -> TokenKind {
         match self.cursor.peek() {
-            None | Some(b'\n' | b'\r') => Kind::End,
+            None | Some(b'\n' | b'\r') => TokenKind::End,
             Some(b'{') => self.brace_comment(),
             Some(b';') => self.line_comment(),
             Some(_)
@@ -172,7 +174,7 @@ impl<'a> Lexer<'a> {
                     || is_tag(&self.cursor, TagContext::Elsewhere)
                     || starts_first_move(&self.cursor, self.language) =>
             {
-                Kind::End
+                TokenKind::End
             }
             Some(_) => {
                 let rest = self.cursor.rest();
@@ -180,31 +182,31 @@ impl<'a> Lexer<'a> {
                 let variation = if rest[0] == b'(' { trailing_variation_len(rest) } else { Ok(None) };
                 self.cursor.starved |= variation.is_err();
                 self.cursor.at += variation.unwrap_or(None).unwrap_or(stop.map_or(rest.len(), |distance| distance + 1));
-                Kind::Stray
+                TokenKind::Stray
             }
         }
     }
 
-    fn brace_comment(&mut self) -> Kind {
+    fn brace_comment(&mut self) -> TokenKind {
         let start = self.cursor.at;
         match common_comment(self.cursor.text, start).map_or_else(|| comment_end(&mut self.cursor), CommentEnd::Closed)
         {
             CommentEnd::Closed(end) => {
                 self.cursor.at = end;
-                Kind::Comment(Span::new(start + 1, end - 1))
+                TokenKind::Comment(Span::new(start + 1, end - 1))
             }
             CommentEnd::Unclosed(resume) => {
                 self.closing = Closing::UnclosedComment(start);
                 self.cursor.at = resume;
-                Kind::End
+                TokenKind::End
             }
         }
     }
 
-    fn line_comment(&mut self) -> Kind {
+    fn line_comment(&mut self) -> TokenKind {
         let start = self.cursor.at;
         self.cursor.at = self.cursor.line_end();
-        Kind::Comment(Span::new(start + 1, self.cursor.at))
+        TokenKind::Comment(Span::new(start + 1, self.cursor.at))
     }
 
     /// Whether the castling just read from `input` is spelt `0-0` and has only comments after it.
@@ -214,10 +216,10 @@ impl<'a> Lexer<'a> {
             return false;
         }
         let mut ahead = Self { both_lose: false, ..self.clone() };
-        let next =
-            std::iter::repeat_with(|| ahead.next().kind).find(|kind| !matches!(kind, Kind::Comment(_) | Kind::Filler));
+        let next = std::iter::repeat_with(|| ahead.next().kind)
+            .find(|kind| !matches!(kind, TokenKind::Comment(_) | TokenKind::Filler));
         self.cursor.starved |= ahead.cursor.starved;
-        next == Some(Kind::End)
+        next == Some(TokenKind::End)
     }
 }
 
@@ -248,18 +250,20 @@ pub(crate) fn starts_movetext(cursor: &Cursor<'_>, language: &Language) -> bool 
         }
         let token = lexer.next();
         match token.kind {
-            Kind::Move(Written { action, .. }) => {
+            TokenKind::Move(Written { action, .. }) => {
                 return is_numbered
                     || matches!(action, Action::PieceMove { .. })
                     || token.span.of(ahead).starts_with(b"O-O");
             }
-            Kind::Number { value, dots } if !is_numbered && (dots > 0 || value == 1) && value <= MAX_FIRST_NUMBER => {
+            TokenKind::Number { value, dots }
+                if !is_numbered && (dots > 0 || value == 1) && value <= MAX_FIRST_NUMBER =>
+            {
                 is_numbered = true
             }
-            Kind::Open if token.span.start == 0 => {}
-            Kind::Nag(_) if !is_numbered && ahead.starts_with(b"$") => {}
-            Kind::Dots(_) | Kind::Filler => {}
-            Kind::Unreadable => {
+            TokenKind::Open if token.span.start == 0 => {}
+            TokenKind::Nag(_) if !is_numbered && ahead.starts_with(b"$") => {}
+            TokenKind::Dots(_) | TokenKind::Filler => {}
+            TokenKind::Unreadable => {
                 let word = token.span.of(ahead);
                 let has_square = word.windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_digit());
                 return is_numbered && (has_square || is_descriptive(word));

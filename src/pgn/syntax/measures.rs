@@ -69,7 +69,7 @@ enum PointOfView {
 
 /// The point of view of one game's scores, for each form of score on which programs differ.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Views {
+pub(crate) struct PointsOfView {
     command: PointOfView,
     with_depth: PointOfView,
     /// The point of view of scores that stand alone. `None` if they are too few to be an engine's, and may be an
@@ -141,10 +141,10 @@ impl WrittenMeasures {
         self.profile = None;
     }
 
-    pub fn views(&self) -> Views {
+    pub fn views(&self) -> PointsOfView {
         let scores = || self.scores.iter().flatten().map(|(score, _)| score);
         if scores().all(|score| score.form == ScoreForm::FromWhitesSide) {
-            return Views {
+            return PointsOfView {
                 command: PointOfView::White,
                 with_depth: PointOfView::Mover,
                 alone: None,
@@ -156,7 +156,7 @@ impl WrittenMeasures {
         let is_signless = scores().any(|score| {
             score.form == ScoreForm::WithDepth { is_bare: true } && score.value.is_some_and(|value| value.number() != 0)
         });
-        Views {
+        PointsOfView {
             command: self.shown_view(|form| matches!(form, ScoreForm::Command { .. })).unwrap_or(if is_from_chessgui {
                 PointOfView::Mover
             } else {
@@ -217,7 +217,7 @@ impl WrittenMeasures {
     }
 
     /// The measures at each place, with evaluations converted to White's point of view.
-    pub fn measures(&self, views: Views) -> Vec<Measures> {
+    pub fn measures(&self, views: PointsOfView) -> Vec<Measures> {
         let profiled = |place: usize| {
             let profile = self.profile.as_ref().filter(|_| place < self.main_places)?;
             Some(Evaluation::Centipawns((*profile.values.get(place.checked_sub(profile.first_ply)?)?)?.number()))
@@ -232,7 +232,7 @@ impl WrittenMeasures {
     }
 }
 
-impl Views {
+impl PointsOfView {
     fn read(self, score: WrittenScore, mover: Color) -> Option<Evaluation> {
         let view = match score.form {
             ScoreForm::FromWhitesSide => PointOfView::White,

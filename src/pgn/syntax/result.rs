@@ -64,7 +64,7 @@ impl GameResult {
     }
 
     /// The same result with the colours swapped.
-    pub(crate) fn turned(self) -> Self {
+    pub(crate) fn flipped(self) -> Self {
         match self {
             Self::Win(color) => Self::Win(!color),
             Self::HalfPointFor(color) => Self::HalfPointFor(!color),

@@ -1,7 +1,7 @@
 //! Finding where a game ends without reading its moves.
 
 use super::delimiters::STRUCTURAL;
-use super::{Closing, Kind, Lexer, is_space};
+use super::{Closing, Lexer, TokenKind, is_space};
 
 impl Lexer<'_> {
     /// Skips the rest of the game, and leaves the lexer in the same state as if it had read every token.
@@ -13,7 +13,7 @@ impl Lexer<'_> {
                 self.cursor.at = skimmed.restart(self.cursor.text);
                 stop = skimmed.stop;
             }
-            while self.next().kind != Kind::End && self.cursor.at <= stop {}
+            while self.next().kind != TokenKind::End && self.cursor.at <= stop {}
         }
     }
 }

@@ -20,12 +20,12 @@ use crate::finding::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum TokenKind {
     Move(Written),
     Number {
         value: u32,
@@ -55,29 +55,31 @@ pub(crate) enum Kind {
 }
 
 /// Reads the token at the start of `input`. The lexer itself reads the tokens that depend on its state.
-pub(super) fn word<'a>(input: &'a [u8], language: &Language) -> (&'a [u8], Kind) {
+pub(super) fn word<'a>(input: &'a [u8], language: &Language) -> (&'a [u8], TokenKind) {
     let played = |input| played(input, language);
     let found = match input[0] {
-        b'$' => preceded(tag("$"), ended(small_number)).map(Kind::Nag).parse(input),
-        b'0'..=b'9' => alt((result, played, lone_half.map(Kind::Result), |input| number(input, language))).parse(input),
+        b'$' => preceded(tag("$"), ended(small_number)).map(TokenKind::Nag).parse(input),
+        b'0'..=b'9' => {
+            alt((result, played, lone_half.map(TokenKind::Result), |input| number(input, language))).parse(input)
+        }
         b'a'..=b'z' | b'A'..=b'Z' => {
-            alt((played, en_passant, scid_letter, ended(move_mark).map(Kind::Mark))).parse(input)
+            alt((played, en_passant, scid_letter, ended(move_mark).map(TokenKind::Mark))).parse(input)
         }
         b'[' => bracketed_remark(input),
-        _ => alt((result, suffix, symbol, played, lone_half.map(Kind::Result), sign)).parse(input),
+        _ => alt((result, suffix, symbol, played, lone_half.map(TokenKind::Result), sign)).parse(input),
     };
     found.unwrap_or_else(|_| unknown(input))
 }
 
 /// Parses any result but `0-0`. The lexer decides whether `0-0` is a result or castling.
-fn result(input: &[u8]) -> Parsed<'_, Kind> {
-    game_result.map_opt(|found| (found != GameResult::BothLose).then_some(Kind::Result(found))).parse(input)
+fn result(input: &[u8]) -> Parsed<'_, TokenKind> {
+    game_result.map_opt(|found| (found != GameResult::BothLose).then_some(TokenKind::Result(found))).parse(input)
 }
 
-fn number<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Kind> {
+fn number<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, TokenKind> {
     let (rest, (value, dots)) = (counter, dots).parse(input)?;
     if dots > 0 || ends_word(rest) || played(rest, language).is_ok() {
-        Ok((rest, Kind::Number { value, dots }))
+        Ok((rest, TokenKind::Number { value, dots }))
     } else {
         Err(NO_MATCH)
     }
@@ -87,7 +89,7 @@ fn dots(input: &[u8]) -> Parsed<'_, usize> {
     fold_many0(|input| spelling(input, &[(".", 1), ("…", 3)]), || 0, |sum, count| sum + count).parse(input)
 }
 
-fn played<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Kind> {
+fn played<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, TokenKind> {
     let (rest, action) = move_action(input, language)?;
     // In `Qh5+-` the plus is part of the evaluation symbol `+-`. In `Qh5++-` the first plus is a check.
     let single_check = |input| value(Mark::Check, (tag("+"), nom::combinator::peek(symbol))).parse(input);
@@ -98,21 +100,25 @@ fn played<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Kind> {
         _ => opt(alt((single_check, move_mark))).parse(rest)?,
     };
     let is_whole = ends_word(rest) || alt((symbol, result, en_passant, scid_letter)).parse(rest).is_ok();
-    if is_whole { Ok((rest, Kind::Move(Written { action, mark: mark.unwrap_or(Mark::None) }))) } else { Err(NO_MATCH) }
+    if is_whole {
+        Ok((rest, TokenKind::Move(Written { action, mark: mark.unwrap_or(Mark::None) })))
+    } else {
+        Err(NO_MATCH)
+    }
 }
 
-fn en_passant(input: &[u8]) -> Parsed<'_, Kind> {
-    let (rest, kind) = spelling(input, &["e.p.", "e.p", "ep", "E.P."].map(|text| (text, Kind::Filler)))?;
+fn en_passant(input: &[u8]) -> Parsed<'_, TokenKind> {
+    let (rest, kind) = spelling(input, &["e.p.", "e.p", "ep", "E.P."].map(|text| (text, TokenKind::Filler)))?;
     if ends_word(rest) || move_mark(rest).is_ok() { Ok((rest, kind)) } else { Err(NO_MATCH) }
 }
 
 /// Scid's signs for a diagram and a novelty.
-fn scid_letter(input: &[u8]) -> Parsed<'_, Kind> {
-    ended(|input| spelling(input, &[("D", 201), ("N", 146)])).map(Kind::Nag).parse(input)
+fn scid_letter(input: &[u8]) -> Parsed<'_, TokenKind> {
+    ended(|input| spelling(input, &[("D", 201), ("N", 146)])).map(TokenKind::Nag).parse(input)
 }
 
 /// Parses a run of `!` and `?` of any length as a NAG. `???` means the same as `??`.
-fn suffix(input: &[u8]) -> Parsed<'_, Kind> {
+fn suffix(input: &[u8]) -> Parsed<'_, TokenKind> {
     let typed =
         take_while1(|byte| matches!(byte, b'!' | b'?')).map(|signs: &[u8]| match (signs[0], signs[1..].last()) {
             (b'!', None) => 1,
@@ -122,11 +128,11 @@ fn suffix(input: &[u8]) -> Parsed<'_, Kind> {
             (b'!', Some(_)) => 5,
             (_, Some(_)) => 6,
         });
-    alt((typed, |input| spelling(input, &[("‼", 3), ("⁇", 4), ("⁉", 5), ("⁈", 6)]))).map(Kind::Nag).parse(input)
+    alt((typed, |input| spelling(input, &[("‼", 3), ("⁇", 4), ("⁉", 5), ("⁈", 6)]))).map(TokenKind::Nag).parse(input)
 }
 
 /// Parses a symbol that evaluates the position, such as `+=`, as its NAG.
-fn symbol(input: &[u8]) -> Parsed<'_, Kind> {
+fn symbol(input: &[u8]) -> Parsed<'_, TokenKind> {
     /// If one symbol is a prefix of another, the longer comes first.
     const SIGNS: [(&str, u8); 22] = [
         ("+/=", 14),
@@ -160,35 +166,35 @@ fn symbol(input: &[u8]) -> Parsed<'_, Kind> {
         value(18, (tag("+"), dash)),
         value(19, (dash, tag("+"))),
     ));
-    ended(alt((dashed, |input| spelling(input, &SIGNS)))).map(Kind::Nag).parse(input)
+    ended(alt((dashed, |input| spelling(input, &SIGNS)))).map(TokenKind::Nag).parse(input)
 }
 
-fn sign(input: &[u8]) -> Parsed<'_, Kind> {
+fn sign(input: &[u8]) -> Parsed<'_, TokenKind> {
     match (padding(input), dots(input)?) {
-        (len @ 1.., _) => Ok((&input[len..], Kind::Filler)),
-        (_, (rest, count @ 1..)) => Ok((rest, Kind::Dots(count))),
-        _ => alt((value(Kind::Filler, tag(",")), ended(move_mark).map(Kind::Mark))).parse(input),
+        (len @ 1.., _) => Ok((&input[len..], TokenKind::Filler)),
+        (_, (rest, count @ 1..)) => Ok((rest, TokenKind::Dots(count))),
+        _ => alt((value(TokenKind::Filler, tag(",")), ended(move_mark).map(TokenKind::Mark))).parse(input),
     }
 }
 
 /// Parses text in parentheses that is not a variation: a draw offer, `(e.p.)` or a remark.
-pub(super) fn parenthesised(input: &[u8]) -> Parsed<'_, Kind> {
+pub(super) fn parenthesised(input: &[u8]) -> Parsed<'_, TokenKind> {
     match input.get(1) {
-        Some(b'=') => value(Kind::Remark, tag("(=)")).parse(input),
-        Some(b'e') => value(Kind::Filler, (tag("("), en_passant, tag(")"))).parse(input),
+        Some(b'=') => value(TokenKind::Remark, tag("(=)")).parse(input),
+        Some(b'e') => value(TokenKind::Filler, (tag("("), en_passant, tag(")"))).parse(input),
         _ => Err(NO_MATCH),
     }
     .or_else(|_| bracketed_remark(input))
 }
 
-fn bracketed_remark(input: &[u8]) -> Parsed<'_, Kind> {
-    remark_len(input).map(|len| (&input[len..], Kind::Stray)).ok_or(NO_MATCH)
+fn bracketed_remark(input: &[u8]) -> Parsed<'_, TokenKind> {
+    remark_len(input).map(|len| (&input[len..], TokenKind::Stray)).ok_or(NO_MATCH)
 }
 
 /// Reads a whole word that is not a valid token. The word is unreadable if it could be a mangled move, which takes a
 /// letter or a digit. Otherwise it is stray text.
 #[cold]
-fn unknown(input: &[u8]) -> (&[u8], Kind) {
+fn unknown(input: &[u8]) -> (&[u8], TokenKind) {
     let stops = |at: &usize| is_space(input[*at]) || BRACKETS.contains(&input[*at]) || padding(&input[*at..]) > 0;
     let (word, rest) = input.split_at((1..input.len()).find(stops).unwrap_or(input.len()));
     let could_be_move = match word[0] {
@@ -196,7 +202,7 @@ fn unknown(input: &[u8]) -> (&[u8], Kind) {
         b'[' => word.iter().any(u8::is_ascii_digit),
         _ => word.iter().any(u8::is_ascii_alphanumeric),
     };
-    (rest, if could_be_move { Kind::Unreadable } else { Kind::Stray })
+    (rest, if could_be_move { TokenKind::Unreadable } else { TokenKind::Stray })
 }
 
 fn ends_word(rest: &[u8]) -> bool {

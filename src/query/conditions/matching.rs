@@ -68,7 +68,7 @@ impl Condition {
             Self::Ever(inner) => wanted.only_if(!inner.holds_among(line, Plies::all(len)).is_empty()),
             Self::Either(inner) => {
                 let left = wanted.clone().without(&inner.holds_among(line, wanted.clone()));
-                let failed = left.clone().without(&inner.holds_among(&line.turned(), left));
+                let failed = left.clone().without(&inner.holds_among(&line.flipped(), left));
                 wanted.without(&failed)
             }
         }

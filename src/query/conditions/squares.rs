@@ -67,7 +67,7 @@ impl Pieces {
         let mut passes = [false; 65];
         (0..=self.among.len()).for_each(|count| passes[count as usize] = accepts(count));
         // Mirroring the pattern once is cheaper than mirroring every board.
-        let turned = line.is_turned.then(|| Self {
+        let turned = line.is_flipped.then(|| Self {
             kinds: self.kinds.iter().map(|&(color, role)| (!color, role)).collect(),
             among: Bitboard(self.among.0.swap_bytes()),
             ..*self

@@ -4,7 +4,7 @@ use super::place::{PlaceInGame, Reach};
 use crate::chess::notation::Language;
 use crate::chess::rules::{Color, Move, Position, positions_along};
 use crate::pgn::replay::{GameView, Item, Walk};
-use crate::pgn::syntax::{Kind, Measures, TimeControl, TimingTags, Views, WrittenMeasures};
+use crate::pgn::syntax::{Measures, PointsOfView, TimeControl, TimingTags, TokenKind, WrittenMeasures};
 
 /// The main line or a variation, without the variations inside it.
 #[derive(Debug, Clone)]
@@ -29,7 +29,7 @@ pub(crate) struct Annotations {
     pub closing_order: Vec<usize>,
     /// The clock and evaluation of each position, line after line. They come from the move that reached the position.
     measures: Vec<Measures>,
-    pub views: Option<Views>,
+    pub views: Option<PointsOfView>,
     pub time_control: Option<TimeControl>,
 }
 
@@ -47,7 +47,7 @@ impl LineOfPlay {
 impl Annotations {
     /// Reads a game's annotations. If the game is a part of another, `views` should be those of the whole game, so that
     /// its evaluations are read from the same point of view.
-    pub fn of(game: &GameView<'_>, views: Option<Views>) -> Self {
+    pub fn of(game: &GameView<'_>, views: Option<PointsOfView>) -> Self {
         let start = game.history.start();
         let items = game.movetext.items();
         let main = LineOfPlay { moves: game.history.moves().collect(), ..LineOfPlay::new(None, *start, 0) };
@@ -165,10 +165,10 @@ pub(crate) fn measures_without_board(game: &GameView<'_>) -> Vec<Measures> {
     let mut plies = 0;
     loop {
         match lexer.next().kind {
-            Kind::End => break,
+            TokenKind::End => break,
             _ if lexer.depth > 0 => {}
-            Kind::Move(_) | Kind::Unreadable => plies += 1,
-            Kind::Comment(span) => comments.push((plies, Color::ALL[(plies + 1) % 2], span.of(game.text))),
+            TokenKind::Move(_) | TokenKind::Unreadable => plies += 1,
+            TokenKind::Comment(span) => comments.push((plies, Color::ALL[(plies + 1) % 2], span.of(game.text))),
             _ => {}
         }
     }

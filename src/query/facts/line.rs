@@ -77,12 +77,12 @@ pub(crate) struct Line<'a> {
     pub facts: &'a GameFacts<'a>,
     data: &'a LineData,
     /// Whether the line is seen with its colours swapped and its ranks mirrored, as `either` needs.
-    pub is_turned: bool,
+    pub is_flipped: bool,
 }
 
 impl Line<'_> {
-    pub fn turned(&self) -> Self {
-        Self { is_turned: !self.is_turned, ..*self }
+    pub fn flipped(&self) -> Self {
+        Self { is_flipped: !self.is_flipped, ..*self }
     }
 
     /// The number of moments, which is one more than the number of moves.
@@ -98,12 +98,12 @@ impl Line<'_> {
 
     #[inline(always)]
     pub fn played(&self, index: usize) -> Option<Move> {
-        self.data.moves.get(index).map(|&played| if self.is_turned { played.turned() } else { played })
+        self.data.moves.get(index).map(|&played| if self.is_flipped { played.flipped() } else { played })
     }
 
     pub fn turn(&self, index: usize) -> Color {
         let first = self.data.start.turn();
-        if index.is_multiple_of(2) == self.is_turned { !first } else { first }
+        if index.is_multiple_of(2) == self.is_flipped { !first } else { first }
     }
 
     /// The boards as they stood in the game, even if the line is turned.
@@ -121,13 +121,13 @@ impl Line<'_> {
     #[inline]
     pub fn board(&self, index: usize) -> Board {
         let board = &self.real_boards()[index];
-        if self.is_turned { board.turned() } else { *board }
+        if self.is_flipped { board.flipped() } else { *board }
     }
 
     #[inline]
     pub fn position(&self, index: usize) -> Position {
         let position = &self.real_positions()[index];
-        if self.is_turned { position.turned() } else { *position }
+        if self.is_flipped { position.flipped() } else { *position }
     }
 
     /// How often a moment's position has stood so far, if the line is [from the start](Reach::FromStart).
@@ -168,7 +168,7 @@ impl GameFacts<'_> {
             let moves = path.iter().flat_map(|&(_, moves)| moves).copied().collect();
             LineData::new(annotations.lines[path[0].0].start, moves, path.iter().map(entry).collect())
         };
-        take(&Line { facts: self, data: &data, is_turned: false })
+        take(&Line { facts: self, data: &data, is_flipped: false })
     }
 
     /// The moves from the start to a place.

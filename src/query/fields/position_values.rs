@@ -14,10 +14,10 @@ impl<'a> Line<'a> {
     /// The value of any field at the moment with this index.
     pub fn value(&self, field: &Field, index: usize) -> Value<'a> {
         match (field, field.scope(), self.played(index)) {
-            (Field::Computed(Computed::Result), ..) if self.is_turned => {
-                self.facts.game.outcome().turned().name().into()
+            (Field::Computed(Computed::Result), ..) if self.is_flipped => {
+                self.facts.game.outcome().flipped().name().into()
             }
-            (Field::Computed(Computed::Color), ..) if self.is_turned => {
+            (Field::Computed(Computed::Color), ..) if self.is_flipped => {
                 self.facts.side().map(|side| (!side).key()).into()
             }
             (Field::Computed(computed), Scope::Position, _) => self.of_position(*computed, index),
@@ -33,7 +33,7 @@ impl<'a> Line<'a> {
         let turn = self.turn(index);
         // A comment describes the move before it.
         let reached = || self.facts.annotations().measures(place.line, place.ply);
-        let mover = if self.is_turned { !turn } else { turn };
+        let mover = if self.is_flipped { !turn } else { turn };
         match field {
             Computed::Ply => Value::count(place.ply),
             Computed::MoveNumber => Value::Integer(position().move_number().into()),
@@ -103,7 +103,7 @@ impl<'a> Line<'a> {
     }
 
     fn score(&self, for_white: Option<i32>) -> Value<'a> {
-        for_white.map(|score| if self.is_turned { -score } else { score }).into()
+        for_white.map(|score| if self.is_flipped { -score } else { score }).into()
     }
 
     /// The words of the move's comments, without their commands.

@@ -13,7 +13,7 @@ use super::search_report::{SearchReport, legal_move};
 use crate::chess::rules::{Move, Position};
 use crate::finding::{excerpt, listed, nearest};
 use crate::runtime::io::defer_interruption;
-use crate::tasks::review::Insight;
+use crate::tasks::review::PositionAnalysis;
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long an engine may take to get ready, and how far a search may overrun the time that its limit allows.
@@ -48,9 +48,9 @@ pub(crate) enum Purpose {
 }
 
 /// What came of one search.
-pub(crate) struct Answer {
+pub(crate) struct SearchResult {
     pub chosen: Move,
-    pub insight: Insight,
+    pub evaluated: PositionAnalysis,
 }
 
 pub(crate) struct Engine {
@@ -221,7 +221,7 @@ impl Engine {
 
     /// Searches the position after `moves`, which must have a legal move. `positions` holds the position before each of
     /// `moves`, and then the one to search.
-    pub fn search(&mut self, positions: &[Position], moves: &[Move]) -> io::Result<Answer> {
+    pub fn search(&mut self, positions: &[Position], moves: &[Move]) -> io::Result<SearchResult> {
         let position = &positions[moves.len()];
         let (word, report) = self.listen_to_search(positions, moves, self.settings.limit)?;
         let chosen = legal_move(position, &word).ok_or_else(|| {
@@ -231,7 +231,7 @@ impl Engine {
                 position.fen()
             ))
         })?;
-        Ok(Answer { chosen, insight: report.insight(chosen) })
+        Ok(SearchResult { chosen, evaluated: report.evaluated(chosen) })
     }
 
     /// Runs a search. Returns the word after `bestmove`, and what the engine reported before that.

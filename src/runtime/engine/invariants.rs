@@ -15,9 +15,9 @@ pub fn check_engine_output(text: &str) {
             _ => {}
         }
     }
-    let insight = report.insight(start.legal_moves()[0]);
-    assert!(!insight.line.is_empty());
-    assert!(insight.line.into_iter().try_fold(start, |position, played| position.play(played)).is_ok());
+    let evaluated = report.evaluated(start.legal_moves()[0]);
+    assert!(!evaluated.line.is_empty());
+    assert!(evaluated.line.into_iter().try_fold(start, |position, played| position.play(played)).is_ok());
 }
 
 #[cfg(test)]

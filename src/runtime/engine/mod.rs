@@ -11,6 +11,6 @@ mod protocol;
 mod search_report;
 
 pub(crate) use analyst::Task;
-pub(crate) use client::{Answer, Engine, Purpose, Settings};
+pub(crate) use client::{Engine, Purpose, SearchResult, Settings};
 pub(crate) use limit::Limit;
-pub(crate) use pool::{EnginePool, Outcome};
+pub(crate) use pool::{EnginePool, PoolEvent};

@@ -8,7 +8,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use super::{Engine, Settings, Task};
-use crate::tasks::review::Insight;
+use crate::tasks::review::PositionAnalysis;
 
 pub(crate) struct EnginePool {
     settings: Settings,
@@ -18,12 +18,12 @@ pub(crate) struct EnginePool {
 }
 
 /// What the pool reports while it works.
-pub(crate) enum Outcome {
+pub(crate) enum PoolEvent {
     /// The number of positions that have been analysed so far.
     Progress(u64),
     /// The task with this index is done, as are all before it. There are no insights if the task was `None`, or if the
     /// engine cannot play that game.
-    Done(usize, Option<Vec<Insight>>),
+    Done(usize, Option<Vec<PositionAnalysis>>),
     Failed(usize, io::Error),
 }
 
@@ -43,7 +43,7 @@ impl EnginePool {
     pub fn analyse<E: From<io::Error>>(
         &mut self,
         tasks: &[Option<Task>],
-        mut take: impl FnMut(Outcome) -> Result<(), E>,
+        mut take: impl FnMut(PoolEvent) -> Result<(), E>,
     ) -> Result<(), E> {
         while self.engines.len() < self.max_engines.min(tasks.iter().flatten().count()) {
             self.engines.push(Engine::start(self.settings.clone(), self.is_cancelled.clone())?);
@@ -76,16 +76,16 @@ impl EnginePool {
             let mut due = 0;
             let mut collect = || loop {
                 match results.recv_timeout(Duration::from_millis(200)) {
-                    Ok((index, Ok(insights))) => _ = waiting.insert(index, insights),
-                    Ok((index, Err(error))) => return take(Outcome::Failed(index, error)),
+                    Ok((index, Ok(analyses))) => _ = waiting.insert(index, analyses),
+                    Ok((index, Err(error))) => return take(PoolEvent::Failed(index, error)),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return Ok(()),
                 }
-                while let Some(insights) = waiting.remove(&due) {
-                    take(Outcome::Done(due, insights))?;
+                while let Some(analyses) = waiting.remove(&due) {
+                    take(PoolEvent::Done(due, analyses))?;
                     due += 1;
                 }
-                take(Outcome::Progress(positions.load(Ordering::Relaxed)))?;
+                take(PoolEvent::Progress(positions.load(Ordering::Relaxed)))?;
             };
             collect().inspect_err(|_| is_cancelled.store(true, Ordering::Relaxed))
         })

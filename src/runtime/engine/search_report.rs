@@ -3,7 +3,7 @@
 use super::protocol::{Info, Score};
 use crate::chess::rules::{Move, Position};
 use crate::query::Advantage;
-use crate::tasks::review::Insight;
+use crate::tasks::review::PositionAnalysis;
 
 /// Scores are clamped to this, because programs that read PGN take a larger score for a mate.
 const MAX_CENTIPAWNS: i32 = 20_000;
@@ -49,14 +49,14 @@ impl SearchReport {
 
     /// Returns the recent line that starts with the chosen move, with its score. If there is none, the engine's last
     /// line is used instead, since a score belongs only to the line that it came with.
-    pub fn insight(mut self, chosen: Move) -> Insight {
+    pub fn evaluated(mut self, chosen: Move) -> PositionAnalysis {
         let newest = self.lines.last().map_or(0, |line| line.depth);
         let own = self.lines.iter().position(|line| line.moves[0] == chosen && line.depth + 1 >= newest);
         let (score, line) = match own.map(|index| self.lines.remove(index)).or_else(|| self.lines.pop()) {
             Some(ScoredLine { moves, score, .. }) => (Some(score), moves),
             None => (self.lone_score, vec![chosen]),
         };
-        Insight { advantage: score.map(|score| advantage(score, &self.position)), line }
+        PositionAnalysis { advantage: score.map(|score| advantage(score, &self.position)), line }
     }
 }
 

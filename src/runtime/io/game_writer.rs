@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 
 use super::Output;
-use crate::formats::export::{Excerpts, Joiner, Provenance};
+use crate::formats::export::{CopiedGames, Joiner, Provenance};
 
 /// A file of games that are copied as they were.
 pub(crate) struct GameWriter {
@@ -18,7 +18,7 @@ impl GameWriter {
     }
 
     /// `overflow` holds the rest of the last game, if that game was too large to keep in memory.
-    pub fn write(&mut self, games: &Excerpts, overflow: Option<File>) -> io::Result<()> {
+    pub fn write(&mut self, games: &CopiedGames, overflow: Option<File>) -> io::Result<()> {
         self.joiner.write_all(&mut self.output, games)?;
         self.continue_with(overflow)
     }

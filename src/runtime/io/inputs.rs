@@ -8,7 +8,7 @@ use same_file::Handle;
 use walkdir::{DirEntry, WalkDir};
 
 use super::Framing;
-use super::kind::{Clues, Kind};
+use super::kind::{Clues, InputKind};
 
 #[derive(Debug)]
 pub(crate) enum Input {
@@ -86,7 +86,7 @@ impl Inputs {
         };
         let name = if let Some(Input::File(path)) = self.0.first() { path.to_string_lossy() } else { "".into() };
         let clues = Clues { name: &name, framing: Framing::Lines, encoding: None, moves_column: None };
-        Kind::of_text(&start.unwrap_or_default(), clues) == Kind::Positions
+        InputKind::of_text(&start.unwrap_or_default(), clues) == InputKind::Positions
     }
 
     /// Whether writing to `output` would replace an input.

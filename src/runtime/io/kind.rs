@@ -9,7 +9,7 @@ use crate::formats::import::TextTable;
 use crate::pgn::syntax::{BYTE_ORDER_MARK, TABLE_START_BYTES, TableFormat, TableStart, table_format};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum InputKind {
     Zip,
     Tar,
     Parquet,
@@ -29,7 +29,7 @@ pub(super) struct Clues<'a> {
     pub moves_column: Option<&'a str>,
 }
 
-impl Kind {
+impl InputKind {
     /// Returns the kind of an input, and a stream of its whole content, decompressed and, if it is text, in UTF-8.
     pub fn of<'s>(mut stored: impl Read + 's, clues: Clues<'_>) -> io::Result<(Self, Stream<'s>)> {
         let start = peek(&mut stored)?;

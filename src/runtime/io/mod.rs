@@ -40,7 +40,7 @@ pub(crate) use output::Output;
 pub(crate) use picture_folder::PictureFolder;
 pub(crate) use record_writer::RecordWriter;
 pub(crate) use shard::Shard;
-pub(crate) use sorter::{Keyed, Sorter};
+pub(crate) use sorter::{KeyedGames, Sorter};
 pub(crate) use source::{Opener, Source, SourceOptions, is_text_of_games};
 #[cfg(feature = "viewer")]
 pub(crate) use spool::{Spool, SpooledGame};

@@ -14,13 +14,13 @@ const MEMORY_BYTES: usize = 128 << 20;
 
 /// Games with their keys, as a worker collects them.
 #[derive(Default)]
-pub(crate) struct Keyed {
+pub(crate) struct KeyedGames {
     bytes: Vec<u8>,
     /// For each game, the offsets in `bytes` at which its key ends and its text ends. Its provenance precedes its text.
     ends: Vec<(usize, usize)>,
 }
 
-impl Keyed {
+impl KeyedGames {
     /// Adds a game. No key may be a prefix of another.
     pub fn push(&mut self, text: &[u8], provenance: Provenance, write_key: impl FnOnce(&mut Vec<u8>)) {
         write_key(&mut self.bytes);
@@ -87,7 +87,7 @@ impl Sorter {
         Self { entries: builder.build(), count: 0, overflows: Vec::new() }
     }
 
-    /// `entry` comes from [`Keyed::entries`]. Games with equal keys keep their order.
+    /// `entry` comes from [`KeyedGames::entries`]. Games with equal keys keep their order.
     pub fn add(&mut self, key: &[u8], entry: &[u8], overflow: Option<File>) -> io::Result<()> {
         self.count += 1;
         self.overflows.extend(overflow.map(|rest| (self.count, rest)));
@@ -100,7 +100,7 @@ impl Sorter {
         for _ in 0..limit {
             let Some((key, entry)) = merged.next().map_err(spool_error)? else { break };
             let (key, serial) = key.split_last_chunk().ok_or_else(damaged)?;
-            let (provenance, text) = Keyed::unpack(entry)?;
+            let (provenance, text) = KeyedGames::unpack(entry)?;
             let overflow = self
                 .overflows
                 .iter()
@@ -117,7 +117,7 @@ impl Sorter {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::export::Finish;
+    use crate::formats::export::TextEnd;
 
     #[test]
     fn a_sort_that_spills_is_stable_and_loses_nothing() {
@@ -130,7 +130,7 @@ mod tests {
                 source: 1,
                 start,
                 end: start + 1,
-                finish: Finish::Closed,
+                finish: TextEnd::Closed,
                 is_marked: false,
                 is_rewritten: false,
             };

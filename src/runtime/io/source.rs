@@ -12,7 +12,7 @@ use encoding_rs::Encoding;
 use super::chunk::CHUNK_BYTES;
 use super::content::{FilePart, Metered, Stream, look_ahead, peek};
 use super::inputs::Input;
-use super::kind::{Clues, Kind};
+use super::kind::{Clues, InputKind};
 use super::table_stream::TableStream;
 use super::{Content, Framing, Packing, Shard, decode};
 use crate::chess::notation::Language;
@@ -103,10 +103,12 @@ impl Opener<'_> {
         let is_raw = packing == Packing::Plain && decode::passes_through(&start, self.options.encoding);
         // Only plain files, zip archives and sharded files are read in place. Any other is read once, as a stream.
         if matches!(packing, Packing::Plain | Packing::Zip) || self.options.shard.is_some() {
-            let kind = Kind::of(whole.clone(), self.clues(name))?.0;
+            let kind = InputKind::of(whole.clone(), self.clues(name))?.0;
             match kind {
-                Kind::Zip => return Ok(OpenedInput::Zip(whole.file.try_clone()?)),
-                Kind::Parquet if packing == Packing::Plain => return self.open_parquet(name, whole.file.try_clone()?),
+                InputKind::Zip => return Ok(OpenedInput::Zip(whole.file.try_clone()?)),
+                InputKind::Parquet if packing == Packing::Plain => {
+                    return self.open_parquet(name, whole.file.try_clone()?);
+                }
                 _ if !kind.is_plain_text() => return self.open_stream(name, whole),
                 _ => {}
             }
@@ -132,16 +134,16 @@ impl Opener<'_> {
     }
 
     pub(super) fn unpacked<'s>(&'s self, name: &str, stored: impl Read + 's) -> io::Result<OpenedInput<'s>> {
-        let (kind, content) = Kind::of(stored, self.clues(name))?;
+        let (kind, content) = InputKind::of(stored, self.clues(name))?;
         match kind {
-            Kind::Zip => spooled(content).map(OpenedInput::Zip),
-            Kind::Tar => Ok(OpenedInput::Tar(content)),
-            Kind::Parquet => self.open_parquet(name, spooled(content)?),
-            Kind::Table(form) => {
+            InputKind::Zip => spooled(content).map(OpenedInput::Zip),
+            InputKind::Tar => Ok(OpenedInput::Tar(content)),
+            InputKind::Parquet => self.open_parquet(name, spooled(content)?),
+            InputKind::Table(form) => {
                 let (start, text) = look_ahead(content, TextTable::START_BYTES);
                 Ok(OpenedInput::Table(form.rows(&start, text, self.columns)?, false))
             }
-            Kind::Positions | Kind::Games => Ok(OpenedInput::Text(Content::Stream(content), false)),
+            InputKind::Positions | InputKind::Games => Ok(OpenedInput::Text(Content::Stream(content), false)),
         }
     }
 
@@ -177,7 +179,7 @@ impl SourceOptions {
 
 /// Whether a file is just the text of games, compressed or not, so that an output of games could replace it.
 pub(crate) fn is_text_of_games(path: &Path, options: SourceOptions, moves_column: Option<&str>) -> io::Result<bool> {
-    let (kind, _) = Kind::of(File::open(path)?, options.clues(&path.to_string_lossy(), moves_column))?;
+    let (kind, _) = InputKind::of(File::open(path)?, options.clues(&path.to_string_lossy(), moves_column))?;
     Ok(kind.is_plain_text())
 }
 

@@ -11,7 +11,7 @@ use crate::formats::export::Provenance;
 use crate::pgn::replay::{Depth, Options, Parser};
 use crate::pgn::syntax::GameResult;
 use crate::runtime::io::{GameWriter, InOrder, Store};
-use crate::tasks::repair::{Clusters, Fate, Lead, NewTags, TagMerger, suspect_groups};
+use crate::tasks::repair::{Clusters, DedupeDecision, GameDigest, NewTags, TagMerger, suspect_groups};
 
 /// About how many games one task compares.
 const GAMES_PER_TASK: usize = 512;
@@ -23,12 +23,12 @@ const BYTES_AT_ONCE: u64 = 1 << 20;
 pub(crate) struct Catalogue {
     store: Store,
     provenances: Vec<Provenance>,
-    leads: Vec<Lead>,
+    digests: Vec<GameDigest>,
 }
 
 impl Catalogue {
     pub fn add(&mut self, delivery: Delivery<'_, Surveyed>) -> io::Result<()> {
-        let Surveyed { text, mut provenances, mut leads } = delivery.batch;
+        let Surveyed { text, mut provenances, mut digests } = delivery.batch;
         let Some((first, last)) = provenances.first().copied().zip(provenances.last_mut()) else { return Ok(()) };
         let stored =
             self.provenances.last().filter(|earlier| earlier.source == first.source).map_or(0, |earlier| earlier.end);
@@ -37,8 +37,8 @@ impl Catalogue {
             last.end += rest.metadata()?.len();
             self.store.add(last.source, delivery.plain_file, rest)?;
         }
-        leads.iter_mut().for_each(|lead| lead.index += self.provenances.len());
-        self.leads.append(&mut leads);
+        digests.iter_mut().for_each(|digest| digest.index += self.provenances.len());
+        self.digests.append(&mut digests);
         self.provenances.append(&mut provenances);
         Ok(())
     }
@@ -51,7 +51,7 @@ impl Catalogue {
         mut dropped: Option<&mut GameWriter>,
     ) -> io::Result<DedupeTotals> {
         let games = Arc::new(StoredGames { store: self.store, provenances: self.provenances, options });
-        let mut decisions = compare(&mut self.leads, &games)?;
+        let mut decisions = compare(&mut self.digests, &games)?;
         let mut text = Vec::new();
         let mut parser = Parser::new(options);
         for (index, &destination) in decisions.destinations.iter().enumerate() {
@@ -147,20 +147,20 @@ impl Decisions {
     }
 }
 
-fn compare(leads: &mut [Lead], games: &Arc<StoredGames>) -> io::Result<Decisions> {
+fn compare(digests: &mut [GameDigest], games: &Arc<StoredGames>) -> io::Result<Decisions> {
     let mut decisions = Decisions {
         destinations: vec![Destination::Kept; games.provenances.len()],
         merged: HashMap::default(),
         totals: DedupeTotals::default(),
     };
     let mut comparing: InOrder<io::Result<Found>> = InOrder::new(2);
-    let mut groups = suspect_groups(leads).peekable();
+    let mut groups = suspect_groups(digests).peekable();
     while groups.peek().is_some() {
         let mut task = Vec::new();
         let mut size = 0;
         while let Some(group) = groups.next_if(|_| size < GAMES_PER_TASK) {
             size += group.len();
-            task.push(Vec::from_iter(group.iter().map(|lead| lead.index)));
+            task.push(Vec::from_iter(group.iter().map(|digest| digest.index)));
         }
         let games = games.clone();
         if let Some(found) = comparing.exchange(move || compare_groups(&task, &games)) {
@@ -185,9 +185,9 @@ fn compare_groups(groups: &[Vec<usize>], games: &StoredGames) -> io::Result<Foun
             let source = games.load(index, &mut text)?.source;
             let game = parser.read(&text, 0, Depth::Annotations);
             match clusters.add(&game, index, source) {
-                Fate::Kept => continue,
-                Fate::Dropped => {}
-                Fate::MergedInto(kept) => copies.entry(kept).or_insert_with(|| vec![kept]).push(index),
+                DedupeDecision::Kept => continue,
+                DedupeDecision::Dropped => {}
+                DedupeDecision::MergedInto(kept) => copies.entry(kept).or_insert_with(|| vec![kept]).push(index),
             }
             found.dropped.push(index);
             found.dropped_games += u64::from(game.is_game());
@@ -220,7 +220,7 @@ pub(crate) struct Surveyed {
     /// The text of the games, which is left empty if the source can be read again.
     text: Vec<u8>,
     provenances: Vec<Provenance>,
-    leads: Vec<Lead>,
+    digests: Vec<GameDigest>,
 }
 
 impl Job for Survey {
@@ -232,7 +232,7 @@ impl Job for Survey {
 
     fn game(&self, batch: &mut Surveyed, input: &InputGame<'_>) {
         let game = &input.facts.game;
-        batch.leads.extend((!input.is_truncated).then(|| Lead::of(game, batch.provenances.len())));
+        batch.digests.extend((!input.is_truncated).then(|| GameDigest::of(game, batch.provenances.len())));
         self.passed_over(batch, input);
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::chess::rules::Position;
 use crate::finding::{Location, Severity};
-use crate::formats::export::{Excerpts, Finish, Provenance};
+use crate::formats::export::{CopiedGames, Provenance, TextEnd};
 use crate::formats::import::{Columns, NamedColumn};
 use crate::pgn::checks::Advice;
 use crate::pgn::replay::{Depth, Options};
@@ -170,7 +170,7 @@ impl Plan {
             advice: if explains_skips { ADVICE } else { needs.advice },
             max_per_code: needs.max_per_code,
             start: self.start,
-            is_lined: self.source.framing == Framing::Lines,
+            has_game_per_line: self.source.framing == Framing::Lines,
         }
     }
 
@@ -242,7 +242,7 @@ impl InputGame<'_> {
             source: self.source_info.id,
             start,
             end,
-            finish: if self.source_info.framing == Framing::Lines { Finish::Line } else { Finish::of(game) },
+            finish: if self.source_info.framing == Framing::Lines { TextEnd::Line } else { TextEnd::of(game) },
             is_marked: self.source_info.has_byte_order_mark,
             is_rewritten: false,
         }
@@ -253,7 +253,7 @@ impl InputGame<'_> {
         self.source_info.plain_file.is_some()
     }
 
-    pub fn copy_to(&self, excerpts: &mut Excerpts) {
+    pub fn copy_to(&self, excerpts: &mut CopiedGames) {
         excerpts.push(self.bytes(), self.provenance());
     }
 }

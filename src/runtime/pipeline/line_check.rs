@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{InputGame, Job, Listener, Needs, Notice, Plan, run_job};
 use crate::finding::Severity;
-use crate::formats::export::Excerpts;
+use crate::formats::export::CopiedGames;
 use crate::pgn::replay::Depth;
 use crate::query::Selection;
 use crate::runtime::io::{Framing, Input, Inputs};
@@ -50,7 +50,7 @@ impl Listener for Silent {
 
     fn progress(&mut self, _: u64, _: u64) {}
 
-    fn reject(&mut self, _: &Excerpts, _: Option<File>) -> io::Result<()> {
+    fn reject(&mut self, _: &CopiedGames, _: Option<File>) -> io::Result<()> {
         Ok(())
     }
 }

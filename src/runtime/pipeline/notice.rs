@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 
 use crate::finding::Location;
-use crate::formats::export::Excerpts;
+use crate::formats::export::CopiedGames;
 use crate::formats::import::TableDoubt;
 use crate::pgn::replay::Status;
 use crate::query::Hints;
@@ -57,7 +57,7 @@ pub(crate) enum GameTrouble {
 pub(crate) trait Listener {
     fn notice(&mut self, notice: Notice<'_>);
     fn progress(&mut self, stored_bytes: u64, games: u64);
-    fn reject(&mut self, games: &Excerpts, overflow: Option<File>) -> io::Result<()>;
+    fn reject(&mut self, games: &CopiedGames, overflow: Option<File>) -> io::Result<()>;
 }
 
 #[derive(Debug, Clone, Default)]

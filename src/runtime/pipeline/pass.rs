@@ -5,7 +5,7 @@ use super::not_pgn::not_pgn;
 use super::work_item::{Assumptions, ChunkResult, NamedGame, WorkItem};
 use super::{Copies, GameTrouble, InputGame, Needs, Numbering, OtherEncodings, Plan, Takes, Totals};
 use crate::finding::{Code, Location};
-use crate::formats::export::Excerpts;
+use crate::formats::export::CopiedGames;
 use crate::pgn::replay::{Depth, OpenGame, Options, Parser, Status};
 use crate::query::{Answer, Field, GameFacts, Hints, PlaceInFile};
 
@@ -51,7 +51,7 @@ impl<'a> Pass<'a> {
             batch: worker.job.new_batch(),
             totals,
             named_games: Vec::new(),
-            rejects: Excerpts::default(),
+            rejects: CopiedGames::default(),
             first_not_utf8: None,
             first_stray: None,
             not_pgn: None,

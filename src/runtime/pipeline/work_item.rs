@@ -4,7 +4,7 @@ use super::any_job::AnyBatch;
 use super::rows::RowFinder;
 use super::{GameTrouble, Totals};
 use crate::finding::Location;
-use crate::formats::export::Excerpts;
+use crate::formats::export::CopiedGames;
 use crate::pgn::checks::Fault;
 use crate::pgn::replay::{OpenGame, Parser};
 use crate::pgn::syntax::RowFrame;
@@ -66,7 +66,7 @@ pub(super) struct ChunkResult {
     pub batch: AnyBatch,
     pub totals: Totals,
     pub named_games: Vec<NamedGame>,
-    pub rejects: Excerpts,
+    pub rejects: CopiedGames,
     pub first_not_utf8: Option<Location>,
     pub first_stray: Option<Location>,
     /// The fault to report if the source is not PGN at all.

@@ -32,7 +32,7 @@ struct Cluster {
 
 /// What becomes of a game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum DedupeDecision {
     Kept,
     /// The game is dropped, because an earlier game has the same bytes.
     Dropped,
@@ -107,7 +107,7 @@ impl Cluster {
 
 impl Clusters {
     /// Adds the group's next game. `number` and `source` are the caller's numbers for the game and for its input.
-    pub fn add(&mut self, game: &GameView<'_>, number: usize, source: u32) -> Fate {
+    pub fn add(&mut self, game: &GameView<'_>, number: usize, source: u32) -> DedupeDecision {
         let text = xxh3_128(own_text(game));
         let is_heading = is_heading(game);
         let twin = self.by_text.get(&text).copied();
@@ -125,9 +125,9 @@ impl Clusters {
         // A heading may well be repeated on purpose within one file.
         if last_holder == next_place || is_heading && cluster.source == source {
             cluster.kept.push(number);
-            return Fate::Kept;
+            return DedupeDecision::Kept;
         }
-        if twin.is_some() { Fate::Dropped } else { Fate::MergedInto(cluster.kept[last_holder]) }
+        if twin.is_some() { DedupeDecision::Dropped } else { DedupeDecision::MergedInto(cluster.kept[last_holder]) }
     }
 
     /// Whether a game that is not UTF-8 has the same moves as another cluster. If so, its encoding may be all that has

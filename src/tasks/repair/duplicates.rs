@@ -11,7 +11,7 @@ use super::sameness::{Metadata, SHORTEST_CUT_OFF};
 use crate::chess::notation::Language;
 use crate::chess::rules::Move;
 use crate::pgn::replay::{GameView, Item, Status};
-use crate::pgn::syntax::{Kind, KnownTag, commands, lines};
+use crate::pgn::syntax::{KnownTag, TokenKind, commands, lines};
 
 pub(super) fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)
@@ -19,7 +19,7 @@ pub(super) fn hash(value: impl Hash) -> u64 {
 
 /// A small summary of a game, which is all that is kept in memory until the input ends.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Lead {
+pub(crate) struct GameDigest {
     /// A hash that any two copies of one game share.
     key: u64,
     /// Hashes of the address, the date, the round's first two parts and the start time; 0 where one is unknown.
@@ -30,19 +30,19 @@ pub(crate) struct Lead {
     pub index: usize,
 }
 
-impl Lead {
+impl GameDigest {
     /// Summarises a game. `game` may also be the text after a file's last game.
     pub fn of(game: &GameView<'_>, index: usize) -> Self {
         let known = Metadata::of(game);
         let annotations = game.movetext.items().len().saturating_sub(game.history.len()).max(annotations(game).len());
         let annotations = annotations.try_into().unwrap_or(u16::MAX);
-        let lead = Self { key: 0, hints: [0; _], plies: game.history.len() as u32, annotations, index };
+        let digest = Self { key: 0, hints: [0; _], plies: game.history.len() as u32, annotations, index };
         if is_heading(game) {
             // Headings are taken in the order of the input.
-            return Self { key: hash(own_text(game)), annotations: 0, ..lead };
+            return Self { key: hash(own_text(game)), annotations: 0, ..digest };
         }
         if game.status() != Some(Status::Valid) {
-            return Self { key: hash(own_text(game)), ..lead };
+            return Self { key: hash(own_text(game)), ..digest };
         }
         let compared_plies = if known.names_both_players() { SHORTEST_CUT_OFF } else { usize::MAX };
         let opening: Vec<Move> = game.history.moves().take(compared_plies).collect();
@@ -57,7 +57,7 @@ impl Lead {
         Self {
             key: hash((game.history.start().identity(), opening)),
             hints: hints.map(|hint| hint.map_or(0, |hashed| hashed as u32 | 1)),
-            ..lead
+            ..digest
         }
     }
 }
@@ -67,8 +67,8 @@ impl Lead {
 pub(super) fn is_heading(game: &GameView<'_>) -> bool {
     let has_moves = || {
         let mut lexer = game.lexer(&Language::ENGLISH);
-        let mut kinds = std::iter::repeat_with(|| lexer.next().kind).take_while(|kind| *kind != Kind::End);
-        kinds.any(|kind| matches!(kind, Kind::Move(_) | Kind::Unreadable))
+        let mut kinds = std::iter::repeat_with(|| lexer.next().kind).take_while(|kind| *kind != TokenKind::End);
+        kinds.any(|kind| matches!(kind, TokenKind::Move(_) | TokenKind::Unreadable))
     };
     let is_set_up =
         || game.header.get(KnownTag::Fen).is_some() && game.last().is_none_or(|last| !last.is_usual_start());
@@ -82,19 +82,19 @@ pub(super) fn own_text<'a>(game: &GameView<'a>) -> &'a [u8] {
     game.text[start..game.span.end].trim_ascii()
 }
 
-/// The groups of leads within which there may be duplicates. In each, the longest game comes
+/// The groups of digests within which there may be duplicates. In each, the longest game comes
 /// first, then the most annotated, then the earliest.
-pub(crate) fn suspect_groups(leads: &mut [Lead]) -> impl Iterator<Item = &[Lead]> {
-    leads.sort_unstable_by_key(|lead| lead.key);
+pub(crate) fn suspect_groups(digests: &mut [GameDigest]) -> impl Iterator<Item = &[GameDigest]> {
+    digests.sort_unstable_by_key(|digest| digest.key);
     // A match may repeat one opening thousands of times. A hint that every game of the group has can safely split it.
-    for group in leads.chunk_by_mut(|a, b| a.key == b.key).filter(|group| group.len() > 1) {
-        let is_shared: [bool; 5] = std::array::from_fn(|hint| group.iter().all(|lead| lead.hints[hint] != 0));
-        for lead in group.iter_mut() {
-            lead.hints = std::array::from_fn(|hint| if is_shared[hint] { lead.hints[hint] } else { 0 });
+    for group in digests.chunk_by_mut(|a, b| a.key == b.key).filter(|group| group.len() > 1) {
+        let is_shared: [bool; 5] = std::array::from_fn(|hint| group.iter().all(|digest| digest.hints[hint] != 0));
+        for digest in group.iter_mut() {
+            digest.hints = std::array::from_fn(|hint| if is_shared[hint] { digest.hints[hint] } else { 0 });
         }
-        group.sort_unstable_by_key(|lead| (lead.hints, Reverse((lead.plies, lead.annotations)), lead.index));
+        group.sort_unstable_by_key(|digest| (digest.hints, Reverse((digest.plies, digest.annotations)), digest.index));
     }
-    leads.chunk_by(|a, b| (a.key, a.hints) == (b.key, b.hints)).filter(|group| group.len() > 1)
+    digests.chunk_by(|a, b| (a.key, a.hints) == (b.key, b.hints)).filter(|group| group.len() > 1)
 }
 
 /// Hashes each annotation together with its place in the game. The annotations are the moves of variations, the NAGs,

@@ -9,7 +9,7 @@ use super::translation::{self, Translation};
 use super::{EditOption, Remark, RemarkKind, Repairs, TagEdits};
 use crate::chess::notation::Language;
 use crate::finding::Edit;
-use crate::formats::export::Finish;
+use crate::formats::export::TextEnd;
 use crate::pgn::replay::{Depth, GameView};
 use crate::query::{Derivation, GameFacts};
 
@@ -32,7 +32,7 @@ pub(crate) struct Fixer {
 #[derive(Debug, Default)]
 pub(crate) struct Fixed {
     /// The new text and how it ends, if anything has changed.
-    pub rewritten: Option<(Vec<u8>, Finish)>,
+    pub rewritten: Option<(Vec<u8>, TextEnd)>,
     pub remarks: Vec<Remark>,
 }
 
@@ -111,7 +111,7 @@ impl Fixer {
         let mut fixed = Fixed { rewritten: None, remarks: repairs.into_iter().chain(leftover).collect() };
         if let Some(new) = draft.text.as_deref().filter(|&new| new != old) {
             let reread = self.repairer.read(game, &draft, Depth::Skim);
-            let finish = Finish::of(&reread);
+            let finish = TextEnd::of(&reread);
             let is_firm = ends_firmly(&reread) && reread.span.len() == new.len();
             if let Some(text) = self.neighbours.admit(game, new, is_firm) {
                 self.neighbours.note_written(&text, is_firm);

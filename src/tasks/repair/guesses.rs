@@ -4,7 +4,7 @@ use crate::chess::notation::Language;
 use crate::finding::{Certainty, Code, Edit, Span, excerpt};
 use crate::pgn::checks::Fault;
 use crate::pgn::replay::GameView;
-use crate::pgn::syntax::{Closing, Kind};
+use crate::pgn::syntax::{Closing, TokenKind};
 
 pub(super) struct Guess {
     pub code: Code,
@@ -64,12 +64,15 @@ fn comment_after_move(game: &GameView<'_>, changed: Span) -> Option<Edit> {
     let mut lexer = game.lexer(&Language::ENGLISH);
     lexer.cursor.at = changed.start;
     let mut words = changed.of(game.text).trim_ascii().to_vec();
-    let mut tokens = std::iter::repeat_with(|| lexer.next()).take_while(|token| token.kind != Kind::End);
-    let word = tokens.find(|token| matches!(token.kind, Kind::Move(_) | Kind::Unreadable | Kind::Mark(_)))?.span;
+    let mut tokens = std::iter::repeat_with(|| lexer.next()).take_while(|token| token.kind != TokenKind::End);
+    let word = tokens
+        .find(|token| matches!(token.kind, TokenKind::Move(_) | TokenKind::Unreadable | TokenKind::Mark(_)))?
+        .span;
     if word.start >= changed.end {
         words.extend(b" ".iter().chain(word.of(game.text)));
     }
-    let signs = tokens.take_while(|token| matches!(token.kind, Kind::Nag(_) | Kind::Mark(_) | Kind::Filler));
+    let signs =
+        tokens.take_while(|token| matches!(token.kind, TokenKind::Nag(_) | TokenKind::Mark(_) | TokenKind::Filler));
     let end = signs.last().map_or(word.end, |sign| sign.span.end);
     Some(Edit::insert(end, [b" {was ", &words[..], b"}"].concat()))
 }

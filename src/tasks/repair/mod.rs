@@ -16,8 +16,8 @@ mod sameness;
 mod tag_edits;
 mod translation;
 
-pub(crate) use clusters::{Clusters, Fate};
-pub(crate) use duplicates::{Lead, suspect_groups};
+pub(crate) use clusters::{Clusters, DedupeDecision};
+pub(crate) use duplicates::{GameDigest, suspect_groups};
 pub(crate) use fixer::{FixSettings, Fixed, Fixer};
 pub(crate) use merged_tags::{NewTags, TagMerger};
 pub(crate) use repairer::{Remark, RemarkKind, Repairs, reading_for_repair};

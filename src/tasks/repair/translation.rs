@@ -3,7 +3,7 @@
 use crate::chess::notation::{Action, Language, Written, whole_move, without_signs, write_as_written};
 use crate::finding::Edit;
 use crate::pgn::replay::GameView;
-use crate::pgn::syntax::{Kind, Token};
+use crate::pgn::syntax::{Token, TokenKind};
 
 /// The edits that translate a game, and counts that show whether it really is in the given language.
 pub(super) struct Translation {
@@ -24,16 +24,16 @@ pub(super) fn into_english(game: &GameView<'_>, language: &Language) -> Translat
         let word = span.of(game.text);
         let in_english = || whole_move(word, &Language::ENGLISH);
         match kind {
-            Kind::End => break,
+            TokenKind::End => break,
             // A drop keeps its word, which the grammar takes only with English letters or none.
-            Kind::Move(Written { action: Action::Drop, .. }) => {}
-            Kind::Move(written) if in_english() != Some(written) => {
+            TokenKind::Move(Written { action: Action::Drop, .. }) => {}
+            TokenKind::Move(written) if in_english() != Some(written) => {
                 foreign_moves += usize::from(in_english().is_none());
                 let mut spelt = Vec::new();
                 write_as_written(&mut spelt, written);
                 edits.push(Edit::replace(span, spelt));
             }
-            Kind::Unreadable => match mistyped_move(word, language) {
+            TokenKind::Unreadable => match mistyped_move(word, language) {
                 Some(spelt) => edits.push(Edit::replace(span, spelt)),
                 None => other_moves += usize::from(word[0].is_ascii_uppercase() && word.iter().any(u8::is_ascii_digit)),
             },

@@ -16,6 +16,6 @@ pub(crate) use groups::{GroupKey, GroupOrder, Grouping};
 pub(crate) use json::Streamed;
 pub(crate) use opening_tree::{Explorer, OpeningTree, OpeningTrees};
 pub(crate) use page::{Cell, Chart, Page, ReportRow, Section, Table, percent};
-pub(crate) use standings::{Doubts, Encounter, StandingsReport, System, TableStyle, TieBreak, Tournament};
+pub(crate) use standings::{EventDoubts, EventGame, StandingsReport, System, TableStyle, TieBreak, Tournament};
 pub(crate) use stats::{Stats, StatsBatch};
 pub(crate) use stats_page::{StatsReport, Statuses};

@@ -1,7 +1,7 @@
 //! The review of one game.
 
 use super::tally::{MoveTally, Phase, Tallies};
-use super::{Deviation, KnownLines};
+use super::{Deviation, RepertoireLines};
 use crate::chess::notation::{numbered, san};
 use crate::chess::rules::{Color, Move, Position, Transition};
 use crate::pgn::syntax::Marking;
@@ -11,7 +11,7 @@ use crate::query::{Advantage, EvalGraph, GameFacts, PlaceInGame, Swing, Verdict}
 
 /// An engine's evaluation of a position.
 #[derive(Debug, Clone)]
-pub(crate) struct Insight {
+pub(crate) struct PositionAnalysis {
     pub advantage: Option<Advantage>,
     /// The engine's best line from the position.
     pub line: Vec<Move>,
@@ -23,7 +23,7 @@ pub(crate) struct Analysis {
     /// The engine's name and its search limit.
     pub source: String,
     /// The evaluation of each position, beginning with the starting position.
-    pub insights: Vec<Insight>,
+    pub analyses: Vec<PositionAnalysis>,
 }
 
 /// A move that is an inaccuracy, a mistake or a blunder.
@@ -57,11 +57,11 @@ pub(crate) struct GameReview {
 }
 
 impl GameReview {
-    pub fn of(facts: &GameFacts<'_>, analysis: Option<&Analysis>, repertoire: Option<&KnownLines>) -> Self {
+    pub fn of(facts: &GameFacts<'_>, analysis: Option<&Analysis>, repertoire: Option<&RepertoireLines>) -> Self {
         let history = facts.game.history;
         let eval_graph = match analysis {
             Some(analysis) => {
-                let mut advantages = Vec::from_iter(analysis.insights.iter().map(|insight| insight.advantage));
+                let mut advantages = Vec::from_iter(analysis.analyses.iter().map(|evaluated| evaluated.advantage));
                 advantages[0] = Advantage::at_start(history.start()).or(advantages[0]);
                 Some(EvalGraph::new(history, advantages))
             }
@@ -88,7 +88,7 @@ impl GameReview {
     fn judge_moves(&mut self, facts: &GameFacts<'_>, eval_graph: &EvalGraph, analysis: Option<&Analysis>) {
         let history = facts.game.history;
         let measures = facts.annotations().main_measures();
-        let line = |ply: usize| analysis.map_or(Vec::new(), |analysis| analysis.insights[ply].line.clone());
+        let line = |ply: usize| analysis.map_or(Vec::new(), |analysis| analysis.analyses[ply].line.clone());
         // A correspondence clock shows days, and says nothing about time trouble.
         let is_timed = !facts.is_by_correspondence();
         let mut plies = 0..;
@@ -103,7 +103,7 @@ impl GameReview {
                     return;
                 }
                 let seconds_left = measures[ply + 1].clock.filter(|_| is_timed);
-                let is_best = || analysis.is_some_and(|analysis| analysis.insights[ply].line.first() == Some(&played));
+                let is_best = || analysis.is_some_and(|analysis| analysis.analyses[ply].line.first() == Some(&played));
                 let verdict = swing.verdict().filter(|_| !is_best());
                 let phase = Phase::of(&before.board, before.move_number());
                 self.tallies[swing.mover as usize].count(MoveTally::of(swing, verdict), phase, seconds_left);

@@ -13,8 +13,8 @@ mod score_record;
 mod tally;
 
 pub(crate) use annotating::{annotated, shown_with_review};
-pub(crate) use game_review::{Analysis, FaultyMove, GameReview, Insight, advantage_text};
+pub(crate) use game_review::{Analysis, FaultyMove, GameReview, PositionAnalysis, advantage_text};
 pub(crate) use json::{GameRecord, game_record, player_record};
 pub(crate) use player_review::{PlayerGame, PlayerReview};
 pub(crate) use puzzles::puzzles;
-pub(crate) use repertoire::{Deviation, KnownLines};
+pub(crate) use repertoire::{Deviation, RepertoireLines};

@@ -10,7 +10,7 @@ use crate::pgn::replay::{GameView, Item, Visit};
 
 /// Each position of a repertoire, by its key, with the moves that go on from it.
 #[derive(Debug, Default)]
-pub(crate) struct KnownLines(HashMap<u64, Vec<Move>>);
+pub(crate) struct RepertoireLines(HashMap<u64, Vec<Move>>);
 
 /// The move with which a game leaves the repertoire.
 #[derive(Debug, Clone)]
@@ -25,7 +25,7 @@ pub(crate) struct Deviation {
     pub opening: Option<Opening>,
 }
 
-impl KnownLines {
+impl RepertoireLines {
     /// Adds the moves of a game, including its variations.
     pub fn add(&mut self, game: &GameView<'_>) {
         for Visit { item, position, .. } in game.movetext.walk(game.history.start()) {

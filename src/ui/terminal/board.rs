@@ -3,7 +3,7 @@
 use ratatui::layout::{Position as Point, Rect};
 use ratatui::style::{Color as Ink, Style};
 
-use super::Look;
+use super::ColorMode;
 use super::canvas::{Canvas, FAINT, PLAIN, STRONG};
 use super::sprites::{Sprite, SquareSize};
 use crate::chess::rules::{Bitboard, Color, Piece, Role, Square};
@@ -19,8 +19,8 @@ pub(super) struct BoardArea {
 }
 
 impl BoardArea {
-    pub fn new(size: SquareSize, look: Look) -> Self {
-        Self { corner: Point::ORIGIN, size, is_staggered: size.rows == 2 && look == Look::Colored }
+    pub fn new(size: SquareSize, look: ColorMode) -> Self {
+        Self { corner: Point::ORIGIN, size, is_staggered: size.rows == 2 && look == ColorMode::Colored }
     }
 
     pub fn at(self, corner: Point) -> Self {
@@ -57,8 +57,8 @@ impl BoardArea {
             let square = diagram.square_at(column, row);
             let cells = self.cells(column, row);
             match canvas.look {
-                Look::Colored => self.draw_colored(canvas, diagram, square, cells),
-                Look::Plain => draw_plain(canvas, diagram, square, cells),
+                ColorMode::Colored => self.draw_colored(canvas, diagram, square, cells),
+                ColorMode::Plain => draw_plain(canvas, diagram, square, cells),
             }
             if self.is_staggered {
                 let own = shade(diagram, square);

@@ -8,7 +8,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Whether a screen is drawn in colour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Look {
+pub(crate) enum ColorMode {
     Colored,
     Plain,
 }
@@ -23,7 +23,7 @@ pub(super) const WARNING: Style = Style::new().fg(Color::Yellow);
 
 pub(super) struct Canvas<'a> {
     pub buffer: &'a mut Buffer,
-    pub look: Look,
+    pub look: ColorMode,
 }
 
 impl Canvas<'_> {
@@ -33,7 +33,7 @@ impl Canvas<'_> {
         if area.is_empty() {
             return Rect { width: 0, ..area };
         }
-        let style = if self.look == Look::Plain { Style { fg: None, bg: None, ..style } } else { style };
+        let style = if self.look == ColorMode::Plain { Style { fg: None, bg: None, ..style } } else { style };
         let (end, _) = self.buffer.set_stringn(area.x, area.y, fitted(text, area.width), area.width.into(), style);
         Rect { width: end - area.x, height: 1, ..area }
     }

@@ -7,7 +7,7 @@ use crate::presentation::game_display::{Heading, ShownGame};
 
 /// How many games a collection has, and whether more may arrive.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Extent {
+pub(crate) struct GameCount {
     pub count: u64,
     pub is_growing: bool,
 }
@@ -26,7 +26,7 @@ pub(crate) struct OpenedGame {
 
 /// The games that the viewer can show. Every index must be less than the extent's count.
 pub(crate) trait Collection {
-    fn extent(&self) -> Extent;
+    fn extent(&self) -> GameCount;
     fn heading(&mut self, index: u64) -> io::Result<Heading>;
     fn open(&mut self, index: u64) -> io::Result<OpenedGame>;
     /// The game's text as it is in its file.

@@ -3,7 +3,7 @@
 use ratatui::layout::{Position as Point, Rect};
 use ratatui::style::Color as Ink;
 
-use super::Look;
+use super::ColorMode;
 use super::board::BoardArea;
 use super::canvas::{CHOSEN, Canvas, FAINT, PLAIN, STRONG, indented};
 use super::sprites::SquareSize;
@@ -55,8 +55,8 @@ impl Frame {
 
     pub fn draw_header(&self, canvas: &mut Canvas<'_>, left: &str, right: &str) {
         let style = match canvas.look {
-            Look::Colored => PLAIN.fg(Ink::Indexed(231)).bg(Ink::Indexed(24)),
-            Look::Plain => PLAIN.reversed(),
+            ColorMode::Colored => PLAIN.fg(Ink::Indexed(231)).bg(Ink::Indexed(24)),
+            ColorMode::Plain => PLAIN.reversed(),
         };
         canvas.fill(self.header, " ", style);
         canvas.write_ends(Rect { y: 0, ..self.footer }, (left, style.bold()), (right, style));
@@ -89,9 +89,9 @@ impl Frame {
         for (height, cell) in bar.rows().rev().enumerate() {
             let filled = eighths.saturating_sub(8 * height).min(8);
             match canvas.look {
-                Look::Colored => canvas.write(cell, [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"][filled], style),
-                Look::Plain if (filled >= 4) == (viewer == Color::White) => canvas.write(cell, "█", PLAIN),
-                Look::Plain => canvas.write(cell, "│", FAINT),
+                ColorMode::Colored => canvas.write(cell, [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"][filled], style),
+                ColorMode::Plain if (filled >= 4) == (viewer == Color::White) => canvas.write(cell, "█", PLAIN),
+                ColorMode::Plain => canvas.write(cell, "│", FAINT),
             };
         }
     }

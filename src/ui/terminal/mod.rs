@@ -16,8 +16,8 @@ mod tests;
 mod viewer;
 mod viewer_drawing;
 
-pub(crate) use canvas::Look;
-pub(crate) use collection::{Collection, Extent, OpenedGame};
+pub(crate) use canvas::ColorMode;
+pub(crate) use collection::{Collection, GameCount, OpenedGame};
 pub(crate) use input::{Flow, Input};
 pub(crate) use play_screen::PlayScreen;
 pub(crate) use viewer::Viewer;

@@ -6,13 +6,13 @@ use ratatui::layout::Rect;
 use super::canvas::{Canvas, FAINT, PLAIN, STRONG, WARNING, indented, split_rows, width};
 use super::frame::Frame;
 use super::play_screen::{Button, Dialog};
-use super::{Look, PlayScreen};
+use super::{ColorMode, PlayScreen};
 use crate::chess::notation::move_label;
 use crate::chess::rules::Move;
 use crate::game::arbiter::{HELP, Request, Rules, situation};
 
 impl PlayScreen {
-    pub fn draw(&mut self, buffer: &mut Buffer, look: Look) {
+    pub fn draw(&mut self, buffer: &mut Buffer, look: ColorMode) {
         let canvas = &mut Canvas { buffer, look };
         let frame = Frame::fit(canvas);
         self.board = frame.map(|frame| frame.board);

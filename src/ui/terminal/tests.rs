@@ -19,8 +19,8 @@ use crate::testing::{damaged_pgn, seeded};
 struct Texts(Vec<Vec<u8>>);
 
 impl Collection for Texts {
-    fn extent(&self) -> Extent {
-        Extent { count: self.0.len() as u64, is_growing: false }
+    fn extent(&self) -> GameCount {
+        GameCount { count: self.0.len() as u64, is_growing: false }
     }
 
     fn heading(&mut self, index: u64) -> io::Result<Heading> {
@@ -69,7 +69,7 @@ impl Viewer<Texts> {
         Self::new(Texts(games.iter().map(|game| game.as_bytes().to_vec()).collect()))
     }
 
-    fn after(&mut self, inputs: impl IntoIterator<Item = Input>, size: (u16, u16), look: Look) -> Vec<String> {
+    fn after(&mut self, inputs: impl IntoIterator<Item = Input>, size: (u16, u16), look: ColorMode) -> Vec<String> {
         let show = |viewer: &mut Self| {
             viewer.work().unwrap();
             drawn(size, |buffer| viewer.draw(buffer, look).unwrap())
@@ -81,7 +81,7 @@ impl Viewer<Texts> {
     }
 
     fn typed(&mut self, text: &str) -> Vec<String> {
-        self.after(keys(text), (80, 24), Look::Plain)
+        self.after(keys(text), (80, 24), ColorMode::Plain)
     }
 
     fn last_move(&self) -> String {
@@ -102,7 +102,7 @@ fn keys_and_clicks_reach_every_variation() {
         assert_eq!(viewer.last_move(), reached, "{typed}");
     }
     let point = point_of(&viewer.typed(""), "d5");
-    viewer.after([Input::Press(point)], (80, 24), Look::Plain);
+    viewer.after([Input::Press(point)], (80, 24), ColorMode::Plain);
     assert_eq!(viewer.last_move(), "d7d5");
 }
 
@@ -138,7 +138,7 @@ fn a_search_goes_round_and_minds_neither_case_nor_accents() {
 
 #[test]
 fn a_small_window_says_so() {
-    point_of(&Viewer::of(&[LESSON]).after([], (50, 12), Look::Colored), "too small");
+    point_of(&Viewer::of(&[LESSON]).after([], (50, 12), ColorMode::Colored), "too small");
 }
 
 impl PlayScreen {
@@ -148,7 +148,7 @@ impl PlayScreen {
     }
 
     fn rows(&mut self, size: (u16, u16)) -> Vec<String> {
-        drawn(size, |buffer| self.draw(buffer, Look::Colored))
+        drawn(size, |buffer| self.draw(buffer, ColorMode::Colored))
     }
 
     /// Clicks on each word in turn. A word is a square, or else the text of a button.
@@ -222,7 +222,7 @@ proptest! {
         text in damaged_pgn(),
         inputs in proptest::collection::vec(any_input(), 0..30),
         size in (0..170_u16, 0..60_u16),
-        look in proptest::sample::select(&[Look::Colored, Look::Plain][..]),
+        look in proptest::sample::select(&[ColorMode::Colored, ColorMode::Plain][..]),
     ) {
         let rows = Viewer::new(Texts(vec![text, LESSON.into()])).after(inputs.clone(), size, look);
         prop_assert!(!rows.concat().contains(char::is_control));

@@ -8,7 +8,7 @@ use ratatui::layout::Rect;
 use super::canvas::{CHOSEN, Canvas, FAINT, PLAIN, STRONG, WARNING, indented, split_rows, width};
 use super::frame::Frame;
 use super::viewer::{Mode, Question};
-use super::{Collection, Extent, Look, OpenedGame, Viewer};
+use super::{Collection, ColorMode, GameCount, OpenedGame, Viewer};
 use crate::finding::{grouped, printable};
 use crate::presentation::game_display::evaluation_text;
 
@@ -28,10 +28,10 @@ q          quit";
 const WIDE_LIST: u16 = 66;
 
 impl<C: Collection> Viewer<C> {
-    pub fn draw(&mut self, buffer: &mut Buffer, look: Look) -> io::Result<()> {
+    pub fn draw(&mut self, buffer: &mut Buffer, look: ColorMode) -> io::Result<()> {
         let canvas = &mut Canvas { buffer, look };
         let Some(frame) = Frame::fit(canvas) else { return Ok(()) };
-        let Extent { count, is_growing } = self.games.extent();
+        let GameCount { count, is_growing } = self.games.extent();
         let Some(OpenedGame { game, file, number, .. }) = &self.opened else {
             frame.draw_header(canvas, "Looking for the first game…", "");
             canvas.write(frame.footer, "q quit", FAINT);

@@ -2,7 +2,7 @@
 
 use super::diff::{Hunk, hunks};
 use crate::finding::Location;
-use crate::formats::export::{Excerpts, Provenance};
+use crate::formats::export::{CopiedGames, Provenance};
 use crate::pgn::replay::{Depth, Options};
 use crate::runtime::pipeline::{Copies, InputGame, Job, Needs};
 use crate::tasks::repair::{FixSettings, Fixed, Fixer, Remark, RemarkKind, reading_for_repair};
@@ -15,7 +15,7 @@ pub(super) struct Fix {
 #[derive(Default)]
 pub(super) struct Batch {
     pub fixer: Fixer,
-    pub games: Excerpts,
+    pub games: CopiedGames,
     pub hunks: Vec<Hunk>,
     /// Each remark, with its location and its game's number.
     pub remarks: Vec<(Location, u64, Remark)>,

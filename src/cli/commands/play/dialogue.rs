@@ -41,7 +41,9 @@ impl Dialogue<'_> {
         while arbiter.conclusion.is_none() {
             let plies = arbiter.history.len();
             let reply = match opponent.as_mut().filter(|opponent| opponent.is_to_move(arbiter)) {
-                Some(opponent) => opponent.think(&arbiter.history).map(|insight| opponent.act(&insight, arbiter))?,
+                Some(opponent) => {
+                    opponent.think(&arbiter.history).map(|evaluated| opponent.act(&evaluated, arbiter))?
+                }
                 None => {
                     let Some(line) = reader.read(&format!("{} ", move_label(&arbiter.position)))? else { break };
                     match Request::read(&line) {

@@ -13,7 +13,7 @@ use crate::cli::console::Console;
 use crate::cli::exit::Failure;
 use crate::cli::terminal::Terminal;
 use crate::game::arbiter::Arbiter;
-use crate::tasks::review::Insight;
+use crate::tasks::review::PositionAnalysis;
 use crate::ui::terminal::{Flow, Input, PlayScreen};
 
 pub(super) fn is_wanted(arguments: &Arguments) -> bool {
@@ -37,10 +37,10 @@ pub(super) fn play(
             Ok(())
         })?;
         if let Some(opponent) = opponent.as_mut().filter(|opponent| opponent.is_to_move(&screen.arbiter)) {
-            let Some(insight) = think(opponent, &screen.arbiter.history, &mut terminal, &mut typed_ahead)? else {
+            let Some(evaluated) = think(opponent, &screen.arbiter.history, &mut terminal, &mut typed_ahead)? else {
                 break;
             };
-            let reply = opponent.act(&insight, &mut screen.arbiter);
+            let reply = opponent.act(&evaluated, &mut screen.arbiter);
             screen.show(reply);
         } else {
             let input =
@@ -62,7 +62,7 @@ fn think(
     history: &History,
     terminal: &mut Terminal,
     kept: &mut VecDeque<Input>,
-) -> io::Result<Option<Insight>> {
+) -> io::Result<Option<PositionAnalysis>> {
     let should_stop = opponent.should_stop.clone();
     std::thread::scope(|scope| {
         let thinking = scope.spawn(|| opponent.think(history));

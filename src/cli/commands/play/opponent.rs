@@ -8,8 +8,8 @@ use super::Arguments;
 use crate::chess::notation::numbered;
 use crate::chess::rules::{Color, History, Position};
 use crate::game::arbiter::{Arbiter, Reply};
-use crate::runtime::engine::{Answer, Engine, Purpose};
-use crate::tasks::review::Insight;
+use crate::runtime::engine::{Engine, Purpose, SearchResult};
+use crate::tasks::review::PositionAnalysis;
 
 pub(super) struct Opponent {
     engine: Engine,
@@ -45,25 +45,25 @@ impl Opponent {
         arbiter.conclusion.is_none() && arbiter.position.turn() == self.side
     }
 
-    pub fn think(&mut self, history: &History) -> io::Result<Insight> {
+    pub fn think(&mut self, history: &History) -> io::Result<PositionAnalysis> {
         let positions = Vec::from_iter(history.positions().map(|(position, _)| position));
-        let Answer { chosen, insight } = self.engine.search(&positions, &Vec::from_iter(history.moves()))?;
-        Ok(Insight { line: vec![chosen], ..insight })
+        let SearchResult { chosen, evaluated } = self.engine.search(&positions, &Vec::from_iter(history.moves()))?;
+        Ok(PositionAnalysis { line: vec![chosen], ..evaluated })
     }
 
     /// Plays the engine's move, or accepts a draw that is on offer. The engine accepts if it is at least a pawn worse,
     /// or, after move 30, if it is no more than 20 centipawns better.
-    pub fn act(&self, insight: &Insight, arbiter: &mut Arbiter) -> Reply {
+    pub fn act(&self, evaluated: &PositionAnalysis, arbiter: &mut Arbiter) -> Reply {
         let name = self.name();
         let position = arbiter.position;
         let has_offer = arbiter.offer() == Some(!self.side);
         let enough = if position.move_number() > 30 { 20 } else { -100 };
-        if has_offer && insight.advantage.is_some_and(|advantage| advantage.capped_for(self.side) <= enough) {
+        if has_offer && evaluated.advantage.is_some_and(|advantage| advantage.capped_for(self.side) <= enough) {
             arbiter.agree();
             return Reply::Said(format!("{name} accepts the draw."));
         }
-        arbiter.play(insight.line[0]);
+        arbiter.play(evaluated.line[0]);
         let refusal = if has_offer { "declines the draw, and " } else { "" };
-        Reply::Said(format!("{name} {refusal}plays {}.", numbered(&position, insight.line[0])))
+        Reply::Said(format!("{name} {refusal}plays {}.", numbered(&position, evaluated.line[0])))
     }
 }

@@ -8,7 +8,7 @@ use crate::cli::exit::Failure;
 use crate::cli::session::Session;
 use crate::pgn::replay::{Depth, Parser};
 use crate::query::GameFacts;
-use crate::runtime::engine::{EnginePool, Outcome, Settings, Task};
+use crate::runtime::engine::{EnginePool, PoolEvent, Settings, Task};
 use crate::runtime::io::{is_interrupted, threads};
 use crate::runtime::pipeline::{InputGame, Job, Needs, Plan, Takes};
 use crate::tasks::review::Analysis;
@@ -107,22 +107,22 @@ impl Stage<'_> {
         let mut done = 0;
         console.start_counting(positions);
         let worked = pool.analyse(tasks, |outcome| match outcome {
-            Outcome::Progress(positions) => {
+            PoolEvent::Progress(positions) => {
                 console.show_progress(positions, done);
                 Ok(())
             }
-            Outcome::Failed(index, error) => {
+            PoolEvent::Failed(index, error) => {
                 let WaitingGame { file, number, .. } = &waiting[index];
                 Err(Failure::new(format!("{error}, in game {number} of {file}")))
             }
-            Outcome::Done(index, insights) => {
+            PoolEvent::Done(index, analyses) => {
                 let WaitingGame { text, file, number } = &waiting[index];
                 let mut facts = GameFacts::new(parser.read(text, 0, Depth::Annotations), &plan.selection.players);
                 facts.place_in_file.number = *number;
-                if insights.is_none() && tasks[index].is_some() {
+                if analyses.is_none() && tasks[index].is_some() {
                     console.warning(&format!("{file}: game {number} is Chess960, which the engine does not play"));
                 }
-                let analysis = insights.map(|insights| Analysis { source: source.clone(), insights });
+                let analysis = analyses.map(|analyses| Analysis { source: source.clone(), analyses });
                 let reviewed = if facts.game.is_game() {
                     reviewer.review(&facts, analysis.as_ref())
                 } else {

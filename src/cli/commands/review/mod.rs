@@ -19,7 +19,7 @@ use crate::cli::session::Session;
 use crate::pgn::replay::Depth;
 use crate::runtime::engine::Purpose;
 use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
-use crate::tasks::review::KnownLines;
+use crate::tasks::review::RepertoireLines;
 use printer::Printer;
 use reviewer::{Format, Reviewer};
 
@@ -92,10 +92,10 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     session.finish(printer.finish(&page_name(&games.files, path), has_engine, console)?, exit)
 }
 
-fn read_repertoire(file: &Path, arguments: &Arguments, console: &Console) -> Result<(KnownLines, Exit), Failure> {
+fn read_repertoire(file: &Path, arguments: &Arguments, console: &Console) -> Result<(RepertoireLines, Exit), Failure> {
     let games = GameArgs { files: vec![file.to_owned()], text: arguments.games.text, ..GameArgs::default() };
     let mut session = Session::open("review", &games, console)?;
-    let mut lines = KnownLines::default();
+    let mut lines = RepertoireLines::default();
     session.gather(ReadRepertoire, |batch| lines.merge(batch))?;
     match session.finish([], Exit::Success)? {
         exit if exit == Exit::JobNotDone || lines.is_empty() => {
@@ -108,13 +108,13 @@ fn read_repertoire(file: &Path, arguments: &Arguments, console: &Console) -> Res
 struct ReadRepertoire;
 
 impl Job for ReadRepertoire {
-    type Batch = KnownLines;
+    type Batch = RepertoireLines;
 
     fn needs(&self) -> Needs {
         Needs { takes: Takes::LegalGames, ..Needs::new(Depth::Annotations) }
     }
 
-    fn game(&self, lines: &mut KnownLines, input: &InputGame<'_>) {
+    fn game(&self, lines: &mut RepertoireLines, input: &InputGame<'_>) {
         lines.add(&input.facts.game);
     }
 }

@@ -13,7 +13,7 @@ use crate::presentation::game_display::Heading;
 use crate::query::GameFacts;
 use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
 use crate::tasks::review::{
-    Analysis, GameRecord, GameReview, KnownLines, PlayerGame, annotated, game_record, puzzles, shown_with_review,
+    Analysis, GameRecord, GameReview, PlayerGame, RepertoireLines, annotated, game_record, puzzles, shown_with_review,
 };
 use crate::ui::web::{Article, require_room_on_page, review_of_game};
 
@@ -30,7 +30,7 @@ pub(super) enum Format {
 pub(super) struct Reviewer {
     pub format: Format,
     pub paint: Paint,
-    pub repertoire: Option<Arc<KnownLines>>,
+    pub repertoire: Option<Arc<RepertoireLines>>,
     pub makes_puzzles: bool,
 }
 

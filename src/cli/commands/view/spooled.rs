@@ -11,7 +11,7 @@ use crate::presentation::game_display::{Heading, ShownGame, game_of_position};
 use crate::query::ADVICE;
 use crate::runtime::io::{Framing, Spool, SpooledGame};
 use crate::runtime::pipeline::{Delivery, InputGame, Job, Needs, Plan};
-use crate::ui::terminal::{Collection, Extent, OpenedGame};
+use crate::ui::terminal::{Collection, GameCount, OpenedGame};
 
 /// The most findings of each code that are shown for one game.
 const MAX_FINDINGS: usize = 20;
@@ -64,9 +64,14 @@ impl SpooledGames {
     pub fn new(spool: Arc<Spool>, is_growing: Arc<AtomicBool>, plan: Plan) -> Self {
         let language = plan.source.language;
         let defaults = Options::new(Severity::Warning);
-        let is_lined = plan.source.framing == Framing::Lines;
-        let parser =
-            Parser::new(Options { language, advice: ADVICE, max_per_code: MAX_FINDINGS, is_lined, ..defaults });
+        let has_game_per_line = plan.source.framing == Framing::Lines;
+        let parser = Parser::new(Options {
+            language,
+            advice: ADVICE,
+            max_per_code: MAX_FINDINGS,
+            has_game_per_line,
+            ..defaults
+        });
         Self { spool, is_growing, plan, parser }
     }
 
@@ -87,10 +92,10 @@ fn read<'a>(parser: &'a mut Parser, text: &'a [u8], game: SpooledGame, depth: De
 }
 
 impl Collection for SpooledGames {
-    fn extent(&self) -> Extent {
+    fn extent(&self) -> GameCount {
         // The flag is read before the count, so that a count that is reported as final really is final.
         let is_growing = self.is_growing.load(Ordering::SeqCst);
-        Extent { count: self.spool.count(), is_growing }
+        GameCount { count: self.spool.count(), is_growing }
     }
 
     fn heading(&mut self, index: u64) -> io::Result<Heading> {

@@ -6,7 +6,7 @@ use crate::finding::grouped;
 const MAX_DESCRIBED: u64 = 5;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Doubt {
+pub(super) enum EventDoubt {
     PairedTwice,
     Copy,
     Unfinished,
@@ -26,10 +26,10 @@ const PLURALS: [&str; 6] = [
 
 /// For each kind of doubt: how often it arose, and descriptions of the first few cases.
 #[derive(Debug, Default)]
-pub(crate) struct Doubts([(u64, Vec<String>); PLURALS.len()]);
+pub(crate) struct EventDoubts([(u64, Vec<String>); PLURALS.len()]);
 
-impl Doubts {
-    pub(super) fn add(&mut self, kind: Doubt, describe: impl FnOnce() -> String) {
+impl EventDoubts {
+    pub(super) fn add(&mut self, kind: EventDoubt, describe: impl FnOnce() -> String) {
         let (count, described) = &mut self.0[kind as usize];
         *count += 1;
         described.extend((*count <= MAX_DESCRIBED).then(describe));

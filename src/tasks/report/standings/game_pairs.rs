@@ -1,7 +1,7 @@
 //! The games of a match, taken in pairs that share an opening and swap the colours.
 
-use super::Encounter;
-use super::encounter::hashed;
+use super::EventGame;
+use super::event_game::hashed;
 use crate::chess::rules::Color;
 use crate::pgn::syntax::GameResult;
 
@@ -19,7 +19,7 @@ struct MatchGame {
 }
 
 impl GamePairs {
-    pub fn add(&mut self, game: &Encounter, color: Color) {
+    pub fn add(&mut self, game: &EventGame, color: Color) {
         if let (GameResult::Win(_) | GameResult::Draw, Some(half_points)) =
             (game.outcome, game.outcome.half_points(color))
         {

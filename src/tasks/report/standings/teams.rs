@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::Encounter;
-use super::encounter::means_bye;
+use super::EventGame;
+use super::event_game::means_bye;
 use crate::chess::rules::Color;
 use crate::pgn::syntax::GameResult;
 
@@ -46,7 +46,7 @@ impl TeamStanding {
 }
 
 impl Teams {
-    pub fn add(&mut self, game: &Encounter) {
+    pub fn add(&mut self, game: &EventGame) {
         let is_finished = game.outcome != GameResult::Unknown;
         let Some(teams) = &game.teams else { return self.teamless += u64::from(is_finished) };
         let first = if teams[0] < teams[1] { Color::White } else { Color::Black };

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
-use super::Encounter;
-use super::doubts::{Doubt, Doubts};
+use super::EventGame;
+use super::doubts::{EventDoubt, EventDoubts};
 use super::game_pairs::GamePairs;
 use super::rated::RatedGames;
 use super::teams::Teams;
@@ -78,7 +78,7 @@ pub(crate) struct Tournament {
     pub(super) teams: Teams,
     identities: HashSet<u64>,
     /// The games so far, which are kept for a recount as long as they may be one event that was played in rounds.
-    encounters: Vec<Encounter>,
+    event_games: Vec<EventGame>,
     /// The latest day on which the event can have begun.
     pub(super) first_day: Option<[u16; 3]>,
     /// The pairing system, if the user has stated it.
@@ -105,12 +105,12 @@ impl Tournament {
         Self { system, ..Self::default() }
     }
 
-    pub fn add(&mut self, game: &Encounter, doubts: &mut Doubts) {
+    pub fn add(&mut self, game: &EventGame, doubts: &mut EventDoubts) {
         if game.identity.is_some_and(|identity| !self.identities.insert(identity)) {
             return doubts.add_copy(game);
         }
-        if !self.lacks_rounds && self.encounters.len() < MAX_GAMES_OF_EVENT {
-            self.encounters.push(game.clone());
+        if !self.lacks_rounds && self.event_games.len() < MAX_GAMES_OF_EVENT {
+            self.event_games.push(game.clone());
         }
         let last_day = |date: Date| Some(date.runs_of_days().last()?[1]);
         self.first_day = self.first_day.into_iter().chain(game.date.and_then(last_day)).min();
@@ -122,12 +122,12 @@ impl Tournament {
                     game.outcome
                 )
             };
-            doubts.add(Doubt::Contradiction, said);
+            doubts.add(EventDoubt::Contradiction, said);
         }
         if game.outcome == GameResult::Unknown {
             if game.bye.is_none() {
                 if !game.is_disproved {
-                    doubts.add(Doubt::Unfinished, || format!("{} is unfinished, and is left out", game.label()));
+                    doubts.add(EventDoubt::Unfinished, || format!("{} is unfinished, and is left out", game.label()));
                 }
                 self.add_unfinished(game);
             }
@@ -171,7 +171,7 @@ impl Tournament {
         }
     }
 
-    fn add_unfinished(&mut self, game: &Encounter) {
+    fn add_unfinished(&mut self, game: &EventGame) {
         self.unfinished += 1;
         self.teams.add(game);
         for name in game.names.iter().flatten().filter(|_| !self.lacks_rounds) {
@@ -180,27 +180,29 @@ impl Tournament {
     }
 
     /// Warns of doubtful Round tags and forfeits, since one slip in a tag can change every tie-break.
-    fn doubt_tags(&self, doubts: &mut Doubts) {
+    fn doubt_tags(&self, doubts: &mut EventDoubts) {
         let (roundless, first) = &self.roundless;
         if *roundless > 0 && 2 * roundless < self.games && self.players() > 2 && !self.has_mixed_events {
-            doubts.add(Doubt::Rounds, || {
+            doubts.add(EventDoubt::Rounds, || {
                 format!("{first} has no round's number, so FIDE's rules for unplayed rounds cannot be applied")
             });
         }
         for pair in self.swiss_rounds().unwrap_or_default().windows(2).filter(|pair| pair[1] - pair[0] > 1) {
-            doubts.add(Doubt::Rounds, || format!("round {} follows round {}, and counts for all", pair[1], pair[0]));
+            doubts
+                .add(EventDoubt::Rounds, || format!("round {} follows round {}, and counts for all", pair[1], pair[0]));
         }
         if self.has_moves && 5 * self.moveless_wins > self.games {
             let wins = counted(self.moveless_wins, "win");
-            doubts
-                .add(Doubt::Forfeits, || format!("other games have moves, so {wins} without any counted as forfeited"));
+            doubts.add(EventDoubt::Forfeits, || {
+                format!("other games have moves, so {wins} without any counted as forfeited")
+            });
         }
     }
 
     /// Completes the tournament. Call this once all its games have been added.
-    pub fn finish(&mut self, doubts: &mut Doubts) {
+    pub fn finish(&mut self, doubts: &mut EventDoubts) {
         self.sort_into_rounds();
-        let games = std::mem::take(&mut self.encounters);
+        let games = std::mem::take(&mut self.event_games);
         let is_in_rounds = !self.lacks_rounds && self.players() > 2 && games.len() < MAX_GAMES_OF_EVENT;
         if is_in_rounds && self.entrants.iter().any(|entrant| entrant.repeated_round().is_some()) {
             self.count_again(&games, doubts);
@@ -208,7 +210,7 @@ impl Tournament {
         self.doubt_tags(doubts);
         for entrant in self.entrants.iter().filter(|_| is_in_rounds) {
             if let Some(round) = entrant.repeated_round() {
-                doubts.add(Doubt::PairedTwice, || {
+                doubts.add(EventDoubt::PairedTwice, || {
                     format!("{} is paired twice in round {round}", excerpt(entrant.name.as_bytes()))
                 });
             }
@@ -223,7 +225,7 @@ impl Tournament {
 
     /// Counts the games again without copies, for an event in which each player has one game a round. A game is a copy
     /// if its round already has the same pairing, result and first moves, whatever its other tags say.
-    fn count_again(&mut self, games: &[Encounter], doubts: &mut Doubts) {
+    fn count_again(&mut self, games: &[EventGame], doubts: &mut EventDoubts) {
         *self = Self::new(self.system);
         let mut pairings = HashMap::default();
         for game in games {
@@ -233,7 +235,7 @@ impl Tournament {
                 doubts.add_copy(game);
             } else {
                 // The first count has already reported any other doubts about this game.
-                self.add(game, &mut Doubts::default());
+                self.add(game, &mut EventDoubts::default());
             }
         }
         self.sort_into_rounds();
@@ -280,9 +282,9 @@ impl Tournament {
     }
 }
 
-impl Doubts {
-    fn add_copy(&mut self, game: &Encounter) {
-        self.add(Doubt::Copy, || format!("{} is given twice, and counts once", game.label()));
+impl EventDoubts {
+    fn add_copy(&mut self, game: &EventGame) {
+        self.add(EventDoubt::Copy, || format!("{} is given twice, and counts once", game.label()));
     }
 }
 
@@ -292,7 +294,7 @@ impl Entrant {
         self.appearances.windows(2).find(|pair| pair[0].round == pair[1].round).map(|pair| pair[0].round)
     }
 
-    fn add(&mut self, game: &Encounter, color: Color, opponent: Option<usize>, round: Option<u32>) {
+    fn add(&mut self, game: &EventGame, color: Color, opponent: Option<usize>, round: Option<u32>) {
         let score = Score::of(game.outcome, Some(color));
         let half_points = game.outcome.half_points(color).unwrap_or(0);
         let play = match game.outcome {

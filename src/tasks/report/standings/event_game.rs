@@ -51,7 +51,7 @@ const BYES: [&str; 34] = [
 
 /// One game of a tournament, reduced to what the standings need.
 #[derive(Debug, Clone)]
-pub(crate) struct Encounter {
+pub(crate) struct EventGame {
     /// White's and Black's names, or `None` unless the game gives two different names.
     pub(super) names: Option<[Vec<u8>; 2]>,
     pub(super) teams: Option<[Vec<u8>; 2]>,
@@ -100,7 +100,7 @@ pub(super) fn means_bye(name: &[u8], has_moves: bool) -> bool {
     words == "bye" || BYES.contains(&&*words) && (is_sign || !words.is_empty())
 }
 
-impl Encounter {
+impl EventGame {
     pub fn of(facts: &GameFacts<'_>) -> Self {
         let game = &facts.game;
         let text = |bytes: Option<Cow<'_, [u8]>>| {
