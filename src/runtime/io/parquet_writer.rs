@@ -46,7 +46,7 @@ impl<'a> ParquetWriter<'a> {
 
     fn hand_out(&mut self) -> Result<(), ParquetError> {
         let schema = self.schema.clone();
-let batches = std::mem::take(&mut self.batches);
+        let batches = std::mem::take(&mut self.batches);
         self.bytes = 0;
         let spares = self.spares.clone();
         let encode = move || schema.encode(&batches).inspect(|_| spares.give_back(batches));
