@@ -4,7 +4,8 @@ use std::io::{self, BufWriter, IsTerminal, Stdout};
 use std::mem::ManuallyDrop;
 #[cfg(unix)]
 use std::os::fd::{AsFd, OwnedFd};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::time::Duration;
 
 use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
@@ -27,6 +28,7 @@ pub(super) struct Terminal {
     inner: ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     look: ColorMode,
     keyboard: Keyboard,
+    events: Receiver<io::Result<Event>>,
 }
 
 impl Terminal {
@@ -50,8 +52,11 @@ impl Terminal {
         style::force_color_output(true);
         let look = if console.paint(None).0 { ColorMode::Colored } else { ColorMode::Plain };
         let inner = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
-        let terminal = Self { inner: ManuallyDrop::new(inner), look, keyboard: Keyboard::open()? };
+        let (sender, events) = sync_channel(64);
+        let terminal = Self { inner: ManuallyDrop::new(inner), look, keyboard: Keyboard::open()?, events };
         take()?;
+        // crossterm never returns from reading a terminal that has closed, so it gets a thread that nobody waits for.
+        std::thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
         Ok(terminal)
     }
 
@@ -61,19 +66,12 @@ impl Terminal {
 
     /// Waits up to `timeout` for input. Returns `None` if none came, or if the event is one that the screens ignore.
     pub fn input(&mut self, timeout: Duration) -> io::Result<Option<Input>> {
-        // crossterm never returns from reading a terminal that has closed, so the waiting is done here instead.
-        let deadline = Instant::now() + timeout;
-        loop {
-            if is_interrupted() || self.keyboard.has_closed() {
-                return Ok(Some(Input::Interrupt));
-            }
-            if event::poll(Duration::ZERO)? {
-                break;
-            }
-            let Some(left) = deadline.checked_duration_since(Instant::now()) else { return Ok(None) };
-            self.keyboard.wait(left);
+        let event = self.events.recv_timeout(timeout.min(Self::IDLE));
+        if is_interrupted() || self.keyboard.has_closed() {
+            return Ok(Some(Input::Interrupt));
         }
-        match event::read()? {
+        let Ok(event) = event else { return Ok(None) };
+        match event? {
             #[cfg(unix)]
             Event::Key(key) if key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char('z') => {
                 self.suspend().map(|()| Some(Input::Resize))
@@ -110,15 +108,10 @@ impl Keyboard {
         }))
     }
 
-    /// Waits until there is input, the terminal closes, a signal comes or the time is up.
-    fn wait(&self, timeout: Duration) -> PollFlags {
-        let mut watched = [PollFd::new(&self.0, PollFlags::IN)];
-        let timeout = Timespec::try_from(timeout).unwrap_or_default();
-        poll(&mut watched, Some(&timeout)).map_or(PollFlags::empty(), |_| watched[0].revents())
-    }
-
     fn has_closed(&self) -> bool {
-        self.wait(Duration::ZERO).intersects(PollFlags::HUP | PollFlags::ERR)
+        let mut watched = [PollFd::new(&self.0, PollFlags::IN)];
+        poll(&mut watched, Some(&Timespec::default())).is_ok()
+            && watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR)
     }
 }
 
@@ -129,10 +122,6 @@ struct Keyboard;
 impl Keyboard {
     fn open() -> io::Result<Self> {
         Ok(Self)
-    }
-
-    fn wait(&self, timeout: Duration) {
-        let _ = event::poll(timeout);
     }
 
     fn has_closed(&self) -> bool {
