@@ -395,3 +395,12 @@ fn only_a_text_of_one_game_parses_as_a_game() {
         assert_eq!(text.parse::<Game>().unwrap_err().kind(), chesstool::ErrorKind::Syntax, "{text}");
     }
 }
+
+#[test]
+fn a_list_of_scores_stays_with_its_moves_when_the_main_line_changes() {
+    let mut game: Game = "{[%evp 0,2,10,20,30]} 1. e4 (1. d4 d5) e5 *".parse().unwrap();
+    game.demote(game.root().next().unwrap().id()).unwrap();
+    let text = game.to_string().replace('\n', " ");
+    assert!(text.contains(" 1. d4 (1. e4 {[%eval 0.20]} 1... e5 {[%eval 0.30]}) 1... d5 *"), "{text}");
+    assert!(!text.contains("evp"));
+}

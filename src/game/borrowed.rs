@@ -61,7 +61,8 @@ impl<'a> BorrowedGame<'a> {
         self.view.last().copied()
     }
 
-    /// The comments of the main line, each with the number of plies before it. This is `None` unless the game comes
+    /// The comments of the main line, each with the number of plies before it, and with its
+    /// white space as it is written. This is `None` unless the game comes
     /// from [`Reader::visit_with_comments`](crate::Reader::visit_with_comments).
     pub fn comments(self) -> Option<impl Iterator<Item = (usize, Cow<'a, str>)>> {
         let text = self.view.text;

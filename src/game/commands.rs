@@ -12,8 +12,7 @@ use crate::pgn::syntax::{
 
 impl Game {
     /// Sets the time that the mover has left after a move, or with `None` removes it. The rest of the move's comments
-    /// is kept.
-    ///
+    /// is kept. As with any clock, [`Node::clock`] does not give back one that the time control rules out.
     /// ```
     /// use std::time::Duration;
     ///
@@ -32,7 +31,7 @@ impl Game {
     }
 
     /// Sets a move's evaluation, from White's point of view, or with `None` removes it. A checkmate on the board needs
-    /// no evaluation, so `Mate(0)` also removes it.
+    /// no evaluation, so `Mate(0)` also removes it. Readers take a score of 290 pawns or more for a mate.
     ///
     /// ```
     /// use chesstool::{Evaluation, Game};
@@ -47,10 +46,12 @@ impl Game {
     /// # Errors
     /// If the node has been removed.
     pub fn set_evaluation(&mut self, id: NodeId, evaluation: Option<Evaluation>) -> Result<(), Error> {
-        // ChessBase's `%evp` lists the scores of all the moves, so it is kept.
-        let own_scores =
-            |comment: &[u8]| evaluation_spans(comment).filter(|&span| Some(span) != profile_span(comment)).collect();
-        self.replace_command(id, own_scores, evaluation.and_then(Evaluation::command))
+        self.spread_score_list()?;
+        self.replace_command(
+            id,
+            |comment| evaluation_spans(comment).collect(),
+            evaluation.and_then(Evaluation::command),
+        )
     }
 
     /// Replaces the arrows and marked squares after a move.
@@ -75,6 +76,21 @@ impl Game {
             drawings.map(|command| command.span).collect()
         };
         self.replace_command(id, drawings, (!markings.is_empty()).then(|| marking_commands(markings)))
+    }
+
+    /// Replaces ChessBase's `%evp`, which lists a score for each ply of the main line, by a score on each move. The list
+    /// would be wrong once one score or the main line has changed.
+    pub(super) fn spread_score_list(&mut self) -> Result<(), Error> {
+        if self.root().comments().all(|comment| profile_span(comment.as_bytes()).is_none()) {
+            return Ok(());
+        }
+        let lacks_own_score =
+            |node: &Node<'_>| node.comments().all(|comment| evaluation_spans(comment.as_bytes()).next().is_none());
+        let scores = self.main_line().filter(lacks_own_score).map(|node| (node.id(), node.evaluation()));
+        for (id, score) in Vec::from_iter(scores) {
+            score.and_then(Evaluation::command).map_or(Ok(()), |command| self.add_comment(id, &command))?;
+        }
+        self.replace_command(NodeId::ROOT, |comment| Vec::from_iter(profile_span(comment)), None)
     }
 
     /// Cuts the spans that `find_old` gives out of each comment after a move, and adds `new` as a comment.

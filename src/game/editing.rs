@@ -117,6 +117,7 @@ impl Game {
 
     /// Swaps a move with the next alternative from the same position, if there is one. If the move continued its line,
     /// the first variation takes its place.
+    /// Comments before a move are treated as in [`Self::promote`], and the game's result stays as it is.
     ///
     /// ```
     /// let mut game: chesstool::Game = "1. e4 (1. d4) (1. c4) *".parse()?;
@@ -139,7 +140,7 @@ impl Game {
     /// # Errors
     /// If the node has been removed.
     pub fn truncate(&mut self, id: NodeId) -> Result<(), Error> {
-        self.tree_with(id).map(|tree| tree.set_children(id, &[]))
+        self.set_children(id, &[])
     }
 
     /// Adds a comment after a move or, at the root, before the first move. Any text is accepted, and its spaces and
@@ -246,8 +247,15 @@ impl Game {
         let mut siblings: Vec<NodeId> = tree.children(parent).collect();
         let place = siblings.iter().take_while(|&&sibling| sibling != id).count();
         change(&mut siblings, place);
-        tree.set_children(parent, &siblings);
-        Ok(())
+        self.set_children(parent, &siblings)
+    }
+
+    fn set_children(&mut self, parent: NodeId, children: &[NodeId]) -> Result<(), Error> {
+        let tree = self.tree_with(parent)?;
+        if tree.children(parent).next() != children.first().copied() {
+            self.spread_score_list()?;
+        }
+        self.tree_with(parent).map(|tree| tree.set_children(parent, children))
     }
 
     fn retain_notes(&mut self, id: NodeId, is_kept: impl Fn(&Note) -> bool) -> Result<(), Error> {

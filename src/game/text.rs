@@ -56,6 +56,11 @@ impl fmt::Display for Game {
             return f.write_str(&whole);
         }
         let mut part = self.clone();
+        if self.start().is_none() {
+            // The writer would give these tags the usual start.
+            part.forget_tag(b"FEN");
+            part.forget_tag(b"SetUp");
+        }
         part.completeness = Completeness::Whole;
         part.plies_as_read = None;
         part.set_result(GameResult::Unknown);

@@ -145,7 +145,7 @@ fn evaluation(advantage: Advantage) -> Evaluation {
     }
 }
 
-/// The comment that ends a better line, which is the engine's name.
+/// The comment that ends a better line. It is the engine's name, from a `source` such as `Stockfish 17, depth 12`.
 fn signature(source: &str) -> &str {
     source.rsplit_once(", ").map_or(source, |(name, _)| name)
 }
