@@ -15,8 +15,8 @@ fn rest_of_line(lexer: &Lexer<'_>, most: usize, budget: &mut StepBudget) -> Opti
     Some(entries.iter().map_while(|entry| Some(entry.written?.action)).collect())
 }
 
-/// How many of `actions` can be played in turn, trying each reading of an ambiguous one.
-/// `None` if there are too many readings to try.
+/// Counts how many of the written moves in `actions` can be played in turn. Where one is ambiguous, each legal move
+/// that fits it is tried. Gives `None` if there are too many to try.
 fn playable(start: Position, actions: &[Action]) -> Option<usize> {
     let mut untried = vec![(start, 0)];
     let mut furthest = 0;

@@ -28,7 +28,8 @@ pub(crate) fn check_layout(text: &[u8], game: Span, header: &Header, faults: &mu
         }
     };
     if let Some((last, others)) = header.tags.split_last() {
-        for tag in others {
+        // Nearly every tag is followed by just a line feed and the next tag.
+        for tag in others.iter().filter(|tag| !text[tag.span.end..].starts_with(b"\n[")) {
             expect_breaks(tag.span.end, 1, "each tag belongs at the start of the line after the last");
         }
         expect_breaks(last.span.end, 2, "one blank line belongs between the tags and the moves");

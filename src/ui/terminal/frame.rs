@@ -1,4 +1,4 @@
-//! What `view` and `play` share: a board between its players, with a panel beside it.
+//! What `view` and `play` share: a board with the players' names above and below it, with a panel beside it.
 
 use ratatui::layout::{Position as Point, Rect};
 use ratatui::style::Color as Ink;
