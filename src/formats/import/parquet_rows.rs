@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use arrow_array::RecordBatch;
 use arrow_schema::{ArrowError, DataType, Field};
 use parquet::arrow::ProjectionMask;
-use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
+use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 
 use super::columns::Columns;
 use super::doubts::{TableDoubts, Trouble};
@@ -21,9 +21,13 @@ use super::row::{Block, CellKind, Row, Rows};
 /// A row group is never held whole, since it may take gigabytes.
 const ROWS_IN_BLOCK: usize = 256;
 
+type Batch = io::Result<RecordBatch>;
+
+/// Moves the decoding of a file's batches to another thread.
+type RunAhead = fn(Box<dyn Iterator<Item = Batch> + Send>) -> io::Result<Box<dyn Iterator<Item = Batch>>>;
+
 pub(crate) struct ParquetRows<'a> {
-    name: Arc<str>,
-    reader: ParquetRecordBatchReader,
+    batches: Box<dyn Iterator<Item = Batch>>,
     unread_columns: Arc<[String]>,
     zoned_columns: Vec<String>,
     rows_before: u64,
@@ -38,6 +42,7 @@ impl<'a> ParquetRows<'a> {
         file: File,
         columns: &Columns,
         own_groups: impl Fn(u64) -> [u64; 2],
+        run_ahead: RunAhead,
         meter: &'a AtomicU64,
     ) -> io::Result<Self> {
         let name = Arc::from(name);
@@ -78,9 +83,15 @@ impl<'a> ParquetRows<'a> {
         let stored_bytes_a_row = stored_bytes as f64 / rows_in_first(groups.len()).max(1) as f64;
         let projection = ProjectionMask::roots(builder.parquet_schema(), wanted);
         let builder = builder.with_projection(projection).with_row_groups((first..end).collect());
+        let mut reader = Some(decoding(&name, || Ok(builder.with_batch_size(ROWS_IN_BLOCK).build()?))?);
+        let batches = std::iter::from_fn(move || {
+            let mut own = reader.take()?;
+            let batch = decoding(&name, || own.next().transpose()).transpose()?;
+            reader = batch.is_ok().then_some(own);
+            Some(batch)
+        });
         Ok(Self {
-            reader: decoding(&name, || Ok(builder.with_batch_size(ROWS_IN_BLOCK).build()?))?,
-            name,
+            batches: run_ahead(Box::new(batches))?,
             unread_columns: unread.into_iter().map(|index| fields[index].name().clone()).collect(),
             zoned_columns: schema.zoned_columns,
             rows_before,
@@ -111,7 +122,7 @@ impl Rows for ParquetRows<'_> {
     }
 
     fn next_block(&mut self) -> io::Result<Option<Box<dyn Block>>> {
-        let Some(batch) = decoding(&self.name, || self.reader.next().transpose())? else { return Ok(None) };
+        let Some(batch) = self.batches.next().transpose()? else { return Ok(None) };
         let rows = batch.num_rows() as u64;
         let block = ParquetBlock { batch, rows_before: self.rows_before, unread_columns: self.unread_columns.clone() };
         self.rows_before += rows;

@@ -9,6 +9,7 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
 
+use super::background::{Decoder, decode_in_background};
 use super::content::{Stream, peek};
 use super::frames::{self, FrameReader};
 
@@ -58,16 +59,19 @@ pub(super) fn unpack<'a>(start: Vec<u8>, rest: impl Read + 'a) -> io::Result<Str
     let packing = Packing::recognise(&start);
     let is_framed = frames::frame_len(&start).is_some();
     let whole = Cursor::new(start).chain(rest);
-    let buffered = |whole| BufReader::with_capacity(1 << 17, whole);
-    Ok(match packing {
-        Packing::Plain => Box::new(whole),
-        Packing::Zstd if is_framed => Box::new(FrameReader::new(Box::new(whole))),
-        Packing::Zstd => frames::serial_decoder(whole)?,
-        Packing::Gzip => Box::new(Members::new(buffered(whole), GzDecoder::new, GzDecoder::into_inner)),
-        Packing::Bzip2 => Box::new(Members::new(buffered(whole), BzDecoder::new, BzDecoder::into_inner)),
-        Packing::Xz => Box::new(lzma_rust2::XzReader::new(buffered(whole), true)),
+    fn buffered(stored: Stream<'_>) -> BufReader<Stream<'_>> {
+        BufReader::with_capacity(1 << 17, stored)
+    }
+    let decoder: Decoder = match packing {
+        Packing::Plain => return Ok(Box::new(whole)),
+        Packing::Zstd if is_framed => return Ok(Box::new(FrameReader::new(Box::new(whole)))),
+        Packing::Zstd => |stored| frames::serial_decoder(stored),
+        Packing::Gzip => |stored| Ok(Box::new(Members::new(buffered(stored), GzDecoder::new, GzDecoder::into_inner))),
+        Packing::Bzip2 => |stored| Ok(Box::new(Members::new(buffered(stored), BzDecoder::new, BzDecoder::into_inner))),
+        Packing::Xz => |stored| Ok(Box::new(lzma_rust2::XzReader::new(buffered(stored), true))),
         Packing::Zip => return Err(io::Error::other("a zip archive inside another is not read")),
-    })
+    };
+    decode_in_background(Box::new(whole), decoder)
 }
 
 /// Reads gzip or bzip2 members that follow one another. The crates' own multi-member readers fail at the zeros with

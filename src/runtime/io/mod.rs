@@ -4,6 +4,7 @@ mod access;
 mod archive;
 #[cfg(feature = "parquet")]
 mod arrow_writer;
+mod background;
 mod chunk;
 mod compress;
 mod content;

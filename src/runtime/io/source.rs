@@ -150,8 +150,14 @@ impl Opener<'_> {
     #[cfg(feature = "parquet")]
     fn open_parquet(&self, name: &str, file: File) -> io::Result<OpenedInput<'_>> {
         let own_groups = |groups| self.options.shard.map_or([0, groups], |shard| shard.bounds(groups));
-        let rows =
-            crate::formats::import::ParquetRows::open(name, file, &self.columns_of(name), own_groups, self.meter)?;
+        let rows = crate::formats::import::ParquetRows::open(
+            name,
+            file,
+            &self.columns_of(name),
+            own_groups,
+            super::background::run_ahead,
+            self.meter,
+        )?;
         Ok(OpenedInput::Table(Box::new(rows), self.options.shard.is_some()))
     }
 
