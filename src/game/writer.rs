@@ -8,7 +8,8 @@ use super::comment_words::{Gap, comment_words, needs_one_line};
 use super::owned::Completeness;
 use super::wrap::LineWrapper;
 use crate::chess::notation::{Error, ErrorKind, Language, text_of, write_number, write_word};
-use crate::chess::rules::{Color, Position, Transition};
+use crate::chess::notation::{each_san_word, number_word};
+use crate::chess::rules::{Color, History, Position, Transition};
 use crate::pgn::replay::{Item, Walk};
 use crate::pgn::syntax::{GameResult, KnownTag, MAX_LINE_CHARS, export_rank, is_line_end, write_tag};
 
@@ -134,7 +135,7 @@ impl<'a> MovetextWriter<'a> {
 
     /// A fast path that writes all the moves of a game without annotations. Returns false, having written nothing, if
     /// the language is not English or the move numbers could exceed three digits.
-    pub fn write_bare(&mut self, history: &crate::chess::rules::History) -> bool {
+    pub fn write_bare(&mut self, history: &History, last: &Position) -> bool {
         if !self.language.is_english() || history.start().move_number() as usize + history.len() / 2 >= 999 {
             return false;
         }
@@ -143,15 +144,25 @@ impl<'a> MovetextWriter<'a> {
             #[inline(always)]
             || {
                 let mut words = self.lines.short_words(2 * history.len());
-                let mut is_first = true;
-                history.replay(
+                let mut number = history.start().move_number();
+                let mut turn = history.start().turn();
+                if turn == Color::Black && history.len() > 0 {
+                    let (digits, len) = number_word(number);
+                    words.put((digits | DOTS << (8 * len), len + 3));
+                    number += 1;
+                }
+                each_san_word(
+                    history,
+                    last,
                     #[inline(always)]
-                    |step| {
-                        if std::mem::take(&mut is_first) || step.before.turn() == Color::White {
-                            let (digits, len) = crate::chess::notation::number_word(step.before.move_number());
-                            words.put((digits | DOTS << (8 * len), len + step.before.turn().pick(1, 3)));
+                    |word, len| {
+                        if turn == Color::White {
+                            let (digits, len) = number_word(number);
+                            words.put((digits | DOTS << (8 * len), len + 1));
+                            number += 1;
                         }
-                        words.put(step.san_word());
+                        words.put((word, len));
+                        turn = !turn;
                     },
                 );
                 words.finish();

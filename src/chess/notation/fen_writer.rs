@@ -1,138 +1,188 @@
 //! Writing FEN in its normal form: X-FEN castling, and en passant only where it is legal.
 
-use super::{write_number, write_word};
-use crate::chess::rules::{Bitboard, Board, Color, Position, Role, Wing};
+use super::rank_text::RankSpeller;
+use super::{number_word, write_word};
+use crate::chess::rules::{Bitboard, Board, Color, Position, Role, Square, Wing};
+use crate::processor::with_fastest_instructions;
 
-/// The template for a rank's text, given which of its files are occupied.
-#[derive(Clone, Copy)]
-struct RankForm {
-    /// The rank's text as a little-endian word, with zero bytes where the pieces' letters go.
-    digits: u64,
-    /// For each occupied file, the bit offset of its letter in the text.
-    shifts: [u8; 8],
-    len: usize,
-}
+/// The longest FEN has 71 bytes for its pieces, and counters of ten digits. The rest is room to write whole words.
+const ROOM: usize = 128 + 16;
 
-static RANK_FORMS: [RankForm; 256] = {
-    let mut forms = [RankForm { digits: 0, shifts: [0; 8], len: 0 }; 256];
-    let mut files = 0;
-    while files < 256 {
-        let form = &mut forms[files];
-        let mut file = 0;
-        while file < 8 {
-            let empty = ((files | 0x100) >> file).trailing_zeros() as usize;
-            if empty == 0 {
-                form.shifts[file] = 8 * form.len as u8;
-                file += 1;
-            } else {
-                form.digits |= (b'0' as u64 + empty as u64) << (8 * form.len);
-                file += empty;
-            }
-            form.len += 1;
-        }
-        files += 1;
-    }
-    forms
-};
-
-/// A FEN writer that caches the text of each rank between positions, since a move changes at most two ranks.
+/// A FEN writer that keeps the text of each rank between positions, since a move changes at most two ranks.
 pub(crate) struct FenWriter {
     board: Board,
-    /// The pieces' letters on each rank, one byte for each file, with 0 for an empty square.
-    letters: [u64; 8],
-    /// Each rank's text as a little-endian word, and the length of that text.
-    ranks: [(u64, usize); 8],
+    /// The piece's letter on each square, or 0.
+    letters: [[u8; 8]; 8],
+    /// Each rank's text with a `/` after it, and the length of the two.
+    ranks: [([u8; 16], u8); 8],
+    /// The castling field, with a space on each side, and its length.
+    castling: (u64, usize),
+    /// The rooks that have those rights.
+    castling_rooks: Bitboard,
+    speller: RankSpeller,
 }
 
 impl Default for FenWriter {
     fn default() -> Self {
-        Self { board: Board::default(), letters: [0; 8], ranks: [(b'8'.into(), 1); 8] }
+        Self {
+            board: Board::default(),
+            letters: [[0; 8]; 8],
+            ranks: [(*b"8/              ", 2); 8],
+            castling: (u64::from_le_bytes(*b" - \0\0\0\0\0"), 3),
+            castling_rooks: Bitboard::EMPTY,
+            speller: RankSpeller::fastest(),
+        }
     }
 }
 
+/// Whether a position is written with its two move counters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PositionForm {
+    Fen,
+    Epd,
+}
+
 impl FenWriter {
+    /// Appends each position, then `separator`, which may be empty. `on_end` gets the offset after each.
     #[inline(always)]
-    pub fn write_fen(&mut self, out: &mut Vec<u8>, position: &Position) {
-        self.write_epd(out, position);
-        for count in [position.halfmove_clock(), position.move_number()] {
-            out.push(b' ');
-            write_number(out, count);
+    pub fn write_all<'a>(
+        &mut self,
+        out: &mut Vec<u8>,
+        positions: impl ExactSizeIterator<Item = &'a Position>,
+        form: PositionForm,
+        separator: Option<u8>,
+        mut on_end: impl FnMut(usize),
+    ) {
+        const USUAL_BYTES: usize = 64;
+        let mut end = out.len();
+        let mut left = positions.len();
+        for position in positions {
+            if out.len() < end + ROOM {
+                out.resize(end + ROOM + left * USUAL_BYTES, 0);
+            }
+            left -= 1;
+            let Some(room) = out[end..].first_chunk_mut() else { break };
+            let len = self.fill(room, position, form);
+            room[len & 127] = separator.unwrap_or(0);
+            end += len + usize::from(separator.is_some());
+            on_end(end);
         }
+        out.truncate(end);
     }
 
-    /// Writes the first four fields of the FEN, which leaves out the move counters.
+    /// Writes a position at the start of `room`, and gives its length.
     #[inline(always)]
-    pub fn write_epd(&mut self, out: &mut Vec<u8>, position: &Position) {
+    fn fill(&mut self, room: &mut [u8; ROOM], position: &Position, form: PositionForm) -> usize {
         self.set_board(&position.board);
-        let start = out.len();
-        let mut len = 0;
-        out.extend_from_slice(&[0; 144]);
-        let placement = &mut out[start..start + 144];
+        self.set_castling(position);
         // The `& 127` masks change no value. They let the compiler drop the bounds checks.
-        for &(text, text_len) in self.ranks.iter().rev() {
-            placement[len & 127..][..8].copy_from_slice(&text.to_le_bytes());
-            len += text_len + 1;
-            placement[(len - 1) & 127] = b'/';
+        let mut len = 0;
+        for (text, text_len) in self.ranks.iter().rev() {
+            room[len & 127..][..16].copy_from_slice(text);
+            len += usize::from(*text_len);
         }
-        placement[(len - 1) & 127..][..3].copy_from_slice(position.turn().pick(b" w ", b" b "));
-        out.truncate(start + len + 2);
-        write_castling(out, position);
-        match position.en_passant() {
-            Some(square) => out.extend([b' '].into_iter().chain(square.name())),
-            None => out.extend_from_slice(b" -"),
+        len -= 1;
+        let mut put = |(word, word_len): (u64, usize)| {
+            room[len & 127..][..8].copy_from_slice(&word.to_le_bytes());
+            len += word_len;
+        };
+        put((u16::from_le_bytes(position.turn().pick(*b" w", *b" b")).into(), 2));
+        put(self.castling);
+        put(position.en_passant().map_or((b'-'.into(), 1), |square| (u16::from_le_bytes(square.name()).into(), 2)));
+        if form == PositionForm::Fen {
+            for count in [position.halfmove_clock(), position.move_number()] {
+                if count < 1000 {
+                    let (digits, digits_len) = number_word(count);
+                    put((digits << 8 | u64::from(b' '), digits_len + 1));
+                } else {
+                    format!(" {count}").bytes().for_each(|byte| put((byte.into(), 1)));
+                }
+            }
         }
+        len
     }
 
     #[inline(always)]
     fn set_board(&mut self, board: &Board) {
         for square in self.board.differences(board) {
-            let capital = |role: Role| u8::from(board.role(role).contains(square)) * role.letter();
-            let to_lower_case = u8::from(board.color(Color::Black).contains(square)) * (b'a' - b'A');
-            let rank = square.index() / 8;
-            let file = square.index() % 8;
-            let letter = Role::ALL.into_iter().map(capital).sum::<u8>() + to_lower_case;
-            self.letters[rank] = self.letters[rank] & !(0xff << (8 * file)) | u64::from(letter) << (8 * file);
-            let form = &RANK_FORMS[usize::from((board.occupied().0 >> (8 * rank)) as u8)];
-            let letters = (0..8).map(|file| (self.letters[rank] >> (8 * file) & 0xff) << form.shifts[file]);
-            self.ranks[rank] = (letters.fold(form.digits, |text, letter| text | letter), form.len);
+            let rank = usize::from(square.rank());
+            let mut letters = u64::from_le_bytes(self.letters[rank]);
+            letters &= !(0xff << (8 * square.file()));
+            letters |= u64::from(board.letter_at(square)) << (8 * square.file());
+            self.letters[rank] = letters.to_le_bytes();
+            let (text, len) = self.speller.spell(letters, (board.occupied().0 >> (8 * rank)) as u8);
+            self.ranks[rank] = (text.to_le_bytes(), len);
         }
         self.board = *board;
+    }
+
+    #[inline(always)]
+    fn set_castling(&mut self, position: &Position) {
+        let rooks = position.castling_rooks(Color::White) | position.castling_rooks(Color::Black);
+        // Away from the corners, a rook's letter depends on where the other rooks stand.
+        if rooks != self.castling_rooks || (rooks & !CORNERS).any() {
+            self.castling_rooks = rooks;
+            self.castling = castling_word(*position);
+        }
+    }
+}
+
+const CORNERS: Bitboard = Bitboard(0x8100_0000_0000_0081);
+
+impl Board {
+    /// The letter of the piece on a square, or 0.
+    #[inline(always)]
+    fn letter_at(&self, square: Square) -> u8 {
+        let bits = self.packed().iter().fold(0, |bits, set| bits << 1 | set.0 >> square.index() & 1);
+        b"\0rnkpqb\0\0RNKPQB\0"[bits as usize & 15]
     }
 }
 
 pub(crate) fn write_fen(out: &mut Vec<u8>, position: &Position) {
-    FenWriter::default().write_fen(out, position);
+    write_position(out, position, PositionForm::Fen);
 }
 
-#[inline(always)]
+pub(crate) fn write_position(out: &mut Vec<u8>, position: &Position, form: PositionForm) {
+    with_fastest_instructions(
+        #[inline(always)]
+        || FenWriter::default().write_all(out, [position].into_iter(), form, None, |_| {}),
+    );
+}
+
+/// The castling field with a space on each side, as a little-endian word, and its length.
+#[inline(never)]
+fn castling_word(position: Position) -> (u64, usize) {
+    let mut word = u64::from(b' ');
+    let mut len = 1;
+    let mut add = |byte: u8| {
+        word |= u64::from(byte) << (8 * len);
+        len += 1;
+    };
+    let mut letters = castling_letters(&position).peekable();
+    if letters.peek().is_none() {
+        add(b'-');
+    }
+    letters.for_each(&mut add);
+    add(b' ');
+    (word, len)
+}
+
 pub(crate) fn write_castling(out: &mut Vec<u8>, position: &Position) {
-    const CORNERS: [(u8, u32); 4] = [(b'K', 7), (b'Q', 0), (b'k', 63), (b'q', 56)];
-    let rooks = position.castling_rooks(Color::White) | position.castling_rooks(Color::Black);
-    if rooks.is_empty() {
-        return out.push(b'-');
-    }
-    if (rooks & !Bitboard(0x8100_0000_0000_0081)).any() {
-        return write_chess960_castling(out, position);
-    }
-    let (word, len) = CORNERS.into_iter().fold((0, 0), |(word, len), (letter, corner)| {
-        let has_right = rooks.0 >> corner & 1;
-        (word | (has_right * u64::from(letter)) << (8 * len), len + has_right as usize)
-    });
-    write_word(out, word, len);
+    let (word, len) = castling_word(*position);
+    write_word(out, word >> 8, len - 2);
 }
 
-/// Writes the rights in X-FEN, which names a rook by its file if it is not the outermost rook on its wing.
-fn write_chess960_castling(out: &mut Vec<u8>, position: &Position) {
-    for color in Color::ALL {
-        let king = position.board.king(color);
-        for wing in Wing::ALL {
-            let Some(rook) = position.castling_rook(color, wing) else { continue };
-            let letter = match wing {
-                _ if wing.outermost(king, position.board.pieces(color, Role::Rook)) != Some(rook) => rook.name()[0],
-                Wing::King => b'k',
-                Wing::Queen => b'q',
-            };
-            out.push(color.pick(letter.to_ascii_uppercase(), letter));
-        }
-    }
+/// The rights in X-FEN, which names a rook by its file if it is not the outermost rook on its wing.
+fn castling_letters(position: &Position) -> impl Iterator<Item = u8> {
+    let rights = Color::ALL.into_iter().flat_map(|color| Wing::ALL.map(|wing| (color, wing)));
+    rights.filter_map(|(color, wing)| {
+        let rook = position.castling_rook(color, wing)?;
+        let outermost = wing.outermost(position.board.king(color), position.board.pieces(color, Role::Rook));
+        let letter = match wing {
+            _ if outermost != Some(rook) => rook.name()[0],
+            Wing::King => b'k',
+            Wing::Queen => b'q',
+        };
+        Some(color.pick(letter.to_ascii_uppercase(), letter))
+    })
 }

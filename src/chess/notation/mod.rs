@@ -14,6 +14,7 @@ mod move_writer;
 mod names;
 mod numbered;
 mod parsing;
+mod rank_text;
 mod refusal;
 mod resolve;
 mod written;
@@ -23,13 +24,12 @@ pub(crate) use common::{common_castling, common_move, questioned_move};
 pub(crate) use epd::{Operation, is_perft_depth, names_moves, read_epd};
 pub use error::{Error, ErrorKind};
 pub(crate) use fen::{Fen, FenFault, looks_like_fen, read_fen};
-pub(crate) use fen_writer::{FenWriter, write_castling, write_fen};
+pub(crate) use fen_writer::{FenWriter, PositionForm, write_castling, write_fen, write_position};
 pub(crate) use file_capture::FileCapture;
 pub use language::Language;
 pub(crate) use move_form::Notation;
-pub(crate) use move_writer::{
-    move_label, needed_origin, san, write_as_written, write_lan, write_san, write_uci, write_uci_list,
-};
+pub(crate) use move_writer::{each_san_word, uci_word};
+pub(crate) use move_writer::{move_label, needed_origin, san, write_as_written, write_lan, write_san, write_uci_list};
 pub(crate) use numbered::{numbered, numbered_line};
 pub(crate) use parsing::{NO_MATCH, Parsed, byte, counter, number_word, spelling, text_of, write_number, write_word};
 pub(crate) use resolve::{Refusal, legal_move, resolve};

@@ -1,7 +1,9 @@
 //! Writing a move in SAN, long algebraic notation and UCI.
 
 use super::{Action, Language, Mark, Written, text_of, write_word};
-use crate::chess::rules::{Bitboard, Intent, Move, MoveKind, Position, Role, Square, Transition, Wing};
+use crate::chess::rules::{
+    Bitboard, Board, Color, History, Intent, Move, MoveKind, Position, Role, Square, Transition, Wing,
+};
 
 pub(crate) fn san(position: &Position, played: Move) -> String {
     text_of(|out| write_san(out, position, played, &Language::ENGLISH))
@@ -26,42 +28,103 @@ impl Transition<'_> {
         write_word(out, word, len);
     }
 
-    /// The move's English SAN as a little-endian word, and its length. A common move is built with few branches.
+    /// The move's English SAN as a little-endian word, and its length.
     #[inline(always)]
     pub(crate) fn san_word(self) -> (u64, usize) {
         let Self { before, played, after, is_last } = self;
-        let is_piece = played.role != Role::Pawn;
-        let captures = before.is_capture(played);
-        let [from_file, from_rank] = played.from.name();
-        let [file, rank] = played.to.name();
-        let mut word = 0;
-        let mut len = 0;
-        let mut add = |byte: u8, is_written: bool| {
-            word |= u64::from(byte * u8::from(is_written)) << (8 * len);
-            len += usize::from(is_written);
-        };
-        match played.kind {
-            MoveKind::Null => b"--".iter().for_each(|&byte| add(byte, true)),
-            MoveKind::Castling => {
-                let is_long = played.wing() == Some(Wing::Queen);
-                (0..5).for_each(|index| add(b"O-"[index % 2], index < 3 || is_long));
-            }
-            _ => {
-                add(std::hint::select_unpredictable(is_piece, played.role.letter(), from_file), is_piece | captures);
-                if before.board.rivals(before.turn(), played).any() {
-                    let [needs_file, needs_rank] = needed_origin(*before, played);
-                    add(from_file, needs_file);
-                    add(from_rank, needs_rank);
-                }
-                add(b'x', captures);
-                add(file, true);
-                add(rank, true);
-                played.promotion().into_iter().flat_map(|role| [b'=', role.letter()]).for_each(|byte| add(byte, true));
-            }
-        }
-        add(if is_last && after.is_check() { check_mark(*after) } else { b'+' }, after.is_check());
-        (word, len)
+        let mark = if is_last && after.is_check() { check_mark(*after) } else { b'+' * u8::from(after.is_check()) };
+        san_word(&before.board, before.turn(), played, mark)
     }
+}
+
+/// Gives `take` the English SAN of each move of a game, as a little-endian word with its length. `last` is the
+/// position after the last move. Only the board is played through, since the history knows the checks.
+#[inline(always)]
+pub(crate) fn each_san_word(history: &History, last: &Position, mut take: impl FnMut(u64, usize)) {
+    let last_mark = if last.is_check() { check_mark(*last) } else { 0 };
+    let mut marks = history.checks().skip(1).map(|is_check| b'+' * u8::from(is_check));
+    let mut board = history.start().board;
+    let mut turn = history.start().turn();
+    for played in history.moves() {
+        // This keeps the board in memory, where it is updated as vectors.
+        let board = std::hint::black_box(&mut board);
+        let (word, len) = san_word(board, turn, played, marks.next().unwrap_or(last_mark));
+        take(word, len);
+        board.play(turn, played);
+        turn = !turn;
+    }
+}
+
+/// The name of each square, as a little-endian number.
+static SQUARE_NAMES: [u16; 64] = {
+    let mut names = [0; 64];
+    let mut index = 0;
+    while index < 64 {
+        names[index] = u16::from_le_bytes(Square::from_index(index as u8).name());
+        index += 1;
+    }
+    names
+};
+
+/// What stands before the target square of a move that needs no origin, with its length in bits. It is indexed by the
+/// piece's role, the file that it leaves, and whether it captures.
+static SAN_PREFIXES: [[[(u16, u16); 2]; 8]; 6] = {
+    let mut prefixes = [[[(0, 0); 2]; 8]; 6];
+    let mut index = 0;
+    while index < 6 * 8 {
+        let role = index / 8;
+        let file = index % 8;
+        let letter = if role == 0 { b'a' + file as u8 } else { Role::ALL[role].letter() };
+        let quiet = if role == 0 { (0, 0) } else { (letter as u16, 8) };
+        prefixes[role][file] = [quiet, (u16::from_le_bytes([letter, b'x']), 16)];
+        index += 1;
+    }
+    prefixes
+};
+
+/// A move's English SAN as a little-endian word, and its length. `mark` is `+`, `#` or 0.
+#[inline(always)]
+fn san_word(board: &Board, turn: Color, played: Move, mark: u8) -> (u64, usize) {
+    let (word, bits) = if played.kind == MoveKind::Plain && board.rivals(turn, played).is_empty() {
+        let captures = board.occupied().contains(played.to);
+        let (prefix, bits) = SAN_PREFIXES[played.role as usize][usize::from(played.from.file())][usize::from(captures)];
+        (u64::from(prefix) | u64::from(SQUARE_NAMES[played.to.index()]) << bits, usize::from(bits) + 16)
+    } else {
+        unusual_san(*board, turn, played)
+    };
+    (word | u64::from(mark) << (bits & 63), bits / 8 + usize::from(mark != 0))
+}
+
+/// The SAN of any move without its check mark, as a little-endian word, and its length in bits.
+#[inline(never)]
+fn unusual_san(board: Board, turn: Color, played: Move) -> (u64, usize) {
+    match played.wing() {
+        Some(Wing::King) => return (u64::from_le_bytes(*b"O-O\0\0\0\0\0"), 24),
+        Some(Wing::Queen) => return (u64::from_le_bytes(*b"O-O-O\0\0\0"), 40),
+        None if played.is_null() => return (u16::from_le_bytes(*b"--").into(), 16),
+        None => {}
+    }
+    let mut word = 0;
+    let mut bits = 0;
+    let mut add = |byte: u8, is_written: bool| {
+        word |= u64::from(byte * u8::from(is_written)) << bits;
+        bits += 8 * usize::from(is_written);
+    };
+    let position = Position::of_board(board, turn);
+    let captures = position.is_capture(played);
+    let is_pawn = played.role == Role::Pawn;
+    let [needs_file, needs_rank] = if is_pawn { [captures, false] } else { needed_origin(position, played) };
+    let [from_file, from_rank] = played.from.name();
+    add(played.role.letter(), !is_pawn);
+    add(from_file, needs_file);
+    add(from_rank, needs_rank);
+    add(b'x', captures);
+    played.to.name().into_iter().for_each(|byte| add(byte, true));
+    if let Some(role) = played.promotion() {
+        add(b'=', true);
+        add(role.letter(), true);
+    }
+    (word, bits)
 }
 
 /// Returns `#` or `+` for a position that is check. Rarely called functions such as this one take the position by
@@ -168,17 +231,8 @@ pub(crate) fn write_uci_list(out: &mut Vec<u8>, moves: impl ExactSizeIterator<It
 /// The move's UCI text padded with spaces, and its length. In Chess960, castling is written as the king taking its
 /// rook.
 #[inline(always)]
-fn uci_word(played: Move, chess960: bool) -> ([u8; 8], usize) {
-    static NAMES: [[u8; 2]; 64] = {
-        let mut names = [[0; 2]; 64];
-        let mut index = 0;
-        while index < 64 {
-            names[index] = Square::from_index(index as u8).name();
-            index += 1;
-        }
-        names
-    };
-    let name = |square: Square| u64::from(u16::from_le_bytes(NAMES[square.index()]));
+pub(crate) fn uci_word(played: Move, chess960: bool) -> ([u8; 8], usize) {
+    let name = |square: Square| u64::from(SQUARE_NAMES[square.index()]);
     let word = |to: Square, fifth: u8| {
         (name(played.from) | name(to) << 16 | u64::from(fifth) << 32 | u64::from(b' ') << 40).to_le_bytes()
     };

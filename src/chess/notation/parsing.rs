@@ -38,9 +38,20 @@ pub(crate) fn write_number(out: &mut Vec<u8>, number: u32) {
 /// The digits of a number below 1,000 as a little-endian word, and how many they are.
 #[inline(always)]
 pub(crate) fn number_word(number: u32) -> (u64, usize) {
-    let digits = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16 | 0x30_3030;
-    let len = 1 + usize::from(number >= 10) + usize::from(number >= 100);
-    ((digits >> (8 * (3 - len))).into(), len)
+    /// Each number's digits, with their count in the highest byte.
+    static DIGITS: [u32; 1024] = {
+        let mut table = [0; 1024];
+        let mut number = 0;
+        while number < 1000 {
+            let digits = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16 | 0x30_3030;
+            let len = 1 + (number >= 10) as u32 + (number >= 100) as u32;
+            table[number as usize] = digits >> (8 * (3 - len)) | len << 24;
+            number += 1;
+        }
+        table
+    };
+    let entry = DIGITS[number as usize % DIGITS.len()];
+    ((entry & 0xff_ffff).into(), (entry >> 24) as usize)
 }
 
 /// Appends the first `len` bytes of a little-endian word. Copying all eight bytes and then truncating avoids both a

@@ -106,7 +106,36 @@ impl Board {
 
     /// The board after a move by `mover` that is known to be pseudo-legal.
     #[inline(always)]
-    pub(super) fn after(&self, mover: Color, Move { from, to, role, kind }: Move) -> Self {
+    pub fn after(&self, mover: Color, played: Move) -> Self {
+        let Move { from, to, role, kind } = played;
+        if kind == MoveKind::Plain {
+            return self.rearranged(Bitboard::of(from) | Bitboard::of(to), to, Piece { color: mover, role });
+        }
+        std::hint::cold_path();
+        self.after_special(mover, played)
+    }
+
+    /// Like [`Self::after`], in place.
+    #[inline(always)]
+    pub fn play(&mut self, mover: Color, played: Move) {
+        let Move { from, to, role, kind } = played;
+        if kind == MoveKind::Plain {
+            let touched = Bitboard::of(from) | Bitboard::of(to);
+            *self = std::hint::black_box(&*self).rearranged(touched, to, Piece { color: mover, role });
+        } else {
+            std::hint::cold_path();
+            self.play_special(mover, played);
+        }
+    }
+
+    #[inline(never)]
+    fn play_special(&mut self, mover: Color, played: Move) {
+        *self = self.after_special(mover, played);
+    }
+
+    /// This takes the board by value, which lets the caller keep its own copy in registers.
+    #[inline(never)]
+    fn after_special(self, mover: Color, Move { from, to, role, kind }: Move) -> Self {
         let piece = |role| Piece { color: mover, role };
         let touched = Bitboard::of(from) | Bitboard::of(to);
         match kind {
@@ -134,7 +163,7 @@ impl Board {
 
     /// The board in four bitboards: White's pieces, and the three bits of a code for each piece's role.
     #[inline(always)]
-    pub(super) fn packed(&self) -> [Bitboard; 4] {
+    pub fn packed(&self) -> [Bitboard; 4] {
         let [pawns, knights, bishops, rooks, queens, kings, white, _] = self.0;
         [white, pawns | bishops | queens, knights | bishops | kings, rooks | queens | kings]
     }

@@ -39,6 +39,7 @@ impl Position {
     }
 
     /// Castling for the side to move, or why it is not allowed.
+    #[inline(always)]
     pub(crate) fn castling(&self, wing: Wing) -> Result<Move, CastlingFault> {
         let king = self.board.king(self.turn);
         let unmoved = self.unmoved & self.board.color(self.turn);

@@ -95,7 +95,24 @@ impl Position {
         if !self.check && (unpinnable.shift(us.forward()) & !self.board.occupied()).any() {
             return true;
         }
-        self.king_moves().next().is_some() || self.count_legal_moves() > 0
+        crate::processor::with_fastest_instructions(
+            #[inline(always)]
+            || {
+                self.king_steps(king).into_iter().any(
+                    #[inline(always)]
+                    |to| self.is_safe_for_king(king, to),
+                ) || self.has_other_move(king)
+            },
+        )
+    }
+
+    /// Whether a piece other than the king can move. A king that cannot step cannot castle in standard chess either, but
+    /// in Chess960 it may.
+    #[inline(always)]
+    fn has_other_move(&self, king: Square) -> bool {
+        let mut count = MoveCount(0);
+        self.generate_without_steps(king, &mut count);
+        count.0 > 0
     }
 
     /// The king's legal moves, apart from castling.
@@ -120,12 +137,20 @@ impl Position {
         let us = self.turn;
         let board = &self.board;
         let king = board.king(us);
-        let occupied = board.occupied();
         let mut safe_steps = Bitboard::EMPTY;
         for to in self.king_steps(king) {
             safe_steps |= Bitboard(u64::from(self.is_safe_for_king(king, to)) << to.index());
         }
         sink.piece(Role::King, king, safe_steps);
+        self.generate_without_steps(king, sink);
+    }
+
+    /// Generates every legal move but the king's steps.
+    #[inline(always)]
+    fn generate_without_steps(&self, king: Square, sink: &mut impl MoveSink) {
+        let us = self.turn;
+        let board = &self.board;
+        let occupied = board.occupied();
 
         let mut checkers = board.leapers(king, !us);
         let mut pinned = Bitboard::EMPTY;

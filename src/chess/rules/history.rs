@@ -83,7 +83,34 @@ impl History {
 
     /// The position after `ply` plies, without working out whether it is check.
     pub fn unexamined_position(&self, ply: usize) -> Position {
-        self.moves().take(ply).fold(self.start, |position, played| position.after_unexamined(played))
+        let mut position = self.start;
+        position.play_all_unexamined(&self.entries[..ply.min(self.len())]);
+        position
+    }
+
+    /// Whether the position before each move is check.
+    #[inline(always)]
+    pub fn checks(&self) -> impl Iterator<Item = bool> {
+        self.fingerprints().map(|fingerprint| fingerprint & 1 == 1)
+    }
+
+    /// The position before each move, and the one after the last.
+    pub fn all_positions(&self) -> Vec<Position> {
+        let mut positions = vec![self.start; self.len() + 1];
+        crate::processor::with_fastest_instructions(
+            #[inline(always)]
+            || {
+                for (ply, entry) in self.entries.iter().enumerate() {
+                    let Some([before, after]) = positions[ply..].first_chunk_mut() else { break };
+                    before.check = entry.fingerprint & 1 == 1;
+                    before.play_unexamined(entry.played, after);
+                }
+            },
+        );
+        if let Some(last) = positions.last_mut() {
+            last.check = is_check(last.board, last.turn);
+        }
+        positions
     }
 
     /// The [`fingerprint`] of the position before each move.
@@ -179,9 +206,7 @@ impl History {
     #[cold]
     fn count_exactly(&mut self, current: &Position, first: usize) -> usize {
         let (ply, mut position) = if self.anchor.0 <= first { self.anchor } else { (0, self.start) };
-        for entry in &self.entries[ply..first] {
-            position = position.after_unexamined(entry.played);
-        }
+        position.play_all_unexamined(&self.entries[ply..first]);
         self.anchor = (first, position);
         let mut count = 1;
         for entry in &self.entries[first..] {
@@ -189,6 +214,26 @@ impl History {
             position = position.after_unexamined(entry.played);
         }
         count
+    }
+}
+
+impl Position {
+    fn play_all_unexamined(&mut self, entries: &[MoveEntry]) {
+        crate::processor::with_fastest_instructions(
+            #[inline(always)]
+            || {
+                let mut other = *self;
+                let (pairs, rest) = entries.as_chunks();
+                for [first, second] in pairs {
+                    self.play_unexamined(first.played, &mut other);
+                    other.play_unexamined(second.played, self);
+                }
+                for entry in rest {
+                    self.play_unexamined(entry.played, &mut other);
+                    *self = other;
+                }
+            },
+        );
     }
 }
 

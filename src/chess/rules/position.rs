@@ -1,6 +1,6 @@
 //! A position, and how a move changes it.
 
-use super::{Bitboard, Board, Color, Move, MoveKind, Role, Square, attacks};
+use super::{Bitboard, Board, Color, Move, MoveKind, Piece, Role, Square, attacks};
 
 /// A position that can be played from, in standard chess or Chess960.
 ///
@@ -52,6 +52,11 @@ impl Position {
             check: false,
             chess960: false,
         }
+    }
+
+    /// A position with these pieces and no rights, which is enough to find the moves of pieces other than pawns.
+    pub(crate) fn of_board(board: Board, turn: Color) -> Self {
+        Self { board, turn, unmoved: Bitboard::EMPTY, ..Self::new() }
     }
 
     pub(crate) fn is_usual_start(&self) -> bool {
@@ -162,6 +167,33 @@ impl Position {
         }
     }
 
+    /// Writes [`Self::after_unexamined`] into a position of the same game, whose `check` then means nothing.
+    #[inline(always)]
+    pub(super) fn play_unexamined(&self, played: Move, next: &mut Self) {
+        // This keeps the position in memory, where its board is updated as vectors. In registers it would be taken
+        // apart and put together again for each move.
+        let this = std::hint::black_box(self);
+        if played.kind != MoveKind::Plain {
+            std::hint::cold_path();
+            return this.play_special(played, next);
+        }
+        let us = this.turn;
+        let touched = Bitboard::of(played.from) | Bitboard::of(played.to);
+        let is_pawn = Bitboard::all_if(played.role == Role::Pawn);
+        let is_quiet = (is_pawn | this.board.occupied() & Bitboard::of(played.to)).is_empty();
+        next.board = this.board.rearranged(touched, played.to, Piece { color: us, role: played.role });
+        next.unmoved = this.unmoved & !touched;
+        next.passed = attacks::between(played.from, played.to) & is_pawn;
+        next.halfmoves = this.halfmoves.wrapping_add(1) * u32::from(is_quiet);
+        next.fullmoves = this.fullmoves.wrapping_add(u32::from(us == Color::Black));
+        next.turn = !us;
+    }
+
+    #[inline(never)]
+    fn play_special(&self, played: Move, next: &mut Self) {
+        *next = self.after_unexamined(played);
+    }
+
     /// Whether a pseudo-legal move leaves the mover's king out of check.
     #[inline(always)]
     pub(super) fn is_safe(&self, played: Move) -> bool {
@@ -197,7 +229,16 @@ impl Position {
     }
 
     /// The en passant square, if a capture there is legal.
+    #[inline(always)]
     pub fn en_passant(&self) -> Option<Square> {
+        // Only a pawn that stands beside the one that has just advanced can capture it.
+        let advanced = self.passed.shift(8) | self.passed.shift(-8);
+        let beside = (advanced.shift(1) | advanced.shift(-1)) & self.board.pieces(self.turn, Role::Pawn);
+        if beside.any() { self.legal_en_passant() } else { None }
+    }
+
+    #[inline(never)]
+    fn legal_en_passant(&self) -> Option<Square> {
         self.en_passant_moves().next().map(|capture| capture.to)
     }
 

@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
+use crate::chess::notation::PositionForm;
 use crate::chess::rules::Position;
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
 use crate::cli::console::Console;
@@ -161,10 +162,15 @@ impl Job for Positions {
             let is_in_range =
                 |&index: &usize| self.plies.as_ref().is_none_or(|plies| plies.contains(line.place(index).ply as u64));
             let mut moments = Vec::with_capacity(line.len());
-            moments.extend((0..line.len()).filter(|&index| wanted.contains(index)).filter(is_in_range));
+            if self.plies.is_none() && wanted.is_full() {
+                moments.extend(0..line.len());
+            } else {
+                moments.extend((0..line.len()).filter(|&index| wanted.contains(index)).filter(is_in_range));
+            }
             match &self.form {
                 Form::Rows(rows) => rows.add_positions(&mut batch.records, line, &moments),
-                form => write_position_lines(&mut batch.records.text, line, &moments, matches!(form, Form::Fen)),
+                Form::Fen => write_position_lines(&mut batch.records.text, line, &moments, PositionForm::Fen),
+                Form::Epd => write_position_lines(&mut batch.records.text, line, &moments, PositionForm::Epd),
             }
             if self.is_unique {
                 batch.keys.extend(moments.iter().map(|&index| wide_key(&line.position(index))));

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::PgnStyle;
 use super::column::{Column, Texts};
 use super::nested::{Comments, Nags, Tags, Variations};
-use crate::chess::notation::{FenWriter, Language, write_fen, write_uci};
-use crate::chess::rules::{Color, History, Position, Role, Transition};
-use crate::pgn::replay::Status;
+use crate::chess::notation::{FenWriter, Language, PositionForm, each_san_word, uci_word, write_fen};
+use crate::chess::rules::{Color, Move, Position, Role, Transition};
+use crate::pgn::replay::{GameView, Status};
 use crate::pgn::syntax::Measures;
 use crate::processor::with_fastest_instructions;
 use crate::query::{Computed, Field, GameFacts, Line, Scope, Value};
@@ -19,7 +19,7 @@ impl Column {
         let Field::Computed(computed) = field else { return self.push_value(&facts.value(field), facts) };
         match computed {
             _ if game.status() == Some(Status::Unsupported) && field.needs_board() => self.push_missing(),
-            Computed::Tags => self.push_json(Some(Tags(facts))),
+            Computed::Tags => self.push_text(|out| Tags(facts).write(out)),
             Start => self.push_fen(game.custom_start()),
             LastFen => self.push_fen(game.last()),
             Computed::Movetext => {
@@ -33,14 +33,19 @@ impl Column {
                 self.push_value(&Value::Text(text.trim_ascii_end().into()), facts);
             }
             SanList => {
-                self.extend_texts(|texts| write_san_list(texts, game.history, language));
+                self.extend_texts(|texts| write_san_list(texts, game, language));
                 self.end_list(true);
             }
             UciList => {
                 let moves = game.history.moves();
                 let is_chess960 = game.history.start().is_chess960();
                 self.extend_texts(|texts| {
-                    moves.for_each(|played| texts.push(|out| write_uci(out, played, is_chess960)))
+                    let mut words = texts.short_words(moves.len());
+                    for played in moves {
+                        let (word, len) = uci_word(played, is_chess960);
+                        words.put(u64::from_le_bytes(word), len);
+                    }
+                    words.finish();
                 });
                 self.end_list(true);
             }
@@ -78,8 +83,11 @@ impl Column {
                 self.extend_integers(moments.iter().map(|index| (first + index) as i64));
             }
             Field::Computed(Computed::Turn) => self.extend_texts(|texts| {
-                let turns = moments.iter().map(|&index| positions[index].turn().pick(b"white", b"black"));
-                turns.for_each(|turn| texts.push(|out| out.extend_from_slice(turn)));
+                let mut words = texts.short_words(moments.len());
+                for &index in moments {
+                    words.put(u64::from_le_bytes(positions[index].turn().pick(*b"white   ", *b"black   ")), 5);
+                }
+                words.finish();
             }),
             Field::Computed(Computed::Check) => {
                 self.extend_bools(moments.iter().map(|&index| Some(positions[index].is_check())))
@@ -88,25 +96,52 @@ impl Column {
                 self.extend_bools(with_moves().map(|(index, played)| Some(positions[index].is_capture(played?))))
             }
             Field::Computed(Computed::Fen) => self.extend_texts(|texts| write_fens(texts, positions, moments)),
-            Field::Computed(Computed::San) => with_moves().for_each(|(index, played)| match played {
-                Some(played) => self.push_text(|out| {
-                    let before = &positions[index];
-                    let after = &positions[index + 1];
+            Field::Computed(Computed::San) => self.push_moves(
+                line,
+                moments,
+                #[inline(always)]
+                |index, played| {
                     let is_last = index + 2 == positions.len();
-                    Transition { before, played, after, is_last }.write_san(out, &Language::ENGLISH)
-                }),
-                None => self.push_missing(),
-            }),
-            Field::Computed(Computed::Uci) => with_moves().for_each(|(index, played)| match played {
-                Some(played) => self.push_text(|out| write_uci(out, played, positions[index].is_chess960())),
-                None => self.push_missing(),
-            }),
+                    Transition { before: &positions[index], played, after: &positions[index + 1], is_last }.san_word()
+                },
+            ),
+            Field::Computed(Computed::Uci) => self.push_moves(
+                line,
+                moments,
+                #[inline(always)]
+                |index, played| {
+                    let (word, len) = uci_word(played, positions[index].is_chess960());
+                    (u64::from_le_bytes(word), len)
+                },
+            ),
             Field::Computed(Computed::Bitboards) => moments.iter().for_each(|&index| {
                 let sets = Color::ALL.map(|color| Role::ALL.map(|role| positions[index].board.pieces(color, role)));
                 sets.as_flattened().iter().for_each(|set| self.push_number(Value::Unsigned(set.0)));
                 self.end_list(true);
             }),
             _ => moments.iter().for_each(|&index| self.push_value(&line.value(field, index), facts)),
+        }
+    }
+
+    /// Adds the move of each moment, as `spell` gives it. Only the last position of a line has no move.
+    #[inline(always)]
+    fn push_moves(&mut self, line: &Line<'_>, moments: &[usize], spell: impl Fn(usize, Move) -> (u64, usize)) {
+        self.extend_texts(|texts| {
+            with_fastest_instructions(
+                #[inline(always)]
+                || {
+                    let mut words = texts.short_words(moments.len());
+                    for &index in moments {
+                        let Some(played) = line.played(index) else { break };
+                        let (word, len) = spell(index, played);
+                        words.put(word, len);
+                    }
+                    words.finish();
+                },
+            )
+        });
+        if moments.last() == Some(&(line.len() - 1)) {
+            self.push_missing();
         }
     }
 
@@ -143,30 +178,30 @@ impl Column {
     }
 }
 
-fn write_san_list(texts: &mut Texts, history: &History, language: &Language) {
-    with_fastest_instructions(
-        #[inline(always)]
-        || {
-            history.replay(
-                #[inline(always)]
-                |step| {
-                    step.write_san(&mut texts.bytes, language);
-                    texts.offsets.push(texts.bytes.len());
-                },
-            )
-        },
-    );
+fn write_san_list(texts: &mut Texts, game: &GameView<'_>, language: &Language) {
+    match game.last().filter(|_| language.is_english()) {
+        Some(last) => with_fastest_instructions(
+            #[inline(always)]
+            || {
+                let mut words = texts.short_words(game.history.len());
+                each_san_word(
+                    game.history,
+                    last,
+                    #[inline(always)]
+                    |word, len| words.put(word, len),
+                );
+                words.finish();
+            },
+        ),
+        None => game.history.replay(|step| texts.push(|out| step.write_san(out, language))),
+    }
 }
 
 fn write_fens(texts: &mut Texts, positions: &[Position], moments: &[usize]) {
-    let mut writer = FenWriter::default();
+    let Texts { bytes, offsets } = texts;
+    let chosen = moments.iter().map(|&index| &positions[index]);
     with_fastest_instructions(
         #[inline(always)]
-        || {
-            for &index in moments {
-                writer.write_fen(&mut texts.bytes, &positions[index]);
-                texts.offsets.push(texts.bytes.len());
-            }
-        },
+        || FenWriter::default().write_all(bytes, chosen, PositionForm::Fen, None, |end| offsets.push(end)),
     );
 }

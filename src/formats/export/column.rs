@@ -13,7 +13,35 @@ pub(super) struct Texts {
     pub offsets: Vec<usize>,
 }
 
+/// Adds texts of up to eight bytes to room that has been made for them all at once.
+pub(super) struct ShortTexts<'a> {
+    texts: &'a mut Texts,
+    end: usize,
+}
+
+impl ShortTexts<'_> {
+    /// Adds the first `len` bytes of a little-endian word.
+    #[inline(always)]
+    pub fn put(&mut self, word: u64, len: usize) {
+        self.texts.bytes[self.end..self.end + 8].copy_from_slice(&word.to_le_bytes());
+        self.end += len;
+        self.texts.offsets.push(self.end);
+    }
+
+    pub fn finish(self) {
+        self.texts.bytes.truncate(self.end);
+    }
+}
+
 impl Texts {
+    /// Makes room for so many short texts.
+    #[inline(always)]
+    pub fn short_words(&mut self, count: usize) -> ShortTexts<'_> {
+        let end = self.bytes.len();
+        self.bytes.resize(end + 8 * count, 0);
+        ShortTexts { texts: self, end }
+    }
+
     #[inline(always)]
     pub fn push(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
         write(&mut self.bytes);

@@ -5,6 +5,7 @@ mod arrow;
 mod book;
 mod cells;
 mod column;
+mod csv_lines;
 mod derived_game;
 mod move_list;
 mod nested;

@@ -11,16 +11,29 @@ use crate::query::{GameFacts, LineOfPlay};
 
 pub(super) struct Tags<'a>(pub &'a GameFacts<'a>);
 
-impl Serialize for Tags<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeMap;
+impl Tags<'_> {
+    /// Writes the tags as a JSON object. Nearly all of them are plain ASCII, which is copied as it is.
+    pub fn write(&self, out: &mut Vec<u8>) {
         let Self(facts) = self;
-        let mut map = serializer.serialize_map(None)?;
-        let text = facts.game.text;
+        let write_string = |out: &mut Vec<u8>, text: &[u8]| {
+            if text.iter().all(|byte| matches!(byte, b' ' | b'!' | b'#'..=b'[' | b']'..=b'~')) {
+                out.push(b'"');
+                out.extend_from_slice(text);
+                out.push(b'"');
+            } else {
+                // Writing to memory cannot fail.
+                let _ = serde_json::to_writer(out, &facts.text(text));
+            }
+        };
+        out.push(b'{');
         for tag in facts.game.header.effective() {
-            map.serialize_entry(&facts.text(tag.name.of(text)), &facts.text(&tag.unescaped(text)))?;
+            write_string(out, tag.name.of(facts.game.text));
+            out.push(b':');
+            write_string(out, &tag.unescaped(facts.game.text));
+            out.push(b',');
         }
-        map.end()
+        out.pop_if(|last| *last == b',');
+        out.push(b'}');
     }
 }
 

@@ -95,7 +95,7 @@ impl PgnStyle {
     pub fn write_movetext(&self, out: &mut Vec<u8>, game: &GameView<'_>, mark: Option<(usize, &[u8])>, width: usize) {
         let mut movetext = MovetextWriter::new(out, game.history.start(), self.language, width);
         let is_bare = mark.is_none() && game.movetext.items().len() == game.history.len();
-        if !(is_bare && movetext.write_bare(game.history)) {
+        if !(is_bare && game.last().is_some_and(|last| movetext.write_bare(game.history, last))) {
             self.each_item(game, mark, |item| movetext.write(item));
         }
         // If the Result tag and the result after the moves disagree, both are kept, since either may be right.

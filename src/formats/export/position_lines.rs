@@ -1,23 +1,15 @@
 //! Positions as lines of FEN or EPD.
 
-use crate::chess::notation::FenWriter;
+use crate::chess::notation::{FenWriter, PositionForm};
 use crate::processor::with_fastest_instructions;
 use crate::query::Line;
 
-pub(crate) fn write_position_lines(out: &mut Vec<u8>, line: &Line<'_>, moments: &[usize], has_counters: bool) {
+/// Writes the position of each moment of a line.
+pub(crate) fn write_position_lines(out: &mut Vec<u8>, line: &Line<'_>, moments: &[usize], form: PositionForm) {
     let positions = line.real_positions();
-    let mut writer = FenWriter::default();
+    let chosen = moments.iter().map(|&index| &positions[index]);
     with_fastest_instructions(
         #[inline(always)]
-        || {
-            for position in moments.iter().map(|&index| &positions[index]) {
-                if has_counters {
-                    writer.write_fen(out, position)
-                } else {
-                    writer.write_epd(out, position)
-                }
-                out.push(b'\n');
-            }
-        },
+        || FenWriter::default().write_all(out, chosen, form, Some(b'\n'), |_| {}),
     );
 }

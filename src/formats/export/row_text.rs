@@ -5,6 +5,7 @@ use std::io::Write;
 use std::ops::Range;
 
 use super::column::{Column, Items, Texts};
+use super::csv_lines::CsvCells;
 use crate::chess::notation::write_number;
 use crate::finding::{is_unprintable, printable};
 use crate::query::Shape;
@@ -124,11 +125,24 @@ impl<'a> ColumnPrinter<'a> {
         }
     }
 
-    /// The column's cells as they are written in CSV. Most text needs no change, and is borrowed.
-    pub fn csv_cells(self, holds_moves: bool) -> Cow<'a, Texts> {
+    /// The column's cells as they are written in CSV.
+    pub fn csv_cells(self, holds_moves: bool) -> CsvCells<'a> {
+        let is_present = &self.column.is_present;
+        let short = match &self.column.items {
+            _ if self.column.lists.is_some() => None,
+            _ if !is_present.contains(&true) => Some(CsvCells::Empty),
+            Items::Bools(items) => Some(CsvCells::of_truths(items, is_present)),
+            Items::Integers(items) => CsvCells::of_integers(items, is_present),
+            _ => None,
+        };
+        short.unwrap_or_else(|| CsvCells::of_texts(self.csv_texts(holds_moves)))
+    }
+
+    /// Most text needs no change in CSV, and is borrowed.
+    fn csv_texts(self, holds_moves: bool) -> Cow<'a, Texts> {
         let rows = self.column.rows();
         if let (Items::Texts(texts), None, true) = (&self.column.items, &self.column.lists, self.is_plain)
-            && !texts.offsets.iter().any(|&start| may_start_formula(texts.bytes.get(start)))
+            && !texts.offsets.iter().fold(false, |any, &start| any | may_start_formula(texts.bytes.get(start)))
         {
             return Cow::Borrowed(texts);
         }
@@ -174,34 +188,6 @@ impl<'a> ColumnPrinter<'a> {
 
 fn may_start_formula(first: Option<&u8>) -> bool {
     matches!(first, Some(b'=' | b'@' | b'+' | b'-' | b' '))
-}
-
-/// Puts the finished cells of several columns together as lines of CSV.
-pub(super) fn write_csv_lines(out: &mut Vec<u8>, columns: &[Cow<'_, Texts>], rows: usize) {
-    let columns = Vec::from_iter(columns.iter().map(|cells| (&cells.bytes[..], &cells.offsets[..=rows])));
-    let mut end = out.len();
-    out.resize(end + columns.iter().map(|(_, offsets)| offsets[rows] + rows).sum::<usize>() + 16, 0);
-    let room = &mut out[..];
-    for row in 0..rows {
-        for (bytes, offsets) in &columns {
-            let start = offsets[row];
-            let len = offsets[row + 1] - start;
-            match bytes[start..].first_chunk::<16>() {
-                Some(chunk) if len <= chunk.len() => room[end..end + chunk.len()].copy_from_slice(chunk),
-                _ => copy_exactly(&mut room[end..end + len], &bytes[start..start + len]),
-            }
-            room[end + len] = b',';
-            end += len + 1;
-        }
-        room[end - 1] = b'\n';
-    }
-    out.truncate(end);
-}
-
-/// This must not be inlined, or the compiler would merge it and the caller's fixed-length copy into one `memcpy` call.
-#[inline(never)]
-fn copy_exactly(to: &mut [u8], from: &[u8]) {
-    to.copy_from_slice(from);
 }
 
 /// A fast path for lists of short strings that need no escaping, such as moves. Writes each in quotes with a comma

@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use super::column::Column;
-use super::row_text::{ColumnPrinter, guard_csv_cell, write_csv_lines};
+use super::csv_lines::write_csv_lines;
+use super::row_text::{ColumnPrinter, guard_csv_cell};
 use crate::chess::notation::Language;
 use crate::query::{Field, GameFacts, Line, Property, Scope};
 

@@ -3,8 +3,8 @@
 use super::Fault;
 use super::advice::near_move;
 use crate::chess::notation::{
-    FenFault, FenWriter, Language, Operation, Refusal, is_perft_depth, names_moves, read_epd, resolve, whole_move,
-    without_signs, write_fen,
+    FenFault, Language, Operation, PositionForm, Refusal, is_perft_depth, names_moves, read_epd, resolve, whole_move,
+    without_signs, write_fen, write_position,
 };
 use crate::chess::rules::{Move, Position};
 use crate::finding::{Code, Span, excerpt};
@@ -74,7 +74,7 @@ impl PositionLine {
         if self.operations.is_empty() || has_counters {
             write_fen(&mut out, position)
         } else {
-            FenWriter::default().write_epd(&mut out, position)
+            write_position(&mut out, position, PositionForm::Epd)
         }
         if let Some(first) = self.operations.first() {
             // Programs that read perft suites cut each line at its semicolons.

@@ -71,6 +71,7 @@ pub(crate) fn check_result(
     }
     if let Some((GameResult::Win(winner), span)) = claim
         && faults.wants_warning(Code::Unwinnable)
+        && ending != Some(Ending::Checkmate)
         && last.cannot_mate(winner)
     {
         faults.report(Code::Unwinnable, marked.map_or(span, |marked| marked.1), || {

@@ -5,11 +5,11 @@ use super::Item;
 use super::lane_mode::{GeneralMode, LaneMode, PlainMode};
 use super::main_loop::Replay;
 use super::movetext::Visitor;
-use crate::chess::notation::{common_castling, common_move, questioned_move};
-use crate::chess::rules::{Color, History, Move, Position};
+use crate::chess::notation::common_castling;
+use crate::chess::rules::{Color, History, KingTables, Move, Position, Wing};
 use crate::finding::Severity;
 use crate::pgn::checks::DrawState;
-use crate::pgn::syntax::FastLexer;
+use crate::pgn::syntax::{FastLexer, MoveCache, MoveNote};
 use crate::processor::with_fastest_instructions;
 
 impl Replay<'_, '_> {
@@ -20,25 +20,42 @@ impl Replay<'_, '_> {
         }
         if self.checker.faults.wants(Severity::Note) || !self.checker.lexer.language.is_english() {
             let mode = GeneralMode::entering(&mut self.checker);
-            let mode = with_fastest_instructions(
-                #[inline(always)]
-                || self.run_lane(mode, visitor),
-            );
+            let mode = MoveCache::with(|cache| {
+                with_fastest_instructions(
+                    #[inline(always)]
+                    || self.run_lane(mode, cache, visitor),
+                )
+            });
             return mode.leave(&mut self.checker);
         }
-        with_fastest_instructions(
-            #[inline(always)]
-            || self.run_lane(PlainMode, visitor),
-        );
+        MoveCache::with(|cache| {
+            with_fastest_instructions(
+                #[inline(always)]
+                || self.run_lane(PlainMode, cache, visitor),
+            )
+        });
     }
 
     #[inline(always)]
-    fn run_lane<M: LaneMode>(&mut self, lane_mode: M, visitor: &mut impl Visitor) -> M {
+    fn run_lane<M: LaneMode>(&mut self, lane_mode: M, cache: &mut MoveCache, visitor: &mut impl Visitor) -> M {
         let Some(lexer) = FastLexer::new(self.checker.text(), self.checker.lexer.cursor.at) else { return lane_mode };
         let is_watching = self.checker.is_watching_for_draw();
-        let mut lane =
-            Lane { lexer, lane_mode, history: self.checker.history, is_watching, draw: &mut self.checker.draw };
+        let kings = KingTables::of(self.checker.line.position());
+        let mut lane = Lane {
+            lexer,
+            lane_mode,
+            cache,
+            kings,
+            history: self.checker.history,
+            is_watching,
+            draw: &mut self.checker.draw,
+        };
         let [white, black] = &mut self.checker.line.positions;
+        // The position of the side that is not to move is either the one before, or at the start of a line a copy.
+        match self.checker.line.turn {
+            Color::White => white.prepare_next(black),
+            Color::Black => black.prepare_next(white),
+        }
         // `ply` is inlined twice, so that the colour is a constant in each copy.
         let mut turn = self.checker.line.turn;
         loop {
@@ -59,6 +76,8 @@ impl Replay<'_, '_> {
 struct Lane<'a, M> {
     lexer: FastLexer<'a>,
     lane_mode: M,
+    cache: &'a mut MoveCache,
+    kings: KingTables,
     history: &'a mut History,
     is_watching: bool,
     draw: &'a mut DrawState,
@@ -77,24 +96,30 @@ impl<M: LaneMode> Lane<'_, M> {
     ) -> Option<()> {
         let minds_blank_lines = self.lane_mode.is_strict();
         let lane_mode = &mut self.lane_mode;
-        let word = self.lexer.skip_to_word(minds_blank_lines, |comment| {
+        let word = self.lexer.skip_to_word(minds_blank_lines, |note| {
             lane_mode.pass_comment();
-            visitor.visit(Item::Comment(comment))
+            visitor.visit(match note {
+                MoveNote::Comment(span) => Item::Comment(span),
+                MoveNote::Nag(nag) => Item::Nag(nag),
+            })
         })?;
         let mut ahead = self.lexer;
         let word = ahead.skip_number(word, position.move_number(), us)?;
         let word = self.lane_mode.start_move(word, us, self.lexer.at(), &mut ahead)?;
         // `next` holds the position that a variation would start from. It is overwritten only when the token is
         // certainly a move, which will then be either played or rejected.
-        let (played, says_check) = match common_move(word) {
-            Some(common) => {
-                ahead.skip_token(word, common.len)?;
-                (position.play_plain(us, common.intent, next, self.history)?, common.says_check)
+        let (played, says_check, nag) = match self.cache.decode(word) {
+            Some((decoded, len)) if decoded.nag == 0 || !self.lane_mode.is_strict() => {
+                ahead.skip(len);
+                let played = position.play_plain(us, decoded, &mut self.kings, next, self.history)?;
+                (played, decoded.says_check, decoded.nag)
             }
-            None => {
-                let (played, says_check, after) = play_less_common(word, ahead, position, next, self.history)?;
-                ahead = after;
-                (played, says_check)
+            _ => {
+                let castling = common_castling(word)?;
+                ahead.skip_token(word, castling.len)?;
+                let played = castle(castling.intent, position, next, self.history)?;
+                self.kings = KingTables::of(next);
+                (played, castling.says_check, 0)
             }
         };
         if says_check != next.is_check() || !self.lane_mode.accept_move(word, position, played, next) {
@@ -105,6 +130,9 @@ impl<M: LaneMode> Lane<'_, M> {
         *turn = !us;
 
         visitor.visit(Item::Move(played));
+        if nag != 0 {
+            visitor.visit(Item::Nag(nag));
+        }
         if History::may_be_drawn(position) && self.is_watching {
             *self.draw = self.history.automatic_draw(next).map_or(DrawState::NotYet, DrawState::Reached);
             return (*self.draw == DrawState::NotYet).then_some(());
@@ -113,24 +141,15 @@ impl<M: LaneMode> Lane<'_, M> {
     }
 }
 
-/// Plays castling, or a move that is marked with `?`. Returns the move, whether it is marked as check, and the lexer
-/// after it.
 #[inline(never)]
-fn play_less_common<'a>(
-    word: u64,
-    mut lexer: FastLexer<'a>,
-    position: &Position,
-    next: &mut Position,
-    history: &mut History,
-) -> Option<(Move, bool, FastLexer<'a>)> {
-    let Some(castling) = common_castling(word) else {
-        let common = questioned_move(word)?;
-        lexer.skip_token(word, common.len)?;
-        return Some((position.play_plain(position.turn(), common.intent, next, history)?, common.says_check, lexer));
-    };
-    lexer.skip_token(word, castling.len)?;
-    let played = position.castling(castling.intent).ok()?;
-    *next = position.after(played);
-    history.push(position, played);
-    Some((played, castling.says_check, lexer))
+fn castle(wing: Wing, position: &Position, next: &mut Position, history: &mut History) -> Option<Move> {
+    with_fastest_instructions(
+        #[inline(always)]
+        || {
+            let played = position.castling(wing).ok()?;
+            *next = position.after(played);
+            history.push(position, played);
+            Some(played)
+        },
+    )
 }

@@ -33,7 +33,9 @@ impl Replay<'_, '_> {
             let is_routine = self.checker.number.is_none()
                 && !self.checker.is_misnumbered()
                 && !matches!(self.checker.draw, DrawState::Reached(_));
-            if is_routine && self.checker.lexer.is_among_moves() {
+            // Entering the lane costs more than a token, so it is not entered for a bracket that would end it at once.
+            let is_at_bracket = matches!(self.checker.lexer.cursor.rest(), [b'(' | b')', ..] | [b' ', b'(' | b')', ..]);
+            if is_routine && !is_at_bracket && self.checker.lexer.is_among_moves() {
                 self.run_fast_lane(visitor);
             }
             let token = self.checker.lexer.next();

@@ -46,7 +46,7 @@ static NUMBER_WORDS: [[NumberWord; TABLED_MOVES]; 2] = {
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum ByteClass {
+pub(super) enum ByteClass {
     Space,
     /// Punctuation that starts a token of its own, even straight after a move.
     Sign,
@@ -68,7 +68,7 @@ static BYTES: [ByteClass; 256] = {
 };
 
 #[inline(always)]
-fn class(word: u64) -> ByteClass {
+pub(super) fn class(word: u64) -> ByteClass {
     BYTES[usize::from(word as u8)]
 }
 
@@ -78,6 +78,24 @@ fn may_end_blank_line(text: &[u8]) -> bool {
     const MAX_LEN: usize = 16;
     let gap = text.iter().rev().take(MAX_LEN).take_while(|&&byte| is_space(byte)).count();
     gap == MAX_LEN || has_blank_line(&text[text.len() - gap..])
+}
+
+/// What may stand between two moves without ending the fast path.
+pub(crate) enum MoveNote {
+    Comment(Span),
+    Nag(u8),
+}
+
+/// Reads a NAG of one or two digits with white space after it, and gives the number of bytes that those take.
+#[inline(never)]
+fn short_nag(word: u64) -> Option<(u8, u32)> {
+    match word.to_le_bytes() {
+        [_, units @ b'0'..=b'9', b' ' | b'\n' | b'\r', ..] => Some((units - b'0', 3)),
+        [_, tens @ b'0'..=b'9', units @ b'0'..=b'9', b' ' | b'\n' | b'\r', ..] => {
+            Some((10 * (tens - b'0') + units - b'0', 4))
+        }
+        _ => None,
+    }
 }
 
 impl<'a> FastLexer<'a> {
@@ -98,22 +116,22 @@ impl<'a> FastLexer<'a> {
         Some(u64::from_le_bytes(*self.text.get(self.at()..self.at() + 8)?.first_chunk()?))
     }
 
-    /// Skips white space and short comments, and returns the word after them.
+    /// Skips white space, short comments and NAGs, and returns the word after them.
     ///
     /// Each step depends on the length of the one before. The usual lengths therefore get branches of their own, which
     /// the processor can predict instead of waiting.
     #[inline(always)]
-    pub fn skip_to_word(&mut self, minds_blank_lines: bool, mut comment: impl FnMut(Span)) -> Option<u64> {
+    pub fn skip_to_word(&mut self, minds_blank_lines: bool, mut note: impl FnMut(MoveNote)) -> Option<u64> {
         loop {
             let word = self.word()?;
             if word as u8 == b'{' {
                 if word == u64::from_le_bytes(*b"{ [%clk ") && is_short_clock(self.text, self.at()) {
-                    comment(Span::new(self.at() + 1, self.at() + SHORT_CLOCK_BYTES - 1));
+                    note(MoveNote::Comment(Span::new(self.at() + 1, self.at() + SHORT_CLOCK_BYTES - 1)));
                     self.at += SHORT_CLOCK_BYTES as u32 + 1;
                     continue;
                 }
                 let end = common_comment(self.text, self.at())?;
-                comment(Span::new(self.at() + 1, end - 1));
+                note(MoveNote::Comment(Span::new(self.at() + 1, end - 1)));
                 self.at = end as u32;
                 if self.text.get(end).is_some_and(|&next| BYTES[usize::from(next)] == ByteClass::Space) {
                     self.at += 1;
@@ -123,6 +141,10 @@ impl<'a> FastLexer<'a> {
                 }
             } else if word as u8 >= b'0' {
                 return Some(word);
+            } else if word as u8 == b'$' && !minds_blank_lines {
+                let (nag, len) = short_nag(word)?;
+                note(MoveNote::Nag(nag));
+                self.at += len;
             } else if class(word) == ByteClass::Space {
                 if minds_blank_lines && may_end_blank_line(&self.text[..=self.at()]) {
                     return None;
@@ -155,20 +177,25 @@ impl<'a> FastLexer<'a> {
             return Some(word);
         }
         let written = NUMBER_WORDS[side as usize].get(number as usize)?;
-        let window: &[u8; 16] = self.text.get(self.at()..self.at() + 16)?.first_chunk()?;
         if (word ^ written.bytes) << written.unused_bits != 0 {
             return None;
         }
-        let len = written.len & 7;
-        let next = u64::from_le_bytes(*window[len as usize..].first_chunk()?);
-        if class(next) != ByteClass::Space {
-            self.at += len;
+        self.at += written.len;
+        let next = self.word()?;
+        // This branch predicts well, since a file either always or never has a space after its numbers.
+        if next as u8 >= b'0' {
             return Some(next);
         }
-        self.at += len + 1;
-        // The filter is logically redundant, but keeps this compiled as a branch. The branch predicts well, since a
-        // file either always or never has a space after its numbers.
-        Some(u64::from_le_bytes(*window[len as usize + 1..].first_chunk()?)).filter(|&word| word as u8 >= b'0')
+        if next as u8 != b' ' && class(next) != ByteClass::Space {
+            return None;
+        }
+        self.at += 1;
+        self.word()
+    }
+
+    #[inline(always)]
+    pub fn skip(&mut self, len: u32) {
+        self.at += len;
     }
 
     /// Skips a token that takes the first `len` bytes of `word`. Returns `None` if the token does not really end there.

@@ -148,8 +148,9 @@ pub(super) fn lone_half(input: &[u8]) -> Parsed<'_, GameResult> {
 pub(super) fn game_result<'a>(input: &'a [u8]) -> Parsed<'a, GameResult> {
     match input {
         [b'*', rest @ ..] => return Ok((rest, GameResult::Unknown)),
-        [b'1', b'-', b'0', b'\n', ..] => return Ok((&input[3..], GameResult::Win(Color::White))),
-        [b'0', b'-', b'1', b'\n', ..] => return Ok((&input[3..], GameResult::Win(Color::Black))),
+        [b'1', b'-', b'0', b'\n' | b'\r', ..] => return Ok((&input[3..], GameResult::Win(Color::White))),
+        [b'0', b'-', b'1', b'\n' | b'\r', ..] => return Ok((&input[3..], GameResult::Win(Color::Black))),
+        [b'1', b'/', b'2', b'-', b'1', b'/', b'2', b'\n' | b'\r', ..] => return Ok((&input[7..], GameResult::Draw)),
         _ => {}
     }
     let half_points = |input: &'a [u8]| match input {

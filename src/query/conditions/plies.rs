@@ -28,6 +28,10 @@ impl Plies {
         Some(64 * word + self.words[word].ilog2() as usize)
     }
 
+    pub fn is_full(&self) -> bool {
+        self.words.iter().map(|bits| bits.count_ones() as usize).sum::<usize>() == self.len
+    }
+
     pub fn is_empty(&self) -> bool {
         self.first().is_none()
     }

@@ -8,7 +8,6 @@ use super::game_facts::GameFacts;
 use super::place::{PlaceInGame, Reach};
 use crate::chess::rules::{Board, Color, History, Move, Position, boards_along, positions_along};
 use crate::pgn::replay::Depth;
-use crate::processor::with_fastest_instructions;
 
 /// Which of a game's lines of play are looked at.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -54,18 +53,7 @@ impl LineData {
             if self.entries[self.entries.len() - 1].line > 0 {
                 return positions_along(self.start, self.moves.iter().copied()).map(|(position, _)| position).collect();
             }
-            let mut positions = Vec::with_capacity(self.moves.len() + 1);
-            positions.push(self.start);
-            with_fastest_instructions(
-                #[inline(always)]
-                || {
-                    history.replay(
-                        #[inline(always)]
-                        |step| positions.push(*step.after),
-                    )
-                },
-            );
-            positions
+            history.all_positions()
         })
     }
 }

@@ -78,14 +78,23 @@ impl Position {
     /// a pawn and take it.
     #[inline]
     fn looks_blocked(&self) -> bool {
+        if self.board.has_unblocked_pawn() {
+            return false;
+        }
         let steps = [Role::Knight, Role::Rook, Role::Queen].map(|role| step(Color::White, role, self.board.role(role)));
         let free_squares = (steps[0] | steps[1] | steps[2]) & !self.board.occupied();
-        !free_squares.has_several() && !self.board.has_unblocked_pawn()
+        !free_squares.has_several()
     }
 
     /// Whether a side seems to have moves to spare.
-    #[inline]
+    #[inline(always)]
     fn has_spare_moves(&self, color: Color) -> bool {
+        let pushes = ahead(color, self.board.pieces(color, Role::Pawn)) & !self.board.occupied();
+        pushes.has_several() || self.has_other_spare_moves(color)
+    }
+
+    #[inline(never)]
+    fn has_other_spare_moves(&self, color: Color) -> bool {
         let board = &self.board;
         let empty = !self.board.occupied();
         let of = |role| step(color, role, board.pieces(color, role));
