@@ -37,7 +37,7 @@ impl Replay<'_, '_> {
     }
 
     #[inline(always)]
-    fn run_lane<M: LaneMode>(&mut self, lane_mode: M, cache: &mut MoveCache, visitor: &mut impl Visitor) -> M {
+    fn run_lane<M: LaneMode>(&mut self, lane_mode: M, cache: MoveCache<'_>, visitor: &mut impl Visitor) -> M {
         let Some(lexer) = FastLexer::new(self.checker.text(), self.checker.lexer.cursor.at) else { return lane_mode };
         let is_watching = self.checker.is_watching_for_draw();
         let kings = KingTables::of(self.checker.line.position());
@@ -73,17 +73,17 @@ impl Replay<'_, '_> {
 }
 
 /// The part of the replay's state that the fast lane works on.
-struct Lane<'a, M> {
+struct Lane<'a, 'c, M> {
     lexer: FastLexer<'a>,
     lane_mode: M,
-    cache: &'a mut MoveCache,
+    cache: MoveCache<'c>,
     kings: KingTables,
     history: &'a mut History,
     is_watching: bool,
     draw: &'a mut DrawState,
 }
 
-impl<M: LaneMode> Lane<'_, M> {
+impl<M: LaneMode> Lane<'_, '_, M> {
     /// Plays one move from `position` and writes the new position to `next`. Returns `None` to leave the fast lane.
     #[inline(always)]
     fn ply(

@@ -19,16 +19,16 @@ struct Slot {
 const VACANT: Slot = Slot { key: 0, plain: PlainMove::NONE };
 
 /// Each text has one slot, which holds the last move that fell into it. One more slot holds a move that is not kept.
-pub(crate) struct MoveCache([Slot; SLOTS + 1]);
+pub(crate) struct MoveCache<'a>(&'a mut [Slot; SLOTS + 1]);
 
-impl MoveCache {
+impl MoveCache<'_> {
     /// Lends this thread's cache.
     #[inline(always)]
-    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn with<T>(work: impl FnOnce(MoveCache<'_>) -> T) -> T {
         thread_local! {
-            static CACHE: RefCell<Box<MoveCache>> = RefCell::new(Box::new(MoveCache([VACANT; SLOTS + 1])));
+            static CACHE: RefCell<Vec<Slot>> = RefCell::new(vec![VACANT; SLOTS + 1]);
         }
-        CACHE.with_borrow_mut(|cache| work(cache))
+        CACHE.with_borrow_mut(|slots| work(MoveCache(slots.first_chunk_mut().expect("the cache has all its slots"))))
     }
 
     /// Decodes the move at the start of `word`, and gives the number of bytes to skip. Those include the white space
@@ -43,14 +43,14 @@ impl MoveCache {
             (slot, ends.trailing_zeros() / 8 + 1)
         } else {
             std::hint::cold_path();
-            let (slot, len) = self.decode_anew(word, key, slot)?;
+            let (slot, len) = Self::decode_anew(self.0, word, key, slot)?;
             (slot.min(SLOTS), len)
         };
         Some((&self.0[slot].plain, len))
     }
 
     #[inline(never)]
-    fn decode_anew(&mut self, word: u64, key: u64, slot: usize) -> Option<(usize, u32)> {
+    fn decode_anew(slots: &mut [Slot; SLOTS + 1], word: u64, key: u64, slot: usize) -> Option<(usize, u32)> {
         if word as u8 == b'O' {
             return None;
         }
@@ -71,7 +71,7 @@ impl MoveCache {
             _ if class(rest) == ByteClass::Sign => (SLOTS, 0, 0, common.len),
             _ => return None,
         };
-        self.0[slot] = Slot { key, plain: PlainMove::new(common.intent, common.says_check, nag) };
+        slots[slot] = Slot { key, plain: PlainMove::new(common.intent, common.says_check, nag) };
         Some((slot, len))
     }
 }
