@@ -55,6 +55,14 @@ impl GameLabel {
     }
 }
 
+/// Leaves out a last word that may be a move cut short. Such a move would look wrong, and explaining it would take
+/// longer than reading many games.
+fn without_last_word(text: &[u8]) -> &[u8] {
+    const MAX_MOVE_BYTES: usize = 12;
+    let word_len = text.iter().rev().take(MAX_MOVE_BYTES).position(u8::is_ascii_whitespace).unwrap_or(0);
+    &text[..text.len() - word_len]
+}
+
 impl<R: Read> GameSource<R> {
     pub fn new(input: R) -> Self {
         let advice = Advice::Given(|language| format!("as {}", language.name));
@@ -87,9 +95,11 @@ impl<R: Read> GameSource<R> {
                 Available::Text => None,
                 Available::Oversized(game) => Some(game),
             };
-            let (text, origin) = oversized
-                .as_ref()
-                .map_or((self.stream.unread(), self.stream.origin()), |game| (&game.head, game.origin));
+            let (text, origin) = match &oversized {
+                Some(game) => (&game.head[..], game.origin),
+                None if is_last => (self.stream.unread(), self.stream.origin()),
+                None => (without_last_word(self.stream.unread()), self.stream.origin()),
+            };
             if origin.offset == 0
                 && let Some(table) = table_format(&text[..text.len().min(TABLE_START_BYTES)])
             {
@@ -108,7 +118,7 @@ impl<R: Read> GameSource<R> {
             } else {
                 self.parser.finish(&mut opened, if is_wanted { depth } else { Depth::Skim });
                 if !is_last && !opened.is_certain() {
-                    self.stream.wait_for_more(text.len(), &mut |_| Ok(()))?;
+                    self.stream.wait_for_more(self.stream.unread().len(), &mut |_| Ok(()))?;
                     continue;
                 }
             }

@@ -36,13 +36,13 @@ pub(super) fn common_comment(text: &[u8], at: usize) -> Option<usize> {
 /// The length of Lichess's usual clock comment, such as `{ [%clk 0:03:00] }`.
 pub(super) const SHORT_CLOCK_BYTES: usize = 18;
 
-/// Whether the comment that opens at `at` is exactly [`SHORT_CLOCK_BYTES`] long, and a space follows it.
+/// Whether the comment that opens at `at` with `{ [%clk ` is exactly [`SHORT_CLOCK_BYTES`] long, and a space follows.
 #[inline(always)]
 pub(super) fn is_short_clock(text: &[u8], at: usize) -> bool {
-    const CLOSING: usize = SHORT_CLOCK_BYTES - 2;
-    scan::block(text, at + 1).is_some_and(|block| {
-        block[CLOSING..CLOSING + 2] == *b"} " && scan::matches(block, b'{', b'}', 0) & ((1 << CLOSING) - 1) == 0
-    })
+    let Some(comment) = text.get(at..at + SHORT_CLOCK_BYTES + 1) else { return false };
+    let (Some(time), Some(closing)) = (comment[8..].first_chunk(), comment.last_chunk()) else { return false };
+    // Digits and colons lack the bit 0x40, which both braces have.
+    u64::from_le_bytes(*time) & 0x0040_4040_4040_4040 == 0 && closing == b"] } "
 }
 
 /// The end of the comment that opens at the cursor.

@@ -1,9 +1,12 @@
 //! Lines and columns, worked out from byte offsets only when they are wanted.
 
-use memchr::{memchr_iter, memchr2, memchr2_iter, memrchr2};
+use std::iter::zip;
+
+use memchr::{memchr2, memchr2_iter, memrchr2};
 
 use super::{BYTE_ORDER_MARK, Cursor, is_line_end};
 use crate::finding::{Location, Span};
+use crate::processor::with_fastest_instructions;
 
 /// Turns offsets into locations. It is fastest when they come in rising order.
 #[derive(Debug, Clone)]
@@ -40,9 +43,34 @@ impl<'a> Locator<'a> {
     /// Counts the line ends between two offsets. LF, CRLF and a lone CR each count as one.
     fn line_ends(&self, from: usize, to: usize) -> u64 {
         let part = &self.text[from..to];
-        let lone_returns = memchr_iter(b'\r', part).filter(|at| self.text.get(from + at + 1) != Some(&b'\n'));
-        (memchr_iter(b'\n', part).count() + lone_returns.count()) as u64
+        let ends_inside_pair = part.ends_with(b"\r") && self.text.get(to) == Some(&b'\n');
+        let count = with_fastest_instructions(
+            #[inline(always)]
+            || count_line_ends(part),
+        );
+        count - u64::from(ends_inside_pair)
     }
+}
+
+/// Every byte of the input comes through here, so the loop has a form that the compiler turns into vector instructions.
+#[inline(always)]
+fn count_line_ends(text: &[u8]) -> u64 {
+    const LANES: usize = 64;
+    let ends_line = |byte: u8, next: u8| u8::from((byte == b'\n') | (byte == b'\r') & (next != b'\n'));
+    let Some((&last, bytes)) = text.split_last() else { return 0 };
+    let (blocks, rest) = bytes.as_chunks::<LANES>();
+    let (next_blocks, next_rest) = text[1..].as_chunks::<LANES>();
+    let mut total = u64::from(ends_line(last, 0));
+    total += u64::from(zip(rest, next_rest).map(|(&byte, &next)| ends_line(byte, next)).sum::<u8>());
+    // A lane counts in one byte, so the lanes are added up before they can overflow.
+    for (blocks, next_blocks) in zip(blocks.chunks(255), next_blocks.chunks(255)) {
+        let mut counts = [0u8; LANES];
+        for (block, next) in zip(blocks, next_blocks) {
+            counts = std::array::from_fn(|lane| counts[lane] + ends_line(block[lane], next[lane]));
+        }
+        total += u64::from(counts.iter().map(|&count| u16::from(count)).sum::<u16>());
+    }
+    total
 }
 
 /// Counts characters as an editor does. A byte that is not valid UTF-8 counts as one, and a leading byte-order mark
@@ -84,4 +112,28 @@ pub(crate) fn after_padding(text: &[u8], line: Span) -> usize {
     let mut cursor = Cursor::new(&text[..line.end], line.start);
     cursor.skip_spaces_and_padding();
     cursor.at
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_line_end_counts_once_at_any_length() {
+        for line_end in ["\n", "\r\n", "\r"] {
+            for lines in [0, 1, 31, 32, 33, 64, 65, 40_000] {
+                for line in ["", "e4"] {
+                    let text = format!("{line}{line_end}").repeat(lines);
+                    assert_eq!(count_line_ends(text.as_bytes()), lines as u64, "{line:?} {line_end:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_crlf_that_is_reached_in_two_steps_counts_once() {
+        let mut locator = Locator::new(b"e4\r\ne5");
+        locator.locate(3);
+        assert_eq!(locator.locate(4).line, 2);
+    }
 }
