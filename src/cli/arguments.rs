@@ -10,7 +10,7 @@ use super::console::Console;
 use super::exit::Failure;
 use super::option_values;
 use crate::chess::notation::Language;
-use crate::chess::rules::Position;
+use crate::chess::rules::{History, Position};
 use crate::formats::import::NamedColumn;
 use crate::query::{Condition, Effect, Lines, Material, Players, Ranges, Search, Searches, Selection, Sought, Theme};
 use crate::runtime::io::{Framing, Shard};
@@ -201,6 +201,53 @@ impl SelectionArgs {
             seed: self.seed.unwrap_or(0),
         })
     }
+}
+
+/// The options of every command that works on one position.
+#[derive(Debug, Clone, Default, Args)]
+pub(super) struct PositionArgs {
+    /// Start from this position, as if it were given in place of a file
+    #[arg(long, conflicts_with = "source")]
+    pub fen: Option<String>,
+
+    /// Then play these moves
+    #[arg(long, allow_hyphen_values = true)]
+    pub moves: Option<String>,
+}
+
+impl PositionArgs {
+    /// The one position that was typed, with `--fen` or in place of a file.
+    pub fn typed_fen(&self, source: &[String]) -> Option<String> {
+        self.fen.clone().or_else(|| option_values::as_fen(source))
+    }
+
+    /// The positions that were typed, one on each line.
+    pub fn typed_fens(&self, source: &[String]) -> Option<String> {
+        self.fen.as_deref().map(option_values::fen_line).or_else(|| option_values::typed_fens(source))
+    }
+
+    /// The moves of `--moves`, played from `fen`. A blank FEN is the usual start.
+    pub fn play_from(&self, fen: &str, language: &'static Language, console: &Console) -> Result<History, Failure> {
+        let paint = console.stderr_paint();
+        let start = option_values::position("FEN", Some(fen), paint)?;
+        option_values::moves("--moves", self.moves.as_deref().unwrap_or_default(), start, language, paint)
+    }
+
+    /// Fails if there are moves to play, for a command that can play them only from a typed position.
+    pub fn refuse_moves_after_file(&self) -> Result<(), Failure> {
+        match self.moves {
+            Some(_) => Err(Failure::new("here --moves plays from the start or from a FEN, and not on from a file")),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The formats of a report that is no table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum TextOrJson {
+    Text,
+    #[value(alias = "jsonl")]
+    Json,
 }
 
 #[derive(Debug, Args)]

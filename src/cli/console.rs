@@ -1,9 +1,10 @@
 //! Standard output and standard error, with their colours and the progress bar that shares them.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
@@ -15,6 +16,9 @@ use crate::runtime::io::Output;
 
 /// The progress bar appears only after this long, so that a short job shows none.
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
+
+/// No more games than this are named for one reason, so that a rare reason is not buried under a common one.
+const MAX_NAMED_GAMES: u64 = 5;
 
 /// Styles text for a stream. The flag says whether that stream takes colour.
 #[derive(Debug, Clone, Copy)]
@@ -45,6 +49,8 @@ pub(super) struct Console {
     /// Lines for standard error that are held back while the viewer fills the terminal. With `None`, lines are printed
     /// at once.
     held: Option<Mutex<Vec<String>>>,
+    /// How many games have been met for each reason to name a game.
+    named_games: Mutex<BTreeMap<String, u64>>,
 }
 
 impl Console {
@@ -55,12 +61,17 @@ impl Console {
             clap::ColorChoice::Never => ColorChoice::Never,
         }
         .write_global();
-        Self { is_quiet, progress: ProgressBar::hidden(), held: None }
+        Self { is_quiet, progress: ProgressBar::hidden(), held: None, named_games: Mutex::default() }
     }
 
     #[cfg(feature = "viewer")]
     pub fn holding_messages() -> Self {
-        Self { is_quiet: false, progress: ProgressBar::hidden(), held: Some(Mutex::default()) }
+        Self {
+            is_quiet: false,
+            progress: ProgressBar::hidden(),
+            held: Some(Mutex::default()),
+            named_games: Mutex::default(),
+        }
     }
 
     #[cfg(feature = "viewer")]
@@ -121,6 +132,23 @@ impl Console {
     pub fn tell(&self, message: &str) {
         if !self.is_quiet {
             self.print_to_stderr(&printable(message));
+        }
+    }
+
+    /// Counts a game that has a problem, and returns whether it is one of the first few with that problem, which are
+    /// named. `problem` must read well after "12 more games".
+    pub fn should_name_game(&self, problem: &str) -> bool {
+        let mut named_games = self.named_games.lock().unwrap_or_else(PoisonError::into_inner);
+        let count = named_games.entry(problem.to_owned()).or_default();
+        *count += 1;
+        *count <= MAX_NAMED_GAMES
+    }
+
+    /// Says how many games were not named, for each problem.
+    pub fn count_unnamed_games(&self) {
+        let named_games = std::mem::take(&mut *self.named_games.lock().unwrap_or_else(PoisonError::into_inner));
+        for (problem, count) in named_games.into_iter().filter(|(_, count)| *count > MAX_NAMED_GAMES) {
+            self.warning(&format!("and {} {problem}", counted(count - MAX_NAMED_GAMES, "more game")));
         }
     }
 

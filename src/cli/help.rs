@@ -15,7 +15,7 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("See and play", &["view", "board", "play"]),
     ("Study", &["review", "stats", "explore", "merge"]),
     ("Rule and rank", &["judge", "standings"]),
-    ("Find and arrange", &["filter", "sort", "split", "dedupe"]),
+    ("Find and arrange", &["filter", "sort", "split", "dedupe", "names"]),
     ("Export", &["convert", "positions"]),
     ("Other", &["perft", "completions"]),
 ];
@@ -42,6 +42,7 @@ const HELP_OVERRIDES: &[(&str, &str, &str)] = &[
     ("sort", "limit", "Keep only the first so many games after sorting"),
     ("explore", "position", "Start the tree at this position"),
     ("standings", "player", "Count only one player's games; in a match, see it from their side"),
+    ("names", "output", "Write the proposals here"),
     ("perft", "output", "Write the counts here"),
     ("filter", "output", WRITES_PGN),
     ("fix", "output", WRITES_PGN),

@@ -48,7 +48,6 @@ pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &C
 fn meant_otherwise(name: &str) -> Option<String> {
     Some(match name {
         "fen" => "--position finds a position".to_owned(),
-        "game" => "--games selects by number".to_owned(),
         "theme" => "--theme selects by theme".to_owned(),
         _ if Theme::named(name).is_ok() => format!("did you mean --theme {name}?"),
         _ if NamedSet::ALL.iter().any(|(own, _)| *own == name) => "only --where takes a set of squares".to_owned(),

@@ -6,7 +6,7 @@ use std::io;
 use super::console::Console;
 use crate::formats::export::CopiedGames;
 use crate::runtime::io::GameWriter;
-use crate::runtime::pipeline::{GameTrouble, Listener, Notice};
+use crate::runtime::pipeline::{GameTrouble, Listener, Notice, SkipReason};
 
 /// Prints the pipeline's notices and progress, and writes skipped games to the `--rejects` file.
 pub(super) struct ConsoleListener<'a> {
@@ -24,6 +24,7 @@ impl Listener for ConsoleListener<'_> {
             Notice::Unreadable { file, error } => console.error(&unreadable(file, error)),
             Notice::NotPgn { file, help: None } => console.error(&format!("{file} holds no PGN game")),
             Notice::NotPgn { file, help: Some(help) } => console.error(&format!("{file} holds no PGN game: {help}")),
+            Notice::Game { trouble, .. } if !console.should_name_game(&common_problem(trouble)) => {}
             Notice::Game { file, game, location, trouble, reason } => {
                 let complaint = game_complaint(trouble, reason);
                 console.warning(&format!("{file}:{}:{}: game {game} {complaint}", location.line, location.column));
@@ -50,12 +51,24 @@ impl Listener for ConsoleListener<'_> {
 
 fn game_complaint(trouble: GameTrouble, reason: &str) -> String {
     match trouble {
-        GameTrouble::Skipped => format!("is skipped: {reason}"),
+        GameTrouble::Skipped(_) => format!("is skipped: {reason}"),
         GameTrouble::DisprovedResult => format!("is taken to have no result: {reason}; run `chesstool fix`"),
         GameTrouble::ErasedTrace => {
             format!("may have a wrong or missing move, which this output hides and `chesstool fix` does not: {reason}")
         }
     }
+}
+
+/// What the games with this trouble have in common, and how to list them all.
+pub(super) fn common_problem(trouble: GameTrouble) -> String {
+    let problem = match trouble {
+        GameTrouble::Skipped(SkipReason::Error(code)) => &format!("with the error {}", code.name()),
+        GameTrouble::Skipped(SkipReason::UnsupportedVariant) => return "of an unsupported variant".to_owned(),
+        GameTrouble::Skipped(SkipReason::NotUtf8) => return "with text that is not UTF-8".to_owned(),
+        GameTrouble::DisprovedResult => "with a result that the board disproves",
+        GameTrouble::ErasedTrace => "with the trace of a wrong or missing move",
+    };
+    format!("{problem}; `chesstool validate` lists them all")
 }
 
 fn not_utf8(file: &str, line: u64, may_name_encoding: bool) -> String {

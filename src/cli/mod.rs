@@ -7,6 +7,7 @@ mod engine_options;
 mod exit;
 mod file_names;
 mod findings;
+mod guesses;
 mod help;
 mod hints;
 mod listener;
@@ -14,6 +15,7 @@ mod option_values;
 mod outputs;
 mod plan;
 mod records;
+mod reference;
 mod report_text;
 mod reports;
 mod scene;
@@ -26,9 +28,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
+use crate::finding::printable;
 use commands::Command;
 use console::Console;
 use exit::Failure;
+use guesses::Correction;
 
 /// Check, repair, search, see, review and convert chess games in PGN, and positions in FEN
 ///
@@ -73,8 +77,15 @@ const MAX_THREADS: usize = 1024;
 
 /// Runs the command that the process's arguments give.
 pub fn run_command_line() -> ExitCode {
-    let Cli { command, threads, color, quiet } =
-        Cli::from_arg_matches(&command_line().get_matches()).unwrap_or_else(|error| error.exit());
+    let Cli { command, threads, color, quiet } = match parse_arguments() {
+        Ok(cli) => cli,
+        Err(Correction { mistake, lines }) => {
+            let console = Console::new(clap::ColorChoice::Auto, false);
+            console.error(&format!("{mistake}; you may have meant:"));
+            lines.iter().for_each(|line| console.print_to_stderr(&format!("  {}", printable(line))));
+            return exit::Exit::JobNotDone.into();
+        }
+    };
     let threads = threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     crate::runtime::io::set_threads(threads.min(MAX_THREADS));
     let console = Console::new(color, quiet);
@@ -83,6 +94,22 @@ pub fn run_command_line() -> ExitCode {
     let outcome = command.run(&console, command_line);
     console.hide_progress();
     outcome.unwrap_or_else(|failure: Failure| failure.report(&console, usage)).into()
+}
+
+/// Parses the process's arguments. A well-known mistake gives its correction, and any other ends the process with
+/// clap's own message.
+fn parse_arguments() -> Result<Cli, Correction> {
+    let typed = Vec::from_iter(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()));
+    let mut whole = command_line();
+    let parsed =
+        whole.try_get_matches_from_mut(std::env::args_os()).and_then(|matches| Cli::from_arg_matches(&matches));
+    match parsed {
+        Ok(cli) => guesses::for_moves_as_files(&typed, &whole).map_or(Ok(cli), Err),
+        Err(error) if error.use_stderr() => {
+            Err(guesses::for_refused(&typed, &command_line()).unwrap_or_else(|| error.exit()))
+        }
+        Err(help) => help.exit(),
+    }
 }
 
 /// The Parquet decoder may panic on a damaged file, and a panic aborts the process, so it cannot be caught. This

@@ -34,11 +34,12 @@ pub(super) fn typed_fens(words: &[String]) -> Option<String> {
     // Anything with a space in it is more likely a bad FEN than a missing file.
     let is_typed = as_fen(words).is_some() || !path.exists() && path.extension().is_none() && first.contains(' ');
     let fens = words.chunk_by(|_, next| !next.contains('/') && next != "startpos");
-    let line = |words: &[String]| match words {
-        [only] if only == "startpos" => Position::new().fen(),
-        _ => words.join(" ").replace(['\n', '\r'], " "),
-    };
-    is_typed.then(|| fens.map(line).collect::<Vec<_>>().join("\n"))
+    is_typed.then(|| fens.map(|words| fen_line(&words.join(" "))).collect::<Vec<_>>().join("\n"))
+}
+
+/// A typed FEN, or `startpos`, as a line of a file of positions.
+pub(super) fn fen_line(typed: &str) -> String {
+    if typed == "startpos" { Position::new().fen() } else { typed.replace(['\n', '\r'], " ") }
 }
 
 pub(super) fn bad_fen(FenFault { span, message }: FenFault) -> Fault {

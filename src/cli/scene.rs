@@ -2,6 +2,7 @@
 
 use super::console::Console;
 use super::exit::{Exit, Failure};
+use super::listener::common_problem;
 use super::option_values;
 use crate::chess::notation::{Language, read_epd};
 use crate::chess::rules::{History, Setup};
@@ -12,7 +13,7 @@ use crate::pgn::syntax::{KnownTag, Marking, markings};
 use crate::presentation::game_display::game_of_position;
 use crate::query::{ADVICE, GameFacts, PlaceInGame, PlyChoice};
 use crate::runtime::io::Framing;
-use crate::runtime::pipeline::{Delivery, InputGame, Job, Needs};
+use crate::runtime::pipeline::{Delivery, GameTrouble, InputGame, Job, Needs, SkipReason};
 
 /// A position to draw or to rule on, with what is known about it from its game.
 pub(super) struct Scene {
@@ -61,7 +62,14 @@ pub(super) struct PickedScene {
     pub location: Location,
     pub scene: Option<Scene>,
     players: Option<String>,
-    trouble: Option<String>,
+    trouble: Option<Trouble>,
+}
+
+/// What is wrong with a game from which a position was to be picked.
+struct Trouble {
+    /// Why the game is not legal, or `None` if it only lacks what was asked for.
+    reason: Option<SkipReason>,
+    message: String,
 }
 
 impl PickedScene {
@@ -69,9 +77,12 @@ impl PickedScene {
     pub fn warn<B>(&self, delivery: &Delivery<'_, B>, console: &Console) -> Exit {
         let line = delivery.origin.plus(self.location).line;
         let number = delivery.number_base + self.number;
-        self.trouble
-            .as_ref()
-            .inspect(|trouble| console.warning(&format!("{}:{line}: game {number}: {trouble}", delivery.file)));
+        if let Some(Trouble { reason, message }) = &self.trouble {
+            let problem = reason.map(GameTrouble::Skipped).map(common_problem);
+            if console.should_name_game(problem.as_deref().unwrap_or("without that position or move")) {
+                console.warning(&format!("{}:{line}: game {number}: {message}", delivery.file));
+            }
+        }
         Exit::errors_if(self.trouble.is_some())
     }
 
@@ -154,7 +165,8 @@ impl Job for PickScenes {
             location: input.locate(at),
             scene,
             players: input.facts.pairing(),
-            trouble,
+            trouble: trouble
+                .map(|message| Trouble { reason: (!game.is_legal()).then(|| SkipReason::of(game)), message }),
         });
     }
 }

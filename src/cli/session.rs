@@ -1,7 +1,7 @@
 //! One run of a command over its games, and the status that results.
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::arguments::{OutputArgs, SkipArgs};
 use super::console::Console;
@@ -10,9 +10,10 @@ use super::hints::explain_totals;
 use super::listener::ConsoleListener;
 use super::outputs::{Outputs, Writes};
 use super::plan::Reading;
+use super::reference::Reference;
 use crate::finding::counted;
 use crate::query::Property;
-use crate::runtime::io::{Framing, GameWriter, Inputs, Output};
+use crate::runtime::io::{Framing, GameWriter, Input, Inputs, Output};
 use crate::runtime::pipeline::{Copies, Delivery, Job, Plan, Totals, run_job};
 
 /// One run of a command. It opens the outputs, runs a job over the inputs, and decides from the totals whether the
@@ -66,6 +67,20 @@ impl<'a> Session<'a> {
     /// Keeps the outputs that are opened later from replacing a file that an option reads.
     pub fn protect(&mut self, option: &'static str, path: &Path) {
         self.outputs.protect(option, path);
+    }
+
+    /// Finds the files of games that an option names for comparison, and keeps the outputs from replacing them. Call
+    /// this before opening any output.
+    pub fn reference(&mut self, option: &'static str, paths: &[PathBuf]) -> Reference {
+        let mut inputs = if paths.is_empty() { Inputs(Vec::new()) } else { Inputs::find(paths) };
+        // A file that is an input and merely lies in such a folder would otherwise be compared with itself.
+        inputs.0.retain(|input| !matches!(input, Input::InFolder(path) if self.inputs.include(path)));
+        for input in &inputs.0 {
+            if let Input::File(path) | Input::InFolder(path) = input {
+                self.protect(option, path);
+            }
+        }
+        Reference { option, inputs }
     }
 
     /// Takes `--limit` out of the selection, for a command that applies it to its output.
@@ -146,6 +161,7 @@ impl<'a> Session<'a> {
                 sink(delivery).map_err(Into::into)
             });
         console.hide_progress();
+        console.count_unnamed_games();
         self.totals = totals?;
         self.unexplained_files = if needs.shows_findings { 0 } else { self.totals.not_pgn_files };
         explain_totals(&self.totals, selection, console);

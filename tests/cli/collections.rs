@@ -229,3 +229,9 @@ fn merge_keeps_each_of_many_notes_once() {
     let games = String::from_iter((0..100).map(|number| format!("1. e4 {{note{}}} *\n\n", number % 40)));
     assert_eq!(pipe(&["merge"], games).exits(0).out.matches("{note").count(), 40);
 }
+
+#[test]
+fn an_accented_letter_sorts_with_its_plain_one() {
+    let games = |names: [&str; 3]| names.map(|name| format!("[White \"{name}\"]\n\n1. e4 *\n\n")).concat();
+    assert_eq!(pipe(&["sort", "--by", "White"], games(["Z", "É", "F"])).exits(0).out, games(["É", "F", "Z"]));
+}

@@ -11,6 +11,11 @@ pub fn game(tags: &str, moves: &str) -> String {
     format!("{}\n{moves}\n\n", String::from_iter(tags.split('|').filter_map(tag)))
 }
 
+/// Thirty plies, which are enough to make two games similar.
+pub fn longer() -> String {
+    format!("{LONG} 11. Bd3 e5 12. Qc2 Re8 13. dxe5 Nxe5 14. Nxe5 Qxe5 15. f3 Bd7")
+}
+
 fn deduped(games: &[String]) -> String {
     pipe(&["dedupe"], games.concat()).exits(0).out
 }
@@ -89,4 +94,74 @@ fn the_termination_comes_with_the_result() {
 fn two_fide_ids_are_two_people() {
     let games = [1, 2].map(|id| game(&format!("White=Wang, H|Black=B|WhiteFideId={id}"), &format!("{LONG} *")));
     assert_eq!(deduped(&games), games.concat());
+}
+
+fn new_against(master: &str, week: &str) -> String {
+    Folder::new().write("master.pgn", master).pipe(&["dedupe", "--against", "master.pgn"], week).exits(0).out
+}
+
+#[test]
+fn against_drops_whole_and_cut_off_copies() {
+    let master = game("White=Side, Ann|Black=B|Date=2025.03.01", &format!("{} 1-0", longer()));
+    let whole = game("White=Side,A|Black=B|ECO=E59", &format!("{} 1-0", longer()));
+    let cut_off = game("White=Side,A|Black=B|Date=2025.03.01", &format!("{LONG} 11. Bd3 *"));
+    let broken = game("White=C|Black=D", "1. e5 *");
+    let new = game("White=E|Black=F", &format!("{} 1-0", longer()));
+    assert_eq!(new_against(&(master + &broken), &[whole, cut_off, broken, new.clone(), new.clone()].concat()), new);
+}
+
+#[test]
+fn against_keeps_a_copy_that_brings_moves_notes_or_a_result() {
+    let copy = |moves: String| game("White=A|Black=B|Date=2025.03.01", &moves);
+    for fuller in [format!("{} *", longer()), format!("{LONG} {{A note.}} *"), format!("{LONG} 1-0")].map(copy) {
+        assert_eq!(new_against(&copy(format!("{LONG} *")), &fuller), fuller);
+    }
+}
+
+#[test]
+fn against_reads_compressed_files_and_folders() {
+    let [one, two, three] = ["A", "C", "E"].map(|name| game(&format!("White={name}|Black=B"), &format!("{LONG} *")));
+    let folder = Folder::new();
+    folder.write("all/two.pgn", &two).write("all/week.pgn", [&*one, &two, &three].concat());
+    folder.pipe(&["filter", "-o", "one.pgn.zst"], game("Event=Other", "1. e4 *") + &one).exits(0);
+    assert_eq!(
+        folder.run(&["dedupe", "all/week.pgn", "--against", "all", "--against", "one.pgn.zst"]).exits(0).out,
+        three
+    );
+}
+
+#[test]
+fn against_never_replaces_the_master() {
+    let folder = Folder::new();
+    folder.write("master.pgn", "1. d4 *\n");
+    folder
+        .pipe(&["dedupe", "--against", "master.pgn", "-o", "master.pgn"], "1. e4 *")
+        .exits(2)
+        .complains("read by --against");
+    assert_eq!(folder.read("master.pgn"), "1. d4 *\n");
+}
+
+#[test]
+fn against_a_missing_file_calls_no_game_new() {
+    assert_eq!(pipe(&["dedupe", "--against", "missing.pgn"], "1. e4 *").exits(2).out, "");
+}
+
+fn doubled_under_two_spellings() -> String {
+    let copy = |name, result| game(&format!("White={name}|Black=B"), &format!("{} {result}", longer()));
+    [copy("Korchnoi", "1-0"), game("Event=Other", "1. e4 *"), copy("Kortschnoj", "0-1"), copy("Korchnoi", "1-0")]
+        .concat()
+}
+
+#[test]
+fn similar_lists_the_places_and_the_tags_that_differ() {
+    let place = |game, line| serde_json::json!({"file": "<stdin>", "game": game, "line": line});
+    assert_eq!(
+        pipe(&["dedupe", "--similar", "--format", "json"], doubled_under_two_spellings()).exits(0).json(),
+        serde_json::json!({"games": [place(1, 1), place(3, 10)], "differ": ["White", "Result"]})
+    );
+}
+
+#[test]
+fn a_normal_run_counts_the_similar_groups() {
+    pipe(&["dedupe"], doubled_under_two_spellings()).exits(0).complains("Kept apart 1 group of");
 }

@@ -24,7 +24,7 @@ fn only_what_can_be_proved_changes() {
         ),
         ("\u{feff}[Result \"1-0\"]\n\n1. e4 {\u{e9}}  e5\n", "\u{feff}[Result \"1-0\"]\n\n1. e4 {\u{e9}}  e5 1-0\n"),
     ] {
-        assert_eq!(pipe(&["fix"], damaged).exits(0).complains("fixed[").out, mended);
+        assert_eq!(pipe(&["fix", "--all"], damaged).exits(0).complains("fixed[").out, mended);
     }
 }
 
@@ -221,4 +221,12 @@ fn a_tag_edit_that_matches_nothing_is_named() {
 fn a_bad_line_in_a_file_of_names_is_named() {
     let folder = Folder::new();
     folder.write("bad.txt", "A=B\nA;B\n").run(&["fix", "--rename-file", "bad.txt"]).exits(2).complains("bad.txt:2");
+}
+
+#[test]
+fn routine_repairs_are_counted_unless_all_are_asked_for() {
+    let game = "1. f3 e5 2. g4 Qh4 1-0\n";
+    let usual = pipe(&["fix"], game).exits(0).complains("fixed[wrong-result]").complains("routine repair");
+    assert_eq!(usual.err.matches("fixed[").count(), 1);
+    assert!(pipe(&["fix", "--all"], game).exits(0).err.matches("fixed[").count() > 1);
 }

@@ -220,3 +220,50 @@ fn games_are_selected_by_variant() {
 fn filter_copies_faulty_games_unchanged() {
     assert_eq!(pipe(&["filter"], sample_text("faults.pgn")).out, sample_text("faults.pgn"));
 }
+
+fn selected_by(condition: &str, games: &str) -> String {
+    pipe(&["convert", "--to", "csv", "--fields", "game", "--where", condition], games).exits(0).out.replace('\n', " ")
+}
+
+#[test]
+fn a_list_takes_ranges_of_numbers_rounds_and_codes() {
+    let game = |year, round, moves| format!("[Date \"{year}.??.??\"]\n[Round \"{round}\"]\n\n{moves}\n\n");
+    let games =
+        [game(1969, "2.1", "1. e4 c5 0-1"), game(1970, "10", "1. d4 1-0"), game(1979, "3", "1. e4 e5 *")].concat();
+    for (condition, selected) in [
+        ("year in (1970-1979)", "2 3"),
+        ("year - 1975 in (-6--5, 9)", "1 2"),
+        ("Round in (1-3)", "1 3"),
+        ("eco in (b20-b99, A40)", "1 2"),
+        ("Result in (0-1) or result in (1-0)", "2"),
+    ] {
+        assert_eq!(selected_by(condition, &games), format!("game {selected} "), "{condition}");
+    }
+}
+
+#[test]
+fn a_range_that_could_match_nothing_is_refused() {
+    for condition in ["year in (1979-1970)", "eco in (B90-99)", "eco = B90-B99"] {
+        pipe(&["filter", "--where", condition], "1. e4 *").exits(2);
+    }
+}
+
+#[test]
+fn a_games_number_counts_from_the_start_of_its_file() {
+    let games = "[Event \"Long enough to fill several chunks\"]\n\n1. e4 *\n\n".repeat(20_000);
+    assert_eq!(pipe(&["filter", "--count", "-j", "3", "--where", "game > 19990 and file ~ stdin"], games).out, "10\n");
+}
+
+#[test]
+fn a_player_is_found_without_accents() {
+    assert_eq!(
+        pipe(&["filter", "--count", "--player", "lukasz side"], "[White \"Łukasz Sídé\"]\n\n1. e4 *").out,
+        "1\n"
+    );
+}
+
+#[test]
+fn five_skipped_games_are_named_for_each_reason() {
+    let run = pipe(&["convert", "--to", "uci"], "1. e5 *\n\n".repeat(8) + "1. e4 (1. d4 *\n").exits(1);
+    assert_eq!(run.complains("and 3 more games with the error illegal-move").err.matches("is skipped").count(), 6);
+}

@@ -83,7 +83,7 @@ fn an_input_that_changes_while_it_is_read_stays() {
     // The listing of repairs fills the pipe, which holds the job up until the game has been added.
     let games = GAME.replace("e4", "e2e4").repeat(20_000);
     folder.write("a.pgn", &games);
-    let mut job = command(&folder, &["fix", "a.pgn", "-o", "a.pgn"]).stderr(Stdio::piped()).spawn().unwrap();
+    let mut job = command(&folder, &["fix", "--all", "a.pgn", "-o", "a.pgn"]).stderr(Stdio::piped()).spawn().unwrap();
     let mut said = BufReader::new(job.stderr.take().unwrap()).lines().map(Result::unwrap);
     said.next();
     File::options().append(true).open(folder.path("a.pgn")).unwrap().write_all(GAME.as_bytes()).unwrap();

@@ -5,12 +5,11 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use crate::chess::rules::{Color, Move, Square};
-use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, SelectionArgs, TextArgs};
+use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, PositionArgs, SelectionArgs, TextArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::{check_extension, page_name};
 use crate::cli::help::examples;
-use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::scene::{PickScenes, Scene, SceneUse, with_moves};
@@ -39,9 +38,8 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N")]
     ply: Option<PlyChoice>,
 
-    /// Then play these moves
-    #[arg(long, allow_hyphen_values = true)]
-    moves: Option<String>,
+    #[command(flatten)]
+    position: PositionArgs,
 
     /// Mark where the piece on this square can go
     #[arg(long, value_parser = |name: &str| name.to_lowercase().parse::<Square>())]
@@ -123,7 +121,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         exercises: Vec::new(),
     };
     let has_no_input = arguments.source.is_empty() && io::stdin().is_terminal();
-    if let Some(fen) = option_values::as_fen(&arguments.source).or(has_no_input.then(String::new)) {
+    if let Some(fen) = arguments.position.typed_fen(&arguments.source).or(has_no_input.then(String::new)) {
         if arguments.ply.is_some() || arguments.selection.resolve(arguments.text.lang, console)?.is_partial() {
             console.warning("--ply and the selection are for games, and do nothing to a FEN");
         }
@@ -259,8 +257,10 @@ impl DiagramWriter<'_> {
         let arguments = self.arguments;
         let viewer = if arguments.flip { Color::Black } else { Color::White };
         let mut history = match &scene.history {
-            Ok(history) => with_moves(history.clone(), arguments.moves.as_deref(), arguments.text.lang, self.console)?,
-            Err(_) if arguments.moves.is_some() || arguments.square.is_some() => {
+            Ok(history) => {
+                with_moves(history.clone(), arguments.position.moves.as_deref(), arguments.text.lang, self.console)?
+            }
+            Err(_) if arguments.position.moves.is_some() || arguments.square.is_some() => {
                 return Err(Failure::Rendered(
                     "error: nothing can move in an impossible position".to_owned(),
                     Exit::InputHasErrors,

@@ -1,19 +1,17 @@
 //! The `fen` command, which checks and normalises positions.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use serde::Serialize;
 
 use crate::chess::notation::{Language, san};
 use crate::chess::rules::{Ending, Position};
-use crate::cli::arguments::{GameArgs, OutputArgs, TextArgs};
+use crate::cli::arguments::{GameArgs, OutputArgs, PositionArgs, TextArgs, TextOrJson};
 use crate::cli::console::Console;
-use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::findings::{Diagnostic, FindingJson, write_json_line};
 use crate::cli::help::examples;
-use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
@@ -30,11 +28,14 @@ use crate::runtime::pipeline::{InputGame, Job, Needs};
 pub(crate) struct Arguments {
     /// FENs, or files with a FEN or EPD on each line [default: standard input]
     #[arg(value_name = "FEN|FILE")]
-    positions: Vec<String>,
+    source: Vec<String>,
+
+    #[command(flatten)]
+    position: PositionArgs,
 
     /// text gives each valid position in its normal form; json describes each [default: text]
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<TextOrJson>,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -43,21 +44,14 @@ pub(crate) struct Arguments {
     text: TextArgs,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    Text,
-    #[value(alias = "jsonl")]
-    Json,
-}
-
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
+    let format = arguments.output.format(arguments.format).unwrap_or(TextOrJson::Text);
     let games = GameArgs {
-        files: arguments.positions.iter().map(PathBuf::from).collect(),
+        files: arguments.source.iter().map(PathBuf::from).collect(),
         text: arguments.text,
         ..GameArgs::default()
     };
-    let typed = option_values::typed_fens(&arguments.positions);
+    let typed = typed_lines(arguments, console)?;
     let is_typed = typed.is_some();
     let reading = Reading { framing: Framing::Lines, ..Reading::from(&games) };
     let mut session = if let Some(lines) = &typed {
@@ -66,8 +60,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         Session::open("fen", reading, console)?
     };
 
-    let mut out =
-        session.output(arguments.output.path(), Writes::Other(if format == Format::Json { "json" } else { "fen" }))?;
+    let mut out = session
+        .output(arguments.output.path(), Writes::Other(if format == TextOrJson::Json { "json" } else { "fen" }))?;
 
     let mut lines = 0;
     let mut invalid = 0;
@@ -80,7 +74,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
                 .iter_mut()
                 .for_each(|found| found.finding.location = delivery.origin.plus(found.finding.location));
             line.write(&mut text)?;
-            if format == Format::Text && (is_typed || !line.findings.is_empty()) {
+            if format == TextOrJson::Text && (is_typed || !line.findings.is_empty()) {
                 out.write_all(&std::mem::take(&mut text)).and_then(|()| out.flush())?;
                 line.findings
                     .iter()
@@ -96,6 +90,24 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     session.finish([out], Exit::errors_if(invalid > 0))
 }
 
+/// The positions that were typed, one on each line, after any `--moves`. Returns `None` if there is an input to read.
+fn typed_lines(arguments: &Arguments, console: &Console) -> Result<Option<String>, Failure> {
+    let Arguments { position, source, text, .. } = arguments;
+    let typed = position.typed_fens(source);
+    if position.moves.is_none() {
+        return Ok(typed);
+    }
+    let starts = match typed {
+        Some(typed) => typed,
+        None if !source.is_empty() => return position.refuse_moves_after_file().map(|()| None),
+        None if io::stdin().is_terminal() => String::new(),
+        None => io::read_to_string(io::stdin())?,
+    };
+    let play = |fen| Ok(position.play_from(fen, text.lang, console)?.last_position().fen());
+    let lines: Result<Vec<String>, Failure> = starts.trim().split('\n').map(play).collect();
+    Ok(Some(lines?.join("\n")))
+}
+
 fn describe(position: &Position, console: &Console) {
     let moves = move_names(position, &position.legal_moves());
     console.tell(&situation(position, position.ending()));
@@ -105,7 +117,7 @@ fn describe(position: &Position, console: &Console) {
 }
 
 struct Describe {
-    format: Format,
+    format: TextOrJson,
     language: &'static Language,
 }
 
@@ -170,11 +182,11 @@ impl Job for Describe {
         let Some(line) = PositionLine::read(text, facts.game.span, self.language) else { return };
         let shown = |span: Span| facts.text(span.of(text));
         let record = match (self.format, line.position) {
-            (Format::Text, None) => Record::Text(Vec::new()),
-            (Format::Text, Some(position)) => {
+            (TextOrJson::Text, None) => Record::Text(Vec::new()),
+            (TextOrJson::Text, Some(position)) => {
                 Record::Text((printable(&facts.text(&line.normal_form(text, &position))) + "\n").into_bytes())
             }
-            (Format::Json, position) => {
+            (TextOrJson::Json, position) => {
                 let legal = position.iter().flat_map(|position| {
                     position
                         .legal_moves()

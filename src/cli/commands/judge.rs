@@ -3,18 +3,16 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use textwrap::WordSplitter::NoHyphenation;
 
 use crate::chess::notation::Language;
 use crate::chess::rules::{History, Position};
-use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, SelectionArgs, TextArgs};
+use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, PositionArgs, SelectionArgs, TextArgs, TextOrJson};
 use crate::cli::console::{Console, Paint};
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::format_name;
 use crate::cli::findings::Diagnostic;
 use crate::cli::help::examples;
-use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::scene::{PickScenes, SceneUse, with_moves};
@@ -43,9 +41,8 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N")]
     ply: Option<PlyChoice>,
 
-    /// Then play these moves
-    #[arg(long, allow_hyphen_values = true)]
-    moves: Option<String>,
+    #[command(flatten)]
+    position: PositionArgs,
 
     /// The most positions to search for each side's mate, at about 120 bytes each
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]
@@ -53,7 +50,7 @@ pub(crate) struct Arguments {
 
     /// The form of the rulings [default: text]
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<TextOrJson>,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -68,13 +65,6 @@ pub(crate) struct Arguments {
     input: InputArgs,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    Text,
-    #[value(alias = "jsonl")]
-    Json,
-}
-
 /// How many rulings may be queued for each thread. A hard position takes as long as thousands of easy ones, and the
 /// other threads need work in the meantime.
 const RULINGS_PER_THREAD: usize = 512;
@@ -84,7 +74,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if arguments.ply == Some(PlyChoice::Match) {
         arguments.selection.require_search("--ply match")?;
     }
-    let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
+    let format = arguments.output.format(arguments.format).unwrap_or(TextOrJson::Text);
     let files = arguments.source.iter().map(PathBuf::from).collect();
     let games = GameArgs {
         files,
@@ -92,11 +82,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         text: arguments.text,
         input: arguments.input.clone(),
     };
-    let has_no_input = arguments.source.is_empty() && io::stdin().is_terminal();
-    if has_no_input && arguments.moves.is_none() {
+    let reads_stdin = arguments.source.is_empty() && arguments.position.fen.is_none();
+    let has_no_input = reads_stdin && io::stdin().is_terminal();
+    if has_no_input && arguments.position.moves.is_none() {
         return Err(Failure::NoInput("judge"));
     }
-    let typed = option_values::typed_fens(&arguments.source).or(has_no_input.then(String::new));
+    let typed = arguments.position.typed_fens(&arguments.source).or(has_no_input.then(String::new));
     let inputs = typed.as_ref().map_or_else(|| Inputs::find(&games.files), |lines| Inputs::argument("FEN", lines));
     let framing = if typed.is_some() || inputs.start_with_fen() { Framing::Lines } else { games.input.framing() };
     let has_positions = framing == Framing::Lines && !games.input.lines;
@@ -106,7 +97,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)?;
     let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
     let mut queue = RulingQueue::new(out, format, arguments.nodes, console.paint(arguments.output.path()));
-    let onward = |history| with_moves(history, arguments.moves.as_deref(), arguments.text.lang, console);
+    let onward = |history| with_moves(history, arguments.position.moves.as_deref(), arguments.text.lang, console);
     let mut exit = Exit::Success;
     let totals = match has_positions {
         true => session.run(ReadPositions(arguments.text.lang), |delivery| {
@@ -133,7 +124,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
             })?
         }
     };
-    if arguments.source.is_empty() && arguments.moves.is_some() && totals.games + totals.not_pgn_files == 0 {
+    if reads_stdin && arguments.position.moves.is_some() && totals.games + totals.not_pgn_files == 0 {
         queue.add(Some(onward(History::default())?), None)?;
     }
     let (out, undecided) = queue.finish()?;
@@ -164,7 +155,7 @@ impl Job for ReadPositions {
 /// The positions that await a ruling. Each is a task of its own, since one may take as long as a whole chunk.
 struct RulingQueue {
     out: Output,
-    format: Format,
+    format: TextOrJson,
     nodes: u32,
     paint: Paint,
     /// The text of each ruling, and whether its search was undecided.
@@ -174,7 +165,7 @@ struct RulingQueue {
 }
 
 impl RulingQueue {
-    fn new(out: Output, format: Format, nodes: u32, paint: Paint) -> Self {
+    fn new(out: Output, format: TextOrJson, nodes: u32, paint: Paint) -> Self {
         Self { out, format, nodes, paint, pending: InOrder::new(RULINGS_PER_THREAD), has_written: false, undecided: 0 }
     }
 
@@ -185,12 +176,12 @@ impl RulingQueue {
         let done = self.pending.exchange(move || {
             let ruling = history.map(|history| Ruling::new(history, nodes));
             let written = match (format, &ruling) {
-                (Format::Json, _) => {
+                (TextOrJson::Json, _) => {
                     let mut record = ruling.as_ref().map_or_else(Ruling::blank_json, Ruling::json);
                     game.inspect(|(number, _)| record["game"] = (*number).into());
                     format!("{record}\n")
                 }
-                (Format::Text, Some(ruling)) => {
+                (TextOrJson::Text, Some(ruling)) => {
                     let heading =
                         game.map(|(_, title)| title).into_iter().chain([ruling.fen()]).map(|line| paint.bold(line));
                     let layout =
@@ -198,7 +189,7 @@ impl RulingQueue {
                     let body = ruling.paragraphs().into_iter().map(|paragraph| textwrap::fill(&paragraph, &layout));
                     heading.chain(body).map(|lines| lines + "\n").collect()
                 }
-                (Format::Text, None) => String::new(),
+                (TextOrJson::Text, None) => String::new(),
             };
             (written, ruling.is_some_and(|ruling| ruling.is_undecided()))
         });
@@ -206,7 +197,7 @@ impl RulingQueue {
     }
 
     fn write(&mut self, (ruling, is_undecided): (String, bool)) -> io::Result<()> {
-        let gap = if self.has_written && self.format == Format::Text && !ruling.is_empty() { "\n" } else { "" };
+        let gap = if self.has_written && self.format == TextOrJson::Text && !ruling.is_empty() { "\n" } else { "" };
         self.has_written |= !ruling.is_empty();
         self.undecided += u64::from(is_undecided);
         write!(self.out, "{gap}{ruling}")

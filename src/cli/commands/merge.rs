@@ -1,5 +1,6 @@
 //! The `merge` command, which joins games into trees of variations.
 
+use std::collections::HashSet;
 use std::io::Write;
 
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
@@ -13,6 +14,7 @@ use crate::finding::counted;
 use crate::formats::export::{DerivedGame, write_hidden_text};
 use crate::game::{Game, Repertoire};
 use crate::pgn::replay::Depth;
+use crate::pgn::syntax::{GameResult, means_unknown};
 use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
 
 /// Join the games that share a start into one tree, with all their comments
@@ -43,8 +45,19 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut out = session.output(arguments.output.path(), Writes::NewGames)?;
     let mut repertoire = Repertoire::default();
     let mut hidden_text = Vec::new();
+    // The players of the finished games, as far as it takes to see that they are more than two.
+    let mut players = HashSet::new();
     let totals = session.gather(Gather { max_plies: arguments.max_plies }, |batch| {
         hidden_text.extend(batch.hidden_text);
+        for game in batch.games.iter().filter(|game| game.game_result() != GameResult::Unknown) {
+            let names = ["White", "Black"].into_iter().filter_map(|side| game.tag(side));
+            players.extend(
+                names
+                    .filter(|name| !means_unknown(name.as_bytes()))
+                    .map(String::from)
+                    .take(3_usize.saturating_sub(players.len())),
+            );
+        }
         batch.games.into_iter().for_each(|game| repertoire.add(game));
     })?;
     out.write_all(&hidden_text)?;
@@ -54,6 +67,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let trees = repertoire.trees().len() as u64;
     let reason = if trees > 1 { ", one for each starting position" } else { "" };
     console.tell(&format!("Merged {} into {}{reason}.", counted(games, "game"), counted(trees, "tree")));
+    if players.len() > 2 && arguments.games.selection.player.is_empty() {
+        console.tell("These look like separate games. To join files and keep each game whole, use `chesstool dedupe`.");
+    }
     Ok(exit)
 }
 

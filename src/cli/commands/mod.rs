@@ -11,6 +11,7 @@ mod filter;
 mod fix;
 mod judge;
 mod merge;
+mod names;
 mod perft;
 mod play;
 mod positions;
@@ -46,6 +47,7 @@ pub(super) enum Command {
     Merge(merge::Arguments),
     Filter(filter::Arguments),
     Dedupe(dedupe::Arguments),
+    Names(names::Arguments),
     Sort(sort::Arguments),
     Split(split::Arguments),
     Fix(fix::Arguments),
@@ -74,6 +76,7 @@ impl Command {
             Self::Explore(arguments) => explore::run(&arguments, console),
             Self::Filter(arguments) => filter::run(&arguments, console),
             Self::Dedupe(arguments) => dedupe::run(&arguments, console),
+            Self::Names(arguments) => names::run(&arguments, console),
             Self::Sort(arguments) => sort::run(&arguments, console),
             Self::Split(arguments) => split::run(&arguments, console),
             Self::Fix(arguments) => fix::run(&arguments, console),

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use foldhash::HashSet;
-use regex::bytes::Regex;
 
+use super::pattern::Pattern;
 use crate::pgn::syntax::{Date, read_date};
 use crate::query::fields::{Field, Value, natural_key};
 
@@ -13,10 +13,12 @@ pub(crate) enum Test {
     /// The field has a value, and it is not `false`.
     Holds,
     Matches {
-        pattern: Regex,
+        pattern: Pattern,
         wanted: bool,
     },
     Compare(Comparison, Operand),
+    /// The value is at least the first operand, and at most the second.
+    Between(Operand, Operand),
     /// The value equals one of many, which are looked up and not tried in turn.
     Among {
         texts: HashSet<Vec<u8>>,
@@ -86,6 +88,9 @@ impl Test {
             (Self::Among { texts, numbers }, _) => {
                 texts.contains(&*value.to_bytes())
                     || value.as_number().is_some_and(|number| numbers.contains(&number_key(number)))
+            }
+            (Self::Between(first, last), _) => {
+                first.order_of(value).is_some_and(Ordering::is_ge) && last.order_of(value).is_some_and(Ordering::is_le)
             }
             (Self::Holds, _) => *value != Value::Bool(false),
             (Self::Matches { pattern, wanted }, _) => pattern.is_match(&value.to_bytes()) == *wanted,

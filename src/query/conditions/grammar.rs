@@ -17,7 +17,7 @@ use super::squares::{Join, Squares};
 use super::syntax::{
     Checked, Meaning, Parsed, Problem, Term, deeper, is_name_character, name, next_word, refuse, word, word_or_sign,
 };
-use super::test_grammar::{Operator, QUOTES, field_test, literal, literal_for, operator};
+use super::test_grammar::{FALLING_RANGE, Operator, QUOTES, field_test, listed_test, literal, literal_for, operator};
 use crate::chess::rules::Square;
 use crate::query::fields::{Computed, Field};
 
@@ -177,12 +177,9 @@ fn list<'a>(input: &'a str, left: Term<'a>) -> Parsed<'a, Condition> {
         let (after, choice) = match &subject {
             Ok(field) => {
                 let (after, literal) = literal_for(field, rest.trim_start(), ",")?;
-                (after, field_test(field, Operator::Compare(Comparison::Equal), literal)?)
+                (after, listed_test(field, literal)?)
             }
-            Err(number) => {
-                let (after, right) = quoted_number(rest.trim_start())?;
-                (after, relation(Term { text, meaning: Meaning::Number(number.clone()) }, Comparison::Equal, right)?)
-            }
+            Err(number) => listed_number(rest.trim_start(), text, number)?,
         };
         choices.push(choice);
         match after.trim_start().split_at_checked(1) {
@@ -194,6 +191,21 @@ fn list<'a>(input: &'a str, left: Term<'a>) -> Parsed<'a, Condition> {
             _ => return refuse(next_word(after), "expected a comma or ) here; a value with spaces needs quotes"),
         }
     }
+}
+
+/// One item of the list after a computed number, as in `abs(eval) in (0, 100-200)`. `text` is that number as typed.
+fn listed_number<'a>(input: &'a str, text: &'a str, number: &Number) -> Parsed<'a, Condition> {
+    let (rest, item) = literal(input, ",")?;
+    let bound = |comparison, end| Condition::Relation(Relation::new(number.clone(), comparison, Number::Constant(end)));
+    let condition = match item.numeric_ends() {
+        Some((first, last)) if first > last => return refuse(item.text, FALLING_RANGE),
+        Some((first, last)) => Condition::All(vec![bound(Comparison::AtLeast, first), bound(Comparison::AtMost, last)]),
+        None => {
+            let left = Term { text, meaning: Meaning::Number(number.clone()) };
+            relation(left, Comparison::Equal, quoted_number(input)?.1)?
+        }
+    };
+    Ok((rest, condition))
 }
 
 fn sum(input: &str, depth: usize) -> Parsed<'_, Term<'_>> {

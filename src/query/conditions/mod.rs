@@ -8,6 +8,7 @@ pub(crate) mod invariants;
 mod matching;
 mod material;
 mod number;
+mod pattern;
 mod plies;
 mod set_grammar;
 mod squares;

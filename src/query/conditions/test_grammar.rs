@@ -6,15 +6,15 @@ use nom::bytes::complete::{tag, take_till, take_till1};
 use nom::character::complete::{char, multispace0};
 use nom::combinator::value;
 use nom::sequence::delimited;
-use regex::bytes::RegexBuilder;
 
 use super::comparison::{Comparison, Operand, Test};
 use super::condition::Condition;
+use super::pattern::Pattern;
 use super::syntax::{Checked, Parsed, next_word, refuse};
 use crate::chess::notation::{Language, whole_move};
 use crate::chess::rules::Color;
 use crate::finding::{listed, nearest};
-use crate::pgn::syntax::{Date, DateReading, TimeControl, read_date};
+use crate::pgn::syntax::{Date, DateReading, KnownTag, TimeControl, read_date};
 use crate::query::fields::{Computed, Field, FieldType, natural_key};
 
 pub(super) const QUOTES: [char; 3] = ['"', '\'', '“'];
@@ -88,7 +88,7 @@ pub(super) fn field_test<'a>(field: &Field, operator: Operator, literal: Literal
         Operator::Compare(_) if *field == Field::Computed(Computed::Mover) && names_a_side => {
             return refuse(text, "mover is a name; `turn = white` would fit, or with --player `turn = color`");
         }
-        Operator::Matches(wanted) => match RegexBuilder::new(text).case_insensitive(ignores_case).build() {
+        Operator::Matches(wanted) => match Pattern::new(text, ignores_case) {
             Ok(pattern) => Test::Matches { pattern, wanted },
             Err(error) => {
                 let error = error.to_string();
@@ -119,6 +119,65 @@ pub(super) fn field_test<'a>(field: &Field, operator: Operator, literal: Literal
     Ok(Condition::Test(field.clone(), test))
 }
 
+impl Literal<'_> {
+    /// The two ends, if this is written as a range such as `1970-1979` or `-50--10`. A quoted value is never one.
+    pub fn ends(&self) -> Option<(&str, &str)> {
+        let (dash, sign) = self.text.match_indices(['-', '–']).find(|(at, _)| *at > 0 && !self.is_quoted)?;
+        Some((&self.text[..dash], &self.text[dash + sign.len()..]))
+    }
+
+    /// The two ends, if this is a range of numbers.
+    pub fn numeric_ends(&self) -> Option<(f64, f64)> {
+        let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
+        let (first, last) = self.ends()?;
+        number(first).zip(number(last))
+    }
+}
+
+pub(super) const FALLING_RANGE: &str = "a range must have its lower end first";
+
+fn is_eco_code(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'A'..=b'E', b'0'..=b'9', b'0'..=b'9'])
+}
+
+/// The test for one item of `field in (...)`, which is a value or a range of values.
+pub(super) fn listed_test<'a>(field: &Field, literal: Literal<'a>) -> Checked<'a, Condition> {
+    let between = |first, last| Condition::Test(field.clone(), Test::Between(first, last));
+    let equal = || field_test(field, Operator::Compare(Comparison::Equal), literal);
+    let holds_codes = matches!(field, Field::Computed(Computed::Eco) | Field::Tag { known: Some(KnownTag::Eco), .. });
+    if holds_codes && let Some((first, last)) = literal.ends() {
+        let first = first.to_ascii_uppercase();
+        let last = last.to_ascii_uppercase();
+        return if !is_eco_code(&first) || !is_eco_code(&last) {
+            refuse(literal.text, "expected a range of two whole codes, such as B90-B99")
+        } else if first > last {
+            refuse(literal.text, FALLING_RANGE)
+        } else {
+            // Scid adds a letter to a code, as in B99a, and `~` sorts after any letter.
+            Ok(between(Operand::Text(first), Operand::Text(last + "~")))
+        };
+    }
+    let Some((first, last)) = literal.numeric_ends() else { return equal() };
+    let numbers = between(Operand::Number(first), Operand::Number(last));
+    match field.kind() {
+        _ if field.is_numeric() && first > last => refuse(literal.text, FALLING_RANGE),
+        _ if field.is_numeric() => Ok(numbers),
+        FieldType::Round => {
+            let (first, last) = literal.ends().unwrap_or_default();
+            Ok(Condition::Any(vec![equal()?, between(round_parts(first), round_parts(last))]))
+        }
+        // A tag may hold a number, or the very text, as Result holds `0-1`.
+        _ if field.may_be_a_number() => Ok(Condition::Any(vec![equal()?, numbers])),
+        _ => equal(),
+    }
+}
+
+fn round_parts(text: &str) -> Operand {
+    let mut key = Vec::new();
+    natural_key(&mut key, text.as_bytes());
+    Operand::Parts(key, text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).count())
+}
+
 /// The condition for `turn = color`, which means that `--player` is to move.
 fn players_turn(comparison: Comparison) -> Condition {
     let test = |field, comparison, color: Color| {
@@ -143,6 +202,13 @@ fn operand(field: &Field, comparison: Comparison, text: &str) -> Result<Operand,
             (None, None) => Err(format!("{field} is {}", listed(choices, "or"))),
         };
     }
+    if *field == Field::Computed(Computed::Eco) {
+        let code = text.to_ascii_uppercase();
+        if comparison.is_equality() && !is_eco_code(&code) {
+            return Err("expected a code such as B90; for several, use `eco in (B90-B99)` or `eco ~ ^B9`".to_owned());
+        }
+        return Ok(Operand::Text(code));
+    }
     if let Some(verdict) = spelling_rule(field, text) {
         return verdict.map(|()| Operand::Text(text.to_owned())).map_err(str::to_owned);
     }
@@ -156,11 +222,7 @@ fn operand(field: &Field, comparison: Comparison, text: &str) -> Result<Operand,
             }
             _ => Err("expected a date, such as 2020, 2020.03 or 2020.03.20".to_owned()),
         },
-        (FieldType::Round, _) if text.starts_with(|c: char| c.is_ascii_digit()) => {
-            let mut key = Vec::new();
-            natural_key(&mut key, text.as_bytes());
-            Ok(Operand::Parts(key, text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).count()))
-        }
+        (FieldType::Round, _) if text.starts_with(|c: char| c.is_ascii_digit()) => Ok(round_parts(text)),
         (_, Some(number)) => Ok(Operand::Number(number)),
         _ if !field.is_numeric() => Ok(Operand::Text(text.to_owned())),
         _ => Err(format!("{field} is a number, and this is not")),

@@ -1,17 +1,64 @@
 //! Folding text, so that it can be compared without regard to case and accents.
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use std::borrow::Cow;
 
-/// The letters that Unicode does not decompose into a base letter and an accent, with their plain spellings.
-const UNDECOMPOSED_LETTERS: [(char, &str); 7] =
-    [('ø', "o"), ('ł', "l"), ('đ', "d"), ('ð', "d"), ('ı', "i"), ('ß', "ss"), ('æ', "ae")];
+use unicode_normalization::UnicodeNormalization;
+
+/// The plain spelling of a letter that Unicode does not decompose into a base letter and an accent.
+fn plain_spelling(letter: char) -> Option<&'static str> {
+    Some(match letter {
+        'ø' => "o",
+        'Ø' => "O",
+        'ł' => "l",
+        'Ł' => "L",
+        'đ' | 'ð' => "d",
+        'Đ' | 'Ð' => "D",
+        'ı' => "i",
+        'ß' => "ss",
+        'æ' => "ae",
+        'Æ' => "AE",
+        'œ' => "oe",
+        'Œ' => "OE",
+        'þ' => "th",
+        'Þ' => "Th",
+        _ => return None,
+    })
+}
+
+/// The text without accents. Only the accents of the Latin, Greek and Cyrillic alphabets are dropped, since the marks
+/// of other scripts are often vowels.
+pub(crate) fn without_accents(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    let mut bare = String::with_capacity(text.len());
+    for letter in text.nfd().filter(|letter| !matches!(letter, '\u{300}'..='\u{36f}')).nfc() {
+        match plain_spelling(letter) {
+            Some(plain) => bare.push_str(plain),
+            None => bare.push(letter),
+        }
+    }
+    bare.into()
+}
 
 /// The text in lower case and without accents.
 pub(crate) fn folded(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
+    without_accents(text).to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::folded;
+
+    #[test]
+    fn accents_are_dropped_however_they_are_encoded() {
+        assert_eq!(folded("HÜBNER Hu\u{308}bner Łukasz Đurić Weiß İpek"), "hubner hubner lukasz duric weiss ipek");
     }
-    let bare: String = text.to_lowercase().nfd().filter(|&c| !is_combining_mark(c)).collect();
-    UNDECOMPOSED_LETTERS.iter().fold(bare, |text, (letter, plain)| text.replace(*letter, plain))
+
+    #[test]
+    fn the_marks_of_other_scripts_stay() {
+        for name in ["आनंद", "ガタ", "이상훈"] {
+            assert_eq!(folded(name), name);
+        }
+    }
 }

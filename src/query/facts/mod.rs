@@ -11,7 +11,7 @@ mod termination;
 mod time_spent;
 
 pub(crate) use annotations::{LineOfPlay, measures_without_board};
-pub(crate) use folding::folded;
+pub(crate) use folding::{folded, without_accents};
 pub(crate) use game_facts::{Derivation, GameFacts, MatchFinder, PlaceInFile, trimmed};
 pub(crate) use judging::{Advantage, EvalGraph, Swing, Verdict, move_accuracy, tenths};
 pub(crate) use line::{Line, Lines};

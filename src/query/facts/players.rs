@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-/// One person's names, in lower case.
+use super::folding::folded;
+
+/// One person's names, in lower case and without accents.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Players(Vec<String>);
 
 impl Players {
     pub fn new(names: &[String]) -> Self {
-        Self(names.iter().map(|name| name.trim().to_lowercase()).collect())
+        Self(names.iter().map(|name| folded(name.trim())).collect())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -19,13 +21,13 @@ impl Players {
         if name.is_ascii() {
             return self.0.iter().any(|own| own.as_bytes().eq_ignore_ascii_case(name));
         }
-        self.0.contains(&String::from_utf8_lossy(name).to_lowercase())
+        self.0.contains(&folded(&String::from_utf8_lossy(name)))
     }
 
     /// How closely `name` resembles one of these names, where lower is closer. Returns `None` unless it is within two
     /// typing mistakes of one, or contains one of its words of three bytes or more.
     fn nearness(&self, name: &str) -> Option<usize> {
-        let name = name.to_lowercase();
+        let name = folded(name);
         let ranks = self.0.iter().filter_map(|own| {
             let words = || own.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 2);
             let shared = words().filter(|word| name.contains(word)).count();
@@ -42,7 +44,7 @@ impl Players {
         fn words(name: &str) -> Vec<&str> {
             name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
         }
-        let name = name.to_lowercase();
+        let name = folded(name);
         self.0.iter().any(|own| {
             let max_typos = (own.len() / 6).min(2);
             let is_typo = name.len().abs_diff(own.len()) <= max_typos

@@ -170,8 +170,8 @@ fields! {
     MatchPly      "match_ply"      Game     One(Integer),   Replay      Anywhere  NoTags  [];
     Random        "random"         Game     One(Decimal),   Skim        Anywhere  AnyTag  [Random, SeldomRepeats];
 
-    GameNumber    "game"           Game     One(Integer),   Skim        InRows    NoTags  [];
-    File          "file"           Game     One(Text),      Skim        InRows    NoTags  [];
+    GameNumber    "game"           Game     One(Integer),   Skim        Anywhere  NoTags  [];
+    File          "file"           Game     One(Text),      Skim        Anywhere  NoTags  [];
     Offset        "offset"         Game     One(Integer),   Skim        InRows    AnyTag  [];
     Shard         "shard"          Game     One(Integer),   Skim        InRows    NoTags  [];
     Tags          "tags"           Game     Json,           Skim        InRows    AnyTag  [];

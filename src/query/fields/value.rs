@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::chess::notation::{Language, Notation};
 use crate::chess::rules::{Move, Position};
+use crate::query::facts::folded;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Value<'a> {
@@ -88,7 +89,7 @@ pub(crate) fn thousandths(number: f64) -> i128 {
     (number * 1000.0).round() as i128
 }
 
-/// Appends bytes that sort as people sort: without regard to case, and `1.9` before `1.10`.
+/// Appends bytes that sort as people sort: without regard to case or accents, and `1.9` before `1.10`.
 /// No byte is 0, so a 0 can end the key.
 pub(crate) fn natural_key(out: &mut Vec<u8>, text: &[u8]) {
     for run in text.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
@@ -98,7 +99,7 @@ pub(crate) fn natural_key(out: &mut Vec<u8>, text: &[u8]) {
             out.extend_from_slice(digits);
         } else {
             for chunk in run.utf8_chunks() {
-                out.extend(chunk.valid().to_lowercase().bytes().map(|byte| byte.max(1)));
+                out.extend(folded(chunk.valid()).bytes().map(|byte| byte.max(1)));
                 out.extend_from_slice(chunk.invalid());
             }
         }

@@ -13,10 +13,10 @@ mod sequencer;
 mod work_item;
 mod worker;
 
-pub(crate) use dedupe::{Catalogue, Survey};
+pub(crate) use dedupe::{Catalogue, Decided};
 pub(crate) use feeder::run_job;
 pub(crate) use job::{
     Copies, Delivery, InputGame, Job, Needs, Numbering, OnSkip, OtherEncodings, Places, Plan, Tags, Takes,
 };
 pub(crate) use line_check::is_each_line_a_game;
-pub(crate) use notice::{GameTrouble, Listener, Notice, Totals};
+pub(crate) use notice::{GameTrouble, Listener, Notice, SkipReason, Totals};

@@ -3,10 +3,10 @@
 use std::fs::File;
 use std::io;
 
-use crate::finding::Location;
+use crate::finding::{Code, Location};
 use crate::formats::export::CopiedGames;
 use crate::formats::import::TableDoubt;
-use crate::pgn::replay::Status;
+use crate::pgn::replay::{GameView, Status};
 use crate::query::Hints;
 
 /// A message for the user that is not part of the command's output.
@@ -46,11 +46,27 @@ pub(crate) enum Notice<'a> {
 /// Why a game is reported.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum GameTrouble {
-    Skipped,
+    Skipped(SkipReason),
     /// The job asked for the game's result, but the final position contradicts it.
     DisprovedResult,
     /// The job has erased the trace of a wrong or missing move.
     ErasedTrace,
+}
+
+/// Why a job cannot take a game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SkipReason {
+    Error(Code),
+    UnsupportedVariant,
+    NotUtf8,
+}
+
+impl SkipReason {
+    /// The reason for a game that is not legal.
+    pub fn of(game: &GameView<'_>) -> Self {
+        let error = game.faults.iter().find(|fault| fault.is_error());
+        error.map_or(Self::UnsupportedVariant, |fault| Self::Error(fault.code))
+    }
 }
 
 /// Receives the pipeline's notices, its progress, and the games that it skips.

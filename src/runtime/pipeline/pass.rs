@@ -3,7 +3,7 @@
 use super::any_job::AnyJob;
 use super::not_pgn::not_pgn;
 use super::work_item::{Assumptions, ChunkResult, NamedGame, WorkItem};
-use super::{Copies, GameTrouble, InputGame, Needs, Numbering, OtherEncodings, Plan, Takes, Totals};
+use super::{Copies, GameTrouble, InputGame, Needs, Numbering, OtherEncodings, Plan, SkipReason, Takes, Totals};
 use crate::finding::{Code, Location};
 use crate::formats::export::CopiedGames;
 use crate::pgn::replay::{Depth, OpenGame, Options, Parser, Status};
@@ -149,9 +149,14 @@ impl<'a> Pass<'a> {
             Takes::LegalGamesAndVariants => game.status() == Some(Status::Unsupported),
         };
         if !is_taken && let Some((at, reason)) = game.obstacle() {
-            self.skip(input, at, reason);
+            self.skip(input, at, SkipReason::of(game), reason);
         } else if let Some(at) = self.letter_that_would_be_lost(input) {
-            self.skip(input, at, "its text is not UTF-8, so its row would lose letters".to_owned());
+            self.skip(
+                input,
+                at,
+                SkipReason::NotUtf8,
+                "its text is not UTF-8, so its row would lose letters".to_owned(),
+            );
         } else {
             job.game(&mut self.made.batch, input);
             if !game.faults.is_empty() {
@@ -232,7 +237,7 @@ impl<'a> Pass<'a> {
         if self.worker.needs.shows_findings {
             self.worker.job.game(&mut self.made.batch, input);
         } else if let Some((at, reason)) = game.obstacle() {
-            self.skip(input, at, reason);
+            self.skip(input, at, SkipReason::of(game), reason);
         }
     }
 
@@ -249,9 +254,9 @@ impl<'a> Pass<'a> {
     }
 
     #[cold]
-    fn skip(&mut self, input: &InputGame<'_>, at: usize, reason: String) {
+    fn skip(&mut self, input: &InputGame<'_>, at: usize, reason: SkipReason, explanation: String) {
         self.made.totals.skipped += 1;
-        self.name_game(input, at, GameTrouble::Skipped, reason);
+        self.name_game(input, at, GameTrouble::Skipped(reason), explanation);
         if self.worker.plan.on_skip.is_copied {
             input.copy_to(&mut self.made.rejects);
         }

@@ -7,12 +7,13 @@ use super::work_item::{Assumptions, ChunkResult, WorkItem};
 use super::{Copies, InputGame, Numbering, Places, Plan};
 use crate::finding::Location;
 use crate::pgn::replay::{Depth, Parser};
-use crate::query::{Answer, Hints, Property};
+use crate::query::{Answer, Computed, Field, Hints, Property};
 
 impl Worker {
     pub fn new(job: Box<dyn AnyJob>, plan: Plan, has_several_inputs: bool) -> Self {
         let mut needs = job.needs();
-        if plan.selection.games.is_some() {
+        let is_game_number = |field: &Field| *field.source() == Field::Computed(Computed::GameNumber);
+        if plan.selection.games.is_some() || needs.fields.iter().chain(plan.selection.fields()).any(is_game_number) {
             needs.numbering = Numbering::FromFileStart;
         }
         let hints = Hints::new(needs.fields.iter().chain(plan.selection.fields()));

@@ -1,5 +1,13 @@
 //! The web address of a game, in a form in which all links to one game are equal.
 
+use crate::pgn::replay::GameView;
+use crate::pgn::syntax::KnownTag;
+
+/// The address that a game's tags give for it.
+pub(super) fn address_of(game: &GameView<'_>) -> Option<Vec<u8>> {
+    [KnownTag::GameUrl, KnownTag::Link, KnownTag::Site].into_iter().find_map(|known| game_address(&game.tag(known)?))
+}
+
 /// Normalises a link to its host, followed by the game's id or else the whole path. Returns `None` if the text is not a
 /// web address with a path.
 pub(super) fn game_address(text: &[u8]) -> Option<Vec<u8>> {

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::duplicates::{annotations, hash, is_heading, own_text};
-use super::sameness::{Encoding, GameCopy, Metadata, TagParts};
+use super::sameness::{Encoding, GameCopy, Metadata};
+use super::tag_parts::TagParts;
 use crate::pgn::replay::{GameView, Status};
 
 /// The limit on the games that a game is compared with under one key, which keeps the work linear. A game whose

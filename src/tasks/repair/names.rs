@@ -51,6 +51,11 @@ impl Name {
         Self { fide_id, ..self }
     }
 
+    /// Whether the text names someone. This is what [`Self::is_known`] would say, but it is quicker for most names.
+    pub fn is_known_in(bytes: &[u8]) -> bool {
+        bytes.iter().any(u8::is_ascii_alphanumeric) || Self::read(bytes).is_known()
+    }
+
     pub fn is_known(&self) -> bool {
         !self.words.is_empty()
     }

@@ -2,47 +2,16 @@
 
 use std::borrow::Cow;
 
-use super::address::game_address;
+use super::address::{address_of, game_address};
 use super::names::Name;
+use super::tag_parts::TagParts;
 use crate::chess::rules::{Color, Identity, Move};
 use crate::pgn::replay::GameView;
-use crate::pgn::syntax::{DateReading, GameResult, KnownTag, means_unknown, read_date};
+use crate::pgn::syntax::{GameResult, KnownTag, means_unknown};
 
 /// The fewest plies that identify a game. A shorter game, or a copy that is cut off sooner, could be any game in that
 /// opening.
 pub(super) const SHORTEST_CUT_OFF: usize = 20;
-
-/// A tag's value split into parts, as a date or a round is. A part may be unknown.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct TagParts(pub Vec<Option<Vec<u8>>>);
-
-impl TagParts {
-    fn split(text: &[u8], separator: u8) -> Self {
-        let part = |part: &[u8]| {
-            let part = part.trim_ascii();
-            let zeros = part.iter().take_while(|&&byte| byte == b'0').count();
-            (!part.iter().all(|byte| b"?-".contains(byte))).then(|| part[zeros..].to_ascii_lowercase())
-        };
-        Self(text.split(|&byte| byte == separator).map(part).collect())
-    }
-
-    /// Splits a date. A date that is ambiguous or unreadable is compared as it is written.
-    fn date(text: &[u8]) -> Self {
-        match read_date(text) {
-            DateReading::Standard(date) | DateReading::Loose(date) => Self::split(date.to_string().as_bytes(), b'.'),
-            _ => Self(vec![Some(text.to_vec())]),
-        }
-    }
-
-    /// Whether the value has exactly this many parts, all of them known.
-    pub fn is_complete(&self, parts: usize) -> bool {
-        self.0.len() == parts && self.0.iter().all(Option::is_some)
-    }
-
-    fn contradicts(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).any(|parts| matches!(parts, (Some(own), Some(other)) if own != other))
-    }
-}
 
 /// Everything that identifies a game, apart from its moves.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -118,6 +87,13 @@ fn comparable_tags(game: &GameView<'_>) -> Vec<(Vec<u8>, TagParts)> {
     tags
 }
 
+/// Whether neither player's name is missing or unknown.
+pub(super) fn names_both_players(game: &GameView<'_>) -> bool {
+    [KnownTag::White, KnownTag::Black]
+        .into_iter()
+        .all(|side| game.tag(side).is_some_and(|name| Name::is_known_in(&name)))
+}
+
 impl Metadata {
     pub fn of(game: &GameView<'_>) -> Self {
         let tag = |known| game.tag(known).unwrap_or(Cow::Borrowed(b""));
@@ -140,9 +116,7 @@ impl Metadata {
             times: [KnownTag::UtcTime, KnownTag::Time, KnownTag::StartTime, KnownTag::GameStartTime]
                 .map(|known| TagParts::split(&tag(known), b':')),
             round: TagParts::split(&tag(KnownTag::Round), b'.'),
-            url: [KnownTag::GameUrl, KnownTag::Link, KnownTag::Site]
-                .into_iter()
-                .find_map(|known| game_address(&tag(known))),
+            url: address_of(game),
             end_time: TagParts::split(&tag(KnownTag::EndTime), b':'),
             board: TagParts::split(&tag(KnownTag::Board), b'.'),
             event: words(KnownTag::Event),

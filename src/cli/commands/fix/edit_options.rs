@@ -10,7 +10,7 @@ use crate::finding::{excerpt, is_unprintable, listed};
 use crate::pgn::syntax::is_tag_name;
 use crate::query::Field;
 use crate::runtime::io::read_text;
-use crate::tasks::repair::{EditOption, TagEdits};
+use crate::tasks::repair::{EditOption, TagEdits, read_renaming};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct EditArgs {
@@ -24,9 +24,9 @@ pub(super) struct EditArgs {
     #[arg(long, value_name = "TAG", value_delimiter = ',', value_parser = parse_tag_name)]
     remove: Vec<String>,
     /// Change a player's name in the selected games
-    #[arg(long, value_name = "OLD=NEW", value_parser = parse_renaming)]
+    #[arg(long, value_name = "OLD=NEW", value_parser = read_renaming)]
     rename: Vec<(String, String)>,
-    /// Take new names from a file with a line OLD=NEW for each
+    /// Take new names from a file with a line OLD=NEW for each, as `chesstool names` writes it
     #[arg(long, value_name = "FILE")]
     pub rename_file: Vec<PathBuf>,
 }
@@ -41,11 +41,6 @@ fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
     } else {
         Ok((left.trim().to_owned(), right.to_owned()))
     }
-}
-
-fn parse_renaming(text: &str) -> Result<(String, String), &'static str> {
-    let (old, new) = parse_pair(text.trim())?;
-    if new.is_empty() { Err("the new name is missing; an unknown one is ?") } else { Ok((old, new.trim().to_owned())) }
 }
 
 fn parse_tag_name(name: &str) -> Result<String, &'static str> {
@@ -71,7 +66,7 @@ fn renamings_in(path: &Path) -> Result<Vec<(String, String)>, Failure> {
     let lines =
         text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     let parse = |(line, number): (&str, u64)| {
-        parse_renaming(&line.replace('\t', " "))
+        read_renaming(&line.replace('\t', " "))
             .map_err(|reason| Failure::new(format!("{}:{number}: {reason}; each line is OLD=NEW", path.display())))
     };
     lines.map(parse).collect()

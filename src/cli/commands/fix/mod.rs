@@ -3,6 +3,7 @@
 mod diff;
 mod edit_options;
 mod job;
+mod remarks;
 
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -14,12 +15,13 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
-use crate::finding::{counted, printable};
+use crate::finding::printable;
 use crate::runtime::io::{Framing, GameWriter};
-use crate::tasks::repair::{FixSettings, Remark, RemarkKind, Repairs};
+use crate::tasks::repair::{FixSettings, Repairs};
 use diff::DiffWriter;
 use edit_options::{EditArgs, warn_of_unmatched};
 use job::Fix;
+use remarks::{Listing, RemarkCounts, worded};
 
 /// Repair what can be proved, and edit tags, leaving every other byte alone
 #[derive(Debug, clap::Args)]
@@ -36,21 +38,16 @@ pub(crate) struct Arguments {
     /// Also make the likely repairs; each is listed, and leaves a comment
     #[arg(long)]
     guess: bool,
+
+    /// List every repair, and not only those that change a move or a result
+    #[arg(long)]
+    all: bool,
     #[command(flatten)]
     edits: EditArgs,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
     games: GameArgs,
-}
-
-#[derive(Debug, Default)]
-struct Counts {
-    changed: u64,
-    guesses: u64,
-    traces: u64,
-    errors: u64,
-    unedited: u64,
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
@@ -71,18 +68,20 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     };
 
     let mut diffs = DiffWriter::new(console.paint(arguments.output.path()));
-    let mut counts = Counts::default();
+    let mut counts = RemarkCounts::new(match (arguments.all, console.is_quiet || arguments.diff) {
+        (true, _) => Listing::Everything,
+        (false, true) => Listing::Guesses,
+        (false, false) => Listing::Changes,
+    });
     let mut unmatched: BTreeSet<_> = settings.tag_edits.options().collect();
-    let lists_repairs = !console.is_quiet && !arguments.diff;
     let totals = session.run(Fix { settings, as_diff: arguments.diff }, |delivery| {
         let batch = delivery.batch;
         let file = printable(delivery.file);
-        counts.changed += batch.changed;
+        counts.changed_games += batch.changed;
         batch.fixer.matched.iter().for_each(|option| _ = unmatched.remove(option));
         let mut lines = Vec::new();
         for (location, number, remark) in batch.remarks {
-            counts.add(remark.kind);
-            if lists_repairs || !matches!(remark.kind, RemarkKind::Fixed(_)) {
+            if counts.add(remark.kind, console) {
                 let at = delivery.origin.plus(location);
                 lines.push(format!(
                     "{file}:{}:{}: {}",
@@ -107,45 +106,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         warn_of_unmatched(&unmatched, console);
     }
     let exit = session.finish([writer.output], Exit::errors_if(counts.errors + counts.unedited > 0))?;
-    console.tell(&counts.summary(arguments));
+    counts.routine_summary().inspect(|summary| console.tell(summary));
+    console.tell(&counts.summary(if arguments.diff { "Would change" } else { "Changed" }, arguments.guess));
     Ok(exit)
-}
-
-fn worded(Remark { kind, text, .. }: &Remark, game: u64) -> String {
-    match kind {
-        RemarkKind::Fixed(code) => format!("fixed[{}]: {text}", code.name()),
-        RemarkKind::Guessed(code) => format!("guessed[{}]: game {game}: {text}", code.name()),
-        RemarkKind::TraceKept => format!("game {game} may have a wrong or missing move: {text}"),
-        RemarkKind::Unrepaired => format!("game {game} is not repaired: {text}"),
-        RemarkKind::TagsNotEdited => format!("game {game} keeps its tags: {text}"),
-    }
-}
-
-impl Counts {
-    fn add(&mut self, kind: RemarkKind) {
-        match kind {
-            RemarkKind::Fixed(_) => {}
-            RemarkKind::Guessed(_) => self.guesses += 1,
-            RemarkKind::TraceKept => self.traces += 1,
-            RemarkKind::Unrepaired => self.errors += 1,
-            RemarkKind::TagsNotEdited => self.unedited += 1,
-        }
-    }
-
-    fn summary(&self, arguments: &Arguments) -> String {
-        let mut text =
-            format!("{} {}", if arguments.diff { "Would change" } else { "Changed" }, counted(self.changed, "game"));
-        if self.guesses > 0 {
-            text += &format!(", with {}", counted(self.guesses, "guess"));
-        }
-        for (count, what) in
-            [(self.errors, "errors"), (self.traces, "false marks or numbers"), (self.unedited, "old tags")]
-        {
-            if count > 0 {
-                text += &format!("; {what} remain in {}", counted(count, "game"));
-            }
-        }
-        let may_guess = !arguments.guess && self.errors + self.traces > 0;
-        text + if may_guess { ". --guess also makes the likely repairs." } else { "." }
-    }
 }

@@ -5,13 +5,13 @@ mod suite;
 use std::io::Write;
 use std::path::PathBuf;
 
+use crate::chess::notation::Language;
 use crate::chess::rules::perft;
-use crate::cli::arguments::OutputArgs;
+use crate::cli::arguments::{OutputArgs, PositionArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::file_names::check_extension;
 use crate::cli::help::examples;
-use crate::cli::option_values;
 use crate::runtime::io::InOrder;
 
 /// Count the legal move sequences of a given length, to test a move generator
@@ -27,14 +27,18 @@ pub(crate) struct Arguments {
     depth: u32,
 
     /// The position, or - for standard input [default: the usual start]
-    fen: Vec<String>,
+    #[arg(value_name = "FEN")]
+    source: Vec<String>,
+
+    #[command(flatten)]
+    position: PositionArgs,
 
     /// First give the count for each legal move
     #[arg(long)]
     divide: bool,
 
     /// Check the counts of each line of this file, such as `FEN ;D1 20 ;D2 400`, up to the length
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "divide"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["source", "fen", "moves", "divide"])]
     suite: Option<PathBuf>,
 
     #[command(flatten)]
@@ -45,8 +49,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if let Some(file) = &arguments.suite {
         return suite::run(file, arguments, console);
     }
-    let fen = if arguments.fen == ["-"] { std::io::read_to_string(std::io::stdin())? } else { arguments.fen.join(" ") };
-    let position = option_values::position("FEN", Some(&fen), console.stderr_paint())?;
+    let fen = match &arguments.position.fen {
+        Some(fen) => fen.clone(),
+        None if arguments.source == ["-"] => std::io::read_to_string(std::io::stdin())?,
+        None => arguments.source.join(" "),
+    };
+    let position = arguments.position.play_from(&fen, &Language::ENGLISH, console)?.last_position();
     check_extension(arguments.output.path(), "text", console);
     let mut out = console.output(arguments.output.path())?;
     let mut total = u64::from(arguments.depth == 0);

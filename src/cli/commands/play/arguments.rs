@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::chess::rules::Color;
-use crate::cli::arguments::{TextArgs, parse_game_numbers};
+use crate::cli::arguments::{PositionArgs, TextArgs, parse_game_numbers};
 use crate::cli::engine_options::EngineArgs;
 use crate::cli::help::examples;
 use crate::cli::option_values;
@@ -21,6 +21,9 @@ pub(crate) struct Arguments {
     /// A position to start from, or a saved game to go on with
     #[arg(value_name = "FEN|FILE")]
     pub(super) source: Vec<String>,
+
+    #[command(flatten)]
+    pub(super) position: PositionArgs,
 
     /// FIDE's rules: touch-move, no undo, a second illegal move loses, and draws are claimed
     #[arg(long)]

@@ -4,12 +4,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
-use crate::chess::rules::Move;
+use crate::chess::rules::{Move, Position};
 use crate::cli::arguments::{GameArgs, SelectionArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::file_names::check_extension;
-use crate::cli::option_values;
 use crate::cli::session::Session;
 use crate::finding::{Severity, printable};
 use crate::formats::export::write_text_among_tags;
@@ -65,13 +64,19 @@ impl GameFile {
         let mut options = Options { advice: ADVICE, finds_traces: true, ..Options::new(Severity::Error) };
         let saved = arguments.output.as_deref().and_then(|path| FileState::of(path).ok());
         let (text, trailing_text, may_replace) =
-            match option_values::as_fen(&arguments.source).or(arguments.source.is_empty().then(String::new)) {
+            match arguments.position.typed_fen(&arguments.source).or(arguments.source.is_empty().then(String::new)) {
                 Some(fen) => {
-                    options.start = Some(option_values::position("FEN", Some(&fen), console.stderr_paint())?);
+                    let opening = arguments.position.play_from(&fen, arguments.text.lang, console)?;
+                    options.start = Some(*opening.start());
+                    let uci = |(position, played): (Position, Option<Move>)| Some(position.uci(played?) + " ");
+                    let moves: String = opening.positions().filter_map(uci).collect();
                     let today = chrono::Local::now().format("%Y.%m.%d");
-                    (format!("[Event \"Casual game\"]\n[Date \"{today}\"]\n\n*").into_bytes(), Vec::new(), false)
+                    (format!("[Event \"Casual game\"]\n[Date \"{today}\"]\n\n{moves}*").into_bytes(), Vec::new(), false)
                 }
-                None => load(arguments, console)?,
+                None => {
+                    arguments.position.refuse_moves_after_file()?;
+                    load(arguments, console)?
+                }
             };
         options.language = Scoresheet::language_of(&text, arguments.text.lang);
         let mut parser = Parser::new(options);

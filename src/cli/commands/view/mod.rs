@@ -9,11 +9,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crate::cli::arguments::{GameArgs, InputArgs, SelectionArgs, TextArgs};
+use crate::cli::arguments::{GameArgs, InputArgs, PositionArgs, SelectionArgs, TextArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::help::examples;
-use crate::cli::option_values;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::cli::terminal::Terminal;
@@ -32,6 +31,9 @@ pub(crate) struct Arguments {
     /// Files or folders of games or positions, or a FEN [default: standard input]
     #[arg(value_name = "FILE|FEN")]
     source: Vec<String>,
+
+    #[command(flatten)]
+    position: PositionArgs,
 
     #[command(flatten)]
     selection: SelectionArgs,
@@ -91,12 +93,15 @@ fn open<'a>(arguments: &Arguments, console: &'a Console) -> Result<Session<'a>, 
         text: arguments.text,
         input: arguments.input.clone(),
     };
-    if let Some(fen) = option_values::as_fen(&arguments.source) {
-        let position = option_values::position("FEN", Some(&fen), console.stderr_paint())?;
-        let line = if fen.contains('/') { fen.replace(['\n', '\r'], " ") } else { position.fen() };
+    let has_moves = arguments.position.moves.is_some();
+    let usual_start = (has_moves && games.files.is_empty()).then(String::new);
+    if let Some(fen) = arguments.position.typed_fen(&arguments.source).or(usual_start) {
+        let position = arguments.position.play_from(&fen, arguments.text.lang, console)?.last_position();
+        let line = if fen.contains('/') && !has_moves { fen.replace(['\n', '\r'], " ") } else { position.fen() };
         let reading = Reading { framing: Framing::Lines, ..Reading::from(&games) };
         return Session::over(Inputs::argument("FEN", &line), reading, console);
     }
+    arguments.position.refuse_moves_after_file()?;
     if games.files.is_empty() && io::stdin().is_terminal() {
         return Err(Failure::NoInput("view"));
     }
