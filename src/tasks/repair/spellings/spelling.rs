@@ -221,10 +221,10 @@ impl Spelling {
 
     /// The pairs of readings that may be compared although their family names differ. If both orders were tried for
     /// both spellings, any two people with one family name would be alike.
-    fn like_pairs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a Reading, &'a Reading)> {
+    fn comparable_pairs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a Reading, &'a Reading)> {
         let may_compare =
             |own: &Reading, other: &Reading| own.is_likely || other.is_likely || own.family == other.family;
-        self.pairs(other).filter(move |(own, other)| may_compare(own, other) && own.has_like_family(other))
+        self.pairs(other).filter(move |(own, other)| may_compare(own, other))
     }
 
     /// How this spelling fits into a spelling that is as full or fuller, if it does.
@@ -237,7 +237,7 @@ impl Spelling {
 
     /// Whether the family names are alike, and these given names are the other's or fit into them.
     pub fn is_within(&self, other: &Self) -> bool {
-        self.like_pairs(other).any(|(own, other)| own.given_fit(other).is_some())
+        self.comparable_pairs(other).any(|(own, other)| own.given_fit(other).is_some() && own.has_like_family(other))
     }
 
     /// Whether the two may be one person's, given other evidence: the family names are alike, and the first names do
@@ -247,7 +247,7 @@ impl Spelling {
     }
 
     pub fn has_like_family(&self, other: &Self) -> bool {
-        self.like_pairs(other).next().is_some()
+        self.comparable_pairs(other).any(|(own, other)| own.has_like_family(other))
     }
 }
 
