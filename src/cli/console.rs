@@ -161,8 +161,12 @@ impl Console {
     }
 
     /// Starts a progress bar for work that is measured in steps rather than in bytes of input.
-    pub fn start_counting(&self, steps: u64) {
-        self.restart_progress("{wide_bar} {percent:>3}%  {msg}  {eta} left", steps);
+    pub fn start_counting(&self, steps: Option<u64>) {
+        let template = match steps {
+            Some(_) => "{wide_bar} {percent:>3}%  {msg}  {eta} left",
+            None => "{spinner} {msg}  {elapsed}",
+        };
+        self.restart_progress(template, steps.unwrap_or(0));
     }
 
     fn restart_progress(&self, template: &str, length: u64) {
@@ -172,7 +176,13 @@ impl Console {
         self.progress.set_length(length);
     }
 
-    pub fn show_progress(&self, position: u64, games: u64) {
+    /// Whether anybody would see a progress bar.
+    pub fn shows_progress(&self) -> bool {
+        !self.is_quiet && io::stderr().is_terminal()
+    }
+
+    /// Moves the bar to `position`, with a count of the things that are done beside it.
+    pub fn show_progress(&self, position: u64, count: u64, noun: &str) {
         if self.is_quiet || self.held.is_some() || self.progress.elapsed() < PROGRESS_DELAY {
             return;
         }
@@ -180,7 +190,7 @@ impl Console {
             // This target draws nothing unless standard error is a terminal.
             self.progress.set_draw_target(ProgressDrawTarget::stderr_with_hz(10));
         }
-        self.progress.set_message(counted(games, "game"));
+        self.progress.set_message(counted(count, noun));
         self.progress.set_position(position);
     }
 

@@ -15,6 +15,15 @@ pub(super) struct ConsoleListener<'a> {
     /// Whether a warning may suggest `--encoding`. With several inputs that option would garble the others, and it is
     /// refused when writing in place.
     pub may_name_encoding: bool,
+    pub shows_progress: bool,
+    /// The files in which text that is not UTF-8 has been met.
+    pub files_not_utf8: Vec<String>,
+}
+
+impl<'a> ConsoleListener<'a> {
+    pub fn new(console: &'a Console) -> Self {
+        Self { console, rejects: None, may_name_encoding: false, shows_progress: true, files_not_utf8: Vec::new() }
+    }
 }
 
 impl Listener for ConsoleListener<'_> {
@@ -33,7 +42,10 @@ impl Listener for ConsoleListener<'_> {
                 Some(line) => console.warning(&format!("{file}:{line}: {doubt}")),
                 None => console.warning(&format!("{file}: {doubt}")),
             },
-            Notice::NotUtf8 { file, line } => console.warning(&not_utf8(file, line, self.may_name_encoding)),
+            Notice::NotUtf8 { file, line } => {
+                self.files_not_utf8.push(file.to_owned());
+                console.warning(&not_utf8(file, line, self.may_name_encoding));
+            }
             Notice::StrayText { file, line } => console.warning(&format!(
                 "{file}:{line}: this text is not part of any game; `chesstool validate` lists all such text"
             )),
@@ -41,7 +53,9 @@ impl Listener for ConsoleListener<'_> {
     }
 
     fn progress(&mut self, stored_bytes: u64, games: u64) {
-        self.console.show_progress(stored_bytes, games);
+        if self.shows_progress {
+            self.console.show_progress(stored_bytes, games, "game");
+        }
     }
 
     fn reject(&mut self, games: &CopiedGames, overflow: Option<File>) -> io::Result<()> {

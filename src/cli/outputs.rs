@@ -33,14 +33,14 @@ pub(super) struct Outputs<'a> {
     plan: Plan,
     /// The files that options read, each with its option.
     protected: Vec<(&'static str, PathBuf)>,
-    /// Whether the output replaces an input.
-    pub is_in_place: bool,
+    /// The input that the output replaces, if it replaces one.
+    pub replaced_input: Option<PathBuf>,
     has_side_output: bool,
 }
 
 impl<'a> Outputs<'a> {
     pub fn new(console: &'a Console, plan: &Plan) -> Self {
-        Self { console, plan: plan.clone(), protected: Vec::new(), is_in_place: false, has_side_output: false }
+        Self { console, plan: plan.clone(), protected: Vec::new(), replaced_input: None, has_side_output: false }
     }
 
     /// Keeps the outputs that are opened later from replacing a file that an option reads.
@@ -95,7 +95,7 @@ impl<'a> Outputs<'a> {
         let mut output = self.console.output(path)?;
         if let Some(path) = replaced {
             output.require_unchanged(FileState::of(path)?);
-            self.is_in_place = true;
+            self.replaced_input = Some(path.to_owned());
         }
         if self.has_side_output {
             output.outlive_reader();

@@ -31,7 +31,7 @@ impl Reference {
         mut sink: impl FnMut(Delivery<'_, J::Batch>) -> io::Result<()>,
     ) -> Result<Totals, Failure> {
         let plan = Reading::from(&GameArgs::default()).resolve(console)?;
-        let mut listener = ConsoleListener { console, rejects: None, may_name_encoding: false };
+        let mut listener = ConsoleListener::new(console);
         console.start_progress(self.inputs.stored_bytes());
         let totals = run_job(&self.inputs, plan, job, &mut listener, &mut sink);
         console.hide_progress();

@@ -13,7 +13,7 @@ use super::plan::Reading;
 use super::reference::Reference;
 use crate::finding::counted;
 use crate::query::Property;
-use crate::runtime::io::{Framing, GameWriter, Input, Inputs, Output};
+use crate::runtime::io::{Framing, GameWriter, Input, Inputs, Output, is_same_output};
 use crate::runtime::pipeline::{Copies, Delivery, Job, Plan, Totals, run_job};
 
 /// One run of a command. It opens the outputs, runs a job over the inputs, and decides from the totals whether the
@@ -48,7 +48,7 @@ impl<'a> Session<'a> {
     pub fn over(inputs: Inputs, reading: Reading<'_>, console: &'a Console) -> Result<Self, Failure> {
         let plan = reading.resolve(console)?;
         let outputs = Outputs::new(console, &plan);
-        let listener = ConsoleListener { console, rejects: None, may_name_encoding: true };
+        let listener = ConsoleListener::new(console);
         Ok(Self { plan, inputs, outputs, listener, totals: Totals::default(), unexplained_files: 0 })
     }
 
@@ -61,7 +61,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn is_in_place(&self) -> bool {
-        self.outputs.is_in_place
+        self.outputs.replaced_input.is_some()
     }
 
     /// Keeps the outputs that are opened later from replacing a file that an option reads.
@@ -208,7 +208,11 @@ impl<'a> Session<'a> {
     /// Why the outputs may lack something that the input has.
     fn possible_loss(&self, outputs: &[Output]) -> Option<&'static str> {
         let totals = &self.totals;
+        let is_another_file = |file: &String| {
+            self.outputs.replaced_input.as_ref().is_some_and(|own| !is_same_output(own, Path::new(file)))
+        };
         let losses = [
+            (self.listener.files_not_utf8.iter().any(is_another_file), "it would get text in a second encoding"),
             (totals.unreadable_files + totals.not_pgn_files > 0, "not all of the input could be read"),
             (totals.skipped > 0, "games were skipped"),
             (totals.erased_traces > 0, "the traces of wrong moves would be erased; `chesstool fix` keeps them"),

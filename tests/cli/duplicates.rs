@@ -165,3 +165,17 @@ fn similar_lists_the_places_and_the_tags_that_differ() {
 fn a_normal_run_counts_the_similar_groups() {
     pipe(&["dedupe"], doubled_under_two_spellings()).exits(0).complains("Kept apart 1 group of");
 }
+
+#[test]
+fn a_master_does_not_take_games_in_another_encoding() {
+    let folder = Folder::new();
+    let master = "[White \"Müller\"]\n\n1. e4 *\n";
+    folder.write("master.pgn", master).write("week.pgn", b"[White \"\xc8\xe2\"]\n\n1. d4 *\n");
+    folder.run(&["dedupe", "master.pgn", "week.pgn", "-o", "master.pgn"]).exits(2).complains("second encoding");
+    assert_eq!(folder.read("master.pgn"), master);
+}
+
+#[test]
+fn an_empty_download_with_a_compressed_name_is_an_error() {
+    Folder::new().write("week.pgn.gz", "").run(&["dedupe", "week.pgn.gz"]).exits(2).complains("it is empty");
+}

@@ -39,6 +39,9 @@ fn pgn_extracts_flags_are_translated() {
     for (typed, meant) in [
         ("-C -N -V a.pgn -o b.pgn", "convert a.pgn -o b.pgn --to pgn --strip comments,nags,variations"),
         ("-D -c master.pgn a.pgn", "dedupe a.pgn --against master.pgn"),
+        ("-a master.pgn a.pgn", "dedupe master.pgn a.pgn -o master.pgn"),
+        ("fix a.pgn --in-place", "fix a.pgn -o a.pgn"),
+        ("-TeB90-B99 a.pgn", "filter a.pgn --where 'ECO in (B90-B99)'"),
         ("filter -TpTal a.pgn", "filter a.pgn --where 'player ~ ^Tal'"),
     ] {
         assert_eq!(suggestion(typed), format!("chesstool {meant}"));
@@ -69,4 +72,16 @@ fn merge_mentions_dedupe_for_finished_games_of_many_players() {
     let games = "[White \"A\"]\n[Black \"B\"]\n\n1. e4 1-0\n\n[White \"C\"]\n[Black \"D\"]\n\n1. d4 0-1\n";
     pipe(&["merge"], games).exits(0).complains("chesstool dedupe");
     assert!(!pipe(&["merge"], games.replace("1-0", "*")).exits(0).err.contains("dedupe"));
+}
+
+#[test]
+fn a_range_in_the_wrong_form_is_answered_with_the_right_one() {
+    for (condition, meant) in [
+        ("ECO = B90-B99", "ECO in (B90-B99)"),
+        ("ECO = B9*", "ECO ~ ^B9"),
+        ("Date in (1990-1999)", "year in (1990-1999)"),
+        ("ECO not in (B90)", "not ECO in"),
+    ] {
+        run(&["filter", "--where", condition]).exits(2).complains(meant);
+    }
 }

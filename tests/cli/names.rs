@@ -37,6 +37,7 @@ fn the_same_moves_on_another_occasion_join_nobody() {
     for games in [
         ["White=Sidov, Cy|Date=1990.??.??", "White=Sidow, Cy|Date=1991.??.??"],
         ["White=EngineA|Round=1", "White=EngineB|Round=2"],
+        ["White=Hou, Anna", "White=Zhou, A"],
         ["White=Sidov, Cy", "White=Sidow, Cy|Black=Third, Dan"],
     ] {
         assert!(proposed(&games, &longer()).is_empty(), "{games:?}");
@@ -54,6 +55,12 @@ fn what_may_be_two_people_is_not_joined() {
         &["White=Side, Anna|Date=1950.??.??", "White=Side,A|Date=2020.??.??"],
         &["White=Side, Anna|WhiteElo=2500", "White=Side,A|WhiteElo=1500"],
         &["White=Side, Daniel", "White=Side, Daniela"],
+        &["White=Side, Daniel", "White=Side, Daniela", "White=Side, D"],
+        &["White=Side, Jon|Date=1995.??.??", "White=Side, J.|Date=1862.??.??"],
+        &["White=Side,J|Date=2003.??.??", "White=Side, J.|Date=1862.??.??"],
+        &["White=Side, Jon|Date=2020.??.??", "White=Side, J|Date=1890.??.??", "White=Side, J|Date=2020.??.??"],
+        &["White=Side, Jon|WhiteElo=2600", "White=Side, J|WhiteElo=1300", "White=Side, J|WhiteElo=2600"],
+        &["White=Wang Yang|Date=1970.??.??", "White=Yang Wang|Date=2020.??.??"],
         &["White=Thomas, George", "White=George, Thomas", "White=Thomas George"],
     ] {
         assert!(proposed(games, "1. e4").is_empty(), "{games:?}");
@@ -77,4 +84,11 @@ fn fix_applies_a_proposal_whatever_signs_the_name_has() {
     folder.run(&["names", "in.pgn", "-o", "names.txt"]).exits(0);
     let fixed = folder.run(&["fix", "in.pgn", "--rename-file", "names.txt"]).exits(0).out;
     assert_eq!(fixed.matches(kept.lines().next().unwrap()).count(), 3);
+}
+
+#[test]
+fn a_remark_after_a_new_name_is_refused() {
+    let folder = Folder::new();
+    folder.write("names.txt", "Side=Other # checked\n");
+    folder.pipe(&["fix", "--rename-file", "names.txt"], "1. e4 *").exits(2).complains("a line of its own");
 }

@@ -20,10 +20,11 @@ pub(super) fn equivalent(guess: &str, next: Option<&Word>) -> Option<Equivalent>
         "info" | "summary" if is_about_position => ("fen", &[]),
         "info" | "summary" | "statistics" => ("stats", &[]),
         "repair" | "clean" => ("fix", &[]),
-        "join" | "concat" | "cat" | "combine" | "uniq" | "unique" | "deduplicate" => ("dedupe", &[]),
+        "add" | "append" | "join" | "concat" | "cat" | "combine" | "uniq" | "unique" | "deduplicate" => ("dedupe", &[]),
         "export" => ("convert", &[]),
         "uci" => ("convert", &["--to", "uci"]),
         "san" => ("convert", &["--to", "san"]),
+        "rename" | "players" => ("names", &[]),
         "crosstable" => ("standings", &[]),
         _ => return None,
     };

@@ -17,11 +17,20 @@ struct Equivalent {
     /// The command that the word calls for, if it calls for one.
     command: Option<&'static str>,
     words: Vec<String>,
+    /// A file to read before the others.
+    first_input: Option<String>,
+    /// Whether the output replaces the first input.
+    is_in_place: bool,
 }
 
 impl Equivalent {
     fn new(command: Option<&'static str>, words: &[&str]) -> Self {
-        Self { command, words: words.iter().map(|&word| word.to_owned()).collect() }
+        Self { command, words: words.iter().map(|&word| word.to_owned()).collect(), ..Self::default() }
+    }
+
+    /// Writing to the first input. With a `master`, the games are added to that file.
+    fn in_place(master: Option<String>) -> Self {
+        Self { command: master.as_ref().map(|_| "dedupe"), words: Vec::new(), first_input: master, is_in_place: true }
     }
 
     fn condition(condition: &str) -> Self {
@@ -52,9 +61,13 @@ pub(super) fn for_refused(arguments: &[String], whole: &clap::Command) -> Option
     }
     let mut kept = Vec::new();
     let mut unknown = Vec::new();
+    let mut first_input = None;
     while let Some(word) = typed.words.pop_front() {
         match word {
-            Word::Plain(word) => kept.push(word),
+            Word::Plain(word) => {
+                first_input.get_or_insert_with(|| word.clone());
+                kept.push(word);
+            }
             Word::Known(option) => kept.extend(option),
             Word::Unknown(option) => {
                 let mut value = || typed.take_value();
@@ -66,6 +79,10 @@ pub(super) fn for_refused(arguments: &[String], whole: &clap::Command) -> Option
     }
     if !unknown.is_empty() {
         mistakes.push(format!("chesstool has another way to say {}", listed(unknown, "and")));
+    }
+    for equivalent in equivalents.iter_mut().filter(|equivalent| equivalent.is_in_place) {
+        kept.splice(0..0, equivalent.first_input.clone());
+        equivalent.words = vec!["-o".to_owned(), equivalent.first_input.clone().or(first_input.clone())?];
     }
     // A colour is that of one player, who must then be named.
     let asks_for_color =

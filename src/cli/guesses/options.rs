@@ -41,6 +41,9 @@ pub(super) fn equivalent(option: &str, value: &mut dyn FnMut() -> Option<String>
     let field = match name.as_str() {
         "input" | "file" => return Some(Equivalent::new(None, &[&value()?])),
         "out" => return Some(Equivalent::new(None, &["-o", &value()?])),
+        "in_place" | "inplace" | "overwrite" => return Some(Equivalent::in_place(None)),
+        "append" => return Some(Equivalent::in_place(Some(value()?))),
+        "fuzzy" => return Some(Equivalent::new(None, &["--similar"])),
         "since" | "from" => return Some(Equivalent::condition(&format!("Date >= {}", literal(&value()?)))),
         "until" => return Some(Equivalent::condition(&format!("Date <= {}", literal(&value()?)))),
         name => field(name)?,

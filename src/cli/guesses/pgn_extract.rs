@@ -9,6 +9,7 @@ pub(super) fn equivalent(flag: &str, value: &mut dyn FnMut() -> Option<String>) 
     let strip = |part| convert(&["--to", "pgn", "--strip", part]);
     Some(match flag {
         "-r" => Equivalent::new(Some("validate"), &[]),
+        "-i" => Equivalent::in_place(None),
         "-s" => Equivalent::new(None, &["-q"]),
         "-C" | "--nocomments" => strip("comments"),
         "-N" | "--nonags" => strip("nags"),
@@ -23,6 +24,7 @@ pub(super) fn equivalent(flag: &str, value: &mut dyn FnMut() -> Option<String>) 
         "--splitvariants" => convert(&["--to", "pgn", "--variations"]),
         "--plylimit" => convert(&["--to", "pgn", "--max-plies", &value()?]),
         "-D" | "--noduplicates" => Equivalent::new(Some("dedupe"), &[]),
+        "--fuzzydepth" => value().map(|_| Equivalent::new(Some("dedupe"), &["--similar"]))?,
         "--checkfile" => Equivalent::new(Some("dedupe"), &["--against", &value()?]),
         "-e" => Equivalent::new(Some("fix"), &["--derive", "ECO=eco", "--derive", "Opening=opening"]),
         "--plycount" => Equivalent::new(Some("fix"), &["--derive", "PlyCount=plies"]),
@@ -39,7 +41,7 @@ pub(super) fn equivalent(flag: &str, value: &mut dyn FnMut() -> Option<String>) 
 
 /// The flags whose value may follow them without a space, as in `-TpTal`.
 fn with_attached_value(flag: &str, value: &mut dyn FnMut() -> Option<String>) -> Option<Equivalent> {
-    let names = ["-Tp", "-Tw", "-Tb", "-Tr", "-Te", "-Td", "-pl", "-pu", "-c", "-d", "-n", "-#"];
+    let names = ["-Tp", "-Tw", "-Tb", "-Tr", "-Te", "-Td", "-pl", "-pu", "-bl", "-bu", "-a", "-c", "-d", "-n", "-#"];
     let (name, attached) = names.into_iter().find_map(|name| Some((name, flag.strip_prefix(name)?)))?;
     let value = if attached.is_empty() { value()? } else { attached.to_owned() };
     let starts =
@@ -49,7 +51,13 @@ fn with_attached_value(flag: &str, value: &mut dyn FnMut() -> Option<String>) ->
         "-Tp" => starts("player"),
         "-Tw" => starts("White"),
         "-Tb" => starts("Black"),
+        "-Te" if value.contains('-') => Equivalent::condition(&format!("ECO in ({value})")),
         "-Te" => starts("ECO"),
+        "-bl" => {
+            Equivalent::condition(&format!("plies >= {}", value.parse::<u32>().ok()?.checked_mul(2)?.saturating_sub(1)))
+        }
+        "-bu" => Equivalent::condition(&format!("plies <= {}", value.parse::<u32>().ok()?.checked_mul(2)?)),
+        "-a" => Equivalent::in_place(Some(value)),
         "-Tr" => compared("result ="),
         "-Td" => compared("Date ="),
         "-pl" => compared("plies >="),

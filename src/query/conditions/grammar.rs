@@ -41,6 +41,7 @@ pub(crate) fn parse_condition(text: &str) -> Result<Condition, SyntaxError> {
     let whole = sequence(text, 0).and_then(|(rest, term)| match next_word(rest) {
         "" => term.condition(),
         word if word.starts_with(')') => refuse(&word[..1], "this closes no ("),
+        word @ "not" => refuse(word, "`not` stands before the whole test, as in `not ECO in (B90-B99)`"),
         word => unexpected(word, "expected `and`, `or` or a comparison here; a value with spaces needs quotes"),
     });
     whole.map_err(|error| match error {

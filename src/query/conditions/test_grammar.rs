@@ -202,12 +202,21 @@ fn operand(field: &Field, comparison: Comparison, text: &str) -> Result<Operand,
             (None, None) => Err(format!("{field} is {}", listed(choices, "or"))),
         };
     }
+    const ONE_CODE: &str = "expected a code such as B90; for several, use `eco in (B90-B99)` or `eco ~ ^B9`";
     if *field == Field::Computed(Computed::Eco) {
         let code = text.to_ascii_uppercase();
-        if comparison.is_equality() && !is_eco_code(&code) {
-            return Err("expected a code such as B90; for several, use `eco in (B90-B99)` or `eco ~ ^B9`".to_owned());
-        }
-        return Ok(Operand::Text(code));
+        return if comparison.is_equality() && !is_eco_code(&code) {
+            Err(ONE_CODE.to_owned())
+        } else {
+            Ok(Operand::Text(code))
+        };
+    }
+    // The tag may hold anything, but a range or a wildcard is surely meant as one.
+    if matches!(field, Field::Tag { known: Some(KnownTag::Eco), .. })
+        && (text.contains(['-', '*']) || text.contains(".."))
+        && text.len() > 1
+    {
+        return Err(ONE_CODE.replace("eco ", "ECO "));
     }
     if let Some(verdict) = spelling_rule(field, text) {
         return verdict.map(|()| Operand::Text(text.to_owned())).map_err(str::to_owned);
@@ -219,6 +228,9 @@ fn operand(field: &Field, comparison: Comparison, text: &str) -> Result<Operand,
             Some(Date { year: None, .. }) if comparison.is_equality() => Ok(Operand::Text(text.to_owned())),
             Some(given @ Date { year: Some(_), .. }) if !matches!(date, DateReading::Ambiguous(_)) => {
                 Ok(Operand::Date(given))
+            }
+            _ if text.len() == 9 && text.as_bytes()[4] == b'-' => {
+                Err(format!("for these years, use `year in ({text})`"))
             }
             _ => Err("expected a date, such as 2020, 2020.03 or 2020.03.20".to_owned()),
         },

@@ -93,6 +93,10 @@ impl Opener<'_> {
 
     fn open_file(&self, name: &str, mut file: File) -> io::Result<OpenedInput<'_>> {
         let metadata = file.metadata()?;
+        // Even the compressed form of no text has a header, so this is what a failed download leaves.
+        if metadata.is_file() && metadata.len() == 0 && Packing::of_name(Path::new(name)) != Packing::Plain {
+            return Err(io::Error::other("it is empty, which no compressed file is"));
+        }
         if !metadata.is_file() || metadata.len() == 0 {
             return self.open_stream(name, file);
         }

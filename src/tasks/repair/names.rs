@@ -12,12 +12,16 @@ pub(super) struct Name {
     fide_id: Option<u64>,
 }
 
-/// Sources that cannot write `ü`, `ø`, `ä` or `å` either drop the accent or spell it out with a second letter.
+/// Sources that cannot write `ü`, `ø`, `ä` or `å` either drop the accent or spell it out with a second letter. At the
+/// end of a word the second letter is taken to be the name's own, as in Xue.
 fn without_spelt_accents(word: &str) -> String {
     let spellings = [("ue", "u"), ("oe", "o"), ("ae", "a"), ("aa", "a")];
-    spellings
-        .into_iter()
-        .fold(folded(word), |word, (spelt, bare)| if word.contains(spelt) { word.replace(spelt, bare) } else { word })
+    let mut word = folded(word);
+    let last = word.pop();
+    let bare = |word: String, (spelt, bare)| if word.contains(spelt) { word.replace(spelt, bare) } else { word };
+    let mut word = spellings.into_iter().fold(word, bare);
+    word.extend(last);
+    word
 }
 
 /// Splits a name into normalised words. A full stop separates initials, but not the parts of a version number.
@@ -141,6 +145,7 @@ mod tests {
             (b"Engine 15", b"Engine", false),
             (b"Engine 1", b"Engine 1.1", false),
             (b"Lasker", b"?", false),
+            (b"Xu, Li", b"Xue, Li", false),
             (b"M\xfcller", b"M\xf6ller", false),
         ] {
             for (a, b) in [(Name::read(a), Name::read(b)), (Name::read(b), Name::read(a))] {

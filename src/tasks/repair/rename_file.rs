@@ -7,7 +7,7 @@ const ESCAPED: [char; 3] = ['=', '#', '\\'];
 
 pub(crate) fn renaming_line(old: &str, new: &str) -> String {
     let escaped = |name: &str| {
-        let name = name.replace('\\', r"\\").replace('=', r"\=");
+        let name = name.replace('\\', r"\\").replace('=', r"\=").replace(" #", r" \#");
         if name.trim_start().starts_with('#') { name.replacen('#', r"\#", 1) } else { name }
     };
     format!("{}={}", escaped(old), escaped(new))

@@ -24,7 +24,7 @@ pub(super) struct EditArgs {
     #[arg(long, value_name = "TAG", value_delimiter = ',', value_parser = parse_tag_name)]
     remove: Vec<String>,
     /// Change a player's name in the selected games
-    #[arg(long, value_name = "OLD=NEW", value_parser = read_renaming)]
+    #[arg(long, value_name = "OLD=NEW", value_parser = parse_renaming)]
     rename: Vec<(String, String)>,
     /// Take new names from a file with a line OLD=NEW for each, as `chesstool names` writes it
     #[arg(long, value_name = "FILE")]
@@ -41,6 +41,10 @@ fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
     } else {
         Ok((left.trim().to_owned(), right.to_owned()))
     }
+}
+
+fn parse_renaming(text: &str) -> Result<(String, String), &'static str> {
+    if Path::new(text).is_file() { Err("this is a file, which --rename-file reads") } else { read_renaming(text) }
 }
 
 fn parse_tag_name(name: &str) -> Result<String, &'static str> {
@@ -66,7 +70,11 @@ fn renamings_in(path: &Path) -> Result<Vec<(String, String)>, Failure> {
     let lines =
         text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     let parse = |(line, number): (&str, u64)| {
-        read_renaming(&line.replace('\t', " "))
+        let line = line.replace('\t', " ");
+        let remark =
+            line.contains(" # ").then_some(r"a remark needs a line of its own, and a name's own # is written \#");
+        remark
+            .map_or_else(|| read_renaming(&line), Err)
             .map_err(|reason| Failure::new(format!("{}:{number}: {reason}; each line is OLD=NEW", path.display())))
     };
     lines.map(parse).collect()

@@ -105,10 +105,10 @@ impl Stage<'_> {
         let mut parser = Parser::new(plan.reading_for(&reviewer.needs()));
         let positions = tasks.iter().flatten().map(|task| task.moves.len() as u64 + 1).sum();
         let mut done = 0;
-        console.start_counting(positions);
+        console.start_counting(Some(positions));
         let worked = pool.analyse(tasks, |outcome| match outcome {
             PoolEvent::Progress(positions) => {
-                console.show_progress(positions, done);
+                console.show_progress(positions, done, "game");
                 Ok(())
             }
             PoolEvent::Failed(index, error) => {

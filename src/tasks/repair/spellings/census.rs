@@ -29,6 +29,11 @@ impl Extent {
         own.into_iter().chain(other).reduce(join)
     }
 
+    /// How far this reaches below or above the other.
+    pub fn excess(self, other: Self) -> u16 {
+        other.lowest.saturating_sub(self.lowest).max(self.highest.saturating_sub(other.highest))
+    }
+
     /// How far apart the two are, which is 0 if they overlap.
     pub fn gap(self, other: Self) -> u16 {
         self.lowest.saturating_sub(other.highest).max(other.lowest.saturating_sub(self.highest))

@@ -93,6 +93,7 @@ impl Groups {
             let has_accents = own.text.chars().any(|c| c.is_alphabetic() && !c.is_ascii());
             (
                 ids.iter().filter(is_fuller).count(),
+                own.has_only_initials(),
                 !has_accents,
                 Reverse(self.usage(id).games),
                 !own.text.contains(", "),

@@ -11,6 +11,10 @@ use crate::tasks::repair::duplicates::hash;
 /// further away than this. Most short names that fit one name in a database and are someone else fail these tests.
 const MAX_YEARS_APART: u16 = 10;
 const MAX_RATINGS_APART: u16 = 150;
+/// A spelling is not one person's alone if some of its games lie this many years, or this many rating points, outside
+/// those of the other spelling.
+const MAX_CAREER_YEARS: u16 = 60;
+const MAX_CAREER_POINTS: u16 = 800;
 /// How many of the following names in the alphabet are tested for a first name that differs by one letter.
 const NEIGHBOURS: usize = 8;
 
@@ -96,7 +100,7 @@ impl Proposals {
             return groups.usage(id).fide_ids == FideIds::Several;
         }
         let fullest = groups.spelling(groups.fullest(&people));
-        let is_one_name = people.iter().all(|&other| groups.spelling(other).fit(fullest).is_some());
+        let is_one_name = people.iter().all(|&other| groups.spelling(other).fit(fullest) > Some(Fit::Perhaps));
         people.push(id);
         !is_one_name || groups.objection_of_games(&people).is_some()
     }
@@ -135,12 +139,33 @@ impl Proposals {
             }
             let other = self.groups.fullest(&others);
             match wanted {
-                Fit::Same => others.into_iter().for_each(|other| self.join(id, other, Evidence::SameLetters)),
-                Fit::Shortened if self.are_far_apart(id, other) => self.doubts.push(([id, other], Doubt::FarApart)),
+                Fit::Same => others.into_iter().for_each(|other| self.join_same_letters(id, other)),
+                Fit::Shortened if self.are_far_apart(id, other) || self.exceeds_a_career(id, other) => {
+                    self.doubts.push(([id, other], Doubt::FarApart))
+                }
                 Fit::Shortened => self.join(id, other, Evidence::ShortenedName),
                 Fit::Perhaps => self.doubts.push(([id, other], Doubt::MayBeOwnName)),
             }
         }
+    }
+
+    /// Initials fit many people, and Wang Yang need not be Yang Wang, so such spellings need games that lie close.
+    fn join_same_letters(&mut self, one: NameId, other: NameId) {
+        let [own_spelling, other_spelling] = [one, other].map(|id| self.groups.spelling(id));
+        let is_weak = own_spelling.has_initials() || !own_spelling.has_order_of(other_spelling);
+        let [own_years, other_years] = [one, other].map(|id| self.groups.usage_of_group(id).years);
+        let are_lives_apart = own_years.zip(other_years).is_some_and(|(own, other)| own.gap(other) > MAX_CAREER_YEARS);
+        if are_lives_apart || is_weak && self.are_far_apart(one, other) {
+            self.doubts.push(([one, other], Doubt::FarApart));
+        } else {
+            self.join(one, other, Evidence::SameLetters);
+        }
+    }
+
+    fn exceeds_a_career(&self, short: NameId, full: NameId) -> bool {
+        let [short, full] = [short, full].map(|id| self.groups.usage_of_group(id));
+        short.years.zip(full.years).is_some_and(|(own, other)| own.excess(other) > MAX_CAREER_YEARS)
+            || short.ratings.zip(full.ratings).is_some_and(|(own, other)| own.excess(other) > MAX_CAREER_POINTS)
     }
 
     fn are_far_apart(&self, one: NameId, other: NameId) -> bool {

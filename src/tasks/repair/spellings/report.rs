@@ -39,7 +39,7 @@ fn doubt_text(doubt: Doubt) -> Option<String> {
             format!("{}, but too many spellings to compare", evidence_text(evidence))
         }
         Doubt::MayBeOwnName => "the shorter may be a name of its own".to_owned(),
-        Doubt::FarApart => "a shortened first name, but years or ratings that lie far apart".to_owned(),
+        Doubt::FarApart => "names that fit, but years or ratings that lie far apart".to_owned(),
         Doubt::OneLetter => "first names that differ by one letter".to_owned(),
     })
 }

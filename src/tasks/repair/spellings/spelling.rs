@@ -10,6 +10,10 @@ const MAX_WORDS: usize = 6;
 const MAX_NAME_BYTES: usize = 100;
 /// The share of letters in which two transcriptions of one family name must agree. Yusupov and Jussupow agree in 0.62.
 const LEAST_FAMILY_LIKENESS: f64 = 0.6;
+/// Shorter family names must be equal, since Hou and Zhou are as alike as two transcriptions are.
+const LEAST_INEXACT_FAMILY_BYTES: usize = 5;
+/// Given names of up to this length may be the syllables of one name, as in Min Ji.
+const MAX_SYLLABLE_BYTES: usize = 4;
 /// Words that tell a son from his father, and so are never just a further given name.
 const GENERATIONS: [&str; 8] = ["jr", "sr", "jun", "sen", "junior", "senior", "ii", "iii"];
 
@@ -35,6 +39,8 @@ struct Word {
     letters: Box<str>,
     /// Whether the word cannot be a whole name: it is one letter, ends in a full stop, or has no vowel.
     is_abbreviated: bool,
+    /// Whether the word is one small letter, with which databases tell namesakes apart, as in `Li, Chao b`.
+    marks_namesake: bool,
 }
 
 /// One way to part a spelling into a family name and given names.
@@ -77,11 +83,14 @@ fn words(text: &str) -> Vec<Word> {
         let has_vowel = !letters.is_ascii() || letters.contains(['a', 'e', 'i', 'o', 'u', 'y']);
         let is_abbreviated = letters.chars().count() == 1 || piece.ends_with('.') || !has_vowel && letters.len() < 4;
         if !is_all_capitals && letters.len() == 2 && written.bytes().all(|byte| byte.is_ascii_uppercase()) {
-            words.extend(
-                letters.chars().map(|initial| Word { letters: initial.to_string().into(), is_abbreviated: true }),
-            );
+            words.extend(letters.chars().map(|initial| Word {
+                letters: initial.to_string().into(),
+                is_abbreviated: true,
+                marks_namesake: false,
+            }));
         } else if !letters.is_empty() {
-            words.push(Word { letters: letters.into(), is_abbreviated });
+            let marks_namesake = matches!(written.as_bytes(), [b'a'..=b'z']);
+            words.push(Word { letters: letters.into(), is_abbreviated, marks_namesake });
         }
     }
     words
@@ -180,7 +189,10 @@ impl Reading {
             return Some(Fit::Same);
         }
         let (partners, further) = other.given().split_at_checked(self.given().len())?;
-        let is_doubtful = self.given().is_empty() || further.iter().any(|word| GENERATIONS.contains(&&*word.letters));
+        let is_syllable = |word: &Word| !word.is_abbreviated && word.letters.len() <= MAX_SYLLABLE_BYTES;
+        let is_doubtful =
+            self.given().last().is_none_or(|last| is_syllable(last) && further.first().is_some_and(is_syllable))
+                || further.iter().any(|word| word.marks_namesake || GENERATIONS.contains(&&*word.letters));
         let mut fit = if is_doubtful || !self.is_likely || !other.is_likely { Fit::Perhaps } else { Fit::Shortened };
         for (own, partner) in self.given().iter().zip(partners) {
             if !partner.letters.starts_with(&*own.letters) {
@@ -195,7 +207,10 @@ impl Reading {
 
     fn has_like_family(&self, other: &Self) -> bool {
         // A digit marks the version of an engine or another account, however alike the rest is.
-        let is_word = |family: &str| family.len() <= MAX_NAME_BYTES && family.chars().all(char::is_alphabetic);
+        let is_word = |family: &str| {
+            (LEAST_INEXACT_FAMILY_BYTES..=MAX_NAME_BYTES).contains(&family.len())
+                && family.chars().all(char::is_alphabetic)
+        };
         self.family == other.family
             || is_word(&self.family)
                 && is_word(&other.family)
@@ -225,6 +240,21 @@ impl Spelling {
         let may_compare =
             |own: &Reading, other: &Reading| own.is_likely || other.is_likely || own.family == other.family;
         self.pairs(other).filter(move |(own, other)| may_compare(own, other))
+    }
+
+    pub fn has_initials(&self) -> bool {
+        self.readings[0].words.iter().any(|word| word.is_abbreviated)
+    }
+
+    pub fn has_only_initials(&self) -> bool {
+        self.readings[0].given().iter().all(|word| word.is_abbreviated)
+    }
+
+    /// Whether the two spellings start with the same word, or both have a comma that shows their order.
+    pub fn has_order_of(&self, other: &Self) -> bool {
+        let first_word = |reading: &'_ Reading| reading.words.first().map(|word| word.letters.clone());
+        self.text.contains(',') && other.text.contains(',')
+            || self.pairs(other).any(|(own, other)| first_word(own) == first_word(other))
     }
 
     /// How this spelling fits into a spelling that is as full or fuller, if it does.
@@ -276,7 +306,13 @@ mod tests {
 
     #[test]
     fn what_may_be_a_name_of_its_own_is_only_perhaps_shortened() {
-        for (short, full) in [("Wang, Yu", "Wang, Yue"), ("Side", "Side, Anna"), ("Side, Ben", "Side, Ben Jr")] {
+        for (short, full) in [
+            ("Wang, Yu", "Wang, Yue"),
+            ("Side", "Side, Anna"),
+            ("Side, Ben", "Side, Ben Jr"),
+            ("Side, Chao", "Side, Chao b"),
+            ("Side, Min", "Side, Min Ji"),
+        ] {
             assert_eq!(fit(short, full), Some(Fit::Perhaps), "{short}");
         }
     }
