@@ -1,5 +1,7 @@
 //! Runs the examples in the README and the manual: each `$` line of a `console` block must print
 //! the lines after it. A command whose status is not 0 must be followed by `$ echo $?` and that status.
+//! A block that is marked `console stockfish` needs that engine, so a test of its own runs it. Engines differ from
+//! version to version, so that test asks only for the status 0.
 //! With `REGENERATE=1`, the output is written into the pages instead.
 #![cfg(unix)]
 
@@ -7,16 +9,19 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-fn with_fresh_output(page: &str, root: &Path) -> String {
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// The page with the output of each command in the blocks that open with `fence`.
+fn with_fresh_output(page: &str, fence: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
-    std::os::unix::fs::symlink(root.join("testdata"), folder.path().join("testdata")).unwrap();
+    std::os::unix::fs::symlink(Path::new(ROOT).join("testdata"), folder.path().join("testdata")).unwrap();
     let binaries = Path::new(env!("CARGO_BIN_EXE_chesstool")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
     let mut fresh = String::new();
     let mut is_in_block = false;
     for line in page.lines() {
         if line.starts_with("```") {
-            is_in_block = line == "```console";
+            is_in_block = line == fence;
         } else if let Some(command) = line.strip_prefix("$ ").filter(|&command| is_in_block && command != "echo $?") {
             let mut shell = Command::new("sh");
             shell.args(["-c", &format!("exec 2>&1; {command}")]).current_dir(folder.path()).stdin(Stdio::null());
@@ -35,23 +40,34 @@ fn with_fresh_output(page: &str, root: &Path) -> String {
     fresh
 }
 
-#[test]
-fn the_examples_print_what_the_pages_show() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    for path in
-        pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")).chain([root.join("README.md")])
-    {
+/// Calls `check` with each page's path, its text and its text with fresh output, unless the pages are to be rewritten.
+fn check_pages(fence: &str, check: impl Fn(&Path, &str, &str)) {
+    let pages = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    for path in pages.chain([Path::new(ROOT).join("README.md")]) {
         let page = fs::read_to_string(&path).unwrap();
-        let fresh = with_fresh_output(&page, root);
+        let fresh = with_fresh_output(&page, fence);
         if env::var_os("REGENERATE").is_some() {
             fs::write(&path, &fresh).unwrap();
         } else {
-            assert!(
-                page.lines().eq(fresh.lines()),
-                "{} is stale; `REGENERATE=1 cargo test` would make it:\n{fresh}",
-                path.display()
-            );
+            check(&path, &page, &fresh);
         }
     }
+}
+
+#[test]
+fn the_examples_print_what_the_pages_show() {
+    check_pages("```console", |path, page, fresh| {
+        let path = path.display();
+        assert!(page.lines().eq(fresh.lines()), "{path} is stale; `REGENERATE=1 cargo test` would make it:\n{fresh}");
+    });
+}
+
+#[test]
+#[ignore = "needs Stockfish"]
+fn the_examples_with_stockfish_succeed() {
+    let failures = |page: &str| page.matches("$ echo $?").count() + page.matches("\nerror: ").count();
+    check_pages("```console stockfish", |path, page, fresh| {
+        assert_eq!(failures(fresh), failures(page), "{}:\n{fresh}", path.display());
+    });
 }

@@ -26,6 +26,7 @@ const LAYERS: [&str; 25] = [
     "tasks/repair",
     "tasks/report",
     "tasks/review",
+    "tasks/analysis",
     "ui",
     "runtime/io",
     "runtime/engine",

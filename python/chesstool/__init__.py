@@ -8,13 +8,13 @@ frame = polars.DataFrame(chesstool.games("dump.pgn.zst", fields=["White", "elo",
 from __future__ import annotations
 
 import os
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Mapping
 from typing import Any, TypedDict, Unpack
 
 from ._process import Error, InputWarning, command_path, json_records
 from ._rows import Rows
 
-__all__ = ["Error", "InputWarning", "Options", "Rows", "command_path", "games", "positions", "validate"]
+__all__ = ["Error", "InputWarning", "Options", "Rows", "analyse", "command_path", "games", "positions", "validate"]
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -38,6 +38,7 @@ class Options(TypedDict, total=False):
     limit: int | None
     sample: float | None
     seed: int | None
+    random_by: str | None
     shard: str | tuple[int, int] | None
     lines: bool
     moves_column: str | None
@@ -68,6 +69,40 @@ def positions(
     """A row for each position, as `chesstool positions` gives. `limit` and `sample` count games."""
     own = {"fields": _joined(fields, _POSITION_FIELDS), "plies": plies, "unique": unique}
     return Rows("positions", _arguments(paths, options, own))
+
+
+def analyse(
+    paths: Paths,
+    engine: str | os.PathLike[str],
+    fields: Iterable[str] | str | None = None,
+    *,
+    nodes: int | None = None,
+    depth: int | None = None,
+    movetime: int | None = None,
+    multipv: int | None = None,
+    ply: int | str | None = None,
+    moves: str | None = None,
+    engine_options: Mapping[str, object] | None = None,
+    engine_arg: str | list[str] | None = None,
+    **options: Unpack[Options],
+) -> Rows:
+    """An engine's answer for one position of each record, as `chesstool analyse` gives. A FEN may stand for a path.
+
+    Iterating gives the command's JSON record of each position. Read as Arrow, the stream is the command's table.
+    """
+    own = {
+        "engine": os.fspath(engine),
+        "fields": _joined(fields, "") or None,
+        "nodes": nodes,
+        "depth": depth,
+        "movetime": movetime,
+        "multipv": multipv,
+        "ply": ply,
+        "moves": moves,
+        "option": [f"{name}={value}" for name, value in (engine_options or {}).items()],
+        "engine_arg": engine_arg,
+    }
+    return Rows("analyse", _arguments(paths, options, own), has_summary=True)
 
 
 def validate(

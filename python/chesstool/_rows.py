@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Generator, Iterator
+from contextlib import closing
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from ._process import Error, json_records, output_of
@@ -45,10 +46,11 @@ class Rows:
     Iterating gives a dictionary for each row. pyarrow, Polars and DuckDB can read it as Arrow, which is faster.
     """
 
-    def __init__(self, command: str, arguments: list[str], unsaid: tuple[str, ...] = ()) -> None:
+    def __init__(self, command: str, arguments: list[str], unsaid: tuple[str, ...] = (), *, has_summary: bool = False) -> None:
         self._command = command
         self._arguments = arguments
         self._unsaid = unsaid
+        self._has_summary = has_summary
         self._passes: weakref.WeakSet[_Pass[Any]] = weakref.WeakSet()
         self._current: _Pass[dict[str, Any]] | None = None
         self._schema: pyarrow.Schema | None = None
@@ -93,7 +95,15 @@ class Rows:
     def _take_current(self) -> _Pass[dict[str, Any]]:
         current = self._current
         self._current = None
-        return current or self._tracked(json_records([self._command, "--to=jsonl", *self._arguments], self._unsaid))
+        return current or self._tracked(self._records())
+
+    def _records(self) -> Generator[dict[str, Any]]:
+        records = json_records([self._command, "--to=jsonl", *self._arguments], self._unsaid)
+        with closing(records):
+            if self._has_summary:
+                yield from (record for record in records if record["type"] != "summary")
+            else:
+                yield from records
 
     def _tracked(self, items: Generator[_T]) -> _Pass[_T]:
         one_pass = _Pass(items)

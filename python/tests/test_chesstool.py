@@ -115,3 +115,14 @@ def test_input_without_a_game_raises(read: Callable[[chesstool.Rows], Sized], co
     (tmp_path / "a.pgn").write_text(content)
     with pytest.raises(chesstool.Error, match="holds no"):
         read(chesstool.games(tmp_path / "a.pgn"))
+
+
+def test_analyse_streams_records_and_a_table() -> None:
+    answers = chesstool.analyse(GAMES.with_name("suite.epd"), "stockfish", ["id"], nodes=5000, engine_options={"Hash": 1})
+    assert [record["solved"] for record in answers] == [True, True, True, True, None]
+    assert polars.DataFrame(answers).select("id", "engine_mate", "engine_move").row(0) == ("back rank", 1, "d1d8")
+
+
+def test_a_split_by_a_field_keeps_its_games_together() -> None:
+    rows = list(chesstool.games(GAMES, ["result", "random"], random_by="result"))
+    assert len({row["random"] for row in rows}) == len({row["result"] for row in rows}) < len(rows)

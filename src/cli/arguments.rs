@@ -12,12 +12,14 @@ use super::option_values;
 use crate::chess::notation::Language;
 use crate::chess::rules::{History, Position};
 use crate::formats::import::NamedColumn;
-use crate::query::{Condition, Effect, Lines, Material, Players, Ranges, Search, Searches, Selection, Sought, Theme};
+use crate::query::{
+    Condition, Effect, Field, Lines, Material, Players, PlyChoice, Ranges, Search, Searches, Selection, Sought, Theme,
+};
 use crate::runtime::io::{Framing, Shard};
 
 #[derive(Debug, Default, Args)]
 pub(super) struct GameArgs {
-    /// Files or folders of PGN, Parquet, CSV or JSON, plain or compressed [default: standard input]
+    /// Files or folders of PGN, EPD, Parquet, CSV or JSON, plain or compressed [default: standard input]
     #[arg(value_name = "FILE", help_heading = None)]
     pub files: Vec<PathBuf>,
 
@@ -132,6 +134,9 @@ pub(super) struct SelectionArgs {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
+    /// Let random and --sample depend on this field alone, and not on the game's text
+    #[arg(long, value_name = "FIELD", value_parser = Field::random_basis)]
+    random_by: Option<Field>,
     /// The Kth of N parts, which together hold every game once
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
@@ -160,6 +165,11 @@ impl SelectionArgs {
         } else {
             Ok(())
         }
+    }
+
+    /// Fails if `--ply` counts from a match, and the selection does not search for one.
+    pub fn require_search_for(&self, ply: Option<PlyChoice>) -> Result<(), Failure> {
+        if matches!(ply, Some(PlyChoice::Match(_))) { self.require_search("--ply match") } else { Ok(()) }
     }
 
     pub fn resolve(&self, language: &'static Language, console: &Console) -> Result<Selection, Failure> {
@@ -199,6 +209,7 @@ impl SelectionArgs {
             limit: self.limit,
             sample: self.sample,
             seed: self.seed.unwrap_or(0),
+            random_by: self.random_by.clone(),
         })
     }
 }

@@ -30,6 +30,10 @@ pub(super) fn extension(path: &Path) -> Option<String> {
     Some(unpacked.extension()?.to_str()?.to_ascii_lowercase())
 }
 
+pub(super) fn is_named_for_positions(path: &Path) -> bool {
+    matches!(extension(path).as_deref(), Some("epd" | "fen"))
+}
+
 /// Warns if the file's name promises another format than the one that is `written`.
 pub(super) fn check_extension(path: Option<&Path>, written: &str, console: &Console) {
     let Some((path, extension)) = path.zip(path.and_then(extension)) else { return };

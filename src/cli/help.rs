@@ -13,7 +13,7 @@ const NAME: Style = Style::new().bold();
 const GROUPS: [(&str, &[&str]); 7] = [
     ("Check and repair", &["validate", "fix", "fen", "explain"]),
     ("See and play", &["view", "board", "play"]),
-    ("Study", &["review", "stats", "explore", "merge"]),
+    ("Study", &["review", "analyse", "stats", "explore", "merge"]),
     ("Rule and rank", &["judge", "standings"]),
     ("Find and arrange", &["filter", "sort", "split", "dedupe", "names"]),
     ("Export", &["convert", "positions"]),
@@ -50,7 +50,7 @@ const HELP_OVERRIDES: &[(&str, &str, &str)] = &[
     ("dedupe", "output", WRITES_PGN),
     ("merge", "output", WRITES_PGN),
 ];
-const WRITES_PGN: &str = "Write PGN here, whole or not at all; .zst or .gz compresses";
+const WRITES_PGN: &str = "Write the games here, whole or not at all; .zst or .gz compresses";
 
 pub(super) fn examples(lines: &[&str]) -> String {
     let commands: Vec<String> = lines

@@ -9,7 +9,7 @@ use crate::chess::notation::{Fen, FenFault, Language, looks_like_fen, read_epd};
 use crate::chess::rules::{CastlingClaim, ClaimedRook, Color, History, Position, Wing};
 use crate::finding::{Code, Severity, Span};
 use crate::pgn::checks::Fault;
-use crate::pgn::replay::{Depth, Options, Parser};
+use crate::pgn::replay::{Depth, Layout, Options, Parser};
 use crate::pgn::syntax::Locator;
 use crate::query::{ADVICE, Condition, parse_condition};
 
@@ -80,21 +80,27 @@ pub(super) fn moves(
     language: &'static Language,
     paint: Paint,
 ) -> Result<History, Failure> {
+    read_moves(text, start, language).map_err(|fault| refusal(name, &text.replace(['\n', '\r'], " "), &fault, paint))
+}
+
+/// Like [`moves`], but returns the bare fault.
+pub(super) fn read_moves(text: &str, start: Position, language: &'static Language) -> Result<History, Box<Fault>> {
     let text = text.replace(['\n', '\r'], " ");
     let mut parser = Parser::new(Options {
         language,
         advice: ADVICE,
         start: Some(start),
-        has_game_per_line: true,
+        layout: Layout::MoveLines,
         ..Options::new(Severity::Error)
     });
     let mut opened = parser.open(text.as_bytes(), 0);
     parser.finish(&mut opened, Depth::Replay);
     let game = parser.view(&opened);
     match game.faults.iter().find(|fault| fault.code != Code::WrongResult) {
-        Some(fault) => Err(refusal(name, &text, fault, paint)),
+        Some(fault) => Err(fault.clone().into()),
         None if !game.is_legal() => {
-            Err(Failure::new(format!("{name} drops a piece, which only variants such as crazyhouse allow")))
+            let message = "a move drops a piece, which only variants such as crazyhouse allow".to_owned();
+            Err(Fault::new(Code::IllegalMove, Span::new(0, text.len()), message).into())
         }
         None => Ok(game.history.clone()),
     }

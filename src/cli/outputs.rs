@@ -5,18 +5,20 @@ use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::exit::Failure;
-use super::file_names::{check_extension, extension};
+use super::file_names::{check_extension, extension, is_named_for_positions};
 use crate::runtime::io::{
-    FileState, GameWriter, Inputs, Output, Packing, is_replaceable, is_same_output, is_text_of_games,
+    FileState, Framing, GameWriter, Inputs, Output, Packing, framing_of, is_replaceable, is_same_output,
 };
 use crate::runtime::pipeline::{Plan, is_each_line_a_game};
 
 /// What a command writes, which decides whether it may replace its input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Writes<'a> {
-    /// The games that it read.
+    /// The games that it read, written afresh as PGN.
     Games,
-    /// The games that it read, without duplicates. If the output file lies in an input folder, its games are read
+    /// The games or the lines of positions that it read, in their own form.
+    Copies,
+    /// Such copies, without duplicates. If the output file lies in an input folder, its games are read
     /// first.
     DistinctGames,
     /// PGN that is not a copy of the input's games, such as a merged tree.
@@ -65,11 +67,11 @@ impl<'a> Outputs<'a> {
                 "{option} needs a file of its own, and {path} is already read or written"
             )));
         }
-        check_extension(Some(path), "pgn", self.console);
+        check_extension(Some(path).filter(|path| !is_named_for_positions(path)), "pgn", self.console);
         let mut side = self.console.output(Some(path).filter(|path| *path != Path::new("-")))?;
         side.outlive_reader();
         self.has_side_output = true;
-        Ok(GameWriter::new(side))
+        Ok(GameWriter::named(side, extension(path).as_deref()))
     }
 
     /// Opens the main output: the file at `path`, or standard output if there is no path.
@@ -91,7 +93,9 @@ impl<'a> Outputs<'a> {
         if let Some(path) = path.filter(|path| format != "pgn" && extension(path).as_deref() == Some("pgn")) {
             return Err(Failure::new(format!("this output is not PGN, so it is not written to {}", path.display())));
         }
-        check_extension(path, format, self.console);
+        // What a command copies is known only from its input, so the writer of the copies checks such a name.
+        let is_copied = matches!(writes, Writes::Copies | Writes::DistinctGames);
+        check_extension(path.filter(|path| !(is_copied && is_named_for_positions(path))), format, self.console);
         let mut output = self.console.output(path)?;
         if let Some(path) = replaced {
             output.require_unchanged(FileState::of(path)?);
@@ -130,12 +134,15 @@ impl<'a> Outputs<'a> {
     /// Why an input may not be replaced by the output, if it may not.
     fn objection_to_replacing(&self, path: &Path, writes: Writes<'_>) -> io::Result<Option<&'static str>> {
         let source = self.plan.source;
-        Ok(Some(if !matches!(writes, Writes::Games | Writes::DistinctGames) {
+        let framing = || framing_of(path, source, self.plan.moves_column.as_deref());
+        Ok(Some(if matches!(writes, Writes::NewGames | Writes::Other(_)) {
             "the output is not its games"
         } else if !is_replaceable(path) {
             "it would be written to while it is read"
-        } else if !is_text_of_games(path, source, self.plan.moves_column.as_deref())? {
+        } else if framing()?.is_none() {
             "it is an archive or a table, and the output is not"
+        } else if writes == Writes::Games && framing()? == Some(Framing::Positions) {
+            "it holds positions, and the output is PGN"
         } else if source.shard.is_some() {
             "--shard would keep only a part of it"
         } else if source.encoding.is_some() {

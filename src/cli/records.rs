@@ -1,15 +1,18 @@
-//! What `convert` and `positions` share: choosing columns.
+//! What the commands that write rows share: choosing columns, and counting the rows that a template leaves out.
 
 use super::arguments::OutputArgs;
+use super::console::Console;
 use super::exit::Failure;
 use super::session::Session;
-use crate::formats::export::{RowFormat, RowWriter};
+use crate::finding::counted;
+use crate::formats::export::{ColumnHeading, Records, RowFormat, RowWriter};
 use crate::pgn::replay::Depth;
+use crate::pgn::syntax::is_tag_name;
 use crate::query::{Computed, Field, Scope};
 use crate::runtime::pipeline::{Needs, Numbering, OtherEncodings, Tags, Takes, Totals};
 
 /// Makes a writer for the columns that `--fields` names, or else for `defaults`. In `defaults`, the names after a `|`
-/// are optional columns, which JSON may leave out.
+/// are optional columns, which JSON may leave out. A column is renamed with `NAME=FIELD`.
 pub(super) fn row_writer(
     format: RowFormat,
     kind: Scope,
@@ -23,11 +26,16 @@ pub(super) fn row_writer(
     } else {
         fields.iter().map(|name| name.trim()).collect()
     };
-    if session.plan().source.shard.is_some() && !names.contains(&"shard") {
+    if session.plan().source.shard.is_some() && format != RowFormat::Epd && !names.contains(&"shard") {
         names.push("shard");
     }
     let optional_from = names.len();
     names.extend(optional.split_whitespace().filter(|_| fields.is_empty()));
+    let renamed = names.into_iter().map(|name| name.split_once('=').unwrap_or((name, name)));
+    let (names, fields): (Vec<_>, Vec<_>) = renamed.map(|(name, field)| (name.trim(), field.trim())).unzip();
+    if let Some(name) = names.iter().find(|name| format == RowFormat::Epd && !is_tag_name(name)) {
+        return Err(Failure::new(format!("`{name}` is no opcode; give the field another name, as in c9=result")));
+    }
     if let Some((_, name)) =
         names.iter().enumerate().find(|(index, name)| name.is_empty() || names[..*index].contains(name))
     {
@@ -44,8 +52,10 @@ pub(super) fn row_writer(
         .filter(|_| is_for_a_database)
         .filter_map(alike)
         .for_each(|message| session.console().warning(&message));
-    let columns = names.iter().map(|name| Field::column(name, kind)).collect::<Result<_, _>>().map_err(Failure::new)?;
-    Ok(RowWriter::new(format, columns, optional_from))
+    let position = (format == RowFormat::Epd).then_some(("", "fen"));
+    let heading = |(name, field)| Field::column(field, kind).map(|field| ColumnHeading::of(name, field));
+    let headings = position.into_iter().chain(names.into_iter().zip(fields)).map(heading);
+    Ok(RowWriter::new(format, headings.collect::<Result<_, _>>().map_err(Failure::new)?, optional_from))
 }
 
 /// A file named `.arrow` or `.feather` gets Arrow's file format, which allows random access. Any other output gets the
@@ -60,13 +70,13 @@ pub(super) fn arrow_format(output: &OutputArgs) -> RowFormat {
 /// What the pipeline must do for these rows. A tag that no game has causes a warning only if the user named the columns
 /// (`are_named`).
 pub(super) fn needs(rows: Option<&RowWriter>, are_named: bool, depth: Depth) -> Needs {
-    let columns = rows.map_or(&[][..], |rows| &rows.fields);
+    let columns = Vec::from_iter(rows.into_iter().flat_map(RowWriter::fields).cloned());
     let depth = columns.iter().map(Field::depth).fold(depth, Depth::max);
     let is_numbered = columns.contains(&Field::Computed(Computed::GameNumber));
     Needs {
         takes: Takes::LegalGames,
         other_encodings: if rows.is_some() { OtherEncodings::Skipped } else { OtherEncodings::NamedIfUsed },
-        tags: Tags::ReadBy(columns.to_vec()),
+        tags: Tags::ReadBy(columns.clone()),
         numbering: if is_numbered { Numbering::FromFileStart } else { Numbering::FromChunkStart },
         ..Needs::new(depth).with_fields(columns.iter().filter(|_| are_named).cloned())
     }
@@ -79,5 +89,30 @@ pub(super) fn mention_empty_input(totals: &Totals, session: &Session<'_>) {
     let plan = session.plan();
     if has_found_nothing && plan.source.shard.is_none() && plan.selection.limit != Some(0) {
         session.console().warning("the input holds no game");
+    }
+}
+
+/// The name of the format that a template writes. That is whatever the user says it is by the output's extension.
+pub(super) fn template_format(output: &OutputArgs) -> String {
+    output.extension().unwrap_or_else(|| "text".to_owned())
+}
+
+/// For each field of a template, how many rows were left out because it was the first without a value.
+pub(super) struct LeftOut(Vec<(String, u64)>);
+
+impl LeftOut {
+    pub fn new(rows: Option<&RowWriter>) -> Self {
+        Self(rows.iter().flat_map(|rows| &rows.headings).map(|heading| (heading.name.clone(), 0)).collect())
+    }
+
+    pub fn add(&mut self, records: &Records) {
+        records.left_out.iter().for_each(|&(_, column)| self.0[column].1 += 1);
+    }
+
+    /// `noun` says what a row is.
+    pub fn tell(&self, noun: &str, console: &Console) {
+        for (name, count) in self.0.iter().filter(|(_, count)| *count > 0) {
+            console.tell(&format!("Left out {} with no value for {name}.", counted(*count, noun)));
+        }
     }
 }

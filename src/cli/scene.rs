@@ -2,13 +2,15 @@
 
 use super::console::Console;
 use super::exit::{Exit, Failure};
+use super::findings::Diagnostic;
 use super::listener::common_problem;
 use super::option_values;
 use crate::chess::notation::{Language, read_epd};
 use crate::chess::rules::{History, Setup};
-use crate::finding::Location;
+use crate::finding::{Location, Span};
 use crate::game::Game;
-use crate::pgn::replay::{Depth, GameView};
+use crate::pgn::checks::{Fault, PositionLine};
+use crate::pgn::replay::Depth;
 use crate::pgn::syntax::{KnownTag, Marking, markings};
 use crate::presentation::game_display::game_of_position;
 use crate::query::{ADVICE, GameFacts, PlaceInGame, PlyChoice};
@@ -36,7 +38,8 @@ impl Scene {
                 Err(fen.setup)
             }
         };
-        let game = game_of_position(fen.as_bytes(), &Language::ENGLISH).map(|(game, _)| Box::new(game));
+        let line = PositionLine::read(fen.as_bytes(), Span::new(0, fen.len()));
+        let game = game_of_position(&line, fen.as_bytes(), &Language::ENGLISH).map(Box::new);
         Ok(Self { history, markings: Vec::new(), game })
     }
 }
@@ -44,7 +47,7 @@ impl Scene {
 /// The job that picks one position from each game.
 pub(super) struct PickScenes {
     pub ply: Option<PlyChoice>,
-    pub framing: Framing,
+
     pub purpose: SceneUse,
 }
 
@@ -61,6 +64,10 @@ pub(super) struct PickedScene {
     pub number: u64,
     pub location: Location,
     pub scene: Option<Scene>,
+    /// Whether the record is a line of a file, and so has no title.
+    pub is_line: bool,
+    /// The faults of a line of FEN or EPD.
+    findings: Vec<Diagnostic>,
     players: Option<String>,
     trouble: Option<Trouble>,
 }
@@ -86,6 +93,18 @@ impl PickedScene {
         Exit::errors_if(self.trouble.is_some())
     }
 
+    /// Like [`Self::warn`], but shows the faults of a line of FEN or EPD in full.
+    pub fn explain<B>(&mut self, delivery: &Delivery<'_, B>, console: &Console) -> Exit {
+        if self.findings.is_empty() {
+            return self.warn(delivery, console);
+        }
+        for found in &mut self.findings {
+            found.finding.location = delivery.origin.plus(found.finding.location);
+            console.print_to_stderr(&found.render(delivery.file, console.stderr_paint()));
+        }
+        Exit::InputHasErrors
+    }
+
     pub fn title<B>(&self, delivery: &Delivery<'_, B>) -> String {
         let players = self.players.as_ref().map_or(String::new(), |players| format!(": {players}"));
         format!("Game {}{players}", delivery.number_base + self.number)
@@ -105,20 +124,12 @@ pub(super) fn with_moves(
 }
 
 impl PickScenes {
-    /// The offset and the message of the first error in an EPD exercise, if it has one.
-    fn bad_solution(&self, game: &GameView<'_>) -> Option<(usize, String)> {
-        let (SceneUse::Exercise(language), Framing::Lines) = (self.purpose, self.framing) else { return None };
-        let (_, faults) = game_of_position(game.span.of(game.text), language)?;
-        faults.into_iter().find(|fault| fault.is_error()).map(|fault| (game.start(), fault.message))
-    }
-
     fn scene(&self, facts: &GameFacts<'_>) -> Option<Scene> {
         let game = &facts.game;
         if game.last().is_none() {
-            let fen = if self.framing == Framing::Lines {
-                game.span
-            } else {
-                game.header.get(KnownTag::Fen).filter(|_| !game.faults.is_empty())?.value
+            let fen = match game.position_line {
+                Some(line) => line.span,
+                None => game.header.get(KnownTag::Fen).filter(|_| !game.faults.is_empty())?.value,
             };
             let history = Err(read_epd(fen.of(game.text)).ok()?.fen.setup);
             return Some(Scene { history, markings: Vec::new(), game: None });
@@ -126,13 +137,12 @@ impl PickScenes {
         let whole = match self.purpose {
             SceneUse::Position => None,
             SceneUse::Exercise(language) => {
-                let line =
-                    (self.framing == Framing::Lines).then(|| game_of_position(game.span.of(game.text), language));
+                let of_line = game.position_line.and_then(|line| game_of_position(line, game.text, language));
                 facts.to_be_shown(game.span.of(game.text));
-                Some(Box::new(line.flatten().map_or_else(|| Game::of(game), |(game, _)| game)))
+                Some(Box::new(of_line.unwrap_or_else(|| Game::of(game))))
             }
         };
-        let usual_ply = if whole.is_some() && game.custom_start().is_some() { 0 } else { game.history.len() };
+        let usual_ply = if whole.is_some() { game.own_ply() } else { game.history.len() };
         let place = self.ply.unwrap_or(PlyChoice::Ply(usual_ply)).in_game(facts)?;
         let comments = game.movetext.main_comments().filter(|&(ply, _)| place == PlaceInGame { ply, line: 0 });
         let markings = comments.flat_map(|(_, span)| markings(span.of(game.text))).collect();
@@ -153,14 +163,18 @@ impl Job for PickScenes {
             return;
         }
         let scene = self.scene(&input.facts);
-        let (at, trouble) = match game.obstacle().or_else(|| self.bad_solution(game)) {
+        let (at, trouble) = match game.obstacle() {
             Some((at, obstacle)) => (at, Some(obstacle)),
             None => (
                 game.start(),
                 scene.is_none().then(|| format!("it has {} plies, and does not reach that --ply", game.history.len())),
             ),
         };
+        let diagnostic = |fault: &Fault| Diagnostic::new(fault, game.text, game.span, input.locate(fault.span.start));
+        let faults = game.faults.iter().filter(|_| game.position_line.is_some() && !game.is_legal());
         batch.push(PickedScene {
+            is_line: matches!(input.framing(), Framing::Lines | Framing::Positions),
+            findings: faults.map(diagnostic).collect(),
             number: input.number(),
             location: input.locate(at),
             scene,

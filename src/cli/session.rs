@@ -1,9 +1,9 @@
 //! One run of a command over its games, and the status that results.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use super::arguments::{OutputArgs, SkipArgs};
+use super::arguments::{OutputArgs, PositionArgs, SkipArgs};
 use super::console::Console;
 use super::exit::{CommandResult, Exit, Failure};
 use super::hints::explain_totals;
@@ -11,10 +11,14 @@ use super::listener::ConsoleListener;
 use super::outputs::{Outputs, Writes};
 use super::plan::Reading;
 use super::reference::Reference;
+use crate::chess::rules::Position;
 use crate::finding::counted;
 use crate::query::Property;
 use crate::runtime::io::{Framing, GameWriter, Input, Inputs, Output, is_same_output};
-use crate::runtime::pipeline::{Copies, Delivery, Job, Plan, Totals, run_job};
+use crate::runtime::pipeline::{Copies, Delivery, Job, Plan, Totals, count_selected, run_job};
+
+/// A larger input is not read an extra time just to give a progress bar its length.
+const MAX_BYTES_COUNTED: u64 = 1 << 30;
 
 /// One run of a command. It opens the outputs, runs a job over the inputs, and decides from the totals whether the
 /// outputs are kept and what the exit status is.
@@ -43,6 +47,25 @@ impl<'a> Session<'a> {
         } else {
             Ok(session)
         }
+    }
+
+    /// Opens a session on the positions that were typed, or else on the files. With `--moves` and no input at all, the
+    /// position is the usual start.
+    pub fn open_or_typed(
+        command: &'static str,
+        source: &[String],
+        position: &PositionArgs,
+        reading: Reading<'_>,
+        console: &'a Console,
+    ) -> Result<Self, Failure> {
+        let has_no_input = || io::stdin().is_terminal() || io::stdin().lock().fill_buf().is_ok_and(<[u8]>::is_empty);
+        let lines = match position.typed_fens(source) {
+            Some(lines) if !lines.trim().is_empty() => lines,
+            Some(_) => Position::new().fen(),
+            None if source.is_empty() && position.moves.is_some() && has_no_input() => Position::new().fen(),
+            None => return Self::open(command, reading, console),
+        };
+        Self::over(Inputs::argument("FEN", &lines), Reading { framing: Framing::Positions, ..reading }, console)
     }
 
     pub fn over(inputs: Inputs, reading: Reading<'_>, console: &'a Console) -> Result<Self, Failure> {
@@ -88,6 +111,15 @@ impl<'a> Session<'a> {
         self.plan.selection.limit.take()
     }
 
+    /// Leaves the progress bar to a command whose work takes far longer than its reading. Returns how many games are
+    /// selected, if the bar would be seen and the input can be read twice.
+    pub fn take_over_progress(&mut self) -> io::Result<Option<u64>> {
+        self.listener.shows_progress = false;
+        let is_worth_counting = self.console().shows_progress()
+            && self.inputs.stored_bytes().is_some_and(|bytes| bytes <= MAX_BYTES_COUNTED);
+        is_worth_counting.then(|| count_selected(&self.inputs, &self.plan)).transpose()
+    }
+
     /// Records that the command compared text that is not UTF-8, after the pipeline had run.
     pub fn note_compared_other_encoding(&mut self) {
         self.totals.compared_other_encoding |= !self.plan.accepts_replacement();
@@ -117,16 +149,14 @@ impl<'a> Session<'a> {
     /// Opens the main output of a command that copies games. Such a command cannot write another format, so an
     /// extension such as `.csv` is refused.
     pub fn game_output(&mut self, output: &OutputArgs, writes: Writes<'_>) -> Result<GameWriter, Failure> {
-        if let Some(other @ ("json" | "jsonl" | "csv" | "parquet" | "arrow" | "epd" | "html")) =
-            output.extension().as_deref()
-        {
+        if let Some(other @ ("json" | "jsonl" | "csv" | "parquet" | "arrow" | "html")) = output.extension().as_deref() {
             let remedy = "`chesstool convert` takes the same selection and writes other formats";
             return Err(Failure::new(format!("this command writes PGN, not {other}; {remedy}")));
         }
         if self.plan.source.framing == Framing::Lines && output.extension().as_deref() == Some("pgn") {
             self.console().warning("with --lines, lines are copied; `chesstool convert --to pgn` makes PGN of them");
         }
-        self.output(output.path(), writes).map(GameWriter::new)
+        Ok(GameWriter::named(self.output(output.path(), writes)?, output.extension().as_deref()))
     }
 
     /// Runs a job whose batches are only merged.
@@ -155,12 +185,16 @@ impl<'a> Session<'a> {
             return Err(Failure::drops_games(""));
         }
         self.listener.may_name_encoding = !self.inputs.are_several() && !self.is_in_place();
-        console.start_progress(self.inputs.stored_bytes());
+        if self.listener.shows_progress {
+            console.start_progress(self.inputs.stored_bytes());
+        }
         let totals: Result<_, Failure> =
             run_job(&self.inputs, self.plan.clone(), job, &mut self.listener, &mut |delivery| {
                 sink(delivery).map_err(Into::into)
             });
-        console.hide_progress();
+        if self.listener.shows_progress {
+            console.hide_progress();
+        }
         console.count_unnamed_games();
         self.totals = totals?;
         self.unexplained_files = if needs.shows_findings { 0 } else { self.totals.not_pgn_files };

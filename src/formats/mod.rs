@@ -2,3 +2,6 @@
 
 pub(crate) mod export;
 pub(crate) mod import;
+mod table_cell;
+
+pub(crate) use table_cell::TableCell;

@@ -38,7 +38,7 @@ impl<'a> BorrowedGame<'a> {
     /// The tags' names and values, in the order of the file. If a name is repeated, only its last tag is given.
     pub fn tags(self) -> impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)> {
         let text = self.view.text;
-        self.view.header.effective().map(|tag| (as_text(tag.name.of(text).into()), as_text(tag.unescaped(text))))
+        self.view.header.effective().map(|tag| (as_text(tag.name_in(text).into()), as_text(tag.unescaped(text))))
     }
 
     /// The starting position, unless the game is unsupported or its FEN is invalid.

@@ -24,7 +24,7 @@ impl Tags {
         let mut bytes = Vec::with_capacity(len);
         let mut ends = Vec::with_capacity(header.tags.len());
         for tag in header.effective() {
-            bytes.extend_from_slice(tag.name.of(text));
+            bytes.extend_from_slice(tag.name_in(text));
             let name_end = bytes.len();
             bytes.extend_from_slice(&tag.unescaped(text));
             ends.push([name_end, bytes.len()]);
@@ -34,7 +34,7 @@ impl Tags {
             Ok(text) => Self { text, ends, originals: Vec::new() },
             Err(_) => {
                 let mut tags = Self::default();
-                header.effective().for_each(|tag| tags.push(tag.name.of(text), &tag.unescaped(text)));
+                header.effective().for_each(|tag| tags.push(tag.name_in(text), &tag.unescaped(text)));
                 tags
             }
         }

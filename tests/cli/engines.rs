@@ -11,13 +11,14 @@ const SOUND: &str = r#"case "$position" in
     *g2g4) say "mate 1" d8h4 ;; *e7e5) say "cp -60" "e2e4 g8f6" ;; *f2f3) say "cp 50" e7e5 ;; *) say "cp 15" e2e4 ;; esac"#;
 
 /// With a program called `engine`, which runs `search` for each `go`.
-fn folder_with_engine(search: &str) -> Folder {
+pub fn folder_with_engine(search: &str) -> Folder {
     let script = format!(
         r#"#!/bin/sh
         say() {{ echo "info depth 9 nodes 100000 score $1 pv $2"; echo "bestmove ${{2%% *}}"; }}
         while read -r line; do case "$line" in
             uci) echo "id name Script"; echo "option name Hash type spin default 1 min 1 max 8"
                 echo "option name Flag type check default false"
+                echo "option name MultiPV type spin default 1 min 1 max 4"
                 echo "option name Style type combo default Solid var Solid var Very Risky"
                 echo "option name UCI_AnalyseMode type check default false"; echo uciok ;;
             setoption*) echo "$line" >>options ;;

@@ -1,5 +1,6 @@
 //! The binary, end to end.
 
+mod analysing;
 mod asking;
 mod boards;
 mod collections;
@@ -14,6 +15,7 @@ mod guesses;
 mod harness;
 mod names;
 mod pipeline;
+mod position_records;
 mod reading;
 mod repair;
 mod reports;
@@ -23,6 +25,7 @@ mod seeing;
 mod selection;
 mod standings;
 mod tables;
+mod templates;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod themes;

@@ -1,10 +1,11 @@
 //! EPD: a position, then operations such as `bm Nf3; id "first";`.
 
-use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_till1, take_while};
-use nom::combinator::verify;
+use nom::bytes::complete::{tag, take, take_till, take_till1, take_while};
+use nom::combinator::{recognize, verify};
+use nom::multi::many0_count;
 use nom::sequence::delimited;
+use nom::{Offset, Parser};
 
 use super::fen::read_leading_fen;
 use super::{Fen, FenFault, Parsed, counter};
@@ -14,10 +15,14 @@ use crate::finding::{Span, excerpt};
 pub(crate) struct Epd {
     pub fen: Fen,
     pub operations: Vec<Operation>,
+    /// The pieces of text that are no operations, such as a time or the `[1.0]` of a tuner's result.
+    pub rest: Vec<Span>,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Operation {
+    /// The opcode with all its operands, without the `;` after them.
+    pub span: Span,
     pub opcode: Span,
     /// The operands, without any quotes around them.
     pub operands: Vec<Span>,
@@ -25,57 +30,92 @@ pub(crate) struct Operation {
 
 /// Reads a line of FEN or EPD. The opcodes `hmvc` and `fmvn` set the move counters.
 pub(crate) fn read_epd(text: &[u8]) -> Result<Epd, FenFault> {
-    let mut epd = Epd { fen: read_leading_fen(text)?, operations: Vec::new() };
-    let span_of = |part: &[u8]| {
-        let start = part.as_ptr().addr() - text.as_ptr().addr();
-        Span::new(start, start + part.len())
-    };
-    let mut rest = &text[epd.fen.end..];
+    let mut epd = Epd { fen: read_leading_fen(text)?, operations: Vec::new(), rest: Vec::new() };
+    let span_of = |part: &[u8]| Span::new(text.offset(part), text.offset(part) + part.len());
+    let mut left = &text[epd.fen.end..];
     loop {
-        rest = &rest[rest.iter().take_while(|&&byte| b";-".contains(&byte) || byte.is_ascii_whitespace()).count()..];
-        if rest.is_empty() {
+        left = after_separators(left);
+        if left.is_empty() {
             return Ok(epd);
         }
-        let Ok((after, (opcode, operands))) = operation(rest) else {
-            return Err(FenFault {
-                span: span_of(rest),
-                message: format!("`{}` is no EPD operation, such as `bm Nf3;`", excerpt(rest)),
-            });
+        let Ok((after_opcode, opcode)) = opcode(left) else {
+            let (piece, after) = left.split_at(memchr::memchr(b';', left).unwrap_or(left.len()));
+            epd.rest.push(span_of(piece.trim_ascii_end()));
+            left = after;
+            continue;
         };
-        match (opcode, operands.first().map(|operand| counter(operand))) {
+        let mut operation = Operation { span: span_of(opcode), opcode: span_of(opcode), operands: Vec::new() };
+        let Ok((after, ())) = operands(after_opcode, opcode, |operand| operation.operands.push(span_of(operand)))
+        else {
+            let message = format!("a quote in `{}` is never closed", excerpt(left));
+            return Err(FenFault { span: span_of(left), message });
+        };
+        operation.span.end = text.offset(after);
+        match (opcode, operation.operands.first().map(|operand| counter(operand.of(text)))) {
             (b"hmvc", Some(Ok((_, count)))) => epd.fen.setup.halfmoves = count,
             (b"fmvn", Some(Ok((_, count)))) => epd.fen.setup.fullmoves = count,
             _ => {}
         }
-        epd.operations
-            .push(Operation { opcode: span_of(opcode), operands: operands.into_iter().map(span_of).collect() });
-        rest = after;
+        epd.operations.push(operation);
+        left = after;
     }
 }
 
-fn operation(input: &[u8]) -> Parsed<'_, (&[u8], Vec<&[u8]>)> {
-    let name = take_while(|byte: u8| byte.is_ascii_alphanumeric() || byte == b'_');
-    let mut opcode = verify(name, |name: &[u8]| name.first().is_some_and(u8::is_ascii_alphabetic));
-    let (mut rest, opcode) = opcode.parse(input)?;
-    let mut operands = Vec::new();
-    let mut may_be_over = !is_text(opcode);
+/// Skips spaces, semicolons, and the spare `-` that some suites have after the position.
+fn after_separators(mut input: &[u8]) -> &[u8] {
     loop {
-        rest = rest.trim_ascii_start();
-        if rest.is_empty() || rest[0] == b';' || may_be_over && !operands.is_empty() && starts_operation(rest) {
-            return Ok((rest, (opcode, operands)));
-        }
-        may_be_over |= rest[0] == b'"';
-        let (after, operand) = alt((quoted, bare)).parse(rest)?;
-        // A check mark or a `!` that is written apart from its move is dropped.
-        if !names_moves(opcode) || !operand.iter().all(|byte| b"+#!?,".contains(byte)) {
-            operands.push(operand);
-        }
-        rest = after;
+        input = match input {
+            [b'-', after @ ..] if ends_word(after) => after,
+            [first, after @ ..] if *first == b';' || first.is_ascii_whitespace() => after,
+            _ => return input,
+        };
     }
 }
 
+fn ends_word(after: &[u8]) -> bool {
+    after.first().is_none_or(|&next| next == b';' || next.is_ascii_whitespace())
+}
+
+fn opcode(input: &[u8]) -> Parsed<'_, &[u8]> {
+    let name = take_while(|byte: u8| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_opcode = |name: &[u8]| {
+        let after = &input[name.len()..];
+        name.first().is_some_and(u8::is_ascii_alphabetic) && (ends_word(after) || after[0] == b'"')
+    };
+    verify(name, is_opcode).parse(input)
+}
+
+/// Calls `take` with each operand, and stops right after the last.
+fn operands<'t>(mut input: &'t [u8], opcode: &[u8], mut take: impl FnMut(&'t [u8])) -> Parsed<'t, ()> {
+    let has_moves = names_moves(opcode);
+    let mut may_be_over = !is_text(opcode);
+    let mut has_operand = false;
+    loop {
+        let next = input.trim_ascii_start();
+        if next.is_empty() || next[0] == b';' || may_be_over && has_operand && starts_operation(next) {
+            return Ok((input, ()));
+        }
+        may_be_over |= next[0] == b'"';
+        let (after, operand) = alt((quoted, bare)).parse(next)?;
+        input = after;
+        // Commas may part moves. A check mark or a `!` that is written apart from its move is dropped.
+        let is_sign = |word: &&[u8]| has_moves && word.iter().all(|byte| b"+#!?".contains(byte));
+        for word in operand.split(|byte| has_moves && b", ".contains(byte)).filter(|word| !is_sign(word)) {
+            has_operand = true;
+            take(word);
+        }
+    }
+}
+
+/// A string in quotes. The standard has no escapes, but python-chess writes `\"`. A backslash is taken as an escape
+/// only if the string then ends where an operand can.
 fn quoted(input: &[u8]) -> Parsed<'_, &[u8]> {
-    delimited(tag("\""), take_till(|byte| byte == b'"'), tag("\"")).parse(input)
+    let piece = alt((take_till1(|byte| byte == b'"' || byte == b'\\'), recognize((tag("\\"), take(1_usize)))));
+    let with_escapes: Parsed<'_, &[u8]> = delimited(tag("\""), recognize(many0_count(piece)), tag("\"")).parse(input);
+    match with_escapes {
+        Ok((after, string)) if ends_word(after) => Ok((after, string)),
+        _ => delimited(tag("\""), take_till(|byte| byte == b'"'), tag("\"")).parse(input),
+    }
 }
 
 fn bare(input: &[u8]) -> Parsed<'_, &[u8]> {
@@ -95,8 +135,8 @@ pub(crate) fn is_perft_depth(opcode: &[u8]) -> bool {
     matches!(opcode, [b'D', b'0'..=b'9'] | [b'D', b'0'..=b'9', b'0'..=b'9'])
 }
 
-/// Whether the opcode's operands are free text, rather than moves or numbers.
-fn is_text(opcode: &[u8]) -> bool {
+/// Whether the opcode's operands are free text, rather than moves or numbers that describe the position.
+pub(crate) fn is_text(opcode: &[u8]) -> bool {
     !names_moves(opcode) && !counts(opcode)
 }
 
@@ -107,4 +147,24 @@ fn starts_operation(input: &[u8]) -> bool {
         [b'c', b'0'..=b'9'] => rest.trim_ascii_start().starts_with(b"\""),
         _ => !is_text(word) || matches!(word, b"id" | b"eco"),
     })
+}
+
+/// Writes an operation without its `;`. Moves and numbers stand bare, and any other value is put in quotes.
+pub(crate) fn write_operation(out: &mut Vec<u8>, opcode: &[u8], value: &[u8]) {
+    let digits = value.strip_prefix(b"-").unwrap_or(value);
+    let is_number = digits.split(|&byte| byte == b'.').count() <= 2
+        && digits.split(|&byte| byte == b'.').all(|part| !part.is_empty() && part.iter().all(u8::is_ascii_digit));
+    let is_string = matches!(opcode, b"id" | [b'c' | b'v', b'0'..=b'9']);
+    let is_moves = names_moves(opcode) && !value.iter().any(|byte| b";\"".contains(byte) || byte.is_ascii_control());
+    out.extend_from_slice(opcode);
+    out.push(b' ');
+    if is_moves || is_number && !is_string {
+        return out.extend_from_slice(value);
+    }
+    out.push(b'"');
+    for &byte in value {
+        out.extend(matches!(byte, b'"' | b'\\').then_some(b'\\'));
+        out.push(if byte.is_ascii_control() { b' ' } else { byte });
+    }
+    out.push(b'"');
 }

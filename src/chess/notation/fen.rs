@@ -46,13 +46,13 @@ pub(crate) fn looks_like_fen(text: &[u8]) -> bool {
 /// Parses `text` as one FEN with nothing after it. Trailing fields may be missing.
 pub(crate) fn read_fen(text: &[u8]) -> Result<Fen, FenFault> {
     let fen = read_leading_fen(text)?;
-    match field(text, fen.end) {
-        Some(extra) => fault(
-            extra,
-            format!("`{}` is no move counter, and nothing else may follow the position", excerpt(extra.of(text))),
-        ),
-        None => Ok(fen),
+    let after = &text[fen.end..];
+    let extra = after[after.iter().take_while(|&&byte| is_gap(byte)).count()..].trim_ascii_end();
+    if matches!(extra, [] | [b';', ..]) {
+        return Ok(fen);
     }
+    let message = format!("`{}` is no move counter, and nothing else may follow the position", excerpt(extra));
+    fault(Span::new(text.offset(extra), text.offset(extra) + extra.len()), message)
 }
 
 /// Parses the four fields of a position and any counters after them, and leaves the rest of `text` unread.
@@ -76,8 +76,11 @@ pub(super) fn read_leading_fen(text: &[u8]) -> Result<Fen, FenFault> {
     if let Some(found) = read_field(text, &mut fen.end, en_passant, "the en passant field must be - or a square")? {
         (fen.en_passant, fen.setup.en_passant) = found;
     }
+    if field(text, fen.end).is_some_and(|next| is_result(next.of(text))) {
+        return Ok(fen);
+    }
     for count in [&mut fen.setup.halfmoves, &mut fen.setup.fullmoves] {
-        if field(text, fen.end).is_some_and(|next| !text[next.start].is_ascii_alphabetic() && next.of(text) != b"-")
+        if field(text, fen.end).is_some_and(|next| matches!(next.of(text), [b'0'..=b'9', ..] | [b'-' | b'+', _, ..]))
             && let Some((_, found)) =
                 read_field(text, &mut fen.end, counter, "a move counter must be a whole number of up to nine digits")?
         {
@@ -87,11 +90,21 @@ pub(super) fn read_leading_fen(text: &[u8]) -> Result<Fen, FenFault> {
     Ok(fen)
 }
 
-/// Finds the next field at or after `at`. Lichess's URLs separate fields with `_`, and EPD may end a field with `;`.
+/// Whether a word is a game's result as tuners write it after a position.
+fn is_result(word: &[u8]) -> bool {
+    matches!(word, b"1-0" | b"0-1" | b"1/2-1/2" | b"1.0" | b"0.5" | b"0.0")
+}
+
+/// Lichess's URLs separate fields with `_`.
+fn is_gap(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || byte == b'_'
+}
+
+/// Finds the next field at or after `at`. A `;`, `,` or `|` ends the FEN, since other text follows it.
 fn field(text: &[u8], at: usize) -> Option<Span> {
-    let is_gap = |byte: u8| byte.is_ascii_whitespace() || byte == b'_';
     let found: Parsed<&[u8]> =
-        preceded(take_while(is_gap), take_till1(|byte| is_gap(byte) || byte == b';')).parse(&text[at..]);
+        preceded(take_while(is_gap), take_till1(|byte| is_gap(byte) || matches!(byte, b';' | b',' | b'|')))
+            .parse(&text[at..]);
     found.ok().map(|(rest, word)| Span::new(text.len() - rest.len() - word.len(), text.len() - rest.len()))
 }
 

@@ -21,7 +21,7 @@ mod written;
 
 pub use builder::PositionBuilder;
 pub(crate) use common::{common_castling, common_move, questioned_move};
-pub(crate) use epd::{Operation, is_perft_depth, names_moves, read_epd};
+pub(crate) use epd::{Operation, is_perft_depth, is_text, names_moves, read_epd, write_operation};
 pub use error::{Error, ErrorKind};
 pub(crate) use fen::{Fen, FenFault, looks_like_fen, read_fen};
 pub(crate) use fen_writer::{FenWriter, PositionForm, write_castling, write_fen, write_position};

@@ -11,14 +11,14 @@ use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::{check_extension, page_name};
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
-use crate::cli::plan::Reading;
+
 use crate::cli::scene::{PickScenes, Scene, SceneUse, with_moves};
 use crate::cli::session::Session;
 use crate::finding::counted;
 use crate::game::arbiter::{piece_moves, situation};
 use crate::presentation::diagram::{Diagram, Glyphs, draw_svg, draw_text};
 use crate::query::PlyChoice;
-use crate::runtime::io::{Framing, Inputs, PictureFolder};
+use crate::runtime::io::PictureFolder;
 use crate::ui::web::{Exercise, worksheet};
 
 /// Draw a position, from a FEN or from a game; or many, as a worksheet
@@ -34,7 +34,7 @@ pub(crate) struct Arguments {
     #[arg(value_name = "FEN|FILE")]
     source: Vec<String>,
 
-    /// After so many plies, after a move (12w, 12b), or where the selection first holds (match) [default: the end]
+    /// After so many plies, after a move (12w, 12b), or where the selection first holds (match, match-1) [default: the end]
     #[arg(long, value_name = "N")]
     ply: Option<PlyChoice>,
 
@@ -108,9 +108,7 @@ impl<'a> OutputKind<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    if arguments.ply == Some(PlyChoice::Match) {
-        arguments.selection.require_search("--ply match")?;
-    }
+    arguments.selection.require_search_for(arguments.ply)?;
     let mut writer = DiagramWriter {
         arguments,
         console,
@@ -141,18 +139,16 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         text: arguments.text,
         input: arguments.input.clone(),
     };
-    let inputs = Inputs::find(&games.files);
-    let framing = if inputs.start_with_fen() { Framing::Lines } else { games.input.framing() };
-    let mut session = Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)?;
+    let mut session = Session::open("board", &games, console)?;
     let mut out = writer.open(|path| session.output(path, Writes::Other(writer.kind.format())))?;
     let mut exit = Exit::Success;
     let purpose =
         if writer.kind == OutputKind::Worksheet { SceneUse::Exercise(arguments.text.lang) } else { SceneUse::Position };
-    let totals = session.run(PickScenes { ply: arguments.ply, framing, purpose }, |mut delivery| {
+    let totals = session.run(PickScenes { ply: arguments.ply, purpose }, |mut delivery| {
         for picked in std::mem::take(&mut delivery.batch) {
             exit = exit.max(picked.warn(&delivery, console));
             let number = delivery.number_base + picked.number;
-            let title = (framing == Framing::Pgn).then(|| picked.title(&delivery));
+            let title = (!picked.is_line).then(|| picked.title(&delivery));
             let Some(scene) = picked.scene else { continue };
             let stem = Path::new(delivery.file)
                 .file_stem()

@@ -12,14 +12,16 @@ use crate::cli::file_names::{format_name, page_name};
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
+use crate::cli::records::LeftOut;
 use crate::cli::session::Session;
 use crate::cli::{option_values, records};
 use crate::finding::counted;
 use crate::formats::export::{
-    DerivedGame, MoveListStyle, PgnStyle, Records, RowFormat, RowWriter, Strip, write_hidden_text,
+    AddedComments, DerivedGame, MoveListStyle, PgnStyle, Records, RowFormat, RowWriter, Strip, Template,
+    write_hidden_text,
 };
 use crate::pgn::replay::{Depth, Status};
-use crate::presentation::game_display::ShownGame;
+use crate::presentation::game_display::{ShownGame, game_of_position};
 use crate::query::{ADVICE, Derivation, Field, GameFacts, Scope};
 use crate::runtime::io::{Framing, Inputs, RecordWriter};
 use crate::runtime::pipeline::{InputGame, Job, Needs, Tags, Takes};
@@ -50,6 +52,9 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     fields: Vec<String>,
 
+    /// Write a line for each game, with its fields in braces: '{White} - {Black} {result}'
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["to", "fields"], allow_hyphen_values = true)]
+    template: Option<Template>,
     /// Keep only the first plies of each game
     #[arg(long, value_name = "N")]
     max_plies: Option<usize>,
@@ -65,7 +70,9 @@ pub(crate) struct Arguments {
     /// In PGN or a page, put this comment where --where, --theme, --position or --material first holds
     #[arg(long, value_name = "TEXT")]
     mark: Option<String>,
-
+    /// In PGN or a page, put this comment after each move, with fields of the position that it leads to: '{fen}'
+    #[arg(long, value_name = "TEMPLATE", allow_hyphen_values = true)]
+    comment: Option<Template>,
     #[command(flatten)]
     output: OutputArgs,
 
@@ -111,9 +118,11 @@ struct Converted {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    let Some(target) =
-        arguments.output.format(arguments.to).or((!arguments.fields.is_empty()).then_some(Target::Jsonl))
-    else {
+    // A template writes a line for each row, as JSON Lines does.
+    let asked = arguments.template.as_ref().map(|_| Target::Jsonl).or(arguments.to);
+    let usual =
+        (!arguments.fields.is_empty()).then_some(Target::Jsonl).or(arguments.comment.as_ref().map(|_| Target::Pgn));
+    let Some(target) = arguments.output.format(asked).or(usual) else {
         return Err(Failure::new(
             "say what to convert to: --to uci, san, lan, movetext, pgn, jsonl, csv, parquet, arrow or html",
         ));
@@ -135,10 +144,13 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if arguments.mark.is_some() {
         arguments.games.selection.require_search("--mark")?;
     }
+    let comment = arguments.comment.as_ref().map(|template| RowWriter::of_template(template, Scope::Position));
     let job = Convert {
         form: form(target, arguments, &session)?,
         language: arguments.to_lang.unwrap_or(&Language::ENGLISH),
-        has_named_fields: !arguments.fields.is_empty(),
+        has_named_fields: !arguments.fields.is_empty() || arguments.template.is_some(),
+        reads: arguments.games.text.lang,
+        comment: comment.transpose().map_err(Failure::new)?,
         splits_variations: arguments.games.selection.variations,
         max_plies: arguments.max_plies,
         mark: arguments.mark.clone(),
@@ -149,7 +161,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         },
     };
     session.open_rejects(&arguments.skips, arguments.output.path())?;
-    let format = format_name(&target);
+    let format =
+        if arguments.template.is_some() { records::template_format(&arguments.output) } else { format_name(&target) };
     let mut out = session
         .output(arguments.output.path(), if target == Target::Pgn { Writes::Games } else { Writes::Other(&format) })?;
     if target == Target::Html {
@@ -161,7 +174,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         return session.finish([out], exit);
     }
     let mut sink = RecordWriter::new(&mut out, job.rows())?;
-    let totals = session.run(job, |delivery| sink.write(delivery.batch.records))?;
+    let mut left_out = LeftOut::new(job.rows());
+    let totals = session.run(job, |delivery| {
+        left_out.add(&delivery.batch.records);
+        sink.write(delivery.batch.records)
+    })?;
+    left_out.tell("game", console);
     records::mention_empty_input(&totals, &session);
     sink.finish()?;
     let shortened = arguments.max_plies.filter(|_| session.is_in_place());
@@ -181,7 +199,9 @@ fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<
         records::row_writer(format, Scope::Game, &arguments.fields, defaults, session).map(Form::Rows)
     };
     let is_excerpt = arguments.max_plies.is_some() || arguments.games.selection.variations;
+    let template = arguments.template.as_ref().map(|template| RowWriter::of_template(template, Scope::Game));
     let form = match target {
+        _ if let Some(rows) = template => Form::Rows(rows.map_err(Failure::new)?),
         Target::Uci => moves(Notation::Uci),
         Target::San | Target::Movetext => moves(Notation::San),
         Target::Lan => moves(Notation::Lan),
@@ -204,13 +224,19 @@ fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<
         Form::Moves(_) | Form::Rows(_) if arguments.mark.is_some() => {
             Err(Failure::new("--mark is for --to pgn and html"))
         }
+        Form::Moves(_) | Form::Rows(_) if arguments.comment.is_some() => {
+            Err(Failure::new("--comment is for --to pgn and html"))
+        }
         form => Ok(form),
     }
 }
 
 struct Convert {
     form: Form,
+    /// The language that is written, and the one that is read.
     language: &'static Language,
+    reads: &'static Language,
+    comment: Option<RowWriter>,
     has_named_fields: bool,
     splits_variations: bool,
     max_plies: Option<usize>,
@@ -223,17 +249,23 @@ impl Convert {
         if let Form::Rows(rows) = &self.form { Some(rows) } else { None }
     }
 
-    fn mark_in(&self, facts: &GameFacts<'_>) -> Option<(usize, &[u8])> {
-        self.mark.as_ref().and_then(|text| Some((facts.first_match()?.ply, text.as_bytes())))
+    fn added_comments(&self, facts: &GameFacts<'_>) -> AddedComments<'_> {
+        let mut added = AddedComments::default();
+        added.mark = self.mark.as_ref().and_then(|text| Some((facts.first_match()?.ply, text.as_bytes())));
+        self.comment.iter().for_each(|template| added.fill(template, facts));
+        added
     }
 
     fn shown(&self, style: &PgnStyle, facts: &GameFacts<'_>) -> ShownGame {
         let game = &facts.game;
         facts.to_be_shown(game.span.of(game.text));
+        if let Some(shown) = game.position_line.and_then(|line| game_of_position(line, game.text, self.reads)) {
+            return ShownGame::of(&shown, game.faults, self.language);
+        }
         if game.last().is_none() || game.status() == Some(Status::Unsupported) {
             return ShownGame::of_view(game, self.language);
         }
-        ShownGame::of(&style.apply(game, self.mark_in(facts)), game.faults, self.language)
+        ShownGame::of(&style.apply(game, &self.added_comments(facts)), game.faults, self.language)
     }
 
     fn write_shortened(&self, out: &mut Converted, facts: &GameFacts<'_>) {
@@ -247,7 +279,7 @@ impl Convert {
     fn write(&self, out: &mut Converted, facts: &GameFacts<'_>) {
         match &self.form {
             Form::Moves(list) => list.write(&mut out.records.text, &facts.game),
-            Form::Pgn(style) => style.write(&mut out.records.text, &facts.game, self.mark_in(facts)),
+            Form::Pgn(style) => style.write(&mut out.records.text, &facts.game, &self.added_comments(facts)),
             Form::Page(style) => {
                 let article = || Article::of(&self.shown(style, facts), facts.side(), None);
                 out.articles.push(require_room_on_page(&facts.game).and_then(|()| article()));
@@ -263,8 +295,9 @@ impl Job for Convert {
     fn needs(&self) -> Needs {
         let needs_tree = self.splits_variations || matches!(self.form, Form::Pgn(_) | Form::Page(_));
         let depth = if needs_tree { Depth::Annotations } else { Depth::Replay };
-        let needs = records::needs(self.rows(), self.has_named_fields, depth);
-        let needs_board = self.rows().is_none_or(|rows| rows.fields.iter().any(Field::needs_board));
+        let needs = records::needs(self.rows(), self.has_named_fields, depth)
+            .with_fields(self.comment.iter().flat_map(RowWriter::fields).cloned());
+        let needs_board = self.rows().is_none_or(|rows| rows.fields().any(Field::needs_board));
         let advice = if self.takes == Takes::AnyGame { ADVICE } else { needs.advice };
         let tags = if matches!(self.form, Form::Pgn(_) | Form::Page(_)) { Tags::All } else { needs.tags.clone() };
         let rewrites_moves = match &self.form {

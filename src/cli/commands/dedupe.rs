@@ -9,11 +9,13 @@ use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::format_name;
 use crate::cli::findings::write_json_line;
 use crate::cli::help::examples;
+use crate::cli::option_values::one_of;
 use crate::cli::outputs::Writes;
 use crate::cli::reference::Reference;
 use crate::cli::session::Session;
 use crate::finding::{counted, grouped};
-use crate::runtime::pipeline::{Catalogue, Decided, Job};
+use crate::runtime::pipeline::{Catalogue, Decided, Job, MakeKeys, SeenKeys};
+use crate::tasks::repair::{Membership, SameIf};
 
 /// Drop repeated games, keeping the fullest moves and notes, and every tag
 #[derive(Debug, clap::Args)]
@@ -22,12 +24,17 @@ use crate::runtime::pipeline::{Catalogue, Decided, Job};
     "dedupe games.pgn -o games.pgn --duplicates dropped.pgn",
     "dedupe week.pgn --against master.pgn -o new.pgn",
     "dedupe master.pgn --similar",
+    "dedupe book.epd --by position -o distinct.epd",
 ]))]
 pub(crate) struct Arguments {
     /// Also drop the games that this file or folder has; its own are never written. Repeat it for more
     #[arg(long, value_name = "FILE")]
     against: Vec<PathBuf>,
 
+    /// Keep the first record that ends in each position, or that has each start and main line, whatever the tags say
+    #[arg(long, value_name = "WHAT", conflicts_with = "similar")]
+    #[arg(value_parser = one_of(&[("position", SameIf::Position), ("moves", SameIf::Moves)]))]
+    by: Option<SameIf>,
     /// Keep the dropped copies here
     #[arg(long, value_name = "FILE")]
     duplicates: Option<PathBuf>,
@@ -53,11 +60,48 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     }
     let mut session = Session::open("dedupe", &arguments.games, console)?;
     let reference = session.reference("--against", &arguments.against);
-    if arguments.similar {
-        list_similar(arguments, session, &reference)
-    } else {
-        write_games(arguments, session, &reference)
+    match arguments.by {
+        Some(same_if) => write_first_of_each(same_if, arguments, session, &reference),
+        None if arguments.similar => list_similar(arguments, session, &reference),
+        None => write_games(arguments, session, &reference),
     }
+}
+
+fn write_first_of_each(
+    same_if: SameIf,
+    arguments: &Arguments,
+    mut session: Session<'_>,
+    reference: &Reference,
+) -> CommandResult {
+    let console = session.console();
+    let mut dropped = session.side_output("--duplicates", arguments.duplicates.as_deref(), arguments.output.path())?;
+    let mut kept = session.game_output(&arguments.output, Writes::DistinctGames)?;
+    if session.is_in_place() && dropped.is_none() {
+        return Err(Failure::new(
+            "the input will not be replaced, since --by drops games that are no copies; \
+             keep them with --duplicates FILE, or write to another file",
+        ));
+    }
+    let mut seen = SeenKeys::default();
+    if !reference.is_empty() {
+        reference.run(MakeKeys(same_if, Membership::Reference), console, |delivery| {
+            seen.add_reference(&delivery.batch);
+            Ok(())
+        })?;
+    }
+    let totals = session
+        .run(MakeKeys(same_if, Membership::Input), |delivery| seen.sort_out(delivery, &mut kept, dropped.as_mut()))?;
+    let exit = session.finish(dropped.into_iter().chain([kept]).map(|writer| writer.output), Exit::Success)?;
+    console.tell(&format!(
+        "Dropped {} and kept {}.",
+        counted(seen.dropped, "duplicate"),
+        grouped(totals.games - seen.dropped)
+    ));
+    if totals.invalid > 0 {
+        let games = counted(totals.invalid, "game");
+        console.tell(&format!("Found errors in {games}; one that cannot be replayed is kept without being compared."));
+    }
+    Ok(exit)
 }
 
 fn write_games(arguments: &Arguments, mut session: Session<'_>, reference: &Reference) -> CommandResult {

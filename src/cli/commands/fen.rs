@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::chess::notation::{Language, san};
+use crate::chess::notation::san;
 use crate::chess::rules::{Ending, Position};
 use crate::cli::arguments::{GameArgs, OutputArgs, PositionArgs, TextArgs, TextOrJson};
 use crate::cli::console::Console;
@@ -15,10 +15,11 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
-use crate::finding::{Span, counted, printable};
+use crate::finding::{Code, Span, counted, printable};
 use crate::game::arbiter::{move_names, situation};
-use crate::pgn::checks::PositionLine;
-use crate::pgn::replay::Depth;
+use crate::pgn::checks::{Fault, PositionLine};
+use crate::pgn::replay::{Depth, GameView};
+use crate::pgn::syntax::KnownTag;
 use crate::runtime::io::{Framing, Inputs};
 use crate::runtime::pipeline::{InputGame, Job, Needs};
 
@@ -26,7 +27,7 @@ use crate::runtime::pipeline::{InputGame, Job, Needs};
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&["fen \"4k3/8/8/8/8/8/8/4K2R w K\"", "fen --format json suite.epd"]))]
 pub(crate) struct Arguments {
-    /// FENs, or files with a FEN or EPD on each line [default: standard input]
+    /// FENs, files or tables of positions, or games, of which each gives its last position [default: standard input]
     #[arg(value_name = "FEN|FILE")]
     source: Vec<String>,
 
@@ -53,7 +54,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     };
     let typed = typed_lines(arguments, console)?;
     let is_typed = typed.is_some();
-    let reading = Reading { framing: Framing::Lines, ..Reading::from(&games) };
+    let reading = Reading { framing: Framing::Positions, ..Reading::from(&games) };
     let mut session = if let Some(lines) = &typed {
         Session::over(Inputs::argument("FEN", lines), reading, console)?
     } else {
@@ -65,7 +66,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
 
     let mut lines = 0;
     let mut invalid = 0;
-    session.run(Describe { format, language: arguments.text.lang }, |delivery| {
+    session.run(Describe(format), |delivery| {
         let mut text = Vec::new();
         for mut line in delivery.batch {
             lines += 1;
@@ -116,10 +117,7 @@ fn describe(position: &Position, console: &Console) {
     }
 }
 
-struct Describe {
-    format: TextOrJson,
-    language: &'static Language,
-}
+struct Describe(TextOrJson);
 
 struct CheckedLine {
     position: Option<Position>,
@@ -153,7 +151,8 @@ impl CheckedLine {
 
 #[derive(Serialize)]
 struct Description {
-    input: String,
+    /// The line or the cell that was read. A game has none.
+    input: Option<String>,
     valid: bool,
     fen: Option<String>,
     check: Option<bool>,
@@ -173,18 +172,29 @@ impl Job for Describe {
     type Batch = Vec<CheckedLine>;
 
     fn needs(&self) -> Needs {
-        Needs::new(Depth::Skim)
+        Needs { shows_findings: true, ..Needs::new(Depth::Replay) }
     }
 
     fn game(&self, batch: &mut Vec<CheckedLine>, input: &InputGame<'_>) {
-        let text = input.facts.game.text;
         let facts = &input.facts;
-        let Some(line) = PositionLine::read(text, facts.game.span, self.language) else { return };
+        let game = &facts.game;
+        let text = game.text;
+        let cell = position_cell(input);
+        let line = game.position_line.or(cell.as_ref());
+        let position = line.map_or(game.last().filter(|_| game.is_legal()), PositionLine::playable).copied();
+        let faults = match &cell {
+            Some(PositionLine { position: Err(fault), .. }) => {
+                vec![Fault::new(Code::BadFen, fault.span, fault.message.clone())]
+            }
+            _ => errors_of(game),
+        };
         let shown = |span: Span| facts.text(span.of(text));
-        let record = match (self.format, line.position) {
+        let record = match (self.0, position) {
             (TextOrJson::Text, None) => Record::Text(Vec::new()),
             (TextOrJson::Text, Some(position)) => {
-                Record::Text((printable(&facts.text(&line.normal_form(text, &position))) + "\n").into_bytes())
+                let normal = line
+                    .map_or_else(|| position.fen(), |line| printable(&facts.text(&line.normal_form(text, &position))));
+                Record::Text((normal + "\n").into_bytes())
             }
             (TextOrJson::Json, position) => {
                 let legal = position.iter().flat_map(|position| {
@@ -195,15 +205,15 @@ impl Job for Describe {
                 });
                 let mut moves: Vec<MoveRecord> = legal.collect();
                 moves.sort();
-                let operations = line.operations.iter().map(|operation| {
+                let operations = line.into_iter().flat_map(|line| &line.operations).map(|operation| {
                     (
                         shown(operation.opcode).into_owned(),
                         operation.operands.iter().map(|&operand| shown(operand)).collect(),
                     )
                 });
                 Record::Json(Description {
-                    input: shown(line.span).into_owned(),
-                    valid: line.faults.is_empty(),
+                    input: line.map(|line| shown(line.span).into_owned()),
+                    valid: faults.is_empty(),
                     fen: position.map(|position| position.fen()),
                     check: position.map(|position| position.is_check()),
                     ending: position.and_then(|position| position.ending()).map(Ending::name),
@@ -212,11 +222,22 @@ impl Job for Describe {
                 })
             }
         };
-        let findings = line
-            .faults
-            .iter()
-            .map(|fault| Diagnostic::new(fault, text, line.span, input.locate(fault.span.start)))
-            .collect();
-        batch.push(CheckedLine { position: line.position, record, findings });
+        let diagnostic = |fault: &Fault| Diagnostic::new(fault, text, game.span, input.locate(fault.span.start));
+        batch.push(CheckedLine { position, record, findings: faults.iter().map(diagnostic).collect() });
     }
+}
+
+/// The FEN of a row without moves. It is read as strictly as a line is, and not as leniently as a game's FEN tag.
+fn position_cell(input: &InputGame<'_>) -> Option<PositionLine> {
+    let game = &input.facts.game;
+    let has_no_moves = game.history.len() == 0 && (game.is_legal() || game.last().is_none());
+    let tag = game.header.get(KnownTag::Fen).filter(|_| input.framing() == Framing::Rows && has_no_moves)?;
+    Some(PositionLine::read(game.text, tag.value))
+}
+
+/// What keeps a game from having a last position, or a line from being valid.
+fn errors_of(game: &GameView<'_>) -> Vec<Fault> {
+    let Some((at, reason)) = game.obstacle() else { return Vec::new() };
+    let errors = Vec::from_iter(game.faults.iter().filter(|fault| fault.is_error()).cloned());
+    if errors.is_empty() { vec![Fault::new(Code::BadFen, Span::empty(at), reason)] } else { errors }
 }

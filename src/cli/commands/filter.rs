@@ -42,7 +42,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut writer = if arguments.count {
         GameWriter::new(session.output(arguments.output.path(), Writes::Other("text"))?)
     } else {
-        session.game_output(&arguments.output, Writes::Games)?
+        session.game_output(&arguments.output, Writes::Copies)?
     };
     if session.is_in_place() && session.plan().selection.is_partial() && rest.is_none() {
         return Err(Failure::drops_games("keep them with --rest FILE, or "));

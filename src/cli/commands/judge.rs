@@ -1,17 +1,16 @@
 //! The `judge` command, which rules on positions as an arbiter would.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use textwrap::WordSplitter::NoHyphenation;
 
-use crate::chess::notation::Language;
-use crate::chess::rules::{History, Position};
+use crate::chess::rules::History;
 use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, PositionArgs, SelectionArgs, TextArgs, TextOrJson};
 use crate::cli::console::{Console, Paint};
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::format_name;
-use crate::cli::findings::Diagnostic;
+
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
@@ -19,11 +18,9 @@ use crate::cli::scene::{PickScenes, SceneUse, with_moves};
 use crate::cli::session::Session;
 use crate::finding::counted;
 use crate::game::arbiter::Ruling;
-use crate::pgn::checks::{Fault, PositionLine};
-use crate::pgn::replay::Depth;
+
 use crate::query::PlyChoice;
-use crate::runtime::io::{Framing, InOrder, Inputs, Output};
-use crate::runtime::pipeline::{InputGame, Job, Needs};
+use crate::runtime::io::{Framing, InOrder, Output};
 
 /// Rule on a position: is the game over, can a draw be claimed, and who can still mate
 #[derive(Debug, clap::Args)]
@@ -37,7 +34,7 @@ pub(crate) struct Arguments {
     #[arg(value_name = "FEN|FILE")]
     source: Vec<String>,
 
-    /// In a game: after so many plies, after a move (12w, 12b), or at the match [default: the end]
+    /// In a game: after so many plies, after a move (12w, 12b), or at the match (match, match-1) [default: the end]
     #[arg(long, value_name = "N")]
     ply: Option<PlyChoice>,
 
@@ -71,9 +68,7 @@ const RULINGS_PER_THREAD: usize = 512;
 const TEXT_WIDTH: usize = 80;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    if arguments.ply == Some(PlyChoice::Match) {
-        arguments.selection.require_search("--ply match")?;
-    }
+    arguments.selection.require_search_for(arguments.ply)?;
     let format = arguments.output.format(arguments.format).unwrap_or(TextOrJson::Text);
     let files = arguments.source.iter().map(PathBuf::from).collect();
     let games = GameArgs {
@@ -82,74 +77,31 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         text: arguments.text,
         input: arguments.input.clone(),
     };
-    let reads_stdin = arguments.source.is_empty() && arguments.position.fen.is_none();
-    let has_no_input = reads_stdin && io::stdin().is_terminal();
-    if has_no_input && arguments.position.moves.is_none() {
-        return Err(Failure::NoInput("judge"));
-    }
-    let typed = arguments.position.typed_fens(&arguments.source).or(has_no_input.then(String::new));
-    let inputs = typed.as_ref().map_or_else(|| Inputs::find(&games.files), |lines| Inputs::argument("FEN", lines));
-    let framing = if typed.is_some() || inputs.start_with_fen() { Framing::Lines } else { games.input.framing() };
-    let has_positions = framing == Framing::Lines && !games.input.lines;
-    if has_positions && arguments.ply.is_some() {
+    let mut session =
+        Session::open_or_typed("judge", &arguments.source, &arguments.position, Reading::from(&games), console)?;
+    if session.plan().source.framing == Framing::Positions && arguments.ply.is_some() {
         return Err(Failure::new("--ply is for games, and this input has positions; --moves plays on from one"));
     }
-    let mut session = Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)?;
     let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
     let mut queue = RulingQueue::new(out, format, arguments.nodes, console.paint(arguments.output.path()));
     let onward = |history| with_moves(history, arguments.position.moves.as_deref(), arguments.text.lang, console);
     let mut exit = Exit::Success;
-    let totals = match has_positions {
-        true => session.run(ReadPositions(arguments.text.lang), |delivery| {
-            for (position, mut findings) in delivery.batch {
-                for found in &mut findings {
-                    found.finding.location = delivery.origin.plus(found.finding.location);
-                    console.print_to_stderr(&found.render(delivery.file, console.stderr_paint()));
-                    exit = Exit::InputHasErrors;
-                }
-                queue.add(position.map(|position| onward(position.into())).transpose()?, None)?;
-            }
-            Ok::<_, Failure>(())
-        })?,
-        false => {
-            session.run(PickScenes { ply: arguments.ply, framing, purpose: SceneUse::Position }, |mut delivery| {
-                for picked in std::mem::take(&mut delivery.batch) {
-                    exit = exit.max(picked.warn(&delivery, console));
-                    let number = delivery.number_base + picked.number;
-                    let title = picked.title(&delivery);
-                    let history = picked.scene.and_then(|scene| scene.history.ok());
-                    queue.add(history.map(onward).transpose()?, Some((number, title)))?;
-                }
-                Ok::<_, Failure>(())
-            })?
+    session.run(PickScenes { ply: arguments.ply, purpose: SceneUse::Position }, |mut delivery| {
+        for mut picked in std::mem::take(&mut delivery.batch) {
+            exit = exit.max(picked.explain(&delivery, console));
+            let is_position = picked.is_line && !arguments.input.lines;
+            let game = (!is_position).then(|| (delivery.number_base + picked.number, picked.title(&delivery)));
+            let history = picked.scene.and_then(|scene| scene.history.ok());
+            queue.add(history.map(onward).transpose()?, game)?;
         }
-    };
-    if reads_stdin && arguments.position.moves.is_some() && totals.games + totals.not_pgn_files == 0 {
-        queue.add(Some(onward(History::default())?), None)?;
-    }
+        Ok::<_, Failure>(())
+    })?;
     let (out, undecided) = queue.finish()?;
     if undecided > 0 {
         console
             .tell(&format!("The search ran out of nodes in {}; --nodes allows more.", counted(undecided, "position")));
     }
     session.finish([out], exit)
-}
-
-struct ReadPositions(&'static Language);
-
-impl Job for ReadPositions {
-    type Batch = Vec<(Option<Position>, Vec<Diagnostic>)>;
-
-    fn needs(&self) -> Needs {
-        Needs::new(Depth::Skim)
-    }
-
-    fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
-        let text = input.facts.game.text;
-        let Some(line) = PositionLine::read(text, input.facts.game.span, self.0) else { return };
-        let diagnostic = |fault: &Fault| Diagnostic::new(fault, text, line.span, input.locate(fault.span.start));
-        batch.push((line.position, line.faults.iter().map(diagnostic).collect()));
-    }
 }
 
 /// The positions that await a ruling. Each is a task of its own, since one may take as long as a whole chunk.

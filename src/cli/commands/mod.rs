@@ -1,5 +1,6 @@
 //! One module for each command, with its options and the code that connects them to the lower layers.
 
+mod analyse;
 mod board;
 mod completions;
 mod convert;
@@ -39,6 +40,7 @@ pub(super) enum Command {
     Fen(fen::Arguments),
     Judge(judge::Arguments),
     Review(review::Arguments),
+    Analyse(analyse::Arguments),
     Convert(convert::Arguments),
     Positions(positions::Arguments),
     Stats(stats::Arguments),
@@ -69,6 +71,7 @@ impl Command {
             Self::Fen(arguments) => fen::run(&arguments, console),
             Self::Judge(arguments) => judge::run(&arguments, console),
             Self::Review(arguments) => review::run(&arguments, console),
+            Self::Analyse(arguments) => analyse::run(&arguments, console),
             Self::Convert(arguments) => convert::run(&arguments, console),
             Self::Positions(arguments) => positions::run(&arguments, console),
             Self::Stats(arguments) => stats::run(&arguments, console),

@@ -47,7 +47,7 @@ fn parse_key(text: &str) -> Result<SortKey, String> {
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = Session::open("sort", &arguments.games, console)?;
-    let mut writer = session.game_output(&arguments.output, Writes::Games)?;
+    let mut writer = session.game_output(&arguments.output, Writes::Copies)?;
     let is_partial = session.plan().selection.is_partial();
     if session.is_in_place() && is_partial {
         return Err(Failure::drops_games(""));

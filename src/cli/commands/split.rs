@@ -14,10 +14,10 @@ use crate::cli::help::examples;
 use crate::cli::reports::parse_field;
 use crate::cli::session::Session;
 use crate::finding::counted;
-use crate::formats::export::Provenance;
+use crate::formats::export::{Provenance, TextEnd};
 use crate::pgn::replay::Depth;
 use crate::query::{Field, Value};
-use crate::runtime::io::{Framing, GameWriter, KeyedGames, Output, Sorter};
+use crate::runtime::io::{GameWriter, KeyedGames, Output, Sorter};
 use crate::runtime::pipeline::{Copies, InputGame, Job, Needs};
 
 /// Share games out among the files of a folder
@@ -58,8 +58,13 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     session.finish(parts.current.map(|writer| writer.output), Exit::Success)
 }
 
-fn extension(session: &Session<'_>) -> &'static str {
-    if session.plan().source.framing == Framing::Lines { "txt" } else { "pgn" }
+/// The extension of a file that starts with this record.
+fn extension(provenance: Provenance) -> &'static str {
+    match provenance.finish {
+        TextEnd::Line => "txt",
+        TextEnd::Position => "epd",
+        _ => "pgn",
+    }
 }
 
 fn split_evenly(
@@ -69,19 +74,19 @@ fn split_evenly(
     parts: &mut Parts<'_>,
 ) -> Result<(), Failure> {
     let mut games = 0;
-    let extension = extension(session);
     let written = session.run(job, |mut delivery| {
         for (key, entry) in delivery.batch.games.entries() {
+            let (provenance, text) = KeyedGames::unpack(entry)?;
             if key != TRAILING_TEXT {
                 if games % every == 0 {
                     // A number of more than six digits gets a leading x for each extra digit, so that the names still
                     // sort in order.
                     let number = format!("{:06}", parts.count + 1);
-                    parts.begin(&format!("{}{number}.{extension}", "x".repeat(number.len() - 6)))?;
+                    parts.begin(&format!("{}{number}.{}", "x".repeat(number.len() - 6), extension(provenance)))?;
                 }
                 games += 1;
             }
-            let (provenance, text) = KeyedGames::unpack(entry)?;
+
             parts.write(text, provenance, delivery.overflow.take())?;
         }
         io::Result::Ok(())
@@ -105,8 +110,8 @@ fn split_by_value(session: &mut Session<'_>, job: Partition, parts: &mut Parts<'
     })?;
     // The leading number keeps the names in the order of their values, and distinct where a file system ignores case.
     let width = labels.len().to_string().len();
-    let extension = extension(session);
-    labels.values_mut().zip(1..).for_each(|(label, number)| *label = format!("{number:0width$}-{label}.{extension}"));
+
+    labels.values_mut().zip(1..).for_each(|(label, number)| *label = format!("{number:0width$}-{label}"));
     labels.values().try_for_each(|name| parts.require_free(name))?;
     Ok(sorter.drain(u64::MAX, |game| {
         labels.remove(game.key).map(|name| parts.begin(&name)).transpose()?;
@@ -196,7 +201,8 @@ impl Partition {
                 .map(|value| if value.is_empty() { "unknown".into() } else { facts.text(value) })
                 .collect();
             let safe = |c: char| if c.is_alphanumeric() || "-+.,".contains(c) { c } else { '_' };
-            words.join("-").chars().take(MAX_LABEL_CHARS).map(safe).collect()
+            let label = String::from_iter(words.join("-").chars().take(MAX_LABEL_CHARS).map(safe));
+            format!("{label}.{}", extension(input.provenance()))
         });
     }
 }

@@ -19,6 +19,7 @@ pub(super) fn equivalent(guess: &str, next: Option<&Word>) -> Option<Equivalent>
         "search" | "find" | "select" | "grep" | "query" | "extract" => ("filter", &[]),
         "info" | "summary" if is_about_position => ("fen", &[]),
         "info" | "summary" | "statistics" => ("stats", &[]),
+        "eval" | "evaluate" | "bestmove" | "solve" => ("analyse", &["--engine", "stockfish"]),
         "repair" | "clean" => ("fix", &[]),
         "add" | "append" | "join" | "concat" | "cat" | "combine" | "uniq" | "unique" | "deduplicate" => ("dedupe", &[]),
         "export" => ("convert", &[]),

@@ -6,12 +6,13 @@ use arrow_array::{ArrayRef, BooleanArray, Float64Array, Int64Array, ListArray, R
 use arrow_buffer::{NullBuffer, OffsetBuffer};
 use arrow_schema::{ArrowError, DataType, Field as ArrowField, Schema, SchemaRef};
 
+use super::ColumnHeading;
 use super::column::{Column, Items};
-use crate::query::{Field, FieldType, Shape};
+use crate::query::{FieldType, Shape};
 
-pub(crate) fn arrow_schema(fields: &[Field]) -> SchemaRef {
-    let described = |field: &Field| ArrowField::new(field.name(), data_type(field.shape()), true);
-    Arc::new(Schema::new(Vec::from_iter(fields.iter().map(described))))
+pub(crate) fn arrow_schema(headings: &[ColumnHeading]) -> SchemaRef {
+    let described = |heading: &ColumnHeading| ArrowField::new(&heading.name, data_type(heading.shape), true);
+    Arc::new(Schema::new(Vec::from_iter(headings.iter().map(described))))
 }
 
 fn data_type(shape: Shape) -> DataType {

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::PgnStyle;
 use super::column::{Column, Texts};
 use super::nested::{Comments, Nags, Tags, Variations};
+use super::{AddedComments, PgnStyle};
 use crate::chess::notation::{FenWriter, Language, PositionForm, each_san_word, uci_word, write_fen};
 use crate::chess::rules::{Color, Move, Position, Role, Transition};
 use crate::pgn::replay::{GameView, Status};
@@ -27,7 +27,7 @@ impl Column {
                 PgnStyle { language, strip: Vec::new(), is_excerpt: false }.write_movetext(
                     &mut text,
                     game,
-                    None,
+                    &AddedComments::default(),
                     usize::MAX,
                 );
                 self.push_value(&Value::Text(text.trim_ascii_end().into()), facts);
@@ -74,7 +74,10 @@ impl Column {
                 self.push_game(field, facts, &Language::ENGLISH);
                 self.repeat_last(moments.len() - 1);
             }
-            Field::Computed(Computed::Eval | Computed::Mate | Computed::Clock) if !facts.is_annotated() => {
+            // A record of one position may have these as tags.
+            Field::Computed(Computed::Eval | Computed::Mate | Computed::Clock)
+                if !facts.is_annotated() && line.len() > 2 =>
+            {
                 self.push_missing();
                 self.repeat_last(moments.len() - 1);
             }

@@ -150,7 +150,9 @@ impl Column {
             Items::Bools(items) => items.push(matches!(value, Value::Bool(true))),
             Items::Integers(items) => items.push(if let Value::Integer(number) = value { *number } else { 0 }),
             Items::Unsigned(items) => items.push(if let Value::Unsigned(number) = value { *number } else { 0 }),
-            Items::Decimals(items) => items.push(value.as_number().unwrap_or(0.0)),
+            Items::Decimals(items) => {
+                items.push(if let Value::Decimal(number) = value { *number } else { value.as_number().unwrap_or(0.0) })
+            }
             Items::Texts(texts) => {
                 if let Value::Text(text) = value {
                     as_utf8(&mut texts.bytes, text);

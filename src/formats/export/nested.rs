@@ -27,7 +27,7 @@ impl Tags<'_> {
         };
         out.push(b'{');
         for tag in facts.game.header.effective() {
-            write_string(out, tag.name.of(facts.game.text));
+            write_string(out, tag.name_in(facts.game.text));
             out.push(b':');
             write_string(out, &tag.unescaped(facts.game.text));
             out.push(b',');

@@ -1,4 +1,4 @@
-//! Columns as lines of JSON or CSV.
+//! The cells of columns as JSON, CSV or bare text.
 
 use std::borrow::Cow;
 use std::io::Write;
@@ -125,6 +125,30 @@ impl<'a> ColumnPrinter<'a> {
         }
     }
 
+    /// Writes a cell without quotes, on one line. A list of moves is separated by spaces, and any other list is JSON.
+    pub fn write_bare(self, out: &mut Vec<u8>, row: usize, holds_moves: bool) {
+        let start = out.len();
+        match self.column.lists {
+            None => self.write_bare_item(out, row),
+            Some(_) if holds_moves => self.write_moves(out, row),
+            Some(_) => self.write_json(out, row),
+        }
+        if !self.is_plain {
+            let safe = printable(&String::from_utf8_lossy(&out[start..]));
+            out.splice(start.., safe.into_bytes());
+        }
+    }
+
+    #[inline(always)]
+    fn write_moves(self, out: &mut Vec<u8>, row: usize) {
+        let start = out.len();
+        for index in self.column.items_of(row) {
+            self.write_bare_item(out, index);
+            out.push(b' ');
+        }
+        out.truncate(start.max(out.len().saturating_sub(1)));
+    }
+
     /// The column's cells as they are written in CSV.
     pub fn csv_cells(self, holds_moves: bool) -> CsvCells<'a> {
         let is_present = &self.column.is_present;
@@ -168,13 +192,7 @@ impl<'a> ColumnPrinter<'a> {
                 return guard_csv_lines(out, start);
             }
             None => self.write_bare_item(out, row),
-            Some(_) if holds_moves => {
-                for index in self.column.items_of(row) {
-                    self.write_bare_item(out, index);
-                    out.push(b' ');
-                }
-                out.truncate(start.max(out.len().saturating_sub(1)));
-            }
+            Some(_) if holds_moves => self.write_moves(out, row),
             Some(_) => {
                 self.write_json(out, row);
                 return guard_csv_cell(out, start);

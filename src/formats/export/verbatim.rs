@@ -52,11 +52,24 @@ pub(crate) enum TextEnd {
     OpenComment,
     /// The game is one line of a file that has a game on each line.
     Line,
+    /// The game is a line of FEN or EPD.
+    Position,
 }
 
 impl TextEnd {
-    const ALL: [Self; 6] =
-        [Self::Closed, Self::OpenMoves, Self::OpenTags, Self::OpenVariation, Self::OpenComment, Self::Line];
+    const ALL: [Self; 7] = [
+        Self::Closed,
+        Self::OpenMoves,
+        Self::OpenTags,
+        Self::OpenVariation,
+        Self::OpenComment,
+        Self::Line,
+        Self::Position,
+    ];
+
+    fn is_line(self) -> bool {
+        matches!(self, Self::Line | Self::Position)
+    }
 
     pub fn of(game: &GameView<'_>) -> Self {
         let has_only_tags = || {
@@ -113,7 +126,7 @@ impl Joiner {
     pub fn write(&mut self, out: &mut impl Write, text: &[u8], provenance: Provenance) -> io::Result<()> {
         let text = if provenance.start == 0 { text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text) } else { text };
         let gap = Cursor::new(text, text.len()).gap();
-        let wanted = if provenance.finish == TextEnd::Line { 1 } else { 2 };
+        let wanted = if provenance.finish.is_line() { 1 } else { 2 };
         let newlines_lacking =
             if has_blank_line(gap) { 0 } else { wanted - usize::from(gap.iter().any(|&byte| is_line_end(byte))) };
         let newline =
@@ -175,7 +188,7 @@ impl LastWritten {
 
     /// Writes what keeps `next` from being read as part of the last game. Returns the rest of `next`.
     fn close<'t>(self, out: &mut impl Write, next: &'t [u8], after: &mut Joiner) -> io::Result<&'t [u8]> {
-        if matches!(self.provenance.finish, TextEnd::Closed | TextEnd::Line) {
+        if self.provenance.finish == TextEnd::Closed || self.provenance.finish.is_line() {
             return Ok(next);
         }
         let leading_text = LeadingText::read(&mut Cursor::new(next, 0), &Language::ENGLISH);
@@ -187,7 +200,9 @@ impl LastWritten {
             TextEnd::OpenTags if is_tagged && is_bare && opening(next) == self.opening => Ok(next),
             TextEnd::OpenTags => out.write_all(&line(&line(b"*"))).map(|()| next),
             _ if is_tagged && is_bare => Ok(next),
-            TextEnd::Closed | TextEnd::Line | TextEnd::OpenMoves => out.write_all(&line(&line(b"*"))).map(|()| next),
+            TextEnd::Closed | TextEnd::Line | TextEnd::Position | TextEnd::OpenMoves => {
+                out.write_all(&line(&line(b"*"))).map(|()| next)
+            }
             TextEnd::OpenVariation | TextEnd::OpenComment => {
                 // Only a tag can end the open game, and the text before that tag must not be taken for moves.
                 let stays_open = !leading_text.leads_to_game && !before.contains(&b'}');
@@ -217,6 +232,11 @@ pub(crate) struct CopiedGames {
 impl CopiedGames {
     pub fn is_empty(&self) -> bool {
         self.first.is_none()
+    }
+
+    /// All the text, and the provenance of its first game.
+    pub fn first(&self) -> Option<(&[u8], Provenance)> {
+        Some((&self.bytes, self.first?))
     }
 
     pub fn push(&mut self, text: &[u8], provenance: Provenance) {

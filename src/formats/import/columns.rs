@@ -6,8 +6,8 @@ use std::str::FromStr;
 use super::row::CellKind;
 use crate::chess::notation::Language;
 use crate::finding::{excerpt, listed};
-use crate::pgn::syntax::{KnownTag, MOVES_COLUMNS, is_tag_name, plain_column_name};
-use crate::query::Field;
+use crate::pgn::syntax::{KnownTag, MOVES_COLUMNS, POSITION_COLUMNS, is_tag_name, plain_column_name};
+use crate::query::{Field, FieldType, Property};
 
 /// The names of a column of starting positions, in order of precedence, in lower case and without punctuation.
 const START_COLUMNS: [&str; 7] =
@@ -29,6 +29,8 @@ pub(crate) struct Columns {
     pub language: &'static Language,
     /// The names and values that every row has, from the names of the table's folders.
     pub partitions: Vec<(String, Vec<u8>)>,
+    /// Whether each row's cells are passed on as they are, beside the game that is made of them.
+    pub keeps_cells: bool,
 }
 
 impl Default for Columns {
@@ -40,6 +42,7 @@ impl Default for Columns {
             fields: Vec::new(),
             language: &Language::ENGLISH,
             partitions: Vec::new(),
+            keeps_cells: false,
         }
     }
 }
@@ -74,6 +77,10 @@ pub(super) struct MappedColumn {
     pub own_tag: Option<String>,
     /// Whether `convert` writes a column of this name, which it computes from the game.
     pub is_computed: bool,
+    /// Whether the column can give the position of a row that has no list of moves.
+    pub holds_positions: bool,
+    /// Whether the command uses a field of this name that takes the column's values, if they are whole numbers.
+    pub states_integers: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -84,7 +91,7 @@ pub(super) enum Meaning {
     UnwantedMoves,
     /// The column may hold the starting position. The number is its rank among such columns, and the lowest wins.
     Start(usize),
-    /// `fen`, which is the first position in some tables and the last in others.
+    /// `fen` or `epd`, which is the first position in some tables and the last in others.
     Position,
     /// An object of tags, as JSON text.
     Tags,
@@ -111,6 +118,10 @@ impl Columns {
             meaning,
             own_tag: tag_name(member.unwrap_or(name)),
             is_computed: Field::is_computed_for_games(name),
+            holds_positions: kind == CellKind::Plain && self.holds_positions(name.as_bytes()),
+            states_integers: self.fields.iter().any(|field| {
+                field.name() == name && field.has(Property::MayBeStated) && field.kind() == FieldType::Integer
+            }),
         }
     }
 
@@ -135,6 +146,7 @@ impl Columns {
             _ if name == KnownTag::Fen.name() => Meaning::Start(START_COLUMNS.len()),
             _ if TAGS_COLUMNS.contains(&name) => Meaning::Tags,
             _ if plain_name == "winner" => Meaning::Winner,
+            _ if POSITION_COLUMNS.contains(&plain_name.as_str()) => Meaning::Position,
             Some(KnownTag::Fen) => Meaning::Position,
             Some(known) if known.name().eq_ignore_ascii_case(&plain_name) => Meaning::Known(known),
             Some(known) => Meaning::Synonym(known),
@@ -147,21 +159,32 @@ impl Columns {
         matches!(self.meaning(&String::from_utf8_lossy(name), CellKind::Plain), Meaning::Moves(_))
     }
 
+    /// Whether a column of this name would hold positions.
+    pub(super) fn holds_positions(&self, name: &[u8]) -> bool {
+        let name = String::from_utf8_lossy(name);
+        POSITION_COLUMNS.contains(&plain_column_name(&name).as_str())
+            || self.named.iter().any(|named| named.tag == KnownTag::Fen.name() && named.column == name)
+    }
+
+    /// Whether a column of this name makes a row a record: a game or a position.
+    pub(super) fn makes_a_record(&self, name: &[u8]) -> bool {
+        self.holds_moves(name) || self.moves.is_none() && self.holds_positions(name)
+    }
+
     /// Whether the command uses a computed field with this column's name, so that the column itself is not read.
     pub(super) fn is_hidden_by_a_field(&self, column: &MappedColumn) -> bool {
         let may_differ = matches!(column.meaning, Meaning::Other | Meaning::Known(KnownTag::Opening));
         let hides = |field: &Field| {
-            let reads_the_column = field.tags_read().is_none_or(|tags| tags.contains(&column.name.as_str()));
-            field.name() == column.name && !reads_the_column
+            matches!(field, Field::Computed(_)) && field.name() == column.name && !field.has(Property::MayBeStated)
         };
-        may_differ && column.is_computed && column.kind == CellKind::Plain && self.fields.iter().any(hides)
+        may_differ && column.kind == CellKind::Plain && self.fields.iter().any(hides)
     }
 
     /// Whether a job that reads only some tags needs this column.
     #[cfg(feature = "parquet")]
     pub(super) fn is_wanted(&self, column: &MappedColumn) -> bool {
         let Some(tags) = &self.tags else { return true };
-        let replayed = ["Result", "SetUp", "Variant", "Termination", "plies"];
+        let replayed = ["Result", "SetUp", "Variant", "Termination", "plies", "ply"];
         let is_read =
             |tag: &str| tags.iter().map(String::as_str).chain(replayed).any(|own| own.eq_ignore_ascii_case(tag));
         let is_named = self.named.iter().any(|named| named.column == column.name);
@@ -178,24 +201,25 @@ impl Columns {
             }
     }
 
-    /// Fails unless a table with columns of these names has the moves, and each column that the user has named.
+    /// Fails unless a table with columns of these names has moves or positions, and each column that the user has named.
     pub(super) fn require_in(&self, names: &[&str]) -> io::Result<()> {
         const MAX_NAMES_LISTED: usize = 40;
         let all = || {
             let more = (names.len() > MAX_NAMES_LISTED).then(|| "more".to_owned());
             listed(names.iter().take(MAX_NAMES_LISTED).map(|name| excerpt(name.as_bytes())).chain(more), "and")
         };
-        let has_moves = names.iter().any(|name| self.holds_moves(name.as_bytes()));
+        let has_moves = names.iter().any(|name| self.makes_a_record(name.as_bytes()));
         let absent = self.named.iter().find(|named| !names.contains(&named.column.as_str()));
         let is_by_columns =
-            names.iter().any(|name| name.strip_suffix(".0").is_some_and(|name| self.holds_moves(name.as_bytes())));
+            names.iter().any(|name| name.strip_suffix(".0").is_some_and(|name| self.makes_a_record(name.as_bytes())));
         Err(io::Error::other(match (&self.moves, absent) {
 _ if !has_moves && is_by_columns => {
     "it has an object for each column, not for each row; in pandas, save it with to_json(orient=\"records\")".to_owned()
 }
             (Some(named), _) if !has_moves => format!("--moves-column names {named}, but its columns are {}", all()),
             (None, _) if !has_moves => {
-                format!("no column is known to hold moves; name one with --moves-column. Its columns are {}", all())
+                format!("no column is known to hold moves; name one with --moves-column, \
+                     or a column of positions with --column FEN=NAME. Its columns are {}", all())
             }
             (_, Some(named)) => format!("--column names {}, but its columns are {}", named.column, all()),
             (_, None) => return Ok(()),

@@ -23,6 +23,8 @@ pub(super) enum Trouble {
     ListOfObjects,
     /// The column holds moves, and so does one that ranks higher.
     OtherMoves,
+    /// The table is read as positions, but the column seems to hold the moves of games.
+    UnknownMoves,
     /// The column holds comments, NAGs or variations as `convert` writes them.
     Annotations,
     /// The command reads a computed field that has the column's name.
@@ -147,6 +149,11 @@ impl fmt::Display for TableDoubt {
                 f,
                 "the column {column} is not read, because another holds the moves; \
                  --moves-column {column} reads it instead"
+            ),
+            Trouble::UnknownMoves => write!(
+                f,
+                "this table is read as positions, but the column {column} seems to hold moves; \
+                 --moves-column {column} reads it as games"
             ),
             Trouble::HiddenByField => write!(
                 f,

@@ -108,16 +108,17 @@ impl RowConverter<'_> {
         if let Some(fault) = &row.fault {
             self.tags.restart(b"");
             row.cells().for_each(|cell| _ = self.tags.add("Row", cell.value));
-            return write_row(&mut self.made.text, row.line, &self.tags, Err(fault));
+            return write_row(&mut self.made.text, row.line, "", &self.tags, Err(fault));
         }
         for (name, value) in &self.columns.partitions {
             row.push(name.as_bytes(), value, CellKind::Plain);
         }
         self.map_cells(row);
-        let origin = Origin::of(row);
-        let mapped = MappedRow { row, origin, columns: &self.made.columns, places: &self.places };
+        let cells = if self.columns.keeps_cells { row.kept_cells() } else { String::new() };
+        let mapped = MappedRow::new(row, &self.made.columns, &self.places);
+        let origin = mapped.origin;
         let (moves_column, moves) = match move_cell::choose(&mapped) {
-            Ok((column, moves)) => (Some(column), Ok(moves)),
+            Ok((column, moves)) => (column, Ok(moves)),
             Err(fault) => (None, Err(fault)),
         };
         let bare_moves = moves.as_deref().unwrap_or_default();
@@ -134,14 +135,14 @@ impl RowConverter<'_> {
         };
         tagger.add_tags();
 
-        self.made.has_games |= moves.is_ok() && origin != Origin::Puzzles && !row.is_move_list;
+        self.made.has_games |= moves.is_ok() && origin != Origin::Puzzles && !row.is_move_list && !mapped.is_position;
         if !(self.made.has_players && self.made.has_results) {
             self.made.has_players |= self.tags.get("White").or(self.tags.get("Black")).is_some();
             self.made.has_results |= self.tags.get("Result").is_some() || closing_marker(bare_moves).is_some();
         }
         let moves = moves.map(|moves| with_notes(row, origin, self.tags.without_replaced(moves)));
         let moves = moves.map(|moves| with_result(moves, self.tags.result()));
-        write_row(&mut self.made.text, row.line, &self.tags, moves.as_deref().map_err(|fault| *fault));
+        write_row(&mut self.made.text, row.line, &cells, &self.tags, moves.as_deref().map_err(|fault| *fault));
     }
 }
 
@@ -153,9 +154,9 @@ fn with_result(moves: Cow<'_, [u8]>, result: Option<GameResult>) -> Cow<'_, [u8]
     }
 }
 
-fn write_row(out: &mut Vec<u8>, line: u64, tags: &TagWriter, moves: Result<&[u8], &str>) {
+fn write_row(out: &mut Vec<u8>, line: u64, cells: &str, tags: &TagWriter, moves: Result<&[u8], &str>) {
     let row_start = out.len();
-    write_row_start(out, line, moves.err());
+    write_row_start(out, line, moves.err(), cells);
     let start = out.len();
     let moves = moves.unwrap_or_default();
     let has_own_tags = moves.starts_with(b"[");
@@ -173,9 +174,9 @@ fn write_row(out: &mut Vec<u8>, line: u64, tags: &TagWriter, moves: Result<&[u8]
         out.extend_from_slice(tags.result().unwrap_or(GameResult::Unknown).marker().as_bytes());
     }
     out.extend_from_slice(b"\n\n");
-    if out.len() - start > MAX_ROW_BYTES {
+    if out.len() - start + cells.len() > MAX_ROW_BYTES {
         out.truncate(row_start);
-        write_row_start(out, line, Some(&too_long()));
+        write_row_start(out, line, Some(&too_long()), "");
         out.extend_from_slice(b"[Result \"*\"]\n\n*\n\n");
     } else if let Some(at) = memchr::memchr(ROW_SEPARATOR, &out[start..]) {
         out[start + at..].iter_mut().filter(|byte| **byte == ROW_SEPARATOR).for_each(|byte| *byte = b' ');

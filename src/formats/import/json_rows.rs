@@ -53,13 +53,18 @@ impl Wrapper {
                 (CellKind::Item, _) if !columns.holds_moves(cell.name) => list = Some(cell.name),
                 (CellKind::InItem, Some(path)) => {
                     let key = cell.name.get(path.len() + 1..).unwrap_or_default();
-                    games = games.or(columns.holds_moves(key).then_some(path));
+                    games = games.or(columns.makes_a_record(key).then_some(path));
                 }
                 _ if columns.holds_moves(cell.name) && cell.kind != CellKind::InItem => return None,
                 _ => {}
             }
         }
         // chess.com's list has this name, and may be empty or start with a game that has no moves.
+        let is_position = first.cells().any(|cell| cell.kind == CellKind::Plain && columns.makes_a_record(cell.name));
+        let has_games = first.cells().any(|cell| cell.kind == CellKind::InItem && cell.name.starts_with(b"games."));
+        if is_position && !has_games {
+            return None;
+        }
         let path = games.or(first.cells().map(|cell| cell.name).find(|&name| name == b"games"))?;
         let values = first.cells().filter(|cell| cell.kind == CellKind::Plain && !cell.value.is_empty());
         let keys = values.map(|cell| String::from_utf8_lossy(cell.name).into_owned());
@@ -75,7 +80,7 @@ impl Wrapper {
         }
         let mut row = Row::default();
         let is_damaged = json_cells::read_object(&mut row, b"", object).is_err();
-        is_damaged || row.cells().any(|cell| self.columns.holds_moves(cell.name))
+        is_damaged || row.cells().any(|cell| self.columns.makes_a_record(cell.name))
     }
 }
 

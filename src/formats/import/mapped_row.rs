@@ -1,6 +1,6 @@
 //! A row together with the meaning of each of its cells.
 
-use super::columns::MappedColumn;
+use super::columns::{MappedColumn, Meaning};
 use super::origin::Origin;
 use super::row::{CellKind, Row};
 
@@ -10,9 +10,27 @@ pub(super) struct MappedRow<'a> {
     pub columns: &'a [MappedColumn],
     /// For each cell, its index in `columns`.
     pub places: &'a [usize],
+    /// Whether the row is a position, perhaps with the one move that is played from it, rather than a game.
+    pub is_position: bool,
 }
 
 impl<'a> MappedRow<'a> {
+    pub fn new(row: &'a Row, columns: &'a [MappedColumn], places: &'a [usize]) -> Self {
+        let game = Self { row, origin: Origin::of(row), columns, places, is_position: false };
+        Self { is_position: game.looks_like_position(), ..game }
+    }
+
+    /// A row of a table of games may lack its moves by accident, and its `fen` must not then pass for a position.
+    fn looks_like_position(&self) -> bool {
+        let is_moves = |column: &MappedColumn| matches!(column.meaning, Meaning::Moves(_));
+        let may_hold_one_move =
+            |column: &MappedColumn| column.kind == CellKind::Plain && ["san", "uci"].contains(&column.name.as_str());
+        self.origin == Origin::Unknown
+            && self.cells().any(|(column, _)| column.holds_positions)
+            && self.columns.iter().all(|column| !is_moves(column) || may_hold_one_move(column))
+            && self.cells().all(|(column, value)| !is_moves(column) || !value.contains(&b' '))
+    }
+
     pub fn line(&self) -> u64 {
         self.row.line
     }

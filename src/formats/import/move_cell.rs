@@ -9,8 +9,14 @@ use super::row::{CellKind, is_null};
 use crate::chess::rules::Color;
 use crate::pgn::syntax::{GameResult, before_final_result};
 
-/// Returns the best-ranked column that holds moves in this row, with the text of those moves.
-pub(super) fn choose<'a>(row: &MappedRow<'a>) -> Result<(&'a MappedColumn, Cow<'a, [u8]>), &'static str> {
+/// The column that holds a row's moves, if it has one, and the text of those moves.
+type ChosenMoves<'a> = (Option<&'a MappedColumn>, Cow<'a, [u8]>);
+
+/// Chooses the best-ranked column that holds moves in this row.
+pub(super) fn choose<'a>(row: &MappedRow<'a>) -> Result<ChosenMoves<'a>, &'static str> {
+    if row.is_position && row.cells().all(|(column, value)| !column.holds_positions || is_null(value)) {
+        return Err("this row has no position");
+    }
     // A blank cell counts as a game without moves only if something else in the row confirms that.
     let is_said_empty = |column: &MappedColumn| {
         column.kind == CellKind::List || row.origin == Origin::Lichess || row.get("plies") == Some(b"0")
@@ -23,10 +29,12 @@ pub(super) fn choose<'a>(row: &MappedRow<'a>) -> Result<(&'a MappedColumn, Cow<'
     let chosen = candidates
         .filter(|&(is_blank, _, column, _)| !is_blank || is_said_empty(column))
         .min_by_key(|&(is_blank, rank, ..)| (is_blank, rank));
-    match chosen.ok_or("this row has no moves")? {
-        (true, _, column, _) => Ok((column, Cow::Borrowed(b""))),
-        (_, _, column, _) if column.kind.holds_more_than_text() => Err(NOT_ONLY_TEXT),
-        (_, _, column, value) => Ok((column, without_list_syntax(value)?)),
+    match chosen {
+        None if row.is_position => Ok((None, Cow::Borrowed(b""))),
+        None => Err("this row has no moves"),
+        Some((true, _, column, _)) => Ok((Some(column), Cow::Borrowed(b""))),
+        Some((_, _, column, _)) if column.kind.holds_more_than_text() => Err(NOT_ONLY_TEXT),
+        Some((_, _, column, value)) => Ok((Some(column), without_list_syntax(value)?)),
     }
 }
 

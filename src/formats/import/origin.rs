@@ -24,9 +24,9 @@ impl Origin {
         let has = |wanted: &[&str]| names().any(|name| wanted.iter().any(|wanted| wanted.as_bytes() == name));
         if names().any(|name| name.starts_with(b"players.white")) && has(&["status", "createdAt", "clock.initial"]) {
             Self::Lichess
-        } else if has(&["start"]) && has(&["san", "uci", "movetext"]) {
+        } else if has(&["start"]) && has(&["san", "uci", "movetext"]) && !has(&["ply"]) {
             Self::Chesstool
-        } else if has(&["white.username"]) && has(&["pgn"]) {
+        } else if has(&["white.username"]) && has(&["pgn", "time_class"]) {
             Self::ChessCom
         } else if has(&["PuzzleId"]) {
             Self::Puzzles

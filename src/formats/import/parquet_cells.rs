@@ -12,6 +12,38 @@ use chrono::NaiveTime;
 
 use super::json_cells;
 use super::row::{CellKind, Row};
+use crate::formats::TableCell;
+use crate::query::{FieldType, Shape};
+
+/// One row's value of a column, with the nearest type that a written table can have.
+pub(super) fn typed_cell(name: &str, column: &dyn Array, index: usize) -> TableCell {
+    let plain_type = |kind: &DataType| match kind {
+        DataType::Boolean => FieldType::Bool,
+        DataType::UInt64 => FieldType::Unsigned,
+        kind if kind.is_integer() => FieldType::Integer,
+        kind if kind.is_numeric() => FieldType::Decimal,
+        _ => FieldType::Text,
+    };
+    let shape = match column.data_type() {
+        DataType::List(item) if !item.data_type().is_nested() => Shape::Many(plain_type(item.data_type())),
+        kind if kind.is_nested() => Shape::Json,
+        kind => Shape::One(plain_type(kind)),
+    };
+    let value = match shape {
+        _ if column.is_null(index) => serde_json::Value::Null,
+        // A number stays text until it is written, so that no digit of it changes. NaN has no text.
+        Shape::One(kind) => match plain_text(column, index) {
+            text if text.is_empty() && kind != FieldType::Text => serde_json::Value::Null,
+            text => String::from_utf8_lossy(&text).into(),
+        },
+        Shape::Many(_) | Shape::Json => {
+            let mut json = Vec::new();
+            write_json(&mut json, column, index);
+            serde_json::from_slice(&json).unwrap_or_else(|_| String::from_utf8_lossy(&json).into())
+        }
+    };
+    TableCell { name: name.to_owned(), shape, value }
+}
 
 /// Adds one row's value of a column. A nested value is converted to JSON first, so that Parquet and JSON are read
 /// alike.

@@ -14,7 +14,7 @@ use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use super::columns::Columns;
 use super::doubts::{TableDoubts, Trouble};
 use super::origin::Origin;
-use super::parquet_cells::push_cells;
+use super::parquet_cells::{push_cells, typed_cell};
 use super::parquet_schema::Schema;
 use super::row::{Block, CellKind, Row, Rows};
 
@@ -30,6 +30,7 @@ pub(crate) struct ParquetRows<'a> {
     batches: Box<dyn Iterator<Item = Batch>>,
     unread_columns: Arc<[String]>,
     zoned_columns: Vec<String>,
+    keeps_cells: bool,
     rows_before: u64,
     stored_bytes_a_row: f64,
     meter: &'a AtomicU64,
@@ -94,6 +95,7 @@ impl<'a> ParquetRows<'a> {
             batches: run_ahead(Box::new(batches))?,
             unread_columns: unread.into_iter().map(|index| fields[index].name().clone()).collect(),
             zoned_columns: schema.zoned_columns,
+            keeps_cells: columns.keeps_cells,
             rows_before,
             stored_bytes_a_row,
             meter,
@@ -124,7 +126,12 @@ impl Rows for ParquetRows<'_> {
     fn next_block(&mut self) -> io::Result<Option<Box<dyn Block>>> {
         let Some(batch) = self.batches.next().transpose()? else { return Ok(None) };
         let rows = batch.num_rows() as u64;
-        let block = ParquetBlock { batch, rows_before: self.rows_before, unread_columns: self.unread_columns.clone() };
+        let block = ParquetBlock {
+            batch,
+            rows_before: self.rows_before,
+            unread_columns: self.unread_columns.clone(),
+            keeps_cells: self.keeps_cells,
+        };
         self.rows_before += rows;
         self.meter.fetch_add((self.stored_bytes_a_row * rows as f64) as u64, Ordering::Relaxed);
         Ok(Some(Box::new(block)))
@@ -159,6 +166,7 @@ fn decoding<T>(name: &Arc<str>, read: impl FnOnce() -> Result<T, ArrowError>) ->
 
 struct ParquetBlock {
     batch: RecordBatch,
+    keeps_cells: bool,
     rows_before: u64,
     unread_columns: Arc<[String]>,
 }
@@ -170,6 +178,10 @@ impl Block for ParquetBlock {
             row.restart(self.rows_before + index as u64 + 1);
             for (field, column) in &columns {
                 push_cells(row, field.name().as_bytes(), column.as_ref(), index);
+            }
+            if self.keeps_cells {
+                let cells = columns.iter().map(|(field, column)| typed_cell(field.name(), column.as_ref(), index));
+                row.typed_cells = Some(cells.collect());
             }
             take(row);
         }

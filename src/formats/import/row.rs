@@ -4,7 +4,9 @@ use std::io;
 
 use super::doubts::TableDoubts;
 use crate::finding::Span;
+use crate::formats::TableCell;
 use crate::pgn::syntax::MAX_GAME_BYTES;
+use crate::query::{FieldType, Shape};
 
 /// About how much of a table one task turns into games.
 pub(super) const BLOCK_BYTES: usize = 256 << 10;
@@ -87,6 +89,8 @@ pub(crate) struct Row {
     pub(super) fault: Option<String>,
     /// Whether the row is a line of bare moves rather than part of a table.
     pub(super) is_move_list: bool,
+    /// The row's cells with the types that its file gives them, if the file has types and the cells are to be kept.
+    pub(super) typed_cells: Option<Vec<TableCell>>,
     text: Vec<u8>,
     cells: Vec<(Span, Span, CellKind)>,
 }
@@ -95,6 +99,7 @@ impl Row {
     pub(super) fn restart(&mut self, line: u64) {
         self.line = line;
         self.fault = None;
+        self.typed_cells = None;
         self.text.clear();
         self.cells.clear();
     }
@@ -108,6 +113,14 @@ impl Row {
 
     pub(super) fn push(&mut self, name: &[u8], value: &[u8], kind: CellKind) {
         self.push_with(name, kind, |text| text.extend_from_slice(value));
+        if let Some(cells) = &mut self.typed_cells {
+            let name = String::from_utf8_lossy(name).into_owned();
+            cells.push(TableCell {
+                name,
+                shape: Shape::One(FieldType::Text),
+                value: String::from_utf8_lossy(value).into(),
+            });
+        }
     }
 
     pub(super) fn push_with(&mut self, name: &[u8], kind: CellKind, write: impl FnOnce(&mut Vec<u8>)) {
@@ -128,6 +141,23 @@ impl Row {
             value: value.of(&self.text),
             kind,
         })
+    }
+
+    /// The row's cells as JSON, for a command that copies them to its own table. Without types, every cell is text.
+    pub(super) fn kept_cells(&mut self) -> String {
+        let as_text = |cell: Cell<'_>| {
+            let text = if cell.kind == CellKind::Plain { cell.value } else { cell.value.trim_ascii() };
+            TableCell {
+                name: String::from_utf8_lossy(cell.name).into_owned(),
+                shape: Shape::One(FieldType::Text),
+                value: (!text.is_empty()).then(|| String::from_utf8_lossy(text)).into(),
+            }
+        };
+        let cells = self
+            .typed_cells
+            .take()
+            .unwrap_or_else(|| self.cells().filter(|cell| !cell.kind.is_in_list_of_objects()).map(as_text).collect());
+        serde_json::to_string(&cells).unwrap_or_default()
     }
 
     /// The value of the cell with this name, unless it is blank.

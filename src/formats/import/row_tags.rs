@@ -16,7 +16,9 @@ use super::tag_values::{TagValue, result_of_winner, time_tag};
 use super::tag_writer::TagWriter;
 use super::{json_cells, move_notes, sites};
 use crate::chess::rules::Color;
-use crate::pgn::syntax::{GameResult, KnownTag};
+use crate::finding::Span;
+use crate::pgn::checks::PositionLine;
+use crate::pgn::syntax::{GameResult, KnownTag, integer};
 
 pub(super) struct RowTagger<'a> {
     pub columns: &'a Columns,
@@ -147,10 +149,31 @@ impl<'a> RowTagger<'a> {
         for (column, value) in starts {
             // In some tables `start` is when the game began.
             let is_time = value[0].is_ascii_digit() && !value.iter().any(|byte| b"kK".contains(byte));
-            if is_time && column.name.eq_ignore_ascii_case("start") {
+            let is_of_another_game = self.starts_at_its_position() && !column.holds_positions;
+            if is_time && column.name.eq_ignore_ascii_case("start") || is_of_another_game {
                 self.add_under_own_name(column, value);
             } else if !is_null(value) && value != b"startpos" && !sites::is_read(row.origin, column, value) {
                 self.add_fen(column, value);
+            }
+        }
+    }
+
+    /// Whether the row is sure to start at its own position. Without a `ply`, a row with one move may be a whole game
+    /// that ends there.
+    fn starts_at_its_position(&self) -> bool {
+        self.row.is_position && (self.moves.is_empty() || self.row.get("ply").is_some())
+    }
+
+    /// Adds the position of a cell that may be EPD, and a tag for each of its opcodes.
+    fn add_epd(&mut self, column: &MappedColumn, cell: &[u8]) {
+        let line = PositionLine::read(cell, Span::new(0, cell.len()));
+        let Some(position) = line.playable().filter(|_| line.fields_end < line.span.end) else {
+            return self.add_fen(column, &cell[..line.fields_end]);
+        };
+        self.add_fen(column, position.fen().as_bytes());
+        for tag in line.tags(cell) {
+            if self.tags.add(&String::from_utf8_lossy(tag.name_in(cell)), &tag.unescaped(cell)).is_err() {
+                self.doubt(Trouble::Outranked, column, tag.span.of(cell));
             }
         }
     }
@@ -164,6 +187,11 @@ impl<'a> RowTagger<'a> {
     }
 
     fn add_position(&mut self, column: &MappedColumn, fen: &[u8]) {
+        if self.starts_at_its_position() {
+            // Most cells are a FEN alone, which has at most five spaces.
+            let may_have_more = fen.contains(&b';') || memchr::memchr_iter(b' ', fen).count() > 5;
+            return if may_have_more { self.add_epd(column, fen) } else { self.add_fen(column, fen) };
+        }
         let has_start_column = self.row.cells().any(|(column, value)| column.name == "start" && value.is_empty());
         let start = self.tags.get(KnownTag::Fen.name()).or(has_start_column.then_some(b""));
         match self.position_finder.place(fen, start, self.moves) {
@@ -198,6 +226,8 @@ impl<'a> RowTagger<'a> {
             Meaning::Moves(_) | Meaning::UnwantedMoves if holds_nothing(value) => {
                 self.add_under_own_name(column, value)
             }
+            // A table of positions often gives its move in both notations.
+            Meaning::Moves(_) if self.row.is_position => self.add_under_own_name(column, value),
             Meaning::Moves(_) => self.doubt(Trouble::OtherMoves, column, value),
             Meaning::Position if !is_null(value) => self.add_position(column, value),
             Meaning::Other if column.kind == CellKind::Item => self.doubt(Trouble::ListOfObjects, column, value),
@@ -235,6 +265,15 @@ impl<'a> RowTagger<'a> {
             }
             return;
         };
+        if column.states_integers && !is_null(cell) && integer(cell).is_none() {
+            self.doubt(Trouble::HiddenByField, column, cell);
+        }
+        if self.row.is_position
+            && matches!(cell, [b'1', b'.', b' ' | b'a'..=b'h' | b'N', .., _])
+            && cell.contains(&b' ')
+        {
+            self.doubt(Trouble::UnknownMoves, column, cell);
+        }
         let value = self.value_for(tag, column, cell);
         if self.tags.add(tag, &value.text).is_err() && !self.is_named_by_user(tag) {
             self.doubt(Trouble::Outranked, column, cell);

@@ -10,9 +10,7 @@ use crate::pgn::syntax::Cursor;
 pub(crate) fn line_prefix(line: &[u8], at: usize) -> (Option<Span>, usize) {
     let mut cursor = Cursor::new(line, at);
     cursor.skip_spaces_and_padding();
-    if looks_like_fen(cursor.rest()) {
-        return (Some(Span::new(cursor.at, line.len())), line.len());
-    }
+    let is_fen = looks_like_fen(cursor.rest());
     let mut take = |word: &str| {
         cursor.skip_spaces_and_padding();
         let is_there = cursor.rest().starts_with(word.as_bytes());
@@ -20,12 +18,14 @@ pub(crate) fn line_prefix(line: &[u8], at: usize) -> (Option<Span>, usize) {
         is_there
     };
     take("position ");
-    if !take("fen ") {
+    if !is_fen && !take("fen ") {
         take("startpos");
         take("moves");
         return (None, cursor.at);
     }
-    match memchr::memmem::find(cursor.rest(), b" moves") {
+    // In EPD, the word may be part of a comment.
+    let is_in_epd = |len: &usize| cursor.rest()[..*len].iter().any(|byte| b";\"".contains(byte));
+    match memchr::memmem::find(cursor.rest(), b" moves").filter(|len| !is_in_epd(len)) {
         Some(len) => (Some(Span::new(cursor.at, cursor.at + len)), cursor.at + len + " moves".len()),
         None => (Some(Span::new(cursor.at, line.len())), line.len()),
     }

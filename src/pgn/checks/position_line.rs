@@ -1,5 +1,7 @@
 //! One line of a file of positions: a FEN, or an EPD with the moves that its operations name.
 
+use std::borrow::Cow;
+
 use super::Fault;
 use super::advice::near_move;
 use crate::chess::notation::{
@@ -8,95 +10,139 @@ use crate::chess::notation::{
 };
 use crate::chess::rules::{Move, Position};
 use crate::finding::{Code, Span, excerpt};
-use crate::pgn::syntax::{Cursor, padding};
+use crate::pgn::syntax::{Tag, after_padding, padding};
 
 /// A parsed line of FEN or EPD. All spans point into the text that the line was read from.
+#[derive(Debug, Clone)]
 pub(crate) struct PositionLine {
     /// The line, without the white space around it.
     pub span: Span,
-    pub position: Option<Position>,
+    pub position: Result<Position, FenFault>,
     pub operations: Vec<Operation>,
-    pub faults: Vec<Fault>,
+    /// The pieces of text after the position that are no operations.
+    pub rest: Vec<Span>,
     /// Where the FEN's fields end.
-    fields_end: usize,
+    pub fields_end: usize,
 }
 
 impl PositionLine {
-    /// Returns `None` for a blank line, or for a comment line that starts with `#`.
-    pub fn read(text: &[u8], line: Span, language: &Language) -> Option<Self> {
-        let mut cursor = Cursor::new(&text[..line.end], line.start);
-        cursor.skip_spaces_and_padding();
-        cursor.peek().filter(|&first| first != b'#')?;
-        let spaced = with_spaces_for_padding(cursor.rest());
-        let span = Span::new(cursor.at, cursor.at + spaced.trim_ascii_end().len());
-        let shifted = |inner: Span| Span::new(span.start + inner.start, span.start + inner.end);
-        let mut line = Self { span, position: None, operations: Vec::new(), faults: Vec::new(), fields_end: span.end };
-        let position = read_epd(spaced.trim_ascii_end()).and_then(|epd| {
-            let moved = |operation: Operation| Operation {
-                opcode: shifted(operation.opcode),
-                operands: operation.operands.into_iter().map(shifted).collect(),
-            };
-            line.operations = epd.operations.into_iter().map(moved).collect();
-            line.fields_end = span.start + epd.fen.end;
-            epd.fen.position()
-        });
-        match position {
-            Ok(position) => {
-                for operation in line.operations.iter().filter(|operation| names_moves(operation.opcode.of(text))) {
-                    line.faults.extend(read_moves(text, operation, position, language).1);
-                }
-                line.position = Some(position);
+    /// Whether a line of a file of positions is only a remark. It must not start with white space.
+    pub fn is_remark(line: &[u8]) -> bool {
+        matches!(line, [b'#' | b'%' | b';', ..] | [b'/', b'/', ..])
+    }
+
+    /// Reads the position and the operations. The moves that they name are not checked yet.
+    pub fn read(text: &[u8], line: Span) -> Self {
+        let start = after_padding(text, line);
+        let spaced = with_spaces_for_padding(&text[start..line.end]);
+        let spaced = spaced.trim_ascii_end();
+        let shift = |span: &mut Span| *span = Span::new(start + span.start, start + span.end);
+        let span = Span::new(start, start + spaced.len());
+        let mut line = match read_epd(spaced) {
+            Ok(epd) => Self {
+                span,
+                position: epd.fen.position(),
+                operations: epd.operations,
+                rest: epd.rest,
+                fields_end: start + epd.fen.end,
+            },
+            Err(fault) => {
+                Self { span, position: Err(fault), operations: Vec::new(), rest: Vec::new(), fields_end: span.end }
             }
-            Err(FenFault { span, message }) => line.faults.push(Fault::new(Code::BadFen, shifted(span), message)),
+        };
+        line.rest.iter_mut().for_each(shift);
+        for operation in &mut line.operations {
+            shift(&mut operation.span);
+            shift(&mut operation.opcode);
+            operation.operands.iter_mut().for_each(shift);
         }
-        Some(line)
+        if let Err(fault) = &mut line.position {
+            shift(&mut fault.span);
+        }
+        line
+    }
+
+    pub fn playable(&self) -> Option<&Position> {
+        self.position.as_ref().ok()
+    }
+
+    /// The operations as tags, and then the tag that holds the rest of the line, if there is any.
+    pub fn tags(&self, text: &[u8]) -> impl Iterator<Item = Tag> {
+        let rest = self.rest.first().zip(self.rest.last()).map(|(first, last)| Span::new(first.start, last.end));
+        self.operations.iter().map(|operation| Tag::of_operation(text, operation)).chain(rest.map(Tag::of_rest))
+    }
+
+    /// What is wrong with the position, or else with the moves that the operations name.
+    pub fn faults(&self, text: &[u8], language: &Language) -> Vec<Fault> {
+        let position = match &self.position {
+            Ok(position) => *position,
+            Err(FenFault { span, message }) => return vec![Fault::new(Code::BadFen, *span, message.clone())],
+        };
+        // Taking UCI's `moves` for an opcode would answer for another position than the line means.
+        if let [only] = &self.operations[..]
+            && only.opcode.of(text) == b"moves"
+            && !text[only.opcode.end..self.span.end].iter().any(|byte| b";\"".contains(byte))
+        {
+            let message = "moves follow this position, so the line is a game".to_owned();
+            return vec![Fault::new(Code::BadFen, only.span, message).help("--lines reads such lines".to_owned())];
+        }
+        let with_moves = self.operations.iter().filter(|operation| names_moves(operation.opcode.of(text)));
+        with_moves.flat_map(|operation| moves_of(text, operation, position, language).1).collect()
     }
 
     /// The lines of play that solve the position: first the `pv` line, then each `bm` move as a line of its own.
     pub fn solutions(&self, text: &[u8], language: &Language) -> Vec<Vec<Move>> {
-        let moves_of = |opcode: &[u8]| {
+        let named = |opcode: &[u8]| {
             let operation = self.operations.iter().find(|operation| operation.opcode.of(text) == opcode);
-            let read = |(operation, position)| read_moves(text, operation, position, language).0;
-            operation.zip(self.position).map(read).unwrap_or_default()
+            let read = |(operation, &position)| moves_of(text, operation, position, language).0;
+            operation.zip(self.playable()).map(read).unwrap_or_default()
         };
-        [moves_of(b"pv")].into_iter().chain(moves_of(b"bm").into_iter().map(|played| vec![played])).collect()
+        [named(b"pv")].into_iter().chain(named(b"bm").into_iter().map(|played| vec![played])).collect()
+    }
+
+    /// How many of a FEN's six fields the line has.
+    pub fn field_count(&self, text: &[u8]) -> usize {
+        let fields = text[self.span.start..self.fields_end].split(|&byte| byte == b'_' || byte.is_ascii_whitespace());
+        fields.filter(|field| !field.is_empty()).count()
     }
 
     /// The line in normal form. The position is written with six fields, or with four if the line is an EPD without
-    /// move counters. Any operations follow unchanged.
+    /// move counters. Whatever follows the position is unchanged.
     pub fn normal_form(&self, text: &[u8], position: &Position) -> Vec<u8> {
         let mut out = Vec::new();
-        let has_counters = text[self.span.start..self.fields_end]
-            .split(u8::is_ascii_whitespace)
-            .filter(|field| !field.is_empty())
-            .count()
-            > 4;
-        if self.operations.is_empty() || has_counters {
+        if self.operations.is_empty() || self.field_count(text) > 4 {
             write_fen(&mut out, position)
         } else {
             write_position(&mut out, position, PositionForm::Epd)
         }
-        if let Some(first) = self.operations.first() {
-            // Programs that read perft suites cut each line at its semicolons.
-            out.extend(if is_perft_depth(first.opcode.of(text)) { &b" ;"[..] } else { b" " });
-            out.extend(&text[first.opcode.start..self.span.end]);
+        match self.operations.first() {
+            _ if !self.rest.is_empty() => out.extend(&text[self.fields_end..self.span.end]),
+            Some(first) => {
+                // Programs that read perft suites cut each line at its semicolons.
+                out.extend(if is_perft_depth(first.opcode.of(text)) { &b" ;"[..] } else { b" " });
+                out.extend(&text[first.opcode.start..self.span.end]);
+            }
+            None => {}
         }
         out
     }
 }
 
 /// Replaces each byte of padding with a space, so that offsets stay the same.
-fn with_spaces_for_padding(line: &[u8]) -> Vec<u8> {
+fn with_spaces_for_padding(line: &[u8]) -> Cow<'_, [u8]> {
+    if line.iter().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return line.into();
+    }
     let mut spaced = line.to_vec();
     for at in 0..line.len() {
         spaced[at..at + padding(&line[at..])].fill(b' ');
     }
-    spaced
+    spaced.into()
 }
 
 /// Reads the moves of an operation. A `pv` is one line of play, which stops at its first error. The moves of any other
 /// operation are alternatives.
-fn read_moves(
+pub(crate) fn moves_of(
     text: &[u8],
     operation: &Operation,
     mut position: Position,

@@ -1,6 +1,6 @@
 //! The rules and the position with which a game starts, from its tags.
 
-use super::Faults;
+use super::{Faults, PositionLine};
 use crate::chess::notation::{Fen, FenFault, read_fen, text_of, write_castling};
 use crate::chess::rules::{Board, CastlingClaim, ClaimedRook, Color, Position, Role, Square};
 use crate::finding::{Code, Edit, Severity, Span, listed};
@@ -80,6 +80,19 @@ pub(crate) fn start_from_tags(text: &[u8], header: &Header, default: Option<Posi
     };
     position.chess960 |= variant == Some(Variant::Chess960);
     Start::At(position)
+}
+
+/// The start of a line of FEN or EPD, whose opcodes `header` holds.
+pub(crate) fn start_from_line(text: &[u8], header: &Header, line: &PositionLine) -> Start {
+    let variant = header.get(KnownTag::Variant).map(|tag| Variant::named(tag.value.of(text)));
+    match line.playable() {
+        _ if variant == Some(Variant::Other) => Start::OtherVariant,
+        Some(&(mut position)) => {
+            position.chess960 |= variant == Some(Variant::Chess960);
+            Start::At(position)
+        }
+        None => Start::Unusable,
+    }
 }
 
 /// Whether the game has a Variant tag with at least one letter or digit in its value.

@@ -11,7 +11,7 @@ mod stream;
 mod view;
 
 pub(crate) use movetext::{Item, Movetext, Visit, Walk};
-pub(crate) use parser::{Depth, OpenGame, Options, Parser};
+pub(crate) use parser::{Depth, Layout, OpenGame, Options, Parser};
 pub(crate) use stream::{Available, GameStream, OversizedGame, Tail};
 pub use view::Status;
 pub(crate) use view::{GameView, ReplaySummary};

@@ -8,8 +8,8 @@ use crate::chess::notation::Language;
 use crate::chess::rules::{Board, Color, History, Position};
 use crate::finding::{Code, Severity, Span};
 use crate::pgn::checks::{
-    Advice, Checker, Fault, Faults, Start, Suspended, check_layout, check_leading_text, check_result, check_tags,
-    line_prefix, start_from_bare_fen, start_from_tags,
+    Advice, Checker, Fault, Faults, PositionLine, Start, Suspended, check_layout, check_leading_text, check_result,
+    check_tags, line_prefix, start_from_bare_fen, start_from_line, start_from_tags,
 };
 use crate::pgn::syntax::{
     Closing, Cursor, Header, KnownTag, LOOKAHEAD, LeadingText, Lexer, MAX_GAME_BYTES, line_around, starts_movetext,
@@ -27,9 +27,21 @@ pub(crate) struct Options {
     pub max_per_code: usize,
     /// Where games without a FEN tag start, if not from the usual position.
     pub start: Option<Position>,
-    /// Whether each line of the text is a separate game of bare moves.
-    pub has_game_per_line: bool,
+    pub layout: Layout,
 }
+
+/// How a text holds its games.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Layout {
+    Pgn,
+    /// Each line is a game of bare moves.
+    MoveLines,
+    /// Each line is a position in FEN or EPD, which is read as a game without moves.
+    PositionLines,
+}
+
+/// A longer run of remarks among positions is returned in pieces, so that it needs little memory.
+const MAX_REMARK_BYTES: usize = 1 << 20;
 
 impl Options {
     pub const fn new(least: Severity) -> Self {
@@ -40,7 +52,7 @@ impl Options {
             advice: Advice::Omitted,
             max_per_code: usize::MAX,
             start: None,
-            has_game_per_line: false,
+            layout: Layout::Pgn,
         }
     }
 }
@@ -93,6 +105,7 @@ pub(crate) struct Parser {
     summary: Option<ReplaySummary>,
     /// The starting position, if the game is a single line that gives its own FEN.
     line_start: Option<Start>,
+    position_line: Option<PositionLine>,
 }
 
 impl Parser {
@@ -110,6 +123,7 @@ impl Parser {
             suspended: Vec::new(),
             summary: None,
             line_start: None,
+            position_line: None,
         }
     }
 
@@ -122,8 +136,10 @@ impl Parser {
 
     /// Reads what precedes the game at `at`, and its tags.
     pub fn open<'t>(&mut self, text: &'t [u8], at: usize) -> OpenGame<'t> {
-        if self.options.has_game_per_line {
-            return self.open_line(text, at);
+        match self.options.layout {
+            Layout::Pgn => {}
+            Layout::MoveLines => return self.open_line(text, at),
+            Layout::PositionLines => return self.open_position(text, at),
         }
         let language = self.options.language;
         let mut cursor = Cursor::new(text, at);
@@ -156,7 +172,36 @@ impl Parser {
         }
     }
 
+    /// Takes the next line of FEN or EPD as a game whose tags are its opcodes. Blank lines and remarks lead to it.
+    fn open_position<'t>(&mut self, text: &'t [u8], at: usize) -> OpenGame<'t> {
+        self.clear();
+        let mut leading_text = LeadingText { span: Span::empty(at), ..LeadingText::default() };
+        let mut cursor = Cursor::new(text, at);
+        while cursor.at - at < MAX_REMARK_BYTES {
+            cursor.skip_spaces_and_padding();
+            leading_text.span.end = cursor.at;
+            let line = Span::new(cursor.at, cursor.line_end());
+            if line.is_empty() {
+                break;
+            }
+            cursor.at = line.end;
+            if !PositionLine::is_remark(line.of(text)) {
+                let position_line = PositionLine::read(text, line);
+                self.header.fill(text, position_line.tags(text));
+                self.line_start = Some(start_from_line(text, &self.header, &position_line));
+                self.position_line = Some(position_line);
+                leading_text.leads_to_game = true;
+                break;
+            }
+            leading_text.has_text = true;
+            leading_text.span.end = line.end;
+        }
+        let lexer = Lexer::new(Cursor::new(&text[..cursor.at], cursor.at), self.options.language, None);
+        OpenGame { leading_text, lexer, text, is_line: true }
+    }
+
     fn clear(&mut self) {
+        self.position_line = None;
         self.header.clear();
         self.faults.clear();
         self.movetext.clear();
@@ -168,13 +213,16 @@ impl Parser {
     /// Reads the rest of the game.
     pub fn finish(&mut self, opened: &mut OpenGame<'_>, depth: Depth) {
         let text = opened.lexer.cursor.text;
-        if !opened.leading_text.span.is_empty() {
+        if !opened.leading_text.span.is_empty() && !opened.is_line {
             check_leading_text(text, &opened.leading_text, &mut self.faults);
         }
         match depth {
             _ if !opened.leading_text.leads_to_game => {}
-            Depth::Skim => opened.lexer.skip_to_end(),
-            Depth::Replay | Depth::Annotations => {
+            // A line without a position is known to be bad from the moment that it is opened.
+            Depth::Skim if self.position_line.as_ref().is_none_or(|line| line.position.is_ok()) => {
+                opened.lexer.skip_to_end()
+            }
+            _ => {
                 self.summary = Some(self.judge(opened, depth));
                 if self.faults.list.len() > 1 {
                     self.faults.list.sort_by_key(|fault| fault.span.start);
@@ -198,6 +246,7 @@ impl Parser {
             ..LeadingText::default()
         };
         opened.lexer.cursor.at = opened.lexer.cursor.text.len();
+        self.position_line = None;
         self.faults.report(Code::TooLarge, Span::empty(start), || {
             format!("this game takes more than {} MiB, and was not read", MAX_GAME_BYTES >> 20)
         });
@@ -232,6 +281,7 @@ impl Parser {
             omitted_faults: &self.faults.omitted,
             movetext: &self.movetext,
             is_sideline: false,
+            position_line: self.position_line.as_ref(),
         }
     }
 
@@ -254,7 +304,9 @@ impl Parser {
             return ReplaySummary { status: Status::Unsupported, is_legal: false, last, ending: None };
         }
 
-        if self.faults.wants_warning(Code::BadTag) {
+        if let Some(line) = &self.position_line {
+            line.faults(text, self.options.language).into_iter().for_each(|fault| self.faults.push(|| fault));
+        } else if self.faults.wants_warning(Code::BadTag) {
             check_tags(text, &self.header, &mut self.faults);
         }
         if let Closing::UnclosedComment(at) = lexer.closing {

@@ -19,6 +19,8 @@ pub(crate) struct GameStream {
     retry_len: usize,
     /// The oversized game that is being skipped, if any.
     oversized: Option<OversizedGame>,
+    /// Finds where reading can go on after an oversized game.
+    pub resume_point: fn(&[u8]) -> Option<usize>,
 }
 
 /// The start of a game that is too large to read.
@@ -47,7 +49,7 @@ pub(crate) enum Tail {
 
 impl GameStream {
     pub fn new(origin: Location) -> Self {
-        Self { buffer: Vec::new(), at: 0, origin, retry_len: 0, oversized: None }
+        Self { buffer: Vec::new(), at: 0, origin, retry_len: 0, oversized: None, resume_point }
     }
 
     pub fn unread(&self) -> &[u8] {
@@ -81,7 +83,7 @@ impl GameStream {
         if self.oversized.is_none() {
             return Ok(if own_len >= self.retry_len || is_last { Available::Text } else { Available::TooLittle });
         }
-        let resume = resume_point(self.unread()).filter(|&at| at <= own_len).or(is_last.then_some(own_len));
+        let resume = (self.resume_point)(self.unread()).filter(|&at| at <= own_len).or(is_last.then_some(own_len));
         // Keep the last bytes, since they may hold the blank line before the next game.
         let passed = resume.unwrap_or(own_len.saturating_sub(LOOKAHEAD));
         spill(&self.unread()[..passed])?;

@@ -6,7 +6,7 @@ use super::movetext::Movetext;
 use crate::chess::notation::{Action, Language, Written};
 use crate::chess::rules::{Ending, History, Position};
 use crate::finding::{Certainty, Finding, Location, Span, excerpt};
-use crate::pgn::checks::{Fault, FaultSummary};
+use crate::pgn::checks::{Fault, FaultSummary, PositionLine};
 use crate::pgn::syntax::{Closing, Cursor, GameResult, Header, KnownTag, LeadingText, Lexer, Locator, TokenKind};
 
 /// What replaying a [`Game`](crate::Game) showed.
@@ -63,6 +63,8 @@ pub(crate) struct GameView<'a> {
     pub movetext: &'a Movetext,
     /// Whether the moves follow one of the game's variations, in which case the game's result does not apply to them.
     pub is_sideline: bool,
+    /// The line of FEN or EPD that this game without moves was read from.
+    pub position_line: Option<&'a PositionLine>,
 }
 
 impl<'a> GameView<'a> {
@@ -132,6 +134,11 @@ impl<'a> GameView<'a> {
         self.last().and((self.header.get(KnownTag::Fen).is_some() || !start.is_usual_start()).then_some(start))
     }
 
+    /// The ply of the one position that stands for the game: the start of a set-up game, and otherwise the end.
+    pub fn own_ply(&self) -> usize {
+        if self.custom_start().is_some() { 0 } else { self.history.len() }
+    }
+
     /// The offset at which a replayed game stops being legal, and the reason in one line. `None` for a legal game.
     pub fn obstacle(&self) -> Option<(usize, String)> {
         if self.is_legal() {
@@ -175,7 +182,8 @@ impl<'a> GameView<'a> {
 
     /// A lexer at the start of the movetext.
     pub fn lexer(&self, language: &'a Language) -> Lexer<'a> {
-        let start = self.header.tags.last().map_or(self.start(), |tag| tag.span.end);
+        let after_tags = self.header.tags.last().map_or(self.start(), |tag| tag.span.end);
+        let start = if self.position_line.is_some() { self.span.end } else { after_tags };
         Lexer::new(Cursor::new(&self.text[..self.span.end], start), language, self.header.outcome(self.text))
     }
 }

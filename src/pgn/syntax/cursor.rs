@@ -112,7 +112,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Where the current line ends, before its CR or LF.
-    pub(super) fn line_end(&mut self) -> usize {
+    pub fn line_end(&mut self) -> usize {
         let found = memchr2(b'\n', b'\r', self.rest());
         self.starved |= found.is_none();
         found.map_or(self.text.len(), |distance| self.at + distance)

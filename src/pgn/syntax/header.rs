@@ -63,7 +63,7 @@ impl Header {
 
     /// The last tag of this name, ignoring letter case.
     pub fn find(&self, text: &[u8], name: &[u8]) -> Option<&Tag> {
-        self.tags.iter().rev().find(|tag| tag.name.of(text).eq_ignore_ascii_case(name))
+        self.tags.iter().rev().find(|tag| tag.name_in(text).eq_ignore_ascii_case(name))
     }
 
     #[inline]
@@ -118,6 +118,12 @@ impl Header {
                 break;
             }
         }
+        self.repeats.sort_unstable();
+    }
+
+    /// Fills this header, which must be empty, with tags that were read elsewhere.
+    pub fn fill(&mut self, text: &[u8], tags: impl Iterator<Item = Tag>) {
+        tags.for_each(|tag| _ = self.add(text, tag));
         self.repeats.sort_unstable();
     }
 
@@ -221,7 +227,7 @@ impl Header {
     /// Adds a tag, and returns the index of the earlier tag that it replaces, if any.
     fn add(&mut self, text: &[u8], tag: Tag) -> Option<usize> {
         let index = self.tags.len();
-        let name = tag.name.of(text);
+        let name = tag.name_in(text);
         let earlier = match tag.known {
             Some(known) => {
                 let earlier = (self.present & known.bit() != 0).then_some(self.slots[known as usize] as usize);
@@ -236,7 +242,7 @@ impl Header {
                     self.tags
                         .iter()
                         .take(SEARCHED_TAGS)
-                        .rposition(|other| other.name.of(text).eq_ignore_ascii_case(name))
+                        .rposition(|other| other.name_in(text).eq_ignore_ascii_case(name))
                 })
             }
         };

@@ -57,7 +57,7 @@ pub use result::GameResult;
 pub(crate) use result::{before_final_result, is_like_result};
 pub(crate) use rows::{ROW_SEPARATOR, RowFrame, row_cut, write_row_start};
 pub(crate) use scores::{evaluation_spans, profile_span};
-pub(crate) use tables::{MOVES_COLUMNS, TABLE_START_BYTES, TableFormat, TableStart, table_format};
+pub(crate) use tables::{MOVES_COLUMNS, POSITION_COLUMNS, TABLE_START_BYTES, TableFormat, TableStart, table_format};
 pub(crate) use tag::{Tag, is_tag_name, write_tag};
 pub(crate) use tag_number::integer;
 pub(crate) use time_control::{SPEEDS, TimeControl, USUAL_MOVES};

@@ -38,6 +38,9 @@ pub(crate) fn table_format(start: &[u8]) -> Option<TableFormat> {
 /// The names that a column of moves may have, in order of precedence.
 pub(crate) const MOVES_COLUMNS: [&str; 5] = ["pgn", "movetext", "moves", "san", "uci"];
 
+/// The names that a column of positions may have.
+pub(crate) const POSITION_COLUMNS: [&str; 2] = ["fen", "epd"];
+
 /// The start of a text, split at the line that would be its heading if the text were CSV.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct TableStart<'a> {
@@ -48,8 +51,8 @@ pub(crate) struct TableStart<'a> {
 }
 
 impl<'a> TableStart<'a> {
-    /// The heading is the first line that names a column of moves, if all the lines above it have fewer cells, as
-    /// titles do. Otherwise it is the first line that is not empty.
+    /// The heading is the first line that names a column of moves or of positions, if all the lines above it have
+    /// fewer cells, as titles do. Otherwise it is the first line that is not empty.
     pub fn of(text: &'a [u8], moves_column: Option<&str>) -> Self {
         const MAX_TITLE_LINES: usize = 20;
         let mut first = None;
@@ -59,7 +62,7 @@ impl<'a> TableStart<'a> {
             let width = candidate.cells().filter(|cell| !cell.is_empty()).count();
             let names_moves = match moves_column {
                 Some(named) => candidate.cells().any(|cell| cell == named.as_bytes()),
-                None => candidate.names_moves(),
+                None => candidate.names(&MOVES_COLUMNS) || candidate.names(&POSITION_COLUMNS),
             };
             if names_moves && width > widest_title {
                 return candidate;
@@ -89,17 +92,18 @@ impl<'a> TableStart<'a> {
         cells.map(|cell| cell.strip_prefix(b"\"").and_then(|inner| inner.strip_suffix(b"\"")).unwrap_or(cell))
     }
 
-    fn names_moves(self) -> bool {
-        self.cells().any(|name| MOVES_COLUMNS.iter().any(|own| own.as_bytes().eq_ignore_ascii_case(name)))
+    fn names(self, columns: &[&str]) -> bool {
+        self.cells().any(|name| columns.iter().any(|own| own.as_bytes().eq_ignore_ascii_case(name)))
     }
 
-    /// Whether the line looks like a CSV heading that names a column of moves, or at least two known tags.
+    /// Whether the line looks like a CSV heading that names a column of moves or of positions, or two known tags.
     fn is_heading(self) -> bool {
         let known_tags = self.cells().filter(|name| KnownTag::from_name(name).is_some()).count();
-        (self.cells().count() > 1 || self.below.trim_ascii_start().starts_with(b"\""))
+        let names_positions = self.names(&POSITION_COLUMNS);
+        (self.cells().count() > 1 || names_positions || self.below.trim_ascii_start().starts_with(b"\""))
             && !matches!(self.heading, [b'%' | b'|', ..] | [b';', b' ', ..])
             && !self.heading.iter().any(|byte| b"[{".contains(byte))
-            && (self.names_moves() || known_tags > 1)
+            && (self.names(&MOVES_COLUMNS) || names_positions || known_tags > 1)
     }
 
     /// The number of cells, if the line is a row of Lichess's puzzle database rather than a heading.

@@ -12,13 +12,14 @@ use nom::sequence::delimited;
 
 use super::cursor::padding;
 use super::{Cursor, KnownTag, has_blank_line, is_line_end, is_space, scan};
-use crate::chess::notation::{Parsed, byte};
+use crate::chess::notation::{Operation, Parsed, byte};
 use crate::finding::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Tag {
     /// The whole tag, including its brackets.
     pub span: Span,
+    /// The name, which [`Self::name_in`] reads. The span is empty for the rest of a line of EPD.
     pub name: Span,
     /// The value, without its quotes.
     pub value: Span,
@@ -54,6 +55,36 @@ impl TagDamage {
 }
 
 impl Tag {
+    /// The name of the tag that holds whatever a line of EPD has beside its position and its operations.
+    pub const REST: &str = "rest";
+
+    /// An operation of EPD as a tag. Several operands make one value, as they are written.
+    pub fn of_operation(text: &[u8], operation: &Operation) -> Self {
+        let Operation { span, opcode, operands } = operation;
+        let value = match operands[..] {
+            [] => Span::empty(span.end),
+            [only] => only,
+            [first, ..] => Span::new(first.start - usize::from(text[first.start - 1] == b'"'), span.end),
+        };
+        let has_escapes = text[value.start - 1] == b'"' && value.of(text).contains(&b'\\');
+        Self {
+            span: *span,
+            name: *opcode,
+            value,
+            known: KnownTag::from_name(opcode.of(text)),
+            damage: None,
+            has_escapes,
+        }
+    }
+
+    pub fn of_rest(span: Span) -> Self {
+        Self { span, name: Span::empty(span.start), value: span, known: None, damage: None, has_escapes: false }
+    }
+
+    #[inline]
+    pub fn name_in<'a>(&self, text: &'a [u8]) -> &'a [u8] {
+        if self.name.is_empty() { Self::REST.as_bytes() } else { self.name.of(text) }
+    }
     /// The value, with the escapes `\"` and `\\` decoded. Any other backslash stands for itself, and a line break in a
     /// wrapped value becomes a space.
     #[inline]

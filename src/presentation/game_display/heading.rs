@@ -56,8 +56,11 @@ impl Heading {
         };
         // One name is enough for a title, since opening courses put a chapter's name in one of the players' tags.
         let names = Vec::from_iter(["White", "Black"].into_iter().filter_map(tag));
-        let title =
-            if names.is_empty() { tag("ChapterName").or_else(|| tag("Event")) } else { Some(names.join(" – ")) };
+        let title = if names.is_empty() {
+            tag("ChapterName").or_else(|| tag("Event")).or_else(|| tag("id"))
+        } else {
+            Some(names.join(" – "))
+        };
         let event = tag("StudyName").or_else(|| tag("Event"));
         let site = tag("Site").filter(|site| !site.contains("://") && Some(site) != event.as_ref());
         let date = tag("Date").or_else(|| tag("UTCDate")).and_then(|date| match read_date(date.as_bytes()).date() {

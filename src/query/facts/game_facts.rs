@@ -28,6 +28,8 @@ pub(crate) struct GameFacts<'a> {
     whole: Option<(&'a GameFacts<'a>, Derivation)>,
     pub players: &'a Players,
     pub seed: u64,
+    /// What the game's random number is made from, if not from its text.
+    pub random_basis: Option<&'a dyn RandomBasis>,
     hash: OnceCell<u64>,
     annotations: OnceCell<Annotations>,
     opening: OnceCell<Option<Opening>>,
@@ -37,6 +39,11 @@ pub(crate) struct GameFacts<'a> {
 /// Finds where a game has met the conditions that selected it.
 pub(crate) trait MatchFinder {
     fn first_match(&self, facts: &GameFacts<'_>) -> Option<PlaceInGame>;
+}
+
+/// Gives the bytes on which a game's random number depends.
+pub(crate) trait RandomBasis {
+    fn bytes(&self, facts: &GameFacts<'_>) -> Vec<u8>;
 }
 
 /// Problems that were met while working on a game, and that the user must be told about.
@@ -95,6 +102,7 @@ impl<'a> GameFacts<'a> {
             whole: None,
             players,
             seed: 0,
+            random_basis: None,
             hash: OnceCell::new(),
             annotations: OnceCell::new(),
             opening: OnceCell::new(),
@@ -220,15 +228,21 @@ impl<'a> GameFacts<'a> {
         Color::ALL.into_iter().find(|&color| self.name(color).is_some_and(|name| self.players.contains(&name)))
     }
 
-    /// A hash of the game's own bytes. The blank lines after the game are left out, so that the hash does not depend on
-    /// its neighbours. A game that is made from another has the other's hash.
+    /// A hash of the game's random basis, or else of its own bytes. The blank lines after the game are left out, so
+    /// that the hash does not depend on its neighbours. A game that is made from another has the other's hash.
     fn hash(&self) -> u64 {
-        let bytes = || self.game.text[self.game.start()..self.game.span.end].trim_ascii_end();
-        self.whole
-            .map_or_else(|| *self.hash.get_or_init(|| xxh3_64_with_seed(bytes(), self.seed)), |(whole, _)| whole.hash())
+        if let Some((whole, _)) = self.whole {
+            return whole.hash();
+        }
+        *self.hash.get_or_init(|| match self.random_basis {
+            Some(basis) => xxh3_64_with_seed(&basis.bytes(self), self.seed),
+            None => {
+                xxh3_64_with_seed(self.game.text[self.game.start()..self.game.span.end].trim_ascii_end(), self.seed)
+            }
+        })
     }
 
-    /// A number from 0 to 1 that depends only on the game's text and the seed. The end of the text must be known.
+    /// A number from 0 to 1 that depends only on the game's hash. The end of the game's text must be known.
     pub fn random(&self) -> f64 {
         fraction(self.hash())
     }

@@ -159,6 +159,11 @@ impl GameFacts<'_> {
         take(&Line { facts: self, data: &data, is_flipped: false })
     }
 
+    /// Calls `take` with the line that leads from the start through a place, and with the index of that place in it.
+    pub fn at_place<T>(&self, place: PlaceInGame, take: impl FnOnce(&Line<'_>, usize) -> T) -> T {
+        self.with_line(place.line, Reach::FromStart, |line| take(line, place.ply))
+    }
+
     /// The moves from the start to a place.
     pub fn moves_to(&self, place: PlaceInGame) -> Vec<Move> {
         if place.line == 0 {

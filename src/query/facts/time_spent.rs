@@ -92,6 +92,20 @@ impl GameFacts<'_> {
         start.move_number() + ((ply + start.turn() as usize) / 2) as u32
     }
 
+    /// The seconds that the side to move has at a place. Before that side's first move of the game this is the base
+    /// time, and later it is unknown unless their previous move has a clock.
+    pub fn seconds_before(&self, place: PlaceInGame) -> Option<f64> {
+        if place.ply >= 2 || self.move_number_at(place.ply) > 1 {
+            return self.clock_before(place);
+        }
+        let control = self.time_control()?;
+        // Going berserk costs part of the base time. Lichess runs no clock for the first move, so that shows the rest.
+        if self.game.is_on_lichess() && self.has_gone_berserk(place.ply, &control) == Some(true) {
+            return self.annotations().measures(0, place.ply + 1).clock;
+        }
+        Some(control.first.base)
+    }
+
     /// The clock of the mover's previous move.
     fn clock_before(&self, PlaceInGame { ply, line }: PlaceInGame) -> Option<f64> {
         let annotations = self.annotations();

@@ -3,7 +3,7 @@
 use crate::chess::rules::{Color, Ending, Role};
 use crate::finding::{Code, Severity};
 use crate::pgn::syntax::{GameResult, SPEEDS};
-use crate::query::facts::{OFF_THE_BOARD, Verdict};
+use crate::query::facts::{OFF_THE_BOARD, Phase, Verdict};
 
 type Names = Vec<&'static str>;
 
@@ -49,6 +49,10 @@ pub(super) fn promotions() -> Names {
 
 pub(super) fn verdicts() -> Names {
     Verdict::ALL.map(Verdict::name).into()
+}
+
+pub(super) fn phases() -> Names {
+    Phase::NAMES.into()
 }
 
 pub(super) fn wings() -> Names {

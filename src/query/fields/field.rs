@@ -118,7 +118,7 @@ impl Field {
     }
 
     pub fn is_numeric(&self) -> bool {
-        matches!(self.kind(), FieldType::Integer | FieldType::Unsigned | FieldType::Decimal)
+        self.kind().is_numeric()
     }
 
     /// Whether the field can be used as a number. Any text tag can, since it may hold one.
@@ -216,6 +216,23 @@ impl Field {
     /// Whether a column of this name, in a table of games, has the name of a computed field.
     pub fn is_computed_for_games(name: &str) -> bool {
         Computed::all_named(name).any(|computed| computed.definition().scope == Scope::Game)
+    }
+
+    /// The field for `--random-by`. It may be a field of a position, and `fen` stands for the position's key, so that
+    /// the move counters do not matter.
+    pub fn random_basis(name: &str) -> Result<Self, String> {
+        let field = match Self::named(name) {
+            _ if name == "fen" => Self::Computed(Computed::Key),
+            field if field.scope() > Scope::Game => field,
+            _ => Self::key(name)?,
+        };
+        if field.is_player() {
+            return Err("a game has two players; use White, Black or opponent".to_owned());
+        }
+        if field.has(Property::Random) || *field.source() == Self::Computed(Computed::MatchPly) {
+            return Err(format!("{name} may itself depend on the random number"));
+        }
+        Ok(field)
     }
 
     /// Whether this is the field `player`, which has two values in a game.

@@ -2,10 +2,12 @@
 
 use std::mem::discriminant;
 
+use serde::{Deserialize, Serialize};
+
 use super::choices;
 use crate::pgn::replay::Depth;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum FieldType {
     Text,
     Integer,
@@ -19,6 +21,12 @@ pub(crate) enum FieldType {
     Round,
 }
 
+impl FieldType {
+    pub fn is_numeric(self) -> bool {
+        matches!(self, Self::Integer | Self::Unsigned | Self::Decimal)
+    }
+}
+
 /// What a field has a value for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Scope {
@@ -29,7 +37,7 @@ pub(crate) enum Scope {
 }
 
 /// The type of a field.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Shape {
     One(FieldType),
     Many(FieldType),
@@ -94,7 +102,10 @@ pub(crate) enum Property {
     /// The field holds a list of moves, which are separated by spaces in CSV.
     HoldsMoves,
     /// Where the field cannot be computed, a tag of its name gives it, as when a table has years and no dates.
+    /// A field of a position is given so only in a record of one position.
     MayBeStated,
+    /// The field is a score from White's side.
+    Score,
     /// The field's values seldom repeat, so Parquet keeps no dictionary of them.
     SeldomRepeats,
 }
@@ -142,6 +153,7 @@ macro_rules! fields {
 fields! {
     Plies         "plies"          Game     One(Integer),   Replay      Anywhere  NoTags  [];
     Result        "result"         Game     One(Text),      Skim        Anywhere  NoTags  [GivesResult, OneOf(choices::results)];
+    WhitePoints   "white_points"   Game     One(Decimal),   Skim        Anywhere  NoTags  [GivesResult, MayBeStated];
     Ending        "ending"         Game     One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::endings)];
     Status        "status"         Game     One(Text),      Replay      Anywhere  NoTags  [WithoutBoard, OneOf(choices::statuses)];
     Elo           "elo"            Game     One(Decimal),   Skim        Anywhere  RATINGS [MayBeStated];
@@ -200,12 +212,16 @@ fields! {
     PieceCount    "piece_count"    Position One(Integer),   Replay      Anywhere  NoTags  [];
     Balance       "balance"        Position One(Integer),   Replay      Anywhere  NoTags  [];
     Mover         "mover"          Position One(Text),      Replay      Anywhere  NAMES   [HoldsNames];
-    MoverElo      "mover_elo"      Position One(Integer),   Replay      Anywhere  RATINGS [];
+    MoverElo      "mover_elo"      Position One(Integer),   Replay      Anywhere  RATINGS [MayBeStated];
+    OpponentElo   "opponent_elo"   Position One(Integer),   Replay      Anywhere  RATINGS [MayBeStated];
+    GamePhase     "game_phase"     Position One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::phases)];
+    MovesBefore   "moves_before"   Position Many(Text),     Replay      Anywhere  NoTags  [FromStart, HoldsMoves];
+    ClockBefore   "clock_before"   Position One(Decimal),   Annotations Anywhere  AnyTag  [MayBeStated];
     LegalMoves    "legal_moves"    Position Many(Text),     Replay      Anywhere  NoTags  [HoldsMoves];
     Bitboards     "bitboards"      Position Many(Unsigned), Replay      Anywhere  NoTags  [];
     PlyRandom     "ply_random"     Position One(Decimal),   Replay      Anywhere  AnyTag  [Random, SeldomRepeats];
-    Eval          "eval"           Position One(Integer),   Annotations Anywhere  AnyTag  [];
-    Mate          "mate"           Position One(Integer),   Annotations Anywhere  AnyTag  [];
+    Eval          "eval"           Position One(Integer),   Annotations Anywhere  AnyTag  [MayBeStated, Score];
+    Mate          "mate"           Position One(Integer),   Annotations Anywhere  AnyTag  [MayBeStated, Score];
 
     San           "san"            Move     One(Text),      Replay      Anywhere  NoTags  [];
     Uci           "uci"            Move     One(Text),      Replay      Anywhere  NoTags  [];
@@ -215,13 +231,14 @@ fields! {
     Promotion     "promotion"      Move     One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::promotions)];
     Castles       "castles"        Move     One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::wings)];
     EnPassant     "en_passant"     Move     One(Bool),      Replay      Anywhere  NoTags  [];
-    Clock         "clock"          Move     One(Decimal),   Annotations Anywhere  AnyTag  [];
-    Spent         "spent"          Move     One(Decimal),   Annotations Anywhere  AnyTag  [];
-    EvalAfter     "eval_after"     Move     One(Integer),   Annotations Anywhere  AnyTag  [];
-    MateAfter     "mate_after"     Move     One(Integer),   Annotations Anywhere  AnyTag  [];
-    Verdict       "verdict"        Move     One(Text),      Annotations Anywhere  AnyTag  [NeedsEvaluations, OneOf(choices::verdicts)];
-    Loss          "loss"           Move     One(Integer),   Annotations Anywhere  AnyTag  [NeedsEvaluations];
-    SearchDepth   "search_depth"   Move     One(Integer),   Annotations Anywhere  AnyTag  [];
+    Clock         "clock"          Move     One(Decimal),   Annotations Anywhere  AnyTag  [MayBeStated];
+    Spent         "spent"          Move     One(Decimal),   Annotations Anywhere  AnyTag  [MayBeStated];
+    EvalAfter     "eval_after"     Move     One(Integer),   Annotations Anywhere  AnyTag  [MayBeStated, Score];
+    MateAfter     "mate_after"     Move     One(Integer),   Annotations Anywhere  AnyTag  [MayBeStated, Score];
+    Verdict       "verdict"        Move     One(Text),      Annotations Anywhere  AnyTag  [MayBeStated, NeedsEvaluations, OneOf(choices::verdicts)];
+    Loss          "loss"           Move     One(Integer),   Annotations Anywhere  AnyTag  [MayBeStated, NeedsEvaluations];
+    SearchDepth   "search_depth"   Move     One(Integer),   Annotations Anywhere  AnyTag  [MayBeStated];
+    Judged        "judged"         Move     One(Bool),      Annotations Anywhere  AnyTag  [];
     Annotation    "annotation"     Move     One(Text),      Annotations Anywhere  AnyTag  [];
     Nag           "nag"            Move     Many(Integer),  Annotations Anywhere  AnyTag  [];
 }

@@ -3,7 +3,7 @@
 use super::field::Field;
 use super::field_table::{Computed, FieldType, Property};
 use super::value::{Value, thousandths};
-use crate::chess::rules::{Color, Ending};
+use crate::chess::rules::{Color, Ending, Position};
 use crate::finding::{Code, Severity};
 use crate::game::Opening;
 use crate::pgn::checks::{Variant, names_its_variant, starts_as_chess960};
@@ -52,7 +52,7 @@ impl<'a> GameFacts<'a> {
     }
 
     /// The value that a tag states for a field which could not be computed.
-    fn stated(&self, field: Computed) -> Value<'a> {
+    pub(super) fn stated(&self, field: Computed) -> Value<'a> {
         if !field.has(Property::MayBeStated) {
             return Value::Missing;
         }
@@ -102,6 +102,7 @@ impl<'a> GameFacts<'a> {
             _ if game.status() == Some(Status::Unsupported) && Field::Computed(field).needs_board() => Value::Missing,
             Computed::Plies => Value::count(game.history.len()),
             Computed::Result => game.outcome().name().into(),
+            Computed::WhitePoints => self.points(Color::White),
             Computed::Ending => game.ending().map(Ending::name).into(),
             Computed::Status => game.status().map(Status::name).into(),
             Computed::Elo => self
@@ -150,6 +151,10 @@ impl<'a> GameFacts<'a> {
         }
     }
 
+    pub(super) fn points(&self, side: Color) -> Value<'a> {
+        self.game.outcome().half_points(side).map(|halves| Value::number(f64::from(halves) / 2.0)).into()
+    }
+
     /// Whether the comments on any move of the main line pass a test.
     fn has_measure(&self, test: impl Fn(&Measures) -> bool) -> bool {
         if self.game.status() == Some(Status::Unsupported) {
@@ -169,6 +174,13 @@ impl<'a> GameFacts<'a> {
         Value::List(codes.map(|code| code.name().into()).collect())
     }
 
+    fn starts_as_chess960(&self) -> bool {
+        match self.game.position_line {
+            Some(line) => line.playable().is_some_and(Position::is_chess960),
+            None => starts_as_chess960(self.game.text, self.game.header),
+        }
+    }
+
     fn variant(&self) -> Value<'a> {
         let tag = self.tag(KnownTag::Variant).unwrap_or_default();
         match Variant::named(&tag) {
@@ -176,7 +188,7 @@ impl<'a> GameFacts<'a> {
             Variant::Standard if !names_its_variant(self.game.text, self.game.header) && self.game.has_drops() => {
                 "crazyhouse".into()
             }
-            Variant::Standard if !starts_as_chess960(self.game.text, self.game.header) => "standard".into(),
+            Variant::Standard if !self.starts_as_chess960() => "standard".into(),
             _ => "chess960".into(),
         }
     }

@@ -1,14 +1,24 @@
 //! The value of each field of a position, and of the move played from it.
 
 use super::field::Field;
-use super::field_table::{Computed, Scope};
+use super::field_table::{Computed, Property, Scope};
 use super::value::Value;
 use crate::chess::notation::{Language, Notation};
 use crate::chess::rules::{Color, Move, Role, Wing};
 use crate::finding::{Edit, Span, apply_edits};
 use crate::pgn::replay::Item;
 use crate::pgn::syntax::commands;
-use crate::query::facts::{Line, PlaceInGame, Swing, Verdict};
+use crate::query::facts::{GameFacts, Line, Phase, PlaceInGame, RandomBasis, Swing, Verdict};
+
+impl RandomBasis for Field {
+    fn bytes(&self, facts: &GameFacts<'_>) -> Vec<u8> {
+        if self.scope() == Scope::Game || facts.game.last().is_none() {
+            return facts.value(self).to_bytes().into_owned();
+        }
+        let place = PlaceInGame { ply: facts.game.own_ply(), line: 0 };
+        facts.at_place(place, |line, index| line.value(self, index).to_bytes().into_owned())
+    }
+}
 
 impl<'a> Line<'a> {
     /// The value of any field at the moment with this index.
@@ -20,10 +30,26 @@ impl<'a> Line<'a> {
             (Field::Computed(Computed::Color), ..) if self.is_flipped => {
                 self.facts.side().map(|side| (!side).key()).into()
             }
-            (Field::Computed(computed), Scope::Position, _) => self.of_position(*computed, index),
-            (Field::Computed(computed), Scope::Move, Some(played)) => self.of_move(*computed, index, played),
-            (_, Scope::Move, None) => Value::Missing,
+            (Field::Computed(Computed::WhitePoints), ..) if self.is_flipped => self.facts.points(Color::Black),
+            (Field::Computed(computed), Scope::Position | Scope::Move, played) => {
+                let value = match field.scope() {
+                    Scope::Move => played.map(|played| self.of_move(*computed, index, played)).into(),
+                    _ => self.of_position(*computed, index),
+                };
+                if index == 0 && value == Value::Missing { self.stated(*computed) } else { value }
+            }
             _ => self.facts.value(field),
+        }
+    }
+
+    /// The value that a column or an opcode states for a record of one position, which has one move at most.
+    fn stated(&self, field: Computed) -> Value<'a> {
+        match self.facts.game.history.len() {
+            2.. => Value::Missing,
+            _ => match self.facts.stated(field) {
+                Value::Integer(score) if self.is_flipped && field.has(Property::Score) => Value::Integer(-score),
+                value => value,
+            },
         }
     }
 
@@ -49,6 +75,16 @@ impl<'a> Line<'a> {
             Computed::Balance => self.board(index).balance().into(),
             Computed::Mover => self.facts.name(mover).map(Value::Text).into(),
             Computed::MoverElo => self.facts.rating(mover).map(Value::Integer).into(),
+            Computed::OpponentElo => self.facts.rating(!mover).map(Value::Integer).into(),
+            Computed::GamePhase => {
+                Phase::NAMES[Phase::of(&self.board(index), position().move_number()) as usize].into()
+            }
+            Computed::ClockBefore => self.facts.seconds_before(place).map(Value::number).into(),
+            Computed::MovesBefore => {
+                let start = self.position(0);
+                let moves = (0..index).filter_map(|before| self.played(before));
+                Value::List(moves.map(|played| Value::bytes(start.uci(played).into_bytes())).collect())
+            }
             Computed::LegalMoves => {
                 let at = position();
                 let mut moves = Vec::from_iter(at.legal_moves().into_iter().map(|legal| at.uci(legal)));
@@ -88,6 +124,7 @@ impl<'a> Line<'a> {
             Computed::Verdict | Computed::Loss if played.is_null() => Value::Missing,
             Computed::Verdict => self.facts.swing(place).and_then(Swing::verdict).map(Verdict::name).into(),
             Computed::Loss => self.facts.swing(place).map(Swing::loss).into(),
+            Computed::Judged => Value::Bool(!played.is_null() && self.facts.swing(place).is_some()),
             Computed::SearchDepth => own().depth.map(|depth| Value::Integer(depth.into())).into(),
             Computed::Annotation => self.annotation(place),
             Computed::Nag => {

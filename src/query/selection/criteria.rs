@@ -4,7 +4,7 @@ use super::ranges::Ranges;
 use super::search::{Search, Searches};
 use crate::pgn::replay::{Depth, GameView};
 use crate::query::conditions::Answer;
-use crate::query::facts::{GameFacts, Players};
+use crate::query::facts::{GameFacts, Players, RandomBasis};
 use crate::query::fields::{Computed, Field, FieldType, Property};
 
 /// The options that choose which games a command works on.
@@ -18,6 +18,8 @@ pub(crate) struct Selection {
     /// The fraction of the games to take as a random sample.
     pub sample: Option<f64>,
     pub seed: u64,
+    /// The field on which a game's random number depends, in place of its text.
+    pub random_by: Option<Field>,
 }
 
 impl Selection {
@@ -27,11 +29,12 @@ impl Selection {
         let mut facts = GameFacts::new(game, &self.players);
         facts.selection = Some(&self.searches);
         facts.seed = self.seed;
+        facts.random_basis = self.random_by.as_ref().map(|field| field as &dyn RandomBasis);
         facts
     }
 
     pub fn fields(&self) -> Vec<&Field> {
-        self.searches.0.iter().flat_map(Search::fields).collect()
+        self.searches.0.iter().flat_map(Search::fields).chain(&self.random_by).collect()
     }
 
     /// The fields whose text is searched.
@@ -58,7 +61,12 @@ impl Selection {
 
     /// How deep to read a game if its tags do not decide whether it is selected.
     pub fn depth(&self) -> Depth {
-        self.searches.0.iter().map(Search::depth).fold(Depth::Skim, Depth::max)
+        self.searches.0.iter().map(Search::depth).fold(self.random_depth(), Depth::max)
+    }
+
+    /// How deep to read a game to know its random number.
+    pub fn random_depth(&self) -> Depth {
+        self.random_by.as_ref().map_or(Depth::Skim, Field::depth)
     }
 
     /// Whether the game is selected, as far as its number and tags can tell. Sampling is a later step.

@@ -1,10 +1,11 @@
-//! An engine's pass over a whole game.
+//! An engine's pass over a whole game, and its search of one position.
 
 use std::io;
 
 use super::Engine;
 use crate::chess::rules::{Move, Position, positions_along};
 use crate::query::Advantage;
+use crate::tasks::analysis::{BestLines, Question};
 use crate::tasks::review::PositionAnalysis;
 
 /// A game for an engine to analyse.
@@ -17,9 +18,31 @@ pub(crate) struct Task {
 }
 
 impl Engine {
-    /// Returns an insight for each position, in the order of the game. The positions are searched from last to first,
+    /// Searches the position of a question, unless the game is over there. The engine first forgets its earlier
+    /// searches, so that the answer does not depend on which engine of a pool gets which position.
+    pub fn answer(&mut self, question: &Question) -> io::Result<BestLines> {
+        if question.final_ending().is_some() {
+            return Ok(BestLines::default());
+        }
+        let Question { start, moves, .. } = question;
+        self.new_game(start)?;
+        let positions = Vec::from_iter(positions_along(*start, moves.iter().copied()).map(|(position, _)| position));
+        self.scored_search(&positions, moves)
+    }
+
+    /// Fails if there is no score, unless the move is forced. Some engines play such a move without a search.
+    fn scored_search(&mut self, positions: &[Position], moves: &[Move]) -> io::Result<BestLines> {
+        let position = &positions[moves.len()];
+        let found = self.search(positions, moves)?.found;
+        if found.lines[0].advantage.is_none() && position.legal_moves().len() > 1 {
+            return Err(self.lacks_score(position));
+        }
+        Ok(found)
+    }
+
+    /// Returns an analysis of each position, in the order of the game. The positions are searched from last to first,
     /// so that each search profits from what the engine has learnt about the later ones.
-    pub(super) fn analyse(&mut self, task: &Task, on_position: impl Fn()) -> io::Result<Vec<PositionAnalysis>> {
+    pub fn analyse(&mut self, task: &Task, on_position: impl Fn()) -> io::Result<Vec<PositionAnalysis>> {
         let Task { start, moves, final_advantage } = task;
         self.new_game(start)?;
         let positions = Vec::from_iter(positions_along(*start, moves.iter().copied()).map(|(position, _)| position));
@@ -28,11 +51,7 @@ impl Engine {
             let settled = final_advantage.filter(|_| ply == moves.len());
             let mut evaluated = PositionAnalysis { advantage: settled, line: Vec::new() };
             if settled.is_none() && position.has_legal_move() {
-                evaluated = self.search(&positions, &moves[..ply])?.evaluated;
-                // Some engines play a forced move without a search. It takes the score of the position after it.
-                if evaluated.advantage.is_none() && position.legal_moves().len() > 1 {
-                    return Err(self.lacks_score(position));
-                }
+                evaluated = self.scored_search(&positions, &moves[..ply])?.lines.swap_remove(0);
             }
             // If the engine's own choice was played, the next position's score is used. That search saw further, and
             // the engine's own move must not look like a mistake.

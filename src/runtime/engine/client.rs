@@ -13,7 +13,7 @@ use super::search_report::{SearchReport, legal_move};
 use crate::chess::rules::{Move, Position};
 use crate::finding::{excerpt, listed, nearest};
 use crate::runtime::io::defer_interruption;
-use crate::tasks::review::PositionAnalysis;
+use crate::tasks::analysis::BestLines;
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long an engine may take to get ready, and how far a search may overrun the time that its limit allows.
@@ -50,7 +50,8 @@ pub(crate) enum Purpose {
 /// What came of one search.
 pub(crate) struct SearchResult {
     pub chosen: Move,
-    pub evaluated: PositionAnalysis,
+    /// What the engine has found, which is at least one line.
+    pub found: BestLines,
 }
 
 pub(crate) struct Engine {
@@ -231,7 +232,7 @@ impl Engine {
                 position.fen()
             ))
         })?;
-        Ok(SearchResult { chosen, evaluated: report.evaluated(chosen) })
+        Ok(SearchResult { chosen, found: report.into_lines(chosen) })
     }
 
     /// Runs a search. Returns the word after `bestmove`, and what the engine reported before that.

@@ -4,7 +4,7 @@ use super::protocol::{Message, read};
 use super::search_report::SearchReport;
 use crate::chess::rules::Position;
 
-/// Reads the text as an engine's answer in the starting position, and checks that the line which is kept is legal.
+/// Reads the text as an engine's answer in the starting position, and checks that the lines which are kept are legal.
 pub fn check_engine_output(text: &str) {
     let start = Position::new();
     let mut report = SearchReport::new(start);
@@ -15,9 +15,12 @@ pub fn check_engine_output(text: &str) {
             _ => {}
         }
     }
-    let evaluated = report.evaluated(start.legal_moves()[0]);
-    assert!(!evaluated.line.is_empty());
-    assert!(evaluated.line.into_iter().try_fold(start, |position, played| position.play(played)).is_ok());
+    let lines = report.into_lines(start.legal_moves()[0]).lines;
+    assert!(!lines.is_empty());
+    for evaluated in lines {
+        assert!(!evaluated.line.is_empty());
+        assert!(evaluated.line.into_iter().try_fold(start, |position, played| position.play(played)).is_ok());
+    }
 }
 
 #[cfg(test)]
@@ -25,7 +28,8 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
-    const WORDS: [&str; 20] = [
+    const WORDS: [&str; 21] = [
+        "multipv",
         "\ninfo",
         "\ninfo score cp 5 pv",
         "depth",

@@ -1,4 +1,4 @@
-//! Several engines that analyse a list of games in parallel. The results come back in the order of the list.
+//! Several engines that work on a list of tasks in parallel. The results come back in the order of the list.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -7,8 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use super::{Engine, Settings, Task};
-use crate::tasks::review::PositionAnalysis;
+use super::{Engine, Settings};
 
 pub(crate) struct EnginePool {
     settings: Settings,
@@ -18,12 +17,11 @@ pub(crate) struct EnginePool {
 }
 
 /// What the pool reports while it works.
-pub(crate) enum PoolEvent {
+pub(crate) enum PoolEvent<T> {
     /// The number of positions that have been analysed so far.
     Progress(u64),
-    /// The task with this index is done, as are all before it. There are no insights if the task was `None`, or if the
-    /// engine cannot play that game.
-    Done(usize, Option<Vec<PositionAnalysis>>),
+    /// The task with this index is done, as are all before it.
+    Done(usize, T),
     Failed(usize, io::Error),
 }
 
@@ -39,13 +37,16 @@ impl EnginePool {
         &self.engines[0].name
     }
 
-    /// If `take` fails, the engines stop where they are.
-    pub fn analyse<E: From<io::Error>>(
+    /// Runs `work` on each task, with a function for it to call after each position. If `take` fails, the engines stop
+    /// where they are.
+    pub fn run<Task: Sync, T: Send, E: From<io::Error>>(
         &mut self,
-        tasks: &[Option<Task>],
-        mut take: impl FnMut(PoolEvent) -> Result<(), E>,
+        tasks: &[Task],
+        work: impl Fn(&mut Engine, &Task, &dyn Fn()) -> io::Result<T> + Sync,
+        mut take: impl FnMut(PoolEvent<T>) -> Result<(), E>,
     ) -> Result<(), E> {
-        while self.engines.len() < self.max_engines.min(tasks.iter().flatten().count()) {
+        let work = &work;
+        while self.engines.len() < self.max_engines.min(tasks.len()) {
             self.engines.push(Engine::start(self.settings.clone(), self.is_cancelled.clone())?);
         }
         let next_task = &AtomicUsize::new(0);
@@ -62,8 +63,7 @@ impl EnginePool {
                             return;
                         };
                         let count = || _ = positions.fetch_add(1, Ordering::Relaxed);
-                        let playable = task.as_ref().filter(|task| engine.can_play(&task.start));
-                        let analysis = playable.map(|task| engine.analyse(task, count)).transpose();
+                        let analysis = work(engine, task, &count);
                         let has_failed = analysis.is_err();
                         if sender.send((index, analysis)).is_err() || has_failed {
                             return;

@@ -68,8 +68,9 @@ pub(super) enum Score {
 pub(super) struct Info<'a> {
     pub nodes: Option<u64>,
     pub depth: Option<u32>,
-    /// The score, unless it belongs to a MultiPV line other than the best.
     pub score: Option<Score>,
+    /// How many lines the engine ranks above this one. It is 0 unless MultiPV is set.
+    pub better_lines: u8,
     /// Whether the score is only a lower or an upper bound.
     pub is_bound: bool,
     pub line: Vec<&'a str>,
@@ -125,7 +126,8 @@ fn info<'a>(words: &[&'a str]) -> Info<'a> {
     Info {
         nodes: after(words, "nodes"),
         depth: after::<u16>(words, "depth").map(u32::from),
-        score: score.filter(|_| after(words, "multipv").unwrap_or(1) <= 1),
+        score,
+        better_lines: after::<u32>(words, "multipv").unwrap_or(1).saturating_sub(1).try_into().unwrap_or(u8::MAX),
         is_bound: words.iter().any(|&word| word == "lowerbound" || word == "upperbound"),
         line: line.take_while(is_move).collect(),
     }
@@ -145,12 +147,13 @@ mod tests {
                 nodes: Some(12),
                 depth: Some(2),
                 score: Some(Score::Mate(-3)),
+                better_lines: 0,
                 is_bound: true,
                 line: vec!["e2e4", "e7e8q"]
             }
         );
         assert_eq!(info("info string score cp 5 bestmove e2e4"), Info::default());
-        assert_eq!(info("info multipv 2 score cp 5").score, None);
+        assert_eq!(info("info multipv 2 score cp 5").better_lines, 1);
         let offer = OfferedOption { name: "Skill Level".to_owned(), kind: OptionKind::Spin(0..=20) };
         assert_eq!(read("option name Skill Level type spin default 20 min 0 max 20"), Some(Message::Offer(offer)));
         assert_eq!(read("bestmove e2e4 ponder e7e5"), Some(Message::BestMove("e2e4")));

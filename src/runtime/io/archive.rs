@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use super::Opener;
 use super::content::Stream;
-use super::inputs::is_pgn_name;
+use super::inputs::{POSITION_EXTENSIONS, is_named_as, is_pgn_name};
 use super::source::SourceCallback;
 
 /// The limit on archives within archives, which is needed because an archive can be made to contain itself.
@@ -24,7 +24,7 @@ impl Opener<'_> {
     }
 
     /// Opens the members that are named as PGN or as archives, in sorted order. If the archive has only one file, that
-    /// file is opened whatever its name.
+    /// file is opened whatever its name. Files of positions are opened only if there are no others.
     pub(super) fn open_zip<E>(&self, name: &str, file: File, take: SourceCallback<'_, E>) -> Result<(), E> {
         let mut archive = match zip::ZipArchive::new(BufReader::new(file)) {
             Ok(archive) => archive,
@@ -36,8 +36,10 @@ impl Opener<'_> {
         let named = |index| Some((archive.name_for_index(index)?.ok()?.into_owned(), index));
         let mut members = Vec::from_iter((0..archive.len()).filter_map(named));
         members.retain(|(member, _)| !member.ends_with(['/', '\\']) && !member.starts_with("__MACOSX/"));
-        if members.len() > 1 {
+        if members.iter().any(|(member, _)| may_hold_games(member)) {
             members.retain(|(member, _)| may_hold_games(member));
+        } else if members.len() > 1 {
+            members.retain(|(member, _)| is_named_as(&POSITION_EXTENSIONS, member));
         }
         if members.is_empty() {
             return self.no_pgn().map_or(Ok(()), |error| take(Err((name.to_owned(), error))));

@@ -25,7 +25,7 @@ fn cause(error: ArrowError) -> io::Error {
 
 impl<'a> ArrowWriter<'a> {
     pub fn new(out: &'a mut Output, rows: &RowWriter) -> io::Result<Self> {
-        let schema = arrow_schema(&rows.fields);
+        let schema = arrow_schema(&rows.headings);
         let form = match rows.format {
             RowFormat::ArrowFile => FileWriter::try_new(out, &schema).map(Form::File),
             _ => StreamWriter::try_new(out, &schema).map(Form::Stream),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::Content;
 use super::content::{FilePart, Stream};
+use crate::pgn::replay::Layout;
 use crate::pgn::syntax::{BYTE_ORDER_MARK, LOOKAHEAD, likely_cut, line_cut, row_cut};
 
 /// The usual size of a chunk, which is small enough to stay in a core's cache between being read and being replayed.
@@ -20,8 +21,20 @@ pub(crate) enum Framing {
     Pgn,
     /// Each line is a game.
     Lines,
+    /// Each line is a position in FEN or EPD. As an option, this is assumed of any text that is no PGN and no table.
+    Positions,
     /// The text is PGN that was made from the rows of a table. As an option, this makes each line be read as a row.
     Rows,
+}
+
+impl Framing {
+    pub fn layout(self) -> Layout {
+        match self {
+            Self::Pgn | Self::Rows => Layout::Pgn,
+            Self::Lines => Layout::MoveLines,
+            Self::Positions => Layout::PositionLines,
+        }
+    }
 }
 
 /// What all chunks of a source share.
@@ -89,7 +102,7 @@ impl<'a> Cutter<'a> {
         let offset = if let Content::Part(part) = &content { part.range.start } else { 0 };
         let find_cut = match framing {
             Framing::Pgn => likely_cut,
-            Framing::Lines => line_cut,
+            Framing::Lines | Framing::Positions => line_cut,
             Framing::Rows => row_cut,
         };
         Self { content, find_cut, ahead: Vec::new(), offset, starts_anywhere: false, failure: None }

@@ -1,14 +1,10 @@
 //! The files that the arguments name.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 use walkdir::{DirEntry, WalkDir};
-
-use super::Framing;
-use super::kind::{Clues, InputKind};
 
 #[derive(Debug)]
 pub(crate) enum Input {
@@ -32,7 +28,10 @@ pub(super) fn is_pgn_name(name: &str) -> bool {
     is_named_as(&[".pgn"], name)
 }
 
-fn is_named_as(extensions: &[&str], name: &str) -> bool {
+/// The extensions of files that hold a position on each line.
+pub(super) const POSITION_EXTENSIONS: [&str; 2] = [".epd", ".fen"];
+
+pub(super) fn is_named_as(extensions: &[&str], name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let unpacked = [".zst", ".gz", ".bz2", ".xz", ".zip"].iter().find_map(|suffix| name.strip_suffix(suffix));
     // macOS leaves a `._` file of its own beside each one that it copies.
@@ -73,20 +72,6 @@ impl Inputs {
 
     pub fn are_several(&self) -> bool {
         self.0.len() > 1
-    }
-
-    /// Whether the first input holds positions, judging by its first line or its name. Standard input is not consumed.
-    pub fn start_with_fen(&self) -> bool {
-        let start = match self.0.first() {
-            Some(Input::Stdin) => io::stdin().lock().fill_buf().map(<[u8]>::to_vec).ok(),
-            Some(Input::File(path) | Input::InFolder(path)) if path.is_file() => {
-                File::open(path).and_then(|file| BufReader::new(file).fill_buf().map(<[u8]>::to_vec)).ok()
-            }
-            _ => None,
-        };
-        let name = if let Some(Input::File(path)) = self.0.first() { path.to_string_lossy() } else { "".into() };
-        let clues = Clues { name: &name, framing: Framing::Lines, encoding: None, moves_column: None };
-        InputKind::of_text(&start.unwrap_or_default(), clues) == InputKind::Positions
     }
 
     /// Whether writing to `output` would replace an input.
@@ -133,7 +118,8 @@ fn handle_of(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
-/// The PGN files in a folder. If it has none, its Parquet files are taken, and failing those its CSV and JSON files.
+/// The PGN files in a folder. If it has none, its Parquet files are taken, failing those its CSV and JSON files,
+/// and failing those its files of positions.
 fn in_folder(folder: &Path) -> Vec<Input> {
     let named_as = |extensions: &[&str]| {
         // Spark and pyarrow keep their unfinished and private files under such names.
@@ -150,8 +136,12 @@ fn in_folder(folder: &Path) -> Vec<Input> {
             }
         }))
     };
-    let kinds: [&[&str]; 3] = [&[".pgn"], &[".parquet"], &[".csv", ".tsv", ".json", ".jsonl", ".ndjson"]];
+    let kinds: [&[&str]; 4] =
+        [&[".pgn"], &[".parquet"], &[".csv", ".tsv", ".json", ".jsonl", ".ndjson"], &POSITION_EXTENSIONS];
     kinds.into_iter().map(named_as).find(|found| !found.is_empty()).unwrap_or_else(|| {
-        vec![Input::Unreadable(folder.to_owned(), io::Error::other("this folder holds no .pgn file, and no table"))]
+        vec![Input::Unreadable(
+            folder.to_owned(),
+            io::Error::other("this folder holds no .pgn file, no table and no .epd file"),
+        )]
     })
 }

@@ -6,7 +6,8 @@ use super::content::{Stream, look_ahead, peek};
 use super::{Framing, Packing, decode};
 use crate::chess::notation::looks_like_fen;
 use crate::formats::import::TextTable;
-use crate::pgn::syntax::{BYTE_ORDER_MARK, TABLE_START_BYTES, TableFormat, TableStart, table_format};
+use crate::pgn::checks::PositionLine;
+use crate::pgn::syntax::{BYTE_ORDER_MARK, TABLE_START_BYTES, TableFormat, TableStart, is_line_end, table_format};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum InputKind {
@@ -14,10 +15,8 @@ pub(super) enum InputKind {
     Tar,
     Parquet,
     Table(TextTable),
-    /// Lines of FEN or EPD.
-    Positions,
-    /// PGN, or lines of moves if the user has said so.
-    Games,
+    /// Nothing but the text of games or positions, which can be read from any place in it.
+    Text(Framing),
 }
 
 /// What the user has said that bears on the kind of an input.
@@ -48,29 +47,36 @@ impl InputKind {
     }
 
     /// Tells the kind of a text that has been unpacked.
-    pub fn of_text(start: &[u8], clues: Clues<'_>) -> Self {
+    fn of_text(start: &[u8], clues: Clues<'_>) -> Self {
+        match clues.framing {
+            Framing::Rows => return Self::Table(TextTable::MoveLists),
+            Framing::Lines => return Self::Text(Framing::Lines),
+            Framing::Pgn | Framing::Positions => {}
+        }
         let text = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start);
-        let mut lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-        let starts_with_fen = lines.find(|line| !matches!(line.first(), None | Some(b'#'))).is_some_and(looks_like_fen);
+        let lines = text.split(|&byte| is_line_end(byte)).map(<[u8]>::trim_ascii);
+        let lines = Vec::from_iter(lines.filter(|line| !line.is_empty() && !PositionLine::is_remark(line)));
+        let has_tags = lines.iter().any(|line| line.starts_with(b"[") && line.ends_with(b"\"]"));
+        let is_fen = |line: &&[u8]| line[0].is_ascii_alphanumeric() && looks_like_fen(line);
+        // A title or a damaged first line must not hide the positions below it.
+        let has_positions =
+            2 * lines.iter().copied().filter(is_fen).count() > lines.len().saturating_sub(1) && !has_tags;
+        let expects_positions = clues.framing == Framing::Positions || clues.is_named(&["fen", "epd"]);
         let is_json = clues.is_named(&["json", "jsonl", "ndjson"]) && text.trim_ascii_start().starts_with(b"{");
         // A table with unusual column names is recognised only by its extension or by `--moves-column`.
         let header = TableStart::of(text, clues.moves_column).heading;
         let may_be_header = !matches!(header.trim_ascii(), [] | [b'[' | b'{' | b'%' | b'0'..=b'9', ..]);
         let is_csv = may_be_header && (clues.moves_column.is_some() || clues.is_named(&["csv", "tsv"]));
-        match (clues.framing, table_format(start)) {
-            (Framing::Rows, _) => Self::Table(TextTable::MoveLists),
-            (Framing::Pgn, Some(TableFormat::Json)) => Self::Table(TextTable::Json),
-            (Framing::Pgn, Some(TableFormat::Csv)) => Self::Table(TextTable::Csv),
-            (Framing::Pgn, _) if is_json || text.trim_ascii() == b"[]" => Self::Table(TextTable::Json),
-            (Framing::Pgn, _) if is_csv => Self::Table(TextTable::Csv),
-            _ if starts_with_fen || clues.is_named(&["fen", "epd"]) => Self::Positions,
-            _ => Self::Games,
+        match table_format(start) {
+            _ if lines.first().is_some_and(is_fen) && !has_tags => Self::Text(Framing::Positions),
+            Some(TableFormat::Json) => Self::Table(TextTable::Json),
+            Some(TableFormat::Csv) => Self::Table(TextTable::Csv),
+            _ if is_json || text.trim_ascii() == b"[]" => Self::Table(TextTable::Json),
+            _ if is_csv => Self::Table(TextTable::Csv),
+            _ if has_tags || lines.first().is_some_and(|line| line.starts_with(b"1.")) => Self::Text(Framing::Pgn),
+            _ if has_positions || expects_positions => Self::Text(Framing::Positions),
+            _ => Self::Text(Framing::Pgn),
         }
-    }
-
-    /// Whether the input is nothing but text, which can be read from any place in it.
-    pub fn is_plain_text(self) -> bool {
-        matches!(self, Self::Positions | Self::Games)
     }
 }
 

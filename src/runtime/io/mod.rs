@@ -42,7 +42,7 @@ pub(crate) use picture_folder::PictureFolder;
 pub(crate) use record_writer::RecordWriter;
 pub(crate) use shard::Shard;
 pub(crate) use sorter::{KeyedGames, Sorter};
-pub(crate) use source::{Opener, Source, SourceOptions, is_text_of_games};
+pub(crate) use source::{Opener, Source, SourceOptions, framing_of};
 #[cfg(feature = "viewer")]
 pub(crate) use spool::{Spool, SpooledGame};
 pub(crate) use store::Store;

@@ -27,7 +27,7 @@ fn cause(error: ParquetError) -> io::Error {
 
 impl<'a> ParquetWriter<'a> {
     pub fn new(out: &'a mut Output, rows: &RowWriter) -> io::Result<Self> {
-        let schema = ParquetSchema::new(&rows.fields).map_err(cause)?;
+        let schema = ParquetSchema::new(&rows.headings).map_err(cause)?;
         Ok(Self {
             file: ParquetFile::new(out, &schema).map_err(cause)?,
             schema,

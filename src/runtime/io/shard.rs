@@ -1,7 +1,7 @@
 //! One of N parts of the input, found without reading the others where the file allows.
 
 use std::fmt;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::str::FromStr;
 use std::sync::atomic::AtomicU64;
 
@@ -55,13 +55,21 @@ impl Shard {
         if !has_clear_game_starts(whole.clone()) {
             return Ok(None);
         }
-        let snap = |at: u64| {
-            io::Result::Ok(if at == 0 { 0 } else { at + distance_to_game(whole.part(at..whole.range.end), language)? })
-        };
+        self.part_of(whole, |rest| distance_to_game(rest, language)).map(Some)
+    }
+
+    /// This shard's part of a plain file that has a record on each line.
+    pub(super) fn of_lines(self, whole: &FilePart) -> io::Result<FilePart> {
+        self.part_of(whole, |rest| Ok(BufReader::new(rest).skip_until(b'\n')? as u64))
+    }
+
+    /// `distance` gives the number of bytes from the start of a part to the start of a record.
+    fn part_of(self, whole: &FilePart, distance: impl Fn(FilePart) -> io::Result<u64>) -> io::Result<FilePart> {
+        let snap = |at: u64| io::Result::Ok(if at == 0 { 0 } else { at + distance(whole.part(at..whole.range.end))? });
         let [start, end] = self.bounds(whole.len());
         let start = snap(start)?;
         let end = snap(end)?;
-        Ok(Some(whole.part(start..end.max(start))))
+        Ok(whole.part(start..end.max(start)))
     }
 
     /// The text of this shard's frames, if pzstd wrote the file and its games can be found from the middle.

@@ -62,7 +62,8 @@ impl Opener<'_> {
                 (name, opened)
             }
             Input::Argument { name, text } => {
-                ((*name).to_owned(), Ok(OpenedInput::Text(Content::Stream(Box::new(text.as_bytes())), false)))
+                let content = Content::Stream(Box::new(text.as_bytes()));
+                ((*name).to_owned(), Ok(OpenedInput::Text(content, self.options.framing, false)))
             }
             Input::Unreadable(path, error) => {
                 (path.display().to_string(), Err(io::Error::new(error.kind(), error.to_string())))
@@ -78,9 +79,7 @@ impl Opener<'_> {
         take: SourceCallback<'_, E>,
     ) -> Result<(), E> {
         match opened {
-            Ok(OpenedInput::Text(content, is_shard)) => {
-                take(Ok(Source { name, content, framing: self.options.framing, is_shard }))
-            }
+            Ok(OpenedInput::Text(content, framing, is_shard)) => take(Ok(Source { name, content, framing, is_shard })),
             Ok(OpenedInput::Table(rows, is_shard)) => {
                 let content = Content::Stream(Box::new(TableStream::new(rows, self.columns_of(&name), self.doubts)));
                 take(Ok(Source { name, content, framing: Framing::Rows, is_shard }))
@@ -106,30 +105,45 @@ impl Opener<'_> {
         let whole = FilePart { file: Arc::new(file), range: 0..metadata.len() };
         let is_raw = packing == Packing::Plain && decode::passes_through(&start, self.options.encoding);
         // Only plain files, zip archives and sharded files are read in place. Any other is read once, as a stream.
-        if matches!(packing, Packing::Plain | Packing::Zip) || self.options.shard.is_some() {
-            let kind = InputKind::of(whole.clone(), self.clues(name))?.0;
-            match kind {
-                InputKind::Zip => return Ok(OpenedInput::Zip(whole.file.try_clone()?)),
-                InputKind::Parquet if packing == Packing::Plain => {
-                    return self.open_parquet(name, whole.file.try_clone()?);
-                }
-                _ if !kind.is_plain_text() => return self.open_stream(name, whole),
-                _ => {}
-            }
+        if !matches!(packing, Packing::Plain | Packing::Zip) && self.options.shard.is_none() {
+            return self.open_stream(name, whole);
         }
-        if let Some(shard) = self.options.shard.filter(|_| self.options.framing == Framing::Pgn) {
-            let language = self.options.language;
-            if is_raw && let Some(part) = shard.of_plain(&whole, language)? {
-                return Ok(OpenedInput::Text(Content::Part(part), true));
-            }
-            if let Some(stream) = shard.of_frames(&whole, language, self.meter)? {
-                return Ok(OpenedInput::Text(Content::Stream(decode::to_utf8(stream, self.options.encoding)), true));
-            }
+        let framing = match InputKind::of(whole.clone(), self.clues(name))?.0 {
+            InputKind::Zip => return Ok(OpenedInput::Zip(whole.file.try_clone()?)),
+            InputKind::Parquet if packing == Packing::Plain => return self.open_parquet(name, whole.file.try_clone()?),
+            InputKind::Text(framing) => framing,
+            _ => return self.open_stream(name, whole),
+        };
+        if let Some(shard) = self.options.shard
+            && let Some(content) = self.own_part(shard, &whole, framing, is_raw)?
+        {
+            return Ok(OpenedInput::Text(content, framing, true));
         }
         if is_raw && whole.len() > CHUNK_BYTES as u64 {
-            Ok(OpenedInput::Text(Content::Part(whole), false))
+            Ok(OpenedInput::Text(Content::Part(whole), framing, false))
         } else {
             self.open_stream(name, whole)
+        }
+    }
+
+    /// A shard's part of a file, if that can be found without reading the other parts. `is_raw` says whether the
+    /// file's bytes are its text.
+    fn own_part(
+        &self,
+        shard: Shard,
+        whole: &FilePart,
+        framing: Framing,
+        is_raw: bool,
+    ) -> io::Result<Option<Content<'_>>> {
+        let language = self.options.language;
+        match framing {
+            Framing::Positions if is_raw => Ok(Some(Content::Part(shard.of_lines(whole)?))),
+            Framing::Pgn if is_raw => Ok(shard.of_plain(whole, language)?.map(Content::Part)),
+            Framing::Pgn => {
+                let stream = shard.of_frames(whole, language, self.meter)?;
+                Ok(stream.map(|stream| Content::Stream(decode::to_utf8(stream, self.options.encoding))))
+            }
+            _ => Ok(None),
         }
     }
 
@@ -147,7 +161,7 @@ impl Opener<'_> {
                 let (start, text) = look_ahead(content, TextTable::START_BYTES);
                 Ok(OpenedInput::Table(form.rows(&start, text, self.columns)?, false))
             }
-            InputKind::Positions | InputKind::Games => Ok(OpenedInput::Text(Content::Stream(content), false)),
+            InputKind::Text(framing) => Ok(OpenedInput::Text(Content::Stream(content), framing, false)),
         }
     }
 
@@ -171,7 +185,7 @@ impl Opener<'_> {
     }
 
     fn columns_of(&self, name: &str) -> Columns {
-        let is_table = self.options.framing == Framing::Pgn;
+        let is_table = self.options.framing != Framing::Rows;
         let partitions = if is_table { partition_cells(Path::new(name)) } else { Vec::new() };
         Columns { partitions, ..self.columns.clone() }
     }
@@ -187,10 +201,14 @@ impl SourceOptions {
     }
 }
 
-/// Whether a file is just the text of games, compressed or not, so that an output of games could replace it.
-pub(crate) fn is_text_of_games(path: &Path, options: SourceOptions, moves_column: Option<&str>) -> io::Result<bool> {
+/// The framing of a file that is just text, compressed or not. An archive or a table has none.
+pub(crate) fn framing_of(
+    path: &Path,
+    options: SourceOptions,
+    moves_column: Option<&str>,
+) -> io::Result<Option<Framing>> {
     let (kind, _) = InputKind::of(File::open(path)?, options.clues(&path.to_string_lossy(), moves_column))?;
-    Ok(kind.is_plain_text())
+    Ok(if let InputKind::Text(framing) = kind { Some(framing) } else { None })
 }
 
 /// Copies a stream to a temporary file, for a format whose table of contents is at its end.
@@ -202,7 +220,7 @@ fn spooled(mut stream: impl Read) -> io::Result<File> {
 
 /// An input whose kind has been recognised. Each `bool` says whether it holds only this shard's part.
 pub(super) enum OpenedInput<'a> {
-    Text(Content<'a>, bool),
+    Text(Content<'a>, Framing, bool),
     Table(Box<dyn Rows + 'a>, bool),
     Zip(File),
     Tar(Stream<'a>),

@@ -23,10 +23,12 @@ pub(crate) struct SpooledGame {
     pub end: u64,
     /// Whether the game is too large to read, so that this is only its first part.
     pub is_truncated: bool,
+    /// Whether the text is a line of FEN or EPD.
+    pub is_position: bool,
 }
 
-/// A record holds the four fields of a [`SpooledGame`], its source, and the size of the temporary files after it.
-const RECORD_BYTES: u64 = 6 * 8;
+/// A record holds the five fields of a [`SpooledGame`], its source, and the size of the temporary files after it.
+const RECORD_BYTES: u64 = 7 * 8;
 
 pub(crate) struct Spool {
     index: Arc<File>,
@@ -82,7 +84,15 @@ impl Spool {
         let source = state.sources.len() as u64 - 1;
         let bytes = state.bytes();
         let words = |game: &SpooledGame| {
-            [game.number, base + game.start, base + game.end, game.is_truncated.into(), source, bytes]
+            [
+                game.number,
+                base + game.start,
+                base + game.end,
+                game.is_truncated.into(),
+                game.is_position.into(),
+                source,
+                bytes,
+            ]
         };
         let records = Vec::from_iter(games.iter().flat_map(words).flat_map(u64::to_le_bytes));
         let written = (&*self.spool).write_all(text).and_then(|()| (&*self.index).write_all(&records));
@@ -95,7 +105,7 @@ impl Spool {
         let mut record = [0; RECORD_BYTES as usize];
         let range = index * RECORD_BYTES..(index + 1) * RECORD_BYTES;
         FilePart { file: self.index.clone(), range }.read_exact(&mut record)?;
-        let [number, start, end, is_truncated, source, bytes] =
+        let [number, start, end, is_truncated, is_position, source, bytes] =
             std::array::from_fn(|word| u64::from_le_bytes(record.as_chunks().0[word]));
         if bytes > state.bytes_passed {
             state.bytes_passed = bytes;
@@ -104,6 +114,10 @@ impl Spool {
         let (name, file) = state.sources[source as usize].clone();
         let mut text = vec![0; (end - start) as usize];
         FilePart { file, range: start..end }.read_exact(&mut text)?;
-        Ok((SpooledGame { number, start, end, is_truncated: is_truncated == 1 }, name, text))
+        Ok((
+            SpooledGame { number, start, end, is_truncated: is_truncated == 1, is_position: is_position == 1 },
+            name,
+            text,
+        ))
     }
 }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use crate::chess::rules::Position;
 use crate::finding::{Location, Severity};
+use crate::formats::TableCell;
 use crate::formats::export::{CopiedGames, Provenance, TextEnd};
 use crate::formats::import::{Columns, NamedColumn};
 use crate::pgn::checks::Advice;
 use crate::pgn::replay::{Depth, Options};
-use crate::pgn::syntax::Locator;
+use crate::pgn::syntax::{Locator, RowFrame};
 use crate::query::{ADVICE, Computed, Field, GameFacts, Selection};
 use crate::runtime::io::{Framing, SourceInfo, SourceOptions};
 
@@ -69,6 +70,8 @@ pub(crate) enum OtherEncodings {
 #[derive(Debug, Clone)]
 pub(crate) enum Tags {
     All,
+    /// All the tags, and also a table's cells as they were, which [`InputGame::table_cells`] gives.
+    AllWithCells,
     ReadBy(Vec<Field>),
 }
 
@@ -170,7 +173,7 @@ impl Plan {
             advice: if explains_skips { ADVICE } else { needs.advice },
             max_per_code: needs.max_per_code,
             start: self.start,
-            has_game_per_line: self.source.framing == Framing::Lines,
+            layout: self.source.framing.layout(),
         }
     }
 
@@ -190,6 +193,7 @@ impl Plan {
             fields: needs.fields.iter().chain(self.selection.fields()).cloned().collect(),
             language: self.source.language,
             partitions: Vec::new(),
+            keeps_cells: matches!(needs.tags, Tags::AllWithCells),
         }
     }
 
@@ -242,10 +246,26 @@ impl InputGame<'_> {
             source: self.source_info.id,
             start,
             end,
-            finish: if self.source_info.framing == Framing::Lines { TextEnd::Line } else { TextEnd::of(game) },
+            finish: match self.framing() {
+                Framing::Lines => TextEnd::Line,
+                Framing::Positions => TextEnd::Position,
+                Framing::Pgn | Framing::Rows => TextEnd::of(game),
+            },
             is_marked: self.source_info.has_byte_order_mark,
             is_rewritten: false,
         }
+    }
+
+    pub fn framing(&self) -> Framing {
+        self.source_info.framing
+    }
+
+    /// The cells of the row that the game was made from. Only a job that asks for [`Tags::AllWithCells`] gets them.
+    pub fn table_cells(&self) -> Option<Vec<TableCell>> {
+        let game = &self.facts.game;
+        let row = (self.framing() == Framing::Rows).then(|| RowFrame::around(game.text, game.start()))?;
+        self.facts.to_be_shown(self.bytes());
+        serde_json::from_slice(row.cells.of(game.text)).ok()
     }
 
     /// Whether the delivery will have a [file](Delivery::plain_file).

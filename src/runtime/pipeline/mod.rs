@@ -4,19 +4,20 @@ mod any_job;
 mod dedupe;
 mod feeder;
 mod job;
-mod line_check;
+
 mod not_pgn;
 mod notice;
 mod pass;
 mod rows;
 mod sequencer;
+mod silent_pass;
 mod work_item;
 mod worker;
 
-pub(crate) use dedupe::{Catalogue, Decided};
+pub(crate) use dedupe::{Catalogue, Decided, MakeKeys, SeenKeys};
 pub(crate) use feeder::run_job;
 pub(crate) use job::{
     Copies, Delivery, InputGame, Job, Needs, Numbering, OnSkip, OtherEncodings, Places, Plan, Tags, Takes,
 };
-pub(crate) use line_check::is_each_line_a_game;
 pub(crate) use notice::{GameTrouble, Listener, Notice, SkipReason, Totals};
+pub(crate) use silent_pass::{count_selected, is_each_line_a_game};

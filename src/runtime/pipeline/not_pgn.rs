@@ -1,6 +1,5 @@
 //! Saying what a file without games seems to be.
 
-use crate::chess::notation::read_epd;
 use crate::finding::Code;
 use crate::pgn::checks::Fault;
 use crate::pgn::syntax::{LeadingText, hidden_lines};
@@ -20,7 +19,7 @@ pub(super) fn not_pgn(text: &[u8], leading_text: &LeadingText) -> Fault {
             Some("if it is UTF-16 without a byte-order mark, pass --encoding utf-16le or utf-16be")
         }
         _ if nuls > 0 => Some("it is a binary file; export a ChessBase or Scid database as PGN first"),
-        line if read_epd(line).is_ok() => Some("it holds positions; `chesstool fen` reads those"),
+
         _ => None,
     };
     Fault::new(Code::NotPgn, first, "this file holds no PGN game".to_owned()).help(help.map(str::to_owned))

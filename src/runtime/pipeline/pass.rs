@@ -8,6 +8,7 @@ use crate::finding::{Code, Location};
 use crate::formats::export::CopiedGames;
 use crate::pgn::replay::{Depth, OpenGame, Options, Parser, Status};
 use crate::query::{Answer, Field, GameFacts, Hints, PlaceInFile};
+use crate::runtime::io::Framing;
 
 /// The job and its settings, which all worker threads share.
 pub(super) struct Worker {
@@ -137,6 +138,9 @@ impl<'a> Pass<'a> {
             if !self.is_in_other_shard(game.span.start) {
                 job.passed_over(&mut self.made.batch, input);
             }
+            if !game.faults.is_empty() && self.is_unusable_record(input) {
+                self.report_untested(input);
+            }
             return self.note_encoding(input);
         }
         self.made.totals.count(game.status());
@@ -220,13 +224,28 @@ impl<'a> Pass<'a> {
         self.made.named_games.push(NamedGame { number: input.number(), location: input.locate(at), trouble, reason });
     }
 
-    /// Handles a row that could not be read. It is reported whatever the conditions are, since there is no way to tell
-    /// whether they would have selected it.
+    /// Whether a line or a row has no position on which the conditions could be tested.
+    fn is_unusable_record(&self, input: &InputGame<'_>) -> bool {
+        let game = &input.facts.game;
+        matches!(input.framing(), Framing::Positions | Framing::Rows)
+            && !self.worker.plan.selection.searches.0.is_empty()
+            && game.status() == Some(Status::Invalid)
+            && game.last().is_none()
+            && !input.is_truncated
+    }
+
     #[cold]
     pub fn take_bad_row(&mut self, input: &InputGame<'_>) {
+        self.made.totals.games += 1;
+        self.report_untested(input);
+    }
+
+    /// Reports a record that could not be read, whatever the conditions are, since there is no way to tell whether
+    /// they would have selected it.
+    #[cold]
+    fn report_untested(&mut self, input: &InputGame<'_>) {
         let game = &input.facts.game;
         let games = &self.worker.plan.selection.games;
-        self.made.totals.games += 1;
         if self.made.totals.selected >= self.assumptions.allowance
             || self.is_in_other_shard(game.span.start)
             || games.as_ref().is_some_and(|games| !games.contains(input.number()))
@@ -269,6 +288,7 @@ impl<'a> Pass<'a> {
             return;
         }
         let is_whole_file = is_last
+            && source_info.framing != Framing::Positions
             && opened.end() == own_len
             && self.assumptions.games_before == Some(0)
             && self.made.totals.games == 0;

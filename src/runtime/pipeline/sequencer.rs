@@ -11,7 +11,7 @@ use super::work_item::{Assumptions, ChunkResult, WorkItem};
 use super::{Copies, Delivery, Listener, Notice, Numbering, Totals};
 use crate::finding::Location;
 use crate::formats::import::TableDoubt;
-use crate::pgn::replay::{Available, GameStream, OversizedGame, Tail};
+use crate::pgn::replay::{Available, GameStream, Layout, OversizedGame, Tail};
 use crate::runtime::io::{Chunk, SourceInfo};
 
 /// Why the pipeline stops before the end of the input.
@@ -94,6 +94,9 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
     pub fn receive(&mut self, chunk: &Chunk, made: Option<(Assumptions, ChunkResult)>) -> Result<(), Stop<E>> {
         if chunk.source_info.id != self.at.source {
             self.at = SourceProgress::new(chunk.source_info.id, chunk.offset);
+            if chunk.source_info.framing.layout() != Layout::Pgn {
+                self.at.stream.resume_point = |text| Some(memchr::memchr(b'\n', text)? + 1);
+            }
         }
         if !self.wants_more_of(&chunk.source_info) {
             return Ok(());

@@ -6,7 +6,7 @@ use super::pass::{Pass, Worker};
 use super::work_item::{Assumptions, ChunkResult, WorkItem};
 use super::{Copies, InputGame, Numbering, Places, Plan};
 use crate::finding::Location;
-use crate::pgn::replay::{Depth, Parser};
+use crate::pgn::replay::{Depth, Options, Parser};
 use crate::query::{Answer, Computed, Field, Hints, Property};
 
 impl Worker {
@@ -33,9 +33,13 @@ impl Worker {
         }
     }
 
+    fn parser_for(&self, work_item: WorkItem<'_>) -> Parser {
+        Parser::new(Options { layout: work_item.source_info.framing.layout(), ..self.reading })
+    }
+
     /// The number of games that start in the work item, found without replaying them.
     pub fn count_games(&self, work_item: WorkItem<'_>) -> u64 {
-        let mut parser = Parser::new(self.reading);
+        let mut parser = self.parser_for(work_item);
         let rows = work_item.rows();
         let mut at = 0;
         let mut games = 0;
@@ -55,7 +59,8 @@ impl Worker {
         // In a table, the line number is that of the row, and already counts from the start of the file.
         let locate =
             |at| rows.as_ref().map_or_else(|| in_text(at), |rows| Location { line: rows.line_at(at), ..in_text(at) });
-        let mut parser = Parser::new(self.reading);
+        let mut parser = self.parser_for(work_item);
+        let random_depth = self.plan.selection.random_depth();
         let mut at = 0;
         while at < work_item.own_len
             && (pass.made.totals.selected < assumptions.allowance || self.needs.copies == Copies::Everything)
@@ -66,12 +71,13 @@ impl Worker {
             let depth = match by_tags {
                 Answer::No => Depth::Skim,
                 // A job that replays a game may ask where it matched.
-                Answer::Yes if self.needs.depth == Depth::Skim => Depth::Skim,
+                Answer::Yes if self.needs.depth == Depth::Skim => random_depth,
                 Answer::Yes | Answer::NeedsMoves => self.needs.depth.max(self.selection_depth),
             };
             // Sampling needs the game's whole text. Skimming to its end first avoids replaying the games that are left
             // out.
-            let samples_first = self.plan.selection.sample.is_some() && depth > Depth::Skim;
+            let samples_first =
+                self.plan.selection.sample.is_some() && depth > Depth::Skim && random_depth == Depth::Skim;
             parser.finish(&mut opened, if samples_first { Depth::Skim } else { depth });
             if !work_item.holds_whole(&opened, row) {
                 break;
@@ -100,7 +106,7 @@ impl Worker {
     pub fn work_on_head(&self, work_item: WorkItem<'_>, assumptions: Assumptions) -> ChunkResult {
         let mut pass = Pass::new(self, work_item, assumptions);
         let locate = locating(work_item.text);
-        let mut parser = Parser::new(self.reading);
+        let mut parser = self.parser_for(work_item);
         let mut opened = parser.open(work_item.text, 0);
         parser.refuse_as_too_large(&mut opened);
         let input = InputGame { is_truncated: true, ..pass.input(&parser, &opened, &locate) };

@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::duplicates::{annotations, hash, is_heading, own_text};
+use super::duplicates::{annotations, hash, is_compared_by_moves, is_heading, own_text};
 use super::sameness::{Encoding, GameCopy, Metadata};
 use super::tag_parts::TagParts;
-use crate::pgn::replay::{GameView, Status};
+use crate::pgn::replay::GameView;
 
 /// The limit on the games that a game is compared with under one key, which keeps the work linear. A game whose
 /// original lies beyond the limit is kept.
@@ -113,7 +113,7 @@ impl Clusters {
         let is_heading = is_heading(game);
         let twin = self.by_text.get(&text).copied();
         let index = twin.unwrap_or_else(|| {
-            let is_valid = game.status() == Some(Status::Valid) && !is_heading;
+            let is_valid = is_compared_by_moves(game);
             let index = self.place(is_valid.then(|| GameCopy::of(game)), source);
             self.not_utf8.extend((is_valid && Encoding::of(game) == Encoding::Other).then_some(index));
             index

@@ -36,9 +36,10 @@ pub(super) fn main_line_hash(game: &GameView<'_>) -> u64 {
     beginnings(game).last().unwrap_or_default()
 }
 
-/// Whether copies of this game are known by its moves. Those of any other game must have the same bytes.
-fn is_compared_by_moves(game: &GameView<'_>) -> bool {
-    game.status() == Some(Status::Valid) && !is_heading(game)
+/// Whether copies of this game are known by its moves. Those of any other game, and of a line of EPD, must have the
+/// same bytes.
+pub(super) fn is_compared_by_moves(game: &GameView<'_>) -> bool {
+    game.status() == Some(Status::Valid) && !is_heading(game) && game.position_line.is_none()
 }
 
 /// Whether a game belongs to the input, or is only compared with it.
@@ -151,7 +152,12 @@ pub(super) fn is_heading(game: &GameView<'_>) -> bool {
     };
     let is_set_up =
         || game.header.get(KnownTag::Fen).is_some() && game.last().is_none_or(|last| !last.is_usual_start());
-    !game.is_game() || game.history.len() == 0 && !names_both_players(game) && !is_set_up() && !has_moves()
+    !game.is_game()
+        || game.history.len() == 0
+            && game.position_line.is_none()
+            && !names_both_players(game)
+            && !is_set_up()
+            && !has_moves()
 }
 
 /// The game's bytes, without the text before it or the space after it. Text that no game follows is taken whole.

@@ -8,8 +8,9 @@ use super::repairer::{Mended, Repairer};
 use super::translation::{self, Translation};
 use super::{EditOption, Remark, RemarkKind, Repairs, TagEdits};
 use crate::chess::notation::Language;
-use crate::finding::Edit;
+use crate::finding::{Edit, apply_edits};
 use crate::formats::export::TextEnd;
+use crate::pgn::checks::PositionLine;
 use crate::pgn::replay::{Depth, GameView};
 use crate::query::{Derivation, GameFacts};
 
@@ -48,14 +49,14 @@ impl Fixer {
     pub fn fix(&mut self, settings: &FixSettings, facts: &GameFacts<'_>) -> Fixed {
         let game = &facts.game;
         let edits = &settings.tag_edits;
+        if let Some(line) = game.position_line {
+            return self.fix_line(line, edits, facts);
+        }
         let draft = self.in_english(game, settings.language);
         let mut mended = self.repairer.mend(game, &draft, settings.repairs);
         let is_edited = game.is_game() && !edits.is_empty();
         if is_edited && edits.would_mix_encodings(facts) {
-            facts.to_be_shown(game.span.of(game.text));
-            let text =
-                "its text is not UTF-8, so a new value with other letters than ASCII's is not written".to_owned();
-            mended.repairs.push(Remark { offset: game.start(), kind: RemarkKind::TagsNotEdited, text });
+            mended.repairs.push(mixed_encodings(facts));
         } else if is_edited {
             let current = self.repairer.read(game, &mended.draft, Depth::Replay);
             let changes = edits.literal(&current, &mut self.matched);
@@ -69,6 +70,21 @@ impl Fixer {
             self.mend_again_if(!changes.is_empty(), game, &mut mended, settings.repairs);
         }
         self.conclude(game, mended)
+    }
+
+    /// A line of FEN or EPD has no repairs that could be proved, so only its opcodes are edited.
+    fn fix_line(&mut self, line: &PositionLine, edits: &TagEdits, facts: &GameFacts<'_>) -> Fixed {
+        let game = &facts.game;
+        let obstacle = game.obstacle().map(|(offset, text)| Remark { offset, kind: RemarkKind::Unrepaired, text });
+        let mut fixed = Fixed { rewritten: None, remarks: Vec::from_iter(obstacle) };
+        if edits.would_mix_encodings(facts) {
+            fixed.remarks.push(mixed_encodings(facts));
+        } else if line.position.is_ok() {
+            let changes = edits.of_line(line, facts, &mut self.matched);
+            fixed.rewritten =
+                (!changes.is_empty()).then(|| (apply_edits(game.text, game.span, &changes), TextEnd::Position));
+        }
+        fixed
     }
 
     /// Only translates a game. This is for games that are not selected, which must not be left in another language.
@@ -123,4 +139,12 @@ impl Fixer {
         self.neighbours.note_unchanged(game);
         fixed
     }
+}
+
+/// The remark about a game whose tags are left alone, because a new value would be in another encoding than its text.
+fn mixed_encodings(facts: &GameFacts<'_>) -> Remark {
+    let game = &facts.game;
+    facts.to_be_shown(game.span.of(game.text));
+    let text = "its text is not UTF-8, so a new value with other letters than ASCII's is not written".to_owned();
+    Remark { offset: game.start(), kind: RemarkKind::TagsNotEdited, text }
 }

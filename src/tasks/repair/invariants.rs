@@ -33,7 +33,7 @@ fn exported(text: &[u8]) -> Vec<u8> {
     let style = PgnStyle { language: &Language::ENGLISH, strip: Vec::new(), is_excerpt: false };
     each_game(text, |game| {
         if game.is_legal() {
-            style.write(&mut out, game, None);
+            style.write(&mut out, game, &crate::formats::export::AddedComments::default());
         }
     });
     out

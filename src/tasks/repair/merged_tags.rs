@@ -63,7 +63,7 @@ pub(crate) struct TagMerger {
 fn known_tags<'a>(game: &GameView<'a>) -> impl Iterator<Item = (Option<KnownTag>, String, Vec<u8>)> + 'a {
     let text = game.text;
     game.header.effective().filter_map(move |tag| {
-        let name = tag.name.of(text);
+        let name = tag.name_in(text);
         let value = tag.unescaped(text);
         is_known_value(name, &value)
             .then(|| (tag.known, String::from_utf8_lossy(name).into_owned(), value.into_owned()))

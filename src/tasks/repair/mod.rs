@@ -2,6 +2,7 @@
 
 mod address;
 mod clusters;
+mod distinct;
 mod draft;
 mod duplicates;
 mod fixer;
@@ -12,6 +13,7 @@ mod merged_tags;
 mod names;
 mod neighbours;
 mod occasion;
+mod opcode_edits;
 mod rename_file;
 mod repairer;
 mod sameness;
@@ -22,6 +24,7 @@ mod tag_parts;
 mod translation;
 
 pub(crate) use clusters::{Clusters, DedupeDecision};
+pub(crate) use distinct::{SameIf, WideKey, position_key};
 pub(crate) use duplicates::{GameDigest, Membership, SHORTEST_SIMILAR, SoughtLines, suspect_groups};
 pub(crate) use fixer::{FixSettings, Fixed, Fixer};
 pub(crate) use merged_tags::{NewTags, TagMerger};

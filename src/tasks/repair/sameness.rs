@@ -72,7 +72,7 @@ pub(super) fn is_known_value(name: &[u8], value: &[u8]) -> bool {
 fn comparable_tags(game: &GameView<'_>) -> Vec<(Vec<u8>, TagParts)> {
     let mut tags = Vec::new();
     for tag in game.header.effective() {
-        let name = tag.name.of(game.text);
+        let name = tag.name_in(game.text);
         let value = tag.unescaped(game.text);
         let parts = match tag.known {
             // The result is compared by its meaning, and so are the names.

@@ -51,7 +51,7 @@ impl SimilarGames {
     pub fn add(&mut self, game: &GameView<'_>, place: GamePlace) {
         self.plies = game.history.len();
         for tag in game.header.effective() {
-            self.add_value(tag.name.of(game.text), tag.unescaped(game.text).trim_ascii());
+            self.add_value(tag.name_in(game.text), tag.unescaped(game.text).trim_ascii());
         }
         // A game without a Result tag may still have a result after its moves.
         if game.outcome() != GameResult::Unknown {

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
+use super::opcode_edits::edit_opcodes;
 use crate::chess::rules::Color;
 use crate::finding::{Edit, Span};
+use crate::pgn::checks::PositionLine;
 use crate::pgn::replay::{Depth, GameView};
 use crate::pgn::syntax::{Closing, GameResult, KnownTag, Tag, is_space, line_ending, write_tag};
 use crate::query::{Computed, Field, GameFacts, Value};
@@ -58,7 +60,22 @@ impl TagEdits {
 
     /// The edits that need no field's value: setting tags, removing tags and renaming players.
     pub(super) fn literal(&self, game: &GameView<'_>, matched: &mut BTreeSet<EditOption>) -> Vec<Edit> {
-        let mut values: Vec<(&str, Vec<u8>)> = Vec::new();
+        edit_tags(game, &self.literal_values(game, matched), &self.remove)
+    }
+
+    /// All the edits for a line of EPD.
+    pub(super) fn of_line(
+        &self,
+        line: &PositionLine,
+        facts: &GameFacts<'_>,
+        matched: &mut BTreeSet<EditOption>,
+    ) -> Vec<Edit> {
+        let values = [self.literal_values(&facts.game, matched), self.derived_values(facts, matched)].concat();
+        edit_opcodes(line, facts.game.text, &values, &self.remove)
+    }
+
+    fn literal_values(&self, game: &GameView<'_>, matched: &mut BTreeSet<EditOption>) -> Vec<(&str, Vec<u8>)> {
+        let mut values = Vec::new();
         for side in [KnownTag::White, KnownTag::Black] {
             if let Some((old, new)) = game.tag(side).and_then(|name| self.rename.get_key_value(name.trim_ascii())) {
                 matched.insert(EditOption::Rename(old.clone()));
@@ -68,12 +85,16 @@ impl TagEdits {
         values.extend(self.set.iter().map(|(name, value)| (name.as_str(), value.clone().into_bytes())));
         let present = self.remove.iter().filter(|name| game.header.find(game.text, name.as_bytes()).is_some());
         matched.extend(present.cloned().map(EditOption::Remove));
-        edit_tags(game, &values, &self.remove)
+        values
     }
 
     /// The edits that derive tags from fields. A tag stays as it is if its field has no value, or depends on moves that
     /// cannot be replayed.
     pub(super) fn derived(&self, facts: &GameFacts<'_>, matched: &mut BTreeSet<EditOption>) -> Vec<Edit> {
+        edit_tags(&facts.game, &self.derived_values(facts, matched), &[])
+    }
+
+    fn derived_values(&self, facts: &GameFacts<'_>, matched: &mut BTreeSet<EditOption>) -> Vec<(&str, Vec<u8>)> {
         let is_reliable = |field: &Field| {
             field.depth() == Depth::Skim || facts.game.is_legal() || *field == Field::Computed(Computed::Status)
         };
@@ -92,7 +113,7 @@ impl TagEdits {
                 values.push((name.as_str(), text.into_owned()));
             }
         }
-        edit_tags(&facts.game, &values, &[])
+        values
     }
 }
 

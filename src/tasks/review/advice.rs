@@ -2,7 +2,8 @@
 
 use super::PlayerReview;
 use super::player_review::{Share, WINNING};
-use super::tally::{MoveTally, Phase};
+use super::tally::MoveTally;
+use crate::query::Phase;
 
 /// Fewer cases than this may be chance.
 const MIN_CASES: u64 = 3;

@@ -1,12 +1,13 @@
 //! The review of one game.
 
-use super::tally::{MoveTally, Phase, Tallies};
+use super::tally::{MoveTally, Tallies};
 use super::{Deviation, RepertoireLines};
 use crate::chess::notation::{numbered, san};
 use crate::chess::rules::{Color, Move, Position, Transition};
 use crate::pgn::syntax::Marking;
 use crate::presentation::diagram::Diagram;
 use crate::processor::with_fastest_instructions;
+use crate::query::Phase;
 use crate::query::{Advantage, EvalGraph, GameFacts, PlaceInGame, Swing, Verdict};
 
 /// An engine's evaluation of a position.

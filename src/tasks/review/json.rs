@@ -3,10 +3,11 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::tally::{MoveTally, Phase, TIME_BANDS};
+use super::tally::{MoveTally, TIME_BANDS};
 use super::{GameReview, PlayerReview};
 use crate::chess::notation::san;
 use crate::chess::rules::Color;
+use crate::query::Phase;
 use crate::query::{GameFacts, tenths};
 
 /// A game's line of JSON, without the game's number.

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use super::game_text::percentage;
 use super::player_review::OpeningRecord;
-use super::tally::{MoveTally, Phase, TIME_BANDS};
+use super::tally::{MoveTally, TIME_BANDS};
 use super::{PlayerReview, advantage_text};
 use crate::finding::{counted, grouped};
+use crate::query::Phase;
 use crate::tasks::report::{Cell, ReportRow, Table};
 
 const MAX_ROWS: usize = 10;

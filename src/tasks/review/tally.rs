@@ -2,28 +2,7 @@
 
 use std::ops::AddAssign;
 
-use crate::chess::rules::{Board, Role};
-use crate::query::{Swing, Verdict, move_accuracy};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Phase {
-    Opening,
-    Middlegame,
-    Endgame,
-}
-
-impl Phase {
-    pub const NAMES: [&str; 3] = ["opening", "middlegame", "endgame"];
-
-    #[inline(always)]
-    pub fn of(board: &Board, move_number: u32) -> Self {
-        match (board.occupied() & !board.role(Role::Pawn) & !board.role(Role::King)).len() {
-            ..=6 => Self::Endgame,
-            11.. if move_number <= 12 => Self::Opening,
-            _ => Self::Middlegame,
-        }
-    }
-}
+use crate::query::{Phase, Swing, Verdict, move_accuracy};
 
 /// The bands of time left on the clock. Each has its name, and the number of seconds at which the next band begins.
 pub(super) const TIME_BANDS: [(&str, f64); 6] = [

@@ -64,7 +64,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut writer = if arguments.diff {
         GameWriter::new(session.output(arguments.output.path(), Writes::Other("diff"))?)
     } else {
-        session.game_output(&arguments.output, Writes::Games)?
+        session.game_output(&arguments.output, Writes::Copies)?
     };
 
     let mut diffs = DiffWriter::new(console.paint(arguments.output.path()));

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::Arguments;
-use crate::chess::notation::{Language, is_perft_depth};
+use crate::chess::notation::is_perft_depth;
 use crate::chess::rules::{Position, perft};
 use crate::cli::arguments::GameArgs;
 use crate::cli::console::Console;
@@ -13,7 +13,7 @@ use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::finding::{Location, counted, excerpt, grouped};
-use crate::pgn::checks::PositionLine;
+
 use crate::pgn::replay::Depth;
 use crate::runtime::io::{Framing, InOrder};
 use crate::runtime::pipeline::{InputGame, Job, Needs};
@@ -36,12 +36,14 @@ impl Job for ReadCounts {
 
     fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
         let text = input.facts.game.text;
-        let span = input.facts.game.span;
-        let Some(line) = PositionLine::read(text, span, &Language::ENGLISH) else { return };
-        let location = input.locate(span.start);
+        let location = input.locate(input.facts.game.start());
+        let Some(line) = input.facts.game.position_line else {
+            return batch.push((location, Err("this is no line of EPD".to_owned())));
+        };
         let counts = line.operations.iter().filter(|operation| is_perft_depth(operation.opcode.of(text)));
-        let Some(position) = line.position else {
-            return batch.extend(line.faults.iter().map(|fault| (location, Err(fault.message.clone()))));
+        let position = match &line.position {
+            Ok(position) => *position,
+            Err(fault) => return batch.push((location, Err(fault.message.clone()))),
         };
         let before = batch.len();
         batch.extend(counts.map(|operation| {
@@ -61,7 +63,8 @@ impl Job for ReadCounts {
 
 pub(super) fn run(file: &Path, arguments: &Arguments, console: &Console) -> CommandResult {
     let games = GameArgs { files: vec![file.to_owned()], ..GameArgs::default() };
-    let mut session = Session::open("perft", Reading { framing: Framing::Lines, ..Reading::from(&games) }, console)?;
+    let mut session =
+        Session::open("perft", Reading { framing: Framing::Positions, ..Reading::from(&games) }, console)?;
     let mut out = session.output(arguments.output.path(), Writes::Other("text"))?;
     let mut counting = InOrder::new(64);
     let mut checked = 0;

@@ -15,10 +15,10 @@ use crate::formats::export::write_text_among_tags;
 use crate::game::arbiter::{Arbiter, Scoresheet};
 use crate::game::{Game, Reader};
 use crate::pgn::replay::{Depth, Options, Parser, Status};
-use crate::pgn::syntax::{GameResult, KnownTag};
+use crate::pgn::syntax::{GameResult, KnownTag, write_tag};
 use crate::presentation::game_display::Heading;
 use crate::query::ADVICE;
-use crate::runtime::io::{FileState, is_replaceable, is_text_of_games};
+use crate::runtime::io::{FileState, Framing, framing_of, is_replaceable};
 use crate::runtime::pipeline::{Copies, InputGame, Job, Needs};
 
 pub(super) struct GameFile {
@@ -51,11 +51,18 @@ impl Job for Load {
     }
 
     fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
-        batch.games.push(input.bytes().to_vec());
+        let game = &input.facts.game;
+        let Some(line) = game.position_line else { return batch.games.push(input.bytes().to_vec()) };
+        let fen = line.playable().map_or_else(|| line.span.of(game.text).to_vec(), |start| start.fen().into_bytes());
+        let mut text = Vec::new();
+        write_tag(&mut text, KnownTag::Fen.name().as_bytes(), &fen);
+        batch.games.push([&text[..], b"\n\n*"].concat());
     }
 
     fn trailing_text(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
-        batch.trailing_text.extend_from_slice(input.bytes());
+        if input.framing() != Framing::Positions {
+            batch.trailing_text.extend_from_slice(input.bytes());
+        }
     }
 }
 
@@ -171,7 +178,7 @@ fn load(arguments: &Arguments, console: &Console) -> Result<(Vec<u8>, Vec<u8>, b
     let may_replace = arguments.games.is_none()
         && arguments.text.encoding.is_none()
         && arguments.output.as_deref().is_some_and(|path| {
-            is_source(path) && is_text_of_games(path, session.plan().source, None).unwrap_or(false)
+            is_source(path) && matches!(framing_of(path, session.plan().source, None), Ok(Some(Framing::Pgn)))
         });
     match loaded.games.pop() {
         _ if totals.selected > 1 => Err(Failure::new(

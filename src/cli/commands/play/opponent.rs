@@ -47,8 +47,8 @@ impl Opponent {
 
     pub fn think(&mut self, history: &History) -> io::Result<PositionAnalysis> {
         let positions = Vec::from_iter(history.positions().map(|(position, _)| position));
-        let SearchResult { chosen, evaluated } = self.engine.search(&positions, &Vec::from_iter(history.moves()))?;
-        Ok(PositionAnalysis { line: vec![chosen], ..evaluated })
+        let SearchResult { chosen, found } = self.engine.search(&positions, &Vec::from_iter(history.moves()))?;
+        Ok(PositionAnalysis { line: vec![chosen], advantage: found.lines[0].advantage })
     }
 
     /// Plays the engine's move, or accepts a draw that is on offer. The engine accepts if it is at least a pawn worse,

@@ -6,9 +6,9 @@ use super::reviewer::Reviewer;
 use crate::cli::console::Console;
 use crate::cli::exit::Failure;
 use crate::cli::session::Session;
-use crate::pgn::replay::{Depth, Parser};
+use crate::pgn::replay::{Depth, Layout, Parser};
 use crate::query::GameFacts;
-use crate::runtime::engine::{EnginePool, PoolEvent, Settings, Task};
+use crate::runtime::engine::{Engine, EnginePool, PoolEvent, Settings, Task};
 use crate::runtime::io::{is_interrupted, threads};
 use crate::runtime::pipeline::{InputGame, Job, Needs, Plan, Takes};
 use crate::tasks::review::Analysis;
@@ -20,6 +20,7 @@ const MAX_BYTES_WAITING: usize = 32 << 20;
 /// A game that is waiting for an engine.
 struct WaitingGame {
     text: Vec<u8>,
+    layout: Layout,
     file: String,
     number: u64,
 }
@@ -51,6 +52,7 @@ impl Job for Gather {
         batch.push((
             WaitingGame {
                 text: input.bytes().to_vec(),
+                layout: input.framing().layout(),
                 file: facts.place_in_file.file.to_owned(),
                 number: input.number(),
             },
@@ -106,7 +108,11 @@ impl Stage<'_> {
         let positions = tasks.iter().flatten().map(|task| task.moves.len() as u64 + 1).sum();
         let mut done = 0;
         console.start_counting(Some(positions));
-        let worked = pool.analyse(tasks, |outcome| match outcome {
+        let analyse = |engine: &mut Engine, task: &Option<Task>, count: &dyn Fn()| {
+            let playable = task.as_ref().filter(|task| engine.can_play(&task.start));
+            playable.map(|task| engine.analyse(task, count)).transpose()
+        };
+        let worked = pool.run(tasks, analyse, |outcome| match outcome {
             PoolEvent::Progress(positions) => {
                 console.show_progress(positions, done, "game");
                 Ok(())
@@ -116,7 +122,8 @@ impl Stage<'_> {
                 Err(Failure::new(format!("{error}, in game {number} of {file}")))
             }
             PoolEvent::Done(index, analyses) => {
-                let WaitingGame { text, file, number } = &waiting[index];
+                let WaitingGame { text, layout, file, number } = &waiting[index];
+                parser.options.layout = *layout;
                 let mut facts = GameFacts::new(parser.read(text, 0, Depth::Annotations), &plan.selection.players);
                 facts.place_in_file.number = *number;
                 if analyses.is_none() && tasks[index].is_some() {

@@ -11,7 +11,7 @@ use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
 use crate::cli::console::Console;
 use crate::cli::engine_options::EngineArgs;
 use crate::cli::exit::{CommandResult, Exit, Failure};
-use crate::cli::file_names::{format_name, page_name};
+use crate::cli::file_names::{check_extension, format_name, is_named_for_positions, page_name};
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
@@ -73,6 +73,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         .iter()
         .for_each(|settings| session.protect("--engine", &settings.program));
     session.open_rejects(&arguments.skips, path)?;
+    check_extension(arguments.puzzles.as_deref().filter(|path| is_named_for_positions(path)), "pgn", console);
     let puzzles = session.side_output("--puzzles", arguments.puzzles.as_deref(), path)?.map(|writer| writer.output);
     let name = format_name(&format);
     let out = session.output(path, if format == Format::Pgn { Writes::Games } else { Writes::Other(&name) })?;

@@ -2,7 +2,6 @@
 
 mod spooled;
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -58,7 +57,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = open(arguments, held)?;
     let spool = Arc::new(Spool::new()?);
     let is_growing = Arc::new(AtomicBool::new(true));
-    let job = SpoolGames(session.plan().source.framing);
+    let job = SpoolGames;
     let games = SpooledGames::new(spool.clone(), is_growing.clone(), session.plan().clone());
     let reader = std::thread::Builder::new().spawn({
         let spool = spool.clone();
@@ -98,16 +97,11 @@ fn open<'a>(arguments: &Arguments, console: &'a Console) -> Result<Session<'a>, 
     if let Some(fen) = arguments.position.typed_fen(&arguments.source).or(usual_start) {
         let position = arguments.position.play_from(&fen, arguments.text.lang, console)?.last_position();
         let line = if fen.contains('/') && !has_moves { fen.replace(['\n', '\r'], " ") } else { position.fen() };
-        let reading = Reading { framing: Framing::Lines, ..Reading::from(&games) };
+        let reading = Reading { framing: Framing::Positions, ..Reading::from(&games) };
         return Session::over(Inputs::argument("FEN", &line), reading, console);
     }
     arguments.position.refuse_moves_after_file()?;
-    if games.files.is_empty() && io::stdin().is_terminal() {
-        return Err(Failure::NoInput("view"));
-    }
-    let inputs = Inputs::find(&games.files);
-    let framing = if inputs.start_with_fen() { Framing::Lines } else { games.input.framing() };
-    Session::over(inputs, Reading { framing, ..Reading::from(&games) }, console)
+    Session::open("view", &games, console)
 }
 
 fn show(

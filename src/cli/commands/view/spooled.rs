@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::chess::rules::Color;
 use crate::finding::Severity;
-use crate::pgn::replay::{Depth, GameView, Options, Parser};
+use crate::pgn::replay::{Depth, GameView, Layout, Options, Parser};
 use crate::presentation::game_display::{Heading, ShownGame, game_of_position};
 use crate::query::ADVICE;
 use crate::runtime::io::{Framing, Spool, SpooledGame};
@@ -16,7 +16,7 @@ use crate::ui::terminal::{Collection, GameCount, OpenedGame};
 /// The most findings of each code that are shown for one game.
 const MAX_FINDINGS: usize = 20;
 
-pub(super) struct SpoolGames(pub Framing);
+pub(super) struct SpoolGames;
 
 #[derive(Default)]
 pub(super) struct Batch {
@@ -35,7 +35,7 @@ impl Job for SpoolGames {
     fn game(&self, batch: &mut Batch, input: &InputGame<'_>) {
         let bytes = input.facts.to_be_shown(input.bytes());
         let mut start = input.provenance().start;
-        if self.0 == Framing::Lines && matches!(bytes.trim_ascii().first(), None | Some(b'#')) {
+        if input.framing() == Framing::Lines && matches!(bytes.trim_ascii().first(), None | Some(b'#')) {
             return;
         }
         if !input.can_be_reread() {
@@ -44,7 +44,13 @@ impl Job for SpoolGames {
         }
         let number = input.number();
         let end = start + bytes.len() as u64;
-        batch.games.push(SpooledGame { number, start, end, is_truncated: input.is_truncated });
+        batch.games.push(SpooledGame {
+            number,
+            start,
+            end,
+            is_truncated: input.is_truncated,
+            is_position: input.framing() == Framing::Positions,
+        });
     }
 }
 
@@ -64,24 +70,14 @@ impl SpooledGames {
     pub fn new(spool: Arc<Spool>, is_growing: Arc<AtomicBool>, plan: Plan) -> Self {
         let language = plan.source.language;
         let defaults = Options::new(Severity::Warning);
-        let has_game_per_line = plan.source.framing == Framing::Lines;
-        let parser = Parser::new(Options {
-            language,
-            advice: ADVICE,
-            max_per_code: MAX_FINDINGS,
-            has_game_per_line,
-            ..defaults
-        });
-        Self { spool, is_growing, plan, parser }
-    }
 
-    fn position_game(&self, text: &[u8]) -> Option<ShownGame> {
-        let language = Some(self.plan.source.language).filter(|_| self.plan.source.framing == Framing::Lines)?;
-        game_of_position(text, language).map(|(game, faults)| ShownGame::of(&game, &faults, language))
+        let parser = Parser::new(Options { language, advice: ADVICE, max_per_code: MAX_FINDINGS, ..defaults });
+        Self { spool, is_growing, plan, parser }
     }
 }
 
-fn read<'a>(parser: &'a mut Parser, text: &'a [u8], game: SpooledGame, depth: Depth) -> GameView<'a> {
+fn read<'a>(parser: &'a mut Parser, plan: &Plan, text: &'a [u8], game: SpooledGame, depth: Depth) -> GameView<'a> {
+    parser.options.layout = if game.is_position { Layout::PositionLines } else { plan.source.framing.layout() };
     let mut opened = parser.open(text, 0);
     if game.is_truncated {
         parser.refuse_as_too_large(&mut opened);
@@ -100,21 +96,20 @@ impl Collection for SpooledGames {
 
     fn heading(&mut self, index: u64) -> io::Result<Heading> {
         let (spooled, _, text) = self.spool.get(index)?;
-        Ok(match self.position_game(&text) {
-            Some(game) => game.heading,
-            None => Heading::of_view(&read(&mut self.parser, &text, spooled, Depth::Skim)),
-        })
+        Ok(Heading::of_view(&read(&mut self.parser, &self.plan, &text, spooled, Depth::Skim)))
     }
 
     fn open(&mut self, index: u64) -> io::Result<OpenedGame> {
         let (spooled, file, text) = self.spool.get(index)?;
         let number = spooled.number;
         let selection = &self.plan.selection;
-        if let Some(game) = self.position_game(&text) {
+        let language = self.plan.source.language;
+        let view = read(&mut self.parser, &self.plan, &text, spooled, Depth::Annotations);
+        if let Some(game) = view.position_line.and_then(|line| game_of_position(line, &text, language)) {
+            let game = ShownGame::of(&game, view.faults, language);
             return Ok(OpenedGame { game, step: 0, viewer: Color::White, file, number });
         }
-        let view = read(&mut self.parser, &text, spooled, Depth::Annotations);
-        let game = ShownGame::of_view(&view, self.plan.source.language);
+        let game = ShownGame::of_view(&view, language);
         let facts = selection.facts_of(view);
         let matched = view.last().and_then(|_| game.step_after(&facts.moves_to(facts.first_match()?)));
         Ok(OpenedGame { step: matched.unwrap_or(0), viewer: game.heading.viewer(facts.side()), game, file, number })

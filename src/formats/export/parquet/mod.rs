@@ -19,8 +19,9 @@ use parquet::errors::Result;
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{SchemaDescriptor, Type};
 
+use super::ColumnHeading;
 use super::column::Column;
-use crate::query::{Field, FieldType, Property, Scope, Shape};
+use crate::query::{FieldType, Property, Shape};
 use chunk::{ChunkStyle, encode_chunk};
 
 /// How many bytes of columns make a row group.
@@ -36,17 +37,17 @@ pub(crate) struct ParquetSchema {
 pub(crate) struct Group(Vec<(Bytes, ColumnCloseResult)>);
 
 impl ParquetSchema {
-    pub fn new(fields: &[Field]) -> Result<Self> {
-        let types = fields.iter().map(|field| parquet_type(field.name(), field.shape())).collect::<Result<_>>()?;
+    pub fn new(headings: &[ColumnHeading]) -> Result<Self> {
+        let types = headings.iter().map(|heading| parquet_type(&heading.name, heading.shape)).collect::<Result<_>>()?;
         let schema = SchemaDescriptor::new(Arc::new(Type::group_type_builder("schema").with_fields(types).build()?));
-        let is_of_positions = fields.iter().any(|field| field.scope() > Scope::Game);
-        let style = |field: &Field| ChunkStyle {
-            has_dictionary: !field.has(Property::SeldomRepeats) && field.kind() != FieldType::Bool,
+        let is_of_positions = headings.iter().any(ColumnHeading::is_of_positions);
+        let style = |heading: &ColumnHeading| ChunkStyle {
+            has_dictionary: !heading.has(Property::SeldomRepeats) && heading.shape.kind() != FieldType::Bool,
             // Readers skip row groups by their least and greatest values. For lists, and for text that is repeated
             // in each position of a game, finding those costs much and seldom helps.
-            has_statistics: matches!(field.shape(), Shape::One(_)) && (field.is_numeric() || !is_of_positions),
+            has_statistics: matches!(heading.shape, Shape::One(kind) if kind.is_numeric() || !is_of_positions),
         };
-        Ok(Self { schema: Arc::new(schema), styles: fields.iter().map(style).collect() })
+        Ok(Self { schema: Arc::new(schema), styles: headings.iter().map(style).collect() })
     }
 
     /// Encodes one row group. Each batch has a column for each field.
@@ -108,7 +109,7 @@ mod tests {
 
     use super::*;
     use crate::formats::export::arrow::{arrow_schema, record_batch};
-    use crate::query::Value;
+    use crate::query::{Field, Scope, Value};
 
     const NAMES: [&str; 7] = ["White", "plies", "elo", "has_eval", "random", "san", "clocks"];
 
@@ -128,13 +129,11 @@ mod tests {
 
     /// Writes each batch of seeds as rows, and compares what the parquet crate reads with the columns themselves.
     fn check_round_trip(batches: &[Vec<u64>], has_gaps: bool) {
-        let fields = NAMES.map(|name| Field::column(name, Scope::Game).unwrap());
+        let fields = NAMES.map(|name| ColumnHeading::of(name, Field::column(name, Scope::Game).unwrap()));
         let columns_of = |seeds: &[u64]| {
             Vec::from_iter(fields.iter().map(|field| {
-                let mut column = Column::new(field.shape());
-                seeds
-                    .iter()
-                    .for_each(|&seed| column.push(&cell(field.shape(), seed, has_gaps), Vec::extend_from_slice));
+                let mut column = Column::new(field.shape);
+                seeds.iter().for_each(|&seed| column.push(&cell(field.shape, seed, has_gaps), Vec::extend_from_slice));
                 column
             }))
         };

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use crate::formats::export::Provenance;
-use crate::pgn::replay::{Depth, GameView, Options, Parser};
+use crate::formats::export::{Provenance, TextEnd};
+use crate::pgn::replay::{Depth, GameView, Layout, Options, Parser};
 use crate::runtime::io::{GameWriter, Store};
 
 /// How much of a game is loaded to copy it. The rest of a larger game is streamed.
@@ -44,6 +44,11 @@ impl GameLoader<'_> {
     pub fn read(&mut self, index: usize, depth: Depth) -> io::Result<GameView<'_>> {
         self.games.store.load(self.games.provenances[index], u64::MAX, &mut self.text)?;
         let parser = if self.games.is_reference(index) { &mut self.reference_parser } else { &mut self.input_parser };
+        parser.options.layout = match self.games.provenances[index].finish {
+            TextEnd::Line => Layout::MoveLines,
+            TextEnd::Position => Layout::PositionLines,
+            _ => Layout::Pgn,
+        };
         Ok(parser.read(&self.text, 0, depth))
     }
 

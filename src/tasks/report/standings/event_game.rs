@@ -171,7 +171,7 @@ fn identity(facts: &GameFacts<'_>) -> u64 {
         let has_start = ADDED_STARTS.iter().any(|start| name.starts_with(start.as_bytes()));
         name != b"Event" && (has_start || ADDED_ENDS.iter().any(|end| name.ends_with(end.as_bytes())))
     };
-    let tags = game.header.effective().map(|tag| (tag.name.of(game.text), tag.value.of(game.text).trim_ascii()));
+    let tags = game.header.effective().map(|tag| (tag.name_in(game.text), tag.value.of(game.text).trim_ascii()));
     let telling = tags.filter(|&(name, value)| !is_added(name) && !means_unknown(value));
     // A sum does not depend on the order of the tags.
     let tags = telling.map(hashed).fold(0, u64::wrapping_add);

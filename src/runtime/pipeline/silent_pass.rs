@@ -1,4 +1,4 @@
-//! Making sure that a file really has a game on each line, before it is rewritten as if it had.
+//! Silent passes over the input, which learn something about it before the command's own work starts.
 
 use std::fs::File;
 use std::io;
@@ -24,6 +24,24 @@ pub(crate) fn is_each_line_a_game(path: &Path, plan: &Plan) -> io::Result<bool> 
         io::Result::Ok(())
     })?;
     Ok(!has_other_line)
+}
+
+/// How many games the plan selects.
+pub(crate) fn count_selected(inputs: &Inputs, plan: &Plan) -> io::Result<u64> {
+    let totals = run_job(inputs, plan.clone(), Count, &mut Silent, &mut |_| io::Result::Ok(()))?;
+    Ok(totals.selected)
+}
+
+struct Count;
+
+impl Job for Count {
+    type Batch = ();
+
+    fn needs(&self) -> Needs {
+        Needs::new(Depth::Skim)
+    }
+
+    fn game(&self, (): &mut (), _: &InputGame<'_>) {}
 }
 
 struct FindOtherLines;
