@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Lowest first. A file belongs to the last of these that its path starts with.
-const LAYERS: [&str; 25] = [
+const LAYERS: [&str; 27] = [
     "processor",
     "finding",
     "chess/rules",
@@ -19,6 +19,7 @@ const LAYERS: [&str; 25] = [
     "query/fields",
     "query/conditions",
     "query/selection",
+    "formats/table_cell",
     "formats/import",
     "formats/export",
     "presentation/diagram",

@@ -46,7 +46,9 @@ class Rows:
     Iterating gives a dictionary for each row. pyarrow, Polars and DuckDB can read it as Arrow, which is faster.
     """
 
-    def __init__(self, command: str, arguments: list[str], unsaid: tuple[str, ...] = (), *, has_summary: bool = False) -> None:
+    def __init__(
+        self, command: str, arguments: list[str], unsaid: tuple[str, ...] = (), *, has_summary: bool = False
+    ) -> None:
         self._command = command
         self._arguments = arguments
         self._unsaid = unsaid

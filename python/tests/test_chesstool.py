@@ -118,7 +118,9 @@ def test_input_without_a_game_raises(read: Callable[[chesstool.Rows], Sized], co
 
 
 def test_analyse_streams_records_and_a_table() -> None:
-    answers = chesstool.analyse(GAMES.with_name("suite.epd"), "stockfish", ["id"], nodes=5000, engine_options={"Hash": 1})
+    answers = chesstool.analyse(
+        GAMES.with_name("suite.epd"), "stockfish", ["id"], nodes=5000, engine_options={"Hash": 1}
+    )
     assert [record["solved"] for record in answers] == [True, True, True, True, None]
     assert polars.DataFrame(answers).select("id", "engine_mate", "engine_move").row(0) == ("back rank", 1, "d1d8")
 

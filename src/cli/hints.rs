@@ -3,7 +3,7 @@
 use super::console::Console;
 use crate::finding::{counted, grouped, listed};
 use crate::pgn::syntax::KnownTag;
-use crate::query::{Field, NamedSet, Property, Selection, Theme};
+use crate::query::{Field, NamedSet, Property, Scope, Selection, Theme};
 use crate::runtime::pipeline::Totals;
 
 pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &Console) {
@@ -48,9 +48,10 @@ pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &C
 fn meant_otherwise(name: &str) -> Option<String> {
     Some(match name {
         "fen" => "--position finds a position".to_owned(),
+        "solved" => "`analyse --format json` says which tests are solved".to_owned(),
         "theme" => "--theme selects by theme".to_owned(),
         _ if Theme::named(name).is_ok() => format!("did you mean --theme {name}?"),
         _ if NamedSet::ALL.iter().any(|(own, _)| *own == name) => "only --where takes a set of squares".to_owned(),
-        _ => return None,
+        _ => return Field::column(name, Scope::Game).err(),
     })
 }

@@ -53,7 +53,14 @@ pub(super) fn row_writer(
         .filter_map(alike)
         .for_each(|message| session.console().warning(&message));
     let position = (format == RowFormat::Epd).then_some(("", "fen"));
-    let heading = |(name, field)| Field::column(field, kind).map(|field| ColumnHeading::of(name, field));
+    let heading = |(name, field): (&str, &str)| match Field::column(field, kind) {
+        Ok(field) => Ok(ColumnHeading::of(name, field)),
+        // A table of games may have a column of its own with the name of a position's field.
+        Err(_) if kind == Scope::Game && is_tag_name(field) && session.inputs().are_named_as_tables() => {
+            Ok(ColumnHeading::of(name, Field::tag(field)))
+        }
+        Err(message) => Err(message),
+    };
     let headings = position.into_iter().chain(names.into_iter().zip(fields)).map(heading);
     Ok(RowWriter::new(format, headings.collect::<Result<_, _>>().map_err(Failure::new)?, optional_from))
 }

@@ -79,6 +79,10 @@ impl<'a> Session<'a> {
         self.listener.console
     }
 
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
     pub fn plan(&self) -> &Plan {
         &self.plan
     }

@@ -2,6 +2,4 @@
 
 pub(crate) mod export;
 pub(crate) mod import;
-mod table_cell;
-
-pub(crate) use table_cell::TableCell;
+pub(crate) mod table_cell;

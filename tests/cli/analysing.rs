@@ -28,6 +28,21 @@ fn a_position_is_solved_by_its_best_move_its_avoided_move_and_its_mate() {
 }
 
 #[test]
+fn the_move_that_the_engine_plays_is_tested_and_gets_no_other_moves_score() {
+    let folder = folder_with_engine(r#"echo "info depth 9 nodes 100000 score mate 1 pv d1d8"; echo "bestmove d1d7""#);
+    let run = folder.pipe(&["analyse", "--engine", "./engine", "--format", "json"], format!("{ROOK} bm Rd8#;"));
+    let record = &run.of_type("position")[0];
+    assert_eq!(record["solved"], false);
+    assert_eq!(record["lines"], json!([{"eval": null, "mate": null, "san": ["Rd7"], "uci": ["d1d7"]}]));
+}
+
+#[test]
+fn the_moves_of_a_repeated_opcode_all_count() {
+    let run = analyse(&["--format", "json"], format!("{ROOK} bm Rd8#; bm Rd7;"));
+    assert_eq!(run.of_type("position")[0]["solved"], true);
+}
+
+#[test]
 fn the_opcodes_of_a_table_are_tested_too() {
     let run =
         analyse(&["--format", "json"], format!("fen,bm\n{ROOK},d1d8\n{ROOK},Rd9\n")).exits(1).complains(":3: game 2");
@@ -115,6 +130,19 @@ fn a_parquet_table_keeps_its_types() {
     };
     let labelled = read(analyse(&["--format", "parquet"], &table).exits(0).bytes);
     assert_eq!(labelled.columns()[..6], read(table).columns()[1..]);
+}
+
+#[test]
+fn a_long_decimal_keeps_its_digits() {
+    use arrow_array::{ArrayRef, Decimal128Array, RecordBatch, StringArray};
+    use std::sync::Arc;
+
+    let ids = Decimal128Array::from(vec![9_007_199_254_740_993]).with_precision_and_scale(20, 0).unwrap();
+    let columns: [(_, ArrayRef); 2] = [("id", Arc::new(ids)), ("fen", Arc::new(StringArray::from(vec![ROOK])))];
+    let batch = RecordBatch::try_from_iter(columns).unwrap();
+    let mut writer = parquet::arrow::ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
+    writer.write(&batch).unwrap();
+    assert!(analyse(&["--format", "csv"], writer.into_inner().unwrap()).out.contains("\n9007199254740993,"));
 }
 
 #[test]

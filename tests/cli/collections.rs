@@ -191,6 +191,15 @@ fn headings_are_not_duplicates() {
 }
 
 #[test]
+fn a_broken_game_is_known_again_after_it_was_joined_to_others() {
+    let folder = Folder::new();
+    folder.write("a.pgn", "[Event \"One\"]\r\n\r\n1. e4 e5 2. Ke3");
+    folder.write("b.pgn", "[Event \"Two\"]\r\n");
+    folder.write("master.pgn", "[Event \"One\"]\n\n1. e4 e5 2. Ke3\n\n*\n\n[Event \"Two\"]\n\n*\n");
+    assert_eq!(folder.run(&["dedupe", "a.pgn", "b.pgn", "--against", "master.pgn"]).out, "");
+}
+
+#[test]
 fn copies_are_found_among_thousands_of_one_opening() {
     let rounds = |spelling: &str| {
         String::from_iter((0..2000).map(|game| record(&format!("[Round \"1.1.{game}\"]"), "").replace("O-O", spelling)))

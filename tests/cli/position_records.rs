@@ -210,7 +210,58 @@ fn our_own_table_of_positions_reads_back() {
 #[test]
 fn a_column_that_a_field_hides_is_pointed_out() {
     pipe(&["filter", "--where", "ply > 3"], format!("fen,ply\n{PAWN},9\n")).complains("write PLY");
-    pipe(&["filter", "--where", "eval > 0"], format!("fen,eval\n{PAWN},0.35\n")).complains("write EVAL");
+}
+
+#[test]
+fn scores_in_pawns_are_not_taken_for_centipawns() {
+    let table = format!("fen,eval\n{PAWN},2\n{PAWN},-0.35\n");
+    pipe(&["filter", "--where", "eval > 0"], &table).exits(2).complains("write EVAL");
+    assert_eq!(pipe(&["filter", "--count", "--where", "EVAL < 0"], &table).exits(0).out, "1\n");
+}
+
+#[test]
+fn a_table_of_games_may_have_a_column_named_like_a_field_of_positions() {
+    let folder = Folder::new();
+    folder.write("a.csv", "game_phase,moves\nlate,e4\n");
+    assert_eq!(folder.run(&["convert", "a.csv", "--to", "csv", "--fields", "game_phase"]).out, "game_phase\nlate\n");
+    folder.run(&["convert", "a.csv", "--to", "csv", "--fields", "ply"]).complains("`chesstool positions` has it");
+}
+
+#[test]
+fn a_repeated_opcode_is_a_warning() {
+    assert!(pipe(&["validate"], format!("{PAWN} c0 \"a\"; c0 \"b\";")).out.contains("c0 tag is repeated"));
+}
+
+#[test]
+fn the_position_of_a_line_is_its_fen_tag() {
+    let run = pipe(&["filter", "--where", "fen ~ 4P3"], format!("{ROOK} id \"4P3\";\n{PAWN}\n"));
+    assert_eq!((run.out, run.err), (format!("{PAWN}\n"), String::new()));
+}
+
+#[test]
+fn a_table_made_from_a_suite_keeps_its_opcodes() {
+    let folder = Folder::new();
+    folder.write("a.epd", format!("{ROOK} bm Rd8#; id \"a\";\n"));
+    folder.run(&["convert", "a.epd", "-o", "a.csv"]).exits(0);
+    let read_back = folder.run(&["convert", "a.csv", "--template", "{fen} {bm} {id}"]);
+    assert_eq!((read_back.out, read_back.err), (format!("{ROOK} 0 1 Rd8# a\n"), String::new()));
+}
+
+#[test]
+fn dm_counts_the_move_itself() {
+    let game = "1. f3 {[%eval -0.5]} e5 {[%eval -0.5]} 2. g4 {[%eval #-1]} Qh4# {[%eval #-0]} 0-1";
+    let run = pipe(&["positions", "--to", "epd", "--plies", "2-3", "--fields", "dm=mate_after"], game);
+    assert_eq!(Vec::from_iter(run.out.lines().map(|line| line.rsplit_once(" dm ").unwrap().1)), ["-1;", "1;"]);
+}
+
+#[test]
+fn games_that_share_a_random_basis_do_not_pick_the_same_plies() {
+    let games = "[Event \"a\"]\n\n1. e4 *\n\n[Event \"a\"]\n\n1. d4 *\n";
+    let run =
+        pipe(&["positions", "--random-by", "Event", "--plies", "1", "--template", "{random} {ply_random}"], games);
+    let rows = Vec::from_iter(run.out.lines().map(|line| line.split_once(' ').unwrap()));
+    assert_eq!(rows[0].0, rows[1].0);
+    assert_ne!(rows[0].1, rows[1].1);
 }
 
 #[test]

@@ -183,7 +183,9 @@ fn read_placement(text: &[u8], placement: Span) -> Result<Board, FenFault> {
             }
             rest = after;
         }
-        if let Some(odd) = excerpt(rest).chars().next() {
+        if !rest.is_empty()
+            && let Some(odd) = excerpt(rest).chars().next()
+        {
             let at = span.end - rest.len();
             return fault(
                 Span::new(at, at + 1),

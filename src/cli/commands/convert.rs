@@ -102,6 +102,9 @@ const JSON_COLUMNS: &str = "game tags start san uci result ending fen | clocks e
 const TABLE_COLUMNS: &str =
     "game Event Site Date Round White Black WhiteElo BlackElo TimeControl result ending plies eco start san variant";
 
+/// A line of EPD has none of a game's usual tags, and its opcodes may have any names.
+const EPD_TABLE_COLUMNS: &str = "game fen tags";
+
 #[derive(Clone)]
 enum Form {
     Moves(MoveListStyle),
@@ -198,6 +201,7 @@ fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<
     let rows = |format, defaults| {
         records::row_writer(format, Scope::Game, &arguments.fields, defaults, session).map(Form::Rows)
     };
+    let table_columns = if session.inputs().are_named_as_positions() { EPD_TABLE_COLUMNS } else { TABLE_COLUMNS };
     let is_excerpt = arguments.max_plies.is_some() || arguments.games.selection.variations;
     let template = arguments.template.as_ref().map(|template| RowWriter::of_template(template, Scope::Game));
     let form = match target {
@@ -210,9 +214,9 @@ fn form(target: Target, arguments: &Arguments, session: &Session<'_>) -> Result<
             Form::Page(PgnStyle { language: &Language::ENGLISH, strip: arguments.strip.clone(), is_excerpt })
         }
         Target::Jsonl => rows(RowFormat::Jsonl, JSON_COLUMNS)?,
-        Target::Csv => rows(RowFormat::Csv, TABLE_COLUMNS)?,
-        Target::Parquet => rows(RowFormat::Parquet, TABLE_COLUMNS)?,
-        Target::Arrow => rows(records::arrow_format(&arguments.output), TABLE_COLUMNS)?,
+        Target::Csv => rows(RowFormat::Csv, table_columns)?,
+        Target::Parquet => rows(RowFormat::Parquet, table_columns)?,
+        Target::Arrow => rows(records::arrow_format(&arguments.output), table_columns)?,
     };
     match form {
         Form::Moves(_) | Form::Pgn(_) | Form::Page(_) if !arguments.fields.is_empty() => {

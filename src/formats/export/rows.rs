@@ -7,7 +7,8 @@ use super::csv_lines::write_csv_lines;
 use super::row_text::{ColumnPrinter, guard_csv_cell};
 use super::{ColumnHeading, Template};
 use crate::chess::notation::{Language, write_operation};
-use crate::query::{Field, GameFacts, Line, Property, Scope, Value};
+use crate::pgn::syntax::integer;
+use crate::query::{Computed, Field, GameFacts, Line, Property, Scope, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RowFormat {
@@ -191,6 +192,11 @@ impl RowWriter {
                     [b'-', ..] => _ = value.remove(0),
                     _ => value.insert(0, b'-'),
                 }
+            }
+            // A mate that is counted from after the winner's move takes one more move from before it.
+            let is_from_after = heading.name == "dm" && heading.field == Some(Field::Computed(Computed::MateAfter));
+            if let Some(moves @ 0..) = is_from_after.then(|| integer(&value)).flatten() {
+                value = (moves + 1).to_string().into_bytes();
             }
             out.push(b' ');
             write_operation(out, heading.name.as_bytes(), &value);

@@ -29,6 +29,8 @@ pub(super) enum Trouble {
     Annotations,
     /// The command reads a computed field that has the column's name.
     HiddenByField,
+    /// The command reads the column as scores, and it has fractions. Its whole numbers would be misread as centipawns.
+    FractionalScore,
     /// The column has timestamps that were saved with a time zone, which only a database of zones could apply.
     #[cfg(feature = "parquet")]
     TimeZone,
@@ -44,6 +46,13 @@ pub(crate) struct TableDoubt {
     example: String,
     /// The line of the example, unless the doubt is about the whole table.
     pub line: Option<u64>,
+}
+
+impl TableDoubt {
+    /// Whether the rows give wrong values, so that the table must count as unreadable.
+    pub fn is_fatal(&self) -> bool {
+        self.trouble == Trouble::FractionalScore
+    }
 }
 
 /// Keeps the first example of each trouble in each column.
@@ -154,6 +163,12 @@ impl fmt::Display for TableDoubt {
                 f,
                 "this table is read as positions, but the column {column} seems to hold moves; \
                  --moves-column {column} reads it as games"
+            ),
+            Trouble::FractionalScore => write!(
+                f,
+                "the column {column} has values such as `{example}`, but the field {column} holds whole numbers, \
+                 such as centipawns; for this table's own column, write {}",
+                column.to_ascii_uppercase()
             ),
             Trouble::HiddenByField => write!(
                 f,

@@ -12,7 +12,7 @@ use chrono::NaiveTime;
 
 use super::json_cells;
 use super::row::{CellKind, Row};
-use crate::formats::TableCell;
+use crate::formats::table_cell::TableCell;
 use crate::query::{FieldType, Shape};
 
 /// One row's value of a column, with the nearest type that a written table can have.
@@ -21,6 +21,9 @@ pub(super) fn typed_cell(name: &str, column: &dyn Array, index: usize) -> TableC
         DataType::Boolean => FieldType::Bool,
         DataType::UInt64 => FieldType::Unsigned,
         kind if kind.is_integer() => FieldType::Integer,
+        DataType::Decimal128(..=18, 0) => FieldType::Integer,
+        // A double keeps only 15 digits for certain.
+        DataType::Decimal128(16.., _) | DataType::Decimal256(16.., _) => FieldType::Text,
         kind if kind.is_numeric() => FieldType::Decimal,
         _ => FieldType::Text,
     };

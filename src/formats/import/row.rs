@@ -4,7 +4,7 @@ use std::io;
 
 use super::doubts::TableDoubts;
 use crate::finding::Span;
-use crate::formats::TableCell;
+use crate::formats::table_cell::TableCell;
 use crate::pgn::syntax::MAX_GAME_BYTES;
 use crate::query::{FieldType, Shape};
 

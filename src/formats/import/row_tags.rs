@@ -19,6 +19,7 @@ use crate::chess::rules::Color;
 use crate::finding::Span;
 use crate::pgn::checks::PositionLine;
 use crate::pgn::syntax::{GameResult, KnownTag, integer};
+use crate::query::{Field, Property};
 
 pub(super) struct RowTagger<'a> {
     pub columns: &'a Columns,
@@ -266,7 +267,11 @@ impl<'a> RowTagger<'a> {
             return;
         };
         if column.states_integers && !is_null(cell) && integer(cell).is_none() {
-            self.doubt(Trouble::HiddenByField, column, cell);
+            let is_fraction =
+                str::from_utf8(cell).is_ok_and(|cell| cell.parse().is_ok_and(|n: f64| n.fract().abs() > 0.0));
+            let is_score = self.row.is_position && Field::named(&column.name).has(Property::Score);
+            let trouble = if is_fraction && is_score { Trouble::FractionalScore } else { Trouble::HiddenByField };
+            self.doubt(trouble, column, cell);
         }
         if self.row.is_position
             && matches!(cell, [b'1', b'.', b' ' | b'a'..=b'h' | b'N', .., _])

@@ -32,5 +32,5 @@ pub(crate) use number_run::RunEnd;
 pub(crate) use position_line::{PositionLine, moves_of};
 pub(crate) use result::check_result;
 pub(crate) use start::{Start, Variant, names_its_variant, start_from_line, start_from_tags, starts_as_chess960};
-pub(crate) use tags::check_tags;
+pub(crate) use tags::{check_repeats, check_tags};
 pub(crate) use text::{check_leading_text, is_wordless};

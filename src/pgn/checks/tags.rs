@@ -85,6 +85,23 @@ fn report_date(text: &[u8], tag: &Tag, reading: DateReading, faults: &mut Faults
     }
 }
 
+/// Reports each tag or opcode that is given twice. `removal` makes the edit that takes out a repeat of the same value.
+pub(crate) fn check_repeats(text: &[u8], header: &Header, faults: &mut Faults, removal: impl Fn(Span) -> Option<Edit>) {
+    for &(earlier, later) in &header.repeats {
+        let earlier = &header.tags[earlier];
+        let later = &header.tags[later];
+        let edit = (earlier.unescaped(text) == later.unescaped(text)).then(|| removal(later.span)).flatten();
+        let describe = || {
+            format!(
+                "the {} tag is repeated, and replaces `{}`",
+                excerpt(later.name_in(text)),
+                excerpt(earlier.value.of(text))
+            )
+        };
+        faults.report_with(Code::BadTag, later.span, describe, |fault| fault.edits(edit));
+    }
+}
+
 fn check_form(text: &[u8], header: &Header, faults: &mut Faults) {
     for tag in &header.tags {
         let name = tag.name.of(text);
@@ -115,19 +132,7 @@ fn check_form(text: &[u8], header: &Header, faults: &mut Faults) {
             |fault| fault.edit(rewritten()),
         );
     }
-    for &(earlier, later) in &header.repeats {
-        let earlier = &header.tags[earlier];
-        let later = &header.tags[later];
-        let edit = (earlier.unescaped(text) == later.unescaped(text)).then(|| removal(text, later.span));
-        let describe = || {
-            format!(
-                "the {} tag is repeated, and replaces `{}`",
-                excerpt(later.name.of(text)),
-                excerpt(earlier.value.of(text))
-            )
-        };
-        faults.report_with(Code::BadTag, later.span, describe, |fault| fault.edits(edit));
-    }
+    check_repeats(text, header, faults, |repeat| Some(removal(text, repeat)));
     header.escapes.iter().for_each(|&escape| check_escape(text, escape, faults));
     for &line in &header.stray {
         let describe = || format!("`{}` stands among the tags, and is not one", excerpt(line.of(text)));

@@ -8,8 +8,8 @@ use crate::chess::notation::Language;
 use crate::chess::rules::{Board, Color, History, Position};
 use crate::finding::{Code, Severity, Span};
 use crate::pgn::checks::{
-    Advice, Checker, Fault, Faults, PositionLine, Start, Suspended, check_layout, check_leading_text, check_result,
-    check_tags, line_prefix, start_from_bare_fen, start_from_line, start_from_tags,
+    Advice, Checker, Fault, Faults, PositionLine, Start, Suspended, check_layout, check_leading_text, check_repeats,
+    check_result, check_tags, line_prefix, start_from_bare_fen, start_from_line, start_from_tags,
 };
 use crate::pgn::syntax::{
     Closing, Cursor, Header, KnownTag, LOOKAHEAD, LeadingText, Lexer, MAX_GAME_BYTES, line_around, starts_movetext,
@@ -306,6 +306,7 @@ impl Parser {
 
         if let Some(line) = &self.position_line {
             line.faults(text, self.options.language).into_iter().for_each(|fault| self.faults.push(|| fault));
+            check_repeats(text, &self.header, &mut self.faults, |_| None);
         } else if self.faults.wants_warning(Code::BadTag) {
             check_tags(text, &self.header, &mut self.faults);
         }

@@ -228,25 +228,27 @@ impl<'a> GameFacts<'a> {
         Color::ALL.into_iter().find(|&color| self.name(color).is_some_and(|name| self.players.contains(&name)))
     }
 
-    /// A hash of the game's random basis, or else of its own bytes. The blank lines after the game are left out, so
-    /// that the hash does not depend on its neighbours. A game that is made from another has the other's hash.
+    /// A hash of the game's own bytes. The blank lines after the game are left out, so that the hash does not depend on
+    /// its neighbours. A game that is made from another has the other's hash.
     fn hash(&self) -> u64 {
         if let Some((whole, _)) = self.whole {
             return whole.hash();
         }
-        *self.hash.get_or_init(|| match self.random_basis {
-            Some(basis) => xxh3_64_with_seed(&basis.bytes(self), self.seed),
-            None => {
-                xxh3_64_with_seed(self.game.text[self.game.start()..self.game.span.end].trim_ascii_end(), self.seed)
-            }
-        })
+        let own_text = || self.game.text[self.game.start()..self.game.span.end].trim_ascii_end();
+        *self.hash.get_or_init(|| xxh3_64_with_seed(own_text(), self.seed))
     }
 
-    /// A number from 0 to 1 that depends only on the game's hash. The end of the game's text must be known.
+    /// A number from 0 to 1 that depends only on the game's random basis, or else on its hash. The end of the game's
+    /// text must be known.
     pub fn random(&self) -> f64 {
-        fraction(self.hash())
+        match (self.whole, self.random_basis) {
+            (Some((whole, _)), _) => whole.random(),
+            (None, Some(basis)) => fraction(xxh3_64_with_seed(&basis.bytes(self), self.seed)),
+            (None, None) => fraction(self.hash()),
+        }
     }
 
+    /// The random basis has no say in this number, since all the games that share one would then pick the same plies.
     pub(crate) fn random_at(&self, PlaceInGame { ply, line }: PlaceInGame) -> f64 {
         fraction(xxh3_64_with_seed(&((line as u64) << 32 | ply as u64).to_le_bytes(), self.hash()))
     }

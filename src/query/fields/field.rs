@@ -55,6 +55,11 @@ impl Field {
         {
             return Self::Computed(computed);
         }
+        Self::tag(name)
+    }
+
+    /// The tag of this name, in any letter case.
+    pub fn tag(name: &str) -> Self {
         let lower = name.to_ascii_lowercase();
         let kind = match lower.as_str() {
             "round" => FieldType::Round,

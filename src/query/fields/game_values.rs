@@ -30,6 +30,9 @@ impl<'a> GameFacts<'a> {
                 .and_then(|tag| integer(tag.value.of(self.game.text).trim_ascii()))
                 .map(Value::Integer)
                 .into(),
+            Field::Tag { known: Some(KnownTag::Fen), .. } if let Some(line) = self.game.position_line => {
+                Value::Text(self.game.text[line.span.start..line.fields_end].trim_ascii().into())
+            }
             Field::Tag { .. } => {
                 self.raw_tag(field).and_then(|tag| trimmed(tag.unescaped(self.game.text))).map(Value::Text).into()
             }
@@ -69,7 +72,11 @@ impl<'a> GameFacts<'a> {
 
     /// Whether the game has the tag that a field names. A computed field is always there.
     pub fn has(&self, field: &Field) -> bool {
-        matches!(field, Field::Computed(_)) || self.raw_tag(field).is_some()
+        match field {
+            Field::Computed(_) => true,
+            Field::Tag { known: Some(KnownTag::Fen), .. } if self.game.position_line.is_some() => true,
+            _ => self.raw_tag(field).is_some(),
+        }
     }
 
     #[inline]

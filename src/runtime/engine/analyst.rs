@@ -3,6 +3,7 @@
 use std::io;
 
 use super::Engine;
+use super::client::SearchResult;
 use crate::chess::rules::{Move, Position, positions_along};
 use crate::query::Advantage;
 use crate::tasks::analysis::{BestLines, Question};
@@ -27,17 +28,19 @@ impl Engine {
         let Question { start, moves, .. } = question;
         self.new_game(start)?;
         let positions = Vec::from_iter(positions_along(*start, moves.iter().copied()).map(|(position, _)| position));
-        self.scored_search(&positions, moves)
+        let SearchResult { chosen, mut found } = self.scored_search(&positions, moves)?;
+        found.put_first(chosen);
+        Ok(found)
     }
 
     /// Fails if there is no score, unless the move is forced. Some engines play such a move without a search.
-    fn scored_search(&mut self, positions: &[Position], moves: &[Move]) -> io::Result<BestLines> {
+    fn scored_search(&mut self, positions: &[Position], moves: &[Move]) -> io::Result<SearchResult> {
         let position = &positions[moves.len()];
-        let found = self.search(positions, moves)?.found;
-        if found.lines[0].advantage.is_none() && position.legal_moves().len() > 1 {
+        let result = self.search(positions, moves)?;
+        if result.found.lines[0].advantage.is_none() && position.legal_moves().len() > 1 {
             return Err(self.lacks_score(position));
         }
-        Ok(found)
+        Ok(result)
     }
 
     /// Returns an analysis of each position, in the order of the game. The positions are searched from last to first,
@@ -51,7 +54,7 @@ impl Engine {
             let settled = final_advantage.filter(|_| ply == moves.len());
             let mut evaluated = PositionAnalysis { advantage: settled, line: Vec::new() };
             if settled.is_none() && position.has_legal_move() {
-                evaluated = self.scored_search(&positions, &moves[..ply])?.lines.swap_remove(0);
+                evaluated = self.scored_search(&positions, &moves[..ply])?.found.lines.swap_remove(0);
             }
             // If the engine's own choice was played, the next position's score is used. That search saw further, and
             // the engine's own move must not look like a mistake.

@@ -31,6 +31,8 @@ pub(super) fn is_pgn_name(name: &str) -> bool {
 /// The extensions of files that hold a position on each line.
 pub(super) const POSITION_EXTENSIONS: [&str; 2] = [".epd", ".fen"];
 
+const TEXT_TABLE_EXTENSIONS: [&str; 5] = [".csv", ".tsv", ".json", ".jsonl", ".ndjson"];
+
 pub(super) fn is_named_as(extensions: &[&str], name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let unpacked = [".zst", ".gz", ".bz2", ".xz", ".zip"].iter().find_map(|suffix| name.strip_suffix(suffix));
@@ -51,6 +53,23 @@ impl Inputs {
             _ => vec![Input::File(path.clone())],
         };
         Self(arguments.iter().flat_map(expand).collect())
+    }
+
+    /// Whether every input has the name of a table.
+    pub fn are_named_as_tables(&self) -> bool {
+        self.are_named_as(&[&TEXT_TABLE_EXTENSIONS[..], &[".parquet"]].concat())
+    }
+
+    /// Whether every input has the name of a file of FEN or EPD lines.
+    pub fn are_named_as_positions(&self) -> bool {
+        self.are_named_as(&POSITION_EXTENSIONS)
+    }
+
+    fn are_named_as(&self, extensions: &[&str]) -> bool {
+        self.0.iter().all(|input| match input {
+            Input::File(path) | Input::InFolder(path) => is_named_as(extensions, &path.to_string_lossy()),
+            _ => false,
+        })
     }
 
     /// One line of text that was given as an option's value.
@@ -136,8 +155,7 @@ fn in_folder(folder: &Path) -> Vec<Input> {
             }
         }))
     };
-    let kinds: [&[&str]; 4] =
-        [&[".pgn"], &[".parquet"], &[".csv", ".tsv", ".json", ".jsonl", ".ndjson"], &POSITION_EXTENSIONS];
+    let kinds: [&[&str]; 4] = [&[".pgn"], &[".parquet"], &TEXT_TABLE_EXTENSIONS, &POSITION_EXTENSIONS];
     kinds.into_iter().map(named_as).find(|found| !found.is_empty()).unwrap_or_else(|| {
         vec![Input::Unreadable(
             folder.to_owned(),

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use crate::chess::rules::Position;
 use crate::finding::{Location, Severity};
-use crate::formats::TableCell;
 use crate::formats::export::{CopiedGames, Provenance, TextEnd};
 use crate::formats::import::{Columns, NamedColumn};
+use crate::formats::table_cell::TableCell;
 use crate::pgn::checks::Advice;
 use crate::pgn::replay::{Depth, Options};
 use crate::pgn::syntax::{Locator, RowFrame};

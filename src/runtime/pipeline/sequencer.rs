@@ -83,7 +83,11 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
     }
 
     pub fn report_doubt(&mut self, file: &str, doubt: &TableDoubt) {
-        self.listener.notice(Notice::Table { file, doubt });
+        if doubt.is_fatal() {
+            self.report_failure(file, &io::Error::other(doubt.to_string()));
+        } else {
+            self.listener.notice(Notice::Table { file, doubt });
+        }
     }
 
     pub fn report_progress(&mut self, stored_bytes: u64) {

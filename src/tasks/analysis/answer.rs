@@ -1,7 +1,7 @@
 //! What an engine has found in a position.
 
 use super::Question;
-use crate::chess::rules::Position;
+use crate::chess::rules::{Move, Position};
 use crate::tasks::review::PositionAnalysis;
 
 #[derive(Debug, Clone, Default)]
@@ -11,6 +11,21 @@ pub(crate) struct BestLines {
     /// The depth of the best line, if the engine has told it.
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
+}
+
+impl BestLines {
+    /// Puts the line of the move that the engine has chosen first. A weakened engine may choose a move for which it has
+    /// given no line. That move then has no score, and takes the place of the last line.
+    pub fn put_first(&mut self, chosen: Move) {
+        let own = match self.lines.iter().position(|line| line.line[0] == chosen) {
+            Some(index) => self.lines.remove(index),
+            None => {
+                self.lines.pop();
+                PositionAnalysis { advantage: None, line: vec![chosen] }
+            }
+        };
+        self.lines.insert(0, own);
+    }
 }
 
 /// A question together with the engine's lines.

@@ -28,15 +28,17 @@ impl Expectation {
         let text = game.text;
         let mut expected = Self::default();
         for (name, moves) in [("bm", &mut expected.best), ("am", &mut expected.avoided)] {
-            let Some(operation) = operation_named(game, name) else { continue };
-            let (read, faults) = moves_of(text, &operation, *game.history.start(), language);
-            if let Some(fault) = faults.first() {
-                return Err(format!("its {name} cannot be played: {}", fault.message));
+            for operation in operations_named(game, name) {
+                let (read, faults) = moves_of(text, &operation, *game.history.start(), language);
+                if let Some(fault) = faults.first() {
+                    return Err(format!("its {name} cannot be played: {}", fault.message));
+                }
+                moves.extend(read);
+                // Suites of mates write `bm #3` for `dm 3`.
+                let mate_count = |operand: &Span| integer(operand.of(text).strip_prefix(b"#")?);
+                let mate = operation.operands.iter().find_map(mate_count).filter(|_| name == "bm");
+                expected.mate = expected.mate.or(mate);
             }
-            *moves = read;
-            // Suites of mates write `bm #3` for `dm 3`.
-            let mate_count = |operand: &Span| integer(operand.of(text).strip_prefix(b"#")?);
-            expected.mate = expected.mate.or(operation.operands.iter().find_map(mate_count).filter(|_| name == "bm"));
         }
         if let Some(count) = game.header.find(text, b"dm").map(|tag| tag.value.of(text).trim_ascii()) {
             let unreadable = || format!("its dm, `{}`, is no number of moves", excerpt(count));
@@ -70,15 +72,18 @@ impl Expectation {
     }
 }
 
-/// The operation of this name in a line of EPD, or else a tag of that name as if it were one.
-fn operation_named(game: &GameView<'_>, name: &str) -> Option<Operation> {
+/// The operations of this name in a line of EPD, or else the tags of that name as if they were operations.
+fn operations_named(game: &GameView<'_>, name: &str) -> impl Iterator<Item = Operation> {
     let text = game.text;
-    let tag = game.header.find(text, name.as_bytes())?;
-    let own = game.position_line.and_then(|line| line.operations.iter().find(|operation| operation.span == tag.span));
-    own.cloned().or_else(|| {
-        let words = tag.value.of(text).split(|byte| b" ,;".contains(byte));
-        let words = words.filter(|word| !word.iter().all(|byte| b"+#!?".contains(byte)));
-        let operands = words.map(|word| Span::new(text.offset(word), text.offset(word) + word.len())).collect();
-        Some(Operation { span: tag.span, opcode: tag.name, operands })
+    let tags = game.header.tags.iter().filter(move |tag| tag.name_in(text).eq_ignore_ascii_case(name.as_bytes()));
+    tags.map(move |tag| {
+        let own =
+            game.position_line.and_then(|line| line.operations.iter().find(|operation| operation.span == tag.span));
+        own.cloned().unwrap_or_else(|| {
+            let words = tag.value.of(text).split(|byte| b" ,;".contains(byte));
+            let words = words.filter(|word| !word.iter().all(|byte| b"+#!?".contains(byte)));
+            let operands = words.map(|word| Span::new(text.offset(word), text.offset(word) + word.len())).collect();
+            Operation { span: tag.span, opcode: tag.name, operands }
+        })
     })
 }

@@ -3,7 +3,7 @@
 use super::{Expectation, Opcodes};
 use crate::chess::rules::{Ending, History, Move, Position};
 use crate::finding::printable;
-use crate::formats::TableCell;
+use crate::formats::table_cell::TableCell;
 
 #[derive(Debug, Default)]
 pub(crate) struct Question {

@@ -6,7 +6,7 @@ use serde_json::{Map, json};
 use super::Answer;
 use crate::chess::notation::{read_fen, san};
 use crate::chess::rules::{Position, positions_along};
-use crate::formats::TableCell;
+use crate::formats::table_cell::TableCell;
 use crate::query::{Advantage, FieldType, Value};
 use crate::tasks::review::PositionAnalysis;
 

@@ -45,7 +45,8 @@ impl Answer<'_> {
             let verdict = match line.advantage {
                 Some(mate @ Advantage::Mate(..)) => assessment(mate),
                 Some(score) => format!("{} ({})", assessment(score), advantage_text(score)),
-                None => "the only move".to_owned(),
+                None if self.position.legal_moves().len() == 1 => "the only move".to_owned(),
+                None => "the engine's choice, for which it gave no score".to_owned(),
             };
             (format!("{}: {verdict}", san(&self.position, line.line[0])), self.first_moves(line, PLIES_UNDER_A_BOARD))
         })

@@ -1,9 +1,8 @@
 //! Sorting a group of suspected duplicates into clusters, each of which holds the copies of one game.
 
 use foldhash::HashMap;
-use xxhash_rust::xxh3::xxh3_128;
 
-use super::duplicates::{annotations, hash, is_compared_by_moves, is_heading, own_text};
+use super::duplicates::{annotations, hash, is_compared_by_moves, is_heading, own_text_hash};
 use super::sameness::{Encoding, GameCopy, Metadata};
 use super::tag_parts::TagParts;
 use crate::pgn::replay::GameView;
@@ -18,7 +17,7 @@ const PLIES_PER_STEP: usize = 8;
 
 /// The copies of one game.
 struct Cluster {
-    /// The best copy. This is `None` for a game that is not valid, whose copies must have exactly the same bytes.
+    /// The best copy. This is `None` for a game that is not valid, whose copies must have the same text.
     best: Option<GameCopy>,
     /// The metadata of the other copies. A new copy must agree with all of them. Otherwise a copy without a date could
     /// join two games that were played on different days.
@@ -35,7 +34,7 @@ struct Cluster {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum DedupeDecision {
     Kept,
-    /// The game is dropped, because an earlier game has the same bytes.
+    /// The game is dropped, because an earlier game has the same text.
     Dropped,
     /// The game is dropped, and the game with this number takes over any information that only its tags have.
     MergedInto(usize),
@@ -109,7 +108,7 @@ impl Cluster {
 impl Clusters {
     /// Adds the group's next game. `number` and `source` are the caller's numbers for the game and for its input.
     pub fn add(&mut self, game: &GameView<'_>, number: usize, source: u32) -> DedupeDecision {
-        let text = xxh3_128(own_text(game));
+        let text = own_text_hash(game);
         let is_heading = is_heading(game);
         let twin = self.by_text.get(&text).copied();
         let index = twin.unwrap_or_else(|| {

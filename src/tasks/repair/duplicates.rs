@@ -37,7 +37,7 @@ pub(super) fn main_line_hash(game: &GameView<'_>) -> u64 {
 }
 
 /// Whether copies of this game are known by its moves. Those of any other game, and of a line of EPD, must have the
-/// same bytes.
+/// same text.
 pub(super) fn is_compared_by_moves(game: &GameView<'_>) -> bool {
     game.status() == Some(Status::Valid) && !is_heading(game) && game.position_line.is_none()
 }
@@ -91,7 +91,7 @@ impl GameDigest {
             digest.annotations = count.try_into().unwrap_or(u16::MAX);
         }
         if !is_compared_by_moves(game) {
-            let key = hash(own_text(game));
+            let key = own_text_hash(game) as u64;
             return Self { key, line: key, ..digest };
         }
         let compared_plies = if names_both_players(game) { SHORTEST_CUT_OFF } else { usize::MAX };
@@ -130,7 +130,7 @@ impl SoughtLines {
     /// Whether a game of the input may be a whole or a cut-off copy of this game.
     pub fn may_have_copy_of(&self, game: &GameView<'_>) -> bool {
         if !is_compared_by_moves(game) {
-            return self.lines.contains(&hash(own_text(game)));
+            return self.lines.contains(&(own_text_hash(game) as u64));
         }
         let mut beginnings = beginnings(game).skip(game.history.len().min(SHORTEST_CUT_OFF)).peekable();
         // Most games leave every sought opening early, and then only the whole line need be looked up.
@@ -160,10 +160,20 @@ pub(super) fn is_heading(game: &GameView<'_>) -> bool {
             && !has_moves()
 }
 
-/// The game's bytes, without the text before it or the space after it. Text that no game follows is taken whole.
-pub(super) fn own_text<'a>(game: &GameView<'a>) -> &'a [u8] {
+/// Hashes the game's bytes, without the text before it or the space after it. Text that no game follows is taken whole.
+///
+/// Two differences do not count, since a game gains them just by being saved or joined to others: carriage returns, and
+/// the `*` that closes a game which had no result.
+pub(super) fn own_text_hash(game: &GameView<'_>) -> u128 {
     let start = if game.is_game() { game.start() } else { game.span.start };
-    game.text[start..game.span.end].trim_ascii()
+    let text = game.text[start..game.span.end].trim_ascii();
+    let unclosed = text.strip_suffix(b"*").filter(|_| game.position_line.is_none());
+    let text = unclosed.map_or(text, <[u8]>::trim_ascii);
+    if memchr::memchr(b'\r', text).is_none() {
+        return xxh3_128(text);
+    }
+    let without_returns: Vec<u8> = text.iter().copied().filter(|&byte| byte != b'\r').collect();
+    xxh3_128(&without_returns)
 }
 
 /// The groups of digests within which there may be duplicates. In each, the games of the reference come

@@ -7,8 +7,7 @@ use crate::chess::rules::{Color, Move, Position, Transition};
 use crate::pgn::syntax::Marking;
 use crate::presentation::diagram::Diagram;
 use crate::processor::with_fastest_instructions;
-use crate::query::Phase;
-use crate::query::{Advantage, EvalGraph, GameFacts, PlaceInGame, Swing, Verdict};
+use crate::query::{Advantage, EvalGraph, GameFacts, Phase, PlaceInGame, Swing, Verdict};
 
 /// An engine's evaluation of a position.
 #[derive(Debug, Clone)]

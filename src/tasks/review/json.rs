@@ -7,8 +7,7 @@ use super::tally::{MoveTally, TIME_BANDS};
 use super::{GameReview, PlayerReview};
 use crate::chess::notation::san;
 use crate::chess::rules::Color;
-use crate::query::Phase;
-use crate::query::{GameFacts, tenths};
+use crate::query::{GameFacts, Phase, tenths};
 
 /// A game's line of JSON, without the game's number.
 #[derive(Serialize)]

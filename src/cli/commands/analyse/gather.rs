@@ -3,8 +3,8 @@
 use crate::chess::notation::Language;
 use crate::cli::option_values;
 use crate::finding::Location;
-use crate::formats::TableCell;
 use crate::formats::export::{Records, RowWriter};
+use crate::formats::table_cell::TableCell;
 use crate::pgn::replay::Depth;
 use crate::query::{GameFacts, PlaceInGame, PlyChoice};
 use crate::runtime::pipeline::{InputGame, Job, Needs, OtherEncodings, Tags, Takes};
