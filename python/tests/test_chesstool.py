@@ -71,7 +71,7 @@ def test_a_job_that_cannot_be_done_raises(read: Callable[[chesstool.Rows], Sized
 @pytest.mark.parametrize("read", [list, pyarrow.table])
 def test_skipped_games_give_a_warning(read: Callable[[chesstool.Rows], Sized], tmp_path: Path) -> None:
     (tmp_path / "a.pgn").write_text("1. e5 *\n\n" * 5000 + "1. e4 *")
-    with pytest.warns(chesstool.InputWarning, match="(?s)game 1 is skipped.*and 4990 more"):
+    with pytest.warns(chesstool.InputWarning, match="(?s)game 1 is skipped.*and 4,995 more"):
         assert len(read(chesstool.games(tmp_path / "a.pgn"))) == 1
 
 
