@@ -1,6 +1,6 @@
 //! The name and the type of a column that is written.
 
-use crate::query::{Field, Property, Scope, Shape};
+use crate::query::{Field, Property, Shape};
 
 #[derive(Debug, Clone)]
 pub(crate) struct ColumnHeading {
@@ -17,10 +17,5 @@ impl ColumnHeading {
 
     pub(super) fn has(&self, property: Property) -> bool {
         self.field.as_ref().is_some_and(|field| field.has(property))
-    }
-
-    /// Whether the column belongs to rows of positions rather than of games.
-    pub(super) fn is_of_positions(&self) -> bool {
-        self.field.as_ref().is_none_or(|field| field.scope() > Scope::Game)
     }
 }

@@ -21,7 +21,7 @@ use parquet::schema::types::{SchemaDescriptor, Type};
 
 use super::ColumnHeading;
 use super::column::Column;
-use crate::query::{FieldType, Property, Shape};
+use crate::query::{FieldType, Property, Scope, Shape};
 use chunk::{ChunkStyle, encode_chunk};
 
 /// How many bytes of columns make a row group.
@@ -40,7 +40,9 @@ impl ParquetSchema {
     pub fn new(headings: &[ColumnHeading]) -> Result<Self> {
         let types = headings.iter().map(|heading| parquet_type(&heading.name, heading.shape)).collect::<Result<_>>()?;
         let schema = SchemaDescriptor::new(Arc::new(Type::group_type_builder("schema").with_fields(types).build()?));
-        let is_of_positions = headings.iter().any(ColumnHeading::is_of_positions);
+        let is_of_games =
+            |heading: &ColumnHeading| heading.field.as_ref().is_some_and(|field| field.scope() == Scope::Game);
+        let is_of_positions = !headings.iter().all(is_of_games);
         let style = |heading: &ColumnHeading| ChunkStyle {
             has_dictionary: !heading.has(Property::SeldomRepeats) && heading.shape.kind() != FieldType::Bool,
             // Readers skip row groups by their least and greatest values. For lists, and for text that is repeated
