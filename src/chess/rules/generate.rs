@@ -1,6 +1,6 @@
 //! Generating every legal move. Replaying a game does not need this, but endings, explanations and perft do.
 
-use super::{Bitboard, Move, MoveKind, Position, Role, Square, attacks};
+use super::{Bitboard, Color, Move, MoveKind, Position, Role, Square, attacks};
 
 /// Receives legal moves as sets of target squares, so that counting them needs no list.
 pub(super) trait MoveSink {
@@ -83,7 +83,11 @@ impl Position {
     #[inline(always)]
     pub(super) fn count_legal_moves(&self) -> u32 {
         let mut count = MoveCount(0);
-        self.generate(&mut count);
+        // Each arm is compiled for one colour, whose directions and ranks are then constants.
+        match self.turn {
+            Color::White => Self { turn: Color::White, ..*self }.generate(&mut count),
+            Color::Black => Self { turn: Color::Black, ..*self }.generate(&mut count),
+        }
         count.0
     }
 

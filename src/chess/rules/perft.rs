@@ -20,8 +20,12 @@ fn count(position: &Position, depth: u32, moves: &mut Vec<Move>) -> u64 {
             position.generate(moves);
             let mut paths = 0;
             for index in first..moves.len() {
-                let next = position.after(moves[index]);
-                paths += if depth == 2 { u64::from(next.count_legal_moves()) } else { count(&next, depth - 1, moves) };
+                paths += if depth == 2 {
+                    // Generating moves finds the checkers by itself.
+                    u64::from(position.after_unexamined(moves[index]).count_legal_moves())
+                } else {
+                    count(&position.after(moves[index]), depth - 1, moves)
+                };
             }
             moves.truncate(first);
             paths

@@ -240,7 +240,12 @@ impl CopiedGames {
     }
 
     pub fn push(&mut self, text: &[u8], provenance: Provenance) {
-        self.first.get_or_insert(provenance);
+        const USUAL_BYTES: usize = 64 << 10;
+        if self.first.is_none() {
+            self.first = Some(provenance);
+            // Growing from nothing would move the first games several times.
+            self.bytes.reserve(USUAL_BYTES);
+        }
         // Writing to memory cannot fail. The byte-order mark is left to the joiner of the whole output, which alone
         // knows whether this game comes first.
         let _ = self.joiner.write(&mut self.bytes, text, Provenance { is_marked: false, ..provenance });

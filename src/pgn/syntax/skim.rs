@@ -87,8 +87,9 @@ fn classify(block: &[u8; 64]) -> Classes {
 fn skim_with(text: &[u8], from: usize, classify: impl Fn(&[u8; 64]) -> Classes) -> Skimmed {
     let mut base = from;
     let mut in_comment = false;
+    let mut blocks = text[from..text.len().min(from + SURELY_CLOSED)].as_chunks::<64>().0.iter();
     let mut stop = loop {
-        let Some(block) = text[base..].first_chunk::<64>().filter(|_| base - from < SURELY_CLOSED) else { break base };
+        let Some(block) = blocks.next() else { break base };
         let Classes { opening, closing, significant } = classify(block);
         // While braces alternate, subtracting sets the bits from each `{` up to its `}`.
         let inside = closing.wrapping_sub(opening).wrapping_sub(u64::from(in_comment));

@@ -196,8 +196,9 @@ impl Condition {
 fn is_in_tags(field: &Field, facts: &GameFacts<'_>) -> bool {
     let reads_marker = || facts.game.header.outcome(facts.game.text).is_none();
     // Without a Variant tag, only the moves show whether there are drops.
-    let reads_moves =
-        || *field == Field::Computed(Computed::Variant) && !names_its_variant(facts.game.text, facts.game.header);
+    let reads_moves = || {
+        matches!(field, Field::Computed(Computed::Variant)) && !names_its_variant(facts.game.text, facts.game.header)
+    };
     let needs_more =
         || field.has(Property::Random) || reads_moves() || field.has(Property::GivesResult) && reads_marker();
     field.depth() == Depth::Skim && !needs_more()

@@ -242,7 +242,7 @@ impl Field {
 
     /// Whether this is the field `player`, which has two values in a game.
     pub fn is_player(&self) -> bool {
-        *self == Self::Computed(Computed::Player)
+        matches!(self, Self::Computed(Computed::Player))
     }
 
     /// The well-known field that this name was most likely meant for.
