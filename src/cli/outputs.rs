@@ -134,14 +134,16 @@ impl<'a> Outputs<'a> {
     /// Why an input may not be replaced by the output, if it may not.
     fn objection_to_replacing(&self, path: &Path, writes: Writes<'_>) -> io::Result<Option<&'static str>> {
         let source = self.plan.source;
-        let framing = || framing_of(path, source, self.plan.moves_column.as_deref());
-        Ok(Some(if matches!(writes, Writes::NewGames | Writes::Other(_)) {
-            "the output is not its games"
-        } else if !is_replaceable(path) {
-            "it would be written to while it is read"
-        } else if framing()?.is_none() {
+        if matches!(writes, Writes::NewGames | Writes::Other(_)) {
+            return Ok(Some("the output is not its games"));
+        }
+        if !is_replaceable(path) {
+            return Ok(Some("it would be written to while it is read"));
+        }
+        let framing = framing_of(path, source, self.plan.moves_column.as_deref())?;
+        Ok(Some(if framing.is_none() {
             "it is an archive or a table, and the output is not"
-        } else if writes == Writes::Games && framing()? == Some(Framing::Positions) {
+        } else if writes == Writes::Games && framing == Some(Framing::Positions) {
             "it holds positions, and the output is PGN"
         } else if source.shard.is_some() {
             "--shard would keep only a part of it"

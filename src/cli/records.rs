@@ -1,11 +1,14 @@
 //! What the commands that write rows share: choosing columns, and counting the rows that a template leaves out.
 
+use clap::ValueEnum;
+
 use super::arguments::OutputArgs;
 use super::console::Console;
 use super::exit::Failure;
+use super::file_names::format_name;
 use super::session::Session;
 use crate::finding::counted;
-use crate::formats::export::{ColumnHeading, Records, RowFormat, RowWriter};
+use crate::formats::export::{ColumnHeading, Records, RowFormat, RowWriter, Template};
 use crate::pgn::replay::Depth;
 use crate::pgn::syntax::is_tag_name;
 use crate::query::{Computed, Field, Scope};
@@ -99,9 +102,12 @@ pub(super) fn mention_empty_input(totals: &Totals, session: &Session<'_>) {
     }
 }
 
-/// The name of the format that a template writes. That is whatever the user says it is by the output's extension.
-pub(super) fn template_format(output: &OutputArgs) -> String {
-    output.extension().unwrap_or_else(|| "text".to_owned())
+/// The name of the format that is written. With a template, that is whatever the output's extension says it is.
+pub(super) fn format_written(target: &impl ValueEnum, template: Option<&Template>, output: &OutputArgs) -> String {
+    match template {
+        Some(_) => output.extension().unwrap_or_else(|| "text".to_owned()),
+        None => format_name(target),
+    }
 }
 
 /// For each field of a template, how many rows were left out because it was the first without a value.

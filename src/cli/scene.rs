@@ -47,7 +47,6 @@ impl Scene {
 /// The job that picks one position from each game.
 pub(super) struct PickScenes {
     pub ply: Option<PlyChoice>,
-
     pub purpose: SceneUse,
 }
 

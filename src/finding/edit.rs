@@ -8,6 +8,12 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    /// The place of `part`, which must be a slice of `text`.
+    pub fn of_part(text: &[u8], part: &[u8]) -> Self {
+        let start = nom::Offset::offset(text, part);
+        Self::new(start, start + part.len())
+    }
+
     pub const fn new(start: usize, end: usize) -> Self {
         Self { start, end }
     }

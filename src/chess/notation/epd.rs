@@ -31,7 +31,7 @@ pub(crate) struct Operation {
 /// Reads a line of FEN or EPD. The opcodes `hmvc` and `fmvn` set the move counters.
 pub(crate) fn read_epd(text: &[u8]) -> Result<Epd, FenFault> {
     let mut epd = Epd { fen: read_leading_fen(text)?, operations: Vec::new(), rest: Vec::new() };
-    let span_of = |part: &[u8]| Span::new(text.offset(part), text.offset(part) + part.len());
+    let span_of = |part: &[u8]| Span::of_part(text, part);
     let mut left = &text[epd.fen.end..];
     loop {
         left = after_separators(left);

@@ -1,11 +1,11 @@
 //! The grammar of FEN, and what is wrong with one that fails.
 
+use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{take_till1, take_while};
 use nom::combinator::{all_consuming, value};
 use nom::multi::many_m_n;
 use nom::sequence::preceded;
-use nom::{Offset, Parser};
 
 use super::{Parsed, byte, counter, dash};
 use crate::chess::rules::{Board, CastlingClaim, ClaimedRook, Color, Piece, Position, Setup, SetupFault, Square, Wing};
@@ -52,7 +52,7 @@ pub(crate) fn read_fen(text: &[u8]) -> Result<Fen, FenFault> {
         return Ok(fen);
     }
     let message = format!("`{}` is no move counter, and nothing else may follow the position", excerpt(extra));
-    fault(Span::new(text.offset(extra), text.offset(extra) + extra.len()), message)
+    fault(Span::of_part(text, extra), message)
 }
 
 /// Parses the four fields of a position and any counters after them, and leaves the rest of `text` unread.
@@ -167,8 +167,7 @@ fn read_placement(text: &[u8], placement: Span) -> Result<Board, FenFault> {
     }
     let mut board = Board::default();
     for (rank, row) in (0..8).rev().zip(ranks()) {
-        let start = text.offset(row);
-        let span = Span::new(start, start + row.len());
+        let span = Span::of_part(text, row);
         let mut rest = row;
         let mut squares = 0_usize;
         while let Ok((after, found)) = rank_item(rest) {

@@ -11,7 +11,6 @@ use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::{check_extension, page_name};
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
-
 use crate::cli::scene::{PickScenes, Scene, SceneUse, with_moves};
 use crate::cli::session::Session;
 use crate::finding::counted;

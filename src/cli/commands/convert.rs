@@ -8,7 +8,7 @@ use crate::chess::notation::{Language, Notation};
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs, language_parser};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
-use crate::cli::file_names::{format_name, page_name};
+use crate::cli::file_names::page_name;
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
@@ -164,8 +164,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         },
     };
     session.open_rejects(&arguments.skips, arguments.output.path())?;
-    let format =
-        if arguments.template.is_some() { records::template_format(&arguments.output) } else { format_name(&target) };
+    let format = records::format_written(&target, arguments.template.as_ref(), &arguments.output);
     let mut out = session
         .output(arguments.output.path(), if target == Target::Pgn { Writes::Games } else { Writes::Other(&format) })?;
     if target == Target::Html {

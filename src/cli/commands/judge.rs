@@ -10,7 +10,6 @@ use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, PositionArgs, Selec
 use crate::cli::console::{Console, Paint};
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::format_name;
-
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
@@ -18,7 +17,6 @@ use crate::cli::scene::{PickScenes, SceneUse, with_moves};
 use crate::cli::session::Session;
 use crate::finding::counted;
 use crate::game::arbiter::Ruling;
-
 use crate::query::PlyChoice;
 use crate::runtime::io::{Framing, InOrder, Output};
 

@@ -6,11 +6,9 @@ use clap::ValueEnum;
 use foldhash::HashSet;
 
 use crate::chess::notation::PositionForm;
-
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
-use crate::cli::file_names::format_name;
 use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
@@ -131,8 +129,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         lines: arguments.games.selection.lines(),
     };
     session.open_rejects(&arguments.skips, arguments.output.path())?;
-    let format =
-        if arguments.template.is_some() { records::template_format(&arguments.output) } else { format_name(&target) };
+    let format = records::format_written(&target, arguments.template.as_ref(), &arguments.output);
     let mut out = session.output(arguments.output.path(), Writes::Other(&format))?;
     let mut left_out = LeftOut::new(job.rows());
     let mut sink = RecordWriter::new(&mut out, job.rows())?;

@@ -85,6 +85,7 @@ impl Tag {
     pub fn name_in<'a>(&self, text: &'a [u8]) -> &'a [u8] {
         if self.name.is_empty() { Self::REST.as_bytes() } else { self.name.of(text) }
     }
+
     /// The value, with the escapes `\"` and `\\` decoded. Any other backslash stands for itself, and a line break in a
     /// wrapped value becomes a space.
     #[inline]

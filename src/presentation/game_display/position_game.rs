@@ -1,7 +1,6 @@
 //! A line of EPD as a game.
 
 use crate::chess::notation::Language;
-
 use crate::game::{Game, NodeId};
 use crate::pgn::checks::PositionLine;
 

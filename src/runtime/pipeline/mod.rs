@@ -4,7 +4,6 @@ mod any_job;
 mod dedupe;
 mod feeder;
 mod job;
-
 mod not_pgn;
 mod notice;
 mod pass;

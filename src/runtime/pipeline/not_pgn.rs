@@ -19,7 +19,6 @@ pub(super) fn not_pgn(text: &[u8], leading_text: &LeadingText) -> Fault {
             Some("if it is UTF-16 without a byte-order mark, pass --encoding utf-16le or utf-16be")
         }
         _ if nuls > 0 => Some("it is a binary file; export a ChessBase or Scid database as PGN first"),
-
         _ => None,
     };
     Fault::new(Code::NotPgn, first, "this file holds no PGN game".to_owned()).help(help.map(str::to_owned))

@@ -1,13 +1,11 @@
 //! What a test suite expects of an engine in a position.
 
-use nom::Offset;
-
 use crate::chess::notation::{Language, Operation, san};
 use crate::chess::rules::{Color, Move, Position};
 use crate::finding::{Span, excerpt, listed};
 use crate::pgn::checks::moves_of;
 use crate::pgn::replay::GameView;
-use crate::pgn::syntax::integer;
+use crate::pgn::syntax::{Tag, integer};
 use crate::query::Advantage;
 use crate::tasks::review::PositionAnalysis;
 
@@ -73,17 +71,16 @@ impl Expectation {
 }
 
 /// The operations of this name in a line of EPD, or else the tags of that name as if they were operations.
-fn operations_named(game: &GameView<'_>, name: &str) -> impl Iterator<Item = Operation> {
+fn operations_named(game: &GameView<'_>, name: &str) -> Vec<Operation> {
     let text = game.text;
-    let tags = game.header.tags.iter().filter(move |tag| tag.name_in(text).eq_ignore_ascii_case(name.as_bytes()));
-    tags.map(move |tag| {
-        let own =
-            game.position_line.and_then(|line| line.operations.iter().find(|operation| operation.span == tag.span));
-        own.cloned().unwrap_or_else(|| {
-            let words = tag.value.of(text).split(|byte| b" ,;".contains(byte));
-            let words = words.filter(|word| !word.iter().all(|byte| b"+#!?".contains(byte)));
-            let operands = words.map(|word| Span::new(text.offset(word), text.offset(word) + word.len())).collect();
-            Operation { span: tag.span, opcode: tag.name, operands }
-        })
-    })
+    let is_named = |own: &[u8]| own.eq_ignore_ascii_case(name.as_bytes());
+    if let Some(line) = game.position_line {
+        return line.operations.iter().filter(|operation| is_named(operation.opcode.of(text))).cloned().collect();
+    }
+    let as_operation = |tag: &Tag| {
+        let words = tag.value.of(text).split(|byte| b" ,;".contains(byte));
+        let words = words.filter(|word| !word.iter().all(|byte| b"+#!?".contains(byte)));
+        Operation { span: tag.span, opcode: tag.name, operands: words.map(|word| Span::of_part(text, word)).collect() }
+    };
+    game.header.tags.iter().filter(|tag| is_named(tag.name_in(text))).map(as_operation).collect()
 }

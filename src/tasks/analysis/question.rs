@@ -25,8 +25,10 @@ impl Question {
         self.id.as_ref().or(self.players.as_ref()).map(|name| printable(name))
     }
 
-    pub fn history(&self) -> History {
-        History::of(self.start, self.moves.iter().copied()).0
+    /// How the game has ended, or the draw that may be claimed.
+    pub fn ending(&self) -> Option<Ending> {
+        let (mut history, last) = History::of(self.start, self.moves.iter().copied());
+        history.ending(&last)
     }
 
     pub fn position(&self) -> Position {
@@ -35,6 +37,6 @@ impl Question {
 
     /// How the game has ended, if it is over. A draw that may be claimed leaves a choice of moves.
     pub fn final_ending(&self) -> Option<Ending> {
-        self.history().ending(&self.position()).filter(|ending| !ending.must_be_claimed())
+        self.ending().filter(|ending| !ending.must_be_claimed())
     }
 }

@@ -36,7 +36,7 @@ impl Answer<'_> {
 
     /// Whose turn it is, or how the game has ended.
     pub fn situation(&self) -> String {
-        situation(&self.position, self.question.history().ending(&self.position))
+        situation(&self.position, self.question.ending())
     }
 
     /// For each line, its first move with its score, as in `Nf3: White is slightly better (+0.3)`, and then its moves.

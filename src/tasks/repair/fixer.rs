@@ -38,9 +38,9 @@ pub(crate) struct Fixed {
 }
 
 impl Fixed {
-    /// The result for a game that is too large to fix, of which only the start has been read.
-    pub fn too_large(head: &GameView<'_>) -> Self {
-        let obstacle = head.obstacle().map(|(offset, text)| Remark { offset, kind: RemarkKind::Unrepaired, text });
+    /// The result for a game that is left as it is, such as one that is too large to fix. Any error in it is named.
+    pub fn unchanged(game: &GameView<'_>) -> Self {
+        let obstacle = game.obstacle().map(|(offset, text)| Remark { offset, kind: RemarkKind::Unrepaired, text });
         Self { rewritten: None, remarks: Vec::from_iter(obstacle) }
     }
 }
@@ -75,8 +75,7 @@ impl Fixer {
     /// A line of FEN or EPD has no repairs that could be proved, so only its opcodes are edited.
     fn fix_line(&mut self, line: &PositionLine, edits: &TagEdits, facts: &GameFacts<'_>) -> Fixed {
         let game = &facts.game;
-        let obstacle = game.obstacle().map(|(offset, text)| Remark { offset, kind: RemarkKind::Unrepaired, text });
-        let mut fixed = Fixed { rewritten: None, remarks: Vec::from_iter(obstacle) };
+        let mut fixed = Fixed::unchanged(game);
         if edits.would_mix_encodings(facts) {
             fixed.remarks.push(mixed_encodings(facts));
         } else if line.position.is_ok() {

@@ -52,7 +52,7 @@ impl Job for Fix {
 
     fn game(&self, batch: &mut Batch, input: &InputGame<'_>) {
         let fixed = if input.is_truncated {
-            Fixed::too_large(&input.facts.game)
+            Fixed::unchanged(&input.facts.game)
         } else {
             batch.fixer.fix(&self.settings, &input.facts)
         };

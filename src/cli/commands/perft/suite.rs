@@ -13,7 +13,6 @@ use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::finding::{Location, counted, excerpt, grouped};
-
 use crate::pgn::replay::Depth;
 use crate::runtime::io::{Framing, InOrder};
 use crate::runtime::pipeline::{InputGame, Job, Needs};
