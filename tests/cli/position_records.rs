@@ -233,6 +233,18 @@ fn a_repeated_opcode_is_a_warning() {
 }
 
 #[test]
+fn an_opcode_that_a_repeat_replaces_is_kept_in_the_rest() {
+    assert_eq!(tags_of(&format!("{PAWN} c0 \"a\"; c0 \"b\";")), json!({"c0": "b", "rest": "c0 \"a\""}));
+}
+
+#[test]
+fn a_page_shows_the_moves_of_each_bm() {
+    let page = pipe(&["convert", "--to", "html"], format!("{ROOK} bm Rd6; bm Rd7;")).exits(0).out;
+    assert!(page.contains("d6") && page.contains("d7"));
+    assert_eq!(page, pipe(&["convert", "--to", "html"], format!("{ROOK} bm Rd6 Rd7;")).out);
+}
+
+#[test]
 fn the_position_of_a_line_is_its_fen_tag() {
     let run = pipe(&["filter", "--where", "fen ~ 4P3"], format!("{ROOK} id \"4P3\";\n{PAWN}\n"));
     assert_eq!((run.out, run.err), (format!("{PAWN}\n"), String::new()));

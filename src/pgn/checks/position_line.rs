@@ -68,8 +68,8 @@ impl PositionLine {
 
     /// The operations as tags, and then the tag that holds the rest of the line, if there is any.
     pub fn tags(&self, text: &[u8]) -> impl Iterator<Item = Tag> {
-        let rest = self.rest.first().zip(self.rest.last()).map(|(first, last)| Span::new(first.start, last.end));
-        self.operations.iter().map(|operation| Tag::of_operation(text, operation)).chain(rest.map(Tag::of_rest))
+        let rest = Tag::of_rest(self.rest.iter().copied());
+        self.operations.iter().map(|operation| Tag::of_operation(text, operation)).chain(rest)
     }
 
     /// What is wrong with the position, or else with the moves that the operations name.
@@ -90,14 +90,14 @@ impl PositionLine {
         with_moves.flat_map(|operation| moves_of(text, operation, position, language).1).collect()
     }
 
-    /// The lines of play that solve the position: first the `pv` line, then each `bm` move as a line of its own.
+    /// The lines of play that solve the position: first each `pv` line, then each `bm` move as a line of its own.
     pub fn solutions(&self, text: &[u8], language: &Language) -> Vec<Vec<Move>> {
-        let named = |opcode: &[u8]| {
-            let operation = self.operations.iter().find(|operation| operation.opcode.of(text) == opcode);
-            let read = |(operation, &position)| moves_of(text, operation, position, language).0;
-            operation.zip(self.playable()).map(read).unwrap_or_default()
+        let Some(&position) = self.playable() else { return Vec::new() };
+        let named = |opcode: &'static [u8]| {
+            let operations = self.operations.iter().filter(move |operation| operation.opcode.of(text) == opcode);
+            operations.map(move |operation| moves_of(text, operation, position, language).0)
         };
-        [named(b"pv")].into_iter().chain(named(b"bm").into_iter().map(|played| vec![played])).collect()
+        named(b"pv").chain(named(b"bm").flatten().map(|played| vec![played])).collect()
     }
 
     /// How many of a FEN's six fields the line has.

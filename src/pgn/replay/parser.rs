@@ -187,7 +187,7 @@ impl Parser {
             cursor.at = line.end;
             if !PositionLine::is_remark(line.of(text)) {
                 let position_line = PositionLine::read(text, line);
-                self.header.fill(text, position_line.tags(text));
+                self.header.fill(text, &position_line.operations, &position_line.rest);
                 self.line_start = Some(start_from_line(text, &self.header, &position_line));
                 self.position_line = Some(position_line);
                 leading_text.leads_to_game = true;

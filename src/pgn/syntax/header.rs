@@ -7,7 +7,7 @@ use super::comment::{CommentEnd, comment_end};
 use super::result::game_result;
 use super::tag::{TagContext, common_tag, is_tag, read_tag};
 use super::{Cursor, Date, GameResult, KnownTag, Tag, has_blank_line, read_date, starts_movetext};
-use crate::chess::notation::Language;
+use crate::chess::notation::{Language, Operation};
 use crate::finding::Span;
 use crate::processor::with_fastest_instructions;
 
@@ -121,9 +121,14 @@ impl Header {
         self.repeats.sort_unstable();
     }
 
-    /// Fills this header, which must be empty, with tags that were read elsewhere.
-    pub fn fill(&mut self, text: &[u8], tags: impl Iterator<Item = Tag>) {
-        tags.for_each(|tag| _ = self.add(text, tag));
+    /// Fills this header, which must be empty, with the operations of a line of EPD and the `rest` of that line. An
+    /// operation that a repeat replaces counts as part of the rest, so that a row of tags does not lose it.
+    pub fn fill(&mut self, text: &[u8], operations: &[Operation], rest: &[Span]) {
+        operations.iter().for_each(|operation| _ = self.add(text, Tag::of_operation(text, operation)));
+        let replaced = self.repeats.iter().map(|&(earlier, _)| self.tags[earlier].span);
+        if let Some(rest) = Tag::of_rest(replaced.chain(rest.iter().copied())) {
+            self.add(text, rest);
+        }
         self.repeats.sort_unstable();
     }
 

@@ -77,8 +77,10 @@ impl Tag {
         }
     }
 
-    pub fn of_rest(span: Span) -> Self {
-        Self { span, name: Span::empty(span.start), value: span, known: None, damage: None, has_escapes: false }
+    /// The tag that reaches from the first of these pieces of a line to the last, if there are any.
+    pub fn of_rest(pieces: impl Iterator<Item = Span>) -> Option<Self> {
+        let span = pieces.reduce(|one, other| Span::new(one.start.min(other.start), one.end.max(other.end)))?;
+        Some(Self { span, name: Span::empty(span.start), value: span, known: None, damage: None, has_escapes: false })
     }
 
     #[inline]
