@@ -105,4 +105,7 @@ pub use query::conditions::invariants::check_condition;
 pub use runtime::engine::invariants::check_engine_output;
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
+pub use runtime::index::invariants::check_index;
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
 pub use tasks::repair::invariants::check_rewriting;

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Lowest first. A file belongs to the last of these that its path starts with.
-const LAYERS: [&str; 27] = [
+const LAYERS: [&str; 28] = [
     "processor",
     "finding",
     "chess/rules",
@@ -30,6 +30,7 @@ const LAYERS: [&str; 27] = [
     "tasks/analysis",
     "ui",
     "runtime/io",
+    "runtime/index",
     "runtime/engine",
     "runtime/pipeline",
     "cli",

@@ -47,6 +47,10 @@ pub(super) struct InputArgs {
     /// Take a tag from a table's column, such as White=white_id; repeat it for more
     #[arg(long = "column", value_name = "TAG=NAME", conflicts_with = "lines")]
     pub named_columns: Vec<NamedColumn>,
+
+    /// Read every game, even if a file has an index
+    #[arg(long)]
+    pub no_index: bool,
 }
 
 impl InputArgs {

@@ -15,7 +15,7 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("See and play", &["view", "board", "play"]),
     ("Study", &["review", "analyse", "stats", "explore", "merge"]),
     ("Rule and rank", &["judge", "standings"]),
-    ("Find and arrange", &["filter", "sort", "split", "dedupe", "names"]),
+    ("Find and arrange", &["filter", "index", "sort", "split", "dedupe", "names"]),
     ("Export", &["convert", "positions"]),
     ("Other", &["perft", "completions"]),
 ];

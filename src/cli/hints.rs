@@ -1,9 +1,13 @@
 //! Explaining a result that is empty or odd.
 
+use std::path::PathBuf;
+use std::time::Duration;
+
 use super::console::Console;
 use crate::finding::{counted, grouped, listed};
 use crate::pgn::syntax::KnownTag;
 use crate::query::{Field, NamedSet, Property, Scope, Selection, Theme};
+use crate::runtime::io::{FilePart, TextSurvey};
 use crate::runtime::pipeline::Totals;
 
 pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &Console) {
@@ -27,7 +31,7 @@ pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &C
             "no game has that player{}",
             if near.is_empty() { near } else { format!("; did you mean {near}?") }
         ));
-    } else if selection.is_partial() && totals.selected == 0 {
+    } else if selection.is_partial() && totals.selected == 0 && !totals.hints.has_ignored_games {
         let judges = |field: &&Field| field.has(Property::NeedsEvaluations);
         let advice = selection.fields().into_iter().find(judges).map(|field| {
             let remedy = "`chesstool review --engine stockfish -o FILE.pgn` adds them";
@@ -41,6 +45,23 @@ pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &C
     }
     if totals.skipped > 0 {
         console.tell(&format!("Skipped {} of {}.", counted(totals.skipped, "game"), grouped(totals.selected)));
+    }
+}
+
+/// Suggests an index after a search that has been slow for want of one.
+pub(super) fn suggest_index(totals: &Totals, elapsed: Duration, console: &Console) {
+    const SLOW: Duration = Duration::from_secs(1);
+    const LARGE_BYTES: u64 = 16 << 20;
+    if elapsed < SLOW || !console.shows_progress() {
+        return;
+    }
+    let can_be_indexed = |path: &&PathBuf| {
+        let is_large = path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() >= LARGE_BYTES);
+        let survey = || TextSurvey::of(FilePart::open(path)?.0, &path.to_string_lossy());
+        is_large && matches!(survey(), Ok(Ok(_)))
+    };
+    if let Some(path) = totals.files_without_index.iter().find(can_be_indexed) {
+        console.tell(&format!("`chesstool index {}` would make searches like this one much faster.", path.display()));
     }
 }
 

@@ -5,6 +5,7 @@ use std::io;
 
 use super::console::Console;
 use crate::formats::export::CopiedGames;
+use crate::runtime::index::IndexFault;
 use crate::runtime::io::GameWriter;
 use crate::runtime::pipeline::{GameTrouble, Listener, Notice, SkipReason};
 
@@ -42,6 +43,12 @@ impl Listener for ConsoleListener<'_> {
                 Some(line) => console.warning(&format!("{file}:{line}: {doubt}")),
                 None => console.warning(&format!("{file}: {doubt}")),
             },
+            Notice::Index { file, fault } => {
+                let option = if matches!(fault, IndexFault::Damaged) { "--force " } else { "" };
+                console.warning(&format!(
+                    "the index of {file} is ignored, because {fault}; `chesstool index {option}{file}` builds it again"
+                ));
+            }
             Notice::NotUtf8 { file, line } => {
                 self.files_not_utf8.push(file.to_owned());
                 console.warning(&not_utf8(file, line, self.may_name_encoding));

@@ -38,6 +38,7 @@ impl Reading<'_> {
             named_columns: input.named_columns.clone(),
             selection: selection.resolve(text.lang, console)?,
             on_skip: self.skips.map(on_skip).unwrap_or_default(),
+            ignores_indexes: input.no_index,
         })
     }
 }

@@ -1,20 +1,23 @@
 //! Reading games that the input is only compared with, such as those of `dedupe --against`.
 
 use std::io;
+use std::time::Instant;
 
 use super::arguments::GameArgs;
 use super::console::Console;
 use super::exit::Failure;
+use super::hints::suggest_index;
 use super::listener::ConsoleListener;
 use super::plan::Reading;
 use crate::runtime::io::Inputs;
-use crate::runtime::pipeline::{Delivery, Job, Totals, run_job};
+use crate::runtime::pipeline::{Delivery, Job, Plan, Totals, run_job};
 
 /// The files that an option names for comparison. They are read whole, as UTF-8 and in English, because the options for
 /// reading and selecting describe the command's own input.
 pub(super) struct Reference {
     pub option: &'static str,
     pub inputs: Inputs,
+    pub ignores_indexes: bool,
 }
 
 impl Reference {
@@ -30,7 +33,9 @@ impl Reference {
         console: &Console,
         mut sink: impl FnMut(Delivery<'_, J::Batch>) -> io::Result<()>,
     ) -> Result<Totals, Failure> {
-        let plan = Reading::from(&GameArgs::default()).resolve(console)?;
+        let whole = Reading::from(&GameArgs::default()).resolve(console)?;
+        let plan = Plan { ignores_indexes: self.ignores_indexes, ..whole };
+        let started = Instant::now();
         let mut listener = ConsoleListener::new(console);
         console.start_progress(self.inputs.stored_bytes());
         let totals = run_job(&self.inputs, plan, job, &mut listener, &mut sink);
@@ -40,6 +45,7 @@ impl Reference {
         if totals.unreadable_files + totals.not_pgn_files > 0 {
             return Err(Failure::new(format!("not all of {} could be read, so nothing is compared", self.option)));
         }
+        suggest_index(&totals, started.elapsed(), console);
         Ok(totals)
     }
 }

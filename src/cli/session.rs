@@ -2,11 +2,12 @@
 
 use std::io::{self, BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use super::arguments::{OutputArgs, PositionArgs, SkipArgs};
 use super::console::Console;
 use super::exit::{CommandResult, Exit, Failure};
-use super::hints::explain_totals;
+use super::hints::{explain_totals, suggest_index};
 use super::listener::ConsoleListener;
 use super::outputs::{Outputs, Writes};
 use super::plan::Reading;
@@ -107,7 +108,7 @@ impl<'a> Session<'a> {
                 self.protect(option, path);
             }
         }
-        Reference { option, inputs }
+        Reference { option, inputs, ignores_indexes: self.plan.ignores_indexes }
     }
 
     /// Takes `--limit` out of the selection, for a command that applies it to its output.
@@ -192,6 +193,7 @@ impl<'a> Session<'a> {
         if self.listener.shows_progress {
             console.start_progress(self.inputs.stored_bytes());
         }
+        let started = Instant::now();
         let totals: Result<_, Failure> =
             run_job(&self.inputs, self.plan.clone(), job, &mut self.listener, &mut |delivery| {
                 sink(delivery).map_err(Into::into)
@@ -203,6 +205,7 @@ impl<'a> Session<'a> {
         self.totals = totals?;
         self.unexplained_files = if needs.shows_findings { 0 } else { self.totals.not_pgn_files };
         explain_totals(&self.totals, selection, console);
+        suggest_index(&self.totals, started.elapsed(), console);
         Ok(self.totals.clone())
     }
 

@@ -4,8 +4,6 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use crate::chess::rules::{History, Position, fingerprint};
-use crate::finding::Severity;
-use crate::pgn::replay::{Depth, Options, Parser};
 
 /// The last ply at which a name is looked for. Every line in the table is shorter, and Lichess has the same limit.
 const MAX_PLY: usize = 40;
@@ -53,12 +51,20 @@ struct OpeningTable {
     fingerprints: Vec<u64>,
 }
 
-/// The table is built on first use, which takes a few milliseconds.
+/// The table is built on first use, which takes about two milliseconds.
 static TABLE: LazyLock<OpeningTable> = LazyLock::new(|| {
     let mut table = OpeningTable { by_key: Vec::new(), fingerprints: vec![0; 1 << 13] };
-    let mut parser = Parser::new(Options::new(Severity::Error));
+    // The moves of the row before, each with the position after it. Neighbouring rows share most of their moves.
+    let mut line: Vec<(&str, Position)> = Vec::new();
     for (opening, moves) in rows() {
-        let Some(&last) = parser.read(moves.as_bytes(), 0, Depth::Replay).last() else { continue };
+        let mut last = Position::new();
+        for (ply, san) in moves.split_ascii_whitespace().filter(|word| !word.ends_with('.')).enumerate() {
+            if line.get(ply).is_none_or(|known| known.0 != san) {
+                line.truncate(ply);
+                line.push((san, last.parse_san(san).map_or(last, |played| last.after(played))));
+            }
+            last = line[ply].1;
+        }
         let (word, bit) = slot(fingerprint(&last));
         table.fingerprints[word] |= bit;
         table.by_key.push((last.key(), opening));

@@ -8,8 +8,10 @@ mod selection;
 
 pub(crate) use conditions::{Answer, Condition, Material, NamedSet, Sought, Theme, parse_condition};
 pub(crate) use facts::{
-    Advantage, Derivation, EvalGraph, GameFacts, Line, LineOfPlay, Lines, NearNames, Phase, PlaceInFile, PlaceInGame,
-    Players, Reach, Swing, Verdict, folded, move_accuracy, tenths, without_accents,
+    Advantage, Derivation, EvalGraph, GameFacts, Line, LineOfPlay, Lines, Phase, PlaceInFile, PlaceInGame, Players,
+    Reach, Swing, Verdict, folded, move_accuracy, tenths, without_accents,
 };
-pub(crate) use fields::{Computed, Field, FieldType, Property, Scope, Shape, Value, natural_key, thousandths};
-pub(crate) use selection::{ADVICE, Effect, Hints, PlyChoice, Ranges, Search, Searches, Selection};
+pub(crate) use fields::{
+    Computed, Field, FieldType, GameSummary, Property, Scope, Shape, Soundness, Value, natural_key, thousandths,
+};
+pub(crate) use selection::{ADVICE, Effect, Hints, Narrowing, PlyChoice, Ranges, Search, Searches, Selection};

@@ -39,6 +39,16 @@ pub(crate) struct Identity {
     turn: Color,
 }
 
+impl Identity {
+    /// Numbers that are all equal only if the identities are.
+    #[inline(always)]
+    pub fn words(&self) -> [u64; 6] {
+        let [white, first, second, third] = self.board.packed().map(|set| set.0);
+        let en_passant = self.en_passant.map_or(0, |square| square.index() as u64);
+        [white, first, second, third, self.castling_rooks.0, en_passant << 1 | self.turn as u64]
+    }
+}
+
 impl Position {
     /// The usual starting position.
     pub const fn new() -> Self {
@@ -147,7 +157,7 @@ impl Position {
 
     /// Like [`Self::after`], without working out `check`.
     #[inline(always)]
-    pub(super) fn after_unexamined(&self, played: Move) -> Self {
+    pub(crate) fn after_unexamined(&self, played: Move) -> Self {
         let us = self.turn;
         let board = self.board.after(self.turn, played);
         let from = Bitboard::of(played.from);
@@ -242,6 +252,7 @@ impl Position {
         self.en_passant_moves().next().map(|capture| capture.to)
     }
 
+    #[inline]
     pub(crate) fn identity(&self) -> Identity {
         Identity {
             board: self.board,

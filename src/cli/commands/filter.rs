@@ -11,8 +11,9 @@ use crate::cli::outputs::Writes;
 use crate::cli::session::Session;
 use crate::formats::export::CopiedGames;
 use crate::pgn::replay::Depth;
+use crate::runtime::index::{Damaged, GameId};
 use crate::runtime::io::GameWriter;
-use crate::runtime::pipeline::{Copies, InputGame, Job, Needs, Places, Tags};
+use crate::runtime::pipeline::{Copies, IndexUse, IndexedSegment, InputGame, Job, Needs, Places, Tags};
 
 /// Copy the selected games, byte for byte
 #[derive(Debug, clap::Args)]
@@ -92,6 +93,7 @@ impl Job for Filter {
             copies,
             tags: if copies == Copies::Nothing { Tags::ReadBy(Vec::new()) } else { Tags::All },
             places: if copies == Copies::Nothing { Places::Lines } else { Places::Offsets },
+            index_use: if copies == Copies::Nothing { IndexUse::Always } else { IndexUse::ForSelection },
             ..Needs::new(Depth::Skim)
         }
     }
@@ -110,5 +112,9 @@ impl Job for Filter {
 
     fn trailing_text(&self, batch: &mut Batch, input: &InputGame<'_>) {
         if self.is_partial { self.passed_over(batch, input) } else { self.game(batch, input) }
+    }
+
+    fn consult_index(&self, _: &mut Batch, segment: &mut IndexedSegment<'_>) -> Result<Vec<GameId>, Damaged> {
+        if self.copies_selected { segment.search.candidates(None) } else { Ok(segment.search.settle(None)?.to_read) }
     }
 }

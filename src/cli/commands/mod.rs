@@ -10,6 +10,7 @@ mod explore;
 mod fen;
 mod filter;
 mod fix;
+mod index;
 mod judge;
 mod merge;
 mod names;
@@ -48,6 +49,7 @@ pub(super) enum Command {
     Explore(explore::Arguments),
     Merge(merge::Arguments),
     Filter(filter::Arguments),
+    Index(index::Arguments),
     Dedupe(dedupe::Arguments),
     Names(names::Arguments),
     Sort(sort::Arguments),
@@ -78,6 +80,7 @@ impl Command {
             Self::Standings(arguments) => standings::run(&arguments, console),
             Self::Explore(arguments) => explore::run(&arguments, console),
             Self::Filter(arguments) => filter::run(&arguments, console),
+            Self::Index(arguments) => index::run(&arguments, console),
             Self::Dedupe(arguments) => dedupe::run(&arguments, console),
             Self::Names(arguments) => names::run(&arguments, console),
             Self::Sort(arguments) => sort::run(&arguments, console),

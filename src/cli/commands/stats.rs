@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use crate::chess::rules::Color;
 use crate::cli::arguments::{GameArgs, OutputArgs, ReportArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::CommandResult;
@@ -68,7 +67,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let totals = session.gather(Count { by: arguments.by.clone() }, |batch| stats.merge(batch))?;
 
     let statuses = Statuses { valid: totals.valid(), invalid: totals.invalid, unsupported: totals.unsupported };
-    let spellings = listed(stats.other_spellings.names().map(|name| format!("\"{name}\"")), "and");
+    let spellings = listed(totals.hints.other_spellings.names().map(|name| format!("\"{name}\"")), "and");
     if totals.hints.has_found_player && !spellings.is_empty() {
         console.warning(&format!(
             "the input also has {spellings}; if that is the same player, give each name with --player"
@@ -111,16 +110,10 @@ impl Job for Count {
     type Batch = StatsBatch;
 
     fn needs(&self) -> Needs {
-        Needs::new(Depth::Replay).with_fields(self.by.clone())
+        Needs { seeks_other_spellings: true, ..Needs::new(Depth::Replay).with_fields(self.by.clone()) }
     }
 
     fn game(&self, batch: &mut StatsBatch, input: &InputGame<'_>) {
         batch.add(&input.facts, &self.by);
-    }
-
-    fn passed_over(&self, batch: &mut StatsBatch, InputGame { facts, .. }: &InputGame<'_>) {
-        for name in Color::ALL.into_iter().filter_map(|color| facts.name(color)) {
-            batch.other_spellings.consider_spelling(facts.players, &name);
-        }
     }
 }

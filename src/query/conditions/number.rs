@@ -74,7 +74,7 @@ impl Relation {
         Self { left, comparison, right, fields, scope }
     }
 
-    fn holds(&self, leaf: impl Fn(&Number) -> Option<f64>) -> bool {
+    pub(super) fn holds(&self, leaf: impl Fn(&Number) -> Option<f64>) -> bool {
         let order = || self.left.value(&leaf)?.partial_cmp(&self.right.value(&leaf)?);
         order().is_some_and(|order| self.comparison.accepts(order))
     }

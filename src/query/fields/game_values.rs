@@ -143,11 +143,7 @@ impl<'a> GameFacts<'a> {
             Computed::Accuracy => self.accuracy(self.side()),
             Computed::Color => self.side().map(Color::key).into(),
             Computed::Opponent => self.side().and_then(|side| self.name(!side)).map(Value::Text).into(),
-            Computed::Outcome => self
-                .side()
-                .and_then(|side| game.outcome().half_points(side))
-                .map(|score| ["loss", "draw", "win"][usize::from(score)])
-                .into(),
+            Computed::Outcome => Value::outcome(game.outcome(), self.side()),
             Computed::MatchPly => self.first_match().map(|found| Value::count(found.ply)).into(),
             Computed::GameNumber => count(self.place_in_file.number),
             Computed::File => self.place_in_file.file.into(),
@@ -159,7 +155,7 @@ impl<'a> GameFacts<'a> {
     }
 
     pub(super) fn points(&self, side: Color) -> Value<'a> {
-        self.game.outcome().half_points(side).map(|halves| Value::number(f64::from(halves) / 2.0)).into()
+        Value::points(self.game.outcome(), side)
     }
 
     /// Whether the comments on any move of the main line pass a test.

@@ -5,8 +5,10 @@ mod field;
 mod field_table;
 mod game_values;
 mod position_values;
+mod summary;
 mod value;
 
 pub(crate) use field::Field;
 pub(crate) use field_table::{Computed, FieldType, Property, Scope, Shape};
+pub(crate) use summary::{GameSummary, Soundness, SummaryField};
 pub(crate) use value::{Value, natural_key, thousandths};

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use crate::chess::notation::{Language, Notation};
-use crate::chess::rules::{Move, Position};
+use crate::chess::rules::{Color, Move, Position};
+use crate::pgn::syntax::GameResult;
 use crate::query::facts::folded;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -34,6 +35,16 @@ impl<'a> Value<'a> {
     /// A number. A whole number becomes an `Integer`, so that it prints without a fraction.
     pub fn number(number: f64) -> Self {
         if number.fract() == 0.0 && number.abs() < 1e15 { Self::Integer(number as i64) } else { Self::Decimal(number) }
+    }
+
+    /// The points that a result gives to one side.
+    pub fn points(result: GameResult, side: Color) -> Self {
+        result.half_points(side).map(|halves| Self::number(f64::from(halves) / 2.0)).into()
+    }
+
+    /// Whether a result is a win, a draw or a loss for one side.
+    pub fn outcome(result: GameResult, side: Option<Color>) -> Self {
+        side.and_then(|side| result.half_points(side)).map(|halves| ["loss", "draw", "win"][usize::from(halves)]).into()
     }
 
     pub fn spelt(notation: Notation, position: &Position, played: Move, language: &Language) -> Self {

@@ -16,6 +16,10 @@ pub(crate) struct Hints {
     pub has_found_player: bool,
     /// The names that resemble `--player`. They are collected only until that player is found.
     pub near_names: NearNames,
+    /// The names in games that were not selected which may be other spellings of `--player`, if the job seeks them.
+    pub other_spellings: NearNames,
+    /// Whether an index has let the job ignore games that are of no use to it. Some of those may be selected.
+    pub has_ignored_games: bool,
 }
 
 impl Hints {
@@ -39,9 +43,26 @@ impl Hints {
         }
     }
 
+    pub fn seek_other_spellings(&mut self, facts: &GameFacts<'_>) {
+        for name in Color::ALL.into_iter().filter_map(|color| facts.name(color)) {
+            self.other_spellings.consider_spelling(facts.players, &name);
+        }
+    }
+
+    /// Takes note of a name from a game that was not read.
+    pub fn consider_name(&mut self, players: &Players, name: &[u8]) {
+        if self.has_found_player {
+            self.other_spellings.consider_spelling(players, name);
+        } else {
+            self.near_names.consider(players, name);
+        }
+    }
+
     pub fn merge(&mut self, other: Self) {
         self.absent_tags.retain(|field| other.absent_tags.contains(field));
         self.has_found_player |= other.has_found_player;
         self.near_names.merge(other.near_names);
+        self.other_spellings.merge(other.other_spellings);
+        self.has_ignored_games |= other.has_ignored_games;
     }
 }

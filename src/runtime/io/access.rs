@@ -27,6 +27,21 @@ pub(super) fn copy_access(_: &Path, _: &File) -> io::Result<()> {
     Ok(())
 }
 
+/// Makes a file that reveals what another holds no easier to read than that one. If the other's rights cannot be copied,
+/// the new file is closed to its group, which may not be the other's.
+pub(crate) fn share_access(original: &Path, new: &File) -> io::Result<()> {
+    #[cfg(unix)]
+    if copy_access(original, new).is_err() {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = original.metadata()?.permissions().mode() & 0o604;
+        // A file system that has no modes refuses this, and has nothing to protect.
+        _ = new.set_permissions(std::fs::Permissions::from_mode(mode | 0o400));
+    }
+    #[cfg(not(unix))]
+    copy_access(original, new)?;
+    Ok(())
+}
+
 #[cfg(unix)]
 fn refusal(what: &str, cause: &io::Error) -> io::Error {
     io::Error::other(format!("its {what} could not be kept ({cause}); write to a new file"))

@@ -108,6 +108,11 @@ impl<'a> Cutter<'a> {
         Self { content, find_cut, ahead: Vec::new(), offset, starts_anywhere: false, failure: None }
     }
 
+    /// Says where in its source the content starts, if it is a stream that begins in the middle.
+    pub fn starting_at(self, offset: u64) -> Self {
+        Self { offset, ..self }
+    }
+
     pub fn starts_with_byte_order_mark(&mut self) -> bool {
         let mut start = [0; BYTE_ORDER_MARK.len()];
         match &mut self.content {

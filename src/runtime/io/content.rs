@@ -3,8 +3,11 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::FileState;
 
 pub(super) type Stream<'a> = Box<dyn Read + 'a>;
 
@@ -16,6 +19,12 @@ pub(crate) struct FilePart {
 }
 
 impl FilePart {
+    /// The whole of a file, and the state in which it was opened.
+    pub fn open(path: &Path) -> io::Result<(Self, FileState)> {
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        Ok((Self { file: Arc::new(file), range: 0..metadata.len() }, FileState::of_metadata(&metadata)?))
+    }
     pub fn part(&self, range: Range<u64>) -> Self {
         Self { file: self.file.clone(), range }
     }

@@ -1,13 +1,14 @@
 //! Reading files that pzstd wrote, such as Lichess's dumps. Each frame is independent and follows a header that gives
 //! its length, so the frames can be found without decoding and then decoded in parallel.
 
+use std::cell::RefCell;
 use std::io::{self, Cursor, Read};
 
 use super::InOrder;
-use super::content::{PEEKED_BYTES, Stream, peek};
+use super::content::{FilePart, PEEKED_BYTES, Stream, peek};
 use super::in_order::threads;
 
-pub(super) const HEADER_BYTES: usize = PEEKED_BYTES;
+const HEADER_BYTES: usize = PEEKED_BYTES;
 
 /// A skippable frame's magic number, and the length of its content.
 const HEADER_START: [u8; 8] = [0x50, 0x2a, 0x4d, 0x18, 4, 0, 0, 0];
@@ -22,6 +23,18 @@ pub(super) fn header(frame_len: u32) -> Vec<u8> {
 /// The packed length of the frame that `header` announces.
 pub(super) fn frame_len(header: &[u8]) -> Option<u32> {
     Some(u32::from_le_bytes(*header.strip_prefix(&HEADER_START)?.first_chunk()?))
+}
+
+/// Where each frame of a file starts, or `None` unless all of them have pzstd's header.
+pub(super) fn starts(whole: &FilePart) -> io::Result<Option<Vec<u64>>> {
+    let mut starts = Vec::new();
+    let mut at = 0;
+    while at < whole.range.end {
+        let Some(len) = frame_len(&peek(&mut whole.part(at..whole.range.end))?) else { return Ok(None) };
+        starts.push(at);
+        at += HEADER_BYTES as u64 + u64::from(len);
+    }
+    Ok(Some(starts))
 }
 
 pub(super) fn serial_decoder<'a>(packed: impl Read + 'a) -> io::Result<Stream<'a>> {
@@ -43,6 +56,9 @@ pub(super) struct FrameReader<'a> {
     streamed: Option<Stream<'a>>,
     /// Whatever follows the last frame that had a header.
     remainder: Option<io::Result<Stream<'a>>>,
+    /// How much text has been read.
+    len: u64,
+    text_starts: Option<&'a RefCell<Vec<u64>>>,
 }
 
 impl<'a> FrameReader<'a> {
@@ -50,7 +66,20 @@ impl<'a> FrameReader<'a> {
         // With one thread nothing is gained, and a stream needs less memory.
         let (packed, remainder) =
             if threads() == 1 { (None, Some(serial_decoder(packed))) } else { (Some(packed), None) };
-        Self { packed, ahead: InOrder::new(1), current: Cursor::default(), streamed: None, remainder }
+        Self::of(packed, remainder)
+    }
+
+    /// A reader that notes where the text of each frame starts, and at last where the text ends.
+    pub fn noting_starts(packed: Stream<'a>, text_starts: &'a RefCell<Vec<u64>>) -> Self {
+        // A few frames ahead are enough for the work of indexing, which must stay within its memory on any machine.
+        const MAX_FRAMES_AHEAD: usize = 4;
+        let ahead = InOrder::with_window(threads().min(MAX_FRAMES_AHEAD));
+        Self { ahead, text_starts: Some(text_starts), ..Self::of(Some(packed), None) }
+    }
+
+    fn of(packed: Option<Stream<'a>>, remainder: Option<io::Result<Stream<'a>>>) -> Self {
+        let ahead = InOrder::new(1);
+        Self { packed, ahead, current: Cursor::default(), streamed: None, remainder, len: 0, text_starts: None }
     }
 
     fn hand_out(&mut self, mut spare: Vec<u8>) -> io::Result<()> {
@@ -90,9 +119,11 @@ impl Read for FrameReader<'_> {
                 None => self.current.read(buffer)?,
             };
             if read > 0 || buffer.is_empty() {
+                self.len += read as u64;
                 return Ok(read);
             }
             self.streamed = None;
+            self.text_starts.inspect(|starts| starts.borrow_mut().push(self.len));
             let spare = std::mem::take(&mut self.current).into_inner();
             // The error is returned only after the frames that were read before it.
             if let Err(error) = self.hand_out(spare) {
@@ -103,7 +134,10 @@ impl Read for FrameReader<'_> {
                 Some(Err(frame)) => self.streamed = Some(serial_decoder(Cursor::new(frame))?),
                 None => match self.remainder.take() {
                     Some(remainder) => self.streamed = Some(remainder?),
-                    None => return Ok(0),
+                    None => {
+                        self.text_starts = None;
+                        return Ok(0);
+                    }
                 },
             }
         }

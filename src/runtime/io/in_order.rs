@@ -47,7 +47,11 @@ fn start(task: Box<dyn FnOnce() -> Anything + Send>) -> Receiver<Anything> {
 impl<T: Send + 'static> InOrder<T> {
     /// Allows `per_thread` pending tasks for each worker, which bounds the memory that results can take.
     pub fn new(per_thread: usize) -> Self {
-        let window = if threads() == 1 { 1 } else { per_thread * threads() };
+        Self::with_window(if threads() == 1 { 1 } else { per_thread * threads() })
+    }
+
+    /// Allows this many pending tasks, however many workers there are.
+    pub fn with_window(window: usize) -> Self {
         Self { pending: VecDeque::new(), window, results: PhantomData }
     }
 

@@ -31,6 +31,9 @@ pub(super) fn is_pgn_name(name: &str) -> bool {
 /// The extensions of files that hold a position on each line.
 pub(super) const POSITION_EXTENSIONS: [&str; 2] = [".epd", ".fen"];
 
+/// The index of a file has that file's name and then this extension.
+pub(crate) const INDEX_EXTENSION: &str = "ctx";
+
 const TEXT_TABLE_EXTENSIONS: [&str; 5] = [".csv", ".tsv", ".json", ".jsonl", ".ndjson"];
 
 pub(super) fn is_named_as(extensions: &[&str], name: &str) -> bool {
@@ -52,7 +55,12 @@ impl Inputs {
             _ if path.is_dir() => in_folder(path),
             _ => vec![Input::File(path.clone())],
         };
-        Self(arguments.iter().flat_map(expand).collect())
+        // A pattern such as `*` takes in the index of each file too.
+        let given = foldhash::HashSet::from_iter(arguments);
+        let is_own_index = |path: &PathBuf| {
+            path.extension().is_some_and(|end| end == INDEX_EXTENSION) && given.contains(&path.with_extension(""))
+        };
+        Self(arguments.iter().filter(|path| !is_own_index(path)).flat_map(expand).collect())
     }
 
     /// Whether every input has the name of a table.
@@ -123,6 +131,9 @@ impl Inputs {
 }
 
 impl Input {
+    pub fn path(&self) -> Option<&Path> {
+        if let Self::File(path) | Self::InFolder(path) = self { Some(path) } else { None }
+    }
     fn is(&self, file: &Handle) -> bool {
         match self {
             Self::File(path) | Self::InFolder(path) => handle_of(path).as_ref() == Some(file),

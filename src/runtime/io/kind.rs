@@ -29,6 +29,8 @@ pub(super) struct Clues<'a> {
 }
 
 impl InputKind {
+    /// How much of an unpacked input settles its kind.
+    pub const START_BYTES: usize = TABLE_START_BYTES;
     /// Returns the kind of an input, and a stream of its whole content, decompressed and, if it is text, in UTF-8.
     pub fn of<'s>(mut stored: impl Read + 's, clues: Clues<'_>) -> io::Result<(Self, Stream<'s>)> {
         let start = peek(&mut stored)?;

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::str::FromStr;
 use std::sync::atomic::AtomicU64;
 
-use super::content::{FilePart, Metered, Stream, peek};
+use super::content::{FilePart, Metered, Stream};
 use super::frames::{self, FrameReader};
 use crate::chess::notation::Language;
 use crate::finding::Severity;
@@ -80,11 +80,8 @@ impl Shard {
         meter: &'a AtomicU64,
     ) -> io::Result<Option<Stream<'a>>> {
         let file_end = whole.range.end;
-        let mut starts = vec![0];
-        while let Some(&at) = starts.last().filter(|&&at| at < file_end) {
-            let Some(len) = frames::frame_len(&peek(&mut whole.part(at..file_end))?) else { return Ok(None) };
-            starts.push(file_end.min(at + frames::HEADER_BYTES as u64 + u64::from(len)));
-        }
+        let Some(mut starts) = frames::starts(whole)? else { return Ok(None) };
+        starts.push(file_end);
         if !has_clear_game_starts(frames::serial_decoder(whole.clone())?) {
             return Ok(None);
         }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 /// The number of symbolic links that Linux follows before it gives up.
 const MAX_LINKS: usize = 40;
@@ -59,12 +59,44 @@ pub(crate) fn is_same_output(one: &Path, other: &Path) -> bool {
 pub(crate) struct FileState {
     len: u64,
     modified: SystemTime,
-    created: Option<SystemTime>,
+    /// A time that programs do not set at will, as they do the time of modification.
+    changed: Option<SystemTime>,
 }
 
 impl FileState {
     pub fn of(path: &Path) -> io::Result<Self> {
-        let metadata = fs::metadata(path)?;
-        Ok(Self { len: metadata.len(), modified: metadata.modified()?, created: metadata.created().ok() })
+        Self::of_metadata(&fs::metadata(path)?)
     }
+
+    pub(super) fn of_metadata(metadata: &fs::Metadata) -> io::Result<Self> {
+        #[cfg(unix)]
+        let changed = {
+            use std::os::unix::fs::MetadataExt;
+            let since_epoch = Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32);
+            UNIX_EPOCH.checked_add(since_epoch)
+        };
+        #[cfg(not(unix))]
+        let changed = metadata.created().ok();
+        Ok(Self { len: metadata.len(), modified: metadata.modified()?, changed })
+    }
+
+    /// A hash of the state, which is the same in every run.
+    pub fn stamp(&self) -> u64 {
+        let parts = [self.len.into(), nanoseconds(self.modified), self.changed.map_or(0, nanoseconds)];
+        xxhash_rust::xxh3::xxh3_64(parts.map(u128::to_le_bytes).as_flattened())
+    }
+
+    /// How long to wait until any further write is sure to change the state. A file system's clock moves in ticks, and
+    /// two writes within one tick leave the same times.
+    pub fn time_to_settle(&self) -> Duration {
+        const FINE_TICK: Duration = Duration::from_millis(20);
+        const COARSE_TICK: Duration = Duration::from_secs(2);
+        let latest = self.changed.filter(|_| cfg!(unix)).unwrap_or(self.modified);
+        let tick = if nanoseconds(latest).is_multiple_of(1_000_000_000) { COARSE_TICK } else { FINE_TICK };
+        tick.saturating_sub(latest.elapsed().unwrap_or_default())
+    }
+}
+
+fn nanoseconds(time: SystemTime) -> u128 {
+    time.duration_since(UNIX_EPOCH).unwrap_or_else(|before| before.duration()).as_nanos()
 }

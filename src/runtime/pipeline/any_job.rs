@@ -2,7 +2,8 @@
 
 use std::any::Any;
 
-use super::{Delivery, InputGame, Job, Needs};
+use super::{Delivery, IndexedSegment, InputGame, Job, Needs};
+use crate::runtime::index::{Damaged, GameId};
 
 pub(super) type AnyBatch = Box<dyn Any + Send>;
 
@@ -13,6 +14,7 @@ pub(super) trait AnyJob: Send + Sync {
     fn game(&self, batch: &mut AnyBatch, game: &InputGame<'_>);
     fn passed_over(&self, batch: &mut AnyBatch, game: &InputGame<'_>);
     fn trailing_text(&self, batch: &mut AnyBatch, text: &InputGame<'_>);
+    fn consult_index(&self, batch: &mut AnyBatch, segment: &mut IndexedSegment<'_>) -> Result<Vec<GameId>, Damaged>;
 }
 
 const OWN_BATCH: &str = "a job is given only its own batches";
@@ -36,6 +38,10 @@ impl<J: Job> AnyJob for J {
 
     fn trailing_text(&self, batch: &mut AnyBatch, text: &InputGame<'_>) {
         Job::trailing_text(self, batch.downcast_mut().expect(OWN_BATCH), text);
+    }
+
+    fn consult_index(&self, batch: &mut AnyBatch, segment: &mut IndexedSegment<'_>) -> Result<Vec<GameId>, Damaged> {
+        Job::consult_index(self, batch.downcast_mut().expect(OWN_BATCH), segment)
     }
 }
 

@@ -4,17 +4,22 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::any_job::AnyBatch;
+use super::excerpts::Excerpts;
+use super::indexed_source::{Finish, IndexedSource, Step};
 use super::job::Sink;
 use super::pass::Worker;
 use super::sequencer::{Sequencer, Stop};
 use super::work_item::{Assumptions, ChunkResult, WorkItem};
 use super::{Job, Listener, Numbering, Plan, Totals};
+use crate::finding::Location;
 use crate::formats::import::{TableDoubt, TableDoubts};
-use crate::runtime::io::{Bytes, Chunk, Content, Cutter, InOrder, Inputs, Opener, Source, SourceInfo};
+use crate::runtime::index::{Index, IndexFault, Mark, SegmentReader};
+use crate::runtime::io::{Bytes, Chunk, Content, Cutter, Framing, InOrder, Input, Inputs, Opener, Source, SourceInfo};
 
 /// Enough chunks are kept in flight that a slow one leaves no worker idle.
 const CHUNKS_PER_THREAD: usize = 8;
@@ -36,17 +41,35 @@ pub(crate) fn run_job<J: Job, E: From<io::Error>>(
     sink: &mut Sink<'_, J::Batch, E>,
 ) -> Result<Totals, E> {
     let worker = Worker::new(Box::new(job), plan, inputs.are_several());
-    run_any_job(inputs, worker, listener, &mut |delivery| sink(delivery.typed()))
+    run_any_job(Feed::Inputs(inputs), &AtomicU64::new(0), worker, listener, &mut |delivery| sink(delivery.typed()))
+}
+
+/// Like [`run_job`], for one source that is open already. `meter` counts the stored bytes that it has given.
+pub(super) fn run_job_on<J: Job>(
+    source: Source<'_>,
+    meter: &AtomicU64,
+    plan: Plan,
+    job: J,
+    listener: &mut dyn Listener,
+    sink: &mut Sink<'_, J::Batch, io::Error>,
+) -> io::Result<Totals> {
+    let worker = Worker::new(Box::new(job), plan, false);
+    run_any_job(Feed::Source(source), meter, worker, listener, &mut |delivery| sink(delivery.typed()))
+}
+
+enum Feed<'a> {
+    Inputs(&'a Inputs),
+    Source(Source<'a>),
 }
 
 fn run_any_job<E: From<io::Error>>(
-    inputs: &Inputs,
+    feed: Feed<'_>,
+    meter: &AtomicU64,
     worker: Worker,
     listener: &mut dyn Listener,
     sink: &mut Sink<'_, AnyBatch, E>,
 ) -> Result<Totals, E> {
     let worker = Arc::new(worker);
-    let meter = AtomicU64::new(0);
     let doubts = RefCell::default();
     let mut feeder = Feeder {
         worker: &worker,
@@ -55,17 +78,13 @@ fn run_any_job<E: From<io::Error>>(
         counts: VecDeque::new(),
         spare_buffers: Vec::new(),
         sources: 0,
-        meter: &meter,
+        meter,
         doubts: &doubts,
     };
-    let columns = worker.plan.columns_for(&worker.needs);
-    let opener = Opener { options: worker.plan.source, columns: &columns, doubts: &doubts, meter: &meter, nesting: 0 };
-    let fed = inputs.0.iter().try_for_each(|input| {
-        opener.open(input, &mut |opened| match opened {
-            Ok(source) => feeder.feed(source),
-            Err((name, error)) => feeder.fail(name, error),
-        })
-    });
+    let fed = match feed {
+        Feed::Inputs(inputs) => feeder.feed_inputs(inputs),
+        Feed::Source(source) => feeder.feed(source),
+    };
     match fed.and_then(|()| feeder.drain()) {
         Ok(()) | Err(Stop::LimitReached) => Ok(feeder.sequencer.totals),
         Err(Stop::Output(error)) => Err(error),
@@ -75,6 +94,12 @@ fn run_any_job<E: From<io::Error>>(
 enum TaskResult {
     /// A chunk, with a worker's result and the assumptions behind it, if a worker read the chunk.
     Chunk(Chunk, Option<(Assumptions, Box<ChunkResult>)>),
+    /// Games that an index has picked, with a worker's result and the assumptions behind it.
+    Excerpts(Excerpts, Assumptions, io::Result<Box<ChunkResult>>),
+    /// What the job has made of a segment of an index, and how many stored bytes come before that segment.
+    Consulted(Arc<SourceInfo>, Box<ChunkResult>, u64),
+    /// Why the index of the file of this name is not used.
+    IgnoredIndex(String, IndexFault),
     Failure(String, io::Error),
     /// What the user must be told about the table of this name.
     Doubts(String, Vec<TableDoubt>),
@@ -94,6 +119,115 @@ struct Feeder<'a, E> {
 }
 
 impl<E: From<io::Error>> Feeder<'_, E> {
+    fn feed_inputs(&mut self, inputs: &Inputs) -> Result<(), Stop<E>> {
+        let Worker { plan, needs, .. } = &**self.worker;
+        let columns = plan.columns_for(needs);
+        let opener =
+            Opener { options: plan.source, columns: &columns, doubts: self.doubts, meter: self.meter, nesting: 0 };
+        let mut indexed_files = Vec::new();
+        for input in &inputs.0 {
+            match self.index_of(input)? {
+                Some((path, index)) => {
+                    indexed_files.push(path);
+                    self.feed_indexed(path.display().to_string(), index)?;
+                }
+                None => opener.open(input, &mut |opened| match opened {
+                    Ok(source) => self.feed(source),
+                    Err((name, error)) => self.fail(name, error),
+                })?,
+            }
+        }
+        self.drain()?;
+        indexed_files.into_iter().for_each(|path| self.consider_names_in(path));
+        Ok(())
+    }
+
+    /// The input's index, if it has one that can be used.
+    fn index_of<'i>(&mut self, input: &'i Input) -> Result<Option<(&'i Path, Index)>, Stop<E>> {
+        let Some(path) = input.path().filter(|_| self.worker.can_use_indexes()) else { return Ok(None) };
+        let expects_positions = self.worker.plan.source.framing == Framing::Positions;
+        match Index::open(path) {
+            Ok(Some(index)) if expects_positions && index.text.layout.may_pass_for_positions => {}
+            Ok(Some(index)) => return Ok(Some((path, index))),
+            Ok(None) => self.sequencer.totals.files_without_index.push(path.to_owned()),
+            Err(fault) => self.ignore_index(path.display().to_string(), fault)?,
+        }
+        Ok(None)
+    }
+
+    fn ignore_index(&mut self, name: String, fault: IndexFault) -> Result<(), Stop<E>> {
+        self.submit((0, 0), move || TaskResult::IgnoredIndex(name, fault))
+    }
+
+    /// Looks for names like `--player` in the games of an indexed file, most of which have not been read.
+    fn consider_names_in(&mut self, path: &Path) {
+        let players = &self.worker.plan.selection.players;
+        let hints = &mut self.sequencer.totals.hints;
+        let are_wanted = !players.is_empty() && (!hints.has_found_player || self.worker.needs.seeks_other_spellings);
+        // The names serve only for advice, which can do without those that cannot be read.
+        let Some(index) = are_wanted.then(|| Index::open(path).ok()?).flatten() else { return };
+        for segment in 0..index.segments() {
+            let mut reader = SegmentReader::new(&index, segment);
+            reader.names().into_iter().flatten().for_each(|name| hints.consider_name(players, name));
+        }
+    }
+
+    fn feed_indexed(&mut self, name: String, index: Index) -> Result<(), Stop<E>> {
+        let index = Arc::new(index);
+        let plain_file = index.text.plain_file().filter(|_| self.sources < MAX_FILES_KEPT_OPEN);
+        self.sources += 1;
+        let source_info = Arc::new(SourceInfo {
+            id: self.sources,
+            plain_file: plain_file.map(|part| part.file.clone()),
+            name: name.clone(),
+            framing: Framing::Pgn,
+            is_shard: false,
+            has_byte_order_mark: index.text.layout.has_byte_order_mark,
+        });
+        // Earlier sources must have been metered before this one's place in the progress is known.
+        self.drain()?;
+        let bytes_before = self.meter.load(Ordering::Relaxed);
+        let source =
+            IndexedSource { worker: self.worker.clone(), index: index.clone(), source_info: source_info.clone() };
+        let finish = source.each_step(&mut |step| match step {
+            Step::Consulted(made, stored_bytes) => {
+                let source_info = source_info.clone();
+                self.submit((0, 0), move || TaskResult::Consulted(source_info, made, bytes_before + stored_bytes))
+            }
+            Step::Read(excerpts) => self.dispatch_excerpts(excerpts),
+            Step::Failure(error) => self.fail(name.clone(), error),
+        })?;
+        let rest = match finish {
+            Finish::Complete => index.rest(),
+            Finish::DamagedFrom(mark) => self.ignore_index(name.clone(), IndexFault::Damaged).map(|()| Some(mark))?,
+            Finish::Failed => return Ok(()),
+        };
+        self.drain()?;
+        if !self.sequencer.wants_more_of(&source_info) {
+            return Ok(());
+        }
+        let end = Mark::new(index.games(), Location { offset: index.text.len(), ..Location::START });
+        self.sequencer.skip_to(&source_info, rest.unwrap_or(end));
+        let Some(offset) = rest.map(|rest| rest.location().offset) else {
+            self.meter.store(bytes_before + index.text.stored_len(), Ordering::Relaxed);
+            return Ok(());
+        };
+        self.meter.store(bytes_before + index.text.entry_point(offset).0, Ordering::Relaxed);
+        match index.text.content_from(offset, self.meter) {
+            Ok(content) => self.feed_chunks(Cutter::new(content, Framing::Pgn).starting_at(offset), &source_info),
+            Err(error) => self.fail(name, error),
+        }
+    }
+
+    fn dispatch_excerpts(&mut self, excerpts: Excerpts) -> Result<(), Stop<E>> {
+        let worker = self.worker.clone();
+        let assumptions = self.sequencer.assumptions(excerpts.source_info.id);
+        self.submit((0, 0), move || {
+            let made = excerpts.work(&worker, assumptions).map(Box::new);
+            TaskResult::Excerpts(excerpts, assumptions, made)
+        })
+    }
+
     fn feed(&mut self, Source { name, content, framing, is_shard }: Source<'_>) -> Result<(), Stop<E>> {
         let plain_file = match &content {
             Content::Part(part) if self.sources < MAX_FILES_KEPT_OPEN => Some(part.file.clone()),
@@ -109,9 +243,13 @@ impl<E: From<io::Error>> Feeder<'_, E> {
             is_shard,
             has_byte_order_mark: cutter.starts_with_byte_order_mark(),
         });
+        self.feed_chunks(cutter, &source_info)
+    }
+
+    fn feed_chunks(&mut self, mut cutter: Cutter<'_>, source_info: &Arc<SourceInfo>) -> Result<(), Stop<E>> {
         let mut is_first = true;
-        while self.sequencer.wants_more_of(&source_info) {
-            let chunk = cutter.next(&source_info, || self.spare_buffers.pop().unwrap_or_default());
+        while self.sequencer.wants_more_of(source_info) {
+            let chunk = cutter.next(source_info, || self.spare_buffers.pop().unwrap_or_default());
             let is_last = chunk.is_last;
             self.pass_on_doubts(&source_info.name)?;
             self.dispatch(chunk, is_first)?;
@@ -171,6 +309,14 @@ impl<E: From<io::Error>> Feeder<'_, E> {
         self.counts.pop_front();
         match done {
             TaskResult::Failure(name, error) => self.sequencer.report_failure(&name, &error),
+            TaskResult::IgnoredIndex(name, fault) => self.sequencer.report_index(&name, &fault),
+            TaskResult::Consulted(source_info, made, stored_bytes) => {
+                self.sequencer.receive_consulted(&source_info, *made)?;
+                self.sequencer.report_progress(stored_bytes);
+            }
+            TaskResult::Excerpts(excerpts, assumptions, made) => {
+                self.sequencer.receive_excerpts(&excerpts, assumptions, made.map(|made| *made))?;
+            }
             TaskResult::Doubts(name, doubts) => {
                 doubts.iter().for_each(|doubt| self.sequencer.report_doubt(&name, doubt))
             }

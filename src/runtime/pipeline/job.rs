@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::fs::File;
 use std::sync::Arc;
 
+use super::indexed_segment::IndexedSegment;
+use crate::chess::notation::Language;
 use crate::chess::rules::Position;
 use crate::finding::{Location, Severity};
 use crate::formats::export::{CopiedGames, Provenance, TextEnd};
@@ -13,6 +15,7 @@ use crate::pgn::checks::Advice;
 use crate::pgn::replay::{Depth, Options};
 use crate::pgn::syntax::{Locator, RowFrame};
 use crate::query::{ADVICE, Computed, Field, GameFacts, Selection};
+use crate::runtime::index::{Damaged, GameId};
 use crate::runtime::io::{Framing, SourceInfo, SourceOptions};
 
 /// A command's work on each game. The job runs on many threads, one chunk of the input at a time. A batch may be thrown
@@ -29,6 +32,16 @@ pub(crate) trait Job: Send + Sync + 'static {
 
     /// Called for text that no game follows.
     fn trailing_text(&self, _batch: &mut Self::Batch, _text: &InputGame<'_>) {}
+
+    /// Called for each segment of an indexed file. Returns the games that must be read, which are then selected and
+    /// given to the job as usual. The job may deal with others itself, by what the index knows of them.
+    fn consult_index(
+        &self,
+        _batch: &mut Self::Batch,
+        segment: &mut IndexedSegment<'_>,
+    ) -> Result<Vec<GameId>, Damaged> {
+        segment.search.candidates(None)
+    }
 }
 
 /// What the pipeline must do for a job.
@@ -53,6 +66,18 @@ pub(crate) struct Needs {
     /// mark.
     pub rewrites_moves: bool,
     pub other_encodings: OtherEncodings,
+    pub index_use: IndexUse,
+    /// Whether to look for names that may be other spellings of `--player`, even if that player is found.
+    pub seeks_other_spellings: bool,
+}
+
+/// When an index is of use to a job. It never is to one that copies everything.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum IndexUse {
+    /// The index serves only to rule out games that are not selected.
+    ForSelection,
+    /// The job has a [`Job::consult_index`] of its own, which saves reading even if every game is selected.
+    Always,
 }
 
 /// What becomes of a game with text that is not UTF-8.
@@ -117,6 +142,8 @@ impl Needs {
             shows_findings: false,
             rewrites_moves: false,
             other_encodings: OtherEncodings::NamedIfUsed,
+            index_use: IndexUse::ForSelection,
+            seeks_other_spellings: false,
         }
     }
 
@@ -146,6 +173,8 @@ pub(crate) struct Plan {
     pub named_columns: Vec<NamedColumn>,
     pub selection: Selection,
     pub on_skip: OnSkip,
+    /// Whether `--no-index` was given.
+    pub ignores_indexes: bool,
 }
 
 /// What happens when a game is skipped.
@@ -197,6 +226,18 @@ impl Plan {
         }
     }
 
+    /// Whether games are read as they were when an index was built. Otherwise it would not describe them.
+    pub(super) fn suits_indexes(&self) -> bool {
+        let SourceOptions { framing, encoding, language, shard } = self.source;
+        !self.ignores_indexes
+            && matches!(framing, Framing::Pgn | Framing::Positions)
+            && (encoding.is_none() || self.accepts_replacement())
+            && language.code == Language::ENGLISH.code
+            && shard.is_none()
+            && self.start.is_none()
+            && self.moves_column.is_none()
+    }
+
     /// With `--encoding utf-8`, the user has asked for U+FFFD in place of any other bytes.
     pub fn accepts_replacement(&self) -> bool {
         self.source.encoding == Some(encoding_rs::UTF_8)
@@ -232,6 +273,11 @@ impl InputGame<'_> {
     /// The number of bytes in the source before `offset`.
     fn absolute(&self, offset: usize) -> u64 {
         self.facts.place_in_file.text_offset + offset as u64
+    }
+
+    /// Which of the sources holds the game, counted from 1 in the order of the input.
+    pub fn source(&self) -> u32 {
+        self.source_info.id
     }
 
     pub fn bytes(&self) -> &[u8] {

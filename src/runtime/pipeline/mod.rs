@@ -2,7 +2,11 @@
 
 mod any_job;
 mod dedupe;
+mod excerpts;
 mod feeder;
+mod indexed_segment;
+mod indexed_source;
+mod indexing;
 mod job;
 mod not_pgn;
 mod notice;
@@ -15,8 +19,10 @@ mod worker;
 
 pub(crate) use dedupe::{Catalogue, Decided, MakeKeys, SeenKeys};
 pub(crate) use feeder::run_job;
+pub(crate) use indexed_segment::{IndexedSegment, StoredGame};
+pub(crate) use indexing::{Indexed, IndexingFailure, build_index};
 pub(crate) use job::{
-    Copies, Delivery, InputGame, Job, Needs, Numbering, OnSkip, OtherEncodings, Places, Plan, Tags, Takes,
+    Copies, Delivery, IndexUse, InputGame, Job, Needs, Numbering, OnSkip, OtherEncodings, Places, Plan, Tags, Takes,
 };
 pub(crate) use notice::{GameTrouble, Listener, Notice, SkipReason, Totals};
 pub(crate) use silent_pass::{count_selected, is_each_line_a_game};

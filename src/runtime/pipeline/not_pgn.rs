@@ -3,6 +3,7 @@
 use crate::finding::Code;
 use crate::pgn::checks::Fault;
 use crate::pgn::syntax::{LeadingText, hidden_lines};
+use crate::runtime::index::is_index;
 
 const SAMPLE_BYTES: usize = 4096;
 
@@ -15,6 +16,7 @@ pub(super) fn not_pgn(text: &[u8], leading_text: &LeadingText) -> Fault {
         _ if sample.starts_with(b"ARROW1") || sample.starts_with(&[0xff; 4]) => {
             Some("it is Arrow, which is only written; Parquet, CSV and JSON are read")
         }
+        _ if is_index(sample) => Some("it is an index; name the file of games, and its index is used with it"),
         _ if sample.len() / 3 < nuls && nuls <= sample.len() / 2 => {
             Some("if it is UTF-16 without a byte-order mark, pass --encoding utf-16le or utf-16be")
         }

@@ -2,12 +2,14 @@
 
 use std::fs::File;
 use std::io;
+use std::path::PathBuf;
 
 use crate::finding::{Code, Location};
 use crate::formats::export::CopiedGames;
 use crate::formats::import::TableDoubt;
 use crate::pgn::replay::{GameView, Status};
 use crate::query::Hints;
+use crate::runtime::index::IndexFault;
 
 /// A message for the user that is not part of the command's output.
 pub(crate) enum Notice<'a> {
@@ -30,6 +32,11 @@ pub(crate) enum Notice<'a> {
     Table {
         file: &'a str,
         doubt: &'a TableDoubt,
+    },
+    /// The index of this file would have been of use, and is ignored.
+    Index {
+        file: &'a str,
+        fault: &'a IndexFault,
     },
     /// Text that is not UTF-8. Only the first case in each file is reported.
     NotUtf8 {
@@ -91,6 +98,8 @@ pub(crate) struct Totals {
     pub unreadable_files: u64,
     pub not_pgn_files: u64,
     pub hints: Hints,
+    /// The files that have no index, if one would have saved reading.
+    pub files_without_index: Vec<PathBuf>,
 }
 
 impl Totals {

@@ -7,7 +7,7 @@ use super::{Copies, GameTrouble, InputGame, Needs, Numbering, OtherEncodings, Pl
 use crate::finding::{Code, Location};
 use crate::formats::export::CopiedGames;
 use crate::pgn::replay::{Depth, OpenGame, Options, Parser, Status};
-use crate::query::{Answer, Field, GameFacts, Hints, PlaceInFile};
+use crate::query::{Answer, Field, GameFacts, Hints, Narrowing, PlaceInFile};
 use crate::runtime::io::Framing;
 
 /// The job and its settings, which all worker threads share.
@@ -24,13 +24,32 @@ pub(super) struct Worker {
     pub distrusts_selected_results: bool,
     /// The initial hints, before any game has been seen.
     pub hints: Hints,
+    pub narrowing: Narrowing,
+}
+
+impl Worker {
+    pub fn empty_result(&self, assumptions: Assumptions) -> ChunkResult {
+        let hints = Hints { has_found_player: assumptions.has_found_player, ..self.hints.clone() };
+        ChunkResult {
+            batch: self.job.new_batch(),
+            totals: Totals { hints, ..Totals::default() },
+            named_games: Vec::new(),
+            rejects: CopiedGames::default(),
+            first_not_utf8: None,
+            first_stray: None,
+            not_pgn: None,
+            end: None,
+        }
+    }
 }
 
 /// The state of one worker while it reads one work item.
 pub(super) struct Pass<'a> {
     worker: &'a Worker,
-    work_item: WorkItem<'a>,
+    pub work_item: WorkItem<'a>,
     assumptions: Assumptions,
+    /// How many games may be read before `--games` has been passed.
+    max_games: u64,
     /// How many bytes at the start of the work item are known to be UTF-8.
     utf8_len: usize,
     /// Whether any text that is not UTF-8 gets its file reported, even if the job does not use that text.
@@ -45,19 +64,10 @@ fn first_not_utf8(text: &[u8]) -> Option<usize> {
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(worker: &'a Worker, work_item: WorkItem<'a>, assumptions: Assumptions) -> Self {
-        let hints = Hints { has_found_player: assumptions.has_found_player, ..worker.hints.clone() };
-        let totals = Totals { hints, ..Totals::default() };
-        let made = ChunkResult {
-            batch: worker.job.new_batch(),
-            totals,
-            named_games: Vec::new(),
-            rejects: CopiedGames::default(),
-            first_not_utf8: None,
-            first_stray: None,
-            not_pgn: None,
-            end: None,
-        };
+    /// A pass that adds to `made`.
+    pub fn new(worker: &'a Worker, work_item: WorkItem<'a>, assumptions: Assumptions, made: ChunkResult) -> Self {
+        let last_game = worker.plan.selection.games.as_ref().map_or(u64::MAX, |games| games.last());
+        let max_games = last_game.saturating_sub(assumptions.games_before.unwrap_or(0));
         // Once files in different encodings have been joined, the result cannot be decoded, so several inputs are
         // always checked.
         let names_other_encoding = worker.needs.other_encodings == OtherEncodings::Named || worker.has_several_inputs;
@@ -69,7 +79,16 @@ impl<'a> Pass<'a> {
         } else {
             0
         };
-        Self { worker, work_item, assumptions, utf8_len, names_other_encoding, made }
+        Self { worker, work_item, assumptions, max_games, utf8_len, names_other_encoding, made }
+    }
+
+    /// Whether to read on. Nothing is read after the last game that `--limit` or `--games` allows, unless the job copies
+    /// the rest.
+    #[inline]
+    pub fn wants_more(&self) -> bool {
+        let totals = &self.made.totals;
+        totals.selected < self.assumptions.allowance && totals.games < self.max_games
+            || self.worker.needs.copies == Copies::Everything
     }
 
     fn next_number(&self) -> u64 {
@@ -133,10 +152,16 @@ impl<'a> Pass<'a> {
         let game = &input.facts.game;
         self.made.totals.games += 1;
         self.made.totals.hints.observe(&input.facts, &plan.selection.players);
-        self.worker.searched_text.iter().for_each(|field| input.facts.check_encoding(field));
+        let is_within_numbers = || plan.selection.games.as_ref().is_none_or(|games| games.contains(input.number()));
+        if !self.worker.searched_text.is_empty() && is_within_numbers() {
+            self.worker.searched_text.iter().for_each(|field| input.facts.check_encoding(field));
+        }
         if !plan.selection.settle(by_tags, &input.facts) || self.is_selected_by_false_result(input) {
             if !self.is_in_other_shard(game.span.start) {
                 job.passed_over(&mut self.made.batch, input);
+            }
+            if needs.seeks_other_spellings {
+                self.made.totals.hints.seek_other_spellings(&input.facts);
             }
             if !game.faults.is_empty() && self.is_unusable_record(input) {
                 self.report_untested(input);

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 
 use super::any_job::AnyBatch;
+use super::excerpts::Excerpts;
 use super::job::Sink;
 use super::pass::Worker;
 use super::work_item::{Assumptions, ChunkResult, WorkItem};
@@ -12,6 +13,7 @@ use super::{Copies, Delivery, Listener, Notice, Numbering, Totals};
 use crate::finding::Location;
 use crate::formats::import::TableDoubt;
 use crate::pgn::replay::{Available, GameStream, Layout, OversizedGame, Tail};
+use crate::runtime::index::{IndexFault, Mark};
 use crate::runtime::io::{Chunk, SourceInfo};
 
 /// Why the pipeline stops before the end of the input.
@@ -90,6 +92,10 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
         }
     }
 
+    pub fn report_index(&mut self, file: &str, fault: &IndexFault) {
+        self.listener.notice(Notice::Index { file, fault });
+    }
+
     pub fn report_progress(&mut self, stored_bytes: u64) {
         self.listener.progress(stored_bytes, self.totals.games);
     }
@@ -129,6 +135,45 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
         Ok(())
     }
 
+    /// Moves on to a place in a source, past games that an index has made it needless to read.
+    pub fn skip_to(&mut self, source_info: &SourceInfo, mark: Mark) {
+        if source_info.id != self.at.source {
+            self.at = SourceProgress::new(source_info.id, 0);
+        }
+        self.totals.games += mark.games_before.saturating_sub(self.at.games);
+        self.at.games = mark.games_before;
+        self.at.stream = GameStream::new(mark.location());
+    }
+
+    /// Takes what the job has made of a segment of an index.
+    pub fn receive_consulted(&mut self, source_info: &SourceInfo, made: ChunkResult) -> Result<(), Stop<E>> {
+        self.accept(source_info, made, Location::START, None)
+    }
+
+    /// Takes the next excerpts, with what a worker made of them and the assumptions that it worked under.
+    pub fn receive_excerpts(
+        &mut self,
+        excerpts: &Excerpts,
+        assumed: Assumptions,
+        made: io::Result<ChunkResult>,
+    ) -> Result<(), Stop<E>> {
+        let source_info = &*excerpts.source_info;
+        if !self.wants_more_of(source_info) {
+            return Ok(());
+        }
+        self.skip_to(source_info, excerpts.runs[0].start);
+        let truth = self.assumptions(source_info.id);
+        let again = || excerpts.work(self.worker, truth);
+        match made.and_then(|made| if keeps_to_limit(assumed, truth, &made) { Ok(made) } else { again() }) {
+            Ok(made) => self.accept(source_info, made, Location::START, None),
+            Err(error) => {
+                self.at.is_broken = true;
+                self.report_failure(&source_info.name, &error);
+                Ok(())
+            }
+        }
+    }
+
     /// Whether a worker's result is what it would have been had the worker known all that came before.
     fn still_stands(&self, chunk: &Chunk, assumed: Assumptions, made: &ChunkResult) -> bool {
         let truth = self.assumptions(chunk.source_info.id);
@@ -140,9 +185,7 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
             // without games, which is an error.
             None => made.totals.games > 0,
         };
-        // `--limit` made no difference if the worker assumed the true allowance, or selected fewer games than that.
-        let keeps_to_limit = assumed.allowance == truth.allowance || made.totals.selected < truth.allowance;
-        starts_at_game && is_numbered_rightly && keeps_to_limit
+        starts_at_game && is_numbered_rightly && keeps_to_limit(assumed, truth, made)
     }
 
     /// Reads what is left of earlier chunks and this one as one text.
@@ -243,6 +286,11 @@ impl<'a, E: From<io::Error>> Sequencer<'a, E> {
         let has_enough = self.assumptions(source_info.id).allowance == 0 && needs.copies != Copies::Everything;
         if has_enough { Err(Stop::LimitReached) } else { Ok(()) }
     }
+}
+
+/// `--limit` made no difference if the worker assumed the true allowance, or selected fewer games than that.
+fn keeps_to_limit(assumed: Assumptions, truth: Assumptions, made: &ChunkResult) -> bool {
+    assumed.allowance == truth.allowance || made.totals.selected < truth.allowance
 }
 
 /// Adds to a temporary file, which is made if need be.

@@ -7,7 +7,7 @@ use crate::finding::Location;
 use crate::formats::export::CopiedGames;
 use crate::pgn::checks::Fault;
 use crate::pgn::replay::{OpenGame, Parser};
-use crate::pgn::syntax::RowFrame;
+use crate::pgn::syntax::{Locator, RowFrame};
 use crate::runtime::io::{Framing, SourceInfo};
 
 /// The text that a worker reads at one go. It is assumed to start at a game.
@@ -22,6 +22,9 @@ pub(super) struct WorkItem<'a> {
 }
 
 impl<'t> WorkItem<'t> {
+    pub fn locate(&self, offset: usize) -> Location {
+        Locator::new(self.text).locate(offset)
+    }
     pub fn rows(&self) -> Option<RowFinder<'t>> {
         (self.source_info.framing == Framing::Rows).then(|| RowFinder::new(self.text))
     }

@@ -1,8 +1,7 @@
 //! Keys by which `dedupe --by` and `positions --unique` know what they have already written.
 
-use xxhash_rust::xxh3::xxh3_128_with_seed;
+use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
-use super::duplicates::hash;
 use crate::chess::notation::write_uci_list;
 use crate::chess::rules::Position;
 use crate::pgn::replay::GameView;
@@ -11,8 +10,10 @@ use crate::pgn::replay::GameView;
 pub(crate) type WideKey = [u64; 2];
 
 /// The key of a position, which leaves out the move counters.
+#[inline]
 pub(crate) fn position_key(position: &Position) -> WideKey {
-    [position.repetition_key(), hash(position.identity())]
+    let key = xxh3_128(position.identity().words().map(u64::to_le_bytes).as_flattened());
+    [key as u64, (key >> 64) as u64]
 }
 
 /// What makes two records the same, whatever their tags say.

@@ -4,7 +4,7 @@ use crate::query::folded;
 
 /// A player's name, in lower case and without accents or punctuation.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Name {
+pub(crate) struct Name {
     /// The words in the order written. There are none if the player is unknown.
     words: Vec<String>,
     /// How many of the first words are the family name, if a comma or trailing initials show it.

@@ -11,7 +11,7 @@ use crate::pgn::syntax::{GameResult, KnownTag, means_unknown};
 
 /// The fewest plies that identify a game. A shorter game, or a copy that is cut off sooner, could be any game in that
 /// opening.
-pub(super) const SHORTEST_CUT_OFF: usize = 20;
+pub(crate) const SHORTEST_CUT_OFF: usize = 20;
 
 /// Everything that identifies a game, apart from its moves.
 #[derive(Debug, Clone, PartialEq, Eq)]

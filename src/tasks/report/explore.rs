@@ -80,7 +80,7 @@ impl Serialize for JsonNode<'_> {
     }
 }
 
-fn named_json(NamedGame { file, number, heading }: &NamedGame) -> Value {
+fn named_json(NamedGame { file, number, heading, .. }: &NamedGame) -> Value {
     json!({ "file": file, "game": number, "title": heading.title, "occasion": heading.occasion })
 }
 
@@ -173,7 +173,7 @@ impl<'a> ExploreReport<'a> {
             None => String::new(),
         };
         let viewer = self.player.and_then(|(_, color)| color).or(self.explorer.side).unwrap_or(Color::White);
-        let named = self.tree.named_games().iter().map(|NamedGame { file, number, heading }| {
+        let named = self.tree.named_games().iter().map(|NamedGame { file, number, heading, .. }| {
             let cells = [
                 heading.title_or(*number),
                 heading.result.clone(),

@@ -1,5 +1,6 @@
 //! Summaries of many games: statistics, tournament tables and the opening tree.
 
+mod branch_tally;
 mod explore;
 mod groups;
 mod json;
@@ -14,7 +15,7 @@ mod stats_page;
 pub(crate) use explore::ExploreReport;
 pub(crate) use groups::{GroupKey, GroupOrder, Grouping};
 pub(crate) use json::Streamed;
-pub(crate) use opening_tree::{Explorer, OpeningTree, OpeningTrees};
+pub(crate) use opening_tree::{Explorer, NamedGame, OpeningTree, OpeningTrees};
 pub(crate) use page::{Cell, Chart, Page, ReportRow, Section, Table, percent};
 pub(crate) use standings::{EventDoubts, EventGame, StandingsReport, System, TableStyle, TieBreak, Tournament};
 pub(crate) use stats::{Stats, StatsBatch};

@@ -6,13 +6,14 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 
+use super::branch_tally::{BranchTally, MoveTallies, OneGame};
 use super::score::Score;
 use crate::chess::notation::san;
-use crate::chess::rules::{Color, Move, Position};
+use crate::chess::rules::{Color, Move, PackedMove, Position, positions_along};
 use crate::pgn::replay::{Item, Visit};
-use crate::pgn::syntax::GameResult;
+
 use crate::presentation::game_display::Heading;
-use crate::query::{GameFacts, Lines, PlaceInFile};
+use crate::query::{GameFacts, GameSummary, Lines, PlaceInFile};
 
 /// The settings with which an opening tree is built.
 #[derive(Debug, Clone, Copy)]
@@ -40,6 +41,11 @@ impl OpeningTrees {
     /// Adds the games of `other`, whose game numbers must be raised by `number_base`.
     pub fn merge(&mut self, other: Self, number_base: u64) {
         self.0.iter_mut().zip(other.0).for_each(|(own, other)| own.merge(other, number_base));
+    }
+
+    /// The tree for the games in which `--player` had this colour.
+    pub fn of_side(&mut self, side: Option<Color>) -> &mut OpeningTree {
+        &mut self.0[side.unwrap_or(Color::White) as usize]
     }
 
     /// The trees for which a game was selected, each with its colour. If there are none, this gives one empty tree.
@@ -82,53 +88,13 @@ enum Games {
     Several(u32),
 }
 
-#[derive(Debug, Clone, Copy)]
-struct OneGame {
-    outcome: GameResult,
-    side: Option<Color>,
-    /// The rating of the player who made the move, or 0 if it is unknown.
-    rating: u16,
-    /// The year of the game, or 0 if it is unknown.
-    year: u16,
-}
-
-/// What is known of the games that played a move.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct BranchTally {
-    pub score: Score,
-    rating_sum: u64,
-    rated: u64,
-    last_year: u16,
-}
-
-impl BranchTally {
-    fn of(OneGame { outcome, side, rating, year }: OneGame) -> Self {
-        let score = Score::of(outcome, side);
-        Self { score, rating_sum: rating.into(), rated: (rating > 0).into(), last_year: year }
-    }
-
-    fn add(&mut self, other: Self) {
-        self.score += other.score;
-        self.rating_sum += other.rating_sum;
-        self.rated += other.rated;
-        self.last_year = self.last_year.max(other.last_year);
-    }
-
-    /// The mean rating of the players who made the move.
-    pub fn mean_rating(self) -> Option<u64> {
-        (2 * self.rating_sum + self.rated).checked_div(2 * self.rated)
-    }
-
-    pub fn last_year(self) -> Option<u16> {
-        Some(self.last_year).filter(|&year| year > 0)
-    }
-}
-
 /// The report lists the games that reach the root, provided that there are no more than this many.
 const MAX_NAMED: usize = 5;
 
 #[derive(Debug, Clone)]
-pub(super) struct NamedGame {
+pub(crate) struct NamedGame {
+    /// Which of the input's sources holds the game.
+    pub source: u32,
     pub file: String,
     pub number: u64,
     pub heading: Heading,
@@ -140,7 +106,7 @@ pub(crate) struct OpeningTree {
     pub(super) reached: Score,
     edges: HashMap<Edge, Games>,
     tallies: Vec<BranchTally>,
-    /// The first games that reach the root.
+    /// Some of the games that reach the root, in the order of the input.
     named: Vec<NamedGame>,
     /// Whether any game was looked at for this tree, even one that does not reach the root.
     has_selected_game: bool,
@@ -162,13 +128,38 @@ impl OpeningTree {
         for (&edge, &games) in &other.edges {
             self.add(edge, games, other.tally(games));
         }
-        let named = other.named.into_iter().map(|game| NamedGame { number: number_base + game.number, ..game });
-        self.named.extend(named.take(MAX_NAMED - self.named.len()));
+        other.named.into_iter().for_each(|game| self.name(NamedGame { number: number_base + game.number, ..game }));
+    }
+
+    /// Whether so few games reach the root that they are listed.
+    pub fn names_its_games(&self) -> bool {
+        self.reached.games <= MAX_NAMED as u64
+    }
+
+    /// Notes one of the games that have been counted as reaching the root.
+    pub fn name(&mut self, game: NamedGame) {
+        if self.names_its_games() {
+            self.named.push(game);
+            self.named.sort_by_key(|game| (game.source, game.number));
+        }
     }
 
     /// All the games that reach the root, or none if there are too many to list.
     pub(super) fn named_games(&self) -> &[NamedGame] {
-        if self.reached.games > MAX_NAMED as u64 { &[] } else { &self.named }
+        if self.names_its_games() { &self.named } else { &[] }
+    }
+
+    /// Notes that a game was selected for this tree, whether or not it reaches the root.
+    pub fn note_selected_game(&mut self) {
+        self.has_selected_game = true;
+    }
+
+    /// Adds a game that reaches the root, with the edges that it follows. `by_mover` gives it as White and as Black see it.
+    fn add_game(&mut self, edges: &[(Edge, Color)], by_mover: [OneGame; 2]) {
+        self.reached += Score::of(by_mover[0].outcome, by_mover[0].side);
+        for &(edge, mover) in edges {
+            self.add(edge, Games::One(by_mover[mover as usize]), BranchTally::of(by_mover[mover as usize]));
+        }
     }
 
     fn tally(&self, games: Games) -> BranchTally {
@@ -212,7 +203,18 @@ struct EdgeCollector<'a> {
     edges: Vec<(Edge, Color)>,
 }
 
-impl EdgeCollector<'_> {
+impl<'a> EdgeCollector<'a> {
+    fn new(explorer: &'a Explorer) -> Self {
+        Self { explorer, root_ply: None, keys: Vec::new(), has_reached: false, edges: Vec::new() }
+    }
+
+    fn follow_main_line(&mut self, positions: impl Iterator<Item = (Position, Option<Move>)>) {
+        for (ply, (position, played)) in positions.enumerate() {
+            if !self.visit(&position, ply, played) {
+                break;
+            }
+        }
+    }
     /// Visits the next position in the order of the movetext. Returns whether its line is still within the tree's
     /// depth.
     fn visit(&mut self, position: &Position, ply: usize, played: Option<Move>) -> bool {
@@ -240,7 +242,7 @@ impl EdgeCollector<'_> {
 impl Explorer {
     /// Adds a game to the tree. If the game repeats a position, only the move from the first visit counts, except in a
     /// book.
-    pub fn add(&self, trees: &mut OpeningTrees, facts: &GameFacts<'_>) {
+    pub fn add(&self, trees: &mut OpeningTrees, facts: &GameFacts<'_>, source: u32) {
         let game = &facts.game;
         let has_player = !facts.players.is_empty();
         let side = match self.side.filter(|_| has_player) {
@@ -250,10 +252,9 @@ impl Explorer {
         if game.last().is_none() || has_player && side.is_none() {
             return;
         }
-        let tree = &mut trees.0[side.unwrap_or(Color::White) as usize];
-        tree.has_selected_game = true;
-        let mut collector =
-            EdgeCollector { explorer: self, root_ply: None, keys: Vec::new(), has_reached: false, edges: Vec::new() };
+        let tree = trees.of_side(side);
+        tree.note_selected_game();
+        let mut collector = EdgeCollector::new(self);
         if self.lines == Lines::All {
             collector.visit(game.history.start(), 0, None);
             for Visit { item, position, ply } in game.movetext.walk(game.history.start()) {
@@ -265,27 +266,63 @@ impl Explorer {
             let mut seen = HashSet::default();
             collector.edges.retain(|edge| seen.insert(*edge));
         } else {
-            for (ply, (position, played)) in game.history.positions().enumerate() {
-                if !collector.visit(&position, ply, played) {
-                    break;
-                }
-            }
+            collector.follow_main_line(game.history.positions());
         }
-        let EdgeCollector { has_reached, edges, .. } = collector;
-        if !has_reached {
+        if !collector.has_reached {
             return;
         }
         let outcome = facts.scored_result();
         let year = facts.date().and_then(|date| date.year).unwrap_or(0);
         let by_mover =
             Color::ALL.map(|color| OneGame { outcome, side, rating: facts.rating(color).unwrap_or(0) as u16, year });
-        tree.reached += Score::of(outcome, side);
-        if tree.named.len() < MAX_NAMED {
+        tree.add_game(&collector.edges, by_mover);
+        if tree.names_its_games() {
             let PlaceInFile { file, number, .. } = facts.place_in_file;
-            tree.named.push(NamedGame { file: file.to_owned(), number, heading: Heading::of_view(game) });
+            tree.name(NamedGame { source, file: file.to_owned(), number, heading: Heading::of_view(game) });
         }
-        for (edge, mover) in edges {
-            tree.add(edge, Games::One(by_mover[mover as usize]), BranchTally::of(by_mover[mover as usize]));
+    }
+
+    /// The colour from which a game with `--player` in it is seen, or `None` if it belongs to no tree.
+    #[inline]
+    pub fn side_in(&self, summary: GameSummary) -> Option<Color> {
+        self.side.map_or_else(|| summary.side(), |wanted| summary.has_player_as(wanted).then_some(wanted))
+    }
+
+    /// Whether the tree needs more of a game than the move that it plays from the root.
+    pub fn needs_main_lines(&self) -> bool {
+        self.depth > 1 || self.is_book
+    }
+
+    /// Adds a game that reaches the root, by what an index knows of it.
+    pub fn add_main_line(
+        &self,
+        trees: &mut OpeningTrees,
+        (start, moves): (Position, impl Iterator<Item = Move>),
+        summary: GameSummary,
+        side: Option<Color>,
+    ) {
+        let mut collector = EdgeCollector::new(self);
+        collector.follow_main_line(positions_along(start, moves));
+        trees
+            .of_side(side)
+            .add_game(&collector.edges, Color::ALL.map(|mover| OneGame::of_summary(summary, side, mover)));
+    }
+
+    /// Adds games to a tree of one ply, each by its summary and the move that it plays from the root.
+    pub fn add_next_moves(
+        &self,
+        trees: &mut OpeningTrees,
+        side: Option<Color>,
+        games: impl Iterator<Item = (GameSummary, PackedMove)>,
+    ) {
+        let mut tallies = MoveTallies::new();
+        games.for_each(|(summary, next)| tallies.count(next, summary, self.root.turn()));
+        let tree = trees.of_side(side);
+        for (next, tally) in tallies.finish(side) {
+            tree.reached += tally.score;
+            if let Some(played) = next.unpacked().filter(|played| !played.is_null()) {
+                tree.add((self.key(&self.root), played), Games::Several(0), tally);
+            }
         }
     }
 

@@ -40,6 +40,14 @@ impl Score {
         }
     }
 
+    /// The score of these games played so many times over.
+    pub(super) fn times(self, count: u64) -> Self {
+        let Self { games, white, draws, black, wins, losses } = self;
+        let [games, white, draws, black, wins, losses] =
+            [games, white, draws, black, wins, losses].map(|own| own * count);
+        Self { games, white, draws, black, wins, losses }
+    }
+
     /// Wins, draws and losses: White's, or the player's.
     pub(super) fn split(self, viewpoint: Viewpoint) -> [u64; 3] {
         if viewpoint == Viewpoint::Player {

@@ -8,7 +8,7 @@ use super::score::Score;
 use crate::chess::rules::{Color, Ending};
 use crate::game::Opening;
 use crate::pgn::syntax::{Date, GameResult, SPEEDS};
-use crate::query::{Field, GameFacts, NearNames};
+use crate::query::{Field, GameFacts};
 
 pub(super) const PLIES_PER_BAND: usize = 20;
 /// No recorded game is older.
@@ -95,13 +95,10 @@ pub(crate) struct StatsBatch {
     /// For each name: where it ends in `names`, the game's result, and the side for which that result is scored.
     appearances: Vec<(usize, GameResult, Color)>,
     groups: Groups,
-    pub other_spellings: NearNames,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Stats {
-    /// Names in the games that were left out which may be other spellings of `--player`.
-    pub other_spellings: NearNames,
     pub(super) counts: Counts,
     /// Each player's score. With `--player`, this holds that player's score against each opponent instead.
     pub(super) players: HashMap<Box<[u8]>, Score>,
@@ -177,7 +174,6 @@ impl Stats {
         }
         own.rating_history.merge(other.rating_history);
         self.groups.merge(batch.groups);
-        self.other_spellings.merge(batch.other_spellings);
 
         let mut start = 0;
         for (end, outcome, side) in batch.appearances {

@@ -1,7 +1,7 @@
 //! The review of one game.
 
 use super::tally::{MoveTally, Tallies};
-use super::{Deviation, RepertoireLines};
+use super::{Deviation, Novelty, Originality, RepertoireLines};
 use crate::chess::notation::{numbered, san};
 use crate::chess::rules::{Color, Move, Position, Transition};
 use crate::pgn::syntax::Marking;
@@ -54,6 +54,8 @@ pub(crate) struct GameReview {
     pub(super) tallies: [Tallies; 2],
     pub faults: Vec<FaultyMove>,
     pub deviation: Option<Deviation>,
+    /// How far the game follows the reference, if there is one.
+    pub originality: Option<Originality>,
 }
 
 impl GameReview {
@@ -73,6 +75,7 @@ impl GameReview {
             tallies: Default::default(),
             faults: Vec::new(),
             deviation: repertoire.and_then(|repertoire| repertoire.deviation(history)),
+            originality: None,
         };
         if let Some(eval_graph) = eval_graph.filter(EvalGraph::is_known) {
             with_fastest_instructions(
@@ -82,6 +85,16 @@ impl GameReview {
             review.eval_graph = Some(eval_graph);
         }
         review
+    }
+
+    pub fn novelty(&self) -> Option<&Novelty> {
+        self.originality.as_ref()?.novelty()
+    }
+
+    /// What there is to say of the repertoire and of the reference.
+    pub fn opening_remarks(&self) -> Vec<String> {
+        let deviation = self.deviation.iter().map(Deviation::sentence);
+        deviation.chain(self.originality.iter().flat_map(Originality::sentences)).collect()
     }
 
     #[inline(always)]

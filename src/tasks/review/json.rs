@@ -16,6 +16,7 @@ pub(crate) struct GameRecord {
     black: SideRecord,
     moves: Vec<MoveRecord>,
     deviation: Option<Value>,
+    novelty: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -61,7 +62,11 @@ pub(crate) fn game_record(facts: &GameFacts<'_>, review: &GameReview) -> GameRec
     let deviation = review.deviation.as_ref();
     let deviation =
         deviation.map(|left| json!({ "ply": left.ply, "san": san(&left.position, left.played), "book": left.book }));
-    GameRecord { white, black, moves: moves.collect(), deviation }
+    let novelty = review.novelty().map(|novelty| {
+        let played = san(&novelty.position, novelty.played);
+        json!({ "ply": novelty.ply, "san": played, "games": novelty.games, "known": novelty.known_moves() })
+    });
+    GameRecord { white, black, moves: moves.collect(), deviation, novelty }
 }
 
 pub(crate) fn player_record(review: &PlayerReview) -> Value {

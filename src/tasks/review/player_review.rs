@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::tally::Tallies;
-use super::{Deviation, FaultyMove, GameReview};
+use super::{Deviation, FaultyMove, GameReview, Novelty};
 use crate::chess::rules::{Color, Move};
 use crate::finding::excerpt;
 use crate::game::Opening;
@@ -15,6 +15,7 @@ use crate::query::{Advantage, GameFacts, Verdict};
 
 const MAX_WORST_MOVES: usize = 12;
 const MAX_LOSSES_ON_TIME: usize = 10;
+const MAX_NOVELTIES: usize = 10;
 /// A position is winning from this score on, in centipawns.
 pub(super) const WINNING: i32 = 300;
 /// A position is not lost from this score on, in centipawns.
@@ -123,6 +124,10 @@ pub(crate) struct PlayerReview {
     /// The moves that left the repertoire, each with its number of games. The key holds the position's key, the move,
     /// and whether the player rather than the opponent made it.
     pub(super) deviations: HashMap<(u64, Move, bool), (Deviation, u64)>,
+    /// The earliest novelties of the player, and those of the opponents.
+    pub(super) novelties: [Vec<(Citation, Novelty)>; 2],
+    /// How many novelties the player made, and how many the opponents made.
+    pub(super) novelty_counts: [u64; 2],
 }
 
 impl PlayerReview {
@@ -146,6 +151,14 @@ impl PlayerReview {
         if let Some(left) = &review.deviation {
             let key = (left.position.repetition_key(), left.played, left.position.turn() == side);
             self.deviations.entry(key).or_insert_with(|| (left.clone(), 0)).1 += 1;
+        }
+        if let Some(novelty) = review.novelty() {
+            let maker = usize::from(novelty.position.turn() != side);
+            self.novelty_counts[maker] += 1;
+            let earliest = &mut self.novelties[maker];
+            let place = earliest.partition_point(|(_, other)| other.ply <= novelty.ply);
+            earliest.insert(place, (citation.clone(), novelty.clone()));
+            earliest.truncate(MAX_NOVELTIES);
         }
         if game.is_lost_on_time {
             self.add_flag(game, citation.clone());

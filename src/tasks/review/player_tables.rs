@@ -54,6 +54,7 @@ impl PlayerReview {
             tally_table("Time left", TIME_BANDS.map(|(name, _)| name).into_iter().zip(self.tallies.by_time).rev()),
             self.opening_table(),
             self.deviation_table(),
+            self.novelty_table(),
             self.flag_table(),
         ];
         tables.into_iter().filter(|table| !table.is_empty()).collect()
@@ -95,6 +96,25 @@ impl PlayerReview {
             ReportRow::from_iter(words.into_iter().chain([Cell::Count(*games)]).chain(known.map(Cell::Text)))
         });
         Table::of_rows(["Left the repertoire with", "By", "Games", "It has", "Opening"], rows)
+    }
+
+    /// The table of the earliest novelties. The player's own come before the opponents'.
+    fn novelty_table(&self) -> Table<'static> {
+        let rows = self.novelties.iter().zip(["you", "opponent"]).flat_map(|(novelties, maker)| {
+            novelties.iter().map(move |(citation, novelty)| {
+                let words = [novelty.label(), maker.to_owned()].map(Cell::Text);
+                let commonest = novelty.known_moves().into_iter().next().unwrap_or_default();
+                let rest = [Cell::Count(novelty.games), Cell::Text(commonest), Cell::Text(citation.text.clone())];
+                ReportRow::from_iter(words.into_iter().chain(rest))
+            })
+        });
+        let mut table = Table::of_rows(["Novelty", "By", "Games", "Usual move", "In"], rows);
+        let [own, opponents] = self.novelty_counts;
+        if own + opponents > self.novelties.iter().map(Vec::len).sum::<usize>() as u64 {
+            let [own, opponents] = [own, opponents].map(grouped);
+            table.notes.push(format!("These are the earliest of your {own} and the opponents' {opponents}."));
+        }
+        table
     }
 
     fn flag_table(&self) -> Table<'static> {

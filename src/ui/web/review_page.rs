@@ -44,7 +44,7 @@ struct GameData {
     steps: Vec<usize>,
     tables: Vec<TableData>,
     points: Vec<PointData>,
-    deviation: Option<String>,
+    opening_remarks: Vec<String>,
 }
 
 /// The graph, the figures and the turning points of a game.
@@ -67,7 +67,7 @@ pub(crate) fn review_of_game(review: &GameReview, game: &ShownGame) -> io::Resul
             .flat_map(|_| review.tables(&game.heading.names))
             .map(|table| TableData::of(&table))
             .collect(),
-        deviation: review.deviation.as_ref().map(|left| left.sentence()),
+        opening_remarks: review.opening_remarks(),
         heights,
         steps,
     };

@@ -1,8 +1,9 @@
 //! The `review` command, which finds the players' mistakes.
 
-mod engine_stage;
+mod precedents;
 mod printer;
 mod reviewer;
+mod stage;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,11 +30,16 @@ use reviewer::{Format, Reviewer};
     "review game.pgn --engine stockfish",
     "review mine.pgn --player NAME --engine stockfish -o review.html",
     "review mine.pgn --engine stockfish --puzzles puzzles.pgn -o annotated.pgn",
+    "review week.pgn --reference master.pgn",
 ]))]
 pub(crate) struct Arguments {
     /// Say where each game left the lines of this file
     #[arg(long, value_name = "FILE")]
     repertoire: Option<PathBuf>,
+
+    /// Find each game's novelty: its first move that the games of this file or folder do not know. Repeat it for more
+    #[arg(long, value_name = "FILE")]
+    reference: Vec<PathBuf>,
 
     /// Write each blunder here, as a position with its refutation
     #[arg(long, value_name = "FILE")]
@@ -66,6 +72,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         Some(file) => read_repertoire(file, arguments, console).map(|(lines, exit)| (Some(Arc::new(lines)), exit))?,
         None => (None, Exit::Success),
     };
+    let reference = Some(session.reference("--reference", &arguments.reference));
+    let reference = reference.filter(|_| !arguments.reference.is_empty());
     arguments.repertoire.iter().for_each(|file| session.protect("--repertoire", file));
     arguments
         .engine
@@ -83,13 +91,14 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let reviewer = Reviewer { format, paint, repertoire, makes_puzzles: puzzles.is_some() };
     let mut printer = Printer::new(out, puzzles, &reviewer, player, session.plan().shard_index());
     printer.names_files = games.files.len() > 1 || games.files.iter().any(|file| file.is_dir());
-    match arguments.engine.settings(Purpose::Analysis) {
-        Some(settings) => engine_stage::run(&mut session, settings, &reviewer, &mut printer)?,
-        None => {
-            _ = session.run(reviewer, |delivery| printer.print(delivery.batch, delivery.file, delivery.number_base))?
-        }
+    printer.novelties = reference.is_some().then_some(0);
+    let engine = arguments.engine.settings(Purpose::Analysis);
+    let has_engine = engine.is_some();
+    if has_engine || reference.is_some() {
+        stage::run(&mut session, engine, reference.as_ref(), &reviewer, &mut printer)?;
+    } else {
+        session.run(reviewer, |delivery| printer.print(delivery.batch, delivery.file, delivery.number_base))?;
     }
-    let has_engine = arguments.engine.settings(Purpose::Analysis).is_some();
     session.finish(printer.finish(&page_name(&games.files, path), has_engine, console)?, exit)
 }
 

@@ -28,6 +28,8 @@ pub(super) struct Printer {
     shard: Option<u64>,
     /// Whether to name each game's file too. With several files, a number alone does not identify a game.
     pub names_files: bool,
+    /// How many games have a novelty, if there is a reference.
+    pub novelties: Option<u64>,
     page: GamePage,
     /// The text of a player's first game, which is shown if it is the only one.
     first_text: Vec<u8>,
@@ -63,6 +65,7 @@ impl Printer {
             player: player.map(|name| (printable(&name), PlayerReview::default())),
             shard,
             names_files: false,
+            novelties: None,
             page: GamePage::default(),
             first_text: Vec::new(),
             games: 0,
@@ -73,11 +76,12 @@ impl Printer {
 
     pub fn print(&mut self, batch: Vec<io::Result<Reviewed>>, file: &str, number_base: u64) -> io::Result<()> {
         for reviewed in batch {
-            let Reviewed { number, is_judged, has_moves, output, for_player, puzzles } = reviewed?;
+            let Reviewed { number, is_judged, has_moves, has_novelty, output, for_player, puzzles } = reviewed?;
             let game = number_base + number.unwrap_or(0);
             let name = || if self.names_files { format!("{game} of {}", printable(file)) } else { game.to_string() };
             self.games += u64::from(number.is_some());
             self.judged += u64::from(is_judged);
+            self.novelties = self.novelties.map(|count| count + u64::from(has_novelty));
             self.lacks_evaluations |= has_moves && !is_judged;
             if let Some(((_, review), played)) = self.player.as_mut().zip(for_player) {
                 review.add(&played, &format!("game {}", name()));
@@ -107,12 +111,13 @@ impl Printer {
 
     /// Writes the summary, and returns the finished outputs.
     pub fn finish(mut self, page_name: &str, has_engine: bool, console: &Console) -> io::Result<Vec<Output>> {
-        let remedy = (self.lacks_evaluations && !has_engine).then_some(REMEDY);
+        let remedy = (self.lacks_evaluations && !has_engine && self.novelties.is_none()).then_some(REMEDY);
         let player = self.player.take().filter(|_| self.games > 0);
         match (self.format, player) {
             (Format::Json, player) => {
                 let mut summary = json!({ "type": "summary", "games": self.games, "reviewed": self.judged });
                 let more = [
+                    ("novelties", self.novelties.map(Into::into)),
                     ("help", remedy.map(Into::into)),
                     ("shard", self.shard.map(Into::into)),
                     ("player", player.map(|(_, review)| player_record(&review))),
@@ -137,7 +142,12 @@ impl Printer {
         let judged = grouped(self.judged);
         let games = counted(self.games, "game");
         let remedy = remedy.map_or(String::new(), |remedy| format!("; {remedy}"));
-        console.tell(&format!("Reviewed {judged} of {games}{}{remedy}.", puzzles.unwrap_or_default()));
+        if self.novelties.is_none() || self.judged > 0 || puzzles.is_some() {
+            console.tell(&format!("Reviewed {judged} of {games}{}{remedy}.", puzzles.unwrap_or_default()));
+        }
+        if let Some(novelties) = self.novelties {
+            console.tell(&format!("Found a novelty in {} of {games}.", grouped(novelties)));
+        }
         Ok(self.puzzles.map(|(out, _)| out).into_iter().chain([self.out]).collect())
     }
 

@@ -13,7 +13,8 @@ use crate::presentation::game_display::Heading;
 use crate::query::GameFacts;
 use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
 use crate::tasks::review::{
-    Analysis, GameRecord, GameReview, PlayerGame, RepertoireLines, annotated, game_record, puzzles, shown_with_review,
+    Analysis, GameRecord, GameReview, Originality, PlayerGame, RepertoireLines, annotated, game_record, puzzles,
+    shown_with_review,
 };
 use crate::ui::web::{Article, require_room_on_page, review_of_game};
 
@@ -49,21 +50,28 @@ pub(super) struct Reviewed {
     pub number: Option<u64>,
     pub is_judged: bool,
     pub has_moves: bool,
+    pub has_novelty: bool,
     pub output: ReviewOutput,
     pub for_player: Option<Box<PlayerGame>>,
     pub puzzles: Vec<Game>,
 }
 
 impl Reviewer {
-    pub fn review(&self, facts: &GameFacts<'_>, analysis: Option<&Analysis>) -> io::Result<Reviewed> {
+    pub fn review(
+        &self,
+        facts: &GameFacts<'_>,
+        analysis: Option<&Analysis>,
+        originality: Option<Originality>,
+    ) -> io::Result<Reviewed> {
         let view = &facts.game;
         let side = facts.side();
         if self.format == Format::Html {
             require_room_on_page(view)?;
         }
-        let review = GameReview::of(facts, analysis, self.repertoire.as_deref());
+        let mut review = GameReview::of(facts, analysis, self.repertoire.as_deref());
+        review.originality = originality;
         let output = match self.format {
-            Format::Text if review.eval_graph.is_none() && review.deviation.is_none() => ReviewOutput::Nothing,
+            Format::Text if review.eval_graph.is_none() && review.opening_remarks().is_empty() => ReviewOutput::Nothing,
             Format::Text => self.text(facts, &review)?,
             Format::Json => ReviewOutput::Json(Box::new(game_record(facts, &review))),
             Format::Html => {
@@ -84,6 +92,7 @@ impl Reviewer {
             number: Some(facts.place_in_file.number),
             is_judged: review.eval_graph.is_some(),
             has_moves: view.history.len() > 0,
+            has_novelty: review.novelty().is_some(),
             output,
             puzzles: puzzles.unwrap_or_default(),
             for_player: side.map(|side| Box::new(PlayerGame::of(facts, side, review))),
@@ -108,7 +117,7 @@ impl Reviewer {
         for fault in review.turning_points() {
             writeln!(text, "{} {}", self.paint.bold(fault.label()), fault.description(Color::White))?;
         }
-        review.deviation.iter().try_for_each(|left| writeln!(text, "{}", left.sentence()))?;
+        review.opening_remarks().iter().try_for_each(|remark| writeln!(text, "{remark}"))?;
         Ok(ReviewOutput::Text(format!("{} {}", heading.title, heading.result), text))
     }
 
@@ -117,7 +126,15 @@ impl Reviewer {
         let mut text = Vec::new();
         write_hidden_text(&mut text, &facts.game);
         let output = if self.format == Format::Pgn { ReviewOutput::Pgn(text) } else { ReviewOutput::Nothing };
-        Reviewed { number: None, is_judged: false, has_moves: false, output, for_player: None, puzzles: Vec::new() }
+        Reviewed {
+            number: None,
+            is_judged: false,
+            has_moves: false,
+            has_novelty: false,
+            output,
+            for_player: None,
+            puzzles: Vec::new(),
+        }
     }
 }
 
@@ -130,7 +147,7 @@ impl Job for Reviewer {
     }
 
     fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
-        batch.push(self.review(&input.facts, None));
+        batch.push(self.review(&input.facts, None, None));
     }
 
     fn trailing_text(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {

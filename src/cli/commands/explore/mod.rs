@@ -1,5 +1,7 @@
 //! The `explore` command, which builds an opening tree from games.
 
+mod job;
+
 use std::io::{self, IsTerminal};
 
 use clap::ValueEnum;
@@ -15,8 +17,8 @@ use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Report};
 use crate::finding::counted;
-use crate::runtime::pipeline::{InputGame, Job, Needs};
-use crate::tasks::report::{ExploreReport, Explorer, OpeningTrees, Page, Table};
+use crate::tasks::report::{ExploreReport, Explorer, Page, Table};
+use job::{Explore, Explored};
 
 /// Show what was played from a position, and how it went
 #[derive(Debug, clap::Args)]
@@ -102,11 +104,13 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         arguments.output.path(),
         if matches!(format, Format::Pgn) { Writes::NewGames } else { Writes::Other(&name) },
     )?;
-    let mut trees = OpeningTrees::default();
-    let totals = session.run(explorer, |delivery| {
-        trees.merge(delivery.batch, delivery.number_base);
+    let mut explored = Explored::default();
+    let job = Explore::new(explorer, &session.plan().selection);
+    let totals = session.run(job, |delivery| {
+        explored.merge(delivery.batch, delivery.number_base);
         Ok::<_, Failure>(())
     })?;
+    let trees = explored.into_trees()?;
     if totals.unsupported > 0 {
         console.tell(&format!("Left out {} in other variants.", counted(totals.unsupported, "game")));
     }
@@ -158,17 +162,5 @@ impl Report for ByColor<'_> {
             [white, black] => ExploreReport::page_of_both(white, black),
             reports => reports[0].page(),
         }
-    }
-}
-
-impl Job for Explorer {
-    type Batch = OpeningTrees;
-
-    fn needs(&self) -> Needs {
-        Needs::new(self.lines.depth())
-    }
-
-    fn game(&self, trees: &mut OpeningTrees, input: &InputGame<'_>) {
-        self.add(trees, &input.facts);
     }
 }

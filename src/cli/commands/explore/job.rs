@@ -1,0 +1,109 @@
+//! Building an opening tree from games, or from what an index knows of them.
+
+use std::io;
+
+use crate::chess::rules::Color;
+use crate::pgn::replay::Depth;
+use crate::presentation::game_display::Heading;
+use crate::query::{GameSummary, Lines, Selection};
+use crate::runtime::index::{Damaged, GameId, Likeness, Settled, Visit, union};
+use crate::runtime::pipeline::{IndexUse, IndexedSegment, InputGame, Job, Needs, StoredGame};
+use crate::tasks::report::{Explorer, NamedGame, OpeningTrees};
+
+pub(super) struct Explore {
+    explorer: Explorer,
+    has_player: bool,
+    /// Whether the games that an index has at the root are all that the tree is made from. They are not if variations
+    /// count, or if `--limit` must count the selected games that go elsewhere.
+    starts_from_root: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Explored {
+    trees: OpeningTrees,
+    /// The games that were counted without being read, each with its tree's colour, while they are few enough to name.
+    unread: Vec<(Option<Color>, StoredGame)>,
+}
+
+impl Explored {
+    pub fn merge(&mut self, other: Self, number_base: u64) {
+        self.trees.merge(other.trees, number_base);
+        self.unread.extend(other.unread);
+        self.unread.retain(|(side, _)| self.trees.of_side(*side).names_its_games());
+    }
+
+    pub fn into_trees(mut self) -> io::Result<OpeningTrees> {
+        for (side, game) in self.unread {
+            let file = game.file().to_owned();
+            let heading = game.read(Depth::Skim, Heading::of_view);
+            let heading = heading.map_err(|error| io::Error::other(format!("cannot read {file}: {error}")))?;
+            self.trees.of_side(side).name(NamedGame { source: game.source(), file, number: game.number(), heading });
+        }
+        Ok(self.trees)
+    }
+}
+
+impl Explore {
+    pub fn new(explorer: Explorer, selection: &Selection) -> Self {
+        let starts_from_root = explorer.lines == Lines::Main && selection.limit.is_none();
+        Self { explorer, has_player: !selection.players.is_empty(), starts_from_root }
+    }
+
+    /// Adds the games that the index has settled to the tree for one of the player's colours, or to the only tree.
+    fn add_settled(
+        &self,
+        explored: &mut Explored,
+        segment: &mut IndexedSegment<'_>,
+        (settled, visits): (&Settled, &[Visit]),
+        side: Option<Color>,
+    ) -> Result<(), Damaged> {
+        let Explored { trees, unread } = explored;
+        let belongs = |summary: GameSummary| side.is_none() || self.explorer.side_in(summary) == side;
+        if settled.summaries.iter().any(|&summary| belongs(summary) && summary.soundness().has_positions()) {
+            trees.of_side(side).note_selected_game();
+        }
+        let games = || settled.among(visits).filter(|&(_, summary)| belongs(summary));
+        if self.explorer.needs_main_lines() {
+            for (visit, summary) in games() {
+                self.explorer.add_main_line(trees, segment.search.reader.main_line(visit.game)?, summary, side);
+            }
+        } else {
+            self.explorer.add_next_moves(trees, side, games().map(|(visit, summary)| (summary, visit.next)));
+        }
+        if trees.of_side(side).names_its_games() {
+            for (visit, _) in games() {
+                unread.push((side, segment.stored_game(visit.game)?));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Job for Explore {
+    type Batch = Explored;
+
+    fn needs(&self) -> Needs {
+        let index_use = if self.starts_from_root { IndexUse::Always } else { IndexUse::ForSelection };
+        Needs { index_use, ..Needs::new(self.explorer.lines.depth()) }
+    }
+
+    fn game(&self, explored: &mut Explored, input: &InputGame<'_>) {
+        self.explorer.add(&mut explored.trees, &input.facts, input.source());
+    }
+
+    fn consult_index(&self, explored: &mut Explored, segment: &mut IndexedSegment<'_>) -> Result<Vec<GameId>, Damaged> {
+        if !self.starts_from_root {
+            return segment.search.candidates(None);
+        }
+        let reader = &mut segment.search.reader;
+        let likeness = if self.explorer.ignores_rights { Likeness::Placement } else { Likeness::Identity };
+        let visits = reader.visits(&self.explorer.root, likeness)?;
+        // Games that go elsewhere count too: a faulty one sets the status, and a player's shows which colours they had.
+        let at_root = || visits.iter().map(|visit| visit.game).collect();
+        let among = if self.has_player { None } else { Some(union(at_root(), &reader.faulty_games()?)) };
+        let settled = segment.search.settle(among)?;
+        let sides: &[_] = if self.has_player { &Color::ALL.map(Some) } else { &[None] };
+        sides.iter().try_for_each(|&side| self.add_settled(explored, segment, (&settled, &visits), side))?;
+        Ok(settled.to_read)
+    }
+}
