@@ -103,6 +103,12 @@ impl<'a> Session<'a> {
         let mut inputs = if paths.is_empty() { Inputs(Vec::new()) } else { Inputs::find(paths) };
         // A file that is an input and merely lies in such a folder would otherwise be compared with itself.
         inputs.0.retain(|input| !matches!(input, Input::InFolder(path) if self.inputs.include(path)));
+        // A file that is named twice, or also through its folder, counts once.
+        let mut seen = std::collections::HashSet::new();
+        inputs.0.retain(|input| match input {
+            Input::File(path) | Input::InFolder(path) => path.canonicalize().map_or(true, |real| seen.insert(real)),
+            _ => true,
+        });
         for input in &inputs.0 {
             if let Input::File(path) | Input::InFolder(path) = input {
                 self.protect(option, path);

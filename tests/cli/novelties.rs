@@ -91,6 +91,9 @@ fn copies_of_the_game_are_left_out() {
         ("White=First Side,Black=Second Side,Date=2015.05.05", &whole, false),
         ("White=First Side,Black=Second Side,Date=2020.05.04", &mistyped, false),
         ("White=Third,Black=Fourth,Date=2020.05.05", &whole, false),
+        ("White=First Side,Black=Fourth,Date=2020.05.05", &whole, false),
+        ("White=First Side,Black=Second Side,Date=2020.05.04", LONG, false),
+        ("White=First Side,Black=Second Side,Date=2020.??.??,Round=2", LONG, false),
     ] {
         let found = novelty(&game(own, &whole), &[game("", "1. e4 c5"), game(tags, moves)]);
         assert_eq!(found["ply"] == 2, is_copy, "{tags} {moves}");
@@ -135,6 +138,37 @@ fn pgn_gains_the_mark_and_the_variation_once() {
     let wanted = "4. Be2 $146 (4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 {Strong (2700) - C (2600), Open}) 4... Nf6";
     assert!(first.contains(wanted), "{first}");
     assert_eq!(annotate(), first);
+}
+
+#[test]
+fn a_later_review_moves_its_own_mark_and_no_other() {
+    let folder = rated_games();
+    folder.write("week.pgn", game("White=A", &format!("{RUY} $146 4. Be2 Nf6")));
+    let annotate = || folder.run(&[&REVIEW[..], &["-o", "week.pgn"]].concat()).exits(0);
+    annotate();
+    folder.write("master.pgn", game("White=B", &format!("{RUY} 4. Be2 b5")));
+    annotate();
+    let marked = folder.read("week.pgn").replace('\n', " ");
+    assert!(marked.contains("a6 $146 4. Be2 (") && marked.contains("Nf6 $146 (4... b5"), "{marked}");
+}
+
+#[test]
+fn an_invalid_game_in_the_reference_sets_the_status() {
+    let folder = folder_with(&game("", "1. d4"), &[game("", "1. e4 e5 2. Sf3")]);
+    folder.run(&REVIEW).exits(1).complains("errors in 1 game");
+    folder.run(&[&REVIEW[..], &["--skip-invalid"]].concat()).exits(0);
+}
+
+#[test]
+fn a_file_that_is_named_twice_counts_once() {
+    rated_games().run(&[&REVIEW[..], &["--reference", "./master.pgn"]].concat()).prints(" 2 games reached");
+}
+
+#[test]
+fn a_name_that_cannot_be_read_is_not_cited() {
+    let folder = rated_games();
+    folder.write("master.pgn", b"[White \"R\xe9ti\"]\n[Black \"B\"]\n\n1. e4 c5 *");
+    folder.run(&REVIEW).prints("That game is ? - B: 1...c5.");
 }
 
 #[test]

@@ -79,25 +79,18 @@ impl<'a> SegmentReader<'a> {
         self.segment.start.games_before + u64::from(game) + 1
     }
 
-    fn unchecked_postings(&mut self, key: Key) -> Result<Vec<Posting>, Damaged> {
-        let Segment { bucket_starts, buckets, bucket_bits, .. } = *self.segment;
-        let (start, len) = self.bucket_starts.item_range(bucket_starts, key.top(bucket_bits), buckets)?;
-        find(self.buckets.bytes(start, len)?, key)
-    }
-
-    /// Whether any game may be listed under a key. Many keys are quickest to ask about in rising order.
-    pub fn may_have(&mut self, key: Key) -> Result<bool, Damaged> {
-        Ok(!self.unchecked_postings(key)?.is_empty())
-    }
-
     fn postings(&mut self, key: Key) -> Result<Vec<Posting>, Damaged> {
-        let postings = self.unchecked_postings(key)?;
+        let Segment { bucket_starts, buckets, bucket_bits, games, .. } = *self.segment;
+        let (start, len) = self.bucket_starts.item_range(bucket_starts, key.top(bucket_bits), buckets)?;
+        let postings = find(self.buckets.bytes(start, len)?, key)?;
         let is_rising = postings.windows(2).fold(true, |is_rising, pair| is_rising & (pair[0].game() < pair[1].game()));
-        let is_within = postings.last().is_none_or(|last| usize::from(last.game()) < self.segment.games);
+        let is_within = postings.last().is_none_or(|last| usize::from(last.game()) < games);
         if is_rising && is_within { Ok(postings) } else { Err(Damaged) }
     }
 
-    fn games_under(&mut self, key: Key) -> Result<Vec<GameId>, Damaged> {
+    /// The games that are listed under a key. For a position they may include a few that do not reach it. Many keys are
+    /// quickest to ask about in rising order.
+    pub fn games_under(&mut self, key: Key) -> Result<Vec<GameId>, Damaged> {
         Ok(self.postings(key)?.iter().map(|posting| posting.game()).collect())
     }
 

@@ -89,6 +89,12 @@ impl Name {
         family_first.into_iter().chain(given_first.map(|(given, family)| (family, given)))
     }
 
+    /// Whether two names may be two transliterations of one, such as Korchnoi and Kortschnoj.
+    pub fn resembles(&self, other: &Self) -> bool {
+        let is_near = |own: &String, other: &String| own.len() > 2 && strsim::jaro_winkler(own, other) >= 0.8;
+        self.words.iter().any(|own| other.words.iter().any(|other| is_near(own, other)))
+    }
+
     /// Whether two names may be the same player's. If both have FIDE ids, the ids decide. Otherwise the family names
     /// must be equal, and where both have a given name, one must be the start of the other.
     pub fn agrees_with(&self, other: &Self) -> bool {

@@ -1,7 +1,7 @@
 //! Writing a review into its game as annotations.
 
 use super::score_record::ScoreRecord;
-use super::{Analysis, FaultyMove, GameReview, Novelty, advantage_text};
+use super::{Analysis, FaultyMove, GameReview, advantage_text};
 use crate::chess::notation::{Error, Language};
 use crate::game::{Game, Node, NodeId};
 use crate::pgn::replay::GameView;
@@ -11,6 +11,8 @@ use crate::query::{Advantage, Swing, Verdict};
 
 /// This tag names the engine whose verdicts a game holds. A later review may replace those verdicts.
 const SOURCE_TAG: &str = "ReviewEngine";
+/// This tag gives the ply of the move that a review has marked as the novelty. A later review may move that mark.
+const NOVELTY_TAG: &str = "ReviewNovelty";
 const MAX_BETTER_LINE_PLIES: usize = 8;
 const MOVE_NAGS: std::ops::RangeInclusive<u8> = 1..=6;
 const NOVELTY_NAG: u8 = 146;
@@ -18,25 +20,8 @@ const WAS_BEST: &str = " was best.";
 
 /// Writes a review into its game. Nothing is removed from the game, except what an earlier review has put there.
 pub(crate) fn annotated(view: &GameView<'_>, review: &GameReview, analysis: Option<&Analysis>) -> Result<Game, Error> {
-    let mut game = with_verdicts(view, review, analysis)?;
-    review.novelty().map_or(Ok(()), |novelty| mark_novelty(&mut game, novelty))?;
-    Ok(game)
-}
-
-/// Marks the move, and adds the best-rated game's next moves as a variation that ends with that game's name.
-fn mark_novelty(game: &mut Game, novelty: &Novelty) -> Result<(), Error> {
-    let nodes = main_nodes(game);
-    game.add_nag(nodes[novelty.ply], NOVELTY_NAG)?;
-    let parent = nodes[novelty.ply - 1];
-    let last = novelty.continuation.iter().try_fold(parent, |node, &played| game.add_move(node, played))?;
-    // Comments are compared by their words, since writing a game wraps them afresh.
-    let is_citation = |comment: &str| comment.split_ascii_whitespace().eq(novelty.precedent.split_ascii_whitespace());
-    let is_cited = game.node(last).into_iter().flat_map(Node::comments).any(|comment| is_citation(&comment));
-    if last == parent || is_cited { Ok(()) } else { game.add_comment(last, &novelty.precedent) }
-}
-
-fn with_verdicts(view: &GameView<'_>, review: &GameReview, analysis: Option<&Analysis>) -> Result<Game, Error> {
     let mut game = Game::of(view);
+    mark_novelty(&mut game, review)?;
     let Some(eval_graph) = &review.eval_graph else { return Ok(game) };
     let nodes = main_nodes(&game);
     if analysis.is_some() {
@@ -96,6 +81,7 @@ pub(crate) fn shown_with_review(
         return Ok(ShownGame::of(&annotated(view, review, None)?, &[], &Language::ENGLISH));
     };
     let mut game = Game::of(view);
+    mark_novelty(&mut game, review)?;
     let nodes = main_nodes(&game);
     withdraw_earlier_review(&mut game, &nodes)?;
     for &id in &nodes {
@@ -107,10 +93,36 @@ pub(crate) fn shown_with_review(
         game.add_comment(nodes[fault.ply], &format!("{}{best}", verdict_word(fault.verdict)))?;
         add_better_line(&mut game, nodes[fault.ply - 1], fault, &analysis.source)?;
     }
-    review.novelty().map_or(Ok(()), |novelty| mark_novelty(&mut game, novelty))?;
+
     let mut shown = ShownGame::of(&game, &[], &Language::ENGLISH);
     shown.replace_evaluations(eval_graph.advantages.iter().map(|advantage| advantage.map(evaluation)));
     Ok(shown)
+}
+
+/// Marks the novelty in place of the one that an earlier review has marked. The best-rated game's next moves become a
+/// variation, which ends with that game's name.
+fn mark_novelty(game: &mut Game, review: &GameReview) -> Result<(), Error> {
+    if review.originality.is_none() {
+        return Ok(());
+    }
+    let nodes = main_nodes(game);
+    let is_marked = |game: &Game, id| game.node(id).is_some_and(|node| node.nags().any(|nag| nag == NOVELTY_NAG));
+    let earlier = game.tag(NOVELTY_TAG).and_then(|ply| ply.parse().ok());
+    if earlier != review.novelty().map(|novelty| novelty.ply) {
+        earlier.and_then(|ply| nodes.get(ply)).map_or(Ok(()), |&id| game.remove_nag(id, NOVELTY_NAG))?;
+        game.remove_tag(NOVELTY_TAG)?;
+    }
+    let Some(novelty) = review.novelty() else { return Ok(()) };
+    if !is_marked(game, nodes[novelty.ply]) {
+        game.add_nag(nodes[novelty.ply], NOVELTY_NAG)?;
+        game.set_tag(NOVELTY_TAG, &novelty.ply.to_string())?;
+    }
+    let parent = nodes[novelty.ply - 1];
+    let last = novelty.continuation.iter().try_fold(parent, |node, &played| game.add_move(node, played))?;
+    // Comments are compared by their words, since writing a game wraps them afresh.
+    let is_citation = |comment: &str| comment.split_ascii_whitespace().eq(novelty.precedent.split_ascii_whitespace());
+    let is_cited = game.node(last).into_iter().flat_map(Node::comments).any(|comment| is_citation(&comment));
+    if last == parent || is_cited { Ok(()) } else { game.add_comment(last, &novelty.precedent) }
 }
 
 /// The root node, and the node of each move of the main line.

@@ -13,7 +13,7 @@ pub(crate) enum Originality {
     /// None of them has any of the game's positions.
     Unrelated,
     Novelty(Box<Novelty>),
-    /// One of them reaches the game's last position.
+    /// One of them reaches the game's last position, or the position in which it has a null move.
     Known,
 }
 
@@ -40,8 +40,10 @@ impl Originality {
 
     pub fn sentences(&self) -> Vec<String> {
         match self {
-            Self::Unrelated => vec!["No earlier game of the reference has any position of this game.".to_owned()],
-            Self::Known => vec!["There is no novelty: another game reached the last position.".to_owned()],
+            Self::Unrelated => {
+                vec!["The reference has none of its positions, except in later games or copies.".to_owned()]
+            }
+            Self::Known => vec!["There is no novelty, since no move follows the last known position.".to_owned()],
             Self::Novelty(novelty) => novelty.sentences(),
         }
     }
@@ -63,7 +65,7 @@ impl Novelty {
         let more = self.known.len() - moves.len();
         moves.extend((more > 0).then(|| counted(more as u64, "other move")));
         let sequel = match self.games {
-            _ if moves.is_empty() => "ended there".to_owned(),
+            _ if moves.is_empty() => "no move from there is known".to_owned(),
             1 => format!("went on with {}", self.known_moves().concat()),
             _ => format!("went on with {}", listed(moves, "or")),
         };

@@ -12,7 +12,9 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 use super::novelty::{Novelty, Originality};
 use super::precedence::{DatedGame, Day, Days};
 use crate::chess::notation::san;
-use crate::chess::rules::{Color, History, Move, Position, positions_along};
+use crate::chess::rules::{Color, History, Move, Position, fingerprint, positions_along};
+use crate::finding::Severity;
+use crate::pgn::replay::{Depth, Layout, Options, Parser};
 use crate::presentation::game_display::Heading;
 use crate::processor::with_fastest_instructions;
 use crate::query::GameFacts;
@@ -61,14 +63,43 @@ impl SoughtGame {
 pub(crate) struct SoughtPositions {
     pub games: Vec<SoughtGame>,
     ids: foldhash::HashMap<WideKey, PositionId>,
+    fingerprints: FingerprintFilter,
     /// For each position: a game of the reference matters only if it may have been played before this day.
     deadlines: Vec<AtomicU32>,
+}
+
+/// One bit for each group of fingerprints. Replaying a game gives its fingerprints anyway, so this rules out most
+/// positions at no cost.
+struct FingerprintFilter(Vec<u64>);
+
+impl FingerprintFilter {
+    /// Only about one bit in 64 gets set, so that few other positions pass.
+    fn for_positions(count: usize) -> Self {
+        Self(vec![0; count.max(1)])
+    }
+
+    #[inline(always)]
+    fn bit_of(&self, fingerprint: u32) -> (usize, u64) {
+        (((u64::from(fingerprint) * self.0.len() as u64) >> 32) as usize, 1 << ((fingerprint >> 1) % 64))
+    }
+
+    fn insert(&mut self, fingerprint: u32) {
+        let (word, bit) = self.bit_of(fingerprint);
+        self.0[word] |= bit;
+    }
+
+    #[inline(always)]
+    fn may_have(&self, fingerprint: u32) -> bool {
+        let (word, bit) = self.bit_of(fingerprint);
+        self.0[word] & bit != 0
+    }
 }
 
 /// A game of the reference that reaches some of the sought positions.
 pub(crate) struct Precedent {
     game: DatedGame,
-    citation: String,
+    /// The game's text, and how it is laid out. It is read again only if the game is cited.
+    text: (Vec<u8>, Layout),
     mean_rating: Option<i64>,
     /// Those positions, each with the ply at which the game first reaches it, the deepest first.
     hits: Vec<(PositionId, usize)>,
@@ -79,36 +110,50 @@ impl SoughtPositions {
         self.deadlines.len()
     }
 
-    pub fn precedent(&self, facts: &GameFacts<'_>) -> Option<Precedent> {
-        facts.game.last()?;
+    pub fn precedent(&self, facts: &GameFacts<'_>, layout: Layout) -> Option<Precedent> {
+        let history = facts.game.history;
+        let fingerprints = history.fingerprints().chain([fingerprint(facts.game.last()?)]);
+        let suspects = fingerprints.enumerate().filter(|&(_, own)| self.fingerprints.may_have(own));
         let first_day = Days::of(facts.date().unwrap_or_default()).first;
         let mut hits = Vec::new();
         with_fastest_instructions(
             #[inline(always)]
             || {
-                for (ply, (position, _)) in facts.game.history.positions().enumerate() {
-                    let Some(&id) = self.ids.get(&position_key(&position)) else { continue };
-                    if first_day < self.deadlines[id as usize].load(Relaxed) {
-                        hits.push((id, ply));
-                    }
+                let mut positions = history.positions().enumerate();
+                for (ply, _) in suspects {
+                    let position = positions.find(|(own, _)| *own == ply);
+                    let id = position.and_then(|(_, (position, _))| self.ids.get(&position_key(&position)));
+                    let id = id.filter(|&&id| first_day < self.deadlines[id as usize].load(Relaxed));
+                    hits.extend(id.map(|&id| (id, ply)));
                 }
             },
         );
-        hits.first()?;
+        if hits.is_empty() {
+            return None;
+        }
         hits.sort_unstable();
         hits.dedup_by_key(|(id, _)| *id);
         hits.sort_unstable_by_key(|&(_, ply)| Reverse(ply));
         let ratings = Color::ALL.map(|color| facts.rating(color));
         // Twice the mean stays a whole number. One known rating stands for both.
         let mean_rating = ratings[0].or(ratings[1]).zip(ratings[1].or(ratings[0])).map(|(one, other)| one + other);
-        Some(Precedent { game: DatedGame::of(facts), citation: citation(facts), mean_rating, hits })
+        let text = (facts.game.span.of(facts.game.text).to_vec(), layout);
+        Some(Precedent { game: DatedGame::of(facts), text, mean_rating, hits })
     }
 }
 
-fn citation(facts: &GameFacts<'_>) -> String {
-    let Heading { players, occasion, result, .. } = Heading::of_view(&facts.game);
-    let parts = [players.join(" - "), occasion, result.replace('½', "1/2")];
-    Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(", ")
+impl Precedent {
+    /// Names the game. A part with letters that cannot be read is left out, since it may be written into other games.
+    fn citation(&self) -> String {
+        let mut parser = Parser::new(Options { layout: self.text.1, ..Options::new(Severity::Error) });
+        let Heading { players, occasion, result, .. } = Heading::of_view(&parser.read(&self.text.0, 0, Depth::Skim));
+        let is_legible = |text: &str| !text.contains(char::REPLACEMENT_CHARACTER);
+        let is_named = |color: Color| players[color as usize] != color.to_string();
+        let names = players.each_ref().map(|name| if is_legible(name) { name } else { "?" });
+        let pairing = if Color::ALL.into_iter().any(is_named) { &names.join(" - ") } else { "a game without names" };
+        let parts = [pairing, &occasion, &result.replace('½', "1/2")];
+        Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty() && is_legible(part))).join(", ")
+    }
 }
 
 /// The games of the reference that reach one position of a reviewed game.
@@ -159,6 +204,7 @@ impl NoveltySearch {
     pub fn new(games: Vec<DatedGame>) -> Self {
         let mut ids = foldhash::HashMap::default();
         let mut occurrences = Vec::new();
+        let mut fingerprints = FingerprintFilter::for_positions(games.iter().map(|game| game.moves.len()).sum());
         let mut number_positions = |(index, game): (usize, DatedGame)| {
             let is_ending = |position: &Position| position.board.occupied().len() <= MAX_ENDING_PIECES;
             let mut positions = Vec::with_capacity(game.moves.len() + 1);
@@ -167,6 +213,7 @@ impl NoveltySearch {
                 let new_id = ids.len() as PositionId;
                 let id = *ids.entry(position_key(&position)).or_insert(new_id);
                 positions.push(id);
+                fingerprints.insert(fingerprint(&position));
                 occurrences.push(Occurrence { position: id, game: index as u32, ply: ply as u32 });
                 // A study that is set up as an ending has no earlier positions to go by.
                 ending_ply += usize::from(!is_ending(&position) || is_ending(&game.start));
@@ -184,7 +231,7 @@ impl NoveltySearch {
             deadlines.push(AtomicU32::new(last_day(&own[0]).saturating_add(1)));
         }
         let visitors = games.iter().map(|_| BTreeMap::new()).collect();
-        Self { sought: Arc::new(SoughtPositions { games, ids, deadlines }), occurrences, open, visitors }
+        Self { sought: Arc::new(SoughtPositions { games, ids, fingerprints, deadlines }), occurrences, open, visitors }
     }
 
     pub fn add(&mut self, precedent: Precedent) {
@@ -238,7 +285,9 @@ fn originality(sought: &SoughtGame, mut visitors: BTreeMap<usize, Visitors>) -> 
     let floor = sought.floor.load(Relaxed);
     let known = (floor..).map_while(|ply| Some((ply, visitors.remove(&ply)?)));
     let Some((ply, Visitors { games, mut moves, best })) = known.last() else { return Originality::Unrelated };
-    let Some(&played) = sought.game.moves.get(ply) else { return Originality::Known };
+    let Some(&played) = sought.game.moves.get(ply).filter(|played| !played.is_null()) else {
+        return Originality::Known;
+    };
     let position = sought.position_at(ply);
     moves.sort_by_cached_key(|&(known, games)| (Reverse(games), san(&position, known)));
     let (precedent, own_ply) = best;
@@ -249,7 +298,7 @@ fn originality(sought: &SoughtGame, mut visitors: BTreeMap<usize, Visitors>) -> 
         played,
         games,
         known: moves,
-        precedent: precedent.citation.clone(),
+        precedent: precedent.citation(),
         continuation: sequel.take_while(|played| !played.is_null()).collect(),
     }))
 }

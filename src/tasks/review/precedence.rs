@@ -46,7 +46,7 @@ pub(crate) struct DatedGame {
     moment: Option<(Date, [u8; 3])>,
     event: Option<Vec<u8>>,
     round: Option<i64>,
-    players: [Name; 2],
+    players: [Vec<u8>; 2],
 }
 
 /// Reads hours, minutes and seconds.
@@ -69,7 +69,7 @@ impl DatedGame {
             moment: utc_date.filter(|date| date.parts().iter().all(Option::is_some)).zip(utc_time),
             event: facts.tag(KnownTag::Event).map(|event| event.to_ascii_lowercase()),
             round: facts.round_parts()[0],
-            players: Color::ALL.map(|color| Name::read(&facts.name(color).unwrap_or_default())),
+            players: Color::ALL.map(|color| facts.name(color).unwrap_or_default().into_owned()),
         }
     }
 
@@ -94,20 +94,33 @@ impl DatedGame {
         let shared = self.moves.iter().zip(&other.moves).take_while(|(own, others)| own == others).count();
         let has_same_moves = self.moves.len() == shared && other.moves.len() == shared;
         let is_long = shared >= SHORTEST_CUT_OFF;
-        let differs_in_time = self.moment.zip(other.moment).is_some_and(|(own, others)| own != others);
-        if !(has_same_moves || is_long) || differs_in_time || !self.start.repeats(&other.start) {
+        if !(has_same_moves || is_long) || self.is_other_occasion_than(other) || !self.start.repeats(&other.start) {
             return false;
         }
-        let agreeing = self.players.iter().zip(&other.players).filter(|(own, others)| own.agrees_with(others)).count();
+        let [own_names, other_names] = [self, other].map(|game| game.players.each_ref().map(|name| Name::read(name)));
+        let pairs = || own_names.iter().zip(&other_names);
+        let names_agree = pairs().all(|(own, others)| own.agrees_with(others));
         let may_be_same_day = self.days.overlap(other.days);
         if !is_long {
-            return agreeing == 2 && may_be_same_day;
+            return names_agree && may_be_same_day;
         }
-        let is_anonymous = |game: &Self| !game.players.iter().any(Name::is_known);
-        let has_same_players = agreeing == 2 && self.players.iter().all(Name::is_known);
+        let may_be_same = |(own, others): (&Name, &Name)| {
+            !own.is_known() || !others.is_known() || own.agrees_with(others) || own.resembles(others)
+        };
+        let has_same_players = names_agree && own_names.iter().all(Name::is_known);
+        if has_same_moves {
+            return may_be_same_day && pairs().all(may_be_same) || has_same_players && self.year == other.year;
+        }
         let is_cut_off = shared == self.moves.len().min(other.moves.len());
         let is_same_round = self.days.are_same_day(other.days) && self.round.is_some() && self.round == other.round;
-        has_same_players && (is_same_round || is_cut_off && (may_be_same_day || self.year == other.year))
-            || has_same_moves && may_be_same_day && (agreeing > 0 || is_anonymous(self) || is_anonymous(other))
+        has_same_players && (is_same_round || is_cut_off && may_be_same_day)
+    }
+
+    /// Players often repeat a line in another round of a match. Sources may number the rounds of an event differently,
+    /// but they then name the event differently too.
+    fn is_other_occasion_than(&self, other: &Self) -> bool {
+        let differs_in_time = self.moment.zip(other.moment).is_some_and(|(own, others)| own != others);
+        let differs_in_round = self.round.zip(other.round).is_some_and(|(own, others)| own != others);
+        differs_in_time || differs_in_round && (self.event == other.event || !self.days.overlap(other.days))
     }
 }

@@ -17,6 +17,7 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
+use crate::finding::counted;
 use crate::pgn::replay::Depth;
 use crate::runtime::engine::Purpose;
 use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
@@ -68,7 +69,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
     let mut session =
         Session::open("review", Reading { skips: Some(&arguments.skips), ..Reading::from(games) }, console)?;
-    let (repertoire, exit) = match &arguments.repertoire {
+    let (repertoire, mut exit) = match &arguments.repertoire {
         Some(file) => read_repertoire(file, arguments, console).map(|(lines, exit)| (Some(Arc::new(lines)), exit))?,
         None => (None, Exit::Success),
     };
@@ -95,7 +96,15 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let engine = arguments.engine.settings(Purpose::Analysis);
     let has_engine = engine.is_some();
     if has_engine || reference.is_some() {
-        stage::run(&mut session, engine, reference.as_ref(), &reviewer, &mut printer)?;
+        let invalid = stage::run(&mut session, engine, reference.as_ref(), &reviewer, &mut printer)?;
+        if invalid > 0 && !session.plan().on_skip.is_forgiven {
+            console.warning(&format!(
+                "--reference, which is read in English, has errors in {}, and only legal moves count; \
+                 `chesstool validate` explains them, and --skip-invalid accepts them",
+                counted(invalid, "game")
+            ));
+            exit = exit.max(Exit::InputHasErrors);
+        }
     } else {
         session.run(reviewer, |delivery| printer.print(delivery.batch, delivery.file, delivery.number_base))?;
     }

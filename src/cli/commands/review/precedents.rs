@@ -1,5 +1,6 @@
 //! Searching the reference for games that reach the positions of the games under review.
 
+use std::collections::hash_map::Entry;
 use std::sync::{Arc, OnceLock};
 
 use crate::chess::rules::{PackedMove, positions_along};
@@ -7,18 +8,22 @@ use crate::cli::console::Console;
 use crate::cli::exit::Failure;
 use crate::cli::reference::Reference;
 use crate::pgn::replay::Depth;
-use crate::runtime::index::{Damaged, GameId, Key, Likeness, SegmentReader, union};
+use crate::query::Soundness;
+use crate::runtime::index::{Damaged, GameId, Key, Likeness, SegmentReader};
 use crate::runtime::pipeline::{IndexUse, IndexedSegment, InputGame, Job, Needs};
 use crate::tasks::review::{
     DatedGame, Day, Days, NoveltySearch, Originality, PositionId, Precedent, SoughtGame, SoughtPositions,
 };
 
-/// Reads the reference once, and returns the outcome for each game.
+/// If no more games of a segment than this may reach a position, it is quicker to read them than to rule them out.
+const MAX_RARE_GAMES: usize = 5;
+
+/// Reads the reference once, and returns the outcome for each game and the number of the reference's invalid games.
 pub(super) fn find_novelties(
     games: Vec<DatedGame>,
     reference: &Reference,
     console: &Console,
-) -> Result<Vec<Originality>, Failure> {
+) -> Result<(Vec<Originality>, u64), Failure> {
     let mut search = NoveltySearch::new(games);
     let job = FindPrecedents { sought: search.sought.clone(), keys: OnceLock::new() };
     let totals = reference.run(job, console, |delivery| {
@@ -28,7 +33,7 @@ pub(super) fn find_novelties(
     if totals.games == 0 {
         return Err(Failure::new(format!("{} has no game, so nothing is compared", reference.option)));
     }
-    Ok(search.finish())
+    Ok((search.finish(), totals.invalid))
 }
 
 struct FindPrecedents {
@@ -50,16 +55,22 @@ impl FindPrecedents {
         keys
     }
 
-    /// For each sought position, whether it still matters and the segment may have it.
-    fn listed_positions(&self, reader: &mut SegmentReader<'_>) -> Result<Vec<bool>, Damaged> {
-        let mut is_listed = vec![false; self.sought.len()];
+    /// Looks up each position that still matters. Returns the games of those that are rare, and says for each position
+    /// whether it is common.
+    fn look_up(&self, reader: &mut SegmentReader<'_>) -> Result<(Vec<GameId>, Vec<bool>), Damaged> {
+        let mut matters = vec![false; self.sought.len()];
         for sought in &self.sought.games {
-            sought.positions[sought.open_plies()].iter().for_each(|&id| is_listed[id as usize] = true);
+            sought.positions[sought.open_plies()].iter().for_each(|&id| matters[id as usize] = true);
         }
-        for &(key, id) in self.keys.get_or_init(|| self.sorted_keys()) {
-            is_listed[id as usize] = is_listed[id as usize] && reader.may_have(key)?;
+        let mut games = Vec::new();
+        let mut is_common = vec![false; self.sought.len()];
+        for &(key, id) in self.keys.get_or_init(|| self.sorted_keys()).iter().filter(|(_, id)| matters[*id as usize]) {
+            match reader.games_under(key)? {
+                own if own.len() <= MAX_RARE_GAMES => games.extend(own),
+                _ => is_common[id as usize] = true,
+            }
         }
-        Ok(is_listed)
+        Ok((games, is_common))
     }
 }
 
@@ -71,19 +82,19 @@ impl Job for FindPrecedents {
     }
 
     fn game(&self, precedents: &mut Self::Batch, input: &InputGame<'_>) {
-        precedents.extend(self.sought.precedent(&input.facts));
+        precedents.extend(self.sought.precedent(&input.facts, input.framing().layout()));
     }
 
-    /// Goes back through each game from its end, until it comes to a position that is certainly known.
+    /// Goes back through each game from its end, until it comes to a common position that is certainly known.
     fn consult_index(&self, _: &mut Self::Batch, segment: &mut IndexedSegment<'_>) -> Result<Vec<GameId>, Damaged> {
         let reader = &mut segment.search.reader;
-        let is_listed = self.listed_positions(reader)?;
+        let (mut games, is_common) = self.look_up(reader)?;
         let mut seen = foldhash::HashMap::<PositionId, Visitors>::default();
         for sought in &self.sought.games {
-            for ply in sought.open_plies().rev().filter(|&ply| is_listed[sought.positions[ply] as usize]) {
+            for ply in sought.open_plies().rev().filter(|&ply| is_common[sought.positions[ply] as usize]) {
                 let visitors = match seen.entry(sought.positions[ply]) {
-                    std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
-                    std::collections::hash_map::Entry::Vacant(new) => new.insert(Visitors::of(reader, sought, ply)?),
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(Visitors::of(reader, sought, ply)?),
                 };
                 let last_day = sought.game.days.last;
                 visitors.wanted_until = visitors.wanted_until.max(last_day);
@@ -93,10 +104,15 @@ impl Job for FindPrecedents {
                 }
             }
         }
-        let mut games = Vec::from_iter(seen.values().flat_map(Visitors::wanted));
+        games.extend(seen.values().flat_map(Visitors::wanted));
+        games.extend(reader.unlisted_games()?);
+        // The user is told how many games are invalid, so those are read too.
+        let faulty = reader.faulty_games()?;
+        let is_invalid = reader.summaries(&faulty)?.into_iter().map(|own| own.soundness() != Soundness::Unsupported);
+        games.extend(faulty.into_iter().zip(is_invalid).filter_map(|(game, is_invalid)| is_invalid.then_some(game)));
         games.sort_unstable();
         games.dedup();
-        Ok(union(games, &reader.unlisted_games()?))
+        Ok(games)
     }
 }
 

@@ -92,6 +92,7 @@ struct Stage<'a> {
     printer: &'a mut Printer,
     console: &'a Console,
     waiting: Waiting,
+    invalid_in_reference: u64,
 }
 
 #[derive(Default)]
@@ -102,13 +103,14 @@ struct Waiting {
     plies: usize,
 }
 
+/// Returns how many games of the reference are invalid.
 pub(super) fn run(
     session: &mut Session<'_>,
     engine: Option<Settings>,
     reference: Option<&Reference>,
     reviewer: &Reviewer,
     printer: &mut Printer,
-) -> Result<(), Failure> {
+) -> Result<u64, Failure> {
     let start = |settings: Settings| {
         let limit = settings.limit;
         EnginePool::start(settings, threads())
@@ -122,7 +124,16 @@ pub(super) fn run(
     };
     let plan = session.plan().clone();
     let console = session.console();
-    let mut stage = Stage { analysts, reference, plan, reviewer, printer, console, waiting: Waiting::default() };
+    let mut stage = Stage {
+        analysts,
+        reference,
+        plan,
+        reviewer,
+        printer,
+        console,
+        waiting: Waiting::default(),
+        invalid_in_reference: 0,
+    };
     session.run(job, |delivery| {
         let waiting = &mut stage.waiting;
         for (game, task) in delivery.batch {
@@ -140,7 +151,8 @@ pub(super) fn run(
         }
         stage.work()
     })?;
-    stage.work()
+    stage.work()?;
+    Ok(stage.invalid_in_reference)
 }
 
 impl Stage<'_> {
@@ -149,7 +161,8 @@ impl Stage<'_> {
         let Self { analysts, reference, plan, reviewer, printer, console, .. } = self;
         if let Some(reference) = reference.filter(|_| !games.is_empty()) {
             let sought = games.iter_mut().filter_map(|game| game.dated.take()).collect();
-            let outcomes = find_novelties(sought, reference, console)?;
+            let (outcomes, invalid) = find_novelties(sought, reference, console)?;
+            self.invalid_in_reference = invalid;
             let with_moves = games.iter_mut().filter(|game| game.plies > 0);
             with_moves.zip(outcomes).for_each(|(game, outcome)| game.originality = Some(outcome));
         }
