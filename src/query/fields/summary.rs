@@ -130,7 +130,19 @@ impl GameSummary {
     /// The same as [`GameFacts::rating`].
     #[inline]
     pub fn rating(self, color: Color) -> Option<u16> {
-        self.optional(color.pick(WHITE_ELO, BLACK_ELO)).map(|elo| elo as u16).filter(|elo| (1..10_000).contains(elo))
+        Some(self.rating_or_zero(color)).filter(|&elo| elo > 0)
+    }
+
+    /// This takes no branch, since a processor cannot foresee which games are rated.
+    #[inline(always)]
+    pub fn rating_or_zero(self, color: Color) -> u16 {
+        let elo = (self.get(color.pick(WHITE_ELO, BLACK_ELO)) as u16).wrapping_sub(1);
+        std::hint::select_unpredictable(elo < 10_000, elo, 0)
+    }
+
+    #[inline(always)]
+    pub fn year_or_zero(self) -> u16 {
+        (self.get(YEAR) as u16).saturating_sub(1)
     }
 
     #[inline]

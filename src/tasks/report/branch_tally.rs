@@ -18,8 +18,7 @@ pub(super) struct OneGame {
 impl OneGame {
     #[inline]
     pub fn of_summary(summary: GameSummary, side: Option<Color>, mover: Color) -> Self {
-        let rating = summary.rating(mover).unwrap_or(0);
-        Self { outcome: summary.result(), side, rating, year: summary.date().year.unwrap_or(0) }
+        Self { outcome: summary.result(), side, rating: summary.rating_or_zero(mover), year: summary.year_or_zero() }
     }
 }
 
@@ -86,7 +85,11 @@ impl MoveTallies {
         by_result[summary.result_code()] += 1;
         rest.rating_sum += u64::from(rating);
         rest.rated += u64::from(rating > 0);
-        rest.last_year = rest.last_year.max(year);
+        // A store that is seldom needed would make each game wait for the one before it.
+        if year > rest.last_year {
+            std::hint::cold_path();
+            rest.last_year = year;
+        }
     }
 
     #[cold]

@@ -198,6 +198,9 @@ pub(crate) struct NoveltySearch {
     open: Vec<std::ops::Range<u32>>,
     /// For each game, the visitors at each of its plies that are known and still matter.
     visitors: Vec<BTreeMap<usize, Visitors>>,
+    /// Whether the precedent that is being added may precede each game that it has met so far. A copy meets its game at
+    /// every ply.
+    precedes: foldhash::HashMap<u32, bool>,
 }
 
 impl NoveltySearch {
@@ -231,11 +234,18 @@ impl NoveltySearch {
             deadlines.push(AtomicU32::new(last_day(&own[0]).saturating_add(1)));
         }
         let visitors = games.iter().map(|_| BTreeMap::new()).collect();
-        Self { sought: Arc::new(SoughtPositions { games, ids, fingerprints, deadlines }), occurrences, open, visitors }
+        Self {
+            sought: Arc::new(SoughtPositions { games, ids, fingerprints, deadlines }),
+            occurrences,
+            open,
+            visitors,
+            precedes: foldhash::HashMap::default(),
+        }
     }
 
     pub fn add(&mut self, precedent: Precedent) {
         let precedent = Arc::new(precedent);
+        self.precedes.clear();
         for &(position, ply) in &precedent.hits {
             self.add_visit(&precedent, position, ply);
         }
@@ -255,7 +265,7 @@ impl NoveltySearch {
             if !sought.open_plies().contains(&ply) {
                 continue;
             }
-            if precedent.game.may_precede(&sought.game) {
+            if *self.precedes.entry(occurrences[at].game).or_insert_with(|| precedent.game.may_precede(&sought.game)) {
                 sought.note_known(ply);
                 let visitors = &mut self.visitors[occurrences[at].game as usize];
                 let best = (precedent.clone(), own_ply);
