@@ -58,13 +58,13 @@ mod query;
 #[cfg(feature = "cli")]
 mod formats;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "browser")]
 mod presentation;
 
 #[cfg(feature = "cli")]
 mod tasks;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "browser")]
 mod ui;
 
 #[cfg(feature = "cli")]
@@ -89,6 +89,11 @@ pub use pgn::syntax::{Evaluation, GameResult, Marking, MarkingColor};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
+
+/// The entry points of the modules that web pages carry, and no part of the library's interface.
+#[cfg(feature = "browser")]
+#[doc(hidden)]
+pub use ui::browser::{BoardRules, TableRules};
 
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]

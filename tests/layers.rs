@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Lowest first. A file belongs to the last of these that its path starts with.
-const LAYERS: [&str; 28] = [
+const LAYERS: [&str; 29] = [
     "processor",
     "finding",
     "chess/rules",
@@ -28,6 +28,7 @@ const LAYERS: [&str; 28] = [
     "tasks/report",
     "tasks/review",
     "tasks/analysis",
+    "ui/browser",
     "ui",
     "runtime/io",
     "runtime/index",

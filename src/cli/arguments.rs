@@ -96,7 +96,7 @@ pub(super) struct SelectionArgs {
 
     /// Games with a theme, such as iqp or greek-gift; `chesstool explain` lists them
     #[arg(long, value_name = "NAME", value_parser = Theme::named)]
-    theme: Vec<Theme>,
+    pub theme: Vec<Theme>,
 
     /// One player's games; repeat it for each of their names
     #[arg(long, value_name = "NAME")]

@@ -16,11 +16,10 @@ const SPLIT_WIDTH: u64 = 12;
 
 pub(super) fn write(out: &mut impl Write, page: &Page<'_>, paint: Paint) -> io::Result<()> {
     write_lines(out, [paint.bold(printable(&page.title))].into_iter().chain(page.facts.iter().cloned()))?;
-    let mut sections = page.sections.iter().filter(|section| !matches!(section, Section::Board(_))).peekable();
+    let mut sections = page.sections.iter().peekable();
     while let Some(section) = sections.next() {
         writeln!(out)?;
         match section {
-            Section::Board(_) => {}
             Section::Table(table) => write_table(out, table, paint)?,
             Section::Chart(left) => match sections.next_if(|next| matches!(next, Section::Chart(_))) {
                 Some(Section::Chart(right)) => {

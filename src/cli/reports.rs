@@ -15,7 +15,7 @@ use super::session::Session;
 use crate::finding::grouped;
 use crate::query::Field;
 use crate::runtime::io::Output;
-use crate::tasks::report::{Page, Table};
+use crate::tasks::report::{Medium, Page, Table};
 use crate::ui::web::MAX_CELLS;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -46,7 +46,7 @@ pub(super) trait Report {
 
     fn json(&self) -> impl Serialize;
     fn table(&self) -> Table<'_>;
-    fn page(&self, format: Format) -> Page<'_>;
+    fn page(&self, medium: Medium) -> Page<'_>;
 }
 
 #[derive(Serialize)]
@@ -66,11 +66,12 @@ pub(super) fn write<R: Report>(
 ) -> CommandResult {
     let shard = session.plan().shard_index();
     match format {
-        Format::Text => report_text::write(&mut out, &report.page(format), paint)?,
+        Format::Text => report_text::write(&mut out, &report.page(Medium::Terminal), paint)?,
         Format::Json => write_json_line(&mut out, &Sharded { report: report.json(), shard })?,
         Format::Csv => report.table().write_csv(&mut out, shard)?,
         Format::Html => {
-            let page = report.page(format);
+            let mut page = report.page(Medium::Browser);
+            page.facts.extend(session.has_selected_none().then(|| session.why_no_games().to_owned()));
             if !page.fits_a_browser() {
                 return Err(Failure::new(format!(
                     "the page would have over {} cells, too many for a browser; shrink it with {}, or use --format csv",

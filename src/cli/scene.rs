@@ -7,15 +7,16 @@ use super::listener::common_problem;
 use super::option_values;
 use crate::chess::notation::{Language, read_epd};
 use crate::chess::rules::{History, Setup};
-use crate::finding::{Location, Span};
+use crate::finding::{Location, Span, printable};
 use crate::game::Game;
 use crate::pgn::checks::{Fault, PositionLine};
-use crate::pgn::replay::Depth;
+use crate::pgn::replay::{Depth, GameView};
 use crate::pgn::syntax::{KnownTag, Marking, markings};
 use crate::presentation::game_display::game_of_position;
-use crate::query::{ADVICE, GameFacts, PlaceInGame, PlyChoice};
+use crate::query::{ADVICE, Effect, GameFacts, Lines, PlaceInGame, PlyChoice, Search, Theme};
 use crate::runtime::io::Framing;
 use crate::runtime::pipeline::{Delivery, GameTrouble, InputGame, Job, Needs, SkipReason};
+use crate::ui::web::Origin;
 
 /// A position to draw or to rule on, with what is known about it from its game.
 pub(super) struct Scene {
@@ -23,7 +24,7 @@ pub(super) struct Scene {
     pub history: Result<History, Setup>,
     pub markings: Vec<Marking>,
     /// The game that the position comes from, which a worksheet needs for the solution.
-    pub game: Option<Box<Game>>,
+    pub origin: Option<Box<Origin>>,
 }
 
 impl Scene {
@@ -39,8 +40,9 @@ impl Scene {
             }
         };
         let line = PositionLine::read(fen.as_bytes(), Span::new(0, fen.len()));
-        let game = game_of_position(&line, fen.as_bytes(), &Language::ENGLISH).map(Box::new);
-        Ok(Self { history, markings: Vec::new(), game })
+        let game = game_of_position(&line, fen.as_bytes(), &Language::ENGLISH);
+        let origin = game.map(|game| Box::new(Origin { game, has_equal_lines: true, last_ply: None, obstacle: None }));
+        Ok(Self { history, markings: Vec::new(), origin })
     }
 }
 
@@ -50,12 +52,30 @@ pub(super) struct PickScenes {
     pub purpose: SceneUse,
 }
 
-#[derive(Debug, Clone, Copy)]
 pub(super) enum SceneUse {
     Position,
-    /// An exercise on a worksheet, which needs its game too. For a game with a set-up position, the default ply is the
-    /// start. The moves in EPD operations are read in this language.
-    Exercise(&'static Language),
+    /// An exercise on a worksheet, which needs its game too.
+    Exercise {
+        /// The language of the moves in EPD operations.
+        language: &'static Language,
+        /// The theme that is posed, and the search that finds it.
+        theme: Option<(Theme, Box<Search>)>,
+    },
+}
+
+impl SceneUse {
+    pub fn exercise(language: &'static Language, theme: Option<Theme>) -> Self {
+        let search = |theme: Theme| Box::new(Search::new(theme.condition(), Effect::SelectsGames, Lines::Main));
+        Self::Exercise { language, theme: theme.map(|theme| (theme, search(theme))) }
+    }
+}
+
+/// Lichess's puzzles start with the opponent's move, and are posed after it.
+fn puzzle_ply(game: &GameView<'_>) -> usize {
+    let is_from_lichess = game.header.find(game.text, b"PuzzleId").is_some();
+    // The solver has the last move, so a line of odd length has no move of the opponent before the solver's first.
+    let starts_with_opponent = game.history.len() > 0 && (game.history.len().is_multiple_of(2) || !game.is_legal());
+    if is_from_lichess && starts_with_opponent && game.custom_start().is_some() { 1 } else { game.own_ply() }
 }
 
 /// The position that was picked from one game, if any, and what is needed to name that game in a title or a warning.
@@ -131,21 +151,31 @@ impl PickScenes {
                 None => game.header.get(KnownTag::Fen).filter(|_| !game.faults.is_empty())?.value,
             };
             let history = Err(read_epd(fen.of(game.text)).ok()?.fen.setup);
-            return Some(Scene { history, markings: Vec::new(), game: None });
+            return Some(Scene { history, markings: Vec::new(), origin: None });
         }
-        let whole = match self.purpose {
-            SceneUse::Position => None,
-            SceneUse::Exercise(language) => {
+        let (origin, usual_ply) = match &self.purpose {
+            SceneUse::Position => (None, game.history.len()),
+            SceneUse::Exercise { language, theme } => {
                 let of_line = game.position_line.and_then(|line| game_of_position(line, game.text, language));
                 facts.to_be_shown(game.span.of(game.text));
-                Some(Box::new(of_line.unwrap_or_else(|| Game::of(game))))
+                let mate = game.last().filter(|last| last.is_checkmate()).map(|_| game.history.len());
+                // A game that is set up is a puzzle already, of which the theme may be only the end.
+                let theme = theme.as_ref().filter(|_| game.custom_start().is_none());
+                let plies = theme.and_then(|(theme, search)| Some(theme.plies(search.first_match(facts)?.ply, mate)));
+                let error = game.faults.iter().find(|fault| fault.is_error());
+                let origin = Origin {
+                    has_equal_lines: of_line.is_some(),
+                    game: of_line.unwrap_or_else(|| Game::of(game)),
+                    last_ply: plies.as_ref().map(|plies| plies.end),
+                    obstacle: error.map(|error| printable(&error.message)),
+                };
+                (Some(Box::new(origin)), plies.map_or_else(|| puzzle_ply(game), |plies| plies.start))
             }
         };
-        let usual_ply = if whole.is_some() { game.own_ply() } else { game.history.len() };
         let place = self.ply.unwrap_or(PlyChoice::Ply(usual_ply)).in_game(facts)?;
         let comments = game.movetext.main_comments().filter(|&(ply, _)| place == PlaceInGame { ply, line: 0 });
         let markings = comments.flat_map(|(_, span)| markings(span.of(game.text))).collect();
-        Some(Scene { history: Ok(History::of(*game.history.start(), facts.moves_to(place)).0), markings, game: whole })
+        Some(Scene { history: Ok(History::of(*game.history.start(), facts.moves_to(place)).0), markings, origin })
     }
 }
 

@@ -225,6 +225,19 @@ impl<'a> Session<'a> {
         Exit::errors_if(self.totals.invalid > 0 && !self.plan.on_skip.is_forgiven)
     }
 
+    /// Why the job that has run was given no game, in words for the reader of a page.
+    pub fn why_no_games(&self) -> &'static str {
+        match self.totals {
+            Totals { games: 0, .. } => "There is nothing to show, because the file has no games.",
+            Totals { selected: 0, .. } => "There is nothing to show, because no game matches what was asked for.",
+            _ => "There is nothing to show, because every game has an error or is of another variant.",
+        }
+    }
+
+    pub fn has_selected_none(&self) -> bool {
+        self.totals.selected == 0
+    }
+
     /// Commits the outputs and returns the final exit status. Nothing is committed if the job has failed and an output
     /// would replace a file.
     pub fn finish(mut self, outputs: impl IntoIterator<Item = Output>, exit: Exit) -> CommandResult {

@@ -65,7 +65,7 @@ fn without_last_word(text: &[u8]) -> &[u8] {
 
 impl<R: Read> GameSource<R> {
     pub fn new(input: R) -> Self {
-        let advice = Advice::Given(|language| format!("as {}", language.name));
+        let advice = Advice::WITHOUT_OPTIONS;
         Self {
             input,
             stream: GameStream::new(Location::START),

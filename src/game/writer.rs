@@ -220,6 +220,11 @@ impl Game {
         out.write_all(&text)
     }
 
+    /// Whether all of the game's moves could be read.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.require_whole().is_ok()
+    }
+
     fn require_whole(&self) -> Result<(), Error> {
         match self.completeness {
             Completeness::Whole => Ok(()),

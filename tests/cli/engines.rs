@@ -197,7 +197,7 @@ fn a_second_review_keeps_a_score_that_a_person_has_edited() {
 fn a_page_labels_the_scores_and_marks_that_the_game_came_with() {
     let folder = folder_with_engine(SOUND);
     folder.write("a.pgn", "1. f3 $1 {[%eval 3.0]} e5 {[%eval 3.0]} 2. g4 {[%eval 3.0]} Qh4# 0-1");
-    review(&folder, &["--format", "html"]).exits(0).prints("\ngame: +3.0").prints("The game marks this move !");
+    review(&folder, &["--format", "html"]).exits(0).prints("\\ngame: +3.0").prints("The game marks this move !");
 }
 
 #[test]

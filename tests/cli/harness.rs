@@ -19,6 +19,10 @@ pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+pub fn without_scripts(page: &str) -> String {
+    page.split("<script").map(|part| part.split_once("</script>").map_or(part, |(_, rest)| rest)).collect()
+}
+
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -110,6 +114,11 @@ impl Run {
     pub fn complains(self, piece: &str) -> Self {
         assert!(self.err.contains(piece), "{piece:?} is not in:\n{}", self.err);
         self
+    }
+
+    /// A page without the data for its script, in which any few letters may occur by chance.
+    pub fn page(&self) -> String {
+        without_scripts(&self.out)
     }
 
     pub fn json(&self) -> Value {

@@ -53,7 +53,7 @@ fn every_report() -> impl Iterator<Item = (Vec<&'static str>, &'static str)> {
 #[test]
 fn every_report_copes_with_no_games() {
     for (arguments, _) in every_report() {
-        assert!(!run(&arguments).exits(0).out.contains("NaN"));
+        assert!(!run(&arguments).exits(0).page().contains("NaN"));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, Run, pipe, run, sample};
+use crate::harness::{Folder, Run, pipe, run, sample, without_scripts};
 
 const HOSTILE: &str = "[White \"<b id=x>\\\" onclick=\\\"\"]\n\n1. e4 {</script><i id=x> [#]} e5 $201 2. Nf3 *";
 
@@ -18,7 +18,7 @@ fn a_page_keeps_text_as_text() {
 
 #[test]
 fn a_page_turns_diagram_marks_into_diagrams() {
-    let page = hostile_page().out;
+    let page = hostile_page().page();
     assert!(!page.contains("[#]"));
     assert_eq!(page.matches("class=\"diagram\"").count(), 3);
 }
@@ -26,14 +26,15 @@ fn a_page_turns_diagram_marks_into_diagrams() {
 #[test]
 fn a_page_leaves_out_what_is_stripped_or_cut() {
     let stripped = pipe(&["convert", "--to", "html", "--strip", "comments,nags", "--max-plies", "2"], HOSTILE).out;
-    assert!(stripped.matches("class=\"diagram\"").count() == 1 && !stripped.contains("Nf3"));
+    assert!(stripped.matches("class=\"diagram\"").count() == 1 && !stripped.contains("2. Nf3"));
+    assert!(!stripped.contains("id=x> "), "the saved game has the comment");
 }
 
 #[test]
 fn a_page_shows_an_invalid_game_unless_it_is_to_be_skipped() {
     let games = "1. e4 e5 2. Ke3 *\n\n1. d4 *";
     pipe(&["convert", "--to", "html"], games).exits(1).prints(">e5</b> <span class=\"finding\">error: 2. Ke3");
-    assert!(!pipe(&["convert", "--to", "html", "--skip-invalid"], games).exits(0).out.contains("Ke3"));
+    assert!(!pipe(&["convert", "--to", "html", "--skip-invalid"], games).exits(0).page().contains("Ke3"));
 }
 
 #[test]
@@ -43,9 +44,9 @@ fn a_worksheet_has_six_to_a_sheet_and_the_solutions_last() {
     folder.run(&["board", "a.epd", "-o", "a.html"]).exits(0);
     let page = folder.read("a.html");
     let (sheets, solutions) = page.split_once("<h1>Solutions").unwrap();
-    let counts =
-        ["class=\"sheet\"", "</b> White to move", "Mate in one", "Ra8"].map(|text| sheets.matches(text).count());
-    assert_eq!((counts, solutions.matches("1. Ra8#").count()), ([2, 7, 7, 0], 7));
+    let sheets = sheets.split_once("class=\"sheet\"").unwrap().1;
+    let counts = ["class=\"sheet\"", ">White to move<", "Mate in one", "Ra8"].map(|text| sheets.matches(text).count());
+    assert_eq!((counts, solutions.matches("1. Ra8#").count()), ([1, 7, 7, 0], 7));
 }
 
 #[test]
@@ -55,22 +56,109 @@ fn a_worksheet_names_an_illegal_solution() {
     folder.run(&["board", "bad.epd", "-o", "bad.html"]).exits(1).complains("Rb8");
 }
 
-#[test]
-fn a_worksheet_takes_its_task_from_the_end_of_a_long_comment() {
+/// The part of a worksheet that poses the positions, and the part with the solutions.
+fn worksheet(options: &[&str], input: &str) -> (String, String) {
     let folder = Folder::new();
-    folder.write(
-        "long.pgn",
-        format!("[FEN \"7k/8/8/8/8/8/8/R3K3 w - -\"] {{{}Find it.}} 1. Ra7 *", "A story. ".repeat(20)),
-    );
-    folder.run(&["board", "long.pgn", "-o", "long.html"]).exits(0);
-    assert!(folder.read("long.html").contains("<p>Find it.</p>") && folder.read("long.html").contains("A story."));
+    folder.pipe(&[&["board", "-o", "a.html"], options].concat(), input);
+    let page = folder.read("a.html");
+    let body = page.split_once("class=\"sheet\"").unwrap().1.split_once("id=\"rules\"").unwrap().0;
+    let (sheets, solutions) = body.split_once("<h1>Solutions").unwrap();
+    (sheets.to_owned(), solutions.to_owned())
+}
+
+const ROOK_ENDING: &str = "[FEN \"7k/8/8/8/8/8/8/R3K3 w - -\"]";
+
+#[test]
+fn a_worksheet_prints_a_long_task_whole() {
+    let task = "A story. ".repeat(40) + "Good luck!";
+    assert!(worksheet(&[], &format!("{ROOK_ENDING} {{{task}}} 1. Ra7 *")).0.contains(&task));
+}
+
+#[test]
+fn a_worksheet_moves_what_names_the_answer_to_the_solution() {
+    let (sheets, solutions) = worksheet(&[], &format!("{ROOK_ENDING} {{Win. Try Ra7! [%cal Ga1a7]}} 1. Ra7 *"));
+    assert!(sheets.contains(">Win.<") && !sheets.contains("rotate(") && solutions.contains("Try Ra7!"));
+}
+
+#[test]
+fn a_theme_is_posed_before_its_first_move_and_solved_by_its_last() {
+    let greek = "1. e4 e6 2. d4 d5 3. Nc3 Nf6 4. e5 Nfd7 5. Nf3 Bb4 6. Bd3 O-O 7. Bxh7+ Kxh7 8. Ng5+ Kg8 9. Qh5 1-0";
+    let solutions = worksheet(&["--theme", "greek-gift"], greek).1;
+    assert!(solutions.contains("<p><b>7. Bxh7+</b> <b>Kxh7</b> <b>8. Ng5+</b></p>"), "{solutions}");
+}
+
+#[test]
+fn a_puzzle_of_lichess_is_posed_after_the_opponents_move() {
+    let table = "PuzzleId,FEN,Moves\nabc,6k1/5ppp/8/8/8/8/r7/3RK3 b - - 0 1,a2b2 d1d8\n";
+    let (sheets, solutions) = worksheet(&[], table);
+    assert!(sheets.contains(">White to move<") && solutions.contains("<p><b>2. Rd8#</b></p>"), "{solutions}");
+}
+
+#[test]
+fn a_mated_side_is_not_to_move() {
+    let sheets = worksheet(&[], "1. f3 e5 2. g4 Qh4# 0-1").0;
+    assert!(sheets.contains("White is checkmated") && !sheets.contains("to move"));
+}
+
+#[test]
+fn a_solution_that_is_missing_or_cut_short_says_so() {
+    let solutions = worksheet(&[], &format!("{ROOK_ENDING} *\n\n{ROOK_ENDING} 1. Ra7 Kh7 *")).1;
+    assert!(solutions.contains("No solution is recorded") && solutions.contains("cut short: 1...Kh7 is illegal"));
+}
+
+#[test]
+fn a_worksheet_takes_a_title_and_a_language() {
+    let (sheets, solutions) = worksheet(&["--title", "Türme", "--to-lang", "de"], &format!("{ROOK_ENDING} 1. Ra7 *"));
+    assert!(sheets.contains("<h1>Türme</h1>") && solutions.contains("1. Ta7"));
+}
+
+#[test]
+fn a_bulletin_has_titles_ratings_teams_and_forfeits() {
+    let game = "[White \"A\"][Black \"B\"][WhiteTitle \"GM\"][WhiteElo \"2600\"][WhiteTeam \"North\"]\
+                [BlackTeam \"South\"][Termination \"forfeit\"] 1-0";
+    let page = pipe(&["convert", "--to", "html"], game).exits(0);
+    page.prints("<h2>GM A (2600) – B <span class=\"result\">1-0 (forfeit)").prints("<p>North – South</p>");
+}
+
+#[test]
+fn a_page_without_games_says_why() {
+    for command in [["convert", "--to", "html"], ["review", "--format", "html"], ["stats", "--format", "html"]] {
+        pipe(&[&command[..], &["--player", "Nobody"]].concat(), "1. e4 *").prints("no game matches");
+    }
+}
+
+#[test]
+fn a_page_has_no_path_and_no_option() {
+    let folder = Folder::new();
+    folder.write("private/a.pgn", "1. e4 e5 2. Sf3 Sc6 3. Lb5 *");
+    for command in ["convert", "explore"] {
+        let page = folder.run(&[command, "private/a.pgn", "--format", "html"]).out;
+        assert!(!page.contains("private/") && !page.contains("--lang"), "{command}");
+    }
+}
+
+#[test]
+fn a_players_page_shows_the_worst_openings() {
+    let games =
+        ["1. e4 c5 0-1", "1. e4 e6 1-0"].map(|moves| format!("[White \"A\"]\n\n{moves}\n\n").repeat(3)).concat();
+    let page = pipe(&["stats", "--player", "A", "--format", "html"], games).out;
+    let worst = page.split_once("Worst as White").unwrap().1.split_once("</table>").unwrap().0;
+    assert!(worst.contains("Sicilian") && !worst.contains("French"));
+}
+
+#[test]
+fn a_page_of_play_never_replaces_the_game_that_it_shows() {
+    let folder = Folder::new();
+    folder.write("game.html", "1. e4 *").run(&["play", "game.html", "-o", "game.html"]).exits(2);
+    assert_eq!(folder.read("game.html"), "1. e4 *");
 }
 
 #[test]
 fn a_worksheets_solution_starts_at_the_ply_that_is_asked_for() {
     let folder = Folder::new();
     folder.run(&["board", &sample("annotated.pgn"), "--games", "4", "--ply", "5b", "-o", "b.html"]).exits(0);
-    assert!(folder.read("b.html").contains("<p><b>6. c8=R!</b></p>") && !folder.read("b.html").contains("Rd6"));
+    let page = without_scripts(&folder.read("b.html"));
+    assert!(page.contains("<p><b>6. c8=R!</b></p>") && !page.contains("Rd6"));
 }
 
 #[test]

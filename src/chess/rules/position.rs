@@ -39,6 +39,14 @@ pub(crate) struct Identity {
     turn: Color,
 }
 
+impl Position {
+    /// The square that a board marks as a move's target. In Chess960 a castling king may move by one square or not at
+    /// all, so castling is marked on the rook.
+    pub(crate) fn dot_of(&self, played: Move) -> Square {
+        if self.is_chess960() { played.to } else { played.to() }
+    }
+}
+
 impl Identity {
     /// Numbers that are all equal only if the identities are.
     #[inline(always)]
@@ -245,6 +253,13 @@ impl Position {
         let advanced = self.passed.shift(8) | self.passed.shift(-8);
         let beside = (advanced.shift(1) | advanced.shift(-1)) & self.board.pieces(self.turn, Role::Pawn);
         if beside.any() { self.legal_en_passant() } else { None }
+    }
+
+    /// The square that a pawn has just passed over, if an enemy pawn stands ready to take it there but may not.
+    pub(crate) fn barred_en_passant(&self) -> Option<Square> {
+        let advanced = self.passed.shift(8) | self.passed.shift(-8);
+        let beside = (advanced.shift(1) | advanced.shift(-1)) & self.board.pieces(self.turn, Role::Pawn);
+        self.passed.first().filter(|_| beside.any() && self.en_passant().is_none())
     }
 
     #[inline(never)]

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::chess::rules::{Color, Move, Square};
-use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, PositionArgs, SelectionArgs, TextArgs};
+use crate::chess::notation::Language;
+use crate::chess::rules::{Color, History, Square};
+use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, PositionArgs, SelectionArgs, TextArgs, language_parser};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::{check_extension, page_name};
@@ -13,7 +14,7 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::scene::{PickScenes, Scene, SceneUse, with_moves};
 use crate::cli::session::Session;
-use crate::finding::counted;
+use crate::finding::{counted, printable};
 use crate::game::arbiter::{piece_moves, situation};
 use crate::presentation::diagram::{Diagram, Glyphs, draw_svg, draw_text};
 use crate::query::PlyChoice;
@@ -51,6 +52,14 @@ pub(crate) struct Arguments {
     /// Draw figurines instead of letters
     #[arg(long)]
     unicode: bool,
+
+    /// The title of a worksheet [default: the games' event, or the file's name]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+
+    /// Write a worksheet's solutions in this language (see --lang), or as figurines
+    #[arg(long, value_name = "CODE", value_parser = language_parser(), ignore_case = true, hide_possible_values = true)]
+    to_lang: Option<&'static Language>,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -117,6 +126,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         folder: None,
         exercises: Vec::new(),
     };
+    if writer.kind != OutputKind::Worksheet && (arguments.title.is_some() || arguments.to_lang.is_some()) {
+        return Err(Failure::new("--title and --to-lang are for a worksheet, such as -o sheet.html"));
+    }
     let has_no_input = arguments.source.is_empty() && io::stdin().is_terminal();
     if let Some(fen) = arguments.position.typed_fen(&arguments.source).or(has_no_input.then(String::new)) {
         if arguments.ply.is_some() || arguments.selection.resolve(arguments.text.lang, console)?.is_partial() {
@@ -141,8 +153,10 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut session = Session::open("board", &games, console)?;
     let mut out = writer.open(|path| session.output(path, Writes::Other(writer.kind.format())))?;
     let mut exit = Exit::Success;
-    let purpose =
-        if writer.kind == OutputKind::Worksheet { SceneUse::Exercise(arguments.text.lang) } else { SceneUse::Position };
+    let purpose = match writer.kind {
+        OutputKind::Worksheet => SceneUse::exercise(arguments.text.lang, arguments.selection.theme.first().copied()),
+        _ => SceneUse::Position,
+    };
     let totals = session.run(PickScenes { ply: arguments.ply, purpose }, |mut delivery| {
         for picked in std::mem::take(&mut delivery.batch) {
             exit = exit.max(picked.warn(&delivery, console));
@@ -193,7 +207,7 @@ impl DiagramWriter<'_> {
     /// Draws one position, and returns the bytes to write to the output. In a folder, the picture's file is named after
     /// `name`.
     fn draw(&mut self, scene: Scene, title: Option<String>, name: &str) -> Result<Vec<u8>, Failure> {
-        let (diagram, caption, moves) = self.compose(&scene)?;
+        let (diagram, caption, history) = self.compose(&scene)?;
         let svg = || draw_svg(&diagram);
         self.drawn += 1;
         match self.kind {
@@ -222,8 +236,10 @@ impl DiagramWriter<'_> {
                 counted(MAX_EXERCISES, "diagram")
             ))),
             OutputKind::Worksheet => {
-                let origin = scene.game.as_deref().and_then(|game| Some((game, game.root().after(moves)?)));
-                self.exercises.push(Exercise::new(&diagram, origin));
+                let moves = Vec::from_iter(history.iter().flat_map(History::moves));
+                let origin = scene.origin.map(|origin| (*origin, &moves[..]));
+                let position = history.as_ref().map(History::last_position);
+                self.exercises.push(Exercise::new(&diagram, position, origin, self.language())?);
                 Ok(Vec::new())
             }
             _ if self.drawn > 1 => Err(Failure::new(
@@ -244,11 +260,17 @@ impl DiagramWriter<'_> {
         if self.kind != OutputKind::Worksheet {
             return Ok(Vec::new());
         }
-        worksheet(&self.exercises, &page_name(inputs, self.arguments.output.path())).map(String::into_bytes)
+        let title = self.arguments.title.as_deref().map(printable);
+        let name = page_name(inputs, self.arguments.output.path());
+        worksheet(&self.exercises, title.as_deref(), &name, self.language()).map(String::into_bytes)
+    }
+
+    fn language(&self) -> &'static Language {
+        self.arguments.to_lang.unwrap_or(&Language::ENGLISH)
     }
 
     /// Applies `--moves`, `--flip` and `--square`. Returns the diagram, its caption, and the moves that lead to it.
-    fn compose(&self, scene: &Scene) -> Result<(Diagram, String, Vec<Move>), Failure> {
+    fn compose(&self, scene: &Scene) -> Result<(Diagram, String, Option<History>), Failure> {
         let arguments = self.arguments;
         let viewer = if arguments.flip { Color::Black } else { Color::White };
         let mut history = match &scene.history {
@@ -265,7 +287,7 @@ impl DiagramWriter<'_> {
                 return Ok((
                     Diagram { viewer, turn: Some(setup.turn), ..Diagram::of_board(setup.board) },
                     format!("{} to move.\n", setup.turn),
-                    Vec::new(),
+                    None,
                 ));
             }
         };
@@ -281,6 +303,6 @@ impl DiagramWriter<'_> {
         } else if diagram.last_move.is_some() {
             caption += &format!("FEN: {}\n", position.fen());
         }
-        Ok((diagram, caption, history.moves().collect()))
+        Ok((diagram, caption, Some(history)))
     }
 }

@@ -20,9 +20,10 @@ use crate::formats::export::{
     AddedComments, DerivedGame, MoveListStyle, PgnStyle, Records, RowFormat, RowWriter, Strip, Template,
     write_hidden_text,
 };
+use crate::pgn::checks::Advice;
 use crate::pgn::replay::{Depth, Status};
 use crate::presentation::game_display::{ShownGame, game_of_position};
-use crate::query::{ADVICE, Derivation, Field, GameFacts, Scope};
+use crate::query::{Derivation, Field, GameFacts, Scope};
 use crate::runtime::io::{Framing, Inputs, RecordWriter};
 use crate::runtime::pipeline::{InputGame, Job, Needs, Tags, Takes};
 use crate::ui::web::{Article, GamePage, require_room_on_page};
@@ -169,9 +170,10 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         .output(arguments.output.path(), if target == Target::Pgn { Writes::Games } else { Writes::Other(&format) })?;
     if target == Target::Html {
         let shows_errors = job.takes == Takes::AnyGame;
-        let mut page = GamePage::default();
+        let mut page = GamePage::new(job.language);
         session.run(job, |delivery| delivery.batch.articles.into_iter().try_for_each(|article| page.add(article?)))?;
-        out.write_all(page.finish(&page_name(&arguments.games.files, arguments.output.path()))?.as_bytes())?;
+        let name = page_name(&arguments.games.files, arguments.output.path());
+        out.write_all(page.finish(&name, session.why_no_games())?.as_bytes())?;
         let exit = if shows_errors { session.report_invalid() } else { Exit::Success };
         return session.finish([out], exit);
     }
@@ -259,16 +261,18 @@ impl Convert {
         added
     }
 
-    fn shown(&self, style: &PgnStyle, facts: &GameFacts<'_>) -> ShownGame {
-        let game = &facts.game;
-        facts.to_be_shown(game.span.of(game.text));
-        if let Some(shown) = game.position_line.and_then(|line| game_of_position(line, game.text, self.reads)) {
-            return ShownGame::of(&shown, game.faults, self.language);
-        }
-        if game.last().is_none() || game.status() == Some(Status::Unsupported) {
-            return ShownGame::of_view(game, self.language);
-        }
-        ShownGame::of(&style.apply(game, &self.added_comments(facts)), game.faults, self.language)
+    fn article(&self, style: &PgnStyle, facts: &GameFacts<'_>) -> io::Result<Article> {
+        let view = &facts.game;
+        require_room_on_page(view)?;
+        facts.to_be_shown(view.span.of(view.text));
+        let is_playable = view.last().is_some() && view.status() != Some(Status::Unsupported);
+        let of_line = view.position_line.and_then(|line| game_of_position(line, view.text, self.reads));
+        let game = of_line.or_else(|| is_playable.then(|| style.apply(view, &self.added_comments(facts))));
+        let shown = match &game {
+            Some(game) => ShownGame::of(game, view.faults, self.language),
+            None => ShownGame::of_view(view, self.language),
+        };
+        Article::of(facts, (&shown, game), self.language, None)
     }
 
     fn write_shortened(&self, out: &mut Converted, facts: &GameFacts<'_>) {
@@ -283,10 +287,7 @@ impl Convert {
         match &self.form {
             Form::Moves(list) => list.write(&mut out.records.text, &facts.game),
             Form::Pgn(style) => style.write(&mut out.records.text, &facts.game, &self.added_comments(facts)),
-            Form::Page(style) => {
-                let article = || Article::of(&self.shown(style, facts), facts.side(), None);
-                out.articles.push(require_room_on_page(&facts.game).and_then(|()| article()));
-            }
+            Form::Page(style) => out.articles.push(self.article(style, facts)),
             Form::Rows(rows) => rows.add_game(&mut out.records, facts, self.language),
         }
     }
@@ -301,7 +302,7 @@ impl Job for Convert {
         let needs = records::needs(self.rows(), self.has_named_fields, depth)
             .with_fields(self.comment.iter().flat_map(RowWriter::fields).cloned());
         let needs_board = self.rows().is_none_or(|rows| rows.fields().any(Field::needs_board));
-        let advice = if self.takes == Takes::AnyGame { ADVICE } else { needs.advice };
+        let advice = if self.takes == Takes::AnyGame { Advice::WITHOUT_OPTIONS } else { needs.advice };
         let tags = if matches!(self.form, Form::Pgn(_) | Form::Page(_)) { Tags::All } else { needs.tags.clone() };
         let rewrites_moves = match &self.form {
             Form::Moves(_) | Form::Pgn(_) => true,

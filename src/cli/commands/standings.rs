@@ -17,7 +17,7 @@ use crate::pgn::replay::Depth;
 use crate::query::Field;
 use crate::runtime::pipeline::{InputGame, Job, Needs};
 use crate::tasks::report::{
-    EventDoubts, EventGame, GroupKey, Page, StandingsReport, System, Table, TableStyle, TieBreak, Tournament,
+    EventDoubts, EventGame, GroupKey, Medium, Page, StandingsReport, System, Table, TableStyle, TieBreak, Tournament,
 };
 
 /// Rank the players of a tournament, or measure a match in Elo
@@ -134,7 +134,7 @@ impl Report for StandingsReport<'_> {
         self.table()
     }
 
-    fn page(&self, _: Format) -> Page<'_> {
+    fn page(&self, _: Medium) -> Page<'_> {
         self.page()
     }
 }

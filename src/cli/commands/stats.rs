@@ -13,7 +13,7 @@ use crate::finding::listed;
 use crate::pgn::replay::Depth;
 use crate::query::Field;
 use crate::runtime::pipeline::{InputGame, Job, Needs};
-use crate::tasks::report::{GroupOrder, Grouping, Page, Stats, StatsBatch, StatsReport, Statuses, Table};
+use crate::tasks::report::{GroupOrder, Grouping, Medium, Page, Stats, StatsBatch, StatsReport, Statuses, Table};
 
 /// Summarise games: results, endings, lengths, ratings, speeds, openings and players
 #[derive(Debug, clap::Args)]
@@ -55,10 +55,6 @@ enum Order {
     Key,
 }
 
-/// How many rows each part of the report shows, in a terminal and in an HTML page.
-const TERMINAL_ROWS: usize = 5;
-const PAGE_ROWS: usize = 12;
-
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
     let mut session = reports::open("stats", &arguments.games, &arguments.report, console)?;
@@ -97,8 +93,8 @@ impl Report for StatsReport<'_> {
         self.table()
     }
 
-    fn page(&self, format: Format) -> Page<'_> {
-        if format == Format::Html { self.page(PAGE_ROWS, true) } else { self.page(TERMINAL_ROWS, false) }
+    fn page(&self, medium: Medium) -> Page<'_> {
+        self.page(medium)
     }
 }
 

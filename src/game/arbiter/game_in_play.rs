@@ -48,6 +48,8 @@ pub(crate) struct Arbiter {
     obligation: Option<Obligation>,
     offer: Option<Color>,
     has_made_illegal_move: [bool; 2],
+    /// Whether even a friendly game goes on until a player claims the draw.
+    awaits_claims: bool,
     /// The side that an engine plays. No typed request is taken as coming from that side.
     pub engine_side: Option<Color>,
 }
@@ -69,10 +71,25 @@ impl Arbiter {
             obligation: None,
             offer: None,
             has_made_illegal_move: [false; 2],
+            awaits_claims: false,
             engine_side: None,
         };
         arbiter.call_ending();
         arbiter
+    }
+
+    /// For a board that can offer the players a claim when one is due.
+    pub fn leaving_claims_to_players(mut self) -> Self {
+        self.awaits_claims = true;
+        self.call_ending();
+        self
+    }
+
+    /// A piece that was touched under the old rules need not move.
+    pub fn change_rules(&mut self, rules: Rules) -> Reply {
+        self.rules = rules;
+        self.obligation = None;
+        Reply::Changed
     }
 
     /// The result so far. A player who resigns or forfeits gets a draw if the opponent could never mate (FIDE Laws
@@ -169,8 +186,8 @@ impl Arbiter {
     }
 
     fn call_ending(&mut self) {
-        let is_friendly = self.rules == Rules::Friendly;
-        let called = self.ending().filter(|ending| is_friendly || !ending.must_be_claimed());
+        let calls_any = self.rules == Rules::Friendly && !self.awaits_claims;
+        let called = self.ending().filter(|ending| calls_any || !ending.must_be_claimed());
         self.conclusion = called.map(Conclusion::OnTheBoard);
     }
 
@@ -245,7 +262,18 @@ impl Arbiter {
         }
         match actions.iter().find_map(|&action| resolve(&self.position, action).ok()) {
             Some(played) => self.play(played),
-            None => self.refuse(actions[0], text),
+            None => self.refuse(actions[0], text, near_move(&self.position, text.as_bytes())),
+        }
+    }
+
+    /// Rules on a piece that was moved by hand. No other move is suggested, since nothing was mistyped.
+    pub fn attempt(&mut self, from: Square, to: Square) -> Reply {
+        let text = format!("{from}{to}");
+        let Some(&action) = self.readings(&text).last() else { return Reply::Changed };
+        self.selected = None;
+        match resolve(&self.position, action) {
+            Ok(played) => self.play(played),
+            Err(_) => self.refuse(action, &text, None),
         }
     }
 
@@ -296,7 +324,8 @@ impl Arbiter {
         Reply::Changed
     }
 
-    fn refuse(&mut self, action: Action, text: &str) -> Reply {
+    /// `hint` names the move that may have been meant.
+    fn refuse(&mut self, action: Action, text: &str, hint: Option<String>) -> Reply {
         let Err(refusal) = resolve(&self.position, action) else { return Reply::Changed };
         let reason = refusal.describe(&self.position, &excerpt(text.as_bytes()));
         let turn = self.position.turn();
@@ -308,7 +337,7 @@ impl Arbiter {
             Refusal::Illegal(_) => !self.is_unnamed_capture(action),
         };
         if self.rules == Rules::Friendly || !is_offence {
-            let hint = near_move(&self.position, text.as_bytes()).filter(|_| matches!(refusal, Refusal::Illegal(_)));
+            let hint = hint.filter(|_| matches!(refusal, Refusal::Illegal(_)));
             return said(hint.iter().fold(reason, |reason, hint| format!("{reason}; {hint}")));
         }
         let queening = self.queening(action);
@@ -342,11 +371,7 @@ impl Arbiter {
         let Action::PieceMove { role, file, rank, captures, to, promotion: None } = action else { return None };
         resolve(&self.position, Action::PieceMove { role, file, rank, captures, to, promotion: Some(Role::Queen) }).ok()
     }
-}
 
-/// Methods that only the interactive board needs.
-#[cfg(feature = "viewer")]
-impl Arbiter {
     pub fn selected(&self) -> Option<Square> {
         self.selected
     }
@@ -357,6 +382,7 @@ impl Arbiter {
     }
 
     /// The moves among which to choose, if the text is a promotion that names no piece.
+    #[cfg(feature = "viewer")]
     pub fn promotions_meant_by(&self, text: &str) -> Vec<Move> {
         let queening = self.readings(text).into_iter().find_map(|action| self.queening(action));
         let squares = queening.map(|played| (played.from, played.to));

@@ -18,6 +18,8 @@ pub(crate) enum Advice {
 }
 
 impl Advice {
+    /// Advice for a reader who has no command line.
+    pub const WITHOUT_OPTIONS: Self = Self::Given(|language| format!("as {}", language.name));
     pub fn is_given(self) -> bool {
         matches!(self, Self::Given(_))
     }

@@ -100,6 +100,13 @@ impl PositionLine {
         named(b"pv").chain(named(b"bm").flatten().map(|played| vec![played])).collect()
     }
 
+    /// The moves of `am`, which are to be avoided.
+    pub fn mistakes(&self, text: &[u8], language: &Language) -> Vec<Move> {
+        let Some(&position) = self.playable() else { return Vec::new() };
+        let operations = self.operations.iter().filter(|operation| operation.opcode.of(text) == b"am");
+        operations.flat_map(|operation| moves_of(text, operation, position, language).0).collect()
+    }
+
     /// How many of a FEN's six fields the line has.
     pub fn field_count(&self, text: &[u8]) -> usize {
         let fields = text[self.span.start..self.fields_end].split(|&byte| byte == b'_' || byte.is_ascii_whitespace());

@@ -8,7 +8,7 @@ use super::coordinates::{FILES, RANKS};
 use crate::chess::rules::{Color, Piece, Role, Square};
 use crate::pgn::syntax::Marking;
 
-/// The side of a square, in the units in which the pieces are drawn. `web/board.js` uses these units too.
+/// The side of a square, in the units in which the pieces are drawn. `web/scripts/board.js` uses these units too.
 const SQUARE: i32 = 45;
 const SIDE: i32 = 8 * SQUARE;
 const MARGIN: i32 = 20;
@@ -143,7 +143,12 @@ pub(crate) fn draw_markings(markings: &[Marking], viewer: Color) -> String {
             b'R' => "#b32020",
             b'Y' => "#e68f00",
             b'B' => "#1a4fa8",
-            _ => "#15781b",
+            b'G' => "#15781b",
+            // These are ChessBase's further colours.
+            b'O' => "#f25c05",
+            b'C' => "#0aa5b8",
+            b'M' | b'P' => "#a12bb5",
+            _ => "#555555",
         };
         let (x, y) = centre(marking.from, viewer);
         let _ = match marking.to.filter(|&to| to != marking.from).map(|to| centre(to, viewer)) {

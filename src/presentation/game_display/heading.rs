@@ -19,6 +19,12 @@ pub(crate) struct Heading {
     pub names: [String; 2],
     /// The names of White and Black, each with any title and rating.
     pub players: [String; 2],
+    /// The teams of White and Black, if the game names either.
+    pub teams: Option<String>,
+    /// Whether both players are named, so that the title is made of their names.
+    pub has_players: bool,
+    /// The chapter of a study, unless that is the title.
+    pub chapter: Option<String>,
     pub event: Option<String>,
     /// The event, place, round and date, as far as they are known.
     pub occasion: String,
@@ -61,6 +67,8 @@ impl Heading {
         } else {
             Some(names.join(" – "))
         };
+        let teams = [tag("WhiteTeam"), tag("BlackTeam")];
+        let has_team = teams.iter().any(Option::is_some);
         let event = tag("StudyName").or_else(|| tag("Event"));
         let site = tag("Site").filter(|site| !site.contains("://") && Some(site) != event.as_ref());
         let date = tag("Date").or_else(|| tag("UTCDate")).and_then(|date| match read_date(date.as_bytes()).date() {
@@ -70,6 +78,9 @@ impl Heading {
         let untold_event = event.clone().filter(|event| Some(event) != title.as_ref());
         let occasion = [untold_event, site, tag("Round").map(|round| format!("round {round}")), date];
         Self {
+            teams: has_team.then(|| teams.map(|team| team.unwrap_or_else(|| "?".to_owned())).join(" – ")),
+            has_players: names.len() == 2,
+            chapter: tag("ChapterName").filter(|chapter| Some(chapter) != title.as_ref()),
             title: title.unwrap_or_default(),
             names: Color::ALL.map(name),
             players: Color::ALL.map(player),

@@ -4,12 +4,15 @@ use crate::chess::notation::Language;
 use crate::game::{Game, NodeId};
 use crate::pgn::checks::PositionLine;
 
-/// Turns a line of EPD into a game to be shown. `pv` and `bm` become moves, `id` becomes the event, and `c0` becomes a
-/// comment. Returns `None` unless the line has a possible position.
+/// Turns a line of EPD into a game to be shown. `pv` and `bm` become moves, `am` moves with a question mark, `id` the
+/// event, and `c0` a comment. Returns `None` unless the line has a possible position.
 pub(crate) fn game_of_position(line: &PositionLine, text: &[u8], language: &Language) -> Option<Game> {
     let mut game = Game::from(*line.playable()?);
     for moves in line.solutions(text, language) {
         moves.into_iter().try_fold(NodeId::ROOT, |parent, played| game.add_move(parent, played)).ok()?;
+    }
+    for played in line.mistakes(text, language) {
+        game.add_move(NodeId::ROOT, played).and_then(|mistake| game.add_nag(mistake, 2)).ok()?;
     }
     for tag in line.tags(text) {
         let value = String::from_utf8_lossy(&tag.unescaped(text)).into_owned();

@@ -17,7 +17,6 @@ use crate::pgn::checks::Fault;
 use crate::pgn::replay::{GameView, Item};
 use crate::pgn::syntax::{Evaluation, Marking, markings};
 use crate::presentation::diagram::Diagram;
-use crate::query::Advantage;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ShownGame {
@@ -49,8 +48,9 @@ pub(crate) struct Step {
 
 impl Step {
     /// White's part of an evaluation bar, from 0 to 1.
+    #[cfg(feature = "cli")]
     pub fn whites_share(&self) -> Option<f64> {
-        Some(Advantage::of(self.evaluation?, !self.position.turn()).win_percent() / 100.0)
+        Some(crate::query::Advantage::of(self.evaluation?, !self.position.turn()).win_percent() / 100.0)
     }
 
     pub fn diagram(&self, viewer: Color) -> Diagram {
@@ -111,6 +111,13 @@ impl ShownGame {
             step.evaluation = score;
             next = step.next;
         }
+    }
+
+    /// A step's move with its number, such as `12...Nf6`.
+    pub fn move_to(&self, step: usize, language: &Language) -> Option<String> {
+        let Step { parent, played, .. } = self.steps.get(step)?;
+        let before = &self.steps[(*parent)?].position;
+        played.map(|played| move_label(before) + &text_of(|out| write_san(out, before, played, language)))
     }
 
     /// The last step of the line that goes on from this one.

@@ -128,8 +128,12 @@ impl GameFacts<'_> {
         Some(if tag.eq_ignore_ascii_case(b"time forfeit") { "time" } else { classify(&self.termination_words()) })
     }
 
-    /// Whether the Termination tag says that the game was not played.
+    /// Whether the result or the Termination tag says that the game was not played.
     pub fn is_forfeit(&self) -> bool {
+        let result = self.tag(KnownTag::Result).and_then(|tag| GameResult::from_forfeit(&tag));
+        if result.is_some() || self.game.outcome() == GameResult::BothLose {
+            return true;
+        }
         let words = self.termination_words();
         classify(&words) != "time"
             && ["forfeit*", "unplayed", "default*", "no show", "walkover"].iter().any(|clue| has_clue(&words, clue))

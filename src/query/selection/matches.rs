@@ -25,7 +25,7 @@ impl Search {
         self.condition.holds_among(line, Plies::all(line.len()))
     }
 
-    fn first_match(&self, facts: &GameFacts<'_>) -> Option<PlaceInGame> {
+    pub fn first_match(&self, facts: &GameFacts<'_>) -> Option<PlaceInGame> {
         let mut first = None;
         facts.each_line(if self.is_about_positions() { self.lines } else { Lines::Main }, self.reach, |line| {
             first = first.into_iter().chain(self.plies(line).first().map(|index| line.place(index))).min();

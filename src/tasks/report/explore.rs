@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::json::Streamed;
 use super::opening_tree::{Branch, NamedGame};
 use super::score::{Score, Viewpoint};
-use super::{Cell, Explorer, OpeningTree, Page, Section, Table};
+use super::{Cell, Explorer, Medium, OpeningTree, Page, Section, Table, TreeMove, TreeRoot};
 use crate::chess::notation::{Error, move_label, numbered_line, san};
 use crate::chess::rules::{Color, History, Move, Position};
 use crate::finding::counted;
@@ -148,6 +148,8 @@ impl<'a> ExploreReport<'a> {
                     figures.map(|figure| Cell::Number(figure.map_or(String::new(), |known| known.to_string()))),
                 );
                 row.cells.push(Cell::Text(opening(before, Opening::of(&from.after(branch.played))).to_owned()));
+                let Branch { depth, played, transposes, .. } = branch;
+                row.branch = Some(TreeMove { depth, from, played, transposes });
                 row
             })
         };
@@ -162,9 +164,13 @@ impl<'a> ExploreReport<'a> {
         self.rows(|path| path.join(" "), |before, after| after.or(before).map_or("", Opening::name))
     }
 
-    pub fn page(&self) -> Page<'_> {
+    pub fn page(&self, medium: Medium) -> Page<'_> {
         // A browser would collapse ordinary spaces.
-        let table = self.rows(|path| "\u{a0}\u{a0}".repeat(path.len() - 1) + &path[path.len() - 1], new_name);
+        let mut table = self.rows(|path| "\u{a0}\u{a0}".repeat(path.len() - 1) + &path[path.len() - 1], new_name);
+        let least = self.explorer.min_games;
+        if medium == Medium::Browser && least > 1 {
+            table.notes.push(format!("Moves that were played in fewer than {} are left out.", counted(least, "game")));
+        }
         let root = &self.explorer.root;
         let games = self.tree.reached.games;
         let whose = match self.player {
@@ -174,6 +180,8 @@ impl<'a> ExploreReport<'a> {
         };
         let viewer = self.player.and_then(|(_, color)| color).or(self.explorer.side).unwrap_or(Color::White);
         let named = self.tree.named_games().iter().map(|NamedGame { file, number, heading, .. }| {
+            let name = std::path::Path::new(file).file_name().and_then(|name| name.to_str());
+            let file = name.filter(|_| medium == Medium::Browser).unwrap_or(file);
             let cells = [
                 heading.title_or(*number),
                 heading.result.clone(),
@@ -185,8 +193,8 @@ impl<'a> ExploreReport<'a> {
         let tables = [table, Table::of_rows(["Game", "Result", "Played", "File"], named)];
         let line = (self.approach.len() > 0)
             .then(|| numbered_line(self.approach.start(), &Vec::from_iter(self.approach.moves())));
-        let board =
-            Section::Board(Diagram { viewer, last_move: self.approach.moves().next_back(), ..Diagram::of(root) });
+        let diagram = Diagram { viewer, last_move: self.approach.moves().next_back(), ..Diagram::of(root) };
+        let Explorer { depth, ignores_rights, .. } = self.explorer;
         Page {
             title: format!(
                 "{}{whose} {} this position",
@@ -197,23 +205,19 @@ impl<'a> ExploreReport<'a> {
                 .into_iter()
                 .flatten()
                 .collect(),
-            sections: [board]
-                .into_iter()
-                .chain(tables.into_iter().filter(|table| !table.is_empty()).map(Section::Table))
-                .collect(),
+            root: Some(TreeRoot { position: *root, diagram, depth, ignores_rights }),
+            sections: tables.into_iter().filter(|table| !table.is_empty()).map(Section::Table).collect(),
         }
     }
 
     /// One page for a player's two colours, with a table for each.
-    pub fn page_of_both<'r>(white: &'r Self, black: &'r Self) -> Page<'r> {
-        let mut whole = Page { title: String::new(), facts: Vec::new(), sections: Vec::new() };
+    pub fn page_of_both<'r>(white: &'r Self, black: &'r Self, medium: Medium) -> Page<'r> {
+        let mut whole = Page { title: String::new(), facts: Vec::new(), root: None, sections: Vec::new() };
         for report in [white, black] {
-            let Page { title, facts, sections } = report.page();
-            let (boards, mut tables): (Vec<_>, Vec<_>) =
-                sections.into_iter().partition(|section| matches!(section, Section::Board(_)));
+            let Page { title, facts, root, sections: mut tables } = report.page(medium);
             if whole.facts.is_empty() {
                 whole.facts = facts;
-                whole.sections = boards;
+                whole.root = root;
             }
             match tables.first_mut() {
                 Some(Section::Table(table)) => table.title = title,

@@ -16,7 +16,7 @@ pub(crate) use explore::ExploreReport;
 pub(crate) use groups::{GroupKey, GroupOrder, Grouping};
 pub(crate) use json::Streamed;
 pub(crate) use opening_tree::{Explorer, NamedGame, OpeningTree, OpeningTrees};
-pub(crate) use page::{Cell, Chart, Page, ReportRow, Section, Table, percent};
+pub(crate) use page::{Cell, Chart, Medium, Page, ReportRow, Section, Table, TreeMove, TreeRoot, percent};
 pub(crate) use standings::{EventDoubts, EventGame, StandingsReport, System, TableStyle, TieBreak, Tournament};
 pub(crate) use stats::{Stats, StatsBatch};
 pub(crate) use stats_page::{StatsReport, Statuses};

@@ -118,6 +118,8 @@ pub(super) struct Branch {
     /// The number of plies from the root to the position in which the move is played.
     pub depth: u8,
     pub played: Move,
+    /// Whether the position after the move has been continued in an earlier branch.
+    pub transposes: bool,
     games: Games,
 }
 
@@ -347,13 +349,16 @@ impl Explorer {
             return;
         }
         grown.insert(key, depth);
-        let branch = |played| Some(Branch { depth, played, games: *tree.edges.get(&(key, played))? });
+        let branch =
+            |played| Some(Branch { depth, played, transposes: false, games: *tree.edges.get(&(key, played))? });
         let mut next: Vec<Branch> = from.legal_moves().into_iter().filter_map(branch).collect();
         next.retain(|&branch| tree.score_of(branch).games >= self.min_games);
         next.sort_by_cached_key(|&branch| (Reverse(tree.score_of(branch).games), san(from, branch.played)));
         for branch in next {
-            branches.push(branch);
-            self.grow(tree, &from.after(branch.played), depth + 1, grown, branches);
+            let to = from.after(branch.played);
+            let transposes = grown.get(&self.key(&to)).is_some_and(|&earlier| earlier <= depth + 1);
+            branches.push(Branch { transposes, ..branch });
+            self.grow(tree, &to, depth + 1, grown, branches);
         }
     }
 }

@@ -3,20 +3,48 @@
 use std::borrow::Cow;
 use std::io;
 
+use crate::chess::rules::{Move, Position};
 use crate::finding::{grouped, shown};
 use crate::formats::export::csv_cell;
 use crate::presentation::diagram::Diagram;
+
+/// Where a page is shown. A browser has more room, and its readers may be strangers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Medium {
+    Terminal,
+    Browser,
+}
 
 pub(crate) struct Page<'a> {
     pub title: String,
     /// Lines under the title.
     pub facts: Vec<String>,
+    /// Where an opening tree starts. Only the web page shows that.
+    pub root: Option<TreeRoot>,
     pub sections: Vec<Section<'a>>,
 }
 
+pub(crate) struct TreeRoot {
+    pub position: Position,
+    pub diagram: Diagram,
+    /// How many plies the tree follows.
+    pub depth: u8,
+    /// Whether positions that differ only in their rights count as one.
+    pub ignores_rights: bool,
+}
+
+/// The move of an opening tree that a row is about.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct TreeMove {
+    /// The number of plies from the root to `from`.
+    pub depth: u8,
+    pub from: Position,
+    pub played: Move,
+    /// Whether the move leads to a position that an earlier row has led to, and is continued there.
+    pub transposes: bool,
+}
+
 pub(crate) enum Section<'a> {
-    /// A diagram, which only the web page shows.
-    Board(Diagram),
     Chart(Chart),
     Table(Table<'a>),
 }
@@ -49,11 +77,12 @@ pub(crate) struct ReportRow {
     pub cells: Vec<Cell>,
     /// Wins, draws and losses to draw as a bar.
     pub split: Option<[u64; 3]>,
+    pub branch: Option<TreeMove>,
 }
 
 impl FromIterator<Cell> for ReportRow {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
-        Self { cells: cells.into_iter().collect(), split: None }
+        Self { cells: cells.into_iter().collect(), split: None, branch: None }
     }
 }
 

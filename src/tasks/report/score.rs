@@ -71,6 +71,7 @@ impl Score {
         let score = Cell::Number(percent(2 * wins + draws, 2 * (wins + draws + losses)));
         let counts = [self.games, wins, draws, losses].map(Cell::Count);
         ReportRow {
+            branch: None,
             cells: names.into_iter().map(Cell::Text).chain(counts).chain([score]).collect(),
             split: Some(split),
         }

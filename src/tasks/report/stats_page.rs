@@ -9,7 +9,7 @@ use super::json::WithGroups;
 use super::page::ReportRow;
 use super::score::{Score, Viewpoint};
 use super::stats::{FIRST_YEAR, PLIES_PER_BAND, POINTS_PER_BAND};
-use super::{Cell, Chart, Grouping, Page, Section, Stats, Table};
+use super::{Cell, Chart, Grouping, Medium, Page, Section, Stats, Table};
 use crate::chess::rules::{Color, Ending};
 use crate::finding::{counted, grouped};
 use crate::pgn::syntax::{Date, GameResult, SPEEDS};
@@ -33,6 +33,22 @@ pub(crate) struct StatsReport<'a> {
 
 /// How many openings and players the JSON report lists.
 const JSON_LEADERS: usize = 20;
+
+const MIN_GAMES_TO_JUDGE: u64 = 3;
+const MAX_WORST_OPENINGS: usize = 5;
+
+/// About so many rows at most are in each part of the overview.
+fn max_rows(medium: Medium) -> usize {
+    if medium == Medium::Browser { 12 } else { 5 }
+}
+
+fn with_note_if_cut(mut table: Table<'_>, all: usize, medium: Medium) -> Table<'_> {
+    let shown = table.rows().count();
+    if medium == Medium::Browser && shown < all {
+        table.notes.push(format!("These are the {shown} with the most games, of {}.", grouped(all as u64)));
+    }
+    table
+}
 
 /// The `most` entries with the most games. Ties are broken by name, so that the order is always the same.
 fn leaders<'a>(scores: impl Iterator<Item = (&'a [u8], Score)>, most: usize) -> Vec<(String, Score)> {
@@ -105,16 +121,35 @@ impl StatsReport<'_> {
         )
     }
 
-    fn opening_tables<'t>(&self, most: usize) -> Vec<Table<'t>> {
+    fn opening_tables<'t>(&self, medium: Medium) -> Vec<Table<'t>> {
+        let most = max_rows(medium);
         if self.player.is_empty() {
-            return vec![score_table("Top openings", self.families(most), Viewpoint::Colors)];
+            let table = score_table("Top openings", self.families(most), Viewpoint::Colors);
+            return vec![with_note_if_cut(table, self.stats.counts.families.len(), medium)];
         }
         let table = |color: Color| {
-            let families = self.stats.counts.families_by_color[color as usize].iter();
-            let leading = leaders(families.map(|(name, score)| (name.as_bytes(), *score)), most);
-            score_table(&format!("Openings as {color}"), leading, Viewpoint::Player)
+            let families = &self.stats.counts.families_by_color[color as usize];
+            let leading = leaders(families.iter().map(|(name, score)| (name.as_bytes(), *score)), most);
+            let table = score_table(&format!("Openings as {color}"), leading, Viewpoint::Player);
+            with_note_if_cut(table, families.len(), medium)
         };
-        Color::ALL.map(table).into()
+        let worst = Color::ALL.into_iter().filter(|_| medium == Medium::Browser).map(|own| self.worst_openings(own));
+        Color::ALL.map(table).into_iter().chain(worst).collect()
+    }
+
+    /// The openings in which `--player` has scored least with a colour, among those with enough games to judge by.
+    fn worst_openings<'t>(&self, color: Color) -> Table<'t> {
+        let finished = |score: &Score| score.wins + score.draws + score.losses;
+        let share = |score: &Score| (2 * score.wins + score.draws) as f64 / (2 * finished(score)) as f64;
+        let families = self.stats.counts.families_by_color[color as usize].iter();
+        let judged = families.filter(|(_, score)| finished(score) >= MIN_GAMES_TO_JUDGE);
+        let mut worst = Vec::from_iter(judged.map(|(name, score)| (name.to_string(), *score)));
+        worst.sort_by(|one, other| share(&one.1).total_cmp(&share(&other.1)).then_with(|| one.0.cmp(&other.0)));
+        // The better half of a short list does not belong among the worst.
+        worst.truncate(MAX_WORST_OPENINGS.min(worst.len() / 2));
+        let mut table = score_table(&format!("Worst as {color}"), worst, Viewpoint::Player);
+        table.notes.push(format!("These score least among the openings with {MIN_GAMES_TO_JUDGE} games or more."));
+        table
     }
 
     fn terminations(&self) -> Vec<(String, u64)> {
@@ -184,23 +219,27 @@ impl StatsReport<'_> {
         Table::of_rows(["Chart", "Label", "Count"], self.charts(JSON_LEADERS, Viewpoint::Colors).flat_map(rows))
     }
 
-    /// The page, with about `most` rows at most in each part of the overview. The groups come first, and a page that
-    /// has groups shows the overview only if `has_overview` is set.
-    pub fn page(&self, most: usize, has_overview: bool) -> Page<'_> {
+    /// The groups come first. In a terminal, a page that has groups shows no overview.
+    pub fn page(&self, medium: Medium) -> Page<'_> {
+        let most = max_rows(medium);
         let groups = (!self.grouping.by.is_empty())
             .then(|| self.stats.groups.table(self.grouping, self.group_viewpoint(), "(none)"));
         let mut sections: Vec<Section<'_>> = groups.into_iter().map(Section::Table).collect();
-        if has_overview || self.grouping.by.is_empty() {
+        if medium == Medium::Browser || self.grouping.by.is_empty() {
             let by_color =
                 Color::ALL.iter().map(|&color| (color.to_string(), self.stats.counts.by_color[color as usize]));
             let people = if self.player.is_empty() { "Top players" } else { "Top opponents" };
             let tables =
                 [score_table("Colour", by_color.filter(|(_, score)| score.games > 0).collect(), Viewpoint::Player)]
                     .into_iter()
-                    .chain(self.opening_tables(most))
+                    .chain(self.opening_tables(medium))
                     .chain([
                         self.stats.counts.rating_history.table(most + 1),
-                        score_table(people, self.players(most), Viewpoint::Player),
+                        with_note_if_cut(
+                            score_table(people, self.players(most), Viewpoint::Player),
+                            self.stats.players.len(),
+                            medium,
+                        ),
                     ]);
             sections
                 .extend(self.charts(most + 1, self.viewpoint()).map(Section::Chart).chain(tables.map(Section::Table)));
@@ -211,7 +250,7 @@ impl StatsReport<'_> {
         } else {
             format!(" of {}", crate::finding::listed(self.player, "and"))
         };
-        Page { title: counted(self.games(), "game") + &whose, facts: self.facts(), sections }
+        Page { title: counted(self.games(), "game") + &whose, facts: self.facts(), root: None, sections }
     }
 
     fn facts(&self) -> Vec<String> {

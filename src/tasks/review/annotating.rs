@@ -76,9 +76,10 @@ pub(crate) fn shown_with_review(
     view: &GameView<'_>,
     review: &GameReview,
     analysis: Option<&Analysis>,
-) -> Result<ShownGame, Error> {
+) -> Result<(ShownGame, Game), Error> {
     let (Some(analysis), Some(eval_graph)) = (analysis, &review.eval_graph) else {
-        return Ok(ShownGame::of(&annotated(view, review, None)?, &[], &Language::ENGLISH));
+        let game = annotated(view, review, None)?;
+        return Ok((shown_with_arrows(&game, review), game));
     };
     let mut game = Game::of(view);
     mark_novelty(&mut game, review)?;
@@ -94,9 +95,24 @@ pub(crate) fn shown_with_review(
         add_better_line(&mut game, nodes[fault.ply - 1], fault, &analysis.source)?;
     }
 
-    let mut shown = ShownGame::of(&game, &[], &Language::ENGLISH);
+    let mut shown = shown_with_arrows(&game, review);
     shown.replace_evaluations(eval_graph.advantages.iter().map(|advantage| advantage.map(evaluation)));
-    Ok(shown)
+    Ok((shown, game))
+}
+
+/// At each faulty move, the board draws that move and the better one.
+fn shown_with_arrows(game: &Game, review: &GameReview) -> ShownGame {
+    let mut shown = ShownGame::of(game, &[], &Language::ENGLISH);
+    let main_line = Vec::from_iter(std::iter::successors(Some(0), |&step| shown.steps[step].next));
+    for fault in &review.faults {
+        // Without an engine, the better move is the one that the game's own notes call best.
+        let node = game.node(shown.steps[main_line[fault.ply]].node);
+        let noted = node.filter(|node| node.comments().any(|comment| names_a_better_move(&comment)));
+        let noted = noted.and_then(|node| node.parent()?.children().nth(1)?.played());
+        let better = fault.better.first().copied().or(noted).into_iter().collect();
+        shown.steps[main_line[fault.ply]].markings.extend(FaultyMove { better, ..fault.clone() }.diagram().markings);
+    }
+    shown
 }
 
 /// Marks the novelty in place of the one that an earlier review has marked. The best-rated game's next moves become a

@@ -79,7 +79,10 @@ impl PlayerReview {
                 .chain([rate(record.tallies.whole())])
                 .collect()
         });
-        Table::of_rows(["Opening", "With", "Games", "Score", "Accuracy", RATE], rows)
+        let mut table = Table::of_rows(["Opening", "With", "Games", "Score", "Accuracy", RATE], rows);
+        let repeated = self.openings.values().filter(|record| record.games > 1).count();
+        table.notes.extend((repeated > MAX_ROWS).then(|| format!("These are the commonest {MAX_ROWS} of {repeated}.")));
+        table
     }
 
     /// The table of moves that left the repertoire. The player's own moves come before the opponents'.
@@ -95,7 +98,11 @@ impl PlayerReview {
             let known = [left.book.join(", "), left.opening.map_or(String::new(), |opening| opening.name().to_owned())];
             ReportRow::from_iter(words.into_iter().chain([Cell::Count(*games)]).chain(known.map(Cell::Text)))
         });
-        Table::of_rows(["Left the repertoire with", "By", "Games", "It has", "Opening"], rows)
+        let mut table = Table::of_rows(["Left the repertoire with", "By", "Games", "It has", "Opening"], rows);
+        let shown = table.rows().count();
+        let all = deviations.len();
+        table.notes.extend((shown < all).then(|| format!("These are the commonest {shown} of {all}.")));
+        table
     }
 
     /// The table of the earliest novelties. The player's own come before the opponents'.

@@ -83,7 +83,8 @@ impl PlayScreen {
     pub(super) fn diagram(&self) -> Diagram {
         let arbiter = &self.arbiter;
         let viewer = self.viewer;
-        let targets = self.selected_moves().into_iter().map(|played| Bitboard::of(self.dot_of(played)));
+        let targets =
+            self.selected_moves().into_iter().map(|played| Bitboard::of(self.arbiter.position.dot_of(played)));
         let selected = arbiter.selected().map(|from| (from, targets.fold(Bitboard::EMPTY, |all, one| all | one)));
         let turn = Some(arbiter.position.turn()).filter(|_| arbiter.conclusion.is_none());
         Diagram {
@@ -98,12 +99,6 @@ impl PlayScreen {
     fn selected_moves(&self) -> Vec<Move> {
         let moves = self.arbiter.position.legal_moves().into_iter();
         moves.filter(|played| Some(played.from()) == self.arbiter.selected()).collect()
-    }
-
-    /// The square that is marked as a move's target. In Chess960 a castling king may move by one square or not at all,
-    /// so castling is marked on the rook.
-    fn dot_of(&self, played: Move) -> Square {
-        if self.arbiter.position.is_chess960() { played.to } else { played.to() }
     }
 
     pub fn take(&mut self, input: Input) -> Flow {
@@ -228,7 +223,7 @@ impl PlayScreen {
     fn put_down(&mut self, point: Point) -> bool {
         let squares = self.squares_at(point);
         let mut moves = self.selected_moves();
-        moves.retain(|&played| squares.contains(&self.dot_of(played)) || squares.contains(&played.to));
+        moves.retain(|&played| squares.contains(&self.arbiter.position.dot_of(played)) || squares.contains(&played.to));
         let Some(first) = moves.first() else { return false };
         if moves.iter().all(|played| played.to == first.to) {
             self.play(&moves);

@@ -4,16 +4,21 @@ use std::io;
 
 use serde::Serialize;
 
-use super::runs::{MoveStyle, ParagraphData, StepData, paragraphs};
-use super::templates::render;
-use crate::chess::rules::Color;
+use super::templates::{render, script_data};
+use crate::chess::notation::{Language, text_of};
 use crate::finding::{counted, grouped};
+use crate::game::Game;
 use crate::pgn::replay::{GameView, Item};
 use crate::presentation::diagram::draw_in_page;
 use crate::presentation::game_display::{Heading, Run, ShownGame};
+use crate::query::GameFacts;
+use crate::ui::browser::{ParagraphData, StepData, paragraphs};
 
 /// A page with more positions than this takes a browser minutes and gigabytes.
 const MAX_POSITIONS: usize = 500_000;
+
+/// The games after so many are written as text that a browser with scripts skips until it is needed.
+const MAX_EAGER_GAMES: usize = 100;
 
 /// Refuses a game that no page has room for, before any memory is spent on showing it.
 pub(crate) fn require_room_on_page(game: &GameView<'_>) -> io::Result<()> {
@@ -28,53 +33,95 @@ pub(crate) fn require_room_on_page(game: &GameView<'_>) -> io::Result<()> {
 }
 
 /// One game's part of the page.
+#[derive(Serialize)]
 pub(crate) struct Article {
-    markup: String,
+    heading: Heading,
+    opening: Option<String>,
+    viewer: &'static str,
+    is_forfeit: bool,
+    /// The markup of all that follows the heading.
+    body: String,
+    #[serde(skip)]
     positions: usize,
-    event: Option<String>,
 }
 
 #[derive(Serialize)]
-struct ArticleData<'a> {
-    heading: &'a Heading,
-    opening: Option<String>,
-    viewer: &'static str,
+struct BodyData {
     review: Option<String>,
-    start: Option<StepData>,
-    first_diagram: Option<String>,
-    paragraphs: Vec<ParagraphData>,
-    last_diagram: Option<String>,
+    first_diagram: Option<Figure>,
+    paragraphs: Vec<ParagraphData<Figure>>,
+    last_diagram: Option<Figure>,
+    data: String,
 }
 
-impl Article {
-    /// `player` is the colour of the person whom the page is for. `review` is markup to put under the heading.
-    pub fn of(game: &ShownGame, player: Option<Color>, review: Option<String>) -> io::Result<Self> {
-        let viewer = game.heading.viewer(player);
-        let runs = game.paragraphs.iter().flat_map(|paragraph| &paragraph.runs);
-        let asked = Vec::from_iter(runs.filter(|run| matches!(run, Run::Diagram { .. })));
-        let diagram = |step: usize| {
-            let unasked = game.steps.get(step).filter(|_| !asked.contains(&&Run::Diagram { step }))?;
-            Some(draw_in_page(&unasked.diagram(viewer)))
-        };
-        let data = ArticleData {
-            heading: &game.heading,
-            opening: game.opening().map(|opening| opening.to_string()),
-            viewer: viewer.key(),
-            review,
-            start: game.steps.first().map(|start| StepData::of(0, start)),
-            first_diagram: game.steps.first().filter(|start| !start.position.is_usual_start()).and_then(|_| diagram(0)),
-            paragraphs: paragraphs(game, MoveStyle::FollowedByBoard, viewer),
-            last_diagram: Some(game.end_of_line(0)).filter(|&last| last > 0).and_then(diagram),
-        };
-        let positions = game.steps.len().max(1);
-        let event = game.heading.event.clone();
-        Ok(Self { markup: render("article.html", data)?, positions, event })
+#[derive(Serialize)]
+struct Figure {
+    svg: String,
+    caption: String,
+}
+
+/// What the page's script is told about a game.
+#[derive(Serialize)]
+struct GameData {
+    steps: Vec<StepData>,
+    /// The game as it is saved with the reader's own lines.
+    pgn: Option<String>,
+    /// Whether that is only the legal part of the game.
+    is_partial: bool,
+}
+
+impl GameData {
+    fn of(shown: &ShownGame, game: Option<Game>) -> Self {
+        let mut steps = StepData::of_game(shown);
+        for (data, step) in steps.iter_mut().zip(&shown.steps) {
+            data.share = step.whites_share().map(|share| (100.0 * share).round() as u8);
+        }
+        let is_partial = game.as_ref().is_some_and(|game| !game.is_whole());
+        let legal_part = game.and_then(|mut game| game.keep_legal_part().ok().map(|()| game));
+        Self { steps, pgn: legal_part.map(|game| text_of(|out| game.export(out))), is_partial }
     }
 }
 
-#[derive(Default)]
+impl Article {
+    /// `shown` was made from `game`, and that from `facts`. `review` is markup to put under the heading.
+    pub fn of(
+        facts: &GameFacts<'_>,
+        (shown, game): (&ShownGame, Option<Game>),
+        language: &Language,
+        review: Option<String>,
+    ) -> io::Result<Self> {
+        let viewer = shown.heading.viewer(facts.side());
+        let figure = |step: usize| {
+            let own = shown.steps.get(step)?;
+            let to_move = || format!("{} to move", own.position.turn());
+            let moment = shown.move_to(step, language).map_or_else(to_move, |played| format!("after {played}"));
+            let caption =
+                format!("{}: {moment}", if shown.heading.title.is_empty() { "Position" } else { &shown.heading.title });
+            Some(Figure { svg: draw_in_page(&own.diagram(viewer)), caption })
+        };
+        let is_asked_for = |step| shown.paragraphs.iter().any(|own| own.runs.contains(&Run::Diagram { step }));
+        let is_set_up = shown.steps.first().is_some_and(|start| !start.position.is_usual_start());
+        let body = BodyData {
+            review,
+            first_diagram: Some(0).filter(|&first| is_set_up && !is_asked_for(first)).and_then(figure),
+            paragraphs: paragraphs(shown, figure),
+            last_diagram: Some(shown.end_of_line(0)).filter(|&last| last > 0 && !is_asked_for(last)).and_then(figure),
+            data: script_data(&GameData::of(shown, game))?,
+        };
+        Ok(Self {
+            heading: shown.heading.clone(),
+            opening: shown.opening().map(|opening| opening.to_string()),
+            viewer: viewer.key(),
+            is_forfeit: facts.is_forfeit(),
+            body: render("article.html", body)?,
+            positions: shown.steps.len().max(1),
+        })
+    }
+}
+
 pub(crate) struct GamePage {
-    articles: Vec<String>,
+    language: &'static Language,
+    articles: Vec<Article>,
     positions: usize,
     /// The event's name, as long as all the games are from one event.
     event: Option<String>,
@@ -85,10 +132,16 @@ struct PageData {
     title: String,
     count: String,
     summary: Option<String>,
-    articles: Vec<String>,
+    articles: Vec<Article>,
+    eager_games: usize,
+    language: &'static str,
+    why_empty: Option<String>,
 }
 
 impl GamePage {
+    pub fn new(language: &'static Language) -> Self {
+        Self { language, articles: Vec::new(), positions: 0, event: None }
+    }
     pub fn add(&mut self, article: Article) -> io::Result<()> {
         self.positions += article.positions;
         if self.positions > MAX_POSITIONS {
@@ -99,24 +152,34 @@ impl GamePage {
                  it has room for the first {fitting}, so select fewer"
             )));
         }
-        self.event = article.event.filter(|event| self.articles.is_empty() || self.event.as_ref() == Some(event));
-        self.articles.push(article.markup);
+        let event = article.heading.event.clone();
+        self.event = event.filter(|event| self.articles.is_empty() || self.event.as_ref() == Some(event));
+        self.articles.push(article);
         Ok(())
     }
 
-    /// Renders the page. Its title is the event if all the games share one, and otherwise `name`.
-    pub fn finish(mut self, name: &str) -> io::Result<String> {
+    /// Renders the page. Its title is the event if all the games share one, and otherwise `name`. `why_empty` is shown
+    /// if there is no game.
+    pub fn finish(mut self, name: &str, why_empty: &str) -> io::Result<String> {
         let title = self.event.take().unwrap_or_else(|| name.to_owned());
-        self.render(title, None)
+        let why_empty = self.articles.is_empty().then(|| why_empty.to_owned());
+        render("games.html", PageData { why_empty, ..self.into_data(title) })
     }
 
     /// The page opens with `summary`, which is markup.
     pub fn finish_with_summary(self, title: String, summary: String) -> io::Result<String> {
-        self.render(title, Some(summary))
+        render("games.html", PageData { summary: Some(summary), ..self.into_data(title) })
     }
 
-    fn render(self, title: String, summary: Option<String>) -> io::Result<String> {
-        let count = counted(self.articles.len() as u64, "game");
-        render("games.html", PageData { title, count, summary, articles: self.articles })
+    fn into_data(self, title: String) -> PageData {
+        PageData {
+            title,
+            count: counted(self.articles.len() as u64, "game"),
+            summary: None,
+            articles: self.articles,
+            eager_games: MAX_EAGER_GAMES,
+            language: self.language.code,
+            why_empty: None,
+        }
     }
 }

@@ -4,27 +4,13 @@ use std::io;
 
 use serde::Serialize;
 
+use super::table::table_data;
 use super::templates::render;
 use crate::chess::rules::Color;
 use crate::presentation::diagram::draw_in_page;
 use crate::presentation::game_display::ShownGame;
-use crate::tasks::report::Table;
+
 use crate::tasks::review::{GameReview, PlayerReview};
-
-#[derive(Serialize)]
-struct TableData {
-    headings: Vec<String>,
-    is_text: Vec<bool>,
-    rows: Vec<Vec<String>>,
-    notes: Vec<String>,
-}
-
-impl TableData {
-    fn of(table: &Table<'_>) -> Self {
-        let rows = table.rows().map(|row| row.cells.iter().map(|cell| cell.shown().into_owned()).collect()).collect();
-        Self { headings: table.headings.clone(), is_text: table.text_columns(), rows, notes: table.notes.clone() }
-    }
-}
 
 #[derive(Serialize)]
 struct PointData {
@@ -37,12 +23,12 @@ struct PointData {
 }
 
 #[derive(Serialize)]
-struct GameData {
+struct GameData<T> {
     /// For each position of the main line: how far below the top of the graph White's area begins, in per cent.
     heights: Vec<u8>,
     /// The step of each position of the main line.
     steps: Vec<usize>,
-    tables: Vec<TableData>,
+    tables: Vec<T>,
     points: Vec<PointData>,
     opening_remarks: Vec<String>,
 }
@@ -59,14 +45,10 @@ pub(crate) fn review_of_game(review: &GameReview, game: &ShownGame) -> io::Resul
         label: fault.label(),
         description: fault.description(Color::White),
     });
+    let tables = Vec::from_iter(review.eval_graph.iter().flat_map(|_| review.tables(&game.heading.names)));
     let data = GameData {
         points: points.collect(),
-        tables: review
-            .eval_graph
-            .iter()
-            .flat_map(|_| review.tables(&game.heading.names))
-            .map(|table| TableData::of(&table))
-            .collect(),
+        tables: tables.iter().map(table_data).collect(),
         opening_remarks: review.opening_remarks(),
         heights,
         steps,
@@ -80,15 +62,15 @@ struct MoveData {
     label: String,
     description: String,
     game: String,
-    /// The game's number in the page and the number of plies before the move, joined by a full stop.
+    /// The game's number in the page and the move's ply, joined by a full stop.
     address: String,
 }
 
 #[derive(Serialize)]
-struct PlayerData {
+struct PlayerData<T> {
     facts: Vec<String>,
     advice: Vec<(String, String)>,
-    tables: Vec<TableData>,
+    tables: Vec<T>,
     worst: Vec<MoveData>,
 }
 
@@ -99,9 +81,10 @@ pub(crate) fn review_of_player(review: &PlayerReview) -> io::Result<String> {
         label: fault.label(),
         description: fault.description(fault.swing.mover),
         game: citation.text.clone(),
-        address: format!("{}.{}", citation.index + 1, fault.ply - 1),
+        address: format!("{}.{}", citation.index + 1, fault.ply),
     });
-    let tables = review.tables().iter().map(TableData::of).collect();
+    let tables = review.tables();
+    let tables = tables.iter().map(table_data).collect();
     render(
         "player_review.html",
         PlayerData { facts: review.facts(), advice: review.advice(), tables, worst: worst.collect() },

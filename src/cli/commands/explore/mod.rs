@@ -17,7 +17,7 @@ use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Report};
 use crate::finding::counted;
-use crate::tasks::report::{ExploreReport, Explorer, Page, Table};
+use crate::tasks::report::{ExploreReport, Explorer, Medium, Page, Table};
 use job::{Explore, Explored};
 
 /// Show what was played from a position, and how it went
@@ -129,7 +129,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         Format::Text => reports::Format::Text,
         Format::Json => reports::Format::Json,
         Format::Csv => reports::Format::Csv,
-        Format::Html => reports::Format::Html,
+        Format::Html => {
+            if arguments.depth.is_none() {
+                console.tell("The page's tree is one ply deep; --depth 10 gives more to walk through.");
+            }
+            reports::Format::Html
+        }
         Format::Pgn => {
             report.game()?.write_pgn(&mut out)?;
             return reports::finish(session, out);
@@ -157,10 +162,10 @@ impl Report for ByColor<'_> {
         self.0[0].table()
     }
 
-    fn page(&self, _: reports::Format) -> Page<'_> {
+    fn page(&self, medium: Medium) -> Page<'_> {
         match &self.0[..] {
-            [white, black] => ExploreReport::page_of_both(white, black),
-            reports => reports[0].page(),
+            [white, black] => ExploreReport::page_of_both(white, black, medium),
+            reports => reports[0].page(medium),
         }
     }
 }

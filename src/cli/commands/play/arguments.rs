@@ -9,12 +9,13 @@ use crate::cli::help::examples;
 use crate::cli::option_values;
 use crate::query::Ranges;
 
-/// Play a game: two people at one terminal, or one against an engine
+/// Play a game: two people at one terminal or web page, or one against an engine
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&[
     "play -o game.pgn",
     "play game.pgn -o game.pgn",
     "play --tournament",
+    "play -o board.html",
     "play --engine stockfish --elo 1500 --as black",
 ]))]
 pub(crate) struct Arguments {
@@ -29,7 +30,7 @@ pub(crate) struct Arguments {
     #[arg(long)]
     pub(super) tournament: bool,
 
-    /// Save the game here after every change
+    /// Save the game here after every change; a .html file is a board for a browser instead
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
 
@@ -67,4 +68,11 @@ pub(crate) struct Arguments {
 
     #[command(flatten)]
     pub(super) text: TextArgs,
+}
+
+impl Arguments {
+    /// The FEN that a new game starts from, which is empty for the usual start. `None` if the game comes from a file.
+    pub(super) fn typed_start(&self) -> Option<String> {
+        self.position.typed_fen(&self.source).or(self.source.is_empty().then(String::new))
+    }
 }

@@ -67,24 +67,24 @@ impl Job for Load {
 }
 
 impl GameFile {
-    pub fn open(arguments: &Arguments, console: &Console) -> Result<Self, Failure> {
+    /// `output` is the file to which the game will be saved.
+    pub fn open(arguments: &Arguments, output: Option<&Path>, console: &Console) -> Result<Self, Failure> {
         let mut options = Options { advice: ADVICE, finds_traces: true, ..Options::new(Severity::Error) };
-        let saved = arguments.output.as_deref().and_then(|path| FileState::of(path).ok());
-        let (text, trailing_text, may_replace) =
-            match arguments.position.typed_fen(&arguments.source).or(arguments.source.is_empty().then(String::new)) {
-                Some(fen) => {
-                    let opening = arguments.position.play_from(&fen, arguments.text.lang, console)?;
-                    options.start = Some(*opening.start());
-                    let uci = |(position, played): (Position, Option<Move>)| Some(position.uci(played?) + " ");
-                    let moves: String = opening.positions().filter_map(uci).collect();
-                    let today = chrono::Local::now().format("%Y.%m.%d");
-                    (format!("[Event \"Casual game\"]\n[Date \"{today}\"]\n\n{moves}*").into_bytes(), Vec::new(), false)
-                }
-                None => {
-                    arguments.position.refuse_moves_after_file()?;
-                    load(arguments, console)?
-                }
-            };
+        let saved = output.and_then(|path| FileState::of(path).ok());
+        let (text, trailing_text, may_replace) = match arguments.typed_start() {
+            Some(fen) => {
+                let opening = arguments.position.play_from(&fen, arguments.text.lang, console)?;
+                options.start = Some(*opening.start());
+                let uci = |(position, played): (Position, Option<Move>)| Some(position.uci(played?) + " ");
+                let moves: String = opening.positions().filter_map(uci).collect();
+                let today = chrono::Local::now().format("%Y.%m.%d");
+                (format!("[Event \"Casual game\"]\n[Date \"{today}\"]\n\n{moves}*").into_bytes(), Vec::new(), false)
+            }
+            None => {
+                arguments.position.refuse_moves_after_file()?;
+                load(arguments, console)?
+            }
+        };
         options.language = Scoresheet::language_of(&text, arguments.text.lang);
         let mut parser = Parser::new(options);
         let view = parser.read(&text, 0, Depth::Annotations);
@@ -100,7 +100,7 @@ impl GameFile {
         }
         let holds_something =
             |path: &&Path| is_replaceable(path) && path.metadata().is_ok_and(|metadata| metadata.len() > 0);
-        if let Some(path) = arguments.output.as_deref().filter(holds_something).filter(|_| !may_replace) {
+        if let Some(path) = output.filter(holds_something).filter(|_| !may_replace) {
             let remedy = if holds_one_game(path) {
                 format!("to go on with the game in it: chesstool play {0} -o {0}", path.display())
             } else {
@@ -111,7 +111,7 @@ impl GameFile {
                 path.display()
             )));
         }
-        check_extension(arguments.output.as_deref(), "pgn", console);
+        check_extension(output, "pgn", console);
         let mut leading_text = view.leading_text.span.of(&text).to_vec();
         write_text_among_tags(&mut leading_text, &view);
         let mut game = Game::of(&view);
@@ -121,7 +121,7 @@ impl GameFile {
         Ok(Self {
             scoresheet: Scoresheet { game },
             leading_text,
-            path: arguments.output.clone(),
+            path: output.map(Path::to_owned),
             trailing_text,
             saved,
             saved_play: None,

@@ -6,6 +6,7 @@ mod game_file;
 #[cfg(feature = "viewer")]
 mod on_screen;
 mod opponent;
+mod page;
 
 use crate::chess::rules::Color;
 use crate::cli::console::Console;
@@ -18,8 +19,11 @@ use game_file::GameFile;
 use opponent::Opponent;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    let mut game_file = GameFile::open(arguments, console)?;
     let rules = if arguments.tournament { Rules::Tournament } else { Rules::Friendly };
+    if let Some(path) = arguments.output.as_deref().filter(|path| page::is_wanted(path)) {
+        return page::write(arguments, rules, path, console);
+    }
+    let mut game_file = GameFile::open(arguments, arguments.output.as_deref(), console)?;
     let mut arbiter = Arbiter::new(game_file.scoresheet.history(), rules, arguments.text.lang);
     let mut dialogue = Dialogue { arguments, console, viewer: Color::White };
     if game_file.scoresheet.game.game_result() != GameResult::Unknown {

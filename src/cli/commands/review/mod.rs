@@ -108,7 +108,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     } else {
         session.run(reviewer, |delivery| printer.print(delivery.batch, delivery.file, delivery.number_base))?;
     }
-    session.finish(printer.finish(&page_name(&games.files, path), has_engine, console)?, exit)
+    let outputs = printer.finish((&page_name(&games.files, path), session.why_no_games()), has_engine, console)?;
+    session.finish(outputs, exit)
 }
 
 fn read_repertoire(file: &Path, arguments: &Arguments, console: &Console) -> Result<(RepertoireLines, Exit), Failure> {

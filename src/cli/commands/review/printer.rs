@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::reviewer::{Format, ReviewOutput, Reviewed, Reviewer};
+use crate::chess::notation::Language;
 use crate::cli::console::{Console, Paint};
 use crate::cli::findings::write_json_line;
 use crate::cli::report_text::write_table;
@@ -66,7 +67,7 @@ impl Printer {
             shard,
             names_files: false,
             novelties: None,
-            page: GamePage::default(),
+            page: GamePage::new(&Language::ENGLISH),
             first_text: Vec::new(),
             games: 0,
             judged: 0,
@@ -84,7 +85,9 @@ impl Printer {
             self.novelties = self.novelties.map(|count| count + u64::from(has_novelty));
             self.lacks_evaluations |= has_moves && !is_judged;
             if let Some(((_, review), played)) = self.player.as_mut().zip(for_player) {
-                review.add(&played, &format!("game {}", name()));
+                // A page numbers its games as its own list does.
+                let name = if self.format == Format::Html { self.games.to_string() } else { name() };
+                review.add(&played, &format!("game {name}"));
             }
             if let Some((out, count)) = &mut self.puzzles {
                 *count += puzzles.len() as u64;
@@ -101,7 +104,7 @@ impl Printer {
                 ReviewOutput::Json(record) => {
                     write_json_line(&mut self.out, &GameLine { file, game, record, shard: self.shard })?
                 }
-                ReviewOutput::Article(article) => self.page.add(article)?,
+                ReviewOutput::Article(article) => self.page.add(*article)?,
                 ReviewOutput::Pgn(text) => self.out.write_all(&text)?,
                 ReviewOutput::Nothing => {}
             }
@@ -110,7 +113,12 @@ impl Printer {
     }
 
     /// Writes the summary, and returns the finished outputs.
-    pub fn finish(mut self, page_name: &str, has_engine: bool, console: &Console) -> io::Result<Vec<Output>> {
+    pub fn finish(
+        mut self,
+        (page_name, why_empty): (&str, &str),
+        has_engine: bool,
+        console: &Console,
+    ) -> io::Result<Vec<Output>> {
         let remedy = (self.lacks_evaluations && !has_engine && self.novelties.is_none()).then_some(REMEDY);
         let player = self.player.take().filter(|_| self.games > 0);
         match (self.format, player) {
@@ -128,10 +136,10 @@ impl Printer {
             (Format::Text, Some(_)) if self.games == 1 => self.out.write_all(&self.first_text)?,
             (Format::Text, Some((name, review))) => self.write_player(&name, &review)?,
             (Format::Html, player) => {
-                let page = std::mem::take(&mut self.page);
+                let page = std::mem::replace(&mut self.page, GamePage::new(&Language::ENGLISH));
                 let markup = match player.filter(|_| self.games > 1) {
                     Some((name, review)) => page.finish_with_summary(review.title(&name), review_of_player(&review)?),
-                    None => page.finish(page_name),
+                    None => page.finish(page_name, why_empty),
                 };
                 self.out.write_all(markup?.as_bytes())?;
             }

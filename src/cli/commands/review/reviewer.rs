@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use crate::chess::notation::Language;
 use crate::chess::rules::Color;
 use crate::cli::console::Paint;
 use crate::cli::report_text::write_table;
@@ -40,7 +41,7 @@ pub(super) enum ReviewOutput {
     /// The game's title, and the text under it.
     Text(String, Vec<u8>),
     Json(Box<GameRecord>),
-    Article(Article),
+    Article(Box<Article>),
     Pgn(Vec<u8>),
     Nothing,
 }
@@ -75,8 +76,14 @@ impl Reviewer {
             Format::Text => self.text(facts, &review)?,
             Format::Json => ReviewOutput::Json(Box::new(game_record(facts, &review))),
             Format::Html => {
-                let shown = shown_with_review(view, &review, analysis).map_err(io::Error::other)?;
-                ReviewOutput::Article(Article::of(&shown, side, Some(review_of_game(&review, &shown)?))?)
+                let (shown, game) = shown_with_review(view, &review, analysis).map_err(io::Error::other)?;
+                let markup = review_of_game(&review, &shown)?;
+                ReviewOutput::Article(Box::new(Article::of(
+                    facts,
+                    (&shown, Some(game)),
+                    &Language::ENGLISH,
+                    Some(markup),
+                )?))
             }
             Format::Pgn => {
                 let mut text = Vec::new();

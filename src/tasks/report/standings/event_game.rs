@@ -138,9 +138,7 @@ impl EventGame {
             first_moves: (game.history.len() >= 10).then(|| hashed(Vec::from_iter(game.history.moves().take(10)))),
             date: event_date.filter(|date| date.month.is_some() && date.year.is_some()).or(facts.date()),
             identity: round_tag.as_ref().map(|_| identity(facts)),
-            is_forfeit: outcome == GameResult::BothLose
-                || facts.is_forfeit()
-                || facts.tag(KnownTag::Result).is_some_and(|tag| GameResult::from_forfeit(&tag).is_some()),
+            is_forfeit: facts.is_forfeit(),
             has_moves,
             opening: opening(facts, round_tag.as_deref()),
             names,

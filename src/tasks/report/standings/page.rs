@@ -120,7 +120,7 @@ impl StandingsReport<'_> {
         let facts = sections.is_empty().then(|| "No game has a result and two named players.".to_owned());
         let title =
             String::from_utf8_lossy(only.and_then(|only| only.event.as_deref()).unwrap_or(b"Standings")).into_owned();
-        Page { title, facts: facts.into_iter().collect(), sections }
+        Page { title, facts: facts.into_iter().collect(), root: None, sections }
     }
 
     fn notes(&self, tournament: &Tournament, detail: &Detail) -> Vec<String> {
