@@ -15,10 +15,10 @@ pub(super) struct EngineArgs {
     #[arg(long = "engine-arg", value_name = "ARG", requires = "engine", allow_hyphen_values = true)]
     arguments: Vec<String>,
 
-    /// How many nodes it searches in each position
-    #[arg(long, value_name = "N", default_value_t = 100_000, requires = "engine")]
+    /// How many nodes it searches in each position [default: 100000; view searches on to depth 40]
+    #[arg(long, value_name = "N", requires = "engine")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: u64,
+    nodes: Option<u64>,
 
     /// Search each position to this depth, in place of --nodes
     #[arg(long, value_name = "N", requires = "engine", conflicts_with = "nodes")]
@@ -43,12 +43,17 @@ fn parse_option(text: &str) -> Result<(String, String), &'static str> {
 
 impl EngineArgs {
     pub fn settings(&self, purpose: Purpose) -> Option<Settings> {
+        self.settings_with(purpose, Limit::Nodes(100_000))
+    }
+
+    /// `usual` is the limit if the user has given none.
+    pub fn settings_with(&self, purpose: Purpose, usual: Limit) -> Option<Settings> {
         let other_limit = self.depth.map(Limit::Depth).or(self.movetime.map(Limit::Milliseconds));
         Some(Settings {
             program: self.engine.clone()?,
             arguments: self.arguments.clone(),
             options: self.options.clone(),
-            limit: other_limit.unwrap_or(Limit::Nodes(self.nodes)),
+            limit: other_limit.or(self.nodes.map(Limit::Nodes)).unwrap_or(usual),
             purpose,
         })
     }

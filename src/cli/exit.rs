@@ -63,6 +63,17 @@ impl Failure {
     }
 
     /// Prints the failure and returns its exit status. `usage` returns the help of the named command.
+    /// The message for a screen that has taken over the terminal. `held` is the console that the work has written to,
+    /// whose last message may name the cause.
+    #[cfg(feature = "viewer")]
+    pub fn in_one_line(self, held: &Console) -> String {
+        self.report(held, |_| String::new());
+        let messages =
+            Vec::from_iter(held.held_messages().iter().map(|own| anstream::adapter::strip_str(own).to_string()));
+        let errors = messages.iter().filter_map(|message| message.strip_prefix("error: "));
+        Vec::from_iter(errors.take(2)).join("; ")
+    }
+
     pub fn report(self, console: &Console, usage: fn(&str) -> String) -> Exit {
         match self {
             Self::NoInput(command) => Self::Rendered(usage(command), Exit::JobNotDone).report(console, usage),

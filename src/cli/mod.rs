@@ -1,6 +1,7 @@
 //! The command line: the only layer that prints, or chooses an exit status.
 
 mod arguments;
+mod books;
 mod commands;
 mod console;
 mod engine_options;

@@ -64,14 +64,32 @@ pub(super) fn write<R: Report>(
     format: Format,
     paint: Paint,
 ) -> CommandResult {
-    let shard = session.plan().shard_index();
+    let why_empty = session.has_selected_none().then(|| session.why_no_games());
+    render(&mut out, report, format, paint, Setting { shard: session.plan().shard_index(), why_empty })?;
+    finish(session, out)
+}
+
+/// What a report says about the reading of its games.
+#[derive(Default)]
+pub(super) struct Setting {
+    shard: Option<u64>,
+    why_empty: Option<&'static str>,
+}
+
+pub(super) fn render<R: Report>(
+    mut out: &mut Output,
+    report: &R,
+    format: Format,
+    paint: Paint,
+    Setting { shard, why_empty }: Setting,
+) -> Result<(), Failure> {
     match format {
         Format::Text => report_text::write(&mut out, &report.page(Medium::Terminal), paint)?,
         Format::Json => write_json_line(&mut out, &Sharded { report: report.json(), shard })?,
         Format::Csv => report.table().write_csv(&mut out, shard)?,
         Format::Html => {
             let mut page = report.page(Medium::Browser);
-            page.facts.extend(session.has_selected_none().then(|| session.why_no_games().to_owned()));
+            page.facts.extend(why_empty.map(str::to_owned));
             if !page.fits_a_browser() {
                 return Err(Failure::new(format!(
                     "the page would have over {} cells, too many for a browser; shrink it with {}, or use --format csv",
@@ -82,7 +100,7 @@ pub(super) fn write<R: Report>(
             out.write_all(page.to_html()?.as_bytes())?;
         }
     }
-    finish(session, out)
+    Ok(())
 }
 
 pub(super) fn finish(session: Session<'_>, mut out: Output) -> CommandResult {

@@ -277,6 +277,46 @@ impl Game {
         Ok(())
     }
 
+    /// Puts `played` in the place of a move, and carries the rest of its line over as far as that stays legal. The old
+    /// line stays as a variation, unless all of it was carried over and it has no notes. Returns the new node, and the
+    /// first move that could not be carried over.
+    pub(crate) fn correct_move(&mut self, id: NodeId, played: Move) -> Result<(NodeId, Option<String>), Error> {
+        let Some((old, parent)) = self.node(id).and_then(|old| Some((old, old.parent()?))) else {
+            return Err(refusal("there is no move here to correct".to_owned()));
+        };
+        let line = Vec::from_iter(std::iter::successors(Some(old), |node| node.next()));
+        let has_notes = |node: &super::Node<'_>| {
+            let notes = self.tree.notes(node.id());
+            !notes.before.is_empty() || !notes.after.is_empty() || node.children().nth(1).is_some()
+        };
+        let is_bare = !line.iter().any(has_notes);
+        let rest = Vec::from_iter(line[1..].iter().filter_map(|node| node.san()));
+        let continued_line = parent.next().is_some_and(|next| next.id() == id);
+        let mut position = parent.position().after(played);
+        let new = self.add_move(parent.id(), played)?;
+        if new == id {
+            return Ok((id, None));
+        }
+        let mut last = new;
+        let mut stuck = None;
+        for san in rest {
+            // Whether a move gives check may change with the correction.
+            let Ok(next) = position.parse_san(&san.replace(['+', '#'], "")) else {
+                stuck = Some(format!("{}{san}", crate::chess::notation::move_label(&position)));
+                break;
+            };
+            last = self.add_move(last, next)?;
+            position = position.after(next);
+        }
+        if continued_line {
+            self.promote(new)?;
+        }
+        if is_bare && stuck.is_none() {
+            self.remove(id)?;
+        }
+        Ok((new, stuck))
+    }
+
     /// Replaces each comment after a move by what `rewrite` makes of it, or with `None` removes it.
     pub(super) fn rewrite_comments(
         &mut self,
@@ -369,7 +409,7 @@ impl Tree {
         }
     }
 
-    fn absorb_notes(&mut self, own: NodeId, other: &Self, theirs: NodeId, held: &mut HeldComments) {
+    pub(super) fn absorb_notes(&mut self, own: NodeId, other: &Self, theirs: NodeId, held: &mut HeldComments) {
         let Notes { before, after } = other.notes(theirs);
         // If the move continues its line in this tree, the comments that introduce it go after the move before.
         let fork = self.parent(own).filter(|&parent| self.slot(parent).first_child == Some(own));

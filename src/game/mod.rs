@@ -16,6 +16,8 @@ mod resumed;
 mod source;
 mod tags;
 mod text;
+#[cfg(feature = "cli")]
+mod transpositions;
 mod tree;
 mod tree_text;
 mod wrap;

@@ -37,6 +37,11 @@ impl Repertoire {
         joined.forget_end();
     }
 
+    /// Makes each position go on in one place only. No game may be added after this.
+    pub fn join_transpositions(&mut self) {
+        self.trees = super::transpositions::with_transpositions_joined(&self.trees);
+    }
+
     pub fn trees(&self) -> &[Game] {
         &self.trees
     }

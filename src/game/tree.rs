@@ -21,7 +21,7 @@ impl NodeId {
         self.0.get() as usize - 1
     }
 
-    fn at(index: usize) -> Self {
+    pub(super) fn at(index: usize) -> Self {
         Self(NonZeroU32::MIN.saturating_add(index as u32))
     }
 }

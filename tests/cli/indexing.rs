@@ -64,7 +64,7 @@ fn game() -> impl Strategy<Value = Vec<u8>> {
 fn questions() -> Vec<Vec<&'static str>> {
     let commands: [&[&str]; 12] = [
         &["explore"],
-        &["explore", "--format", "json", "--moves", "e4 e5"],
+        &["explore", "--format", "json", "--moves", "e4 e5", "--examples", "3"],
         &["explore", "--format", "json", "--moves", "e4", "--depth", "3"],
         &["explore", "--moves", "e4 a6 e5 d5"],
         &["explore", "--moves", "e4", "--variations"],

@@ -18,6 +18,7 @@ mod names;
 mod novelties;
 mod pipeline;
 mod position_records;
+mod preparing;
 mod reading;
 mod repair;
 mod reports;

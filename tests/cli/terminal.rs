@@ -117,3 +117,112 @@ fn a_game_that_is_typed_on_the_screen_is_saved() {
     terminal.press("f3\re5\rg4\rQh4\r").wait_for("mate").press("\x03").status();
     assert!(folder.read("game.pgn").contains("1. f3 e5 2. g4 Qh4# 0-1"));
 }
+
+const RIGHT: &str = "\x1b[C";
+const LEFT: &str = "\x1b[D";
+const UNTOUCHED: &str = "[White \"Second\"]\r\n\r\n1.d4   d5 {Left  as it was.} *\r\n\r\nThe end.";
+
+#[test]
+fn a_scoresheet_is_entered_corrected_and_saved() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::start(&folder, &["view"]);
+    terminal.wait_for("White").press("m1. e4 e6 2. Nf3 Nc6 3. Bb6 a6\r").wait_for("illegal").press("\x7f5\r");
+    terminal.press(&LEFT.repeat(4)).press("Re5\rtSide A\rSide B\r1-0\r\r\r2024-3-20\r\r\r\r\r").press("snew.pgn\r");
+    assert_eq!(terminal.wait_for("game").press("q").status(), Some(0));
+    let saved = folder.read("new.pgn");
+    assert!(saved.contains("[Date \"2024.03.20\"]") && saved.contains("[Black \"Side B\"]"), "{saved}");
+    assert!(saved.ends_with("\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 1-0\n\n"), "{saved}");
+    assert_eq!(folder.list(""), ["new.pgn"]);
+}
+
+/// An engine that always answers 2. Kf2, and that ends when it is asked about any position after 2. g4.
+#[cfg(unix)]
+fn folder_with_lost_game() -> Folder {
+    use std::os::unix::fs::PermissionsExt;
+    let engine = "#!/bin/sh\nwhile read -r line; do case $line in uci) echo uciok;; isready) echo readyok;; *g2g4*) exit;; \
+                  go*) echo 'info depth 9 score cp -90 pv e1f2 d7d5'; echo 'bestmove e1f2';; quit) exit;; esac; done\n";
+    let folder = Folder::new();
+    folder.write(
+        "a.pgn",
+        format!("\u{feff}% Notes\r\n[White \"First\"]\r\n\r\n1. f3 e5 2. g4 Qh4# 0-1\r\n\r\n{UNTOUCHED}"),
+    );
+    folder.write("engine", engine);
+    std::fs::set_permissions(folder.path("engine"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    folder
+}
+
+#[test]
+fn an_engines_line_and_a_comment_are_saved_in_place() {
+    let folder = folder_with_lost_game();
+    let mut terminal = Terminal::start(&folder, &["view", "a.pgn", "--engine", "./engine", "-o", "a.pgn"]);
+    terminal.wait_for("First").press(&RIGHT.repeat(2)).wait_for("-0.9").press("lcBetter.\rs").wait_for("game");
+    assert_eq!(terminal.press("a!\rsq").status(), Some(0));
+    let saved = folder.read("a.pgn");
+    assert!(saved.starts_with("\u{feff}% Notes\r\n[Event"), "{saved:?}");
+    assert!(
+        saved.ends_with(&format!("2. g4 (2. Kf2 $1 {{Better.}} 2... d5) 2... Qh4# 0-1\r\n\r\n{UNTOUCHED}")),
+        "{saved:?}"
+    );
+}
+
+#[test]
+fn an_engine_that_dies_leaves_the_board_usable() {
+    let folder = folder_with_lost_game();
+    let mut terminal = Terminal::start(&folder, &["view", "a.pgn", "--engine", "./engine", "-o", "b.pgn"]);
+    terminal.wait_for("First").press(&RIGHT.repeat(3)).wait_for("ended").press("cOops\rsq").status();
+    assert!(folder.read("b.pgn").contains("g4 {Oops}"));
+}
+
+#[test]
+fn a_game_of_the_reference_is_opened_and_left() {
+    let folder = Folder::new();
+    folder
+        .write("master.pgn", "[White \"Model\"]\n\n1. e4 c5 {Remarkable} 1-0\n\n1. d4 *")
+        .run(&["index", "master.pgn"]);
+    let mut terminal = Terminal::start(&folder, &["view", "--reference", "master.pgn", "-o", "new.pgn"]);
+    terminal.wait_for("Model").press("2").wait_for("reference").press("1").press("\x1b").wait_for("play");
+    terminal.press("me4\r").wait_for("c5").press("1").wait_for("Remarkable").press("sq").status();
+    assert!(folder.read("new.pgn").ends_with("\n1. e4 *\n\n"));
+}
+
+#[test]
+fn saving_keeps_the_games_that_were_not_selected() {
+    let folder = folder_with_lost_game();
+    let mut terminal = Terminal::start(&folder, &["view", "a.pgn", "--player", "First", "-o", "a.pgn"]);
+    terminal.wait_for("First").press("cNote\rsq").status();
+    assert!(folder.read("a.pgn").contains("{Note}") && folder.read("a.pgn").ends_with(UNTOUCHED));
+}
+
+#[test]
+fn an_edit_that_is_undone_after_a_save_gives_the_old_bytes_back() {
+    let folder = folder_with_lost_game();
+    let before = folder.read("a.pgn");
+    Terminal::start(&folder, &["view", "a.pgn", "-o", "a.pgn"]).wait_for("First").press("cNote\rsusq").status();
+    assert_eq!(folder.read("a.pgn"), before);
+}
+
+#[test]
+fn a_file_that_has_changed_or_holds_other_games_is_not_replaced() {
+    let folder = folder_with_lost_game();
+    let mut terminal = Terminal::start(&folder, &["view", "a.pgn"]);
+    terminal.wait_for("First").press("cNote\r").wait_for("Note");
+    folder.write("a.pgn", "1. a3 *").write("b.pgn", "1. b3 *");
+    terminal
+        .press("s\r")
+        .wait_for("changed")
+        .press("S\x7f\x7f\x7f\x7f\x7fb.pgn\r")
+        .wait_for("other")
+        .press("qd")
+        .status();
+    assert_eq!([folder.read("a.pgn"), folder.read("b.pgn")], ["1. a3 *", "1. b3 *"]);
+    assert_eq!(folder.list(""), ["a.pgn", "b.pgn", "engine"]);
+}
+
+#[test]
+fn edits_outlive_an_interrupt_in_a_file_that_is_named() {
+    let folder = folder_with_lost_game();
+    let mut terminal = Terminal::start(&folder, &["view", "a.pgn"]);
+    terminal.wait_for("First").press("cNote\r\x03").wait_for("a.pgn.recovery").child.wait().unwrap();
+    assert!(folder.read("a.pgn.recovery").contains("{Note}"));
+    Terminal::start(&folder, &["view", "a.pgn"]).wait_for("a.pgn.recovery").press("q").status();
+}

@@ -142,7 +142,7 @@ class TreePage {
     this.board.show(this.step, this.board.step === before);
     document.documentElement.classList.toggle("off-root", this.ply > 0);
     // The headings count the games that reach the root, so they must not seem to speak of a later position.
-    this.headings.forEach((text, heading) => heading.replaceChildren(this.ply > 0 ? text.replace(/ reach(es)? this position$/, " in the tree") : text));
+    this.headings.forEach((text, heading) => heading.replaceChildren(this.ply > 0 ? text.replace(/ reach(es)? this position$/, " in the tree").replace(/^(The book) has .*/, "$1") : text));
     for (const tree of this.trees) tree.show(this.step.fen, (ply) => this.play(ply));
     const moves = labelsOf(this.line).map((label, index) => {
       const move = make("b", "", label);

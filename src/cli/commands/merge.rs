@@ -28,6 +28,10 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N")]
     max_plies: Option<usize>,
 
+    /// Continue each position in one place only, and end the other lines to it with a comment
+    #[arg(long)]
+    transpositions: bool,
+
     #[command(flatten)]
     output: OutputArgs,
 
@@ -60,6 +64,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         }
         batch.games.into_iter().for_each(|game| repertoire.add(game));
     })?;
+    if arguments.transpositions {
+        repertoire.join_transpositions();
+    }
     out.write_all(&hidden_text)?;
     repertoire.trees().iter().try_for_each(|tree| tree.write_pgn(&mut out))?;
     let exit = session.finish([out], Exit::Success)?;

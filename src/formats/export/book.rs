@@ -36,6 +36,35 @@ fn code(played: Move) -> u16 {
 }
 
 impl Book {
+    /// Gives `None` unless the bytes are whole entries in the order of their keys, as every book's are.
+    pub fn read(bytes: &[u8]) -> Option<Self> {
+        let (entries, []) = bytes.as_chunks::<16>() else { return None };
+        let entry = |bytes: &[u8; 16]| {
+            let whole = u128::from_be_bytes(*bytes);
+            Entry { key: (whole >> 64) as u64, code: (whole >> 48) as u16, weight: ((whole >> 32) as u16).into() }
+        };
+        let entries = Vec::from_iter(entries.iter().map(entry));
+        (!entries.is_empty() && entries.is_sorted_by_key(|entry| entry.key)).then_some(Self(entries))
+    }
+
+    /// The legal moves that the book has in a position, each with its weight, the heaviest first.
+    pub fn moves(&self, position: &Position) -> Vec<(Move, u64)> {
+        let key = position.key();
+        let legal = position.legal_moves();
+        let entries = self.0[self.0.partition_point(|entry| entry.key < key)..].iter();
+        let mut moves: Vec<(Move, u64)> = Vec::new();
+        for entry in entries.take_while(|entry| entry.key == key) {
+            let Some(&played) = legal.iter().find(|&&played| code(played) == entry.code) else { continue };
+            // A program that picks by weight picks a repeated move as often as its weights add up to.
+            match moves.iter_mut().find(|(known, _)| *known == played) {
+                Some((_, weight)) => *weight += entry.weight,
+                None => moves.push((played, entry.weight)),
+            }
+        }
+        moves.sort_by_key(|&(_, weight)| Reverse(weight));
+        moves
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -266,6 +266,21 @@ impl Arbiter {
         }
     }
 
+    /// The legal move that a typed word means, or else why it means none. Nothing is played.
+    #[cfg(feature = "viewer")]
+    pub fn read_move(position: Position, word: &str, language: &'static Language) -> Result<Move, String> {
+        let mut arbiter = Self::new(History::from(position), Rules::Friendly, language);
+        let Some(&action) = arbiter.readings(word).last() else {
+            return Err(format!("`{}` is not a move.", excerpt(word.as_bytes())));
+        };
+        resolve(&position, action).map_err(|_| {
+            match arbiter.refuse(action, word, near_move(&position, word.as_bytes())) {
+                Reply::Said(reason) => reason,
+                Reply::Changed | Reply::Selected(_) => String::new(),
+            }
+        })
+    }
+
     /// Rules on a piece that was moved by hand. No other move is suggested, since nothing was mistyped.
     pub fn attempt(&mut self, from: Square, to: Square) -> Reply {
         let text = format!("{from}{to}");

@@ -180,6 +180,14 @@ impl<'a> GameView<'a> {
         }
     }
 
+    /// Whether the game has a variation. This too needs only the lexer.
+    pub fn has_variations(&self) -> bool {
+        let mut lexer = self.lexer(&Language::ENGLISH);
+        let has_bracket = memchr::memchr(b'(', lexer.cursor.rest()).is_some();
+        let mut kinds = std::iter::repeat_with(|| lexer.next().kind).take_while(|kind| !matches!(kind, TokenKind::End));
+        has_bracket && kinds.any(|kind| matches!(kind, TokenKind::Open))
+    }
+
     /// A lexer at the start of the movetext.
     pub fn lexer(&self, language: &'a Language) -> Lexer<'a> {
         let after_tags = self.header.tags.last().map_or(self.start(), |tag| tag.span.end);

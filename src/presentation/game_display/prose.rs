@@ -76,6 +76,12 @@ fn is_move(word: &str) -> bool {
     word.is_empty() || whole_move(word.as_bytes(), &Language::ENGLISH).is_some()
 }
 
+/// Whether a comment has anything for a person to read.
+#[cfg(feature = "viewer")]
+pub(crate) fn has_words(comment: &[u8]) -> bool {
+    prose(comment).iter().any(|part| matches!(part, Prose::Words(_)))
+}
+
 /// What the comments after a move say, in one line.
 pub(crate) fn words_of(node: Node<'_>) -> String {
     let parts = node.comments().flat_map(|comment| prose(comment.as_bytes()));

@@ -133,6 +133,23 @@ impl ShownGame {
         if direction < 0 { (0..step).rfind(is_alternative) } else { (step + 1..self.steps.len()).find(is_alternative) }
     }
 
+    /// The step that these moves lead to from another, if the game has them all.
+    #[cfg(feature = "viewer")]
+    pub fn step_along(&self, from: usize, moves: &[Move]) -> Option<usize> {
+        moves.iter().try_fold(from, |parent, &played| {
+            self.steps.iter().position(|step| step.parent == Some(parent) && step.played == Some(played))
+        })
+    }
+
+    /// The step at which the way to this one leaves the main line, or this one if it never does.
+    #[cfg(feature = "viewer")]
+    pub fn last_main_step_before(&self, step: usize) -> usize {
+        let path = std::iter::successors(Some(step), |&own| self.steps.get(own)?.parent);
+        let forks =
+            path.filter_map(|own| self.steps.get(own)?.parent.filter(|&parent| self.steps[parent].next != Some(own)));
+        forks.last().unwrap_or(step)
+    }
+
     pub fn opening(&self) -> Option<Opening> {
         self.steps.get(self.end_of_line(0))?.opening
     }

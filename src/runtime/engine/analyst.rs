@@ -33,6 +33,20 @@ impl Engine {
         Ok(found)
     }
 
+    /// The few best lines after so many plies of a game. There are none if the engine cannot give more than one.
+    pub fn rival_lines(&mut self, task: &Task, ply: usize) -> io::Result<Vec<PositionAnalysis>> {
+        const RIVALS: u8 = 3;
+        let moves = &task.moves[..ply];
+        let positions =
+            Vec::from_iter(positions_along(task.start, moves.iter().copied()).map(|(position, _)| position));
+        if !positions[ply].has_legal_move() || !self.ask_for_lines(RIVALS)? {
+            return Ok(Vec::new());
+        }
+        let found = self.search(&positions, moves)?.found;
+        self.ask_for_lines(1)?;
+        Ok(found.lines)
+    }
+
     /// Fails if there is no score, unless the move is forced. Some engines play such a move without a search.
     fn scored_search(&mut self, positions: &[Position], moves: &[Move]) -> io::Result<SearchResult> {
         let position = &positions[moves.len()];

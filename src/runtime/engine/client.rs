@@ -200,8 +200,72 @@ impl Engine {
         }
     }
 
+    /// Returns whether the engine can give that many lines. A number that the user has set with an option stands.
+    pub fn ask_for_lines(&mut self, lines: u8) -> io::Result<bool> {
+        const NAME: &str = "MultiPV";
+        let lines = lines.to_string();
+        if self.settings.options.iter().any(|(name, _)| name.eq_ignore_ascii_case(NAME)) {
+            return Ok(true);
+        }
+        let is_offered = self.option(NAME).is_some_and(|option| option.accepted(&lines).is_ok());
+        if is_offered { self.set(NAME, &lines).map(|()| true) } else { Ok(false) }
+    }
+
+    /// Searches as [`Self::search`] does, but for someone who is watching. `watch` is called every few hundredths of a
+    /// second, with the lines so far if they have changed, and returns whether the search is still wanted.
+    #[cfg(feature = "viewer")]
+    pub fn think(
+        &mut self,
+        positions: &[Position],
+        moves: &[Move],
+        mut watch: impl FnMut(Option<BestLines>) -> bool,
+    ) -> io::Result<()> {
+        const GLANCE: Duration = Duration::from_millis(25);
+        const STOP_TIMEOUT: Duration = Duration::from_secs(5);
+        let position = &positions[moves.len()];
+        self.process.send(&format!("{}\n{}", position_command(positions, moves), self.settings.limit.command()));
+        let mut report = SearchReport::new(*position);
+        loop {
+            let deadline = Instant::now() + GLANCE;
+            let mut has_news = false;
+            loop {
+                let line = match self.process.line(deadline) {
+                    Ok(line) => line,
+                    Err(WaitError::TimedOut) => break,
+                    Err(cause) => return Err(self.no_answer(cause, "bestmove", "")),
+                };
+                match read(&line) {
+                    Some(Message::BestMove(word)) => {
+                        watch(legal_move(position, word).map(|chosen| report.into_lines(chosen)));
+                        return Ok(());
+                    }
+                    Some(Message::Info(info)) => report.add(&info),
+                    _ => continue,
+                }
+                has_news = true;
+            }
+            if !watch(has_news.then(|| report.lines_so_far()).flatten()) {
+                break;
+            }
+        }
+        self.process.send("stop");
+        let deadline = Instant::now() + STOP_TIMEOUT;
+        loop {
+            let line = self.process.line(deadline).map_err(|cause| self.no_answer(cause, "bestmove", ""))?;
+            if matches!(read(&line), Some(Message::BestMove(_))) {
+                return Ok(());
+            }
+        }
+    }
+
     pub fn can_play(&self, start: &Position) -> bool {
         !start.is_chess960() || self.option("UCI_Chess960").is_some()
+    }
+
+    /// Starts a new game only if the position needs other rules than the last, so that the engine keeps what it knows.
+    #[cfg(feature = "viewer")]
+    pub fn prepare_for(&mut self, position: &Position) -> io::Result<()> {
+        if position.is_chess960() == self.is_chess960 { Ok(()) } else { self.new_game(position) }
     }
 
     /// Makes the engine forget earlier games.

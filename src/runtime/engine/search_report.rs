@@ -11,6 +11,7 @@ use crate::tasks::review::PositionAnalysis;
 /// Scores are clamped to this, because programs that read PGN take a larger score for a mate.
 const MAX_CENTIPAWNS: i32 = 20_000;
 
+#[derive(Clone)]
 pub(super) struct SearchReport {
     position: Position,
     /// The latest line for each move that has been the engine's first choice, with the most recent last.
@@ -23,6 +24,7 @@ pub(super) struct SearchReport {
     pub depth: u32,
 }
 
+#[derive(Clone)]
 struct ScoredLine {
     moves: Vec<Move>,
     score: Score,
@@ -57,6 +59,11 @@ impl SearchReport {
             0 => self.lines.push(line),
             rank => _ = self.other_lines.insert(rank, line),
         }
+    }
+
+    #[cfg(feature = "viewer")]
+    pub fn lines_so_far(&self) -> Option<BestLines> {
+        Some(self.clone().into_lines(self.lines.last()?.moves[0]))
     }
 
     /// Returns the lines, of which the first is the recent one that starts with the chosen move. If there is none, the

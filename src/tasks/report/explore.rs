@@ -4,10 +4,11 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use super::examples::{NamedGame, Rank};
 use super::json::Streamed;
-use super::opening_tree::{Branch, NamedGame};
+use super::opening_tree::Branch;
 use super::score::{Score, Viewpoint};
-use super::{Cell, Explorer, Medium, OpeningTree, Page, Section, Table, TreeMove, TreeRoot};
+use super::{Cell, ExampleOrder, Explorer, Medium, OpeningTree, Page, ReportRow, Section, Table, TreeMove, TreeRoot};
 use crate::chess::notation::{Error, move_label, numbered_line, san};
 use crate::chess::rules::{Color, History, Move, Position};
 use crate::finding::counted;
@@ -15,8 +16,21 @@ use crate::formats::export::Book;
 use crate::game::{Game, NodeId, Opening, opening_of};
 use crate::presentation::diagram::Diagram;
 
+/// A line is named among a player's worst only if it has so many finished games.
+const MIN_GAMES_TO_JUDGE: u64 = 2;
+const MAX_WORST_LINES: usize = 5;
+
+/// A move from the root, as the analysis board lists it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct PlayedMove {
+    pub played: Move,
+    pub games: u64,
+    /// White's wins, the draws, and Black's wins.
+    pub results: [u64; 3],
+}
+
 pub(crate) struct ExploreReport<'a> {
-    explorer: Explorer,
+    explorer: &'a Explorer,
     tree: &'a OpeningTree,
     branches: Vec<Branch>,
     viewpoint: Viewpoint,
@@ -68,7 +82,13 @@ impl Serialize for JsonNode<'_> {
                 map.serialize_entry("last_year", &tally.last_year())?;
             }
             None => {
-                map.serialize_entry("named_games", &Vec::from_iter(report.tree.named_games().iter().map(named_json)))?
+                map.serialize_entry(
+                    "named_games",
+                    &Vec::from_iter(report.tree.named_games().into_iter().map(named_json)),
+                )?;
+                if report.explorer.examples.count > 0 {
+                    map.serialize_entry("examples", &Vec::from_iter(report.examples().map(named_json)))?;
+                }
             }
         }
         if branch.is_none() || report.explorer.depth > 1 {
@@ -80,7 +100,7 @@ impl Serialize for JsonNode<'_> {
     }
 }
 
-fn named_json(NamedGame { file, number, heading, .. }: &NamedGame) -> Value {
+fn named_json((Rank { number, .. }, NamedGame { file, heading, .. }): &(Rank, NamedGame)) -> Value {
     json!({ "file": file, "game": number, "title": heading.title, "occasion": heading.occasion })
 }
 
@@ -95,13 +115,54 @@ fn new_name(before: Option<Opening>, after: Option<Opening>) -> &'static str {
 
 impl<'a> ExploreReport<'a> {
     pub fn new(
-        explorer: Explorer,
+        explorer: &'a Explorer,
         tree: &'a OpeningTree,
         approach: &'a History,
         player: Option<(&'a str, Option<Color>)>,
     ) -> Self {
         let viewpoint = Viewpoint::of(player.is_some());
         Self { explorer, tree, branches: explorer.branches(tree), viewpoint, approach, player }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.tree.reached.games
+    }
+
+    pub fn examples(&self) -> impl Iterator<Item = &'a (Rank, NamedGame)> + use<'a> {
+        self.tree.named.0.iter().take(self.explorer.examples.count)
+    }
+
+    pub fn first_moves(&self) -> Vec<PlayedMove> {
+        let listed = |(branch, _): (Branch, _)| {
+            let score = self.tree.score_of(branch);
+            PlayedMove { played: branch.played, games: score.games, results: score.split(Viewpoint::Colors) }
+        };
+        subtrees(&self.branches).map(listed).collect()
+    }
+
+    /// The lines of a repertoire in which the player has scored under half. A line is left out if a shorter one has the
+    /// same games.
+    fn worst_lines<'t>(&self) -> Table<'t> {
+        let mut path: Vec<(Move, u64)> = Vec::new();
+        let mut lines = Vec::new();
+        for &branch in self.branches.iter().filter(|_| self.explorer.within.is_some() && self.player.is_some()) {
+            let score = self.tree.score_of(branch);
+            let [wins, draws, losses] = score.split(self.viewpoint);
+            path.truncate(branch.depth.into());
+            let is_new = path.last().is_none_or(|&(_, games)| games != score.games);
+            path.push((branch.played, score.games));
+            if is_new && wins + draws + losses >= MIN_GAMES_TO_JUDGE && losses > wins {
+                let share = (2 * wins + draws) as f64 / (wins + draws + losses) as f64;
+                lines.push((share, score, Vec::from_iter(path.iter().map(|&(played, _)| played))));
+            }
+        }
+        lines.sort_by(|one, other| one.0.total_cmp(&other.0).then(other.1.games.cmp(&one.1.games)));
+        let row = |(_, score, line): &(f64, Score, Vec<Move>)| ReportRow {
+            split: None,
+            ..score.row(self.viewpoint, [numbered_line(&self.explorer.root, line)])
+        };
+        let headings = ["Their worst lines"].into_iter().chain(Score::headings(self.viewpoint));
+        Table::of_rows(headings, lines.iter().take(MAX_WORST_LINES).map(row))
     }
 
     fn opening(&self) -> Option<Opening> {
@@ -179,22 +240,30 @@ impl<'a> ExploreReport<'a> {
             None => String::new(),
         };
         let viewer = self.player.and_then(|(_, color)| color).or(self.explorer.side).unwrap_or(Color::White);
-        let named = self.tree.named_games().iter().map(|NamedGame { file, number, heading, .. }| {
+        // A few games are all listed, in their own order.
+        let all = Some(self.tree.named_games()).filter(|all| (1..=self.explorer.examples.count).contains(&all.len()));
+        let what = match self.explorer.examples.order {
+            _ if all.is_some() => "Game",
+            ExampleOrder::Rating => "Best-rated games",
+            ExampleOrder::Date => "Latest games",
+        };
+        let named = all.unwrap_or_else(|| self.examples().collect()).into_iter().map(|(Rank { number, .. }, game)| {
+            let NamedGame { file, heading, .. } = game;
             let name = std::path::Path::new(file).file_name().and_then(|name| name.to_str());
             let file = name.filter(|_| medium == Medium::Browser).unwrap_or(file);
             let cells = [
-                heading.title_or(*number),
+                if heading.has_players { heading.players.join(" – ") } else { heading.title_or(*number) },
                 heading.result.clone(),
                 heading.occasion.clone(),
                 format!("{file}, game {number}"),
             ];
             cells.map(Cell::Text).into_iter().collect()
         });
-        let tables = [table, Table::of_rows(["Game", "Result", "Played", "File"], named)];
+        let tables = [table, self.worst_lines(), Table::of_rows([what, "Result", "Played", "File"], named)];
         let line = (self.approach.len() > 0)
             .then(|| numbered_line(self.approach.start(), &Vec::from_iter(self.approach.moves())));
         let diagram = Diagram { viewer, last_move: self.approach.moves().next_back(), ..Diagram::of(root) };
-        let Explorer { depth, ignores_rights, .. } = self.explorer;
+        let Explorer { depth, ignores_rights, .. } = *self.explorer;
         Page {
             title: format!(
                 "{}{whose} {} this position",

@@ -1,6 +1,8 @@
 //! Summaries of many games: statistics, tournament tables and the opening tree.
 
+mod book;
 mod branch_tally;
+mod examples;
 mod explore;
 mod groups;
 mod json;
@@ -12,10 +14,12 @@ mod standings;
 mod stats;
 mod stats_page;
 
-pub(crate) use explore::ExploreReport;
+pub(crate) use book::BookReport;
+pub(crate) use examples::{ExampleOrder, Examples, NamedGame, Rank, Shortlist};
+pub(crate) use explore::{ExploreReport, PlayedMove};
 pub(crate) use groups::{GroupKey, GroupOrder, Grouping};
 pub(crate) use json::Streamed;
-pub(crate) use opening_tree::{Explorer, NamedGame, OpeningTree, OpeningTrees};
+pub(crate) use opening_tree::{Explorer, OpeningTree, OpeningTrees};
 pub(crate) use page::{Cell, Chart, Medium, Page, ReportRow, Section, Table, TreeMove, TreeRoot, percent};
 pub(crate) use standings::{EventDoubts, EventGame, StandingsReport, System, TableStyle, TieBreak, Tournament};
 pub(crate) use stats::{Stats, StatsBatch};

@@ -2,21 +2,22 @@
 
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::branch_tally::{BranchTally, MoveTallies, OneGame};
+use super::examples::{Examples, MAX_NAMED, NamedGame, Rank, Shortlist};
 use super::score::Score;
 use crate::chess::notation::san;
 use crate::chess::rules::{Color, Move, PackedMove, Position, positions_along};
 use crate::pgn::replay::{Item, Visit};
 
-use crate::presentation::game_display::Heading;
 use crate::query::{GameFacts, GameSummary, Lines, PlaceInFile};
 
 /// The settings with which an opening tree is built.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(crate) struct Explorer {
     pub root: Position,
     /// How far the tree goes beyond the root, in plies.
@@ -30,6 +31,9 @@ pub(crate) struct Explorer {
     /// Whether the tree is for an opening book. A book also needs the moves played after a repetition, and it
     /// identifies positions by [`Position::key`].
     pub is_book: bool,
+    pub examples: Examples,
+    /// The positions of a repertoire, by [`Position::repetition_key`]. The tree then has only the moves from those.
+    pub within: Option<Arc<HashSet<u64>>>,
 }
 
 /// A tree for each colour that `--player` had, since games as White and as Black must never be pooled. If no player is
@@ -39,8 +43,8 @@ pub(crate) struct OpeningTrees([OpeningTree; 2]);
 
 impl OpeningTrees {
     /// Adds the games of `other`, whose game numbers must be raised by `number_base`.
-    pub fn merge(&mut self, other: Self, number_base: u64) {
-        self.0.iter_mut().zip(other.0).for_each(|(own, other)| own.merge(other, number_base));
+    pub fn merge(&mut self, other: Self, number_base: u64, examples: Examples) {
+        self.0.iter_mut().zip(other.0).for_each(|(own, other)| own.merge(other, number_base, examples));
     }
 
     /// The tree for the games in which `--player` had this colour.
@@ -70,6 +74,10 @@ impl Explorer {
         [hash as u32, (hash >> 32) as u32]
     }
 
+    fn follows(&self, position: &Position) -> bool {
+        self.within.as_ref().is_none_or(|known| known.contains(&position.repetition_key()))
+    }
+
     fn is_root(&self, position: &Position) -> bool {
         let root = &self.root;
         if self.ignores_rights {
@@ -88,26 +96,14 @@ enum Games {
     Several(u32),
 }
 
-/// The report lists the games that reach the root, provided that there are no more than this many.
-const MAX_NAMED: usize = 5;
-
-#[derive(Debug, Clone)]
-pub(crate) struct NamedGame {
-    /// Which of the input's sources holds the game.
-    pub source: u32,
-    pub file: String,
-    pub number: u64,
-    pub heading: Heading,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct OpeningTree {
     /// The games that reach the root.
     pub(super) reached: Score,
     edges: HashMap<Edge, Games>,
     tallies: Vec<BranchTally>,
-    /// Some of the games that reach the root, in the order of the input.
-    named: Vec<NamedGame>,
+    /// The best of the games that reach the root.
+    pub named: Shortlist<NamedGame>,
     /// Whether any game was looked at for this tree, even one that does not reach the root.
     has_selected_game: bool,
 }
@@ -124,31 +120,25 @@ pub(super) struct Branch {
 }
 
 impl OpeningTree {
-    fn merge(&mut self, other: Self, number_base: u64) {
+    fn merge(&mut self, other: Self, number_base: u64, examples: Examples) {
         self.has_selected_game |= other.has_selected_game;
         self.reached += other.reached;
         for (&edge, &games) in &other.edges {
             self.add(edge, games, other.tally(games));
         }
-        other.named.into_iter().for_each(|game| self.name(NamedGame { number: number_base + game.number, ..game }));
+        self.named.merge(other.named, number_base, self.room(examples));
     }
 
-    /// Whether so few games reach the root that they are listed.
-    pub fn names_its_games(&self) -> bool {
-        self.reached.games <= MAX_NAMED as u64
+    /// How many of the games that reach the root must be kept.
+    pub fn room(&self, examples: Examples) -> usize {
+        examples.room(self.reached.games)
     }
 
-    /// Notes one of the games that have been counted as reaching the root.
-    pub fn name(&mut self, game: NamedGame) {
-        if self.names_its_games() {
-            self.named.push(game);
-            self.named.sort_by_key(|game| (game.source, game.number));
-        }
-    }
-
-    /// All the games that reach the root, or none if there are too many to list.
-    pub(super) fn named_games(&self) -> &[NamedGame] {
-        if self.names_its_games() { &self.named } else { &[] }
+    /// All the games that reach the root in the order of the input, or none if there are too many to list.
+    pub(super) fn named_games(&self) -> Vec<&(Rank, NamedGame)> {
+        let mut all = Vec::from_iter(self.named.0.iter().filter(|_| self.reached.games <= MAX_NAMED as u64));
+        all.sort_by_key(|(rank, _)| (rank.source, rank.number));
+        all
     }
 
     /// Notes that a game was selected for this tree, whether or not it reaches the root.
@@ -230,7 +220,7 @@ impl<'a> EdgeCollector<'a> {
         }
         let key = self.explorer.key(position);
         self.keys.truncate(depth);
-        if let Some(played) = played.filter(|played| !played.is_null()) {
+        if let Some(played) = played.filter(|played| !played.is_null() && self.explorer.follows(position)) {
             let edge = ((key, played), position.turn());
             if !self.keys.contains(&key) || self.explorer.is_book && !self.edges.contains(&edge) {
                 self.edges.push(edge);
@@ -278,10 +268,9 @@ impl Explorer {
         let by_mover =
             Color::ALL.map(|color| OneGame { outcome, side, rating: facts.rating(color).unwrap_or(0) as u16, year });
         tree.add_game(&collector.edges, by_mover);
-        if tree.names_its_games() {
-            let PlaceInFile { file, number, .. } = facts.place_in_file;
-            tree.name(NamedGame { source, file: file.to_owned(), number, heading: Heading::of_view(game) });
-        }
+        let PlaceInFile { file, number, .. } = facts.place_in_file;
+        let merit = self.examples.merit(by_mover.map(|own| own.rating), facts.date().unwrap_or_default());
+        tree.named.offer(Rank { merit, source, number }, tree.room(self.examples), || NamedGame::of(file, game));
     }
 
     /// The colour from which a game with `--player` in it is seen, or `None` if it belongs to no tree.
@@ -292,7 +281,7 @@ impl Explorer {
 
     /// Whether the tree needs more of a game than the move that it plays from the root.
     pub fn needs_main_lines(&self) -> bool {
-        self.depth > 1 || self.is_book
+        self.depth > 1 || self.is_book || self.within.is_some()
     }
 
     /// Adds a game that reaches the root, by what an index knows of it.

@@ -24,6 +24,8 @@ pub(crate) struct Analysis {
     pub source: String,
     /// The evaluation of each position, beginning with the starting position.
     pub analyses: Vec<PositionAnalysis>,
+    /// The engine's few best lines at each ply that may become a puzzle.
+    pub rivals: Vec<(usize, Vec<PositionAnalysis>)>,
 }
 
 /// A move that is an inaccuracy, a mistake or a blunder.

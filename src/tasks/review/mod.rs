@@ -22,5 +22,5 @@ pub(crate) use novelty::{Novelty, Originality};
 pub(crate) use novelty_search::{NoveltySearch, PositionId, Precedent, SoughtGame, SoughtPositions};
 pub(crate) use player_review::{PlayerGame, PlayerReview};
 pub(crate) use precedence::{DatedGame, Day, Days};
-pub(crate) use puzzles::puzzles;
+pub(crate) use puzzles::{PuzzleMoment, puzzles};
 pub(crate) use repertoire::{Deviation, RepertoireLines};

@@ -24,7 +24,7 @@ const NOT_LOST: i32 = -100;
 /// A reviewed game, from the player's point of view.
 #[derive(Debug, Clone)]
 pub(crate) struct PlayerGame {
-    side: Color,
+    pub side: Color,
     /// The player's colour, the opponent and the date.
     description: String,
     family: Option<&'static str>,

@@ -49,6 +49,11 @@ impl RepertoireLines {
         other.0.into_iter().for_each(|(key, moves)| self.learn(key, moves));
     }
 
+    /// The key of each position.
+    pub fn into_positions(self) -> foldhash::HashSet<u64> {
+        self.0.into_keys().collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

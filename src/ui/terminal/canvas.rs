@@ -50,6 +50,10 @@ impl Canvas<'_> {
         area.rows().for_each(|row| _ = self.write(row, &line, style));
     }
 
+    pub fn clear(&mut self, area: Rect) {
+        Clear.render(area.intersection(self.buffer.area), self.buffer);
+    }
+
     /// Draws an empty box in the middle of `around`, and returns the area inside it.
     pub fn dialog(&mut self, around: Rect, title: &str, (columns, rows): (u16, u16)) -> Rect {
         let width = (columns + 4).min(self.buffer.area.width);

@@ -76,12 +76,9 @@ impl Frame {
             let (name_style, clock_style) = if is_to_move { (STRONG, CHOSEN) } else { (PLAIN, PLAIN) };
             canvas.write_ends(row, (&players[side as usize], name_style), (&clock, clock_style));
         }
-        if let Some(share) = step.whites_share() {
-            self.draw_bar(canvas, share, diagram.viewer);
-        }
     }
 
-    fn draw_bar(&self, canvas: &mut Canvas<'_>, whites_share: f64, viewer: Color) {
+    pub fn draw_bar(&self, canvas: &mut Canvas<'_>, whites_share: f64, viewer: Color) {
         let bar = Rect { x: self.board.area().right() + 1, width: 1, ..self.board.area() };
         let eighths = (viewer.pick(whites_share, 1.0 - whites_share) * f64::from(8 * bar.height)).round() as usize;
         let inks = [Ink::Indexed(253), Ink::Indexed(238)];

@@ -44,9 +44,15 @@ impl GameText {
             }
         }
         let has_more = [self.first_row > 0, self.first_row + usize::from(area.height) < self.rows.len()];
-        for ((sign, y), has_more) in [("↑", area.y), ("↓", area.bottom() - 1)].into_iter().zip(has_more) {
+        for ((sign, y), has_more) in [("↑", area.y), ("↓", area.bottom().saturating_sub(1))].into_iter().zip(has_more)
+        {
             canvas.write(Rect::new(area.right(), y, 1, 1), if has_more { sign } else { "" }, FAINT);
         }
+    }
+
+    /// Makes the text be laid out afresh after an edit, without losing its place.
+    pub fn forget_rows(&mut self) {
+        self.area = Rect::ZERO;
     }
 
     /// Scrolls to show a move, and as much as possible of the comments on it.

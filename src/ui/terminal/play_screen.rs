@@ -5,8 +5,9 @@ use ratatui::layout::{Position as Point, Rect};
 
 use super::board::BoardArea;
 use super::game_text::GameText;
+use super::pointing::{dots, moves_onto, piece_among};
 use super::{Flow, Input};
-use crate::chess::rules::{Bitboard, Color, Move, Role, Square};
+use crate::chess::rules::{Color, Move, Role, Square};
 use crate::finding::printable;
 use crate::game::Game;
 use crate::game::arbiter::{Arbiter, Reply, Request};
@@ -83,9 +84,7 @@ impl PlayScreen {
     pub(super) fn diagram(&self) -> Diagram {
         let arbiter = &self.arbiter;
         let viewer = self.viewer;
-        let targets =
-            self.selected_moves().into_iter().map(|played| Bitboard::of(self.arbiter.position.dot_of(played)));
-        let selected = arbiter.selected().map(|from| (from, targets.fold(Bitboard::EMPTY, |all, one| all | one)));
+        let selected = dots(&arbiter.position, arbiter.selected());
         let turn = Some(arbiter.position.turn()).filter(|_| arbiter.conclusion.is_none());
         Diagram {
             viewer,
@@ -94,11 +93,6 @@ impl PlayScreen {
             last_move: arbiter.history.moves().next_back(),
             ..Diagram::of(&arbiter.position)
         }
-    }
-
-    fn selected_moves(&self) -> Vec<Move> {
-        let moves = self.arbiter.position.legal_moves().into_iter();
-        moves.filter(|played| Some(played.from()) == self.arbiter.selected()).collect()
     }
 
     pub fn take(&mut self, input: Input) -> Flow {
@@ -201,34 +195,24 @@ impl PlayScreen {
         if self.put_down(point) {
             return;
         }
-        let position = self.arbiter.position;
-        let mut own = self.squares_at(point);
-        own.retain(|&square| position.board.color(position.turn()).contains(square));
-        if own.len() > 1 {
-            own.retain(|&square| position.legal_moves().into_iter().any(|played| played.from() == square));
-        }
-        match own[..] {
-            [square] => {
+        match piece_among(&self.arbiter.position, self.squares_at(point)) {
+            Ok(Some(square)) => {
                 let reply = self.arbiter.select(square);
                 self.show(reply);
                 self.drag_start = Some(point);
             }
-            [] => self.arbiter.deselect(),
-            _ => self.message = Some("That is between two pieces; click on one.".to_owned()),
+            Ok(None) => self.arbiter.deselect(),
+            Err(doubt) => self.message = Some(doubt.to_owned()),
         }
     }
 
     /// Moves the selected piece to a point, if it can go there. Returns whether the point is on one of its target
     /// squares.
     fn put_down(&mut self, point: Point) -> bool {
-        let squares = self.squares_at(point);
-        let mut moves = self.selected_moves();
-        moves.retain(|&played| squares.contains(&self.arbiter.position.dot_of(played)) || squares.contains(&played.to));
-        let Some(first) = moves.first() else { return false };
-        if moves.iter().all(|played| played.to == first.to) {
-            self.play(&moves);
-        } else {
-            self.message = Some("That is between two squares; click on a dot.".to_owned());
+        match moves_onto(&self.arbiter.position, self.arbiter.selected(), &self.squares_at(point)) {
+            Ok(moves) if moves.is_empty() => return false,
+            Ok(moves) => self.play(&moves),
+            Err(doubt) => self.message = Some(doubt.to_owned()),
         }
         true
     }

@@ -4,7 +4,7 @@ use std::io;
 
 use memchr::memmem;
 
-use super::Collection;
+use super::{Collection, Edits};
 use crate::presentation::game_display::{Run, ShownGame};
 use crate::query::folded;
 
@@ -38,7 +38,7 @@ impl WordSearch {
         self.words.iter().all(|word| memmem::find(text.as_bytes(), word.as_bytes()).is_some())
     }
 
-    pub fn advance(&mut self, games: &mut dyn Collection) -> io::Result<SearchProgress> {
+    pub fn advance(&mut self, games: &mut dyn Collection, edits: &Edits) -> io::Result<SearchProgress> {
         let extent = games.extent();
         for _ in 0..GAMES_AT_A_TIME {
             if self.has_gone_round && self.next > self.origin {
@@ -51,7 +51,8 @@ impl WordSearch {
                 self.next = 0;
                 self.has_gone_round = true;
             }
-            if self.is_met_by(&games.text(self.next)?) {
+            let edited = edits.get(self.next).map(|game| Ok(game.to_string().into_bytes()));
+            if self.is_met_by(&edited.unwrap_or_else(|| games.text(self.next))?) {
                 return Ok(SearchProgress::Found(self.next));
             }
             self.next += 1;

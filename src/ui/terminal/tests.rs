@@ -13,7 +13,7 @@ use crate::chess::rules::{Color, History, Position, Square};
 use crate::finding::Severity;
 use crate::game::arbiter::{Arbiter, Rules};
 use crate::pgn::replay::{Depth, Options, Parser};
-use crate::presentation::game_display::{Heading, ShownGame};
+use crate::presentation::game_display::Heading;
 use crate::testing::{damaged_pgn, seeded};
 
 struct Texts(Vec<Vec<u8>>);
@@ -23,14 +23,18 @@ impl Collection for Texts {
         GameCount { count: self.0.len() as u64, is_growing: false }
     }
 
+    fn language(&self) -> &'static Language {
+        &Language::ENGLISH
+    }
+
     fn heading(&mut self, index: u64) -> io::Result<Heading> {
         Ok(self.open(index)?.game.heading)
     }
 
     fn open(&mut self, index: u64) -> io::Result<OpenedGame> {
         let mut parser = Parser::new(Options::new(Severity::Warning));
-        let game = ShownGame::of_view(&parser.read(&self.0[index as usize], 0, Depth::Annotations), &Language::ENGLISH);
-        Ok(OpenedGame { game, step: 0, viewer: Color::White, file: "a.pgn".to_owned(), number: index + 1 })
+        let view = parser.read(&self.0[index as usize], 0, Depth::Annotations);
+        Ok(OpenedGame::of(&view, &Language::ENGLISH, "a.pgn".to_owned(), index + 1))
     }
 
     fn text(&mut self, index: u64) -> io::Result<Vec<u8>> {
@@ -134,6 +138,54 @@ fn a_search_goes_round_and_minds_neither_case_nor_accents() {
     }
     assert_eq!(viewer.last_move(), "g1f3");
     point_of(&viewer.typed("/zz\n"), "No game has \"zz\"");
+}
+
+/// The moves of a game after some keys have edited it.
+fn edited(game: &str, typed: &str) -> String {
+    let mut viewer = Viewer::of(&[game]);
+    viewer.typed(typed);
+    let pgn = viewer.edits.get(0).map_or(String::new(), |game| game.to_string());
+    pgn.split_once("\n\n").map_or(String::new(), |(_, moves)| moves.trim().replace('\n', " "))
+}
+
+#[test]
+fn each_edit_changes_what_it_should() {
+    for (game, typed, wanted) in [
+        ("1. e4 e5 *", "→m1... c5 2.Nf3\n", "1. e4 e5 (1... c5 2. Nf3) *"),
+        ("1. e4 e5 *", "me4 e5\n", ""),
+        ("[Event \"?\"] *", "mf3 e5 g4 Qh4\n", "1. f3 e5 2. g4 Qh4# 0-1"),
+        ("[Event \"?\"] *", "me4 1/2-1/2\n", "1. e4 1/2-1/2"),
+        ("1. e4 {[%clk 0:03:00]} {Old} *", "→c and new\n", "1. e4 {[%clk 0:03:00]} {Old and new} *"),
+        ("1. e4 *", "→a!? +=\n", "1. e4 $5 $14 *"),
+        ("1. e4 e5 (1... c5 2. c3) *", "→→↓→P", "1. e4 c5 (1... e5) 2. c3 *"),
+        ("1. e4 e5 (1... c5 2. c3) *", "→→↓→X", "1. e4 e5 *"),
+        ("1. e4 e5 (1... c5 2. c3) *", "→→↓→x", "1. e4 e5 (1... c5) *"),
+        ("1. e4 e5 (1... c5 2. c3) *", "→→↓→rcHere\n", "1. e4 {Here} 1... e5 (1... c5 2. c3) *"),
+        ("1. e4 *", "→xu", ""),
+        ("1. e3 e5 2. Nf3 *", "→Re4\n", "1. e4 e5 2. Nf3 *"),
+        ("1. e4 e5 2. Bc4 *", "→Rd4\n", "1. d4 (1. e4 e5 2. Bc4) 1... e5 *"),
+        ("1. e4 e5 2. Ke3 *", "md4\n", ""),
+        ("1. e4+ *", "md4\n", ""),
+    ] {
+        assert_eq!(edited(game, typed), wanted, "{game} {typed}");
+    }
+}
+
+#[test]
+fn a_piece_is_moved_by_two_clicks() {
+    let mut viewer = Viewer::of(&["[FEN \"7k/8/8/8/8/8/8/R3K3 w - - 0 1\"] *"]);
+    let rook = point_of(&viewer.typed(""), " R ");
+    let above = Point { y: rook.y - 2, ..rook };
+    viewer.after([Input::Press(rook), Input::Release(rook), Input::Press(above)], (80, 24), ColorMode::Plain);
+    assert_eq!(viewer.last_move(), "a1a2");
+}
+
+#[test]
+fn a_value_that_is_refused_keeps_the_form_open() {
+    let mut viewer = Viewer::of(&["1. e4 *"]);
+    let rows = viewer.after(keys("tA\n\n2-0").chain([Input::Key(KeyCode::Esc)]), (80, 24), ColorMode::Plain);
+    point_of(&rows, "A result is 1-0");
+    point_of(&rows, "2-0▏");
 }
 
 #[test]

@@ -4,13 +4,13 @@ use std::io;
 
 use crate::chess::rules::Color;
 use crate::pgn::replay::Depth;
-use crate::presentation::game_display::Heading;
+
 use crate::query::{GameSummary, Lines, Selection};
 use crate::runtime::index::{Damaged, GameId, Likeness, Settled, Visit, union};
 use crate::runtime::pipeline::{IndexUse, IndexedSegment, InputGame, Job, Needs, StoredGame};
-use crate::tasks::report::{Explorer, NamedGame, OpeningTrees};
+use crate::tasks::report::{Examples, Explorer, NamedGame, OpeningTrees, Rank, Shortlist};
 
-pub(super) struct Explore {
+pub(in crate::cli) struct Explore {
     explorer: Explorer,
     has_player: bool,
     /// Whether the games that an index has at the root are all that the tree is made from. They are not if variations
@@ -19,25 +19,33 @@ pub(super) struct Explore {
 }
 
 #[derive(Default)]
-pub(super) struct Explored {
-    trees: OpeningTrees,
-    /// The games that were counted without being read, each with its tree's colour, while they are few enough to name.
-    unread: Vec<(Option<Color>, StoredGame)>,
+pub(in crate::cli) struct Explored {
+    pub trees: OpeningTrees,
+    /// For each colour's tree, the best of the games that were counted without being read.
+    unread: [Shortlist<StoredGame>; 2],
+    /// Whether a game has variations that a book leaves out.
+    pub has_variations: bool,
 }
 
 impl Explored {
-    pub fn merge(&mut self, other: Self, number_base: u64) {
-        self.trees.merge(other.trees, number_base);
-        self.unread.extend(other.unread);
-        self.unread.retain(|(side, _)| self.trees.of_side(*side).names_its_games());
+    pub fn merge(&mut self, other: Self, number_base: u64, examples: Examples) {
+        self.trees.merge(other.trees, number_base, examples);
+        self.has_variations |= other.has_variations;
+        for (side, unread) in Color::ALL.into_iter().zip(other.unread) {
+            self.unread[side as usize].merge(unread, 0, self.trees.of_side(Some(side)).room(examples));
+        }
     }
 
-    pub fn into_trees(mut self) -> io::Result<OpeningTrees> {
-        for (side, game) in self.unread {
-            let file = game.file().to_owned();
-            let heading = game.read(Depth::Skim, Heading::of_view);
-            let heading = heading.map_err(|error| io::Error::other(format!("cannot read {file}: {error}")))?;
-            self.trees.of_side(side).name(NamedGame { source: game.source(), file, number: game.number(), heading });
+    pub fn into_trees(mut self, examples: Examples) -> io::Result<OpeningTrees> {
+        for (side, unread) in Color::ALL.into_iter().zip(self.unread) {
+            let tree = self.trees.of_side(Some(side));
+            let room = tree.room(examples);
+            for (rank, game) in unread.0.into_iter().take(room) {
+                let file = game.file();
+                let named = game.read(Depth::Skim, |view| NamedGame::of(file, view));
+                let named = named.map_err(|error| io::Error::other(format!("cannot read {file}: {error}")))?;
+                tree.named.offer(rank, room, || named);
+            }
         }
         Ok(self.trees)
     }
@@ -57,7 +65,7 @@ impl Explore {
         (settled, visits): (&Settled, &[Visit]),
         side: Option<Color>,
     ) -> Result<(), Damaged> {
-        let Explored { trees, unread } = explored;
+        let Explored { trees, unread, .. } = explored;
         let belongs = |summary: GameSummary| side.is_none() || self.explorer.side_in(summary) == side;
         if settled.summaries.iter().any(|&summary| belongs(summary) && summary.soundness().has_positions()) {
             trees.of_side(side).note_selected_game();
@@ -70,10 +78,17 @@ impl Explore {
         } else {
             self.explorer.add_next_moves(trees, side, games().map(|(visit, summary)| (summary, visit.next)));
         }
-        if trees.of_side(side).names_its_games() {
-            for (visit, _) in games() {
-                unread.push((side, segment.stored_game(visit.game)?));
-            }
+        let examples = self.explorer.examples;
+        let room = trees.of_side(side).room(examples);
+        let mut best = Shortlist::default();
+        for (visit, summary) in games().take_while(|_| room > 0) {
+            let merit = examples.merit(Color::ALL.map(|color| summary.rating_or_zero(color)), summary.date());
+            best.offer(Rank { merit, source: 0, number: visit.game.into() }, room, || visit.game);
+        }
+        for (Rank { merit, .. }, game) in best.0 {
+            let game = segment.stored_game(game)?;
+            let rank = Rank { merit, source: game.source(), number: game.number() };
+            unread[side.unwrap_or(Color::White) as usize].offer(rank, room, || game);
         }
         Ok(())
     }
@@ -89,6 +104,9 @@ impl Job for Explore {
 
     fn game(&self, explored: &mut Explored, input: &InputGame<'_>) {
         self.explorer.add(&mut explored.trees, &input.facts, input.source());
+        if self.explorer.is_book && self.explorer.lines == Lines::Main && !explored.has_variations {
+            explored.has_variations = input.facts.game.has_variations();
+        }
     }
 
     fn consult_index(&self, explored: &mut Explored, segment: &mut IndexedSegment<'_>) -> Result<Vec<GameId>, Damaged> {

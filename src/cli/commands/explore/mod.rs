@@ -1,31 +1,37 @@
 //! The `explore` command, which builds an opening tree from games.
 
+mod book;
 mod job;
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::ValueEnum;
 use serde::Serialize;
 
 use crate::chess::rules::Color;
 use crate::cli::arguments::{GameArgs, OutputArgs, ReportArgs};
+use crate::cli::books::{is_book, read_repertoire};
 use crate::cli::console::Console;
-use crate::cli::exit::{CommandResult, Failure};
+use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::format_name;
 use crate::cli::help::examples;
 use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Report};
 use crate::finding::counted;
-use crate::tasks::report::{ExploreReport, Explorer, Medium, Page, Table};
-use job::{Explore, Explored};
+use crate::tasks::report::{ExampleOrder, Examples, ExploreReport, Explorer, Medium, Page, Table};
+pub(super) use job::{Explore, Explored};
 
 /// Show what was played from a position, and how it went
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&[
     "explore games.pgn --moves \"e4 c5\"",
     "explore games.pgn --player NAME --as black --depth 10 --min-games 3 -o tree.pgn",
+    "explore games.pgn --player NAME --as black --within mine.pgn",
     "explore games.pgn --depth 16 --min-games 2 -o book.bin",
+    "explore book.bin --moves e4",
 ]))]
 pub(crate) struct Arguments {
     /// Explore the position after these moves
@@ -39,8 +45,21 @@ pub(crate) struct Arguments {
     /// Take one side: the games in which --player had this colour, and in a book only this side's moves
     #[arg(long = "as", value_name = "COLOUR", value_parser = option_values::color(), ignore_case = true)]
     side: Option<Color>,
-    /// How many plies to follow [default: 1, or 20 for a book]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
+    /// Follow only the lines of this repertoire, and one move beyond them
+    #[arg(long, value_name = "FILE")]
+    within: Option<PathBuf>,
+
+    /// How many of the games to name [default: 5 in text and on a page]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1000))]
+    examples: Option<u16>,
+
+    /// Name the games with the highest mean rating, or the latest
+    #[arg(long, value_name = "WHAT", default_value = "rating")]
+    #[arg(value_parser = option_values::one_of(&[("rating", ExampleOrder::Rating), ("date", ExampleOrder::Date)]))]
+    examples_by: ExampleOrder,
+
+    /// How many plies to follow [default: 1, or 20 for a book, or 100 with --within]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
     depth: Option<u8>,
 
     /// Leave out moves played in fewer games
@@ -72,6 +91,8 @@ enum Format {
 }
 
 const BOOK_DEPTH: u8 = 20;
+const MAX_DEPTH: u8 = 100;
+const USUAL_EXAMPLES: u16 = 5;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let games = &arguments.games;
@@ -85,13 +106,24 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     });
     let moves_to_root = moves_to_root.map_err(Failure::into_usage_error)?;
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
+    if games.files.iter().any(|file| is_book(file)) {
+        return book::run(arguments, &moves_to_root, format, console);
+    }
     let is_book = matches!(format, Format::Polyglot);
     if is_book && arguments.output.path().is_none() && io::stdout().is_terminal() {
         return Err(Failure::new("a book is not text; write it to a file, with -o book.bin"));
     }
+    let within = arguments.within.as_deref().map(|file| read_repertoire(file, games.text, console)).transpose()?;
+    let exit = within.as_ref().map_or(Exit::Success, |(_, exit)| *exit);
+    let usual_depth = if is_book { BOOK_DEPTH } else { 1 };
+    let usual_examples = if matches!(format, Format::Text | Format::Html) { USUAL_EXAMPLES } else { 0 };
+    let examples =
+        Examples { count: arguments.examples.unwrap_or(usual_examples).into(), order: arguments.examples_by };
     let explorer = Explorer {
         root: moves_to_root.last_position(),
-        depth: arguments.depth.unwrap_or(if is_book { BOOK_DEPTH } else { 1 }),
+        depth: arguments.depth.unwrap_or(if within.is_some() { MAX_DEPTH } else { usual_depth }),
+        examples,
+        within: within.map(|(lines, _)| Arc::new(lines.into_positions())),
         min_games: arguments.min_games,
         lines: games.selection.lines(),
         side: arguments.side,
@@ -99,25 +131,29 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         ignores_rights: arguments.fen.is_none() && games.selection.position.is_some(),
     };
     let mut session = reports::open("explore", games, &arguments.report, console)?;
+    arguments.within.iter().for_each(|file| session.protect("--within", file));
     let name = format_name(&format);
     let mut out = session.output(
         arguments.output.path(),
         if matches!(format, Format::Pgn) { Writes::NewGames } else { Writes::Other(&name) },
     )?;
     let mut explored = Explored::default();
-    let job = Explore::new(explorer, &session.plan().selection);
+    let job = Explore::new(explorer.clone(), &session.plan().selection);
     let totals = session.run(job, |delivery| {
-        explored.merge(delivery.batch, delivery.number_base);
+        explored.merge(delivery.batch, delivery.number_base, examples);
         Ok::<_, Failure>(())
     })?;
-    let trees = explored.into_trees()?;
+    if explored.has_variations {
+        console.tell("The book has only the main lines; --variations adds the moves of the variations.");
+    }
+    let trees = explored.into_trees(examples)?;
     if totals.unsupported > 0 {
         console.tell(&format!("Left out {} in other variants.", counted(totals.unsupported, "game")));
     }
 
     let player = games.selection.player.first().map(String::as_str);
     let report_of =
-        |(color, tree)| ExploreReport::new(explorer, tree, &moves_to_root, player.map(|name| (name, color)));
+        |(color, tree)| ExploreReport::new(&explorer, tree, &moves_to_root, player.map(|name| (name, color)));
     let by_color = ByColor(trees.by_color().into_iter().map(report_of).collect());
     if by_color.0.len() > 1 && !matches!(format, Format::Text | Format::Html) {
         return Err(Failure::new(
@@ -130,22 +166,22 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         Format::Json => reports::Format::Json,
         Format::Csv => reports::Format::Csv,
         Format::Html => {
-            if arguments.depth.is_none() {
+            if arguments.depth.is_none() && arguments.within.is_none() {
                 console.tell("The page's tree is one ply deep; --depth 10 gives more to walk through.");
             }
             reports::Format::Html
         }
         Format::Pgn => {
             report.game()?.write_pgn(&mut out)?;
-            return reports::finish(session, out);
+            return Ok(reports::finish(session, out)?.max(exit));
         }
         Format::Polyglot => {
             let book = Some(report.book()).filter(|book| !book.is_empty());
             book.ok_or_else(|| Failure::new("no move is left for the book"))?.write(&mut out)?;
-            return reports::finish(session, out);
+            return Ok(reports::finish(session, out)?.max(exit));
         }
     };
-    reports::write(session, out, &by_color, format, console.paint(arguments.output.path()))
+    Ok(reports::write(session, out, &by_color, format, console.paint(arguments.output.path()))?.max(exit))
 }
 
 /// One report, or one for each of a player's colours. Only text and HTML can show two.

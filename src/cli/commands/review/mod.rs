@@ -5,7 +5,7 @@ mod printer;
 mod reviewer;
 mod stage;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
@@ -18,10 +18,11 @@ use crate::cli::outputs::Writes;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::finding::counted;
-use crate::pgn::replay::Depth;
+
+use crate::cli::books::read_repertoire;
+use crate::cli::option_values::one_of;
 use crate::runtime::engine::Purpose;
-use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
-use crate::tasks::review::RepertoireLines;
+use crate::tasks::review::PuzzleMoment;
 use printer::Printer;
 use reviewer::{Format, Reviewer};
 
@@ -38,13 +39,26 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FILE")]
     repertoire: Option<PathBuf>,
 
+    /// The repertoire for the games in which --player had White
+    #[arg(long, value_name = "FILE", requires = "player", conflicts_with = "repertoire")]
+    white_repertoire: Option<PathBuf>,
+
+    /// The repertoire for the games in which --player had Black
+    #[arg(long, value_name = "FILE", requires = "player", conflicts_with = "repertoire")]
+    black_repertoire: Option<PathBuf>,
+
     /// Find each game's novelty: its first move that the games of this file or folder do not know. Repeat it for more
     #[arg(long, value_name = "FILE")]
     reference: Vec<PathBuf>,
 
-    /// Write each blunder here, as a position with its refutation
+    /// Write each blunder here, as a position to solve
     #[arg(long, value_name = "FILE")]
     puzzles: Option<PathBuf>,
+
+    /// Pose the position before the blunder, or after it [default: before with --player and --engine, or else after]
+    #[arg(long, value_name = "WHEN", requires = "puzzles")]
+    #[arg(value_parser = one_of(&[("before", PuzzleMoment::Before), ("after", PuzzleMoment::After)]))]
+    puzzles_from: Option<PuzzleMoment>,
 
     /// The form of the report; pgn is the games with the review as their notes [default: text]
     #[arg(long)]
@@ -69,13 +83,24 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
     let mut session =
         Session::open("review", Reading { skips: Some(&arguments.skips), ..Reading::from(games) }, console)?;
-    let (repertoire, mut exit) = match &arguments.repertoire {
-        Some(file) => read_repertoire(file, arguments, console).map(|(lines, exit)| (Some(Arc::new(lines)), exit))?,
-        None => (None, Exit::Success),
+    let mut exit = Exit::Success;
+    let mut read = |option, file: &Option<PathBuf>| {
+        let Some(file) = file else { return Ok::<_, Failure>(None) };
+        session.protect(option, file);
+        let (lines, status) = read_repertoire(file, games.text, console)?;
+        exit = exit.max(status);
+        Ok(Some(Arc::new(lines)))
+    };
+    let repertoires = match read("--repertoire", &arguments.repertoire)? {
+        Some(both) => [Some(both.clone()), Some(both)],
+        None => [
+            read("--white-repertoire", &arguments.white_repertoire)?,
+            read("--black-repertoire", &arguments.black_repertoire)?,
+        ],
     };
     let reference = Some(session.reference("--reference", &arguments.reference));
     let reference = reference.filter(|_| !arguments.reference.is_empty());
-    arguments.repertoire.iter().for_each(|file| session.protect("--repertoire", file));
+
     arguments
         .engine
         .settings(Purpose::Analysis)
@@ -89,12 +114,15 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
 
     let paint = console.paint(path);
     let player = games.selection.player.first().cloned();
-    let reviewer = Reviewer { format, paint, repertoire, makes_puzzles: puzzles.is_some() };
+    let engine = arguments.engine.settings(Purpose::Analysis);
+    let has_engine = engine.is_some();
+    let usual_moment = if has_engine && player.is_some() { PuzzleMoment::Before } else { PuzzleMoment::After };
+    let moment = puzzles.is_some().then(|| arguments.puzzles_from.unwrap_or(usual_moment));
+    let reviewer = Reviewer { format, paint, repertoires, puzzles: moment };
     let mut printer = Printer::new(out, puzzles, &reviewer, player, session.plan().shard_index());
     printer.names_files = games.files.len() > 1 || games.files.iter().any(|file| file.is_dir());
     printer.novelties = reference.is_some().then_some(0);
-    let engine = arguments.engine.settings(Purpose::Analysis);
-    let has_engine = engine.is_some();
+    printer.needs_one_colour = arguments.repertoire.is_some();
     if has_engine || reference.is_some() {
         let invalid = stage::run(&mut session, engine, reference.as_ref(), &reviewer, &mut printer)?;
         if invalid > 0 && !session.plan().on_skip.is_forgiven {
@@ -110,31 +138,4 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     }
     let outputs = printer.finish((&page_name(&games.files, path), session.why_no_games()), has_engine, console)?;
     session.finish(outputs, exit)
-}
-
-fn read_repertoire(file: &Path, arguments: &Arguments, console: &Console) -> Result<(RepertoireLines, Exit), Failure> {
-    let games = GameArgs { files: vec![file.to_owned()], text: arguments.games.text, ..GameArgs::default() };
-    let mut session = Session::open("review", &games, console)?;
-    let mut lines = RepertoireLines::default();
-    session.gather(ReadRepertoire, |batch| lines.merge(batch))?;
-    match session.finish([], Exit::Success)? {
-        exit if exit == Exit::JobNotDone || lines.is_empty() => {
-            Err(Failure::new(format!("no repertoire could be read from {}", file.display())))
-        }
-        exit => Ok((lines, exit)),
-    }
-}
-
-struct ReadRepertoire;
-
-impl Job for ReadRepertoire {
-    type Batch = RepertoireLines;
-
-    fn needs(&self) -> Needs {
-        Needs { takes: Takes::LegalGames, ..Needs::new(Depth::Annotations) }
-    }
-
-    fn game(&self, lines: &mut RepertoireLines, input: &InputGame<'_>) {
-        lines.add(&input.facts.game);
-    }
 }

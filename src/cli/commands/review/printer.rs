@@ -7,12 +7,14 @@ use serde_json::json;
 
 use super::reviewer::{Format, ReviewOutput, Reviewed, Reviewer};
 use crate::chess::notation::Language;
+use crate::chess::rules::Color;
 use crate::cli::console::{Console, Paint};
 use crate::cli::findings::write_json_line;
 use crate::cli::report_text::write_table;
 use crate::finding::{counted, grouped, printable};
 use crate::presentation::diagram::{Glyphs, draw_text};
 use crate::runtime::io::Output;
+use crate::tasks::repair::{WideKey, position_key};
 use crate::tasks::review::{GameRecord, PlayerReview, player_record};
 use crate::ui::web::{GamePage, review_of_player};
 
@@ -31,6 +33,11 @@ pub(super) struct Printer {
     pub names_files: bool,
     /// How many games have a novelty, if there is a reference.
     pub novelties: Option<u64>,
+    /// Whether the player must have one colour in all the games, since they are held against one repertoire.
+    pub needs_one_colour: bool,
+    colour: Option<Color>,
+    /// The positions that have been posed as puzzles.
+    posed: foldhash::HashSet<WideKey>,
     page: GamePage,
     /// The text of a player's first game, which is shown if it is the only one.
     first_text: Vec<u8>,
@@ -67,6 +74,9 @@ impl Printer {
             shard,
             names_files: false,
             novelties: None,
+            needs_one_colour: false,
+            colour: None,
+            posed: Default::default(),
             page: GamePage::new(&Language::ENGLISH),
             first_text: Vec::new(),
             games: 0,
@@ -85,13 +95,22 @@ impl Printer {
             self.novelties = self.novelties.map(|count| count + u64::from(has_novelty));
             self.lacks_evaluations |= has_moves && !is_judged;
             if let Some(((_, review), played)) = self.player.as_mut().zip(for_player) {
+                if self.needs_one_colour && *self.colour.get_or_insert(played.side) != played.side {
+                    return Err(io::Error::other(
+                        "the player has both colours in these games, and a repertoire is for one; give \
+                         --white-repertoire or --black-repertoire, or select with --where 'color = white'",
+                    ));
+                }
                 // A page numbers its games as its own list does.
                 let name = if self.format == Format::Html { self.games.to_string() } else { name() };
                 review.add(&played, &format!("game {name}"));
             }
             if let Some((out, count)) = &mut self.puzzles {
-                *count += puzzles.len() as u64;
-                puzzles.iter().try_for_each(|puzzle| puzzle.write_pgn(&mut *out))?;
+                for puzzle in puzzles.iter().filter(|puzzle| self.posed.insert(position_key(&puzzle.root().position())))
+                {
+                    *count += 1;
+                    puzzle.write_pgn(&mut *out)?;
+                }
             }
             match output {
                 ReviewOutput::Text(..) if self.player.is_some() && self.games > 1 => {}

@@ -14,8 +14,8 @@ use crate::presentation::game_display::Heading;
 use crate::query::GameFacts;
 use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
 use crate::tasks::review::{
-    Analysis, GameRecord, GameReview, Originality, PlayerGame, RepertoireLines, annotated, game_record, puzzles,
-    shown_with_review,
+    Analysis, GameRecord, GameReview, Originality, PlayerGame, PuzzleMoment, RepertoireLines, annotated, game_record,
+    puzzles, shown_with_review,
 };
 use crate::ui::web::{Article, require_room_on_page, review_of_game};
 
@@ -32,8 +32,9 @@ pub(super) enum Format {
 pub(super) struct Reviewer {
     pub format: Format,
     pub paint: Paint,
-    pub repertoire: Option<Arc<RepertoireLines>>,
-    pub makes_puzzles: bool,
+    /// The repertoire for the games in which the player had White, or had no part, and the one for those with Black.
+    pub repertoires: [Option<Arc<RepertoireLines>>; 2],
+    pub puzzles: Option<PuzzleMoment>,
 }
 
 /// What a game adds to the output.
@@ -69,7 +70,8 @@ impl Reviewer {
         if self.format == Format::Html {
             require_room_on_page(view)?;
         }
-        let mut review = GameReview::of(facts, analysis, self.repertoire.as_deref());
+        let repertoire = self.repertoires[side.unwrap_or(Color::White) as usize].as_deref();
+        let mut review = GameReview::of(facts, analysis, repertoire);
         review.originality = originality;
         let output = match self.format {
             Format::Text if review.eval_graph.is_none() && review.opening_remarks().is_empty() => ReviewOutput::Nothing,
@@ -92,9 +94,9 @@ impl Reviewer {
                 ReviewOutput::Pgn(text)
             }
         };
-        let has_puzzles = self.makes_puzzles && !review.faults.is_empty();
-        let puzzles =
-            has_puzzles.then(|| puzzles(&Game::of(view), &review, side)).transpose().map_err(io::Error::other)?;
+        let moment = self.puzzles.filter(|_| !review.faults.is_empty());
+        let puzzles = moment.map(|moment| puzzles(&Game::of(view), (&review, analysis), side, moment));
+        let puzzles = puzzles.transpose().map_err(io::Error::other)?;
         Ok(Reviewed {
             number: Some(facts.place_in_file.number),
             is_judged: review.eval_graph.is_some(),

@@ -4,6 +4,7 @@
 use super::precedents::find_novelties;
 use super::printer::Printer;
 use super::reviewer::Reviewer;
+use crate::chess::rules::{Color, History};
 use crate::cli::console::Console;
 use crate::cli::exit::Failure;
 use crate::cli::reference::Reference;
@@ -13,7 +14,7 @@ use crate::query::GameFacts;
 use crate::runtime::engine::{Engine, EnginePool, PoolEvent, Settings, Task};
 use crate::runtime::io::{is_interrupted, threads};
 use crate::runtime::pipeline::{InputGame, Job, Needs, Plan, Takes};
-use crate::tasks::review::{Analysis, DatedGame, Originality};
+use crate::tasks::review::{Analysis, DatedGame, Originality, PuzzleMoment};
 
 /// Games are gathered before the engines start, so that the time left can be estimated. Once this much text is waiting,
 /// it is reviewed before more is read.
@@ -29,6 +30,8 @@ struct WaitingGame {
     file: String,
     number: u64,
     plies: usize,
+    /// The colour that `--player` had.
+    side: Option<Color>,
     /// What the search for a novelty needs, until that is done. A game without moves is not searched for.
     dated: Option<DatedGame>,
     originality: Option<Originality>,
@@ -67,6 +70,7 @@ impl Job for Gather {
             file: facts.place_in_file.file.to_owned(),
             number: input.number(),
             plies: history.len(),
+            side: facts.side(),
             dated: (self.has_reference && has_moves).then(|| DatedGame::of(facts)),
             originality: None,
         };
@@ -179,7 +183,7 @@ impl Stage<'_> {
             Ok(printer.print(vec![reviewed], &game.file, 0)?)
         };
         match analysts {
-            Some(analysts) => analysts.analyse(&games, &tasks, console, print),
+            Some(analysts) => analysts.analyse((&games, &tasks), reviewer.puzzles, console, print),
             None => games.iter().try_for_each(|game| print(game, None)),
         }
     }
@@ -189,19 +193,25 @@ impl Analysts {
     /// Hands on each game with its analysis, in order.
     fn analyse(
         &mut self,
-        games: &[WaitingGame],
-        tasks: &[Option<Task>],
+        (games, tasks): (&[WaitingGame], &[Option<Task>]),
+        puzzles: Option<PuzzleMoment>,
         console: &Console,
         mut take: impl FnMut(&WaitingGame, Option<Analysis>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let positions = tasks.iter().flatten().map(|task| task.moves.len() as u64 + 1).sum();
         let mut done = 0;
         console.start_counting(Some(positions));
-        let analyse = |engine: &mut Engine, task: &Option<Task>, count: &dyn Fn()| {
-            let playable = task.as_ref().filter(|task| engine.can_play(&task.start));
-            playable.map(|task| engine.analyse(task, count)).transpose()
+        let source = &self.source;
+        let analyse = |engine: &mut Engine, (task, side): &(&Option<Task>, Option<Color>), count: &dyn Fn()| {
+            let Some(task) = task.as_ref().filter(|task| engine.can_play(&task.start)) else { return Ok(None) };
+            let analyses = engine.analyse(task, count)?;
+            let history = || History::of(task.start, task.moves.iter().copied()).0;
+            let posed = puzzles.map_or(Vec::new(), |moment| moment.plies(&history(), &analyses, *side));
+            let rivals = posed.into_iter().map(|ply| Ok((ply, engine.rival_lines(task, ply)?)));
+            Ok(Some(Analysis { source: source.clone(), rivals: rivals.collect::<std::io::Result<_>>()?, analyses }))
         };
-        let worked = self.pool.run(tasks, analyse, |outcome| match outcome {
+        let sided = Vec::from_iter(tasks.iter().zip(games.iter().map(|game| game.side)));
+        let worked = self.pool.run(&sided, analyse, |outcome| match outcome {
             PoolEvent::Progress(positions) => {
                 console.show_progress(positions, done, "game");
                 Ok(())
@@ -216,7 +226,7 @@ impl Analysts {
                     console.warning(&format!("{file}: game {number} is Chess960, which the engine does not play"));
                 }
                 done += 1;
-                take(&games[index], analyses.map(|analyses| Analysis { source: self.source.clone(), analyses }))
+                take(&games[index], analyses)
             }
         });
         console.hide_progress();

@@ -4,10 +4,10 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::chess::rules::Color;
+use crate::chess::notation::Language;
 use crate::finding::Severity;
 use crate::pgn::replay::{Depth, GameView, Layout, Options, Parser};
-use crate::presentation::game_display::{Heading, ShownGame, game_of_position};
+use crate::presentation::game_display::Heading;
 use crate::query::ADVICE;
 use crate::runtime::io::{Framing, Spool, SpooledGame};
 use crate::runtime::pipeline::{Delivery, InputGame, Job, Needs, Plan};
@@ -23,6 +23,8 @@ pub(super) struct Batch {
     games: Vec<SpooledGame>,
     /// The text of the games that cannot be read again from their file.
     text: Vec<u8>,
+    /// The text after the input's last game.
+    pub trailing_text: Vec<u8>,
 }
 
 impl Job for SpoolGames {
@@ -52,6 +54,10 @@ impl Job for SpoolGames {
             is_position: input.framing() == Framing::Positions,
         });
     }
+
+    fn trailing_text(&self, batch: &mut Batch, input: &InputGame<'_>) {
+        batch.trailing_text.extend_from_slice(input.bytes());
+    }
 }
 
 pub(super) fn add_to_spool(spool: &Spool, mut delivery: Delivery<'_, Batch>) -> io::Result<()> {
@@ -71,8 +77,14 @@ impl SpooledGames {
         let language = plan.source.language;
         let defaults = Options::new(Severity::Warning);
 
-        let parser = Parser::new(Options { language, advice: ADVICE, max_per_code: MAX_FINDINGS, ..defaults });
-        Self { spool, is_growing, plan, parser }
+        let options = Options { language, advice: ADVICE, max_per_code: MAX_FINDINGS, finds_traces: true, ..defaults };
+        Self { spool, is_growing, plan, parser: Parser::new(options) }
+    }
+
+    /// Gives a game's file and its number there, and the game as it was read.
+    pub fn with_game<T>(&mut self, index: u64, take: impl FnOnce(String, u64, GameView<'_>) -> T) -> io::Result<T> {
+        let (spooled, file, text) = self.spool.get(index)?;
+        Ok(take(file, spooled.number, read(&mut self.parser, &self.plan, &text, spooled, Depth::Annotations)))
     }
 }
 
@@ -94,6 +106,10 @@ impl Collection for SpooledGames {
         GameCount { count: self.spool.count(), is_growing }
     }
 
+    fn language(&self) -> &'static Language {
+        self.plan.source.language
+    }
+
     fn heading(&mut self, index: u64) -> io::Result<Heading> {
         let (spooled, _, text) = self.spool.get(index)?;
         Ok(Heading::of_view(&read(&mut self.parser, &self.plan, &text, spooled, Depth::Skim)))
@@ -101,18 +117,14 @@ impl Collection for SpooledGames {
 
     fn open(&mut self, index: u64) -> io::Result<OpenedGame> {
         let (spooled, file, text) = self.spool.get(index)?;
-        let number = spooled.number;
-        let selection = &self.plan.selection;
-        let language = self.plan.source.language;
         let view = read(&mut self.parser, &self.plan, &text, spooled, Depth::Annotations);
-        if let Some(game) = view.position_line.and_then(|line| game_of_position(line, &text, language)) {
-            let game = ShownGame::of(&game, view.faults, language);
-            return Ok(OpenedGame { game, step: 0, viewer: Color::White, file, number });
+        let opened = OpenedGame::of(&view, self.plan.source.language, file, spooled.number);
+        if view.position_line.is_some() {
+            return Ok(opened);
         }
-        let game = ShownGame::of_view(&view, language);
-        let facts = selection.facts_of(view);
-        let matched = view.last().and_then(|_| game.step_after(&facts.moves_to(facts.first_match()?)));
-        Ok(OpenedGame { step: matched.unwrap_or(0), viewer: game.heading.viewer(facts.side()), game, file, number })
+        let facts = self.plan.selection.facts_of(view);
+        let matched = view.last().and_then(|_| opened.game.step_after(&facts.moves_to(facts.first_match()?)));
+        Ok(OpenedGame { step: matched.unwrap_or(0), viewer: opened.game.heading.viewer(facts.side()), ..opened })
     }
 
     fn text(&mut self, index: u64) -> io::Result<Vec<u8>> {
