@@ -21,7 +21,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::console::Console;
 use crate::runtime::io::{defer_interruption, is_interrupted};
-use crate::ui::terminal::{ColorMode, Input};
+use crate::ui::terminal::{CLEAR_LINE, ColorMode, Input};
 
 pub(super) struct Terminal {
     /// This is never dropped, since ratatui's `Drop` would write to a terminal that may have closed, and panic.
@@ -152,6 +152,7 @@ fn input_of(event: &Event) -> Option<Input> {
         Event::Key(key) if key.modifiers == KeyModifiers::CONTROL => match key.code {
             KeyCode::Char('c' | 'd') => Some(Input::Interrupt),
             KeyCode::Char('h') => Some(Input::Key(KeyCode::Backspace)),
+            KeyCode::Char('u') => Some(Input::Key(CLEAR_LINE)),
             KeyCode::Char('j') => Some(Input::Key(KeyCode::Enter)),
             _ => None,
         },

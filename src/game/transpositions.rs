@@ -55,6 +55,7 @@ pub(super) fn with_transpositions_joined(trees: &[Game]) -> Vec<Game> {
     let old = &hosts_first(trees);
     let mut continuations: HashMap<Key, Continuations> = HashMap::default();
     for (tree, game) in old.iter().enumerate() {
+        let main_line = Vec::from_iter([NodeId::ROOT].into_iter().chain(game.main_line().map(Node::id)));
         let mut nodes = Vec::from_iter(game.nodes_with_positions());
         nodes.sort_by_key(|(node, _)| node.id().index());
         for (node, position) in nodes {
@@ -66,6 +67,10 @@ pub(super) fn with_transpositions_joined(trees: &[Game]) -> Vec<Game> {
                     None => known.push((played, vec![source])),
                 }
             }
+            // A main line that comes back to a position goes on with the move that it played there last.
+            let is_main = main_line.get(node.ply()) == Some(&node.id()) && node.next().is_some();
+            let own = known.iter().position(|(played, _)| is_main && *played == game.moves()[node.ply()]);
+            own.filter(|_| known[0].1[0].tree == tree).inspect(|&place| known[..=place].rotate_right(1));
         }
     }
     let mut rebuilder = Rebuilder { old, continuations, new: Vec::new(), homes: HashMap::default() };

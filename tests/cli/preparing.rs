@@ -89,6 +89,14 @@ fn a_chapter_joins_the_tree_that_holds_its_position_even_if_it_comes_first() {
     assert_eq!(merged(&format!("{chapter}\n\n1. e4 e5 2. Nf3 *")), "1. e4 e5 {Sharp} 2. Nf3 (2. f4) *");
 }
 
+#[test]
+fn a_main_line_goes_on_past_a_repetition() {
+    assert!(
+        merged("1. Nf3 Nf6 2. Ng1 Ng8 3. e4 e5 *")
+            .starts_with("1. e4 (1. Nf3 Nf6 2. Ng1 Ng8 {Transposes to the start.})")
+    );
+}
+
 const BOTH_COLOURS: &str = "[White \"X\"]\n\n1. d4 d5 *\n\n[Black \"X\"]\n\n1. e4 e6 *\n";
 
 #[test]

@@ -207,13 +207,7 @@ fn a_file_that_has_changed_or_holds_other_games_is_not_replaced() {
     let mut terminal = Terminal::start(&folder, &["view", "a.pgn"]);
     terminal.wait_for("First").press("cNote\r").wait_for("Note");
     folder.write("a.pgn", "1. a3 *").write("b.pgn", "1. b3 *");
-    terminal
-        .press("s\r")
-        .wait_for("changed")
-        .press("S\x7f\x7f\x7f\x7f\x7fb.pgn\r")
-        .wait_for("other")
-        .press("qd")
-        .status();
+    terminal.press("s\r").wait_for("changed").press("S\x15b.pgn\r").wait_for("other").press("qd").status();
     assert_eq!([folder.read("a.pgn"), folder.read("b.pgn")], ["1. a3 *", "1. b3 *"]);
     assert_eq!(folder.list(""), ["a.pgn", "b.pgn", "engine"]);
 }
@@ -222,7 +216,18 @@ fn a_file_that_has_changed_or_holds_other_games_is_not_replaced() {
 fn edits_outlive_an_interrupt_in_a_file_that_is_named() {
     let folder = folder_with_lost_game();
     let mut terminal = Terminal::start(&folder, &["view", "a.pgn"]);
-    terminal.wait_for("First").press("cNote\r\x03").wait_for("a.pgn.recovery").child.wait().unwrap();
+    terminal.wait_for("First").press("cNote\x03").wait_for("a.pgn.recovery").child.wait().unwrap();
     assert!(folder.read("a.pgn.recovery").contains("{Note}"));
-    Terminal::start(&folder, &["view", "a.pgn"]).wait_for("a.pgn.recovery").press("q").status();
+    Terminal::start(&folder, &["view", "a.pgn"]).wait_for("a.pgn.recovery").press("Us\rq").status();
+    assert!(folder.read("a.pgn").contains("{Note}"));
+    assert_eq!(folder.list(""), ["a.pgn", "engine"]);
+}
+
+#[test]
+fn a_file_is_not_given_a_second_encoding() {
+    let folder = Folder::new();
+    let games = b"1. e4 *\n\n[White \"R\xe9ti\"]\n\n1. d4 *\n";
+    folder.write("a.pgn", games);
+    Terminal::start(&folder, &["view", "a.pgn", "-o", "a.pgn"]).wait_for("e4").press("cCafé\rsqd").status();
+    assert_eq!(std::fs::read(folder.path("a.pgn")).unwrap(), games);
 }

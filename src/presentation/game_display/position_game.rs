@@ -5,7 +5,7 @@ use crate::game::{Game, NodeId};
 use crate::pgn::checks::PositionLine;
 
 /// Turns a line of EPD into a game to be shown. `pv` and `bm` become moves, `am` moves with a question mark, `id` the
-/// event, and `c0` a comment. Returns `None` unless the line has a possible position.
+/// event, `c0` a comment, and any other opcode a tag. Returns `None` unless the line has a possible position.
 pub(crate) fn game_of_position(line: &PositionLine, text: &[u8], language: &Language) -> Option<Game> {
     let mut game = Game::from(*line.playable()?);
     for moves in line.solutions(text, language) {
@@ -19,7 +19,9 @@ pub(crate) fn game_of_position(line: &PositionLine, text: &[u8], language: &Lang
         match tag.name_in(text) {
             b"id" => game.set_tag("Event", &crate::finding::printable(&value)).ok()?,
             b"c0" => game.add_comment(NodeId::ROOT, &value).ok()?,
-            _ => {}
+            b"bm" | b"pv" | b"am" => {}
+            // An opcode that cannot be the name of a tag is left out.
+            name => _ = game.set_tag(&String::from_utf8_lossy(name), &crate::finding::printable(&value)),
         }
     }
     Some(game)

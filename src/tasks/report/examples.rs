@@ -19,7 +19,7 @@ pub(crate) enum ExampleOrder {
     /// The highest mean rating first, and the later game among equals.
     #[default]
     Rating,
-    /// The latest game first, and the better rated among equals.
+    /// The latest game first, and on one day the one that comes later in the input.
     Date,
 }
 
@@ -40,7 +40,7 @@ impl Examples {
         let day = date.parts().into_iter().fold(0, |day, part| day << 14 | u64::from(part.unwrap_or(0)));
         match self.order {
             ExampleOrder::Rating => rating << 44 | day,
-            ExampleOrder::Date => day << 16 | rating,
+            ExampleOrder::Date => day,
         }
     }
 

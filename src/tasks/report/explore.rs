@@ -140,24 +140,25 @@ impl<'a> ExploreReport<'a> {
         subtrees(&self.branches).map(listed).collect()
     }
 
-    /// The lines of a repertoire in which the player has scored under half. A line is left out if a shorter one has the
-    /// same games.
+    /// The lines of a repertoire in which the player's losses outnumber their wins the most. A line is left out if a
+    /// shorter one has the same games, or if it is the player's opponent who has left the repertoire.
     fn worst_lines<'t>(&self) -> Table<'t> {
         let mut path: Vec<(Move, u64)> = Vec::new();
         let mut lines = Vec::new();
-        for &branch in self.branches.iter().filter(|_| self.explorer.within.is_some() && self.player.is_some()) {
+        let side = self.player.and_then(|(_, side)| side).filter(|_| self.explorer.within.is_some());
+        for (branch, from, _) in self.placed_branches().take_while(|_| side.is_some()) {
             let score = self.tree.score_of(branch);
             let [wins, draws, losses] = score.split(self.viewpoint);
             path.truncate(branch.depth.into());
             let is_new = path.last().is_none_or(|&(_, games)| games != score.games);
             path.push((branch.played, score.games));
-            if is_new && wins + draws + losses >= MIN_GAMES_TO_JUDGE && losses > wins {
-                let share = (2 * wins + draws) as f64 / (wins + draws + losses) as f64;
-                lines.push((share, score, Vec::from_iter(path.iter().map(|&(played, _)| played))));
+            let can_arise = side == Some(from.turn()) || self.explorer.follows(&from.after(branch.played));
+            if is_new && can_arise && wins + draws + losses >= MIN_GAMES_TO_JUDGE && losses > wins {
+                lines.push((losses - wins, score, Vec::from_iter(path.iter().map(|&(played, _)| played))));
             }
         }
-        lines.sort_by(|one, other| one.0.total_cmp(&other.0).then(other.1.games.cmp(&one.1.games)));
-        let row = |(_, score, line): &(f64, Score, Vec<Move>)| ReportRow {
+        lines.sort_by_key(|(deficit, score, _)| (std::cmp::Reverse(*deficit), score.games));
+        let row = |(_, score, line): &(u64, Score, Vec<Move>)| ReportRow {
             split: None,
             ..score.row(self.viewpoint, [numbered_line(&self.explorer.root, line)])
         };

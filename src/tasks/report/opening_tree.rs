@@ -74,7 +74,7 @@ impl Explorer {
         [hash as u32, (hash >> 32) as u32]
     }
 
-    fn follows(&self, position: &Position) -> bool {
+    pub(super) fn follows(&self, position: &Position) -> bool {
         self.within.as_ref().is_none_or(|known| known.contains(&position.repetition_key()))
     }
 

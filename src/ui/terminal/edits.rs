@@ -29,6 +29,22 @@ struct EditedGame {
     earlier: Vec<(Version, NodeId)>,
     /// The revision at which the version that was last saved was made.
     saved: u64,
+    /// The [`checksum`] of that version.
+    saved_checksum: u64,
+}
+
+/// Tells whether two games are the same, however their text was laid out.
+pub(super) fn checksum(game: &Game) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(game.to_string().as_bytes())
+}
+
+/// An edited game, with what it takes to put it back in its place.
+#[derive(Debug)]
+pub(crate) struct UnsavedGame<G> {
+    pub index: u64,
+    /// The checksum of the game that it is to replace.
+    pub replaces: u64,
+    pub game: G,
 }
 
 #[derive(Debug)]
@@ -48,12 +64,16 @@ impl Edits {
         self.games.iter().map(|(&index, own)| (index, Some(&own.now.game).filter(|_| own.now.made > 0)))
     }
 
-    pub fn unsaved(&self) -> impl Iterator<Item = &Game> {
-        self.games.values().filter(|own| own.now.made != own.saved).map(|own| &own.now.game)
+    pub fn unsaved(&self) -> impl Iterator<Item = UnsavedGame<&Game>> {
+        let changed = self.games.iter().filter(|(_, own)| own.now.made != own.saved);
+        changed.map(|(&index, own)| UnsavedGame { index, replaces: own.saved_checksum, game: &own.now.game })
     }
 
     pub fn note_saved(&mut self) {
-        self.games.values_mut().for_each(|own| own.saved = own.now.made);
+        for own in self.games.values_mut() {
+            own.saved = own.now.made;
+            own.saved_checksum = checksum(&own.now.game);
+        }
         self.revision += 1;
     }
 
@@ -63,7 +83,12 @@ impl Edits {
 
     pub(super) fn record(&mut self, index: u64, (old, at): (&Game, NodeId), game: Game) {
         self.revision += 1;
-        let as_read = || EditedGame { now: Version { game: old.clone(), made: 0 }, earlier: Vec::new(), saved: 0 };
+        let as_read = || EditedGame {
+            now: Version { game: old.clone(), made: 0 },
+            earlier: Vec::new(),
+            saved: 0,
+            saved_checksum: checksum(old),
+        };
         let own = self.games.entry(index).or_insert_with(as_read);
         own.earlier.push((std::mem::replace(&mut own.now, Version { game, made: self.revision }), at));
         own.earlier.drain(..own.earlier.len().saturating_sub(MAX_UNDO));
@@ -92,6 +117,19 @@ pub(super) fn play(game: &mut Game, from: NodeId, moves: &[Move]) -> Result<Node
         }
     }
     Ok(last)
+}
+
+/// Removes the result of a mate or a stalemate that an edit has taken out of the main line. Returns whether it has.
+pub(super) fn drop_outdated_result(old: &Game, game: &mut Game) -> bool {
+    let is_outdated = game.moves() != old.moves()
+        && game.game_result() == old.game_result()
+        && game.game_result() != GameResult::Unknown
+        && matches!(old.ending(), Some(Ending::Checkmate | Ending::Stalemate))
+        && (game.ending() != old.ending() || game.moves().len() % 2 != old.moves().len() % 2);
+    if is_outdated {
+        game.set_result(GameResult::Unknown);
+    }
+    is_outdated
 }
 
 /// The moves that a typed line holds.

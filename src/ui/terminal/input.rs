@@ -3,6 +3,9 @@
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Position as Point;
 
+/// Ctrl-U, which has no code of its own, deletes what has been typed before the cursor.
+pub(crate) const CLEAR_LINE: KeyCode = KeyCode::Null;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Input {
     Key(KeyCode),

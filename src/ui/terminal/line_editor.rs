@@ -3,6 +3,7 @@
 use ratatui::crossterm::event::KeyCode;
 
 use super::canvas::width;
+use super::input::CLEAR_LINE;
 use crate::finding::printable;
 
 /// The text before the cursor, and the text after it.
@@ -26,6 +27,7 @@ impl LineEditor {
             KeyCode::Delete if !after.is_empty() => _ = after.remove(0),
             KeyCode::Left => before.pop().into_iter().for_each(|c| after.insert(0, c)),
             KeyCode::Right if !after.is_empty() => before.push(after.remove(0)),
+            CLEAR_LINE => before.clear(),
             KeyCode::Home => *self = Self(String::new(), self.text()),
             KeyCode::End => *self = Self(self.text(), String::new()),
             _ => {}

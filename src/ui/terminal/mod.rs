@@ -25,8 +25,8 @@ mod viewer_inputs;
 
 pub(crate) use canvas::ColorMode;
 pub(crate) use collection::{Collection, GameCount, OpenedGame};
-pub(crate) use edits::Edits;
-pub(crate) use input::{Flow, Input};
+pub(crate) use edits::{Edits, UnsavedGame};
+pub(crate) use input::{CLEAR_LINE, Flow, Input};
 pub(crate) use panels::{EnginePanel, ReferencePanel};
 pub(crate) use play_screen::PlayScreen;
 pub(crate) use viewer::{SaveRequest, Viewer};

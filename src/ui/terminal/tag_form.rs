@@ -95,6 +95,9 @@ fn set(game: &mut Game, name: &str, value: &str) -> Result<(), String> {
             Ok(())
         }
         (_, "") => game.remove_tag(name).map_err(in_words),
+        ("WhiteElo" | "BlackElo", _) if value.parse::<u16>().is_err() => {
+            Err("A rating is a number, such as 1850.".to_owned())
+        }
         ("Date", _) => match read_date(value.as_bytes()) {
             DateReading::Standard(date) | DateReading::Loose(date) => {
                 game.set_tag(name, &date.to_string()).map_err(in_words)

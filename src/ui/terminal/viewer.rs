@@ -5,7 +5,7 @@ use std::io;
 use ratatui::layout::{Position as Point, Rect};
 
 use super::board::BoardArea;
-use super::edits::Edits;
+use super::edits::{Edits, UnsavedGame};
 use super::game_text::GameText;
 use super::line_editor::LineEditor;
 use super::panels::{EnginePanel, Offer, ReferencePanel};
@@ -75,6 +75,8 @@ pub(crate) struct Viewer<C> {
     pub(super) is_flipped: bool,
     pub(super) last_query: String,
     pub edits: Edits,
+    /// The edits that an earlier run has left, until the user restores them.
+    pub recovered: Vec<UnsavedGame<Game>>,
     pub engine: Option<EnginePanel>,
     pub is_engine_paused: bool,
     pub reference: Option<ReferencePanel>,
@@ -102,6 +104,7 @@ impl<C: Collection> Viewer<C> {
             is_flipped: false,
             last_query: String::new(),
             edits: Edits::default(),
+            recovered: Vec::new(),
             engine: None,
             is_engine_paused: false,
             reference: None,

@@ -1,12 +1,15 @@
 //! The edits that `view` makes to the game on show.
 
+use std::io;
+
 use super::Collection;
-use super::edits::{self, TypedMoves};
+use super::edits::{self, TypedMoves, UnsavedGame};
 use super::line_editor::LineEditor;
 use super::tag_form::TagForm;
 use super::viewer::{Mode, Question, Viewer};
 use crate::chess::notation::Error;
 use crate::chess::rules::Move;
+use crate::finding::counted;
 use crate::game::{Game, Node, NodeId};
 
 fn in_words(error: Error) -> String {
@@ -28,7 +31,10 @@ impl<C: Collection> Viewer<C> {
             Ok((game, node.id(), next))
         });
         match (changed, self.opened.as_ref().map(|opened| &opened.source)) {
-            (Ok((game, at, next)), Some(Ok(old))) => {
+            (Ok((mut game, at, next)), Some(Ok(old))) => {
+                if edits::drop_outdated_result(old, &mut game) {
+                    self.message = Some("The main line no longer ends the game, so the result is now *.".to_owned());
+                }
                 self.edits.record(self.index, (old, at), game.clone());
                 self.show_version(game, next);
                 return true;
@@ -165,8 +171,34 @@ impl<C: Collection> Viewer<C> {
             game.remove(first).map(|()| parent).map_err(in_words)
         });
         if is_deleted {
-            self.tell("Deleted; u undoes that.");
+            self.mention("Deleted; u undoes that.");
         }
+    }
+
+    /// Puts back the edits that an earlier run has left, each only if its game is still as it was then.
+    pub(super) fn restore(&mut self) -> io::Result<()> {
+        if self.recovered.is_empty() {
+            self.tell("There are no edits to restore.");
+            return Ok(());
+        }
+        for UnsavedGame { index, replaces, game } in std::mem::take(&mut self.recovered) {
+            self.open(index)?;
+            if self.index == index && self.editable().is_ok_and(|(own, _)| edits::checksum(own) == replaces) {
+                self.edit(|own, _| {
+                    *own = game;
+                    Ok(NodeId::ROOT)
+                });
+            } else {
+                self.recovered.push(UnsavedGame { index, replaces, game });
+            }
+        }
+        match self.recovered.len() as u64 {
+            0 => self.tell("The edits are back; s saves them."),
+            left => {
+                self.tell(&format!("Not restored: {}, which the list does not have as before.", counted(left, "game")))
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn undo(&mut self) {

@@ -22,6 +22,11 @@ impl<C: Collection> Viewer<C> {
         }
         let has_unsaved = self.edits.unsaved().next().is_some();
         match (input, &mut self.mode) {
+            // What has been typed counts as an edit, so that it is kept with the others.
+            (Input::Interrupt, Mode::Asking(Question::Moves | Question::Comment, _)) => {
+                return self.take(Input::Key(KeyCode::Enter)).map(|_| Flow::Quit);
+            }
+            (Input::Interrupt, Mode::Tags(_)) => return self.take(Input::Key(KeyCode::Esc)).map(|_| Flow::Quit),
             (Input::Interrupt, _) | (Input::Key(KeyCode::Char('d')), Mode::Quitting) => return Ok(Flow::Quit),
             (Input::Key(KeyCode::Char('q')), Mode::Game | Mode::List | Mode::Searching(_)) if !has_unsaved => {
                 return Ok(Flow::Quit);
@@ -94,6 +99,7 @@ impl<C: Collection> Viewer<C> {
             KeyCode::Char('x') | KeyCode::Delete => self.delete_move(),
             KeyCode::Char('X') => self.delete_variation(),
             KeyCode::Char('u') => self.undo(),
+            KeyCode::Char('U') => self.restore()?,
             KeyCode::Char('e' | 'l') if self.engine.is_none() => {
                 self.tell("There is no engine; start view with --engine.")
             }

@@ -123,8 +123,10 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut viewer = Viewer::new(games);
     viewer.output = arguments.output.as_ref().map(|path| path.display().to_string());
     viewer.usual_output = workers.saver.only_input().map_or(String::new(), |path| path.display().to_string());
-    if let Some(path) = workers.recovery.left_over() {
-        viewer.tell(&format!("Edits that were never saved are in {}, which view opens.", path.display()));
+    if let Some((path, games)) = workers.recovery.left_over() {
+        let remedy = if games.is_empty() { "" } else { "; U restores them" };
+        viewer.tell(&format!("Edits that were never saved are in {}{remedy}.", path.display()));
+        viewer.recovered = games;
     }
     let shown = show(&mut viewer, &mut workers, (&spool, &reader), held, console);
     workers.recovery.update(&viewer.edits).unwrap_or_else(|error| console.warning(&cannot_recover(&error)));
@@ -240,6 +242,9 @@ fn show(
                     viewer.edits.note_saved();
                 }
                 return Ok(());
+            }
+            if viewer.recovered.is_empty() {
+                workers.recovery.adopt_earlier().unwrap_or_else(|error| viewer.tell(&cannot_recover(&error)));
             }
             if let Some(request) = viewer.save_request.take() {
                 viewer.tell("Saving…");

@@ -4,16 +4,21 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::game::Game;
 use crate::runtime::io::{Output, share_access};
-use crate::ui::terminal::Edits;
+use crate::ui::terminal::{Edits, UnsavedGame};
 
 const EXTENSION: &str = "recovery";
+/// Each game follows a line that starts so, and says which game it replaces. Readers of PGN skip such a line.
+const MARK: &str = "% Unsaved edit of game ";
 
 pub(super) struct Recovery {
     /// The file that the recovery file is named after, and stands beside.
     beside: PathBuf,
     /// The file, while there is one.
     pub path: Option<PathBuf>,
+    /// The file that an earlier run has left, while its edits can be restored.
+    earlier: Option<PathBuf>,
     /// The revision of the edits that it holds.
     revision: u64,
 }
@@ -26,12 +31,31 @@ fn names(beside: &Path) -> impl Iterator<Item = PathBuf> {
 
 impl Recovery {
     pub fn new(beside: PathBuf) -> Self {
-        Self { beside, path: None, revision: 0 }
+        Self { beside, path: None, earlier: None, revision: 0 }
     }
 
-    /// The latest file that an earlier run has left.
-    pub fn left_over(&self) -> Option<PathBuf> {
-        names(&self.beside).filter(|path| path.exists()).last()
+    /// Reads the latest file that an earlier run has left. Returns its name, and its games if it is as it was written.
+    pub fn left_over(&mut self) -> Option<(PathBuf, Vec<UnsavedGame<Game>>)> {
+        let path = names(&self.beside).filter(|path| path.exists()).last()?;
+        let text = format!("\n{}", fs::read_to_string(&path).unwrap_or_default());
+        let read = |part: &str| {
+            let (place, pgn) = part.split_once('\n')?;
+            let (number, checksum) = place.split_once(", checksum ")?;
+            let index = number.parse::<u64>().ok()?.checked_sub(1)?;
+            Some(UnsavedGame { index, replaces: checksum.parse().ok()?, game: pgn.parse().ok()? })
+        };
+        let games = text.split(&format!("\n{MARK}")).skip(1).map(read).collect::<Option<Vec<_>>>().unwrap_or_default();
+        self.earlier = Some(path.clone()).filter(|_| !games.is_empty());
+        Some((path, games))
+    }
+
+    /// Makes the earlier run's file this run's, once all its edits have been restored.
+    pub fn adopt_earlier(&mut self) -> io::Result<()> {
+        let Some(earlier) = self.earlier.take() else { return Ok(()) };
+        self.discard()?;
+        self.path = Some(earlier);
+        self.revision = 0;
+        Ok(())
     }
 
     /// Takes a name that is free, in the temporary folder if there is none beside the games.
@@ -59,7 +83,10 @@ impl Recovery {
         }
         let path = self.path.clone().map_or_else(|| self.claim(), Ok)?;
         let mut text = Vec::new();
-        edits.unsaved().try_for_each(|game| game.write_pgn(&mut text))?;
+        for UnsavedGame { index, replaces, game } in edits.unsaved() {
+            writeln!(text, "{MARK}{}, checksum {replaces}", index + 1)?;
+            game.write_pgn(&mut text)?;
+        }
         let mut output = Output::file(self.path.insert(path))?;
         output.write_all(&text).and_then(|()| output.commit())
     }

@@ -59,6 +59,13 @@ fn in_place_of(old: &GameView<'_>, game: &Game) -> io::Result<Vec<u8>> {
     Ok([before, gap, &lines.join(line_ending(own)), &own[own.trim_ascii_end().len()..]].concat())
 }
 
+const TWO_ENCODINGS: &str = "the input is not UTF-8, so an edit with letters such as é would give it two encodings";
+
+/// Whether an edit has brought letters beyond ASCII into a game that had none.
+fn brings_letters(old: &GameView<'_>, game: &Game) -> bool {
+    old.span.of(old.text).is_ascii() && !game.to_string().is_ascii()
+}
+
 /// The PGN of a record that is not English PGN already, if it is legal.
 fn converted(view: &GameView<'_>, framing: Framing, language: &Language) -> Option<Vec<u8>> {
     if !view.is_legal() || framing == Framing::Rows || framing == Framing::Pgn && language.is_english() {
@@ -76,14 +83,21 @@ struct Rewrite {
     depth: Depth,
 }
 
+#[derive(Default)]
+struct Rewritten {
+    copies: CopiedGames,
+    has_other_encoding: bool,
+}
+
 impl Job for Rewrite {
-    type Batch = CopiedGames;
+    type Batch = Rewritten;
 
     fn needs(&self) -> Needs {
         Needs { copies: Copies::Everything, numbering: Numbering::FromFileStart, ..Needs::new(self.depth) }
     }
 
-    fn game(&self, copies: &mut CopiedGames, input: &InputGame<'_>) {
+    fn game(&self, Rewritten { copies, has_other_encoding }: &mut Rewritten, input: &InputGame<'_>) {
+        *has_other_encoding |= simdutf8::basic::from_utf8(input.bytes()).is_err();
         let edited = self.new_texts.get(&(input.facts.place_in_file.file.to_owned(), input.number()));
         let converts =
             || (self.depth == Depth::Annotations).then(|| converted(&input.facts.game, input.framing(), self.language));
@@ -95,7 +109,7 @@ impl Job for Rewrite {
         }
     }
 
-    fn trailing_text(&self, copies: &mut CopiedGames, input: &InputGame<'_>) {
+    fn trailing_text(&self, Rewritten { copies, .. }: &mut Rewritten, input: &InputGame<'_>) {
         if input.framing() != Framing::Positions {
             input.copy_to(copies);
         }
@@ -116,6 +130,7 @@ impl<'a> Saver<'a> {
             arguments,
             takes_edits: plan.source.framing == Framing::Pgn
                 && plan.source.language.is_english()
+                && plan.source.encoding.is_none()
                 && (!can_reread || inputs.iter().all(|(path, _)| is_pgn(path))),
             inputs,
             outputs: Vec::new(),
@@ -148,7 +163,7 @@ impl<'a> Saver<'a> {
             }
             _ if is_input && self.only_input().is_none() => {
                 format!(
-                    "{name} is saved in place only if it is the one input, and is PGN in English; choose a new name"
+                    "{name} is saved in place only if it is the one input, and is PGN in English and UTF-8; choose a new name"
                 )
             }
             _ if has_content && !is_input && !is_own => {
@@ -192,9 +207,11 @@ impl<'a> Saver<'a> {
             return Err(Failure::new(format!("{} has been changed since it was opened", changed.display())));
         }
         let mut new_texts = HashMap::default();
+        let mut adds_letters = false;
         for (index, edited) in edits.all() {
             // A game whose edits were undone gets its old text back, which an earlier save may have replaced.
             let (place, text) = games.with_game(index, |file, number, old| {
+                adds_letters |= edited.is_some_and(|game| brings_letters(&old, game));
                 let restored = self.takes_edits.then(|| Ok(old.span.of(old.text).to_vec()));
                 ((file, number), edited.map(|game| in_place_of(&old, game)).or(restored))
             })?;
@@ -204,7 +221,12 @@ impl<'a> Saver<'a> {
         let mut writer = GameWriter::new(session.output(Some(path), Writes::Copies)?);
         let depth = if self.takes_edits { Depth::Skim } else { Depth::Annotations };
         let job = Rewrite { new_texts, language: self.language, depth };
-        let totals = session.run(job, |delivery| writer.write(&delivery.batch, delivery.overflow))?;
+        let totals = session.run(job, |delivery| {
+            if adds_letters && delivery.batch.has_other_encoding {
+                return Err(io::Error::other(TWO_ENCODINGS));
+            }
+            writer.write(&delivery.batch.copies, delivery.overflow)
+        })?;
         match session.finish([writer.output], Exit::Success)? {
             Exit::JobNotDone => Err(Failure::new("not all of the input could be read")),
             _ => Ok(totals.games),
@@ -226,6 +248,7 @@ impl<'a> Saver<'a> {
         }
         let edited = HashMap::from_iter(edits.all());
         let mut output = console.output(Some(path))?;
+        let adds_letters = edited.values().flatten().any(|game| !game.to_string().is_ascii());
         for index in 0..extent.count {
             let text = games.with_game(index, |_, _, old| match edited.get(&index).copied().flatten() {
                 Some(game) => in_place_of(&old, game),
@@ -238,6 +261,9 @@ impl<'a> Saver<'a> {
                 }
             })??;
             output.write_all(&text)?;
+            if adds_letters && str::from_utf8(&text).is_err() {
+                return Err(Failure::new(TWO_ENCODINGS));
+            }
         }
         output.write_all(&self.trailing_text.lock().unwrap_or_else(PoisonError::into_inner))?;
         output.commit()?;
