@@ -280,6 +280,7 @@ impl Game {
     /// Puts `played` in the place of a move, and carries the rest of its line over as far as that stays legal. The old
     /// line stays as a variation, unless all of it was carried over and it has no notes. Returns the new node, and the
     /// first move that could not be carried over.
+    #[cfg(feature = "viewer")]
     pub(crate) fn correct_move(&mut self, id: NodeId, played: Move) -> Result<(NodeId, Option<String>), Error> {
         let Some((old, parent)) = self.node(id).and_then(|old| Some((old, old.parent()?))) else {
             return Err(refusal("there is no move here to correct".to_owned()));

@@ -55,6 +55,7 @@ pub(crate) struct NamedGame {
     pub file: String,
     pub heading: Heading,
     /// The game's text, with which it can be opened.
+    #[cfg_attr(not(feature = "viewer"), expect(dead_code))]
     pub text: Vec<u8>,
 }
 
@@ -76,10 +77,16 @@ impl<T> Default for Shortlist<T> {
 }
 
 impl<T> Shortlist<T> {
-    /// Adds a game if it is among the best that there is `room` for. Only then is it made.
+    /// Whether a game is among the best that there is `room` for.
+    #[inline]
+    pub fn admits(&self, rank: Rank, room: usize) -> bool {
+        room > 0 && self.0.get(room - 1).is_none_or(|(last, _)| rank > *last)
+    }
+
+    /// Adds a game if it is admitted. Only then is it made.
     #[inline]
     pub fn offer(&mut self, rank: Rank, room: usize, make: impl FnOnce() -> T) {
-        if room > 0 && self.0.get(room - 1).is_none_or(|(last, _)| rank > *last) {
+        if self.admits(rank, room) {
             let place = self.0.partition_point(|(own, _)| *own > rank);
             self.0.insert(place, (rank, make()));
             self.0.truncate(room);

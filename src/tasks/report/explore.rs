@@ -22,6 +22,7 @@ const MAX_WORST_LINES: usize = 5;
 
 /// A move from the root, as the analysis board lists it.
 #[derive(Debug, Clone, Copy)]
+#[cfg(feature = "viewer")]
 pub(crate) struct PlayedMove {
     pub played: Move,
     pub games: u64,
@@ -124,6 +125,7 @@ impl<'a> ExploreReport<'a> {
         Self { explorer, tree, branches: explorer.branches(tree), viewpoint, approach, player }
     }
 
+    #[cfg(feature = "viewer")]
     pub fn games(&self) -> u64 {
         self.tree.reached.games
     }
@@ -132,6 +134,7 @@ impl<'a> ExploreReport<'a> {
         self.tree.named.0.iter().take(self.explorer.examples.count)
     }
 
+    #[cfg(feature = "viewer")]
     pub fn first_moves(&self) -> Vec<PlayedMove> {
         let listed = |(branch, _): (Branch, _)| {
             let score = self.tree.score_of(branch);

@@ -16,7 +16,9 @@ mod stats_page;
 
 pub(crate) use book::BookReport;
 pub(crate) use examples::{ExampleOrder, Examples, NamedGame, Rank, Shortlist};
-pub(crate) use explore::{ExploreReport, PlayedMove};
+pub(crate) use explore::ExploreReport;
+#[cfg(feature = "viewer")]
+pub(crate) use explore::PlayedMove;
 pub(crate) use groups::{GroupKey, GroupOrder, Grouping};
 pub(crate) use json::Streamed;
 pub(crate) use opening_tree::{Explorer, OpeningTree, OpeningTrees};

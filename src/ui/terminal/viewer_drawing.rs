@@ -23,7 +23,7 @@ P x X u       promote, delete move or line, undo
 e l           pause the engine; add its line
 1-9 Esc       open a reference game; leave it
 f F PgUp PgDn flip, show the FEN, scroll
-s S q         save, save as, quit";
+s S q         save, save as, quit; U restores edits";
 
 /// The text keeps so many rows, whatever else the panel has to show.
 const MIN_TEXT_ROWS: u16 = 4;

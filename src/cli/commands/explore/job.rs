@@ -81,9 +81,14 @@ impl Explore {
         let examples = self.explorer.examples;
         let room = trees.of_side(side).room(examples);
         let mut best = Shortlist::default();
-        for (visit, summary) in games().take_while(|_| room > 0) {
+        // The later game wins a tie, so going backwards admits the fewest. Only those are looked for among the visits.
+        for (&game, &summary) in settled.games.iter().zip(&settled.summaries).rev().take_while(|_| room > 0) {
             let merit = examples.merit(Color::ALL.map(|color| summary.rating_or_zero(color)), summary.date());
-            best.offer(Rank { merit, source: 0, number: visit.game.into() }, room, || visit.game);
+            let rank = Rank { merit, source: 0, number: game.into() };
+            if best.admits(rank, room) && belongs(summary) && visits.binary_search_by_key(&game, |own| own.game).is_ok()
+            {
+                best.offer(rank, room, || game);
+            }
         }
         for (Rank { merit, .. }, game) in best.0 {
             let game = segment.stored_game(game)?;
