@@ -7,6 +7,9 @@ use crate::presentation::game_display::Heading;
 /// A report names all the games that reach its position if there are no more than this many.
 pub(super) const MAX_NAMED: usize = 5;
 
+/// A date takes fewer bits than this in a game's merit.
+const DAY_BITS: u32 = 44;
+
 /// How many examples are wanted, and which.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Examples {
@@ -39,9 +42,14 @@ impl Examples {
         let rating = u64::from(white + black) * u64::from(white.min(black) > 0);
         let day = date.parts().into_iter().fold(0, |day, part| day << 14 | u64::from(part.unwrap_or(0)));
         match self.order {
-            ExampleOrder::Rating => rating << 44 | day,
+            ExampleOrder::Rating => rating << DAY_BITS | day,
             ExampleOrder::Date => day,
         }
+    }
+
+    /// A game whose ratings add up to less than this cannot match a merit. That is far quicker to test.
+    pub fn rating_sum_needed(self, merit: u64) -> u16 {
+        if self.order == ExampleOrder::Rating { (merit >> DAY_BITS) as u16 } else { 0 }
     }
 
     /// How many games must be kept once so many have reached the position.

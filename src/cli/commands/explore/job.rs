@@ -81,13 +81,19 @@ impl Explore {
         let examples = self.explorer.examples;
         let room = trees.of_side(side).room(examples);
         let mut best = Shortlist::default();
+        let mut least_rating_sum = 0;
         // The later game wins a tie, so going backwards admits the fewest. Only those are looked for among the visits.
         for (&game, &summary) in settled.games.iter().zip(&settled.summaries).rev().take_while(|_| room > 0) {
-            let merit = examples.merit(Color::ALL.map(|color| summary.rating_or_zero(color)), summary.date());
+            let ratings = [summary.rating_or_zero(Color::White), summary.rating_or_zero(Color::Black)];
+            if ratings[0] + ratings[1] < least_rating_sum {
+                continue;
+            }
+            let merit = examples.merit(ratings, summary.date());
             let rank = Rank { merit, source: 0, number: game.into() };
             if best.admits(rank, room) && belongs(summary) && visits.binary_search_by_key(&game, |own| own.game).is_ok()
             {
                 best.offer(rank, room, || game);
+                least_rating_sum = best.0.get(room - 1).map_or(0, |(last, _)| examples.rating_sum_needed(last.merit));
             }
         }
         for (Rank { merit, .. }, game) in best.0 {
