@@ -21,6 +21,11 @@ pub(super) fn write(out: &mut impl Write, page: &Page<'_>, paint: Paint) -> io::
         writeln!(out)?;
         match section {
             Section::Table(table) => write_table(out, table, paint)?,
+            Section::Passage(passage) => {
+                writeln!(out, "{}", paint.bold(printable(&passage.title)))?;
+                write_lines(out, passage.lines.iter().map(|line| printable(line)))?;
+            }
+            Section::Plot(_) => {}
             Section::Chart(left) => match sections.next_if(|next| matches!(next, Section::Chart(_))) {
                 Some(Section::Chart(right)) => {
                     write_lines(out, side_by_side(&chart_lines(left, paint), &chart_lines(right, paint)))?

@@ -8,8 +8,8 @@ mod selection;
 
 pub(crate) use conditions::{Answer, Condition, Material, NamedSet, Sought, Theme, parse_condition};
 pub(crate) use facts::{
-    Advantage, Derivation, EvalGraph, GameFacts, Line, LineOfPlay, Lines, Phase, PlaceInFile, PlaceInGame, Players,
-    Reach, Swing, Verdict, folded, move_accuracy, tenths, without_accents,
+    Advantage, Derivation, EvalGraph, GameFacts, Line, LineOfPlay, Lines, Mishap, Phase, PlaceInFile, PlaceInGame,
+    Players, Reach, Swing, Verdict, folded, move_accuracy, tenths, without_accents,
 };
 pub(crate) use fields::{
     Computed, Field, FieldType, GameSummary, Property, Scope, Shape, Soundness, Value, natural_key, thousandths,

@@ -9,6 +9,7 @@ mod conversion;
 mod defaults;
 mod dialects;
 mod duplicates;
+mod engine_events;
 mod engines;
 mod foreign_tables;
 mod guesses;

@@ -139,5 +139,144 @@ fn an_unfinished_match_gives_no_match_points() {
 
 #[test]
 fn a_crosstable_marks_an_unfinished_game() {
-    pipe(&["standings", "--crosstable"], games(UNFINISHED_MATCH)).prints("  * ").prints("lacks 1 unfinished game");
+    pipe(&["standings", "--crosstable"], games(UNFINISHED_MATCH)).prints("w*").prints("lacks 1 unfinished game");
+}
+
+const RESULTS: &str = "Round;White;Black;Result\n1;A;B;1-0\n2;B;C;½-½\n3;C;A;1-0\n";
+
+#[test]
+fn results_without_moves_can_be_ranked_at_three_points_a_win() {
+    let players = &pipe(&["standings", "--points", "3,1,0", "--format", "json"], RESULTS).exits(0).json()["players"];
+    let columns = ["name", "points", "sonneborn_berger"].map(|key| column(players, key));
+    assert_eq!(json!(columns), json!([["C", "A", "B"], [4, 3, 1], [10.0, 3.0, 4.0]]));
+}
+
+#[test]
+fn results_without_moves_can_be_counted_filtered_and_sorted() {
+    assert_eq!(pipe(&["stats", "--format", "json"], RESULTS).exits(0).json()["games"], 3);
+    assert_eq!(pipe(&["filter", "--count", "--player", "B"], RESULTS).exits(0).out, "2\n");
+    pipe(&["sort", "--by", "White"], RESULTS).exits(0).prints("[White \"C\"]");
+}
+
+#[test]
+fn results_may_have_a_title_or_come_as_json() {
+    let json = r#"{"results": [{"white": "A", "black": "B", "winner": "black"}]}"#;
+    for table in ["Club night\n\nWhite,Black,Result,Moves\nA,B,0-1,41\n", json] {
+        assert_eq!(pipe(&["standings", "--format", "json"], table).exits(0).json()["players"][0]["name"], "B");
+    }
+}
+
+#[test]
+fn a_command_that_needs_moves_refuses_bare_results() {
+    pipe(&["validate"], RESULTS).exits(2).complains("--moves-column");
+}
+
+#[test]
+fn moves_in_an_unknown_column_do_not_pass_for_bare_results() {
+    pipe(&["stats"], "White,Black,Result,AN\nA,B,1-0,1. e4 e5 2. Nf3\n").exits(2).complains("--moves-column");
+}
+
+#[test]
+fn a_forfeit_earns_none_of_the_points_for_a_loss() {
+    let players = &report(&["--points", "3,2,1"], &["1 A B 1-0 e4", "1 C D 1-0 "])["players"];
+    assert_eq!(column(players, "points"), json!([3, 3, 1, 0]));
+}
+
+#[test]
+fn points_in_the_wrong_order_are_refused() {
+    pipe(&["standings", "--points", "0,1,3"], RESULTS).exits(2).complains("a win comes first");
+}
+
+#[test]
+fn koya_counts_the_points_against_the_upper_half() {
+    let rows = ["1 A B 1-0", "1 C D 1-0", "2 A C 1/2-1/2", "2 B D 1-0", "3 D A 1/2-1/2", "3 B C 1-0"];
+    assert_eq!(column(&report(&["--tiebreak", "koya"], &rows)["players"], "koya"), json!([1.5, 1, 0.5, 0.5]));
+}
+
+#[test]
+fn direct_encounter_settles_second_place_as_it_does_the_first() {
+    // Among the five on four points, A scores 4 and B 3. Each of the others can reach 2 at most.
+    let within = ["A B", "A C", "A D", "A E", "B C", "B D", "B E"].map(str::to_owned);
+    let outside = ["C", "D", "E"].into_iter().flat_map(|name| (1..=4).map(move |other| format!("{name} X{other}")));
+    let wins = within.into_iter().chain(outside).chain(["B X1".to_owned()]);
+    let rows = Vec::from_iter(wins.map(|names| format!("? {names} 1-0")));
+    let found = report(&["--tiebreak", "direct"], &Vec::from_iter(rows.iter().map(String::as_str)));
+    assert_eq!(column(&found["players"], "rank"), json!([1, 2, 3, 3, 3, 6, 6, 6, 6]));
+}
+
+#[test]
+fn a_crosstable_keeps_games_apart_and_marks_forfeits() {
+    let rows = ["1 A B 0-1 e4", "2 B A 0-1 e4", "3 A C 1-0 "];
+    pipe(&["standings", "--crosstable"], games(&rows)).prints("× 0 1 +").prints("+ is a win by forfeit");
+}
+
+#[test]
+fn a_crosstable_shows_shared_ranks_beside_row_numbers() {
+    let table = pipe(&["standings", "--crosstable"], RESULTS.replace("½-½", "1-0"));
+    table.prints("#  No.  Name").prints("\n1    1  A").prints("\n1    3  C");
+}
+
+#[test]
+fn players_still_in_their_first_game_have_rows() {
+    let players = &report(&[], &["1 A B 1-0 e4", "1 C D * e4"])["players"];
+    assert_eq!(json!([column(players, "name"), column(players, "games")]), json!([["A", "B", "C", "D"], [1, 1, 0, 0]]));
+}
+
+#[test]
+fn a_round_that_has_only_begun_changes_no_tie_break() {
+    let rows = ["1 A B 1-0 e4", "1 C D 1/2-1/2 e4", "1 E F 0-1 e4", "2 A F * e4", "2 C E * e4"];
+    assert_eq!(report(&[], &rows), report(&[], &rows[..3]));
+    pipe(&["standings", "--crosstable"], games(&rows)).prints("R2");
+}
+
+#[test]
+fn a_game_saved_before_and_after_its_end_counts_once() {
+    let rows = ["1 A B * e4", "1 C D * e4", "1 A B 1-0 e4 e5", "1 C D 0-1 e4 e5"];
+    let table = |rows| pipe(&["standings", "--crosstable"], games(rows)).out;
+    assert_eq!(table(&rows[..]), table(&rows[2..]));
+}
+
+#[test]
+fn a_team_event_lists_its_matches_and_each_players_team() {
+    let found = report(&[], &["1.1 B1 A1 0-1 e4", "1.2 A2 B2 1/2-1/2 e4"]);
+    assert_eq!(
+        found["team_matches"],
+        json!([{"round": 1, "teams": ["B", "A"], "points": [0.5, 1.5], "finished": true}])
+    );
+    assert_eq!(column(&found["players"], "team"), json!(["A", "A", "B", "B"]));
+}
+
+#[test]
+fn the_clubs_in_an_individual_event_are_not_ranked() {
+    assert_eq!(report(&[], &["1 A1 B1 1-0 e4", "1 C1 D1 1-0 e4"]).get("teams"), None);
+}
+
+/// Games as Lichess exports them from a broadcast, from a study's id, a round and the two players.
+fn broadcast(rows: &[[&str; 4]]) -> String {
+    let game = |[study, round, white, black]: &[&str; 4]| {
+        let event = format!("[Event \"Round {round}: {white} - {black}\"]");
+        let site = format!("[Site \"https://lichess.org/study/{study}/chapter{white}\"]");
+        format!("{event} {site} [White \"{white}\"] [Black \"{black}\"]\n\n1. e4 1-0\n\n")
+    };
+    rows.iter().map(game).collect()
+}
+
+#[test]
+fn a_broadcast_is_one_event_with_rounds() {
+    let games = broadcast(&[["one", "1", "A", "B"], ["one", "1", "C", "D"], ["two", "2", "A", "C"]]);
+    assert_eq!(pipe(&["standings", "--crosstable"], &games).prints("R2").err, "");
+    let groups = &pipe(&["standings", "--by", "Event", "--format", "json"], &games).json()["groups"];
+    assert_eq!(column(groups, "key"), json!(["Lichess broadcast"]));
+}
+
+#[test]
+fn two_broadcasts_are_two_events() {
+    pipe(&["standings"], broadcast(&[["one", "1", "A", "B"], ["two", "1", "C", "D"]])).complains("several events");
+}
+
+#[test]
+fn a_broadcasts_name_outranks_its_event_tags() {
+    let game =
+        |event: &str| format!("[Event \"{event}\"] [BroadcastName \"Cup\"] [White \"A\"] [Black \"B\"] 1. e4 1-0\n\n");
+    assert_eq!(pipe(&["standings"], game("Semifinal") + &game("Final")).prints("Cup\n").err, "");
 }

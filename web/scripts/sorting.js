@@ -4,15 +4,15 @@ import { makeButton, setAttribute } from "./dom.js";
 const collator = new Intl.Collator("en", { numeric: true });
 
 /**
- * The number in a cell such as `1,204`, `52.2%` or `+0.3`. A crosstable's `1½0` is the points of those games, and its
+ * The number in a cell such as `1,204`, `52.2%` or `+0.3`. A crosstable's `1 ½ 0` is the points of those games, and its
  * `18w1` the points of that round. Any other cell gives NaN.
  * @param {string} text
  */
 function figureIn(text) {
   /** @type {Record<string, number>} */
   const points = { 1: 1, "+": 1, "½": 0.5, 0: 0, "-": 0 };
-  const games = /^\d+[wb](.)$/.exec(text)?.[1] ?? (/^[1½0]*½[1½0]*$|^[+-]$/.test(text) ? text : undefined);
-  if (games) return [...games].reduce((sum, sign) => sum + (points[sign] ?? NaN), 0);
+  const games = text.split(" ").map((game) => points[game.replace(/^\d+[wb]/, "")] ?? NaN);
+  if (!games.some(Number.isNaN)) return games.reduce((sum, own) => sum + own, 0);
   return text === "" ? NaN : Number(text.replace(/[,%]|\/\d+$/g, ""));
 }
 

@@ -10,6 +10,7 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::session::Session;
 use crate::formats::export::CopiedGames;
+use crate::formats::import::LeastRow;
 use crate::pgn::replay::Depth;
 use crate::runtime::index::{Damaged, GameId};
 use crate::runtime::io::GameWriter;
@@ -94,6 +95,7 @@ impl Job for Filter {
             tags: if copies == Copies::Nothing { Tags::ReadBy(Vec::new()) } else { Tags::All },
             places: if copies == Copies::Nothing { Places::Lines } else { Places::Offsets },
             index_use: if copies == Copies::Nothing { IndexUse::Always } else { IndexUse::ForSelection },
+            least_row: LeastRow::Result,
             ..Needs::new(Depth::Skim)
         }
     }

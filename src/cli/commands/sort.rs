@@ -7,6 +7,7 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::parse_field;
 use crate::cli::session::Session;
+use crate::formats::import::LeastRow;
 use crate::pgn::replay::Depth;
 use crate::query::{Field, Value};
 use crate::runtime::io::{KeyedGames, Sorter};
@@ -73,6 +74,7 @@ impl Job for MakeSortKeys {
         Needs {
             copies: Copies::Selected,
             places: Places::Offsets,
+            least_row: LeastRow::Result,
             ..Needs::new(Depth::Skim).with_fields(self.by.iter().map(|key| key.field.clone()))
         }
     }

@@ -13,20 +13,24 @@ use crate::cli::option_values::one_of;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Format, Report, parse_field};
 use crate::finding::counted;
+use crate::formats::import::LeastRow;
 use crate::pgn::replay::Depth;
 use crate::query::Field;
 use crate::runtime::pipeline::{InputGame, Job, Needs};
 use crate::tasks::report::{
-    EventDoubts, EventGame, GroupKey, Medium, Page, StandingsReport, System, Table, TableStyle, TieBreak, Tournament,
+    Anchor, EloModel, EventDoubts, EventGame, GroupKey, Hypotheses, Medium, Page, RatingScale, Regulations, Scoring,
+    Sprt, StandingsReport, System, Table, TableStyle, TieBreak, Tournament,
 };
 
-/// Rank the players of a tournament, or measure a match in Elo
+/// Rank the players of a tournament, rate engines, or test a match
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&[
     "standings tournament.pgn --crosstable",
     "standings open.pgn --crosstable --tiebreak buchholz_cut1,buchholz,wins",
     "standings season.pgn --by Event -o standings.html",
-    "standings match.pgn --format json",
+    "standings results.csv --points 3,1,0",
+    "standings match.pgn --sprt 0,2",
+    "standings gauntlet.pgn --ratings --anchor Base=3000",
 ]))]
 pub(crate) struct Arguments {
     /// Show each player's results against each other, or in a Swiss round by round
@@ -37,10 +41,14 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = one_of(&TieBreak::NAMED))]
     tiebreak: Vec<TieBreak>,
 
+    /// The points for a win, a draw and a loss [default: 1,0.5,0]
+    #[arg(long, value_name = "W,D,L")]
+    points: Option<Scoring>,
+
     /// How the players were paired [default: a Swiss, if the rounds are too few for all to meet]
     #[arg(long, value_parser = one_of(&System::NAMED))]
     system: Option<System>,
-    /// Rank the teams too, by WhiteTeam and BlackTeam
+    /// Rank the teams in WhiteTeam and BlackTeam [default: if they met in matches]
     #[arg(long)]
     teams: bool,
 
@@ -58,7 +66,55 @@ pub(crate) struct Arguments {
     report: ReportArgs,
 
     #[command(flatten)]
+    engines: EngineEventArgs,
+
+    #[command(flatten)]
     games: GameArgs,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Ratings and tests")]
+struct EngineEventArgs {
+    /// Rank by ratings that are fitted to all the games, as a gauntlet needs
+    #[arg(long, conflicts_with = "tiebreak")]
+    ratings: bool,
+
+    /// Give one player this fitted rating [default: the mean is 0]
+    #[arg(long, value_name = "NAME=RATING", requires = "ratings")]
+    anchor: Option<Anchor>,
+
+    /// Test whether --player, or else White in the first game, gains ELO0 or ELO1
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Hypotheses>,
+
+    /// The kind of Elo in --sprt
+    #[arg(long, value_name = "MODEL", default_value = "normalized", requires = "sprt", value_parser = one_of(&EloModel::NAMED))]
+    sprt_model: EloModel,
+
+    /// The chance that the test passes a change that gains only ELO0
+    #[arg(long, value_name = "CHANCE", default_value_t = 0.05, requires = "sprt", value_parser = parse_chance)]
+    alpha: f64,
+
+    /// The chance that the test fails a change that gains ELO1
+    #[arg(long, value_name = "CHANCE", default_value_t = 0.05, requires = "sprt", value_parser = parse_chance)]
+    beta: f64,
+}
+
+fn parse_chance(text: &str) -> Result<f64, &'static str> {
+    let chance = text.parse().ok().filter(|&chance| 1e-9 < chance && chance < 0.5);
+    chance.ok_or("give a chance above 0 and below 0.5, such as 0.05")
+}
+
+impl Arguments {
+    fn regulations(&self) -> Regulations {
+        let EngineEventArgs { ratings, ref anchor, sprt, sprt_model: model, alpha, beta } = self.engines;
+        Regulations {
+            scoring: self.points.unwrap_or_default(),
+            tie_breaks: self.tiebreak.clone(),
+            ratings: ratings.then(|| anchor.clone().map_or(RatingScale::MeanOfZero, RatingScale::Anchored)),
+            sprt: sprt.map(|hypotheses| Sprt { hypotheses, model, alpha, beta }),
+        }
+    }
 }
 
 /// The most players in a crosstable, whose size grows with the square of their number.
@@ -66,9 +122,15 @@ const MAX_CROSSED: usize = 1000;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
+    if format == Format::Csv && arguments.engines.sprt.is_some() {
+        return Err(Failure::new("CSV has a row for each player and no place for --sprt; use --format json"));
+    }
     let mut session = reports::open("standings", &arguments.games, &arguments.report, console)?;
     let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
     let mut tournaments: BTreeMap<GroupKey, Tournament> = BTreeMap::new();
+    if arguments.by.is_empty() {
+        tournaments.insert(GroupKey::default(), Tournament::new(arguments.system));
+    }
     let mut doubts = EventDoubts::default();
     session.gather(Collect { by: arguments.by.clone() }, |batch| {
         for (key, encounter) in batch {
@@ -83,7 +145,34 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         ));
     }
 
-    if arguments.by.is_empty() && tournaments.values().any(|tournament| tournament.has_mixed_events) {
+    warn_of_games_that_do_not_fit(&tournaments, arguments, console);
+    let is_too_wide = |tournament: &Tournament| {
+        let is_by_rounds = matches!(format, Format::Text | Format::Html) && tournament.swiss_rounds().is_some();
+        tournament.players() > MAX_CROSSED && !is_by_rounds
+    };
+    if arguments.crosstable && tournaments.values().any(is_too_wide) {
+        return Err(Failure::new(format!(
+            "a crosstable holds at most {MAX_CROSSED} players; try --by Event or --where"
+        )));
+    }
+    let regulations = arguments.regulations();
+    let style = if arguments.crosstable { TableStyle::Crosstable } else { TableStyle::Totals };
+    let report = StandingsReport::new(&tournaments, &arguments.by, &regulations, style, arguments.teams)
+        .map_err(Failure::new)?;
+    if let groups @ 2.. = report.rating_groups() {
+        console.warning(&format!("the players fall into {groups} groups whose ratings cannot be compared"));
+    }
+    reports::write(session, out, &report, format, console.paint(arguments.output.path()))
+}
+
+fn warn_of_games_that_do_not_fit(
+    tournaments: &BTreeMap<GroupKey, Tournament>,
+    arguments: &Arguments,
+    console: &Console,
+) {
+    // A rating list and a test are meant to draw on many events.
+    let is_of_one_event = !arguments.engines.ratings && arguments.engines.sprt.is_none();
+    if is_of_one_event && arguments.by.is_empty() && tournaments.values().any(Tournament::has_mixed_events) {
         console.warning("these games are from several events; --by Event gives a table for each");
     }
     if !arguments.games.selection.player.is_empty() && tournaments.values().any(|tournament| tournament.players() > 2) {
@@ -97,30 +186,14 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
             if arguments.teams { "; the teams' table counts them" } else { "" }
         ));
     }
-    let teamless: u64 = tournaments.values().map(Tournament::teamless).sum();
-    if arguments.teams && teamless > 0 {
+    let with_teams = tournaments.values().filter(|tournament| arguments.teams || tournament.is_team_event());
+    let teamless: u64 = with_teams.map(Tournament::teamless).sum();
+    if teamless > 0 {
         let games = counted(teamless, "game");
         console.warning(&format!(
             "left {games} out of the teams' table, for want of two teams in WhiteTeam and BlackTeam"
         ));
     }
-    let is_too_wide = |tournament: &Tournament| {
-        let is_by_rounds = matches!(format, Format::Text | Format::Html) && tournament.swiss_rounds().is_some();
-        tournament.players() > MAX_CROSSED && !is_by_rounds
-    };
-    if arguments.crosstable && tournaments.values().any(is_too_wide) {
-        return Err(Failure::new(format!(
-            "a crosstable holds at most {MAX_CROSSED} players; try --by Event or --where"
-        )));
-    }
-    let report = StandingsReport {
-        tournaments: &tournaments,
-        by: &arguments.by,
-        layout: if arguments.crosstable { TableStyle::Crosstable } else { TableStyle::Totals },
-        tie_breaks: &arguments.tiebreak,
-        has_teams: arguments.teams,
-    };
-    reports::write(session, out, &report, format, console.paint(arguments.output.path()))
 }
 
 impl Report for StandingsReport<'_> {
@@ -134,8 +207,8 @@ impl Report for StandingsReport<'_> {
         self.table()
     }
 
-    fn page(&self, _: Medium) -> Page<'_> {
-        self.page()
+    fn page(&self, medium: Medium) -> Page<'_> {
+        self.page(medium)
     }
 }
 
@@ -147,10 +220,10 @@ impl Job for Collect {
     type Batch = Vec<(GroupKey, EventGame)>;
 
     fn needs(&self) -> Needs {
-        Needs::new(Depth::Annotations).with_fields(self.by.clone())
+        Needs { least_row: LeastRow::Result, ..Needs::new(Depth::Annotations).with_fields(self.by.clone()) }
     }
 
     fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
-        batch.extend(GroupKey::all_of(&self.by, &input.facts).map(|(key, _)| (key, EventGame::of(&input.facts))));
+        batch.extend(EventGame::in_groups(&self.by, &input.facts));
     }
 }

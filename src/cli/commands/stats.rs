@@ -10,6 +10,7 @@ use crate::cli::help::examples;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Format, Report, parse_field};
 use crate::finding::listed;
+use crate::formats::import::LeastRow;
 use crate::pgn::replay::Depth;
 use crate::query::Field;
 use crate::runtime::pipeline::{InputGame, Job, Needs};
@@ -106,7 +107,11 @@ impl Job for Count {
     type Batch = StatsBatch;
 
     fn needs(&self) -> Needs {
-        Needs { seeks_other_spellings: true, ..Needs::new(Depth::Replay).with_fields(self.by.clone()) }
+        Needs {
+            least_row: LeastRow::Result,
+            seeks_other_spellings: true,
+            ..Needs::new(Depth::Replay).with_fields(self.by.clone())
+        }
     }
 
     fn game(&self, batch: &mut StatsBatch, input: &InputGame<'_>) {

@@ -31,6 +31,16 @@ pub(crate) struct Columns {
     pub partitions: Vec<(String, Vec<u8>)>,
     /// Whether each row's cells are passed on as they are, beside the game that is made of them.
     pub keeps_cells: bool,
+    pub least_row: LeastRow,
+}
+
+/// The least that a row must hold to be of use to a command.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LeastRow {
+    /// Moves or a position.
+    Record,
+    /// Two players and a result. Such a row is read as a game without moves.
+    Result,
 }
 
 impl Default for Columns {
@@ -43,6 +53,7 @@ impl Default for Columns {
             language: &Language::ENGLISH,
             partitions: Vec::new(),
             keeps_cells: false,
+            least_row: LeastRow::Record,
         }
     }
 }
@@ -171,6 +182,29 @@ impl Columns {
         self.holds_moves(name) || self.moves.is_none() && self.holds_positions(name)
     }
 
+    /// Whether the command takes rows without moves. It does not if the user has said where the moves are.
+    pub(super) fn takes_results(&self) -> bool {
+        self.least_row == LeastRow::Result && self.moves.is_none()
+    }
+
+    /// Whether a column gives this tag.
+    pub(super) fn gives(&self, column: &MappedColumn, tag: KnownTag) -> bool {
+        let is_named = self.named.iter().any(|named| named.tag == tag.name() && named.column == column.name);
+        is_named
+            || match column.meaning {
+                Meaning::Known(known) | Meaning::Synonym(known) => known == tag,
+                Meaning::Winner => tag == KnownTag::Result,
+                Meaning::MemberOfTags => column.own_tag.as_deref() == Some(tag.name()),
+                _ => false,
+            }
+    }
+
+    /// Whether columns of these names make a table of results that the command takes.
+    fn make_results(&self, names: &[&str]) -> bool {
+        let is_given = |tag| names.iter().any(|name| self.gives(&self.column(name, CellKind::Plain), tag));
+        self.takes_results() && [KnownTag::White, KnownTag::Black, KnownTag::Result].into_iter().all(is_given)
+    }
+
     /// Whether the command uses a computed field with this column's name, so that the column itself is not read.
     pub(super) fn is_hidden_by_a_field(&self, column: &MappedColumn) -> bool {
         let may_differ = matches!(column.meaning, Meaning::Other | Meaning::Known(KnownTag::Opening));
@@ -201,14 +235,15 @@ impl Columns {
             }
     }
 
-    /// Fails unless a table with columns of these names has moves or positions, and each column that the user has named.
+    /// Fails unless a table with columns of these names has what the command needs, and each column that the user has
+    /// named.
     pub(super) fn require_in(&self, names: &[&str]) -> io::Result<()> {
         const MAX_NAMES_LISTED: usize = 40;
         let all = || {
             let more = (names.len() > MAX_NAMES_LISTED).then(|| "more".to_owned());
             listed(names.iter().take(MAX_NAMES_LISTED).map(|name| excerpt(name.as_bytes())).chain(more), "and")
         };
-        let has_moves = names.iter().any(|name| self.makes_a_record(name.as_bytes()));
+        let has_moves = names.iter().any(|name| self.makes_a_record(name.as_bytes())) || self.make_results(names);
         let absent = self.named.iter().find(|named| !names.contains(&named.column.as_str()));
         let is_by_columns =
             names.iter().any(|name| name.strip_suffix(".0").is_some_and(|name| self.makes_a_record(name.as_bytes())));
@@ -217,7 +252,10 @@ _ if !has_moves && is_by_columns => {
     "it has an object for each column, not for each row; in pandas, save it with to_json(orient=\"records\")".to_owned()
 }
             (Some(named), _) if !has_moves => format!("--moves-column names {named}, but its columns are {}", all()),
-            (None, _) if !has_moves => {
+            (None, None) if !has_moves && self.takes_results() => format!(
+                "no column is known to hold moves; name one with --moves-column. A table of results needs White, Black \
+                 and Result, which --column White=NAME and so on can name. Its columns are {}", all()),
+            (None, None) if !has_moves => {
                 format!("no column is known to hold moves; name one with --moves-column, \
                      or a column of positions with --column FEN=NAME. Its columns are {}", all())
             }

@@ -5,7 +5,7 @@ use std::io;
 
 use foldhash::HashMap;
 
-use super::columns::{Columns, MappedColumn, Meaning};
+use super::columns::{Columns, LeastRow, MappedColumn};
 use super::doubts::{TableDoubts, Trouble};
 use super::mapped_row::MappedRow;
 use super::move_cell::{self, closing_marker};
@@ -28,6 +28,8 @@ pub(crate) struct GameTexts {
     has_games: bool,
     has_players: bool,
     has_results: bool,
+    /// Whether a row would have passed for a bare result, but for moves in a column of an unknown name.
+    has_stray_moves: bool,
 }
 
 impl GameTexts {
@@ -53,19 +55,16 @@ impl GameTexts {
             return Ok(());
         }
         let in_rows = self.columns.iter().filter(|column| column.kind != CellKind::InItem);
-        columns.require_in(&Vec::from_iter(in_rows.map(|column| column.name.as_str())))?;
+        let least_row = if self.has_stray_moves { LeastRow::Record } else { columns.least_row };
+        Columns { least_row, ..columns.clone() }
+            .require_in(&Vec::from_iter(in_rows.map(|column| column.name.as_str())))?;
         if Origin::of_names(|| self.columns.iter().map(|column| column.name.as_bytes())) != Origin::Chesstool {
             for column in self.columns.iter().filter(|column| columns.is_hidden_by_a_field(column)) {
                 self.doubts.add_for_table(Trouble::HiddenByField, &column.name);
             }
         }
-        let has_column_for = |tags: &[KnownTag]| {
-            self.columns.iter().any(|column| match column.meaning {
-                Meaning::Known(known) | Meaning::Synonym(known) => tags.contains(&known),
-                Meaning::Winner => tags.contains(&KnownTag::Result),
-                _ => false,
-            })
-        };
+        let has_column_for =
+            |tags: &[KnownTag]| self.columns.iter().any(|column| tags.iter().any(|&tag| columns.gives(column, tag)));
         let lacks_results = !self.has_results && !has_column_for(&[KnownTag::Result]);
         let lacks_players = !self.has_players && !has_column_for(&[KnownTag::White, KnownTag::Black]);
         for (is_lacking, trouble) in [(lacks_results, Trouble::NoResult), (lacks_players, Trouble::NoPlayers)] {
@@ -119,6 +118,11 @@ impl RowConverter<'_> {
         let origin = mapped.origin;
         let (moves_column, moves) = match move_cell::choose(&mapped) {
             Ok((column, moves)) => (column, Ok(moves)),
+            Err(fault) if mapped.is_bare_result(self.columns) => {
+                let has_stray_moves = mapped.has_stray_moves(self.columns.language);
+                self.made.has_stray_moves |= has_stray_moves;
+                (None, if has_stray_moves { Err(fault) } else { Ok(Cow::default()) })
+            }
             Err(fault) => (None, Err(fault)),
         };
         let bare_moves = moves.as_deref().unwrap_or_default();

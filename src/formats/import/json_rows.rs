@@ -53,7 +53,7 @@ impl Wrapper {
                 (CellKind::Item, _) if !columns.holds_moves(cell.name) => list = Some(cell.name),
                 (CellKind::InItem, Some(path)) => {
                     let key = cell.name.get(path.len() + 1..).unwrap_or_default();
-                    games = games.or(columns.makes_a_record(key).then_some(path));
+                    games = games.or(is_key_of_game(key, columns).then_some(path));
                 }
                 _ if columns.holds_moves(cell.name) && cell.kind != CellKind::InItem => return None,
                 _ => {}
@@ -80,8 +80,13 @@ impl Wrapper {
         }
         let mut row = Row::default();
         let is_damaged = json_cells::read_object(&mut row, b"", object).is_err();
-        is_damaged || row.cells().any(|cell| self.columns.makes_a_record(cell.name))
+        is_damaged || row.cells().any(|cell| is_key_of_game(cell.name, &self.columns))
     }
+}
+
+/// Whether an object with this key, in one of a wrapper's lists, is a row.
+fn is_key_of_game(key: &[u8], columns: &Columns) -> bool {
+    columns.makes_a_record(key) || columns.takes_results() && key.eq_ignore_ascii_case(b"white")
 }
 
 pub(super) struct DocumentRows<R> {

@@ -31,7 +31,7 @@ mod tag_writer;
 mod text_block;
 mod text_table;
 
-pub(crate) use columns::{Columns, NamedColumn};
+pub(crate) use columns::{Columns, LeastRow, NamedColumn};
 pub(crate) use doubts::{TableDoubt, TableDoubts};
 pub(crate) use game_text::GameTexts;
 #[cfg(feature = "parquet")]

@@ -59,8 +59,9 @@ impl<'a> ParquetRows<'a> {
         }
         let is_from_a_site =
             matches!(Origin::of_names(|| paths.iter().map(String::as_bytes)), Origin::Lichess | Origin::ChessCom);
+        let is_of_results = !paths.iter().any(|path| columns.makes_a_record(path.as_bytes()));
         // A winner may be given by name.
-        let needs_all = is_from_a_site || paths.iter().any(|path| path.eq_ignore_ascii_case("winner"));
+        let needs_all = is_from_a_site || is_of_results || paths.iter().any(|path| path.eq_ignore_ascii_case("winner"));
         let is_wanted = |field: &Field| match field.data_type() {
             DataType::List(item) if !item.data_type().is_nested() => {
                 columns.is_wanted(&columns.column(field.name(), CellKind::List))

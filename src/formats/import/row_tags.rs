@@ -223,10 +223,11 @@ impl<'a> RowTagger<'a> {
             Meaning::Known(known) => self.add_known(known, column, value),
             // This column was computed from the moves by `convert`, so it adds nothing.
             _ if is_our_own => {}
-            Meaning::Moves(_) | Meaning::UnwantedMoves if is_null(value) || self.moves_column.is_none() => {}
+            Meaning::Moves(_) | Meaning::UnwantedMoves if is_null(value) => {}
             Meaning::Moves(_) | Meaning::UnwantedMoves if holds_nothing(value) => {
                 self.add_under_own_name(column, value)
             }
+            Meaning::Moves(_) | Meaning::UnwantedMoves if self.moves_column.is_none() => {}
             // A table of positions often gives its move in both notations.
             Meaning::Moves(_) if self.row.is_position => self.add_under_own_name(column, value),
             Meaning::Moves(_) => self.doubt(Trouble::OtherMoves, column, value),

@@ -51,8 +51,8 @@ pub(crate) struct TableStart<'a> {
 }
 
 impl<'a> TableStart<'a> {
-    /// The heading is the first line that names a column of moves or of positions, if all the lines above it have
-    /// fewer cells, as titles do. Otherwise it is the first line that is not empty.
+    /// The heading is the first line that names a column of moves or of positions, or both players, if all the lines
+    /// above it have fewer cells, as titles do. Otherwise it is the first line that is not empty.
     pub fn of(text: &'a [u8], moves_column: Option<&str>) -> Self {
         const MAX_TITLE_LINES: usize = 20;
         let mut first = None;
@@ -64,7 +64,8 @@ impl<'a> TableStart<'a> {
                 Some(named) => candidate.cells().any(|cell| cell == named.as_bytes()),
                 None => candidate.names(&MOVES_COLUMNS) || candidate.names(&POSITION_COLUMNS),
             };
-            if names_moves && width > widest_title {
+            let names_players = candidate.names(&["white"]) && candidate.names(&["black"]) && moves_column.is_none();
+            if (names_moves || names_players) && width > widest_title {
                 return candidate;
             }
             // A tag, a comment or a first move shows that this is PGN.

@@ -190,6 +190,11 @@ impl<'a> GameFacts<'a> {
         trimmed(self.game.tag(known)?)
     }
 
+    /// The value of a tag that is no [`KnownTag`].
+    pub fn other_tag(&self, name: &str) -> Option<Cow<'a, [u8]>> {
+        trimmed(self.game.header.find(self.game.text, name.as_bytes())?.unescaped(self.game.text))
+    }
+
     pub fn name(&self, color: Color) -> Option<Cow<'a, [u8]>> {
         self.tag(color.pick(KnownTag::White, KnownTag::Black))
     }

@@ -19,4 +19,4 @@ pub(crate) use line::{Line, Lines};
 pub(crate) use phase::Phase;
 pub(crate) use place::{PlaceInGame, Reach};
 pub(crate) use players::{NearNames, Players};
-pub(crate) use termination::OFF_THE_BOARD;
+pub(crate) use termination::{Mishap, OFF_THE_BOARD};

@@ -97,7 +97,52 @@ const CLUES: [(&str, &[&str]); 5] = [
     ("adjudication", &["adjudicat*"]),
 ];
 
+/// A way to lose a game that has nothing to do with the position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mishap {
+    Time,
+    /// A crash, a stall or an illegal move.
+    Other,
+}
+
+/// How programs that run engines word [`Mishap::Other`] in a Termination tag. They call a crash "abandoned".
+const CLUES_TO_FAILURE: [&str; 7] =
+    ["abandoned", "stall*", "illegal", "crash*", "disconnect*", "infraction", "unresponsive"];
+
+/// How such programs word a mishap in the game's last comment.
+const CLOSING_REMARKS: [(&str, Mishap); 5] = [
+    (" loses on time", Mishap::Time),
+    (" forfeits on time", Mishap::Time),
+    (" disconnects", Mishap::Other),
+    (" connection stalls", Mishap::Other),
+    (" makes an illegal move", Mishap::Other),
+];
+
+/// Whether a Termination tag is one that nearly all games have, and that tells of no mishap and no forfeit.
+fn is_uneventful(tag: &[u8]) -> bool {
+    ["normal", "adjudication"].iter().any(|usual| tag.eq_ignore_ascii_case(usual.as_bytes()))
+}
+
 impl GameFacts<'_> {
+    /// The mishap by which the game was lost, if there was one.
+    pub fn mishap(&self) -> Option<Mishap> {
+        if !matches!(self.game.outcome(), GameResult::Win(_)) {
+            return None;
+        }
+        let Some(tag) = self.tag(KnownTag::Termination) else {
+            let (_, comment) = self.game.movetext.main_comments().last()?;
+            let is_said = |remark: &str| memchr::memmem::find(comment.of(self.game.text), remark.as_bytes()).is_some();
+            return CLOSING_REMARKS.iter().find(|(remark, _)| is_said(remark)).map(|&(_, mishap)| mishap);
+        };
+        if is_uneventful(&tag) {
+            return None;
+        }
+        if self.termination() == Some("time") {
+            return Some(Mishap::Time);
+        }
+        let words = self.termination_words() + &spaced_words(&self.other_tag("TerminationDetails").unwrap_or_default());
+        CLUES_TO_FAILURE.iter().any(|clue| has_clue(&words, clue)).then_some(Mishap::Other)
+    }
     pub fn termination(&self) -> Option<&'static str> {
         if let Some(whole) = self.uncut() {
             return whole.termination();
@@ -133,6 +178,9 @@ impl GameFacts<'_> {
         let result = self.tag(KnownTag::Result).and_then(|tag| GameResult::from_forfeit(&tag));
         if result.is_some() || self.game.outcome() == GameResult::BothLose {
             return true;
+        }
+        if self.tag(KnownTag::Termination).is_none_or(|tag| is_uneventful(&tag)) {
+            return false;
         }
         let words = self.termination_words();
         classify(&words) != "time"

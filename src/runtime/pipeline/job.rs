@@ -9,7 +9,7 @@ use crate::chess::notation::Language;
 use crate::chess::rules::Position;
 use crate::finding::{Location, Severity};
 use crate::formats::export::{CopiedGames, Provenance, TextEnd};
-use crate::formats::import::{Columns, NamedColumn};
+use crate::formats::import::{Columns, LeastRow, NamedColumn};
 use crate::formats::table_cell::TableCell;
 use crate::pgn::checks::Advice;
 use crate::pgn::replay::{Depth, Options};
@@ -60,6 +60,7 @@ pub(crate) struct Needs {
     /// The fields that the work reads, so that a misspelt one can be named.
     pub fields: Vec<Field>,
     pub tags: Tags,
+    pub least_row: LeastRow,
     /// Whether the job itself reports stray text, bad rows and files without games, so that they need no notice.
     pub shows_findings: bool,
     /// Whether the job writes the moves afresh, which erases signs of a wrong or missing move, such as a false check
@@ -139,6 +140,7 @@ impl Needs {
             copies: Copies::Nothing,
             fields: Vec::new(),
             tags: Tags::All,
+            least_row: LeastRow::Record,
             shows_findings: false,
             rewrites_moves: false,
             other_encodings: OtherEncodings::NamedIfUsed,
@@ -222,6 +224,7 @@ impl Plan {
             fields: needs.fields.iter().chain(self.selection.fields()).cloned().collect(),
             language: self.source.language,
             partitions: Vec::new(),
+            least_row: needs.least_row,
             keeps_cells: matches!(needs.tags, Tags::AllWithCells),
         }
     }

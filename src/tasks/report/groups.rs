@@ -62,6 +62,11 @@ impl GroupKey {
         })
     }
 
+    /// Replaces the value of the field at `place`.
+    pub(super) fn set_text(&mut self, place: usize, text: Vec<u8>) {
+        self.0[place] = Part::Text(text);
+    }
+
     /// The key as JSON: a single value if there is one field, and an array if there are several.
     pub(super) fn json(&self) -> serde_json::Value {
         let mut parts: Vec<serde_json::Value> = self
@@ -97,11 +102,6 @@ impl GroupKey {
         };
         self.0.iter().map(rank).collect::<Vec<_>>()
     }
-}
-
-/// Turns a count of half points into points, as a JSON integer where possible.
-pub(super) fn in_halves(halves: i64) -> serde_json::Value {
-    in_thousandths(500 * i128::from(halves))
 }
 
 fn in_thousandths(count: i128) -> serde_json::Value {

@@ -22,7 +22,12 @@ pub(crate) use explore::PlayedMove;
 pub(crate) use groups::{GroupKey, GroupOrder, Grouping};
 pub(crate) use json::Streamed;
 pub(crate) use opening_tree::{Explorer, OpeningTree, OpeningTrees};
-pub(crate) use page::{Cell, Chart, Medium, Page, ReportRow, Section, Table, TreeMove, TreeRoot, percent};
-pub(crate) use standings::{EventDoubts, EventGame, StandingsReport, System, TableStyle, TieBreak, Tournament};
+pub(crate) use page::{
+    Cell, Chart, Medium, Page, Passage, Plot, ReportRow, Section, Table, TreeMove, TreeRoot, percent,
+};
+pub(crate) use standings::{
+    Anchor, EloModel, EventDoubts, EventGame, Hypotheses, RatingScale, Regulations, Scoring, Sprt, StandingsReport,
+    System, TableStyle, TieBreak, Tournament,
+};
 pub(crate) use stats::{Stats, StatsBatch};
 pub(crate) use stats_page::{StatsReport, Statuses};

@@ -47,6 +47,26 @@ pub(crate) struct TreeMove {
 pub(crate) enum Section<'a> {
     Chart(Chart),
     Table(Table<'a>),
+    Passage(Passage),
+    Plot(Plot),
+}
+
+/// A few sentences under a heading.
+#[derive(Debug)]
+pub(crate) struct Passage {
+    pub title: String,
+    pub lines: Vec<String>,
+}
+
+/// The course of a figure as a count grows. Only the web page shows it.
+#[derive(Debug)]
+pub(crate) struct Plot {
+    pub title: String,
+    /// What is counted along the horizontal axis.
+    pub unit: &'static str,
+    pub points: Vec<(u64, f64)>,
+    /// The values at which a horizontal line is drawn, each with its label.
+    pub levels: Vec<(f64, String)>,
 }
 
 /// A bar chart.

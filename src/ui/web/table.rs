@@ -9,7 +9,7 @@ use crate::tasks::report::{ReportRow, Streamed, Table, TreeMove, percent};
 use crate::ui::browser::StepData;
 
 /// The headings of the figures that matter most, the most important first. One of them stays in view on a phone.
-const KEY_FIGURES: [&str; 6] = ["Match points", "Points", "Score", "White's score", "Accuracy", "Games"];
+const KEY_FIGURES: [&str; 7] = ["Fitted", "Match points", "Points", "Score", "White's score", "Accuracy", "Games"];
 
 #[derive(Serialize)]
 struct TableData<R> {
@@ -60,6 +60,7 @@ pub(super) fn table_data<'a>(table: &'a Table<'_>) -> impl Serialize + 'a {
     let class = |(column, &is_text): (usize, &bool)| match Some(column) {
         own if own == name => "text name",
         own if own == key => "key",
+        _ if matches!(&table.headings[column][..], "Team" | "Opponent") => "text team",
         _ if is_text => "text",
         _ => "",
     };

@@ -5,10 +5,13 @@ use std::hash::{Hash, Hasher};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::broadcast::Broadcast;
+use super::record::{Mark, Outcome, Play};
 use crate::chess::rules::Color;
 use crate::finding::excerpt;
 use crate::pgn::syntax::{Date, GameResult, KnownTag, means_unknown, read_date};
-use crate::query::GameFacts;
+use crate::query::{Field, GameFacts, Mishap};
+use crate::tasks::report::GroupKey;
 
 /// What pairing programs and arbiters write as the opponent of a player who has a bye. Words that are also surnames are
 /// left out.
@@ -54,13 +57,17 @@ const BYES: [&str; 34] = [
 pub(crate) struct EventGame {
     /// White's and Black's names, or `None` unless the game gives two different names.
     pub(super) names: Option<[Vec<u8>; 2]>,
-    pub(super) teams: Option<[Vec<u8>; 2]>,
+    pub(super) teams: [Option<Vec<u8>>; 2],
     /// The side whose name stands for a bye rather than a player.
     pub(super) bye: Option<Color>,
     /// The side that `--player` had.
     pub(super) side: Option<Color>,
     pub(super) ratings: [Option<i64>; 2],
     pub(super) event: Option<Vec<u8>>,
+    /// The name of the Lichess broadcast that showed the game.
+    pub(super) broadcast: Option<Vec<u8>>,
+    /// A hash of the study that holds the game's round, in a broadcast without a name.
+    pub(super) study: Option<u64>,
     pub(super) round_tag: Option<Vec<u8>>,
     pub(super) round: Option<u32>,
     /// A hash that all the games of one round share. Games without a Round tag share it if they have the same date.
@@ -71,13 +78,18 @@ pub(crate) struct EventGame {
     /// Whether the board disproves the written result, so that the game counts as unfinished.
     pub(super) is_disproved: bool,
     pub(super) is_forfeit: bool,
+    pub(super) mishap: Option<Mishap>,
     pub(super) has_moves: bool,
     /// A hash of the tags and moves, by which copies of a game are recognised. Only a game with a Round tag has one.
     pub(super) identity: Option<u64>,
+    /// A hash of the starting position and the first eight plies, if the game has that many.
+    pub(super) first_eight: Option<u64>,
     /// A hash of the first ten plies, if the game has that many.
     pub(super) first_moves: Option<u64>,
     /// The date on which the event began, or else the date of the game.
     pub(super) date: Option<Date>,
+    /// The date of the game.
+    pub(super) day: Option<Date>,
     /// A hash that the two games of a game pair share, or `None` if nothing shows which pair the game belongs to.
     pub(super) opening: Option<u64>,
 }
@@ -101,7 +113,19 @@ pub(super) fn means_bye(name: &[u8], has_moves: bool) -> bool {
 }
 
 impl EventGame {
-    pub fn of(facts: &GameFacts<'_>) -> Self {
+    /// The game, once for each group that it falls in when games are grouped by `fields`.
+    pub fn in_groups(fields: &[Field], facts: &GameFacts<'_>) -> impl Iterator<Item = (GroupKey, Self)> {
+        GroupKey::all_of(fields, facts).map(move |(mut key, _)| {
+            let broadcast = Broadcast::of(facts);
+            let by_event = fields.iter().position(|field| field.name().eq_ignore_ascii_case("Event"));
+            if let Some((place, event)) = by_event.zip(broadcast.event.clone()) {
+                key.set_text(place, event);
+            }
+            (key, Self::of(facts, broadcast))
+        })
+    }
+
+    fn of(facts: &GameFacts<'_>, broadcast: Broadcast) -> Self {
         let game = &facts.game;
         let text = |bytes: Option<Cow<'_, [u8]>>| {
             bytes
@@ -111,11 +135,12 @@ impl EventGame {
         let both = |[white, black]: [Option<Vec<u8>>; 2]| {
             white.zip(black).filter(|(white, black)| white != black).map(<[_; 2]>::from)
         };
-        let team = |name: &str| text(game.header.find(game.text, name.as_bytes()).map(|tag| tag.unescaped(game.text)));
+
         let names = both(Color::ALL.map(|color| text(facts.name(color))));
-        let event = text(facts.tag(KnownTag::Event));
+        let event = broadcast.event.or_else(|| text(facts.tag(KnownTag::Event)));
         let round_tag = text(facts.tag(KnownTag::Round)).filter(|round| round != b"-");
-        let round = facts.round_parts()[0];
+        let round = facts.round_parts()[0].or(broadcast.round.map(i64::from));
+        let first_plies = |plies| (game.history.len() >= plies).then(|| hashed_line(facts, plies));
         let outcome = facts.scored_result();
         let has_moves = game.history.len() > 0 || !game.is_legal();
         let event_date = facts.tag(KnownTag::EventDate).and_then(|tag| read_date(&tag).date());
@@ -124,20 +149,28 @@ impl EventGame {
             bye: names
                 .as_ref()
                 .and_then(|names| Color::ALL.into_iter().find(|&color| means_bye(&names[color as usize], has_moves))),
-            teams: both(["WhiteTeam", "BlackTeam"].map(team)),
+            teams: ["WhiteTeam", "BlackTeam"].map(|name| text(facts.other_tag(name))),
             side: facts.side(),
             ratings: Color::ALL.map(|color| facts.rating(color)),
             round: round.and_then(|round| round.try_into().ok()),
-            round_key: hashed((&event, round.ok_or_else(|| round_tag.as_deref().or(day.as_deref())))),
+            round_key: hashed((
+                broadcast.name.as_ref().or(event.as_ref()),
+                round.ok_or_else(|| round_tag.as_deref().or(day.as_deref())),
+            )),
             outcome,
             contrary_marker: game
                 .closing
                 .outcome()
                 .filter(|marked| marked.marker() != outcome.marker() && !game.has_disproved_result()),
             is_disproved: game.has_disproved_result(),
-            first_moves: (game.history.len() >= 10).then(|| hashed(Vec::from_iter(game.history.moves().take(10)))),
+            first_eight: first_plies(8),
+            first_moves: first_plies(10),
+            broadcast: broadcast.name,
+            study: broadcast.study.map(hashed),
+            mishap: facts.mishap(),
             date: event_date.filter(|date| date.month.is_some() && date.year.is_some()).or(facts.date()),
             identity: round_tag.as_ref().map(|_| identity(facts)),
+            day: facts.date(),
             is_forfeit: facts.is_forfeit(),
             has_moves,
             opening: opening(facts, round_tag.as_deref()),
@@ -145,6 +178,17 @@ impl EventGame {
             event,
             round_tag,
         }
+    }
+
+    /// How the game went for one side.
+    pub(super) fn mark(&self, color: Color) -> Mark {
+        let play = match self.outcome {
+            _ if self.is_forfeit || self.bye.is_some() => Play::Unplayed,
+            _ if self.has_moves => Play::Played,
+            GameResult::Draw => Play::Played,
+            _ => Play::Moveless,
+        };
+        Outcome::of(self.outcome, color).map_or(Mark::Unfinished, |outcome| Mark::Finished(outcome, play))
     }
 
     /// A label for messages, such as "A - B in round 3.1".
@@ -156,6 +200,13 @@ impl EventGame {
             self.round_tag.as_ref().map_or(String::new(), |round| format!(" in round {}", excerpt(round)))
         )
     }
+}
+
+/// A hash of a game's starting position and its first plies.
+fn hashed_line(facts: &GameFacts<'_>, plies: usize) -> u64 {
+    let history = facts.game.history;
+    let start = if history.start().is_usual_start() { 0 } else { history.start().key() };
+    hashed((start, Vec::from_iter(history.moves().take(plies))))
 }
 
 /// A hash of a game's moves and tags. The tags that a database adds later are left out, since they tell no two

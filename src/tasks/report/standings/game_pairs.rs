@@ -2,6 +2,7 @@
 
 use super::EventGame;
 use super::event_game::hashed;
+use super::record::Outcome;
 use crate::chess::rules::Color;
 use crate::pgn::syntax::GameResult;
 
@@ -12,38 +13,72 @@ pub(super) struct GamePairs(Vec<MatchGame>);
 #[derive(Debug, Clone, Copy)]
 struct MatchGame {
     opening: Option<u64>,
+    first_eight: Option<u64>,
     /// The round's number, and a hash of the whole Round tag.
     round: (Option<u32>, u32),
     color: Color,
-    half_points: u8,
+    outcome: Outcome,
+}
+
+/// One game pair, or one game, of a match.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Sample {
+    pub half_points: usize,
+    /// The number of games that had been played when the sample was complete.
+    pub games_so_far: usize,
 }
 
 impl GamePairs {
     pub fn add(&mut self, game: &EventGame, color: Color) {
-        if let (GameResult::Win(_) | GameResult::Draw, Some(half_points)) =
-            (game.outcome, game.outcome.half_points(color))
+        if let (GameResult::Win(_) | GameResult::Draw, Some(outcome)) = (game.outcome, Outcome::of(game.outcome, color))
         {
             let round = (game.round, hashed(&game.round_tag) as u32);
-            self.0.push(MatchGame { opening: game.opening, round, color, half_points });
+            self.0.push(MatchGame { opening: game.opening, first_eight: game.first_eight, round, color, outcome });
         }
     }
 
-    pub fn games(&self) -> usize {
-        self.0.len()
+    /// Each game by itself.
+    pub fn games(&self) -> Vec<Sample> {
+        let sample =
+            |(game, games_so_far): (&MatchGame, usize)| Sample { half_points: game.outcome as usize, games_so_far };
+        self.0.iter().zip(1..).map(sample).collect()
     }
 
-    /// Counts the game pairs by their score, from 0 to 4 half points. If an opening is played more than twice, its
-    /// games are paired in the order of their rounds.
-    pub fn pentanomial(&self) -> [u64; 5] {
-        let mut games = Vec::from_iter(self.0.iter().filter(|game| game.opening.is_some()));
-        games.sort_by_key(|game| (game.opening, game.round));
-        let mut pairs = [0; 5];
-        for games in games.chunk_by(|a, b| a.opening == b.opening) {
-            let with = |color| games.iter().filter(move |game| game.color == color);
-            with(Color::White)
-                .zip(with(Color::Black))
-                .for_each(|(a, b)| pairs[usize::from(a.half_points + b.half_points)] += 1);
+    /// The pairs, in the order in which they were completed.
+    pub fn pairs(&self) -> Vec<Sample> {
+        let games = &self.0;
+        let mut partners = self.partners_by_opening();
+        for later in 1..games.len() {
+            let [one, other] = [games[later - 1], games[later]];
+            let are_free = partners[later - 1].is_none() && partners[later].is_none();
+            let begin_alike = one.first_eight.is_some() && one.first_eight == other.first_eight;
+            if are_free && begin_alike && one.color != other.color {
+                partners[later - 1] = Some(later);
+                partners[later] = Some(later - 1);
+            }
         }
-        pairs
+        let sample = |(later, partner): (usize, Option<usize>)| {
+            let earlier = partner.filter(|&partner| partner < later)?;
+            let half_points = games[earlier].outcome as usize + games[later].outcome as usize;
+            Some(Sample { half_points, games_so_far: later + 1 })
+        };
+        partners.into_iter().enumerate().filter_map(sample).collect()
+    }
+
+    /// The index of each game's partner. If an opening is played more than twice, its games are paired in the order of
+    /// their rounds.
+    fn partners_by_opening(&self) -> Vec<Option<usize>> {
+        let games = &self.0;
+        let mut order = Vec::from_iter((0..games.len()).filter(|&index| games[index].opening.is_some()));
+        order.sort_by_key(|&index| (games[index].opening, games[index].round));
+        let mut partners = vec![None; games.len()];
+        for alike in order.chunk_by(|&one, &other| games[one].opening == games[other].opening) {
+            let with = |color| alike.iter().copied().filter(move |&index| games[index].color == color);
+            for (white, black) in with(Color::White).zip(with(Color::Black)) {
+                partners[white] = Some(black);
+                partners[black] = Some(white);
+            }
+        }
+        partners
     }
 }

@@ -1,38 +1,56 @@
-//! The table of a team event.
+//! The matches and the ranking of a team event.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::EventGame;
 use super::event_game::means_bye;
+use super::record::{Mark, Outcome, Play, Record};
+use super::scoring::Points;
+use super::{EventGame, Scoring};
 use crate::chess::rules::Color;
-use crate::pgn::syntax::GameResult;
+use crate::pgn::syntax::{Date, GameResult};
 
 #[derive(Debug, Default)]
 pub(super) struct Teams {
-    /// The matches, keyed by their round and the two teams' names in sorted order.
-    matches: HashMap<(u64, [Vec<u8>; 2]), TeamMatch>,
+    /// The matches, in the order of their first games.
+    matches: Vec<TeamMatch>,
+    /// The index of each match, by its round and the two teams' names in sorted order.
+    indices: HashMap<(u64, [Vec<u8>; 2]), usize>,
+    games: u64,
     /// The number of finished games that do not name two teams.
     pub teamless: u64,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
-struct TeamMatch {
-    /// The two teams' scores, in half points.
-    scores: [u64; 2],
+#[derive(Debug)]
+pub(super) struct TeamMatch {
+    pub round: Option<u32>,
+    pub date: Option<Date>,
+    /// The first team is the one that has White in the first game.
+    names: [Vec<u8>; 2],
+    records: [Record; 2],
     has_moves: bool,
-    is_unfinished: bool,
+    pub is_unfinished: bool,
+}
+
+impl TeamMatch {
+    pub fn names(&self) -> [String; 2] {
+        self.names.each_ref().map(|name| String::from_utf8_lossy(name).into_owned())
+    }
+
+    pub fn points(&self, scoring: Scoring) -> [Points; 2] {
+        self.records.each_ref().map(|record| scoring.total(record))
+    }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct TeamStanding {
     pub rank: usize,
     pub name: String,
-    /// Matches won, drawn and lost.
+    /// The number of matches with each [`Outcome`].
     pub results: [u64; 3],
-    pub half_points: u64,
+    pub points: Points,
 }
 
 impl TeamStanding {
@@ -41,49 +59,78 @@ impl TeamStanding {
     }
 
     pub fn match_points(&self) -> u64 {
-        2 * self.results[0] + self.results[1]
+        2 * self.results[Outcome::Win as usize] + self.results[Outcome::Draw as usize]
     }
 }
 
 impl Teams {
     pub fn add(&mut self, game: &EventGame) {
-        let is_finished = game.outcome != GameResult::Unknown;
-        let Some(teams) = &game.teams else { return self.teamless += u64::from(is_finished) };
-        let first = if teams[0] < teams[1] { Color::White } else { Color::Black };
-        let TeamMatch { scores, has_moves, is_unfinished } = self
-            .matches
-            .entry((game.round_key, [first, !first].map(|color| teams[color as usize].clone())))
-            .or_default();
-        *has_moves |= game.has_moves;
-        *is_unfinished |= !is_finished;
-        for (score, color) in scores.iter_mut().zip([first, !first]) {
-            *score += u64::from(game.outcome.half_points(color).unwrap_or(0));
+        let names = match &game.teams {
+            [Some(white), Some(black)] if white != black => [white.clone(), black.clone()],
+            _ => return self.teamless += u64::from(game.outcome != GameResult::Unknown),
+        };
+        let mut sorted = names.clone();
+        sorted.sort();
+        let index = *self.indices.entry((game.round_key, sorted)).or_insert(self.matches.len());
+        if index == self.matches.len() {
+            self.matches.push(TeamMatch {
+                round: game.round,
+                date: game.day,
+                names: names.clone(),
+                records: Default::default(),
+                has_moves: false,
+                is_unfinished: false,
+            });
         }
+        let team_match = &mut self.matches[index];
+        let first = if team_match.names == names { Color::White } else { Color::Black };
+        for (record, color) in team_match.records.iter_mut().zip([first, !first]) {
+            record.add(game.mark(color));
+        }
+        team_match.has_moves |= game.has_moves;
+        team_match.is_unfinished |= game.mark(first) == Mark::Unfinished;
+        self.games += 1;
     }
 
-    pub fn unfinished_matches(&self) -> u64 {
-        self.matches.values().filter(|team_match| team_match.is_unfinished).count() as u64
+    /// Counts the games without moves as `moveless`.
+    pub fn settle(&mut self, moveless: Play) {
+        let records = self.matches.iter_mut().flat_map(|team_match| &mut team_match.records);
+        records.for_each(|record| record.settle(moveless));
+    }
+
+    /// Whether the teams met as teams. An individual event may also name each player's club, but two clubs then seldom
+    /// meet on several boards of one round.
+    pub fn have_met_in_matches(&self) -> bool {
+        !self.matches.is_empty() && self.games >= 2 * self.matches.len() as u64 && self.games > 9 * self.teamless
+    }
+
+    /// The matches in the order of their rounds.
+    pub fn matches(&self) -> Vec<&TeamMatch> {
+        let mut matches = Vec::from_iter(&self.matches);
+        matches.sort_by_key(|team_match| team_match.round);
+        matches
     }
 
     /// Ranks the teams by match points, and then by game points.
-    pub fn standings(&self) -> Vec<TeamStanding> {
+    pub fn standings(&self, scoring: Scoring) -> Vec<TeamStanding> {
         let mut teams: BTreeMap<&[u8], TeamStanding> = BTreeMap::new();
-        for ((_, names), &TeamMatch { scores, has_moves, is_unfinished }) in &self.matches {
-            for own in (0..2).filter(|&own| !means_bye(&names[own], has_moves)) {
-                let team = teams.entry(&names[own]).or_default();
-                team.half_points += scores[own];
-                let result = match scores[own].cmp(&scores[1 - own]) {
-                    Ordering::Greater => 0,
+        for team_match in &self.matches {
+            let points = team_match.points(scoring);
+            for own in (0..2).filter(|&own| !means_bye(&team_match.names[own], team_match.has_moves)) {
+                let team = teams.entry(&team_match.names[own]).or_default();
+                team.points += points[own];
+                let outcome = match points[own].cmp(&points[1 - own]) {
+                    Ordering::Greater => Outcome::Win,
                     // If neither team came, both lose.
-                    Ordering::Equal if scores[own] > 0 => 1,
-                    _ => 2,
+                    Ordering::Equal if points[own] > 0 => Outcome::Draw,
+                    _ => Outcome::Loss,
                 };
-                team.results[result] += u64::from(!is_unfinished);
+                team.results[outcome as usize] += u64::from(!team_match.is_unfinished);
             }
         }
         let named = |(name, team)| TeamStanding { name: String::from_utf8_lossy(name).into_owned(), ..team };
         let mut table = Vec::from_iter(teams.into_iter().map(named));
-        let merit = |team: &TeamStanding| Reverse((team.match_points(), team.half_points));
+        let merit = |team: &TeamStanding| Reverse((team.match_points(), team.points));
         table.sort_by_key(merit);
         for place in 0..table.len() {
             let is_tied = place > 0 && merit(&table[place - 1]) == merit(&table[place]);

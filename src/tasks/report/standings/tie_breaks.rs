@@ -1,8 +1,9 @@
 //! The tie-breaks, which separate players on equal points.
 
-use super::Tournament;
-use super::tournament::{Entrant, half_points};
-use crate::tasks::report::score::Score;
+use super::entrant::Entrant;
+use super::record::Outcome;
+use super::scoring::Points;
+use super::{Scoring, Tournament};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum TieBreak {
@@ -12,16 +13,18 @@ pub(crate) enum TieBreak {
     Direct,
     Wins,
     OpponentsRating,
+    Koya,
 }
 
 impl TieBreak {
-    pub const NAMED: [(&str, Self); 6] = [
+    pub const NAMED: [(&str, Self); 7] = [
         ("buchholz_cut1", Self::BuchholzCut1),
         ("buchholz", Self::Buchholz),
         ("sonneborn_berger", Self::SonnebornBerger),
         ("direct", Self::Direct),
         ("wins", Self::Wins),
         ("opponents_rating", Self::OpponentsRating),
+        ("koya", Self::Koya),
     ];
 
     /// The tie-breaks that the organiser has chosen, or else the usual ones for the kind of event.
@@ -46,6 +49,7 @@ impl TieBreak {
             Self::Direct => return None,
             Self::Wins => "Wins",
             Self::OpponentsRating => "ARO",
+            Self::Koya => "Koya",
         })
     }
 
@@ -57,16 +61,19 @@ impl TieBreak {
             Self::Direct => "direct encounter",
             Self::Wins => "wins",
             Self::OpponentsRating => "opponents' rating",
+            Self::Koya => "Koya",
         }
     }
 }
 
-/// The tie-breaks that are sums of the opponents' scores.
+/// The tie-breaks that are sums over a player's opponents.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct TieBreakSums {
-    pub buchholz_halves: u64,
-    pub cut1_halves: u64,
-    pub sonneborn_berger_quarters: u64,
+    pub buchholz: Points,
+    pub buchholz_cut1: Points,
+    /// A sum of products of two scores.
+    pub sonneborn_berger: Points,
+    pub koya: Points,
 }
 
 impl Tournament {
@@ -78,16 +85,32 @@ impl Tournament {
         all.filter(|&tie_break| are_all_rated || tie_break != TieBreak::OpponentsRating).collect()
     }
 
-    /// The sums for an event that is not a Swiss. The opponents' points count as they stand, and a bye adds nothing.
-    pub(super) fn plain_sums(&self, entrant: &Entrant) -> TieBreakSums {
-        let opponents =
-            || entrant.against.iter().map(|(&other, &score)| (score, half_points(self.entrants[other].score)));
-        let weighted = |weight: fn(Score) -> u64| opponents().map(|(score, theirs)| weight(score) * theirs).sum();
-        let buchholz_halves = weighted(|score| score.games);
-        TieBreakSums {
-            buchholz_halves,
-            cut1_halves: buchholz_halves - opponents().map(|(_, theirs)| theirs).min().unwrap_or(0),
-            sonneborn_berger_quarters: weighted(half_points),
+    /// The tie-break sums of each entrant.
+    pub(super) fn sums(&self, scoring: Scoring) -> Vec<TieBreakSums> {
+        let totals = Vec::from_iter(self.entrants.iter().map(|entrant| scoring.total(&entrant.record)));
+        let mut all = match self.swiss_rounds() {
+            Some(_) => self.swiss_sums(scoring),
+            None => self.entrants.iter().map(|entrant| plain_sums(entrant, &totals, scoring)).collect(),
+        };
+        let most_games = self.entrants.iter().map(|entrant| entrant.record.games()).max().unwrap_or(0);
+        let possible = Points::from(most_games) * scoring.of(Outcome::Win);
+        for (sums, entrant) in all.iter_mut().zip(&self.entrants) {
+            let upper_half = entrant.against.iter().filter(|&(&other, _)| 2 * totals[other as usize] >= possible);
+            sums.koya = upper_half.map(|(_, record)| scoring.total(record)).sum();
         }
+        all
     }
+}
+
+/// The sums for an event that is not a Swiss. The opponents' points count as they stand, and a bye adds nothing.
+fn plain_sums(entrant: &Entrant, totals: &[Points], scoring: Scoring) -> TieBreakSums {
+    let mut sums = TieBreakSums::default();
+    let mut least = None;
+    for (&other, record) in entrant.against.iter().filter(|(_, record)| record.games() > 0) {
+        let theirs = totals[other as usize];
+        sums.buchholz += Points::from(record.games()) * theirs;
+        sums.sonneborn_berger += scoring.total(record) * theirs;
+        least = least.into_iter().chain([theirs]).min();
+    }
+    TieBreakSums { buchholz_cut1: sums.buchholz - least.unwrap_or(0), ..sums }
 }

@@ -1,78 +1,46 @@
 //! The results of one event, gathered game by game.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
 use super::EventGame;
 use super::doubts::{EventDoubt, EventDoubts};
+use super::entrant::Entrant;
 use super::game_pairs::GamePairs;
-use super::rated::RatedGames;
+use super::record::Play;
 use super::teams::Teams;
 use crate::chess::rules::Color;
 use crate::finding::{counted, excerpt};
 use crate::pgn::syntax::{Date, GameResult};
-use crate::tasks::report::score::Score;
 
 /// If an event has more rounds than this, its Round tags are taken to number the games, and it is no Swiss.
-const MAX_SWISS_ROUNDS: usize = 100;
+const MAX_ROUNDS: usize = 100;
 
 /// The limit on the games kept for one event. The largest open tournaments have a tenth as many.
 const MAX_GAMES_OF_EVENT: usize = 100_000;
 
-/// What a player did in one round.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Appearance {
-    pub round: u32,
-    /// The opponent's index, or `None` for a bye.
-    pub opponent: Option<u32>,
-    pub color: Color,
-    pub half_points: u8,
-    play: Play,
-}
-
-/// Whether a game was played over the board.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Play {
-    Played,
-    /// A win or a loss without moves. This counts as a forfeit, unless no game of the event has moves.
-    Moveless,
-    Unplayed,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Entrant {
-    pub name: String,
-    pub rating: Option<i64>,
-    /// The player's total, including byes.
-    pub score: Score,
-    /// The score against each opponent, by the opponent's index.
-    pub against: BTreeMap<usize, Score>,
-    /// The player's rounds. They are recorded only while all the games are of one event and have a round number.
-    pub appearances: Vec<Appearance>,
-    played: RatedGames,
-    moveless: RatedGames,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Tournament {
-    indices: HashMap<Vec<u8>, usize>,
+    indices: HashMap<Vec<u8>, u32>,
+    /// The players in the order in which they first appear, so the first had White in the first game.
     pub(super) entrants: Vec<Entrant>,
     has_moves: bool,
     lacks_rounds: bool,
+    rounds: BTreeMap<u32, Round>,
     games: u64,
     /// How many games have no round number, and the label of the first such game.
     roundless: (u64, String),
     moveless_wins: u64,
-    /// The rounds in which each player has an unfinished game.
-    pub(super) pending: HashMap<String, BTreeSet<u32>>,
     pub(super) unfinished: u64,
-    pub(super) event: Option<Vec<u8>>,
-    pub has_mixed_events: bool,
+    event: SharedName,
+    broadcast: SharedName,
+    /// Whether a round of a broadcast without a name comes from two studies, and so from two broadcasts.
+    has_mixed_studies: bool,
     /// The number of finished games that do not name two players.
     pub nameless: u64,
     /// The index of `--player`.
-    pub(super) player: Option<usize>,
+    pub(super) player: Option<u32>,
     /// The games of a match, which are kept only while there are two players.
     pub(super) game_pairs: GamePairs,
     pub(super) teams: Teams,
@@ -85,6 +53,35 @@ pub(crate) struct Tournament {
     system: Option<System>,
 }
 
+#[derive(Debug, Default)]
+struct Round {
+    has_results: bool,
+    study: Option<u64>,
+}
+
+/// A name that all the games may have in common.
+#[derive(Debug, Default)]
+enum SharedName {
+    #[default]
+    Unknown,
+    Same(Vec<u8>),
+    Mixed,
+}
+
+impl SharedName {
+    fn add(&mut self, name: &[u8]) {
+        match self {
+            Self::Unknown => *self = Self::Same(name.to_vec()),
+            Self::Same(own) if own != name => *self = Self::Mixed,
+            _ => {}
+        }
+    }
+
+    fn get(&self) -> Option<&[u8]> {
+        if let Self::Same(name) = self { Some(name) } else { None }
+    }
+}
+
 /// How an event's players were paired.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum System {
@@ -94,10 +91,6 @@ pub(crate) enum System {
 
 impl System {
     pub const NAMED: [(&str, Self); 2] = [("swiss", Self::Swiss), ("round-robin", Self::RoundRobin)];
-}
-
-pub(super) fn half_points(score: Score) -> u64 {
-    2 * score.wins + score.draws
 }
 
 impl Tournament {
@@ -114,52 +107,73 @@ impl Tournament {
         }
         let last_day = |date: Date| Some(date.runs_of_days().last()?[1]);
         self.first_day = self.first_day.into_iter().chain(game.date.and_then(last_day)).min();
-        if let Some(marked) = game.contrary_marker {
-            let said = || {
-                format!(
-                    "{}: the Result tag says {}, and counts, but the moves end with {marked}",
-                    game.label(),
-                    game.outcome
-                )
-            };
-            doubts.add(EventDoubt::Contradiction, said);
-        }
-        if game.outcome == GameResult::Unknown {
-            if game.bye.is_none() {
-                if !game.is_disproved {
-                    doubts.add(EventDoubt::Unfinished, || format!("{} is unfinished, and is left out", game.label()));
-                }
-                self.add_unfinished(game);
-            }
+        doubts.add_those_of(game);
+        let is_finished = game.outcome != GameResult::Unknown;
+        if !is_finished && game.bye.is_some() {
             return;
         }
+        self.unfinished += u64::from(!is_finished);
         self.teams.add(game);
-        let Some(names) = &game.names else { return self.nameless += 1 };
-        if let Some(event) = &game.event {
-            self.has_mixed_events |= self.event.get_or_insert_with(|| event.clone()) != event;
+        let Some(names) = &game.names else { return self.nameless += u64::from(is_finished) };
+        self.add_event(game);
+        // An unfinished game gives its players a row only where it is a round of the event. Elsewhere it is more likely
+        // an analysis or a fragment.
+        let is_being_played = game.round.is_some() && !game.is_disproved;
+        let are_both_known = || names.iter().all(|name| self.indices.contains_key(name));
+        if !(is_finished || is_being_played || are_both_known()) {
+            return;
         }
+        if is_finished {
+            self.count_finished(game);
+        }
+        self.add_round(game);
+        self.add_to_players(game, names);
+    }
+
+    fn add_event(&mut self, game: &EventGame) {
+        if game.outcome == GameResult::Unknown && game.round.is_none() {
+            return;
+        }
+        if let Some(event) = &game.event {
+            self.event.add(event);
+        }
+        match &game.broadcast {
+            Some(broadcast) => self.broadcast.add(broadcast),
+            None => self.broadcast = SharedName::Mixed,
+        }
+    }
+
+    fn count_finished(&mut self, game: &EventGame) {
         self.games += 1;
+        self.has_moves |= game.has_moves;
         self.moveless_wins += u64::from(
             matches!(game.outcome, GameResult::Win(_)) && !game.has_moves && !game.is_forfeit && game.bye.is_none(),
         );
         if game.round.is_none() {
+            self.lacks_rounds = true;
             self.roundless.0 += 1;
             if self.roundless.1.is_empty() {
                 self.roundless.1 = game.label();
             }
         }
-        self.has_moves |= game.has_moves;
-        self.lacks_rounds |= game.round.is_none() || self.has_mixed_events;
+    }
+
+    fn add_round(&mut self, game: &EventGame) {
+        if let Some(number) = game.round.filter(|_| self.rounds.len() <= MAX_ROUNDS) {
+            let round = self.rounds.entry(number).or_default();
+            round.has_results |= game.outcome != GameResult::Unknown;
+            self.has_mixed_studies |= game.study.is_some_and(|study| *round.study.get_or_insert(study) != study);
+        }
+        self.lacks_rounds |= self.rounds.len() > MAX_ROUNDS || self.has_mixed_events();
+    }
+
+    fn add_to_players(&mut self, game: &EventGame, names: &[Vec<u8>; 2]) {
         let indices = Color::ALL.map(|color| (game.bye != Some(color)).then(|| self.index_of(&names[color as usize])));
         self.player = self.player.or(game.side.and_then(|side| indices[side as usize]));
+        let round = game.round.filter(|_| !self.lacks_rounds);
         for color in Color::ALL {
             if let Some(own) = indices[color as usize] {
-                self.entrants[own].add(
-                    game,
-                    color,
-                    indices[!color as usize],
-                    game.round.filter(|_| !self.lacks_rounds),
-                );
+                self.entrants[own as usize].add(game, color, indices[!color as usize], round);
             }
         }
         match (self.entrants.len(), indices) {
@@ -171,18 +185,10 @@ impl Tournament {
         }
     }
 
-    fn add_unfinished(&mut self, game: &EventGame) {
-        self.unfinished += 1;
-        self.teams.add(game);
-        for name in game.names.iter().flatten().filter(|_| !self.lacks_rounds) {
-            self.pending.entry(String::from_utf8_lossy(name).into_owned()).or_default().extend(game.round);
-        }
-    }
-
     /// Warns of doubtful Round tags and forfeits, since one slip in a tag can change every tie-break.
     fn doubt_tags(&self, doubts: &mut EventDoubts) {
         let (roundless, first) = &self.roundless;
-        if *roundless > 0 && 2 * roundless < self.games && self.players() > 2 && !self.has_mixed_events {
+        if *roundless > 0 && 2 * roundless < self.games && self.players() > 2 && !self.has_mixed_events() {
             doubts.add(EventDoubt::Rounds, || {
                 format!("{first} has no round's number, so FIDE's rules for unplayed rounds cannot be applied")
             });
@@ -199,7 +205,7 @@ impl Tournament {
         }
     }
 
-    /// Completes the tournament. Call this once all its games have been added.
+    /// Completes the tournament. Call this once, when all its games have been added.
     pub fn finish(&mut self, doubts: &mut EventDoubts) {
         self.sort_into_rounds();
         let games = std::mem::take(&mut self.event_games);
@@ -215,29 +221,39 @@ impl Tournament {
                 });
             }
         }
+        let moveless = if self.has_moves { Play::Unplayed } else { Play::Played };
+        self.entrants.iter_mut().for_each(|entrant| entrant.settle(moveless));
+        self.teams.settle(moveless);
     }
 
     fn sort_into_rounds(&mut self) {
         self.entrants.iter_mut().for_each(|entrant| entrant.appearances.sort_by_key(|appearance| appearance.round));
         // Engine tournaments and knock-outs give each player several games in a round, so their rounds are ignored.
-        self.lacks_rounds |= 2 * self.entrants.iter().filter_map(Entrant::repeated_round).count() > self.players();
+        let busy = self.entrants.iter().filter(|entrant| entrant.has_finished_twice_in_a_round()).count();
+        self.lacks_rounds |= 2 * busy > self.players();
     }
 
     /// Counts the games again without copies, for an event in which each player has one game a round. A game is a copy
-    /// if its round already has the same pairing, result and first moves, whatever its other tags say.
+    /// if its round already has the same pairing, result and first moves, whatever its other tags say. So is a game
+    /// that was saved while it was still being played.
     fn count_again(&mut self, games: &[EventGame], doubts: &mut EventDoubts) {
         *self = Self::new(self.system);
+        let is_finished = |game: &EventGame| game.outcome != GameResult::Unknown;
+        let finished = games.iter().filter(|game| is_finished(game));
+        let finished = HashSet::from_iter(finished.map(|game| (&game.names, game.round)));
         let mut pairings = HashMap::default();
         for game in games {
             let earlier = pairings.insert((&game.names, game.round, game.outcome), game.first_moves);
             let is_copy = |earlier: Option<u64>| earlier.zip(game.first_moves).is_none_or(|(one, other)| one == other);
-            if game.names.is_some() && earlier.is_some_and(is_copy) {
+            let is_outdated = !is_finished(game) && finished.contains(&(&game.names, game.round));
+            if game.names.is_some() && (is_outdated || earlier.is_some_and(is_copy)) {
                 doubts.add_copy(game);
             } else {
                 // The first count has already reported any other doubts about this game.
                 self.add(game, &mut EventDoubts::default());
             }
         }
+        self.event_games.clear();
         self.sort_into_rounds();
     }
 
@@ -245,16 +261,30 @@ impl Tournament {
         self.entrants.len()
     }
 
+    pub fn is_team_event(&self) -> bool {
+        self.teams.have_met_in_matches()
+    }
+
     /// The number of finished games that do not name two teams.
     pub fn teamless(&self) -> u64 {
         self.teams.teamless
     }
 
-    fn index_of(&mut self, name: &[u8]) -> usize {
+    /// The event's name, if all the games agree on one.
+    pub(super) fn name(&self) -> Option<&[u8]> {
+        self.event.get().or(self.broadcast.get()).filter(|_| !self.has_mixed_studies)
+    }
+
+    pub fn has_mixed_events(&self) -> bool {
+        self.name().is_none() && !matches!(self.event, SharedName::Unknown)
+    }
+
+    fn index_of(&mut self, name: &[u8]) -> u32 {
         self.indices.get(name).copied().unwrap_or_else(|| {
-            self.indices.insert(name.to_owned(), self.entrants.len());
-            self.entrants.push(Entrant { name: String::from_utf8_lossy(name).into_owned(), ..Entrant::default() });
-            self.entrants.len() - 1
+            let index = self.entrants.len() as u32;
+            self.indices.insert(name.to_owned(), index);
+            self.entrants.push(Entrant::named(name));
+            index
         })
     }
 
@@ -266,51 +296,13 @@ impl Tournament {
     /// The numbers of the rounds, if the event is ranked as a Swiss. Unless the user has stated the system, an event is
     /// a Swiss if it has too few rounds for all the players to meet.
     pub fn swiss_rounds(&self) -> Option<Vec<u32>> {
-        let appearances = self.entrants.iter().filter(|_| !self.lacks_rounds).flat_map(|entrant| &entrant.appearances);
-        let rounds = BTreeSet::from_iter(appearances.map(|appearance| appearance.round));
         let for_all_to_meet = self.players().saturating_sub(1) | 1;
-        let is_swiss = self.system.map_or(rounds.len() < for_all_to_meet, |system| system == System::Swiss);
-        (is_swiss && (1..=MAX_SWISS_ROUNDS).contains(&rounds.len())).then(|| rounds.into_iter().collect())
+        let is_swiss = self.system.map_or(self.rounds.len() < for_all_to_meet, |system| system == System::Swiss);
+        (is_swiss && !self.lacks_rounds && !self.rounds.is_empty()).then(|| self.rounds.keys().copied().collect())
     }
 
-    pub(super) fn was_played(&self, appearance: &Appearance) -> bool {
-        appearance.play == Play::Played || appearance.play == Play::Moveless && !self.has_moves
-    }
-
-    pub(super) fn rated(&self, entrant: &Entrant) -> RatedGames {
-        if self.has_moves { entrant.played } else { entrant.played.plus(entrant.moveless) }
-    }
-}
-
-impl EventDoubts {
-    fn add_copy(&mut self, game: &EventGame) {
-        self.add(EventDoubt::Copy, || format!("{} is given twice, and counts once", game.label()));
-    }
-}
-
-impl Entrant {
-    /// The first round in which the player has two games. The appearances must be sorted by round.
-    fn repeated_round(&self) -> Option<u32> {
-        self.appearances.windows(2).find(|pair| pair[0].round == pair[1].round).map(|pair| pair[0].round)
-    }
-
-    fn add(&mut self, game: &EventGame, color: Color, opponent: Option<usize>, round: Option<u32>) {
-        let score = Score::of(game.outcome, Some(color));
-        let half_points = game.outcome.half_points(color).unwrap_or(0);
-        let play = match game.outcome {
-            _ if game.is_forfeit || opponent.is_none() => Play::Unplayed,
-            _ if game.has_moves => Play::Played,
-            GameResult::Draw => Play::Played,
-            _ => Play::Moveless,
-        };
-        self.rating = self.rating.or(game.ratings[color as usize]);
-        self.score += score;
-        opponent.inspect(|&opponent| *self.against.entry(opponent).or_default() += score);
-        let opponent = opponent.map(|index| index as u32);
-        self.appearances.extend(round.map(|round| Appearance { round, opponent, color, half_points, play }));
-        if let Some(rating) = game.ratings[!color as usize].filter(|_| play != Play::Unplayed) {
-            let rated = if play == Play::Played { &mut self.played } else { &mut self.moveless };
-            *rated = rated.plus(RatedGames::game(half_points, rating));
-        }
+    /// The rounds in which at least one game is over.
+    pub(super) fn rounds_with_results(&self) -> Vec<u32> {
+        self.rounds.iter().filter(|(_, round)| round.has_results).map(|(&number, _)| number).collect()
     }
 }
