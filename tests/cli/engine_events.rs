@@ -129,3 +129,14 @@ fn losses_on_time_and_by_failure_are_counted_apart() {
     let found = report(&[], &rows);
     assert_eq!(json!(["time_losses", "other_forfeits"].map(|key| of_players(&found, key))), json!([[0, 1], [0, 3]]));
 }
+
+#[test]
+fn a_crash_before_the_first_move_counts_in_a_rating_list() {
+    let rows = ["A B 1-0", "A B 0-1", "A B [Termination \"abandoned\"] 1-0", "B A [Termination \"abandoned\"] 0-1"];
+    assert_eq!(of_players(&report(&["--ratings"], &rows), "fitted_rating"), json!([95, -95]));
+}
+
+#[test]
+fn the_tested_player_is_the_one_spelt_exactly_so() {
+    assert_eq!(report(&["--sprt", "0,5", "--player", "sf"], &["SF sf 1-0"])["match"]["player"]["name"], "sf");
+}

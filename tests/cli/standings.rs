@@ -280,3 +280,63 @@ fn a_broadcasts_name_outranks_its_event_tags() {
         |event: &str| format!("[Event \"{event}\"] [BroadcastName \"Cup\"] [White \"A\"] [Black \"B\"] 1. e4 1-0\n\n");
     assert_eq!(pipe(&["standings"], game("Semifinal") + &game("Final")).prints("Cup\n").err, "");
 }
+
+fn of_sheet(rows: &str) -> Value {
+    pipe(&["standings", "--format", "json"], format!("Round,White,Black,Result,WhiteElo,BlackElo\n{rows}")).json()
+}
+
+const TWO_ROUNDS: &str = "1,C,E,1-0\n1,D,B,1-0\n1,A,F,1/2\n2,C,B,0-1\n2,E,F,1/2\n2,A,D,1-0\n";
+
+#[test]
+fn a_sheet_as_people_type_it_gives_the_same_table() {
+    for typed in [
+        TWO_ROUNDS.replace("1,C", "Round 1,C").replace("2,E", "R2,E"),
+        TWO_ROUNDS.replace("1/2", "\"0,5 - 0,5\"").replace("1-0", "1.0-0.0"),
+        TWO_ROUNDS.replace("1/2", "=").replace("2,A", "2,A\u{a0}"),
+        TWO_ROUNDS.replace("2,C", "Round,White,Black,Result,WhiteElo,BlackElo\n2,C"),
+    ] {
+        assert_eq!(of_sheet(&typed), of_sheet(TWO_ROUNDS), "{typed}");
+    }
+}
+
+#[test]
+fn a_forfeit_is_read_in_each_usual_spelling() {
+    for forfeit in ["+ - -", "1-0 ff", "1-0 (forfeit)"] {
+        assert_eq!(of_sheet(&TWO_ROUNDS.replace("1-0", forfeit)), of_sheet(&TWO_ROUNDS.replace("1-0", "+/-")));
+    }
+}
+
+#[test]
+fn a_bye_entered_in_advance_does_not_begin_its_round() {
+    let buchholz = |rows: &str| of_sheet(rows)["players"][0]["buchholz"].clone();
+    assert_eq!(buchholz(&format!("{TWO_ROUNDS}3,E,BYE,1/2\n")), buchholz(TWO_ROUNDS));
+}
+
+#[test]
+fn days_off_in_a_round_robin_leave_koya_alone() {
+    let found = of_sheet("1,A,B,1-0\n2,A,C,1/2\n3,B,C,1/2\n1,C,BYE,0-1\n2,B,BYE,0-1\n3,A,BYE,0-1\n");
+    assert_eq!(column(&found["players"], "koya"), json!([0.5, 0.5, 0.5]));
+}
+
+#[test]
+fn a_rating_given_once_holds_for_the_event() {
+    let found = of_sheet("1,A,B,1-0,2000,1900\n2,A,C,1-0,,1800\n3,B,C,1-0,,\n");
+    assert_eq!(column(&found["players"], "opponents_rating"), json!([1850, 1900, 1950]));
+}
+
+#[test]
+fn a_bye_without_a_result_is_named_and_has_a_row() {
+    pipe(&["standings"], games(&["1 A B 1-0", "1 C BYE *"])).prints("  C  ").complains("the bye C - BYE");
+}
+
+#[test]
+fn a_board_without_its_round_is_no_team_match() {
+    let rows = ["1 A1 B1 1-0", "? B2 A2 0-1", "1 A3 B3 1-0", "1 B4 A4 1-0"];
+    let found = pipe(&["standings", "--format", "json"], games(&rows)).complains("for want of a Round").json();
+    assert_eq!(column(&found["teams"], "matches"), json!([1, 1]));
+}
+
+#[test]
+fn names_that_differ_only_in_case_are_named() {
+    pipe(&["standings"], games(&["1 Ab B 1-0", "2 AB C 1-0"])).complains("Ab and AB are ranked apart");
+}

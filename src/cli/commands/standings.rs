@@ -105,12 +105,19 @@ fn parse_chance(text: &str) -> Result<f64, &'static str> {
     chance.ok_or("give a chance above 0 and below 0.5, such as 0.05")
 }
 
+impl EngineEventArgs {
+    fn are_given(&self) -> bool {
+        self.ratings || self.sprt.is_some()
+    }
+}
+
 impl Arguments {
     fn regulations(&self) -> Regulations {
         let EngineEventArgs { ratings, ref anchor, sprt, sprt_model: model, alpha, beta } = self.engines;
         Regulations {
             scoring: self.points.unwrap_or_default(),
             tie_breaks: self.tiebreak.clone(),
+            players: self.games.selection.player.clone(),
             ratings: ratings.then(|| anchor.clone().map_or(RatingScale::MeanOfZero, RatingScale::Anchored)),
             sprt: sprt.map(|hypotheses| Sprt { hypotheses, model, alpha, beta }),
         }
@@ -132,7 +139,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         tournaments.insert(GroupKey::default(), Tournament::new(arguments.system));
     }
     let mut doubts = EventDoubts::default();
-    session.gather(Collect { by: arguments.by.clone() }, |batch| {
+    session.gather(Collect { by: arguments.by.clone(), is_of_engines: arguments.engines.are_given() }, |batch| {
         for (key, encounter) in batch {
             tournaments.entry(key).or_insert_with(|| Tournament::new(arguments.system)).add(&encounter, &mut doubts);
         }
@@ -171,7 +178,7 @@ fn warn_of_games_that_do_not_fit(
     console: &Console,
 ) {
     // A rating list and a test are meant to draw on many events.
-    let is_of_one_event = !arguments.engines.ratings && arguments.engines.sprt.is_none();
+    let is_of_one_event = !arguments.engines.are_given();
     if is_of_one_event && arguments.by.is_empty() && tournaments.values().any(Tournament::has_mixed_events) {
         console.warning("these games are from several events; --by Event gives a table for each");
     }
@@ -191,7 +198,7 @@ fn warn_of_games_that_do_not_fit(
     if teamless > 0 {
         let games = counted(teamless, "game");
         console.warning(&format!(
-            "left {games} out of the teams' table, for want of two teams in WhiteTeam and BlackTeam"
+            "left {games} out of the teams' table, for want of a Round, or of two teams in WhiteTeam and BlackTeam"
         ));
     }
 }
@@ -213,6 +220,7 @@ impl Report for StandingsReport<'_> {
 }
 
 struct Collect {
+    is_of_engines: bool,
     by: Vec<Field>,
 }
 
@@ -224,6 +232,7 @@ impl Job for Collect {
     }
 
     fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {
-        batch.extend(EventGame::in_groups(&self.by, &input.facts));
+        let games = EventGame::in_groups(&self.by, &input.facts);
+        batch.extend(games.map(|(key, game)| (key, if self.is_of_engines { game.counting_mishaps() } else { game })));
     }
 }

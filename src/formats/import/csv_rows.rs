@@ -138,6 +138,10 @@ impl Block for CsvBlock {
                 None => {
                     // Reading from memory cannot fail.
                     let _ = reader.read_byte_record(&mut record);
+                    // Sheets repeat their heading for each round, and so do files that were joined.
+                    if record.iter().map(<[u8]>::trim_ascii).eq(self.heading.iter()) {
+                        continue;
+                    }
                     self.fill(row, &record);
                 }
             }

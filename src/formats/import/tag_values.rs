@@ -36,12 +36,31 @@ impl<'a> TagValue<'a> {
             let text = is_rating.then(|| ungrouped(number)).flatten().map_or(Cow::Borrowed(number), Cow::Owned);
             let is_unreadable = is_rating && integer(&text).is_none() && !means_unknown(&text);
             Self { text, trouble: is_unreadable.then_some(Trouble::UnreadableRating), ..plain }
+        } else if let Some(text) = result_as_typed(cell) {
+            Self { text: text.as_bytes().into(), ..plain }
         } else if let Some(result) = result_of_winner(cell) {
             Self { text: result.name().as_bytes().into(), ..plain }
         } else {
             let is_unreadable = GameResult::from_tag(cell).is_none() && !means_unknown(cell);
             Self { trouble: is_unreadable.then_some(Trouble::UnreadableResult), ..plain }
         }
+    }
+}
+
+/// A result in a spelling of spreadsheets and pairing programs that PGN does not have, as a Result tag would give it.
+fn result_as_typed(cell: &[u8]) -> Option<&'static str> {
+    if GameResult::from_tag(cell).is_some() {
+        return None;
+    }
+    let typed =
+        str::from_utf8(cell).ok()?.to_lowercase().replace([' ', '(', ')'], "").replace(',', ".").replace(".0", "");
+    let forfeited = ["forfeit", "ff", "f", "kampflos"].iter().find_map(|word| typed.strip_suffix(word));
+    let typed_forfeit = GameResult::from_forfeit(typed.as_bytes());
+    match forfeited.and_then(|score| GameResult::from_tag(score.as_bytes())).or(typed_forfeit) {
+        Some(GameResult::Win(winner)) => Some(winner.pick("+/-", "-/+")),
+        Some(GameResult::BothLose) => Some("-/-"),
+        _ if ["=", "=-=", "remis", "remise", "tablas", "patta"].contains(&typed.as_str()) => Some("1/2-1/2"),
+        _ => GameResult::from_tag(typed.as_bytes()).map(GameResult::name),
     }
 }
 

@@ -98,6 +98,7 @@ impl KnownTag {
         let synonym = match name {
             "whitename" | "whiteusername" | "whiteplayer" | "playerwhite" => Some(Self::White),
             "blackname" | "blackusername" | "blackplayer" | "playerblack" => Some(Self::Black),
+            "rd" | "rnd" | "runde" | "ronda" | "ronde" => Some(Self::Round),
             "whiterating" => Some(Self::WhiteElo),
             "blackrating" => Some(Self::BlackElo),
             _ => None,

@@ -57,7 +57,7 @@ fn study_in(site: &[u8]) -> Option<&[u8]> {
 }
 
 /// The number in a name such as `Round 3`.
-fn round_named(name: &str) -> Option<u32> {
+pub(super) fn round_named(name: &str) -> Option<u32> {
     let (word, number) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
     let word = word.trim_end_matches([' ', '.']).to_lowercase();
     number.trim().parse().ok().filter(|_| WORDS_FOR_ROUND.contains(&word.as_str()))

@@ -1,8 +1,11 @@
 //! What looks wrong in a tournament's games.
 
+use foldhash::HashMap;
+
 use super::EventGame;
-use crate::finding::grouped;
+use crate::finding::{excerpt, grouped};
 use crate::pgn::syntax::GameResult;
+use crate::query::folded;
 
 /// Only this many doubts of each kind are described. The rest are just counted.
 const MAX_DESCRIBED: u64 = 5;
@@ -15,15 +18,19 @@ pub(super) enum EventDoubt {
     Contradiction,
     Rounds,
     Forfeits,
+    BlankBye,
+    Spelling,
 }
 
-const PLURALS: [&str; 6] = [
+const PLURALS: [&str; 8] = [
     "players are paired twice in a round",
     "games are given twice",
     "games are unfinished",
     "games have two results",
     "Round tags are doubtful",
     "events have many wins without moves",
+    "byes have no result",
+    "names may be misspelt",
 ];
 
 /// For each kind of doubt: how often it arose, and descriptions of the first few cases.
@@ -49,8 +56,23 @@ impl EventDoubts {
                 format!("{}: the Result tag says {result}, and counts, but the moves end with {marked}", game.label())
             });
         }
-        if game.outcome == GameResult::Unknown && game.bye.is_none() && !game.is_disproved {
+        if game.outcome == GameResult::Unknown && game.bye.is_some() {
+            self.add(EventDoubt::BlankBye, || format!("the bye {} has no result, and scores nothing", game.label()));
+        } else if game.outcome == GameResult::Unknown && !game.is_disproved {
             self.add(EventDoubt::Unfinished, || format!("{} is unfinished, and scores nothing", game.label()));
+        }
+    }
+
+    /// Adds a doubt for each name that differs from an earlier one only in letter case or accents.
+    pub(super) fn add_alike(&mut self, names: impl Iterator<Item = impl AsRef<str>>) {
+        let mut spellings = HashMap::default();
+        for name in names {
+            let name = name.as_ref();
+            if let Some(earlier) = spellings.insert(folded(name), excerpt(name.as_bytes())) {
+                self.add(EventDoubt::Spelling, || {
+                    format!("{earlier} and {} are ranked apart, but may be one name", excerpt(name.as_bytes()))
+                });
+            }
         }
     }
 

@@ -35,10 +35,15 @@ pub(super) struct Entrant {
     pub other_forfeits: u64,
     pub rated: RatedGames,
     rated_without_moves: RatedGames,
+    /// The games that give no rating for the opponent, each with the opponent's index.
+    unrated: Vec<(u32, Outcome, Play)>,
 }
 
 /// More teams than this are not listed for one player, so that tags which hold something else cost no time.
 const MAX_TEAMS: usize = 8;
+
+/// A player with more games than this is in no single event, so a rating from one game is not used for another.
+const MAX_UNRATED: usize = 100;
 
 impl Entrant {
     pub fn named(name: &[u8]) -> Self {
@@ -68,6 +73,20 @@ impl Entrant {
         if let Some(rating) = game.ratings[!color as usize].filter(|_| play != Play::Unplayed) {
             let rated = if play == Play::Played { &mut self.rated } else { &mut self.rated_without_moves };
             *rated = rated.plus(RatedGames::game(outcome as u8, rating));
+        } else if let Some(opponent) = opponent.filter(|_| play != Play::Unplayed && self.unrated.len() < MAX_UNRATED) {
+            self.unrated.push((opponent, outcome, play));
+        }
+    }
+
+    /// Where a game gives no rating for the opponent, uses the one in `ratings`, which other games have given.
+    pub fn complete_ratings(&mut self, ratings: &[Option<i64>], moveless: Play) {
+        let games = Some(std::mem::take(&mut self.unrated)).filter(|games| games.len() < MAX_UNRATED);
+        for (opponent, outcome, play) in games.into_iter().flatten() {
+            if let Some(rating) =
+                ratings[opponent as usize].filter(|_| play == Play::Played || moveless == Play::Played)
+            {
+                self.rated = self.rated.plus(RatedGames::game(outcome as u8, rating));
+            }
         }
     }
 

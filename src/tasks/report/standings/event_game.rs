@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::broadcast::Broadcast;
+use super::broadcast::{Broadcast, round_named};
 use super::record::{Mark, Outcome, Play};
 use crate::chess::rules::Color;
 use crate::finding::excerpt;
@@ -15,8 +15,9 @@ use crate::tasks::report::GroupKey;
 
 /// What pairing programs and arbiters write as the opponent of a player who has a bye. Words that are also surnames are
 /// left out.
-const BYES: [&str; 34] = [
+const BYES: [&str; 35] = [
     "",
+    "n a",
     "half point bye",
     "full point bye",
     "zero point bye",
@@ -100,6 +101,14 @@ pub(super) fn hashed(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
+/// A name with ordinary spaces in place of the non-breaking ones that come with text copied from a web page.
+fn with_plain_spaces(name: &[u8]) -> Vec<u8> {
+    match str::from_utf8(name) {
+        Ok(name) if name.contains('\u{a0}') => name.replace('\u{a0}', " ").trim_ascii().into(),
+        _ => name.trim_ascii().into(),
+    }
+}
+
 /// Whether a name stands for a bye. In a game with moves only "bye" itself does, since the other words could be the
 /// name of a real player.
 pub(super) fn means_bye(name: &[u8], has_moves: bool) -> bool {
@@ -108,7 +117,7 @@ pub(super) fn means_bye(name: &[u8], has_moves: bool) -> bool {
     }
     let lower = String::from_utf8_lossy(name).to_lowercase();
     let words = Vec::from_iter(lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())).join(" ");
-    let is_sign = name.iter().all(|byte| b"-*".contains(byte));
+    let is_sign = lower.chars().all(|c| "-*–—".contains(c));
     words == "bye" || BYES.contains(&&*words) && (is_sign || !words.is_empty())
 }
 
@@ -129,7 +138,7 @@ impl EventGame {
         let game = &facts.game;
         let text = |bytes: Option<Cow<'_, [u8]>>| {
             bytes
-                .map(|bytes| facts.to_be_compared(bytes.trim_ascii()).to_vec())
+                .map(|bytes| with_plain_spaces(facts.to_be_compared(&bytes)))
                 .filter(|text| !matches!(&text[..], b"?" | b""))
         };
         let both = |[white, black]: [Option<Vec<u8>>; 2]| {
@@ -139,7 +148,8 @@ impl EventGame {
         let names = both(Color::ALL.map(|color| text(facts.name(color))));
         let event = broadcast.event.or_else(|| text(facts.tag(KnownTag::Event)));
         let round_tag = text(facts.tag(KnownTag::Round)).filter(|round| round != b"-");
-        let round = facts.round_parts()[0].or(broadcast.round.map(i64::from));
+        let named_round = || round_named(str::from_utf8(round_tag.as_deref()?).ok()?);
+        let round = facts.round_parts()[0].or_else(|| named_round().or(broadcast.round).map(i64::from));
         let first_plies = |plies| (game.history.len() >= plies).then(|| hashed_line(facts, plies));
         let outcome = facts.scored_result();
         let has_moves = game.history.len() > 0 || !game.is_legal();
@@ -188,7 +198,14 @@ impl EventGame {
             GameResult::Draw => Play::Played,
             _ => Play::Moveless,
         };
-        Outcome::of(self.outcome, color).map_or(Mark::Unfinished, |outcome| Mark::Finished(outcome, play))
+        // A bye without a result is no game that is still being played, and scores nothing.
+        let outcome = Outcome::of(self.outcome, color).or(self.bye.map(|_| Outcome::Loss));
+        outcome.map_or(Mark::Unfinished, |outcome| Mark::Finished(outcome, play))
+    }
+
+    /// Counts the game as played if an engine lost it by crashing or stalling, even before its first move.
+    pub fn counting_mishaps(self) -> Self {
+        Self { has_moves: self.has_moves || self.mishap.is_some(), ..self }
     }
 
     /// A label for messages, such as "A - B in round 3.1".
@@ -241,5 +258,5 @@ fn opening(facts: &GameFacts<'_>, round: Option<&[u8]>) -> Option<u64> {
     if book_plies > 0 || !history.start().is_usual_start() {
         return Some(history.unexamined_position(book_plies).key());
     }
-    Some(hashed((round?, history.moves().next()?)))
+    Some(hashed((round?, history.moves().next())))
 }

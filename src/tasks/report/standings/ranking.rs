@@ -24,6 +24,8 @@ pub(crate) struct Regulations {
     /// The scale of the fitted ratings, if the players are ranked by them and not by points.
     pub ratings: Option<RatingScale>,
     pub sprt: Option<Sprt>,
+    /// The names given with `--player`.
+    pub players: Vec<String>,
 }
 
 /// One player's row in the standings.

@@ -138,7 +138,10 @@ impl Standings<'_> {
 
     /// The player whose side the user takes: `--player`, or in a test White in the first game.
     pub fn chosen_player(&self) -> Option<u32> {
-        self.tournament.player.or(self.regulations.sprt.map(|_| 0))
+        // `--player` ignores letter case, but two builds of an engine may differ only in that.
+        let exact =
+            self.tournament.entrants.iter().position(|entrant| self.regulations.players.contains(&entrant.name));
+        exact.map(|index| index as u32).or(self.tournament.player).or(self.regulations.sprt.map(|_| 0))
     }
 
     pub fn name_of(&self, player: u32) -> &str {

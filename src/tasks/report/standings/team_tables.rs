@@ -18,7 +18,14 @@ pub(super) fn team_rows(teams: &Teams, scoring: Scoring) -> impl Iterator<Item =
 }
 
 pub(super) fn team_table(teams: &Teams, scoring: Scoring) -> Table<'_> {
-    let mut table = Table::of_rows(TEAM_HEADINGS, team_rows(teams, scoring));
+    // The two figures that decide the order follow the name, where a phone shows them.
+    let mut headings = TEAM_HEADINGS;
+    headings[2..].rotate_right(2);
+    let rows = team_rows(teams, scoring).map(|mut row| {
+        row.cells[2..].rotate_right(2);
+        row
+    });
+    let mut table = Table::of_rows(headings, rows);
     table.notes.push("Ranked by match points, 2 for a win and 1 for a draw, then points.".to_owned());
     let unfinished = teams.matches().iter().filter(|team_match| team_match.is_unfinished).count();
     if unfinished > 0 {

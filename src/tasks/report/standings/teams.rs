@@ -21,6 +21,8 @@ pub(super) struct Teams {
     games: u64,
     /// The number of finished games that do not name two teams.
     pub teamless: u64,
+    /// The number of finished games that were left out because they have no round, although others have.
+    pub roundless: u64,
 }
 
 #[derive(Debug)]
@@ -30,6 +32,7 @@ pub(super) struct TeamMatch {
     /// The first team is the one that has White in the first game.
     names: [Vec<u8>; 2],
     records: [Record; 2],
+    has_round_tag: bool,
     has_moves: bool,
     pub is_unfinished: bool,
 }
@@ -78,6 +81,7 @@ impl Teams {
                 date: game.day,
                 names: names.clone(),
                 records: Default::default(),
+                has_round_tag: game.round.is_some() || game.round_tag.is_some(),
                 has_moves: false,
                 is_unfinished: false,
             });
@@ -92,8 +96,13 @@ impl Teams {
         self.games += 1;
     }
 
-    /// Counts the games without moves as `moveless`.
+    /// Counts the games without moves as `moveless`. Call this once, when all the games have been added.
     pub fn settle(&mut self, moveless: Play) {
+        // Among games with rounds, one without would pass for a match of its own.
+        if self.matches.iter().any(|team_match| team_match.round.is_some()) {
+            let roundless = self.matches.extract_if(.., |team_match| !team_match.has_round_tag);
+            self.roundless = roundless.map(|team_match| team_match.records[0].games()).sum();
+        }
         let records = self.matches.iter_mut().flat_map(|team_match| &mut team_match.records);
         records.for_each(|record| record.settle(moveless));
     }
@@ -101,7 +110,7 @@ impl Teams {
     /// Whether the teams met as teams. An individual event may also name each player's club, but two clubs then seldom
     /// meet on several boards of one round.
     pub fn have_met_in_matches(&self) -> bool {
-        !self.matches.is_empty() && self.games >= 2 * self.matches.len() as u64 && self.games > 9 * self.teamless
+        !self.matches.is_empty() && self.games >= 2 * self.indices.len() as u64 && self.games > 9 * self.teamless
     }
 
     /// The matches in the order of their rounds.

@@ -92,10 +92,17 @@ impl Tournament {
             Some(_) => self.swiss_sums(scoring),
             None => self.entrants.iter().map(|entrant| plain_sums(entrant, &totals, scoring)).collect(),
         };
-        let most_games = self.entrants.iter().map(|entrant| entrant.record.games()).max().unwrap_or(0);
-        let possible = Points::from(most_games) * scoring.of(Outcome::Win);
+        // In a round robin a bye is only a day off, which adds nothing to the score nor to the possible score.
+        let is_swiss = self.swiss_rounds().is_some();
+        let made_and_games = |entrant: &Entrant| {
+            let records: Vec<_> = if is_swiss { vec![&entrant.record] } else { entrant.against.values().collect() };
+            let made: Points = records.iter().map(|record| scoring.total(record)).sum();
+            (made, records.iter().map(|record| record.games()).sum::<u64>())
+        };
+        let (made, games): (Vec<_>, Vec<_>) = self.entrants.iter().map(made_and_games).unzip();
+        let possible = Points::from(games.into_iter().max().unwrap_or(0)) * scoring.of(Outcome::Win);
         for (sums, entrant) in all.iter_mut().zip(&self.entrants) {
-            let upper_half = entrant.against.iter().filter(|&(&other, _)| 2 * totals[other as usize] >= possible);
+            let upper_half = entrant.against.iter().filter(|&(&other, _)| 2 * made[other as usize] >= possible);
             sums.koya = upper_half.map(|(_, record)| scoring.total(record)).sum();
         }
         all

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::EventGame;
 use super::doubts::{EventDoubt, EventDoubts};
 use super::entrant::Entrant;
 use super::game_pairs::GamePairs;
 use super::record::Play;
 use super::teams::Teams;
+use super::{EventGame, Scoring};
 use crate::chess::rules::Color;
 use crate::finding::{counted, excerpt};
 use crate::pgn::syntax::{Date, GameResult};
@@ -109,11 +109,10 @@ impl Tournament {
         self.first_day = self.first_day.into_iter().chain(game.date.and_then(last_day)).min();
         doubts.add_those_of(game);
         let is_finished = game.outcome != GameResult::Unknown;
-        if !is_finished && game.bye.is_some() {
-            return;
+        self.unfinished += u64::from(!is_finished && game.bye.is_none() && game.names.is_some());
+        if is_finished || game.bye.is_none() {
+            self.teams.add(game);
         }
-        self.unfinished += u64::from(!is_finished);
-        self.teams.add(game);
         let Some(names) = &game.names else { return self.nameless += u64::from(is_finished) };
         self.add_event(game);
         // An unfinished game gives its players a row only where it is a round of the event. Elsewhere it is more likely
@@ -161,7 +160,8 @@ impl Tournament {
     fn add_round(&mut self, game: &EventGame) {
         if let Some(number) = game.round.filter(|_| self.rounds.len() <= MAX_ROUNDS) {
             let round = self.rounds.entry(number).or_default();
-            round.has_results |= game.outcome != GameResult::Unknown;
+            // A bye may be entered long before its round.
+            round.has_results |= game.outcome != GameResult::Unknown && game.bye.is_none();
             self.has_mixed_studies |= game.study.is_some_and(|study| *round.study.get_or_insert(study) != study);
         }
         self.lacks_rounds |= self.rounds.len() > MAX_ROUNDS || self.has_mixed_events();
@@ -188,9 +188,9 @@ impl Tournament {
     /// Warns of doubtful Round tags and forfeits, since one slip in a tag can change every tie-break.
     fn doubt_tags(&self, doubts: &mut EventDoubts) {
         let (roundless, first) = &self.roundless;
-        if *roundless > 0 && 2 * roundless < self.games && self.players() > 2 && !self.has_mixed_events() {
+        if *roundless > 0 && !self.rounds.is_empty() && self.players() > 2 && !self.has_mixed_events() {
             doubts.add(EventDoubt::Rounds, || {
-                format!("{first} has no round's number, so FIDE's rules for unplayed rounds cannot be applied")
+                format!("{first} has no round's number, so the event cannot be ranked as a Swiss")
             });
         }
         for pair in self.swiss_rounds().unwrap_or_default().windows(2).filter(|pair| pair[1] - pair[0] > 1) {
@@ -224,6 +224,12 @@ impl Tournament {
         let moveless = if self.has_moves { Play::Unplayed } else { Play::Played };
         self.entrants.iter_mut().for_each(|entrant| entrant.settle(moveless));
         self.teams.settle(moveless);
+        if !self.has_mixed_events() {
+            let ratings = Vec::from_iter(self.entrants.iter().map(|entrant| entrant.rating));
+            self.entrants.iter_mut().for_each(|entrant| entrant.complete_ratings(&ratings, moveless));
+            doubts.add_alike(self.entrants.iter().map(|entrant| &entrant.name));
+            doubts.add_alike(self.teams.standings(Scoring::default()).into_iter().map(|team| team.name));
+        }
     }
 
     fn sort_into_rounds(&mut self) {
@@ -265,9 +271,9 @@ impl Tournament {
         self.teams.have_met_in_matches()
     }
 
-    /// The number of finished games that do not name two teams.
+    /// The number of finished games that belong to no team match.
     pub fn teamless(&self) -> u64 {
-        self.teams.teamless
+        self.teams.teamless + self.teams.roundless
     }
 
     /// The event's name, if all the games agree on one.
