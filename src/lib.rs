@@ -95,6 +95,9 @@ pub use cli::run_command_line;
 #[doc(hidden)]
 pub use ui::browser::{BoardRules, TableRules};
 
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use chess::notation::invariants::check_variants;
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
 pub use formats::import::invariants::check_table;

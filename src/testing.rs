@@ -24,6 +24,7 @@ pub(crate) fn damaged_pgn() -> impl Strategy<Value = Vec<u8>> {
     const SAMPLES: &str = concat!(
         include_str!("../testdata/games.pgn"),
         include_str!("../testdata/annotated.pgn"),
+        include_str!("../testdata/variants.pgn"),
         include_str!("../testdata/faults.pgn")
     );
     const PIECES: &[&str] = &[
@@ -67,6 +68,7 @@ pub(crate) fn damaged_pgn() -> impl Strategy<Value = Vec<u8>> {
         "é",
         "x",
         "Nd2 ",
+        "P@e4 ",
         "\n\n[Event \"?\"]\n",
         "Site \"?\"]\n",
         "\n\nRound two\n\n",

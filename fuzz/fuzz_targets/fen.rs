@@ -4,6 +4,7 @@
 use chesstool::Position;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    chesstool::check_variants(text, "");
     let Ok(position) = Position::from_fen(text) else { return };
     assert_eq!(Position::from_fen(&position.fen()), Ok(position));
     for played in position.legal_moves() {

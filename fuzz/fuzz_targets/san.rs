@@ -4,7 +4,9 @@
 use chesstool::Position;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let mut position = Position::from_fen("r3k2r/pPppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q2/PPPBBPpP/R3K2R w KQkq - 0 1").unwrap();
+    const START: &str = "r3k2r/pPppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q2/PPPBBPpP/R3K2R w KQkq - 0 1";
+    chesstool::check_variants(START, text);
+    let mut position = Position::from_fen(START).unwrap();
     for word in text.split(' ') {
         if let Ok(played) = position.parse_san(word) {
             assert!(played.is_null() || position.legal_moves().contains(&played));

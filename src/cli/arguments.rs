@@ -10,7 +10,7 @@ use super::console::Console;
 use super::exit::Failure;
 use super::option_values;
 use crate::chess::notation::Language;
-use crate::chess::rules::{History, Position};
+use crate::chess::rules::{History, Position, Rules};
 use crate::formats::import::NamedColumn;
 use crate::query::{
     Condition, Effect, Field, Lines, Material, Players, PlyChoice, Ranges, Search, Searches, Selection, Sought, Theme,
@@ -48,9 +48,19 @@ pub(super) struct InputArgs {
     #[arg(long = "column", value_name = "TAG=NAME", conflicts_with = "lines")]
     pub named_columns: Vec<NamedColumn>,
 
+    #[command(flatten)]
+    pub rules: RulesArgs,
+
     /// Read every game, even if a file has an index
     #[arg(long)]
     pub no_index: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, Args)]
+pub(super) struct RulesArgs {
+    /// The rules of input that names none, such as a FEN
+    #[arg(long = "rules", value_name = "NAME", default_value = "chess", value_parser = option_values::RulesParser)]
+    pub usual: Rules,
 }
 
 impl InputArgs {
@@ -101,6 +111,10 @@ pub(super) struct SelectionArgs {
     /// One player's games; repeat it for each of their names
     #[arg(long, value_name = "NAME")]
     pub player: Vec<String>,
+
+    /// Games of one variant (see --rules)
+    #[arg(long, value_name = "NAME", value_parser = option_values::RulesParser, hide_possible_values = true)]
+    variant: Option<Rules>,
 
     /// Games that reach this placement and side to move
     #[arg(long, value_name = "FEN")]
@@ -176,7 +190,13 @@ impl SelectionArgs {
         if matches!(ply, Some(PlyChoice::Match(_))) { self.require_search("--ply match") } else { Ok(()) }
     }
 
-    pub fn resolve(&self, language: &'static Language, console: &Console) -> Result<Selection, Failure> {
+    /// The rules that the user asks about. `usual` are those of input that names none.
+    pub fn rules(&self, usual: Rules) -> Rules {
+        self.variant.unwrap_or(usual)
+    }
+
+    pub fn resolve(&self, language: &'static Language, usual: Rules, console: &Console) -> Result<Selection, Failure> {
+        let rules = self.rules(usual);
         let paint = console.stderr_paint();
         let search = |effect| move |condition| Search::new(condition, effect, self.lines());
         let typed = self.condition.iter().map(|text| option_values::condition(text, paint));
@@ -184,11 +204,12 @@ impl SelectionArgs {
         let mut searches = conditions
             .map(|condition| condition.map(search(Effect::SelectsPositions)))
             .collect::<Result<Vec<_>, _>>()?;
-        let position = self.position.as_deref().map(|fen| option_values::fen("--position", fen, paint)).transpose();
+        let position =
+            self.position.as_deref().map(|fen| option_values::fen("--position", fen, rules, paint)).transpose();
         let starts = self
             .starts
             .as_deref()
-            .map(|moves| option_values::moves("--starts", moves, Position::new(), language, paint))
+            .map(|moves| option_values::moves("--starts", moves, Position::start_of(rules), language, paint))
             .transpose();
         if let Some(history) = starts.map_err(Failure::into_usage_error)? {
             searches.insert(0, search(Effect::SelectsGames)(Condition::Starts(history.moves().collect())));
@@ -206,7 +227,14 @@ impl SelectionArgs {
             (sought, Some(plies)) => Condition::Lasts(Box::new(Condition::Is(sought)), plies),
         };
         searches.extend(sought.map(condition).map(search(Effect::SelectsGames)));
+        // The same pieces or moves are another position under other rules.
+        let implies_rules = self.variant.is_none() && (self.position.is_some() || self.starts.is_some());
+        if self.variant.is_some() || implies_rules {
+            searches.insert(0, search(Effect::SelectsGames)(Condition::HasRules(rules)));
+        }
         Ok(Selection {
+            rules,
+            implies_rules,
             searches: Searches(searches),
             players: Players::new(&self.player),
             games: self.games.clone(),
@@ -237,14 +265,23 @@ impl PositionArgs {
     }
 
     /// The positions that were typed, one on each line.
-    pub fn typed_fens(&self, source: &[String]) -> Option<String> {
-        self.fen.as_deref().map(option_values::fen_line).or_else(|| option_values::typed_fens(source))
+    pub fn typed_fens(&self, source: &[String], rules: Rules) -> Option<String> {
+        self.fen
+            .as_deref()
+            .map(|fen| option_values::fen_line(fen, rules))
+            .or_else(|| option_values::typed_fens(source, rules))
     }
 
     /// The moves of `--moves`, played from `fen`. A blank FEN is the usual start.
-    pub fn play_from(&self, fen: &str, language: &'static Language, console: &Console) -> Result<History, Failure> {
+    pub fn play_from(
+        &self,
+        fen: &str,
+        rules: Rules,
+        language: &'static Language,
+        console: &Console,
+    ) -> Result<History, Failure> {
         let paint = console.stderr_paint();
-        let start = option_values::position("FEN", Some(fen), paint)?;
+        let start = option_values::position("FEN", Some(fen), rules, paint)?;
         option_values::moves("--moves", self.moves.as_deref().unwrap_or_default(), start, language, paint)
     }
 

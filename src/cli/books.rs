@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::arguments::{GameArgs, TextArgs};
+use super::arguments::{GameArgs, InputArgs, RulesArgs, TextArgs};
 use super::console::Console;
 use super::exit::{Exit, Failure};
 use super::session::Session;
+use crate::chess::rules::Rules;
 use crate::formats::export::Book;
 use crate::pgn::replay::Depth;
 use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
@@ -26,9 +27,11 @@ pub(super) fn read_book(path: &Path) -> Result<Book, Failure> {
 pub(super) fn read_repertoire(
     file: &Path,
     text: TextArgs,
+    rules: Rules,
     console: &Console,
 ) -> Result<(RepertoireLines, Exit), Failure> {
-    let games = GameArgs { files: vec![file.to_owned()], text, ..GameArgs::default() };
+    let input = InputArgs { rules: RulesArgs { usual: rules }, ..InputArgs::default() };
+    let games = GameArgs { files: vec![file.to_owned()], text, input, ..GameArgs::default() };
     let mut session = Session::open("review", &games, console)?;
     let mut lines = RepertoireLines::default();
     session.gather(ReadRepertoire, |batch| lines.merge(batch))?;

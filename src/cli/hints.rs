@@ -43,8 +43,15 @@ pub(super) fn explain_totals(totals: &Totals, selection: &Selection, console: &C
             advice.unwrap_or_default()
         ));
     }
+    tell_of_other_variants(totals.hints.other_variants, console);
     if totals.skipped > 0 {
         console.tell(&format!("Skipped {} of {}.", counted(totals.skipped, "game"), grouped(totals.selected)));
+    }
+}
+
+pub(super) fn tell_of_other_variants(games: u64, console: &Console) {
+    if games > 0 {
+        console.tell(&format!("Left out {} in other variants; --variant chooses one.", counted(games, "game")));
     }
 }
 

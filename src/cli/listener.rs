@@ -85,6 +85,7 @@ pub(super) fn common_problem(trouble: GameTrouble) -> String {
     let problem = match trouble {
         GameTrouble::Skipped(SkipReason::Error(code)) => &format!("with the error {}", code.name()),
         GameTrouble::Skipped(SkipReason::UnsupportedVariant) => return "of an unsupported variant".to_owned(),
+        GameTrouble::Skipped(SkipReason::OtherVariant) => return "of another variant than the output".to_owned(),
         GameTrouble::Skipped(SkipReason::NotUtf8) => return "with text that is not UTF-8".to_owned(),
         GameTrouble::DisprovedResult => "with a result that the board disproves",
         GameTrouble::ErasedTrace => "with the trace of a wrong or missing move",

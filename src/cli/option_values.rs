@@ -1,14 +1,14 @@
 //! Positions, moves and conditions typed on the command line. A bad one is shown as it would be in a file.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::console::Paint;
 use super::exit::{Exit, Failure};
 use super::findings::Diagnostic;
 use crate::chess::notation::{Fen, FenFault, Language, looks_like_fen, read_epd};
-use crate::chess::rules::{CastlingClaim, ClaimedRook, Color, History, Position, Wing};
+use crate::chess::rules::{CastlingClaim, ClaimedRook, Color, History, Position, Rules, Wing};
 use crate::finding::{Code, Severity, Span};
-use crate::pgn::checks::Fault;
+use crate::pgn::checks::{Fault, Usual, VariantTag, Variants};
 use crate::pgn::replay::{Depth, Layout, Options, Parser};
 use crate::pgn::syntax::Locator;
 use crate::query::{ADVICE, Condition, parse_condition};
@@ -29,17 +29,17 @@ pub(super) fn as_fen(words: &[String]) -> Option<String> {
 
 /// Reads the arguments as FENs, quoted or not, and returns one on each line. Returns `None` if they look like the names
 /// of files.
-pub(super) fn typed_fens(words: &[String]) -> Option<String> {
+pub(super) fn typed_fens(words: &[String], rules: Rules) -> Option<String> {
     let (first, path) = words.first().map(|first| (first, std::path::Path::new(first)))?;
     // Anything with a space in it is more likely a bad FEN than a missing file.
     let is_typed = as_fen(words).is_some() || !path.exists() && path.extension().is_none() && first.contains(' ');
     let fens = words.chunk_by(|_, next| !next.contains('/') && next != "startpos");
-    is_typed.then(|| fens.map(|words| fen_line(&words.join(" "))).collect::<Vec<_>>().join("\n"))
+    is_typed.then(|| fens.map(|words| fen_line(&words.join(" "), rules)).collect::<Vec<_>>().join("\n"))
 }
 
 /// A typed FEN, or `startpos`, as a line of a file of positions.
-pub(super) fn fen_line(typed: &str) -> String {
-    if typed == "startpos" { Position::new().fen() } else { typed.replace(['\n', '\r'], " ") }
+pub(super) fn fen_line(typed: &str, rules: Rules) -> String {
+    if typed == "startpos" { Position::start_of(rules).fen() } else { typed.replace(['\n', '\r'], " ") }
 }
 
 pub(super) fn bad_fen(FenFault { span, message }: FenFault) -> Fault {
@@ -47,20 +47,27 @@ pub(super) fn bad_fen(FenFault { span, message }: FenFault) -> Fault {
 }
 
 /// Parses a FEN or EPD. It must be well formed, but its position may be impossible.
-pub(super) fn fen(name: &str, text: &str, paint: Paint) -> Result<Fen, Failure> {
-    read_epd(text.as_bytes()).map(|epd| epd.fen).map_err(|fault| refusal(name, text, &bad_fen(fault), paint))
+pub(super) fn fen(name: &str, text: &str, rules: Rules, paint: Paint) -> Result<Fen, Failure> {
+    read_epd(text.as_bytes(), rules).map(|epd| epd.fen).map_err(|fault| refusal(name, text, &bad_fen(fault), paint))
 }
 
 /// The position in `text`, or the standard starting position if `text` is missing, blank or `startpos`.
-pub(super) fn position(name: &str, text: Option<&str>, paint: Paint) -> Result<Position, Failure> {
-    let Some(text) = text.filter(|text| !matches!(text.trim(), "" | "startpos")) else { return Ok(Position::new()) };
-    fen(name, text, paint)?.position().map_err(|fault| refusal(name, text, &bad_fen(fault), paint))
+pub(super) fn position(name: &str, text: Option<&str>, rules: Rules, paint: Paint) -> Result<Position, Failure> {
+    let Some(text) = text.filter(|text| !matches!(text.trim(), "" | "startpos")) else {
+        return Ok(Position::start_of(rules));
+    };
+    fen(name, text, rules, paint)?.position().map_err(|fault| refusal(name, text, &bad_fen(fault), paint))
 }
 
 /// Like [`position`], but grants every castling right that the squares of the kings and rooks allow. A FEN with
 /// Chess960 castling rights keeps the rights that it has.
-pub(super) fn position_with_all_rights(name: &str, text: &str, paint: Paint) -> Result<Position, Failure> {
-    let mut fen = fen(name, text, paint)?;
+pub(super) fn position_with_all_rights(
+    name: &str,
+    text: &str,
+    rules: Rules,
+    paint: Paint,
+) -> Result<Position, Failure> {
+    let mut fen = fen(name, text, rules, paint)?;
     if fen.setup.castling.iter().all(|claim| claim.is_orthodox(&fen.setup.board)) {
         let claim = |color, wing| CastlingClaim { color, rook: ClaimedRook::Outermost(wing) };
         let claims = Color::ALL.into_iter().flat_map(|color| [Wing::King, Wing::Queen].map(|wing| claim(color, wing)));
@@ -89,17 +96,22 @@ pub(super) fn read_moves(text: &str, start: Position, language: &'static Languag
     let mut parser = Parser::new(Options {
         language,
         advice: ADVICE,
-        start: Some(start),
+        usual: Usual { rules: start.rules(), start: Some(start), variants: Variants::Played },
         layout: Layout::MoveLines,
         ..Options::new(Severity::Error)
     });
     let mut opened = parser.open(text.as_bytes(), 0);
     parser.finish(&mut opened, Depth::Replay);
     let game = parser.view(&opened);
-    match game.faults.iter().find(|fault| fault.code != Code::WrongResult) {
+    match game
+        .faults
+        .iter()
+        .find(|fault| fault.code != Code::WrongResult)
+        .filter(|_| game.history.start().rules() == start.rules())
+    {
         Some(fault) => Err(fault.clone().into()),
-        None if !game.is_legal() => {
-            let message = "a move drops a piece, which only variants such as crazyhouse allow".to_owned();
+        None if game.history.start().rules() != start.rules() => {
+            let message = "a move drops a piece, which only crazyhouse allows; --rules crazyhouse plays it".to_owned();
             Err(Fault::new(Code::IllegalMove, Span::new(0, text.len()), message).into())
         }
         None => Ok(game.history.clone()),
@@ -122,4 +134,36 @@ pub(super) fn one_of<T: Copy + Send + Sync>(named: &'static [(&'static str, T)])
         named.iter().find(|(own, _)| own.eq_ignore_ascii_case(&name)).map(|(_, value)| *value).ok_or("no such name")
     };
     PossibleValuesParser::new(named.iter().map(|(name, _)| name)).try_map(value)
+}
+
+/// Lists the stable names of the rules, and takes any spelling that a Variant tag may have.
+#[derive(Clone)]
+pub(super) struct RulesParser;
+
+impl TypedValueParser for RulesParser {
+    type Value = Rules;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        option: Option<&clap::Arg>,
+        typed: &std::ffi::OsStr,
+    ) -> Result<Rules, clap::Error> {
+        match VariantTag::named(typed.as_encoded_bytes()) {
+            VariantTag::Variant(rules) => Ok(rules),
+            VariantTag::Chess960 => {
+                let refuse =
+                    |_: &str| Err::<Rules, _>("chess takes in Chess960; --where 'variant = chess960' selects it alone");
+                refuse.parse_ref(command, option, typed)
+            }
+            VariantTag::Standard => Ok(Rules::Chess),
+            _ => PossibleValuesParser::new(Rules::ALL.map(Rules::name))
+                .parse_ref(command, option, typed)
+                .map(|_| Rules::Chess),
+        }
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Rules::ALL.into_iter().map(|rules| PossibleValue::new(rules.name()))))
+    }
 }

@@ -34,9 +34,10 @@ impl Reading<'_> {
                 shard: selection.shard,
             },
             start: self.start,
+            rules: input.rules.usual,
             moves_column: input.moves_column.clone(),
             named_columns: input.named_columns.clone(),
-            selection: selection.resolve(text.lang, console)?,
+            selection: selection.resolve(text.lang, input.rules.usual, console)?,
             on_skip: self.skips.map(on_skip).unwrap_or_default(),
             ignores_indexes: input.no_index,
         })

@@ -12,7 +12,7 @@ use crate::formats::export::{ColumnHeading, Records, RowFormat, RowWriter, Templ
 use crate::pgn::replay::Depth;
 use crate::pgn::syntax::is_tag_name;
 use crate::query::{Computed, Field, Scope};
-use crate::runtime::pipeline::{Needs, Numbering, OtherEncodings, Tags, Takes, Totals};
+use crate::runtime::pipeline::{Needs, Numbering, OtherEncodings, Tags, Takes, Totals, VariantUse};
 
 /// Makes a writer for the columns that `--fields` names, or else for `defaults`. In `defaults`, the names after a `|`
 /// are optional columns, which JSON may leave out. A column is renamed with `NAME=FIELD`.
@@ -85,6 +85,7 @@ pub(super) fn needs(rows: Option<&RowWriter>, are_named: bool, depth: Depth) -> 
     let is_numbered = columns.contains(&Field::Computed(Computed::GameNumber));
     Needs {
         takes: Takes::LegalGames,
+        variant_use: if rows.is_none_or(RowWriter::hides_the_variant) { VariantUse::One } else { VariantUse::All },
         other_encodings: if rows.is_some() { OtherEncodings::Skipped } else { OtherEncodings::NamedIfUsed },
         tags: Tags::ReadBy(columns.clone()),
         numbering: if is_numbered { Numbering::FromFileStart } else { Numbering::FromChunkStart },

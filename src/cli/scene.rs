@@ -6,7 +6,7 @@ use super::findings::Diagnostic;
 use super::listener::common_problem;
 use super::option_values;
 use crate::chess::notation::{Language, read_epd};
-use crate::chess::rules::{History, Setup};
+use crate::chess::rules::{History, Rules, Setup};
 use crate::finding::{Location, Span, printable};
 use crate::game::Game;
 use crate::pgn::checks::{Fault, PositionLine};
@@ -15,7 +15,7 @@ use crate::pgn::syntax::{KnownTag, Marking, markings};
 use crate::presentation::game_display::game_of_position;
 use crate::query::{ADVICE, Effect, GameFacts, Lines, PlaceInGame, PlyChoice, Search, Theme};
 use crate::runtime::io::Framing;
-use crate::runtime::pipeline::{Delivery, GameTrouble, InputGame, Job, Needs, SkipReason};
+use crate::runtime::pipeline::{Delivery, GameTrouble, InputGame, Job, Needs, SkipReason, VariantUse};
 use crate::ui::web::Origin;
 
 /// A position to draw or to rule on, with what is known about it from its game.
@@ -28,18 +28,18 @@ pub(super) struct Scene {
 }
 
 impl Scene {
-    pub fn of_fen(fen: &str, console: &Console) -> Result<Self, Failure> {
-        let history = match option_values::position("FEN", Some(fen), console.stderr_paint()) {
+    pub fn of_fen(fen: &str, rules: Rules, console: &Console) -> Result<Self, Failure> {
+        let history = match option_values::position("FEN", Some(fen), rules, console.stderr_paint()) {
             Ok(position) => Ok(History::from(position)),
             Err(_) => {
-                let fen = option_values::fen("FEN", fen, console.stderr_paint())?;
+                let fen = option_values::fen("FEN", fen, rules, console.stderr_paint())?;
                 fen.position()
                     .err()
                     .inspect(|fault| console.warning(&format!("this position is impossible: {}", fault.message)));
                 Err(fen.setup)
             }
         };
-        let line = PositionLine::read(fen.as_bytes(), Span::new(0, fen.len()));
+        let line = PositionLine::read(fen.as_bytes(), Span::new(0, fen.len()), rules);
         let game = game_of_position(&line, fen.as_bytes(), &Language::ENGLISH);
         let origin = game.map(|game| Box::new(Origin { game, has_equal_lines: true, last_ply: None, obstacle: None }));
         Ok(Self { history, markings: Vec::new(), origin })
@@ -54,6 +54,8 @@ pub(super) struct PickScenes {
 
 pub(super) enum SceneUse {
     Position,
+    /// A position to rule on by FIDE's laws, which know no variants.
+    Ruling,
     /// An exercise on a worksheet, which needs its game too.
     Exercise {
         /// The language of the moves in EPD operations.
@@ -150,11 +152,11 @@ impl PickScenes {
                 Some(line) => line.span,
                 None => game.header.get(KnownTag::Fen).filter(|_| !game.faults.is_empty())?.value,
             };
-            let history = Err(read_epd(fen.of(game.text)).ok()?.fen.setup);
+            let history = Err(read_epd(fen.of(game.text), game.rules()?).ok()?.fen.setup);
             return Some(Scene { history, markings: Vec::new(), origin: None });
         }
         let (origin, usual_ply) = match &self.purpose {
-            SceneUse::Position => (None, game.history.len()),
+            SceneUse::Position | SceneUse::Ruling => (None, game.history.len()),
             SceneUse::Exercise { language, theme } => {
                 let of_line = game.position_line.and_then(|line| game_of_position(line, game.text, language));
                 facts.to_be_shown(game.span.of(game.text));
@@ -183,7 +185,8 @@ impl Job for PickScenes {
     type Batch = Vec<PickedScene>;
 
     fn needs(&self) -> Needs {
-        Needs { advice: ADVICE, ..Needs::new(Depth::Annotations) }
+        let variant_use = if matches!(self.purpose, SceneUse::Ruling) { VariantUse::None } else { VariantUse::All };
+        Needs { advice: ADVICE, variant_use, ..Needs::new(Depth::Annotations) }
     }
 
     fn game(&self, batch: &mut Vec<PickedScene>, input: &InputGame<'_>) {

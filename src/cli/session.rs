@@ -60,10 +60,11 @@ impl<'a> Session<'a> {
         console: &'a Console,
     ) -> Result<Self, Failure> {
         let has_no_input = || io::stdin().is_terminal() || io::stdin().lock().fill_buf().is_ok_and(<[u8]>::is_empty);
-        let lines = match position.typed_fens(source) {
+        let rules = reading.games.input.rules.usual;
+        let lines = match position.typed_fens(source, rules) {
             Some(lines) if !lines.trim().is_empty() => lines,
-            Some(_) => Position::new().fen(),
-            None if source.is_empty() && position.moves.is_some() && has_no_input() => Position::new().fen(),
+            Some(_) => Position::start_of(rules).fen(),
+            None if source.is_empty() && position.moves.is_some() && has_no_input() => Position::start_of(rules).fen(),
             None => return Self::open(command, reading, console),
         };
         Self::over(Inputs::argument("FEN", &lines), Reading { framing: Framing::Positions, ..reading }, console)

@@ -34,7 +34,7 @@ impl Opening {
     /// The opening that the table names for exactly this position.
     pub fn of(position: &Position) -> Option<Self> {
         let table = &TABLE.by_key;
-        table.binary_search_by_key(&position.key(), |row| row.0).ok().map(|row| table[row].1)
+        table.binary_search_by_key(&position.in_chess()?.polyglot_key(), |row| row.0).ok().map(|row| table[row].1)
     }
 }
 
@@ -88,6 +88,7 @@ fn slot(fingerprint: u32) -> (usize, u64) {
 
 /// The last named position of a main line that ends in `last`.
 pub(crate) fn opening_of(history: &History, last: &Position) -> Option<Opening> {
+    last.in_chess()?;
     let named = &TABLE.fingerprints[..];
     let fingerprints = history.fingerprints().chain([fingerprint(last)]).take(MAX_PLY + 1);
     let mut candidates = fingerprints

@@ -10,6 +10,7 @@ use super::wrap::LineWrapper;
 use crate::chess::notation::{Error, ErrorKind, Language, text_of, write_number, write_word};
 use crate::chess::notation::{each_san_word, number_word};
 use crate::chess::rules::{Color, History, Position, Transition};
+use crate::pgn::checks::VariantTag;
 use crate::pgn::replay::{Item, Walk};
 use crate::pgn::syntax::{GameResult, KnownTag, MAX_LINE_CHARS, export_rank, is_line_end, write_tag};
 
@@ -64,7 +65,11 @@ impl<'a> TagSection<'a> {
             self.set(KnownTag::SetUp, b"1");
             self.set(KnownTag::Fen, start.fen().into_bytes());
         }
-        if start.chess960 {
+        if start.is_variant() {
+            if self.get(KnownTag::Variant).is_none_or(|name| VariantTag::named(name) == VariantTag::Silent) {
+                self.set(KnownTag::Variant, start.rules().tag_value().as_bytes());
+            }
+        } else if start.chess960 {
             self.set_if_absent(KnownTag::Variant, || b"Chess960".into());
         }
         let ply_count =

@@ -35,4 +35,5 @@ mod terminal;
 mod themes;
 mod validate;
 mod values;
+mod variants;
 mod writing;

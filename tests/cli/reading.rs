@@ -93,11 +93,6 @@ fn each_language_has_its_letters() {
 }
 
 #[test]
-fn a_drop_shows_another_variant() {
-    assert_eq!(validated(&[], "1. e4 d5 2. exd5 Qxd5 3. P@e4 *").exits(0).of_type("game")[0]["status"], "unsupported");
-}
-
-#[test]
 fn a_file_without_games_is_not_pgn() {
     assert_eq!(codes(&[], "<html>\n<body>{404}</body>\n".repeat(50_000)), ["not-pgn"]);
 }

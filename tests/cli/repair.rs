@@ -42,7 +42,7 @@ fn a_game_that_cannot_be_mended_is_copied_and_named() {
 
 #[test]
 fn a_game_of_another_variant_is_copied_without_failure() {
-    let foreign = "[Variant \"Atomic\"]\n\n1. e4+ Ke3";
+    let foreign = "[Variant \"Sittuyin\"]\n\n1. e4+ Ke3";
     assert_eq!(pipe(&["fix"], foreign).exits(0).out, foreign);
 }
 

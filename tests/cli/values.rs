@@ -119,7 +119,7 @@ fn findings_are_a_list_in_conditions_and_groups() {
 
 #[test]
 fn another_variant_has_only_its_tags() {
-    let pgn = "[Variant \"Atomic\"] [White \"A\"] 1. Nf3 f6 1-0";
+    let pgn = "[Variant \"Bughouse\"] [White \"A\"] 1. Nf3 f6 1-0";
     assert_eq!(rows(&["--where", "not plies < 1"], "White,result,status", pgn), "A,1-0,unsupported");
     pipe(&["convert", "--to", "csv", "--fields", "White,plies"], pgn).exits(1).complains("skipped");
 }

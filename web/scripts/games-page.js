@@ -4,7 +4,7 @@ import { Board } from "./board.js";
 import { bindCommands, byId, download, enable, say, setAttribute } from "./dom.js";
 import { GameList, unfold } from "./game-list.js";
 import { Guessing } from "./guessing.js";
-import { turnOf } from "./pieces.js";
+import { holdingsOf, turnOf } from "./pieces.js";
 import { NO_RULES, Rules, friendlyReferee } from "./rules.js";
 import { ShownGame } from "./shown-game.js";
 import { makeSortable } from "./sorting.js";
@@ -32,6 +32,7 @@ class GamesPage {
     this.rules = rules;
     const referee = friendlyReferee(rules, {
       step: () => this.step?.data,
+      isVariant: () => Boolean(this.game?.isVariant),
       say,
       play: (move) => {
         if (this.step && this.guessing) this.guessing.guess(this.step, move);
@@ -110,7 +111,7 @@ class GamesPage {
     byId("share").style.width = `${step?.data.share ?? 50}%`;
     byId("tried").hidden = game.tried.length === 0 || this.guessing !== undefined;
     byId("tried-lines").replaceChildren(...game.triedParagraphs());
-    enable({ start: step?.parent, back: step?.parent, forward: step?.next, end: step?.next, return: step?.isTried, guess: this.rules });
+    enable({ start: step?.parent, back: step?.parent, forward: step?.next, end: step?.next, return: step?.isTried, guess: game.rules });
     this.enableNeighbours();
     say(step?.isTried ? (this.rules?.choices(step.data.fen)?.situation ?? "") : "");
     if (!step) return;
@@ -146,6 +147,7 @@ class GamesPage {
     for (const [id, side] of Object.entries(this.board.isFlipped ? { far: "white", near: "black" } : { far: "black", near: "white" })) {
       byId(id).firstElementChild?.replaceChildren(this.game?.article.dataset[side] ?? "");
       byId(id).lastElementChild?.replaceChildren((side === turn ? step.parent : step)?.data.clock ?? "");
+      byId(id).querySelector(".holdings")?.replaceChildren(...holdingsOf(step.data.fen, side));
       byId(id).classList.toggle("to-move", side === turn && step.next !== undefined);
     }
   }
@@ -180,7 +182,7 @@ class GamesPage {
   setGuessing(isOn) {
     this.guessing?.stop();
     const side = this.board.isFlipped ? "black" : "white";
-    this.guessing = isOn && this.game && this.rules ? new Guessing(side, this.game.text, (step) => this.go(step)) : undefined;
+    this.guessing = isOn && this.game?.rules ? new Guessing(side, this.game.text, (step) => this.go(step)) : undefined;
     modes.toggle("guessing", this.guessing !== undefined);
     byId("guess").setAttribute("aria-pressed", String(this.guessing !== undefined));
   }

@@ -25,13 +25,32 @@ export function turnOf(fen) {
 export function piecesOf(fen) {
   /** @type {Map<string, string>} */
   const pieces = new Map();
-  const rows = fen.replace(/ .*/, "").replace(/\d/g, (gap) => " ".repeat(Number(gap))).split("/");
+  const rows = fen.replace(/[ [].*|~/g, "").replace(/\d/g, (gap) => " ".repeat(Number(gap))).split("/");
   rows.forEach((letters, row) => {
     [...letters].forEach((letter, column) => {
       if (letter !== " ") pieces.set(`${"abcdefgh".charAt(column)}${8 - row}`, letter);
     });
   });
   return pieces;
+}
+
+/**
+ * Pictures of the pieces in a side's pocket in crazyhouse, or its count of checks in three-check.
+ * @param {string} fen
+ * @param {string} side
+ * @returns {(Element | string)[]}
+ */
+export function holdingsOf(fen, side) {
+  const checksLeft = / (\d)\+(\d)/.exec(fen)?.[side === "white" ? 1 : 2];
+  if (checksLeft) return [`checks ${3 - Number(checksLeft)}/3`];
+  const kinds = /\[(.*)\]/.exec(fen)?.[1]?.match(/(.)\1*/g) ?? [];
+  return kinds.filter((kind) => colourOf(kind) === side).flatMap((kind) => {
+    const image = pieceImage(kind.charAt(0));
+    image.removeAttribute("aria-hidden");
+    image.setAttribute("role", "img");
+    image.setAttribute("aria-label", `${nameOf(kind.charAt(0))} in the pocket`);
+    return kind.length > 1 ? [image, String(kind.length)] : [image];
+  });
 }
 
 /**

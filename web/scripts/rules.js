@@ -39,6 +39,8 @@ import { byId } from "./dom.js";
 
 export const NO_RULES = "This browser cannot run WebAssembly, so no move can be made on the board.";
 
+export const ONLY_CHESS = "Moves can be tried on this board only in chess, and not in a variant.";
+
 export class Rules {
   language = byId("rules").dataset.language ?? "en";
   /** @type {[fen: string, choices: Choices | undefined]} */
@@ -100,16 +102,17 @@ export class Rules {
 /**
  * The referee of a board on which any legal move may be tried.
  * @param {Rules | undefined} rules
- * @param {{ step(): StepData | undefined, say(words: string): void, play(move: Move): void }} page
+ * @param {{ step(): StepData | undefined, isVariant?(): boolean, say(words: string): void, play(move: Move): void }} page
  * @returns {Referee}
  */
 export function friendlyReferee(rules, page) {
-  const choices = () => rules?.choices(page.step()?.fen ?? "");
+  const choices = () => (page.isVariant?.() ? undefined : rules?.choices(page.step()?.fen ?? ""));
   return {
     choices,
     touch(square) {
       const known = choices();
-      page.say(known?.moves.length === 0 ? known.situation : (known?.pieces[square] ?? (rules ? "" : NO_RULES)));
+      if (page.isVariant?.()) page.say(ONLY_CHESS);
+      else page.say(known?.moves.length === 0 ? known.situation : (known?.pieces[square] ?? (rules ? "" : NO_RULES)));
       return Boolean(known?.moves.length);
     },
     play: (move) => page.play(move),

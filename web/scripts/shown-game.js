@@ -17,10 +17,11 @@ export class ShownGame {
    */
   constructor(article, index, rules) {
     unfold(article);
-    const data = /** @type {{ steps: StepData[], pgn: string | null, is_partial: boolean }} */ (dataIn(article.querySelector("script")));
+    const data = /** @type {{ steps: StepData[], pgn: string | null, is_partial: boolean, is_variant: boolean }} */ (dataIn(article.querySelector("script")));
     this.article = article;
     this.index = index;
-    this.rules = rules;
+    this.isVariant = data.is_variant;
+    this.rules = data.is_variant ? undefined : rules;
     this.pgn = data.pgn;
     this.isPartial = data.is_partial;
     this.text = article.querySelector(".moves") ?? article;

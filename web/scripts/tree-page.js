@@ -2,13 +2,14 @@
 import { setAddress } from "./address.js";
 import { Board } from "./board.js";
 import { bindCommands, byId, dataIn, enable, make, say, setAttribute } from "./dom.js";
+import { holdingsOf } from "./pieces.js";
 import { NO_RULES, Rules, friendlyReferee } from "./rules.js";
 import { makeSortable } from "./sorting.js";
 
 /** @import { StepData } from "./rules.js" */
 /** @typedef {{ label: string, step: StepData }} Ply */
 
-const root = /** @type {{ step: StepData, is_flipped: boolean, depth: number, fields: number }} */ (dataIn(byId("root")));
+const root = /** @type {{ step: StepData, is_flipped: boolean, depth: number, fields: number, is_variant: boolean }} */ (dataIn(byId("root")));
 
 /** @param {string} fen */
 function keyOf(fen) {
@@ -83,7 +84,7 @@ class TreePage {
   /** @param {Rules | undefined} rules */
   constructor(rules) {
     this.rules = rules;
-    this.board = new Board(byId("board"), friendlyReferee(rules, { step: () => this.step, say, play: (move) => this.play(move) }));
+    this.board = new Board(byId("board"), friendlyReferee(rules, { step: () => this.step, isVariant: () => root.is_variant, say, play: (move) => this.play(move) }));
     this.board.turn(root.is_flipped);
   }
 
@@ -153,12 +154,16 @@ class TreePage {
     byId("line").replaceChildren(...moves.flatMap((move) => [move, " "]));
     moves[this.ply - 1]?.scrollIntoView({ block: "nearest" });
     enable({ start: this.ply, back: this.ply, forward: this.ply < this.line.length || this.rows().length, end: this.ply < this.line.length });
+    byId("holdings").replaceChildren(...["white", "black"].flatMap((side) => {
+      const held = holdingsOf(this.step.fen, side);
+      return held.length > 0 ? [side === "white" ? " White: " : " Black: ", ...held] : [];
+    }));
     say(this.remark());
   }
 
   /** Says by which other moves the position arises, and whether the tree goes on from it. */
   remark() {
-    if (this.ply === 0) return this.rules ? "" : NO_RULES;
+    if (this.ply === 0) return this.rules || root.is_variant ? "" : NO_RULES;
     const lines = this.trees.flatMap((tree) => tree.lines.get(keyOf(this.step.fen)) ?? []);
     if (lines.length === 0) return "This position is not in the tree.";
     const own = labelsOf(this.line.slice(0, this.ply)).join(" ");
@@ -170,7 +175,7 @@ class TreePage {
 }
 
 document.querySelectorAll("table.figures:not(.tree)").forEach(makeSortable);
-const page = new TreePage(await Rules.load());
+const page = new TreePage(root.is_variant ? undefined : await Rules.load());
 bindCommands([
   ["start", "Home", () => page.go(0)],
   ["back", "ArrowLeft", () => page.go(page.ply - 1)],

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::fen_writer::write_fen;
 use super::move_writer::write_uci;
 use super::{Action, Error, ErrorKind, FileCapture, Language, Refusal, read_fen, resolve, san, text_of, whole_move};
-use crate::chess::rules::{Move, Position, Square};
+use crate::chess::rules::{Move, Position, Rules, Square};
 
 impl Position {
     /// Reads FEN, X-FEN or Shredder-FEN. Trailing fields may be missing. The position is Chess960
@@ -15,7 +15,8 @@ impl Position {
     /// # Errors
     /// If the FEN is malformed or its position impossible.
     pub fn from_fen(fen: &str) -> Result<Self, Error> {
-        let fen = read_fen(fen.as_bytes()).map_err(|fault| Error::new(ErrorKind::Syntax, fault.message))?;
+        let fen =
+            read_fen(fen.as_bytes(), Rules::Chess).map_err(|fault| Error::new(ErrorKind::Syntax, fault.message))?;
         fen.position().map_err(|fault| Error::new(ErrorKind::ImpossiblePosition, fault.message))
     }
 
@@ -63,9 +64,11 @@ impl Position {
     /// If the move is not UCI, or is illegal.
     pub fn parse_uci(&self, text: &str) -> Result<Move, Error> {
         match whole_move(text.as_bytes(), &Language::ENGLISH).map(|written| written.action) {
-            Some(action @ (Action::PieceMove { role: None, file: Some(_), rank: Some(_), .. } | Action::Pass)) => {
-                self.resolved(action, text)
-            }
+            Some(
+                action @ (Action::PieceMove { role: None, file: Some(_), rank: Some(_), .. }
+                | Action::Pass
+                | Action::Drop { .. }),
+            ) => self.resolved(action, text),
             _ => Err(Error::syntax(text, "a UCI move")),
         }
     }

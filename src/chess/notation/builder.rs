@@ -2,7 +2,7 @@
 
 use super::{Error, ErrorKind};
 use crate::chess::rules::{
-    Board, CastlingClaim, ClaimedRook, Color, Piece, Position, Role, Setup, SetupFault, Square, Wing,
+    Board, CastlingClaim, ClaimedRook, Color, Piece, Position, Role, Setup, SetupFault, Square, VariantState, Wing,
 };
 
 /// The largest move counter that the FEN reader accepts.
@@ -35,14 +35,7 @@ pub struct PositionBuilder {
 impl PositionBuilder {
     /// An empty board, with White to play move 1.
     pub fn new() -> Self {
-        let setup = Setup {
-            board: Board::default(),
-            turn: Color::White,
-            castling: Vec::new(),
-            en_passant: None,
-            halfmoves: 0,
-            fullmoves: 1,
-        };
+        let setup = Setup::new(Board::default(), VariantState::default());
         Self { setup, castling_rooks: Default::default(), is_chess960: false }
     }
 

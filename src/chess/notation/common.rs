@@ -87,6 +87,24 @@ pub(crate) fn questioned_move(word: u64) -> Option<CommonMove<PlainIntent>> {
     common_move(u64::from_le_bytes(word.to_le_bytes().map(|byte| if byte == b'?' { b'!' } else { byte })))
 }
 
+/// Decodes a drop such as `N@f3`, as its piece and its square.
+#[inline(always)]
+pub(crate) fn common_drop(word: u64) -> Option<CommonMove<(Role, Square)>> {
+    static ROLES: [Option<Role>; 256] = {
+        let mut roles = [None; 256];
+        let mut index = 0;
+        while index < Role::ALL.len() {
+            roles[Role::ALL[index].letter() as usize] = Some(Role::ALL[index]);
+            index += 1;
+        }
+        roles
+    };
+    let [letter, b'@', file, rank, next, ..] = word.to_le_bytes() else { return None };
+    let says_check = next == b'+';
+    let intent = (ROLES[usize::from(letter)]?, Square::from_name(&[file, rank])?);
+    Some(CommonMove { intent, says_check, len: 4 + u32::from(says_check) })
+}
+
 #[inline(always)]
 pub(crate) fn common_castling(word: u64) -> Option<CommonMove<Wing>> {
     let (intent, len, next) = match word.to_le_bytes() {

@@ -9,6 +9,7 @@ use nom::{Offset, Parser};
 
 use super::fen::read_leading_fen;
 use super::{Fen, FenFault, Parsed, counter};
+use crate::chess::rules::Rules;
 use crate::finding::{Span, excerpt};
 
 #[derive(Debug, Clone)]
@@ -29,8 +30,8 @@ pub(crate) struct Operation {
 }
 
 /// Reads a line of FEN or EPD. The opcodes `hmvc` and `fmvn` set the move counters.
-pub(crate) fn read_epd(text: &[u8]) -> Result<Epd, FenFault> {
-    let mut epd = Epd { fen: read_leading_fen(text)?, operations: Vec::new(), rest: Vec::new() };
+pub(crate) fn read_epd(text: &[u8], rules: Rules) -> Result<Epd, FenFault> {
+    let mut epd = Epd { fen: read_leading_fen(text, rules)?, operations: Vec::new(), rest: Vec::new() };
     let span_of = |part: &[u8]| Span::of_part(text, part);
     let mut left = &text[epd.fen.end..];
     loop {

@@ -7,8 +7,12 @@ use nom::combinator::{all_consuming, value};
 use nom::multi::many_m_n;
 use nom::sequence::preceded;
 
+use super::variant_fen::{counts_checks, read_checks, read_pockets, split_off_pockets};
 use super::{Parsed, byte, counter, dash};
-use crate::chess::rules::{Board, CastlingClaim, ClaimedRook, Color, Piece, Position, Setup, SetupFault, Square, Wing};
+use crate::chess::rules::{
+    Bitboard, Board, CastlingClaim, ClaimedRook, Color, Piece, Position, Role, Rules, Setup, SetupFault, Square,
+    VariantState, Wing,
+};
 use crate::finding::{Span, excerpt};
 
 /// A well-formed FEN, whose position may yet be impossible.
@@ -34,7 +38,7 @@ fn fault<T>(span: Span, message: impl Into<String>) -> Result<T, FenFault> {
 
 /// Whether the first word looks like the start of a FEN, rather than a move or the name of a file.
 pub(crate) fn looks_like_fen(text: &[u8]) -> bool {
-    let word = field(text, 0).map_or(text, |word| word.of(text));
+    let (word, _) = split_off_pockets(field(text, 0).map_or(text, |word| word.of(text)));
     let is_piece_or_count = |byte: &&u8| byte.is_ascii_digit() || Piece::from_letter(**byte).is_some();
     let slashes = word.iter().filter(|&&byte| byte == b'/').count();
     slashes >= 2
@@ -44,8 +48,8 @@ pub(crate) fn looks_like_fen(text: &[u8]) -> bool {
 }
 
 /// Parses `text` as one FEN with nothing after it. Trailing fields may be missing.
-pub(crate) fn read_fen(text: &[u8]) -> Result<Fen, FenFault> {
-    let fen = read_leading_fen(text)?;
+pub(crate) fn read_fen(text: &[u8], rules: Rules) -> Result<Fen, FenFault> {
+    let fen = read_leading_fen(text, rules)?;
     let after = &text[fen.end..];
     let extra = after[after.iter().take_while(|&&byte| is_gap(byte)).count()..].trim_ascii_end();
     if matches!(extra, [] | [b';', ..]) {
@@ -56,10 +60,9 @@ pub(crate) fn read_fen(text: &[u8]) -> Result<Fen, FenFault> {
 }
 
 /// Parses the four fields of a position and any counters after them, and leaves the rest of `text` unread.
-pub(super) fn read_leading_fen(text: &[u8]) -> Result<Fen, FenFault> {
+pub(super) fn read_leading_fen(text: &[u8], rules: Rules) -> Result<Fen, FenFault> {
     let Some(placement) = field(text, 0) else { return fault(Span::new(0, text.len()), "the FEN is empty") };
-    let board = read_placement(text, placement)?;
-    let setup = Setup { board, turn: Color::White, castling: Vec::new(), en_passant: None, halfmoves: 0, fullmoves: 1 };
+    let setup = read_pieces(text, placement, rules)?;
     let mut fen = Fen { setup, placement, castling: placement, en_passant: placement, end: placement.end };
 
     if let Some((_, turn)) = read_field(text, &mut fen.end, turn, "the side to move must be w or b")? {
@@ -79,15 +82,49 @@ pub(super) fn read_leading_fen(text: &[u8]) -> Result<Fen, FenFault> {
     if field(text, fen.end).is_some_and(|next| is_result(next.of(text))) {
         return Ok(fen);
     }
+    let has_checks = read_checks_field(text, &mut fen)?;
     for count in [&mut fen.setup.halfmoves, &mut fen.setup.fullmoves] {
-        if field(text, fen.end).is_some_and(|next| matches!(next.of(text), [b'0'..=b'9', ..] | [b'-' | b'+', _, ..]))
+        let is_counter = |word: &[u8]| matches!(word, [b'0'..=b'9', ..] | [b'-' | b'+', _, ..]) && !counts_checks(word);
+        if field(text, fen.end).is_some_and(|next| is_counter(next.of(text)))
             && let Some((_, found)) =
                 read_field(text, &mut fen.end, counter, "a move counter must be a whole number of up to nine digits")?
         {
             *count = found;
         }
     }
+    if !has_checks {
+        read_checks_field(text, &mut fen)?;
+    }
     Ok(fen)
+}
+
+/// Reads three-check's counts if they come next, and says whether they did.
+fn read_checks_field(text: &[u8], fen: &mut Fen) -> Result<bool, FenFault> {
+    let Some(span) = field(text, fen.end).filter(|next| counts_checks(next.of(text))) else { return Ok(false) };
+    let state = &mut fen.setup.variant;
+    if state.rules != Rules::ThreeCheck {
+        return fault(span, format!("only three-check counts checks, and this position is read as {}", state.rules));
+    }
+    state.checks_given = read_checks(span.of(text)).or_else(|message| fault(span, message))?;
+    fen.end = span.end;
+    Ok(true)
+}
+
+/// Reads the first field, which has the pieces on the board and in any pockets.
+fn read_pieces(text: &[u8], placement: Span, rules: Rules) -> Result<Setup, FenFault> {
+    let mut setup = Setup::new(Board::default(), VariantState::new(rules));
+    let mut ranks = placement;
+    if rules == Rules::Crazyhouse || placement.of(text).ends_with(b"]") {
+        let (on_board, pockets) = split_off_pockets(placement.of(text));
+        ranks = Span::of_part(text, on_board);
+        let after_ranks = Span::new(ranks.end, placement.end);
+        if rules != Rules::Crazyhouse && pockets.is_some() {
+            return fault(after_ranks, format!("only crazyhouse has pockets, and this position is read as {rules}"));
+        }
+        read_pockets(pockets.unwrap_or_default(), &mut setup.variant).or_else(|message| fault(after_ranks, message))?;
+    }
+    read_placement(text, ranks, &mut setup)?;
+    Ok(setup)
 }
 
 /// Whether a word is a game's result as tuners write it after a position.
@@ -157,7 +194,7 @@ fn rank_item(input: &[u8]) -> Parsed<'_, RankItem> {
     })
 }
 
-fn read_placement(text: &[u8], placement: Span) -> Result<Board, FenFault> {
+fn read_placement(text: &[u8], placement: Span, setup: &mut Setup) -> Result<(), FenFault> {
     // Ranks may be separated by backslashes. A PGN tag may have doubled those, so empty parts are then skipped.
     let has_backslashes = !placement.of(text).contains(&b'/');
     let parts = || placement.of(text).split(|&byte| byte == if has_backslashes { b'\\' } else { b'/' });
@@ -165,22 +202,29 @@ fn read_placement(text: &[u8], placement: Span) -> Result<Board, FenFault> {
     if ranks().count() != 8 {
         return fault(placement, format!("a FEN has 8 ranks separated by /, and this has {}", ranks().count()));
     }
-    let mut board = Board::default();
+
     for (rank, row) in (0..8).rev().zip(ranks()) {
         let span = Span::of_part(text, row);
         let mut rest = row;
         let mut squares = 0_usize;
         while let Ok((after, found)) = rank_item(rest) {
+            rest = after;
             match found {
                 RankItem::Empty(count) => squares += usize::from(count),
-                RankItem::Piece(piece) => {
-                    if squares < 8 {
-                        board.put(Square::at(squares as u8, rank), piece);
-                    }
+                RankItem::Piece(piece) if squares < 8 => {
+                    let square = Square::at(squares as u8, rank);
+                    setup.board.put(square, piece);
                     squares += 1;
+                    if let [b'~', after_mark @ ..] = rest
+                        && setup.variant.rules == Rules::Crazyhouse
+                        && Role::PROMOTIONS.contains(&piece.role)
+                    {
+                        setup.variant.promoted |= Bitboard::of(square);
+                        rest = after_mark;
+                    }
                 }
+                RankItem::Piece(_) => squares += 1,
             }
-            rest = after;
         }
         if !rest.is_empty()
             && let Some(odd) = excerpt(rest).chars().next()
@@ -195,7 +239,7 @@ fn read_placement(text: &[u8], placement: Span) -> Result<Board, FenFault> {
             return fault(span, format!("rank {} has {squares} squares, not 8", rank + 1));
         }
     }
-    Ok(board)
+    Ok(())
 }
 
 impl Fen {
@@ -204,9 +248,7 @@ impl Fen {
             let span = match reason {
                 SetupFault::Castling(_) => self.castling,
                 SetupFault::EnPassant(_) => self.en_passant,
-                SetupFault::Kings { .. } | SetupFault::PawnOnBackRank(_) | SetupFault::IdleInCheck { .. } => {
-                    self.placement
-                }
+                _ => self.placement,
             };
             FenFault { span, message: reason.describe(self.setup.turn) }
         })
@@ -220,6 +262,10 @@ impl SetupFault {
             Self::Kings { color, count } => format!("{color} has {count} kings"),
             Self::PawnOnBackRank(square) => format!("a pawn cannot stand on {square}"),
             Self::IdleInCheck { color, by } => format!("{color}'s king is in check from {by}, but {turn} is to move"),
+            Self::HordeHasKing => "in horde, White has no king".to_owned(),
+            Self::PawnInRace(square) => format!("racing-kings has no pawns, but one stands on {square}"),
+            Self::CheckInRace { by } => format!("racing-kings has no checks, but {turn}'s king is attacked from {by}"),
+            Self::BothHaveWon => "both sides have won".to_owned(),
             Self::Castling(claim) => {
                 format!("{} is impossible: the king and that rook are not where they could castle", claim.describe())
             }

@@ -1,8 +1,9 @@
 //! Writing FEN in its normal form: X-FEN castling, and en passant only where it is legal.
 
 use super::rank_text::RankSpeller;
+use super::variant_fen::{checks_field, write_ranks_and_pockets};
 use super::{number_word, write_word};
-use crate::chess::rules::{Bitboard, Board, Color, Position, Role, Square, Wing};
+use crate::chess::rules::{Bitboard, Board, Color, Position, Role, Rules, Square, Wing};
 use crate::processor::with_fastest_instructions;
 
 /// The longest FEN has 71 bytes for its pieces, and counters of ten digits. The rest is room to write whole words.
@@ -43,17 +44,25 @@ pub(crate) enum PositionForm {
 }
 
 impl FenWriter {
-    /// Appends each position, then `separator`, which may be empty. `on_end` gets the offset after each.
+    /// Appends each position, then `separator`, which may be empty. `on_end` gets the offset after each. The positions
+    /// must all have the same rules.
     #[inline(always)]
     pub fn write_all<'a>(
         &mut self,
         out: &mut Vec<u8>,
-        positions: impl ExactSizeIterator<Item = &'a Position>,
+        positions: impl ExactSizeIterator<Item = &'a Position> + Clone,
         form: PositionForm,
         separator: Option<u8>,
         mut on_end: impl FnMut(usize),
     ) {
         const USUAL_BYTES: usize = 64;
+        if positions.clone().next().is_some_and(Position::is_variant) {
+            return positions.for_each(|position| {
+                self.write_variant(out, position, form);
+                out.extend(separator);
+                on_end(out.len());
+            });
+        }
         let mut end = out.len();
         let mut left = positions.len();
         for position in positions {
@@ -68,6 +77,26 @@ impl FenWriter {
             on_end(end);
         }
         out.truncate(end);
+    }
+
+    /// Writes the FEN of chess, with what the variant adds put into it.
+    #[inline(never)]
+    fn write_variant(&mut self, out: &mut Vec<u8>, position: &Position, form: PositionForm) {
+        let mut room = [0; ROOM];
+        let len = self.fill(&mut room, position, form);
+        let fen = &room[..len];
+        let end_of_field = |index: usize| memchr::memchr_iter(b' ', fen).nth(index).unwrap_or(len);
+        match position.rules() {
+            Rules::Crazyhouse => {
+                write_ranks_and_pockets(out, position);
+                out.extend(&fen[end_of_field(0)..]);
+            }
+            Rules::ThreeCheck => {
+                let (fields, counters) = fen.split_at(end_of_field(3));
+                out.extend([fields, &checks_field(&position.variant), counters].into_iter().flatten());
+            }
+            _ => out.extend(fen),
+        }
     }
 
     /// Writes a position at the start of `room`, and gives its length.

@@ -8,6 +8,8 @@ mod error;
 mod fen;
 mod fen_writer;
 mod file_capture;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod invariants;
 mod language;
 mod move_form;
 mod move_writer;
@@ -17,10 +19,12 @@ mod parsing;
 mod rank_text;
 mod refusal;
 mod resolve;
+mod variant_fen;
+mod variant_names;
 mod written;
 
 pub use builder::PositionBuilder;
-pub(crate) use common::{common_castling, common_move, questioned_move};
+pub(crate) use common::{common_castling, common_drop, common_move, questioned_move};
 pub(crate) use epd::{Operation, is_perft_depth, is_text, names_moves, read_epd, write_operation};
 pub use error::{Error, ErrorKind};
 pub(crate) use fen::{Fen, FenFault, looks_like_fen, read_fen};

@@ -2,7 +2,7 @@
 
 use super::{Action, Language, Mark, Written, text_of, write_word};
 use crate::chess::rules::{
-    Bitboard, Board, Color, History, Intent, Move, MoveKind, Position, Role, Square, Transition, Wing,
+    Bitboard, Board, Color, History, Intent, Move, MoveKind, Position, Role, Square, Transition, VariantEnd, Wing,
 };
 
 pub(crate) fn san(position: &Position, played: Move) -> String {
@@ -32,6 +32,10 @@ impl Transition<'_> {
     #[inline(always)]
     pub(crate) fn san_word(self) -> (u64, usize) {
         let Self { before, played, after, is_last } = self;
+        if before.is_variant() {
+            std::hint::cold_path();
+            return variant_san_word(*before, played, *after);
+        }
         let mark = if is_last && after.is_check() { check_mark(*after) } else { b'+' * u8::from(after.is_check()) };
         san_word(&before.board, before.turn(), played, mark)
     }
@@ -41,6 +45,9 @@ impl Transition<'_> {
 /// position after the last move. Only the board is played through, since the history knows the checks.
 #[inline(always)]
 pub(crate) fn each_san_word(history: &History, last: &Position, mut take: impl FnMut(u64, usize)) {
+    if last.is_variant() {
+        return variant_san_words(history).into_iter().for_each(|(word, len)| take(word, len));
+    }
     let last_mark = if last.is_check() { check_mark(*last) } else { 0 };
     let mut marks = history.checks().skip(1).map(|is_check| b'+' * u8::from(is_check));
     let mut board = history.start().board;
@@ -53,6 +60,21 @@ pub(crate) fn each_san_word(history: &History, last: &Position, mut take: impl F
         board.play(turn, played);
         turn = !turn;
     }
+}
+
+/// A variant's SAN needs the whole position, since other moves are legal there than in chess.
+#[inline(never)]
+fn variant_san_word(before: Position, played: Move, after: Position) -> (u64, usize) {
+    let (word, bits) = unusual_san(before, played);
+    let mark = mark_after(after);
+    (word | u64::from(mark.unwrap_or(0)) << bits, bits / 8 + usize::from(mark.is_some()))
+}
+
+#[inline(never)]
+fn variant_san_words(history: &History) -> Vec<(u64, usize)> {
+    let mut words = Vec::with_capacity(history.len());
+    history.replay(|step| words.push(variant_san_word(*step.before, step.played, *step.after)));
+    words
 }
 
 /// The name of each square, as a little-endian number.
@@ -90,18 +112,24 @@ fn san_word(board: &Board, turn: Color, played: Move, mark: u8) -> (u64, usize) 
         let (prefix, bits) = SAN_PREFIXES[played.role as usize][usize::from(played.from.file())][usize::from(captures)];
         (u64::from(prefix) | u64::from(SQUARE_NAMES[played.to.index()]) << bits, usize::from(bits) + 16)
     } else {
-        unusual_san(*board, turn, played)
+        unusual_san_of_chess(*board, turn, played)
     };
     (word | u64::from(mark) << (bits & 63), bits / 8 + usize::from(mark != 0))
 }
 
-/// The SAN of any move without its check mark, as a little-endian word, and its length in bits.
 #[inline(never)]
-fn unusual_san(board: Board, turn: Color, played: Move) -> (u64, usize) {
+fn unusual_san_of_chess(board: Board, turn: Color, played: Move) -> (u64, usize) {
+    unusual_san(Position::of_board(board, turn), played)
+}
+
+/// The SAN of any move without its check mark, as a little-endian word, and its length in bits.
+#[inline(always)]
+fn unusual_san(position: Position, played: Move) -> (u64, usize) {
     match played.wing() {
         Some(Wing::King) => return (u64::from_le_bytes(*b"O-O\0\0\0\0\0"), 24),
         Some(Wing::Queen) => return (u64::from_le_bytes(*b"O-O-O\0\0\0"), 40),
         None if played.is_null() => return (u16::from_le_bytes(*b"--").into(), 16),
+        None if played.kind == MoveKind::Drop => return (u32::from_le_bytes(drop_text(played)).into(), 32),
         None => {}
     }
     let mut word = 0;
@@ -110,7 +138,7 @@ fn unusual_san(board: Board, turn: Color, played: Move) -> (u64, usize) {
         word |= u64::from(byte * u8::from(is_written)) << bits;
         bits += 8 * usize::from(is_written);
     };
-    let position = Position::of_board(board, turn);
+
     let captures = position.is_capture(played);
     let is_pawn = played.role == Role::Pawn;
     let [needs_file, needs_rank] = if is_pawn { [captures, false] } else { needed_origin(position, played) };
@@ -125,6 +153,21 @@ fn unusual_san(board: Board, turn: Color, played: Move) -> (u64, usize) {
         add(role.letter(), true);
     }
     (word, bits)
+}
+
+/// A drop in English SAN and in UCI, such as `P@e4`.
+fn drop_text(played: Move) -> [u8; 4] {
+    let [file, rank] = played.to.name();
+    [played.role.letter(), b'@', file, rank]
+}
+
+/// The mark of the move that leads to a position. As on Lichess, a move that ends a variant's game in a win gets `#`,
+/// whoever made it.
+fn mark_after(after: Position) -> Option<u8> {
+    match after.variant_end() {
+        Some(VariantEnd::Won(_)) => Some(b'#'),
+        _ => after.is_check().then(|| check_mark(after)),
+    }
 }
 
 /// Returns `#` or `+` for a position that is check. Rarely called functions such as this one take the position by
@@ -174,6 +217,10 @@ fn write_algebraic(
         Some(Wing::King) => out.extend(b"O-O"),
         Some(Wing::Queen) => out.extend(b"O-O-O"),
         None if played.is_null() => out.extend(b"--"),
+        None if played.kind == MoveKind::Drop && language.is_english() => out.extend(drop_text(played)),
+        None if played.kind == MoveKind::Drop => {
+            out.extend(language.letter(played.role).bytes().chain([b'@']).chain(played.to.name()))
+        }
         None => {
             out.extend(language.letter(played.role).bytes());
             origin(out, position.is_capture(played));
@@ -184,10 +231,7 @@ fn write_algebraic(
             }
         }
     }
-    let after = position.after(played);
-    if after.is_check() {
-        out.push(check_mark(after));
-    }
+    out.extend(mark_after(position.after(played)));
 }
 
 /// Writes a move in English with just the details that were written, without consulting a position.
@@ -200,7 +244,8 @@ pub(crate) fn write_as_written(out: &mut Vec<u8>, Written { action, mark }: Writ
             out.extend(promotion.into_iter().flat_map(|role| [b'=', role.letter()]));
         }
         Action::Castle(wing) => out.extend(if wing == Wing::King { "O-O" } else { "O-O-O" }.bytes()),
-        Action::Pass | Action::Drop => out.extend(b"--"),
+        Action::Drop { role: Some(role), to } => out.extend(drop_text(Move::dropping(role, to))),
+        Action::Pass | Action::Drop { role: None, .. } => out.extend(b"--"),
     }
     match mark {
         Mark::None => {}
@@ -243,6 +288,10 @@ pub(crate) fn uci_word(played: Move, chess960: bool) -> ([u8; 8], usize) {
     match played.promotion() {
         Some(role) => (word(played.to, role.letter().to_ascii_lowercase()), 5),
         None if played.is_null() => (*b"0000    ", 4),
+        None if played.kind == MoveKind::Drop => {
+            let [letter, at, file, rank] = drop_text(played);
+            ([letter, at, file, rank, b' ', b' ', b' ', b' '], 4)
+        }
         None => (word(if chess960 { played.to } else { played.to() }, b' '), 4),
     }
 }

@@ -98,6 +98,7 @@ impl Ending {
             Self::ThreefoldRepetition => "threefold-repetition",
             Self::FiftyMoves => "fifty-moves",
             Self::DeadPosition => "dead-position",
+            Self::VariantRule => "variant-rule",
         }
     }
 }
@@ -108,6 +109,7 @@ impl fmt::Display for Ending {
         match self {
             Self::SeventyFiveMoves => f.pad("the seventy-five-move rule"),
             Self::FiftyMoves => f.pad("the fifty-move rule"),
+            Self::VariantRule => f.pad("the variant's own rule"),
             _ => f.pad(&self.name().replace('-', " ")),
         }
     }

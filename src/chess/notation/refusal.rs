@@ -1,7 +1,7 @@
 //! Why a move was refused, in a chess player's words.
 
 use super::{Refusal, san};
-use crate::chess::rules::{Bitboard, CastlingFault, Color, Ending, Illegal, Position, Role, Square, Wing};
+use crate::chess::rules::{Bitboard, CastlingFault, Color, Ending, Illegal, Position, Role, Rules, Square, Wing};
 use crate::finding::listed;
 
 impl Refusal {
@@ -14,7 +14,7 @@ impl Refusal {
                 spelt.sort();
                 format!("{written} is ambiguous: it could be {}", listed(spelt, "or"))
             }
-            Self::Drop => format!("{written} is illegal: pieces are dropped only in variants such as crazyhouse"),
+            Self::UnknownDrop => format!("{written} is illegal: no piece of chess has that letter"),
         }
     }
 }
@@ -28,10 +28,14 @@ fn piece(position: &Position, square: Square) -> String {
 }
 
 fn reason(position: &Position, illegal: Illegal) -> String {
+    let rules = position.rules();
     let us = position.turn();
     let the = |square| piece(position, square);
     match illegal {
         Illegal::GameOver(Ending::Checkmate) => format!("the game is over, as {us} is checkmated"),
+        Illegal::GameOver(_) if let Some(end) = position.variant_end() => {
+            format!("the game is over, as {}", end.reason(position))
+        }
         Illegal::GameOver(ending) => format!("the game is over, by {ending}"),
         Illegal::NotOwnPiece { from } if position.piece_at(from).is_some() => {
             format!("{} is {}'s, and {us} is to move", the(from), !us)
@@ -56,6 +60,9 @@ fn reason(position: &Position, illegal: Illegal) -> String {
             format!("{} could be taken en passant only straight after advancing two squares", the(victim))
         }
         Illegal::PromotionMissing { to } => format!("a pawn that reaches {to} must promote, and no piece is named"),
+        Illegal::PromotionImpossible if rules == Rules::Antichess => {
+            "only a pawn promotes, on the last rank".to_owned()
+        }
         Illegal::PromotionImpossible => {
             "only a pawn promotes, on the last rank, and to a queen, rook, bishop or knight".to_owned()
         }
@@ -65,7 +72,27 @@ fn reason(position: &Position, illegal: Illegal) -> String {
             format!("it leaves {us}'s king in check from {}", listed(by.into_iter().map(the), "and"))
         }
         Illegal::IntoCheck { to, by } => format!("the king would be in check on {to} from {}", the(by)),
+        Illegal::Castling(..) if !rules.has_castling() => format!("there is no castling in {rules}"),
+        Illegal::Castling(..) if position.board.pieces(us, Role::King).is_empty() => format!("{us} has no king"),
         Illegal::Castling(wing, fault) => castling_reason(position, wing, fault),
+        Illegal::NoDrops if rules == Rules::Chess => {
+            "pieces are dropped only in variants such as crazyhouse".to_owned()
+        }
+        Illegal::NoDrops => format!("no pieces are dropped in {rules}"),
+        Illegal::NotInPocket { role } => {
+            format!("{us} has no {role} in the pocket, which holds {}", position.variant.pocket_in_words(us))
+        }
+        Illegal::DropOnPiece { to } => format!("a piece is dropped only on an empty square, and {} is there", the(to)),
+        Illegal::PawnDroppedOnBackRank => "a pawn cannot be dropped on the first or the last rank".to_owned(),
+        Illegal::CaptureIsCompulsory => {
+            let mut captures = Vec::from_iter(position.legal_moves().into_iter().map(|played| san(position, played)));
+            captures.sort();
+            format!("capturing is compulsory in antichess, so {us} must play {}", listed(captures, "or"))
+        }
+        Illegal::GivesCheck => "it gives check, which no move may do in racing-kings".to_owned(),
+        Illegal::KingCaptures => "a king never captures in atomic, since it would blow itself up".to_owned(),
+        Illegal::BlowsUpOwnKing { king } => format!("the explosion would take {us}'s own king on {king}"),
+        Illegal::BlastUncovers { by } => format!("the explosion would leave the king in check from {}", the(by)),
     }
 }
 

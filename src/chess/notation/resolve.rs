@@ -8,8 +8,8 @@ use crate::chess::rules::{Bitboard, Found, Illegal, Intent, Move, Position, Role
 pub(crate) enum Refusal {
     Illegal(Illegal),
     Ambiguous(Vec<Move>),
-    /// The move is a drop, which neither standard chess nor Chess960 allows.
-    Drop,
+    /// The move drops a piece that chess does not have.
+    UnknownDrop,
 }
 
 /// Finds the legal move that `action` names. The marks `x`, `+` and `#` are claims that are checked elsewhere, not
@@ -56,10 +56,14 @@ fn describe(position: &Position, action: Action) -> Result<Described, Refusal> {
         position.castling(wing).map(Described::Whole).map_err(|fault| Refusal::Illegal(Illegal::Castling(wing, fault)))
     };
     let intent = match action {
-        Action::Drop => return Err(Refusal::Drop),
+        Action::Drop { role: None, .. } => return Err(Refusal::UnknownDrop),
+        Action::Drop { role: Some(role), to } => {
+            return position.dropping(role, to).map(Described::Whole).map_err(Refusal::Illegal);
+        }
         Action::Castle(wing) => return castle(wing),
         Action::Pass => {
-            let in_check = || Refusal::Illegal(Illegal::StaysInCheck { by: position.board.checkers(position.turn()) });
+            let in_check =
+                || Refusal::Illegal(Illegal::StaysInCheck { by: position.attackers_of_king(position.turn()) });
             return position.null_move().map(Described::Whole).ok_or_else(in_check);
         }
         Action::PieceMove { role: None, file: Some(file), rank: Some(rank), to, promotion, .. } => {
@@ -90,5 +94,5 @@ fn describe(position: &Position, action: Action) -> Result<Described, Refusal> {
 fn is_coordinate_castling(position: &Position, king: Square, to: Square) -> bool {
     let home = position.turn().own_rank(0);
     let is_two_squares = king == Square::at(4, home) && Wing::ALL.iter().any(|wing| wing.king_target(home) == to);
-    is_two_squares || position.castling_rooks(position.turn()).contains(to)
+    is_two_squares && position.rules().has_castling() || position.castling_rooks(position.turn()).contains(to)
 }

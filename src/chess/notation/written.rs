@@ -31,8 +31,11 @@ pub(crate) enum Action {
     },
     Castle(Wing),
     Pass,
-    /// `N@f3`, which exists only in variants.
-    Drop,
+    /// `N@f3`, which exists only in variants. `role` is `None` for a piece that chess does not have.
+    Drop {
+        role: Option<Role>,
+        to: Square,
+    },
 }
 
 /// The check or mate mark after a written move.
@@ -65,7 +68,7 @@ pub(crate) fn move_action<'a>(input: &'a [u8], language: &Language) -> Parsed<'a
         // No pawn on the b-file could make this move in any position, so the `b` means a bishop.
         return Ok((rest, action));
     }
-    piece_move(input, language).or_else(|_| alt((castle, pass, drop)).parse(input))
+    piece_move(input, language).or_else(|_| alt((castle, pass, |input| drop(input, language))).parse(input))
 }
 
 pub(crate) fn move_mark(input: &[u8]) -> Parsed<'_, Mark> {
@@ -171,11 +174,16 @@ fn pass(input: &[u8]) -> Parsed<'_, Action> {
     spelling(input, &["--", "Z0", "0000", "@@@@", "<>"].map(|null| (null, Action::Pass)))
 }
 
-fn drop(input: &[u8]) -> Parsed<'_, Action> {
-    match input {
-        [b'A'..=b'Z', b'@', b'a'..=b'h', b'1'..=b'8', rest @ ..] | [b'@', b'a'..=b'h', b'1'..=b'8', rest @ ..] => {
-            Ok((rest, Action::Drop))
+fn drop<'a>(input: &'a [u8], language: &Language) -> Parsed<'a, Action> {
+    let (input, role) = match (language.role(input), input) {
+        (Ok((rest, role)), _) => (rest, Some(role)),
+        (_, [b'@', ..]) => (input, Some(Role::Pawn)),
+        // UCI has the English letters, and some write them in lower case.
+        (_, [letter, rest @ ..]) if letter.is_ascii_uppercase() || matches!(letter, b'p' | b'b') => {
+            (rest, Role::from_letter(*letter).filter(|&role| role == Role::Pawn || language.is_english()))
         }
-        _ => Err(NO_MATCH),
-    }
+        _ => return Err(NO_MATCH),
+    };
+    let square = (|input| file(input, language), rank).map(|(file, rank)| Square::at(file, rank));
+    preceded(tag("@"), square).map(|to| Action::Drop { role, to }).parse(input)
 }

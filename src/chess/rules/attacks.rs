@@ -260,3 +260,14 @@ pub(super) fn rook(from: Square, occupied: Bitboard) -> Bitboard {
     let along_rank = RANK_ATTACKS[(occupied.0 >> (shift + 1) & 63) as usize][usize::from(from.file())];
     Bitboard(slide(from, occupied, 1) | u64::from(along_rank) << shift)
 }
+
+/// The squares that a piece attacks, whoever stands on them.
+#[inline(always)]
+pub(super) fn of(color: Color, role: Role, from: Square, occupied: Bitboard) -> Bitboard {
+    match role {
+        Role::Bishop => bishop(from, occupied),
+        Role::Rook => rook(from, occupied),
+        Role::Queen => bishop(from, occupied) | rook(from, occupied),
+        _ => reach(color, role, from),
+    }
+}

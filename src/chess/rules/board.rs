@@ -92,7 +92,12 @@ impl Board {
 
     /// Takes away whatever stands on a square.
     pub fn clear(&mut self, square: Square) {
-        self.0.iter_mut().for_each(|set| *set &= !Bitboard::of(square));
+        self.clear_all(Bitboard::of(square));
+    }
+
+    #[inline(always)]
+    pub(super) fn clear_all(&mut self, squares: Bitboard) {
+        self.0.iter_mut().for_each(|set| *set &= !squares);
     }
 
     /// The board with the squares of `cleared` emptied, and then a piece put on `to`, which must be empty by then. The
@@ -139,7 +144,7 @@ impl Board {
         let piece = |role| Piece { color: mover, role };
         let touched = Bitboard::of(from) | Bitboard::of(to);
         match kind {
-            MoveKind::Plain | MoveKind::Null => self.rearranged(touched, to, piece(role)),
+            MoveKind::Plain | MoveKind::Null | MoveKind::Drop => self.rearranged(touched, to, piece(role)),
             MoveKind::Promotion(role) => self.rearranged(touched, to, piece(role)),
             MoveKind::EnPassant => {
                 let taken = Bitboard::of(to.offset(-mover.forward()));

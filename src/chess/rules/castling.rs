@@ -44,6 +44,7 @@ impl Position {
         let king = self.board.king(self.turn);
         let unmoved = self.unmoved & self.board.color(self.turn);
         match (unmoved.contains(king), (unmoved & wing.beside(king)).first()) {
+            (true, Some(rook)) if self.is_variant() => self.castling_in_variant(king, rook),
             (true, Some(rook)) => self.castling_with(king, rook),
             (true, None) => Err(CastlingFault::RookMoved),
             (false, _) if unmoved.any() => Err(CastlingFault::KingMoved),
@@ -51,8 +52,9 @@ impl Position {
         }
     }
 
+    /// The squares that the king crosses and lands on, unless a piece is in its way or in the rook's.
     #[inline(always)]
-    pub(super) fn castling_with(&self, king: Square, rook: Square) -> Result<Move, CastlingFault> {
+    pub(super) fn castling_path(&self, king: Square, rook: Square) -> Result<Bitboard, CastlingFault> {
         let wing = Wing::of(king, rook);
         let path = |from, to| attacks::between(from, to) | Bitboard::of(to);
         let king_path = path(king, wing.king_target(king.rank()));
@@ -60,6 +62,13 @@ impl Position {
         if let Some(by) = ((king_path | path(rook, wing.rook_target(king.rank()))) & others).first() {
             return Err(CastlingFault::Blocked { by });
         }
+        Ok(king_path)
+    }
+
+    #[inline(always)]
+    pub(super) fn castling_with(&self, king: Square, rook: Square) -> Result<Move, CastlingFault> {
+        let king_path = self.castling_path(king, rook)?;
+        let others = self.board.occupied() ^ Bitboard::of(king) ^ Bitboard::of(rook);
         if self.check {
             return Err(CastlingFault::InCheck { by: self.board.checkers(self.turn).lowest() });
         }

@@ -1,6 +1,6 @@
 //! How a game ends by the rules: checkmate, stalemate and the other draws.
 
-use super::{Color, Position};
+use super::{ChessPosition, Color, Position, Rules};
 
 /// Why a game is over, or may be claimed as drawn, going by the moves alone.
 ///
@@ -24,10 +24,12 @@ pub enum Ending {
     ThreefoldRepetition,
     /// 100 plies have passed without a capture or pawn move: a draw may be claimed.
     FiftyMoves,
+    /// A variant's own rule has ended the game. Only the commands play variants, and they report this before any other.
+    VariantRule,
 }
 
 impl Ending {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Checkmate,
         Self::Stalemate,
         Self::InsufficientMaterial,
@@ -36,6 +38,7 @@ impl Ending {
         Self::DeadPosition,
         Self::ThreefoldRepetition,
         Self::FiftyMoves,
+        Self::VariantRule,
     ];
 
     pub(crate) fn must_be_claimed(self) -> bool {
@@ -59,10 +62,12 @@ impl Position {
 
     /// The ending, given how often the position has occurred.
     pub(super) fn ending_after(&self, occurrences: usize) -> Option<Ending> {
-        if self.has_legal_move() {
+        if self.is_variant() && self.variant_end().is_some() {
+            Some(Ending::VariantRule)
+        } else if self.has_legal_move() {
             match self.draw_after(occurrences) {
                 Some(automatic) if !automatic.must_be_claimed() => Some(automatic),
-                _ if self.is_dead() => Some(Ending::DeadPosition),
+                _ if self.in_chess().is_some_and(ChessPosition::is_dead) => Some(Ending::DeadPosition),
                 claimable => claimable,
             }
         } else {
@@ -73,17 +78,25 @@ impl Position {
     #[inline]
     pub(crate) fn draw_after(&self, occurrences: usize) -> Option<Ending> {
         Some(match (occurrences, self.halfmoves) {
-            _ if self.board.pawns_and_majors().is_empty()
-                && Color::ALL.iter().all(|&color| self.board.lacks_mating_material(color)) =>
-            {
-                Ending::InsufficientMaterial
-            }
+            _ if self.is_drawn_by_material() => Ending::InsufficientMaterial,
             (5.., _) => Ending::FivefoldRepetition,
+            // Crazyhouse has no rules that count moves.
+            (3.., _) if self.rules() == Rules::Crazyhouse => Ending::ThreefoldRepetition,
+            _ if self.rules() == Rules::Crazyhouse => return None,
             (_, 150..) => Ending::SeventyFiveMoves,
             (3.., _) => Ending::ThreefoldRepetition,
             (_, 100..) => Ending::FiftyMoves,
             _ => return None,
         })
+    }
+
+    #[inline]
+    pub(crate) fn is_drawn_by_material(&self) -> bool {
+        if self.is_variant() {
+            return self.is_drawn_by_material_in_variant();
+        }
+        self.board.pawns_and_majors().is_empty()
+            && Color::ALL.iter().all(|&color| self.board.lacks_mating_material(color))
     }
 
     /// Whether the side to move has no legal move and is not in check.
@@ -93,7 +106,7 @@ impl Position {
     /// # Ok::<(), chesstool::Error>(())
     /// ```
     pub fn is_stalemate(&self) -> bool {
-        !self.check && !self.has_legal_move()
+        !self.check && !self.has_legal_move() && self.variant_end().is_none()
     }
 
     /// Whether the side to move is mated.
@@ -103,6 +116,6 @@ impl Position {
     /// # Ok::<(), chesstool::Error>(())
     /// ```
     pub fn is_checkmate(&self) -> bool {
-        self.check && !self.has_legal_move()
+        self.check && !self.has_legal_move() && self.variant_end().is_none()
     }
 }

@@ -5,19 +5,13 @@ use super::{Bitboard, Board, Color, Role, Square, attacks};
 impl Board {
     /// The squares that the piece on a square attacks, pinned or not, whoever stands on them.
     pub fn attacks_from(&self, from: Square) -> Bitboard {
-        let Some(piece) = self.piece_at(from) else { return Bitboard::EMPTY };
-        match piece.role {
-            Role::Bishop => attacks::bishop(from, self.occupied()),
-            Role::Rook => attacks::rook(from, self.occupied()),
-            Role::Queen => attacks::bishop(from, self.occupied()) | attacks::rook(from, self.occupied()),
-            role => attacks::reach(piece.color, role, from),
-        }
+        self.piece_at(from).map_or(Bitboard::EMPTY, |piece| attacks::of(piece.color, piece.role, from, self.occupied()))
     }
 
     /// The pieces of both sides that are pinned to their own king.
     pub fn pinned(&self) -> Bitboard {
         let mut pinned = Bitboard::EMPTY;
-        for color in Color::ALL {
+        for color in Color::ALL.into_iter().filter(|&color| self.pieces(color, Role::King).any()) {
             for sniper in self.snipers(self.king(color), !color) {
                 let between = attacks::between(self.king(color), sniper) & self.occupied();
                 pinned |= between & self.color(color) & Bitboard::all_if(!between.has_several());

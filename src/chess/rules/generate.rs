@@ -75,6 +75,9 @@ impl Position {
     /// assert_eq!(chesstool::Position::new().legal_moves().len(), 20);
     /// ```
     pub fn legal_moves(&self) -> Vec<Move> {
+        if self.is_variant() {
+            return self.variant_moves().collect();
+        }
         let mut moves = Vec::with_capacity(64);
         self.generate(&mut moves);
         moves
@@ -92,6 +95,9 @@ impl Position {
     }
 
     pub(crate) fn has_legal_move(&self) -> bool {
+        if self.is_variant() {
+            return self.variant_moves().next().is_some();
+        }
         // Nearly always a pawn that cannot be pinned can advance, or the king can step somewhere.
         let us = self.turn;
         let king = self.board.king(self.turn);

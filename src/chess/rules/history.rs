@@ -1,6 +1,6 @@
 //! The moves of a game, and the repetitions among its positions.
 
-use super::{Board, Color, Ending, Move, Position, Role};
+use super::{Board, Color, Ending, Move, Position, Role, Rules};
 
 /// A move, with a fingerprint of the position that it was played from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,7 +19,8 @@ pub(crate) struct Transition<'a> {
     pub is_last: bool,
 }
 
-/// A starting position and the moves played from it, with enough recorded to detect repetitions.
+/// A starting position and the moves played from it, with enough recorded to detect repetitions. It is always replayed
+/// by the rules of its starting position.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct History {
     start: Position,
@@ -96,6 +97,9 @@ impl History {
 
     /// The position before each move, and the one after the last.
     pub fn all_positions(&self) -> Vec<Position> {
+        if self.start.is_variant() {
+            return self.positions().map(|(position, _)| position).collect();
+        }
         let mut positions = vec![self.start; self.len() + 1];
         crate::processor::with_fastest_instructions(
             #[inline(always)]
@@ -142,6 +146,10 @@ impl History {
 
     #[inline(always)]
     fn position_after(&self, ply: usize, before: &Position) -> Position {
+        if self.start.is_variant() {
+            std::hint::cold_path();
+            return before.after_in_variant(self.entries[ply].played);
+        }
         let mut after = before.after_unexamined(self.entries[ply].played);
         after.check = match self.entries.get(ply + 1) {
             Some(next) => next.fingerprint & 1 == 1,
@@ -197,7 +205,9 @@ impl History {
     /// How often `current` has occurred; the count is exact if it is at least `wanted`.
     #[inline]
     fn occurrences(&mut self, current: &Position, wanted: usize) -> usize {
-        let first = self.len().saturating_sub(current.halfmoves as usize);
+        // In crazyhouse, captures and pawn moves can be undone by drops.
+        let reversible = if current.rules() == Rules::Crazyhouse { usize::MAX } else { current.halfmoves as usize };
+        let first = self.len().saturating_sub(reversible);
         let sought = fingerprint(current);
         let suspects = self.entries[first..].rchunks_exact(2).filter(|pair| pair[0].fingerprint == sought).count();
         if suspects + 1 < wanted { 1 } else { self.count_exactly(current, first) }
@@ -211,7 +221,11 @@ impl History {
         let mut count = 1;
         for entry in &self.entries[first..] {
             count += usize::from(position.repeats(current));
-            position = position.after_unexamined(entry.played);
+            position = if current.is_variant() {
+                position.after(entry.played)
+            } else {
+                position.after_unexamined(entry.played)
+            };
         }
         count
     }
@@ -219,6 +233,9 @@ impl History {
 
 impl Position {
     fn play_all_unexamined(&mut self, entries: &[MoveEntry]) {
+        if self.is_variant() {
+            return entries.iter().for_each(|entry| *self = self.after(entry.played));
+        }
         crate::processor::with_fastest_instructions(
             #[inline(always)]
             || {
@@ -260,6 +277,9 @@ pub(crate) fn positions_along(
 
 /// The board before each move, and after the last.
 pub(crate) fn boards_along(start: &Position, moves: &[Move]) -> Vec<Board> {
+    if start.is_variant() {
+        return positions_along(*start, moves.iter().copied()).map(|(position, _)| position.board).collect();
+    }
     let mut boards = Vec::with_capacity(moves.len() + 1);
     crate::processor::with_fastest_instructions(
         #[inline(always)]

@@ -52,6 +52,27 @@ pub(crate) enum Illegal {
         by: Square,
     },
     Castling(Wing, CastlingFault),
+    /// The rules are not those of crazyhouse.
+    NoDrops,
+    NotInPocket {
+        role: Role,
+    },
+    DropOnPiece {
+        to: Square,
+    },
+    PawnDroppedOnBackRank,
+    /// In antichess.
+    CaptureIsCompulsory,
+    /// In racing kings.
+    GivesCheck,
+    /// In atomic, like the two below.
+    KingCaptures,
+    BlowsUpOwnKing {
+        king: Square,
+    },
+    BlastUncovers {
+        by: Square,
+    },
 }
 
 impl Position {
@@ -99,10 +120,13 @@ impl Position {
         if promotion.is_none() { Illegal::PromotionMissing { to } } else { Illegal::PromotionImpossible }
     }
 
-    fn why_unsafe(&self, played: Move) -> Illegal {
-        let checkers = self.board.after(self.turn, played).checkers(self.turn);
+    pub(super) fn why_unsafe(&self, played: Move) -> Illegal {
+        if let Some(illegal) = self.variant_rule_against(played) {
+            return illegal;
+        }
+        let checkers = self.after(played).attackers_of_king(self.turn);
         let by = checkers.lowest();
-        let remaining = checkers & self.board.checkers(self.turn);
+        let remaining = checkers & self.attackers_of_king(self.turn);
         if played.role == Role::King {
             Illegal::IntoCheck { to: played.to, by }
         } else if remaining.any() {

@@ -39,6 +39,11 @@ impl Position {
     /// Like the [key](Self::key), but the en passant file counts only if the capture is legal. Positions that are
     /// equal, or that [repeat](Self::repeats), always share this hash, so use it for a hash table of positions.
     pub fn repetition_key(&self) -> u64 {
-        Self { passed: self.en_passant().map_or(super::Bitboard::EMPTY, super::Bitboard::of), ..*self }.key()
+        let key = Self { passed: self.en_passant().map_or(super::Bitboard::EMPTY, super::Bitboard::of), ..*self }.key();
+        if !self.is_variant() {
+            return key;
+        }
+        let mix = |key: u64, word: u64| (key ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        self.variant.words().into_iter().fold(key, mix)
     }
 }

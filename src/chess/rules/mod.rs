@@ -1,9 +1,10 @@
-//! The rules of chess and Chess960. Nothing here reads or writes text.
+//! The rules of chess, Chess960 and Lichess's variants. Nothing here reads or writes text.
 
 mod attacks;
 mod bitboard;
 mod board;
 mod castling;
+mod chess_position;
 mod ending;
 mod features;
 mod generate;
@@ -23,12 +24,15 @@ mod search;
 mod setup;
 mod square;
 mod square_sets;
+mod variant;
+mod variants;
 mod wing;
 
 pub(crate) use attacks::Approach;
 pub use bitboard::{Bitboard, BitboardIter};
 pub(crate) use board::Board;
 pub(crate) use castling::CastlingFault;
+pub(crate) use chess_position::ChessPosition;
 pub use ending::Ending;
 pub(crate) use history::{History, MoveEntry, Transition, boards_along, fingerprint, positions_along};
 pub(crate) use illegal::Illegal;
@@ -46,4 +50,6 @@ pub use position::Position;
 pub(crate) use search::{Found, Intent};
 pub(crate) use setup::{CastlingClaim, ClaimedRook, Setup, SetupFault};
 pub use square::Square;
+pub(crate) use variant::{Rules, VariantState, WINNING_CHECK};
+pub(crate) use variants::VariantEnd;
 pub use wing::Wing;

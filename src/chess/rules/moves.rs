@@ -28,12 +28,19 @@ pub(crate) enum MoveKind {
     EnPassant,
     Castling,
     Null,
+    /// In crazyhouse, a piece is put on the board from the pocket. Both of the move's squares are its target.
+    Drop,
 }
 
 impl Move {
     #[inline(always)]
     pub(crate) const fn plain(role: Role, from: Square, to: Square) -> Self {
         Self { from, to, role, kind: MoveKind::Plain }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn dropping(role: Role, to: Square) -> Self {
+        Self { from: to, to, role, kind: MoveKind::Drop }
     }
 
     /// The same move with ranks mirrored.

@@ -36,6 +36,7 @@ impl PackedMove {
             MoveKind::Promotion(role) => 6 + role as u16,
             MoveKind::Castling => 11,
             MoveKind::Null => 12,
+            MoveKind::Drop => unreachable!("only moves of chess are packed"),
         };
         Self(code << 12 | (played.to.index() as u16) << 6 | played.from.index() as u16)
     }

@@ -5,7 +5,19 @@ use crate::processor::with_fastest_instructions;
 
 /// The number of legal move sequences of `depth` plies.
 pub(crate) fn perft(position: &Position, depth: u32) -> u64 {
-    count(position, depth, &mut Vec::with_capacity(256))
+    if position.is_variant() {
+        count_in_variant(position, depth)
+    } else {
+        count(position, depth, &mut Vec::with_capacity(256))
+    }
+}
+
+fn count_in_variant(position: &Position, depth: u32) -> u64 {
+    match depth {
+        0 => 1,
+        1 => position.variant_moves().count() as u64,
+        _ => position.variant_moves().map(|played| count_in_variant(&position.after(played), depth - 1)).sum(),
+    }
 }
 
 /// `moves` is a stack that all depths share.
@@ -24,7 +36,7 @@ fn count(position: &Position, depth: u32, moves: &mut Vec<Move>) -> u64 {
                     // Generating moves finds the checkers by itself.
                     u64::from(position.after_unexamined(moves[index]).count_legal_moves())
                 } else {
-                    count(&position.after(moves[index]), depth - 1, moves)
+                    count(&position.after_in_chess(moves[index]), depth - 1, moves)
                 };
             }
             moves.truncate(first);

@@ -146,6 +146,28 @@ impl Position {
         Some(played)
     }
 
+    /// In a variant, the move that `plain` names if just one piece has a clear path and it captures exactly if it says so.
+    /// The move is only pseudo-legal.
+    #[inline(always)]
+    pub(crate) fn plain_candidate(&self, plain: &PlainMove) -> Option<Move> {
+        let us = self.turn;
+        let occupied = self.board.occupied();
+        let at_target = SquareTables::of(plain.to);
+        let pieces = plain.origins[us as usize] & self.board.pieces(us, plain.role);
+        let movers = pieces.filter(|from| (at_target.between(from) & occupied).is_empty());
+        let target = Bitboard::of(plain.to);
+        let prey = target & mask(plain.captures);
+        let fits = !movers.has_several() && (target & occupied ^ prey | prey & self.board.color(us)).is_empty();
+        Some(Move::plain(plain.role, movers.first().filter(|_| fits)?, plain.to))
+    }
+
+    /// In a variant, the position after a pseudo-legal move, if that move is legal.
+    #[inline(always)]
+    pub(crate) fn after_if_allowed(&self, played: Move) -> Option<Self> {
+        let after = self.variant_successor(played);
+        (self.goal_reached().is_none() && self.allows(played, &after)).then_some(after)
+    }
+
     /// Works out `check` in full after a move by `us`, and says whether their own king is safe.
     #[inline(always)]
     fn settle_checks(&mut self, us: Color, kings: &mut KingTables) -> bool {

@@ -1,6 +1,6 @@
 //! A position, and how a move changes it.
 
-use super::{Bitboard, Board, Color, Move, MoveKind, Piece, Role, Square, attacks};
+use super::{Bitboard, Board, Color, Move, MoveKind, Piece, Role, Rules, Square, VariantState, attacks};
 
 /// A position that can be played from, in standard chess or Chess960.
 ///
@@ -28,15 +28,27 @@ pub struct Position {
     pub(super) turn: Color,
     pub(super) check: bool,
     pub(crate) chess960: bool,
+    /// The rules. The library gives out only positions of chess, and the commands also play the variants.
+    pub(crate) variant: VariantState,
 }
 
 /// What makes two positions the same for repetition (FIDE Laws 9.2.3).
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Identity {
     board: Board,
     castling_rooks: Bitboard,
     en_passant: Option<Square>,
     turn: Color,
+    pub variant: VariantState,
+}
+
+impl std::hash::Hash for Identity {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.words().hash(state);
+        if self.variant.rules != Rules::Chess {
+            self.variant.words().hash(state);
+        }
+    }
 }
 
 impl Position {
@@ -48,7 +60,7 @@ impl Position {
 }
 
 impl Identity {
-    /// Numbers that are all equal only if the identities are.
+    /// Numbers that are all equal only if the identities are, apart from their `variant`.
     #[inline(always)]
     pub fn words(&self) -> [u64; 6] {
         let [white, first, second, third] = self.board.packed().map(|set| set.0);
@@ -69,6 +81,7 @@ impl Position {
             turn: Color::White,
             check: false,
             chess960: false,
+            variant: VariantState::new(Rules::Chess),
         }
     }
 
@@ -77,10 +90,21 @@ impl Position {
         Self { board, turn, unmoved: Bitboard::EMPTY, ..Self::new() }
     }
 
+    /// Whether games under the position's rules usually start here.
     pub(crate) fn is_usual_start(&self) -> bool {
-        let usual = Self::new();
-        (self.board, self.unmoved, self.turn, self.halfmoves, self.fullmoves)
-            == (usual.board, usual.unmoved, usual.turn, 0, 1)
+        let usual = Self::start_of(self.rules());
+        (self.board, self.unmoved, self.turn, self.halfmoves, self.fullmoves, self.variant)
+            == (usual.board, usual.unmoved, usual.turn, 0, 1, usual.variant)
+    }
+
+    #[inline(always)]
+    pub(crate) const fn rules(&self) -> Rules {
+        self.variant.rules
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_variant(&self) -> bool {
+        self.rules() != Rules::Chess
     }
 
     /// The side to move.
@@ -158,12 +182,22 @@ impl Position {
     /// The position after a move that is known to be pseudo-legal.
     #[inline(always)]
     pub(crate) fn after(&self, played: Move) -> Self {
+        if self.is_variant() {
+            std::hint::cold_path();
+            return self.after_in_variant(played);
+        }
+        self.after_in_chess(played)
+    }
+
+    /// Like [`Self::after`], for a loop that has made sure of the rules.
+    #[inline(always)]
+    pub(super) fn after_in_chess(&self, played: Move) -> Self {
         let mut next = self.after_unexamined(played);
         next.check = next.board.is_in_check(next.turn);
         next
     }
 
-    /// Like [`Self::after`], without working out `check`.
+    /// Like [`Self::after_in_chess`], without working out `check`.
     #[inline(always)]
     pub(crate) fn after_unexamined(&self, played: Move) -> Self {
         let us = self.turn;
@@ -182,6 +216,7 @@ impl Position {
             turn: !us,
             check: false,
             chess960: self.chess960,
+            variant: VariantState::new(Rules::Chess),
         }
     }
 
@@ -212,9 +247,13 @@ impl Position {
         *next = self.after_unexamined(played);
     }
 
-    /// Whether a pseudo-legal move leaves the mover's king out of check.
+    /// Whether a pseudo-legal move is legal. In chess, it must leave the mover's king out of check.
     #[inline(always)]
     pub(super) fn is_safe(&self, played: Move) -> bool {
+        if self.is_variant() {
+            std::hint::cold_path();
+            return self.is_allowed_in_variant(played);
+        }
         self.board.after(self.turn, played).checkers(self.turn).is_empty()
     }
 
@@ -227,13 +266,25 @@ impl Position {
     #[inline(always)]
     pub(crate) fn flipped(&self) -> Self {
         let [unmoved, passed] = [self.unmoved, self.passed].map(|set| Bitboard(set.0.swap_bytes()));
-        Self { board: self.board.flipped(), unmoved, passed, turn: !self.turn, ..*self }
+        Self {
+            board: self.board.flipped(),
+            unmoved,
+            passed,
+            turn: !self.turn,
+            variant: self.variant.flipped(),
+            ..*self
+        }
     }
 
     /// The null move, which is allowed unless the side to move is in check.
     pub(crate) fn null_move(&self) -> Option<Move> {
         let king = self.board.king(self.turn);
-        (!self.check).then_some(Move { from: king, to: king, role: Role::King, kind: MoveKind::Null })
+        (!self.check && self.goal_reached().is_none()).then_some(Move {
+            from: king,
+            to: king,
+            role: Role::King,
+            kind: MoveKind::Null,
+        })
     }
 
     #[inline(always)]
@@ -273,6 +324,7 @@ impl Position {
             board: self.board,
             castling_rooks: self.castling_rooks(Color::White) | self.castling_rooks(Color::Black),
             en_passant: self.en_passant(),
+            variant: self.variant,
             turn: self.turn,
         }
     }

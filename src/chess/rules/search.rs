@@ -1,7 +1,7 @@
 //! Finding the move that a player means, backwards from its target square.
 
 use super::attacks;
-use super::{Approach, Bitboard, Move, MoveKind, Position, Role, Square};
+use super::{Approach, Bitboard, Move, MoveKind, Position, Role, Rules, Square};
 
 /// A move other than castling, as far as a player describes it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,7 +26,11 @@ impl Position {
     #[inline]
     pub(super) fn within_reach(&self, intent: Intent) -> Bitboard {
         let origins = |capture| attacks::origins(self.turn, Approach::of(intent.role, capture), intent.to);
-        (origins(false) | origins(true)) & self.board.pieces(self.turn, intent.role) & intent.origins
+        let mut reaching = origins(false) | origins(true);
+        if self.is_variant() && intent.role == Role::Pawn {
+            reaching |= self.first_rank_origin(intent.to);
+        }
+        reaching & self.board.pieces(self.turn, intent.role) & intent.origins
     }
 
     /// The intended move from `from`, which must be within reach, if it is pseudo-legal. The caller still has to check
@@ -44,7 +48,8 @@ impl Position {
             None if from.file() != to.file() && self.passed.contains(to) => MoveKind::EnPassant,
             _ if (from.file() != to.file()) != occupied.contains(to) => return None,
             None => MoveKind::Plain,
-            Some(Role::Pawn | Role::King) => return None,
+            Some(Role::Pawn) => return None,
+            Some(Role::King) if self.rules() != Rules::Antichess => return None,
             Some(role) => MoveKind::Promotion(role),
         };
         Some(Move { from, to, role, kind })
@@ -76,6 +81,7 @@ impl Position {
         };
         match played.wing() {
             Some(wing) => self.castling(wing) == Ok(played),
+            None if played.kind == MoveKind::Drop => self.dropping(played.role, played.to) == Ok(played),
             None => self.find(intent) == Found::One(played) || self.null_move() == Some(played),
         }
     }

@@ -1,6 +1,6 @@
 //! An arrangement of pieces that has not been checked, and the checks that make it a position.
 
-use super::{Bitboard, Board, Color, Position, Role, Square, Wing};
+use super::{Bitboard, Board, Color, Position, Role, Rules, Square, VariantState, WINNING_CHECK, Wing};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Setup {
@@ -10,6 +10,7 @@ pub(crate) struct Setup {
     pub en_passant: Option<Square>,
     pub halfmoves: u32,
     pub fullmoves: u32,
+    pub variant: VariantState,
 }
 
 /// A castling right as a FEN states it, before it has been checked against the board.
@@ -29,11 +30,26 @@ pub(crate) enum ClaimedRook {
 /// Why a setup cannot be played from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SetupFault {
-    Kings { color: Color, count: u32 },
+    Kings {
+        color: Color,
+        count: u32,
+    },
     PawnOnBackRank(Square),
-    IdleInCheck { color: Color, by: Square },
+    IdleInCheck {
+        color: Color,
+        by: Square,
+    },
     Castling(CastlingClaim),
     EnPassant(Square),
+    /// In horde, White has a king.
+    HordeHasKing,
+    /// In racing kings, which has no pawns and no checks.
+    PawnInRace(Square),
+    CheckInRace {
+        by: Square,
+    },
+    /// Both sides have reached the variant's goal, which ends the game for the first.
+    BothHaveWon,
 }
 
 impl CastlingClaim {
@@ -56,40 +72,37 @@ impl CastlingClaim {
 }
 
 impl Setup {
+    /// A board with White to play move 1, and no rights.
+    pub fn new(board: Board, variant: VariantState) -> Self {
+        Self { board, turn: Color::White, castling: Vec::new(), en_passant: None, halfmoves: 0, fullmoves: 1, variant }
+    }
+
     /// Checks the setup and returns its position, which is Chess960 if the castling rights are possible only there.
     pub fn position(&self) -> Result<Position, SetupFault> {
-        self.check_pieces()?;
-        Ok(Position {
+        let mut position = Position {
             board: self.board,
-            unmoved: self.unmoved()?,
-            passed: self.passed()?,
             halfmoves: self.halfmoves,
             fullmoves: self.fullmoves.max(1),
             turn: self.turn,
-            check: self.board.checkers(self.turn).any(),
-            chess960: self.castling.iter().any(|claim| !claim.is_orthodox(&self.board)),
-        })
+            variant: self.variant,
+            ..Position::new()
+        };
+        position.check_pieces()?;
+        position.unmoved = self.unmoved()?;
+        position.passed = self.passed()?;
+        position.check = position.attackers_of_king(self.turn).any();
+        position.chess960 = self.claims().iter().any(|claim| !claim.is_orthodox(&self.board));
+        Ok(position)
     }
 
-    fn check_pieces(&self) -> Result<(), SetupFault> {
-        for color in Color::ALL {
-            let count = self.board.pieces(color, Role::King).len();
-            if count != 1 {
-                return Err(SetupFault::Kings { color, count });
-            }
-        }
-        if let Some(square) = (self.board.role(Role::Pawn) & Bitboard::BACK_RANKS).first() {
-            return Err(SetupFault::PawnOnBackRank(square));
-        }
-        match self.board.checkers(!self.turn).first() {
-            Some(by) => Err(SetupFault::IdleInCheck { color: !self.turn, by }),
-            None => Ok(()),
-        }
+    /// The castling rights that count. Lichess has written `KQkq` for antichess, where they mean nothing.
+    fn claims(&self) -> &[CastlingClaim] {
+        if self.variant.rules.has_castling() { &self.castling } else { &[] }
     }
 
     fn unmoved(&self) -> Result<Bitboard, SetupFault> {
         let mut unmoved = Bitboard::EMPTY;
-        for &claim in &self.castling {
+        for &claim in self.claims() {
             let (king, rook) = claim.pieces(&self.board).ok_or(SetupFault::Castling(claim))?;
             unmoved |= Bitboard::of(king) | Bitboard::of(rook);
             if (unmoved & Wing::of(king, rook).beside(king)).has_several() {
@@ -107,5 +120,52 @@ impl Setup {
             && (passed.shift(-ahead) & self.board.pieces(!self.turn, Role::Pawn)).any()
             && ((passed | passed.shift(ahead)) & self.board.occupied()).is_empty();
         if is_possible { Ok(passed) } else { Err(SetupFault::EnPassant(square)) }
+    }
+}
+
+impl Position {
+    /// The same position under other rules, with empty pockets and no checks given.
+    pub(crate) fn under(&self, rules: Rules) -> Result<Self, SetupFault> {
+        if rules == self.rules() {
+            return Ok(*self);
+        }
+        let mut position = Self { variant: VariantState::new(rules), ..*self };
+        position.check_pieces()?;
+        position.unmoved &= Bitboard::all_if(rules.has_castling());
+        position.check = position.attackers_of_king(self.turn).any();
+        Ok(position)
+    }
+
+    fn check_pieces(&self) -> Result<(), SetupFault> {
+        let rules = self.rules();
+        for color in Color::ALL {
+            match (rules, self.board.pieces(color, Role::King).len()) {
+                (Rules::Antichess, _) => {}
+                (Rules::Horde, 0) if color == Color::White => {}
+                (Rules::Horde, _) if color == Color::White => return Err(SetupFault::HordeHasKing),
+                // The last move may have blown up the king.
+                (Rules::Atomic, 0) if color == self.turn => {}
+                (_, 1) => {}
+                (_, count) => return Err(SetupFault::Kings { color, count }),
+            }
+        }
+        let pawns = self.board.role(Role::Pawn);
+        let horde = self.board.color(Color::White) & Bitboard::rank(0) & Bitboard::all_if(rules == Rules::Horde);
+        if let Some(square) = (pawns & Bitboard::BACK_RANKS & !horde).first() {
+            return Err(SetupFault::PawnOnBackRank(square));
+        }
+        if let Some(by) = self.attackers_of_king(!self.turn).first() {
+            return Err(SetupFault::IdleInCheck { color: !self.turn, by });
+        }
+        let fault = match rules {
+            Rules::RacingKings => {
+                let check = self.attackers_of_king(self.turn).first().map(|by| SetupFault::CheckInRace { by });
+                pawns.first().map(SetupFault::PawnInRace).or(check)
+            }
+            Rules::ThreeCheck => (self.variant.checks_given == [WINNING_CHECK; 2]).then_some(SetupFault::BothHaveWon),
+            Rules::Antichess => self.board.occupied().is_empty().then_some(SetupFault::BothHaveWon),
+            _ => None,
+        };
+        fault.map_or(Ok(()), Err)
     }
 }

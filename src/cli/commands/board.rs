@@ -129,12 +129,13 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if writer.kind != OutputKind::Worksheet && (arguments.title.is_some() || arguments.to_lang.is_some()) {
         return Err(Failure::new("--title and --to-lang are for a worksheet, such as -o sheet.html"));
     }
+    let rules = arguments.input.rules.usual;
     let has_no_input = arguments.source.is_empty() && io::stdin().is_terminal();
     if let Some(fen) = arguments.position.typed_fen(&arguments.source).or(has_no_input.then(String::new)) {
-        if arguments.ply.is_some() || arguments.selection.resolve(arguments.text.lang, console)?.is_partial() {
+        if arguments.ply.is_some() || arguments.selection.resolve(arguments.text.lang, rules, console)?.is_partial() {
             console.warning("--ply and the selection are for games, and do nothing to a FEN");
         }
-        let scene = Scene::of_fen(&fen, console)?;
+        let scene = Scene::of_fen(&fen, arguments.selection.rules(rules), console)?;
         let picture = [writer.draw(scene, None, "board")?, writer.finish(&[])?].concat();
         check_extension(arguments.output.path(), writer.kind.format(), console);
         return writer.open(|path| Ok(console.output(path)?)).and_then(|mut out| {
@@ -173,7 +174,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         Ok::<_, Failure>(())
     })?;
     if totals.games + totals.unreadable_files + totals.not_pgn_files == 0 {
-        out.write_all(&writer.draw(Scene::of_fen("", console)?, None, "board")?)?;
+        out.write_all(&writer.draw(Scene::of_fen("", rules, console)?, None, "board")?)?;
     }
     out.write_all(&writer.finish(&games.files)?)?;
     if writer.drawn == 0 && matches!(writer.kind, OutputKind::Svg | OutputKind::Png | OutputKind::Worksheet) {
@@ -285,7 +286,12 @@ impl DiagramWriter<'_> {
             }
             Err(setup) => {
                 return Ok((
-                    Diagram { viewer, turn: Some(setup.turn), ..Diagram::of_board(setup.board) },
+                    Diagram {
+                        viewer,
+                        turn: Some(setup.turn),
+                        variant: setup.variant,
+                        ..Diagram::of_board(setup.board)
+                    },
                     format!("{} to move.\n", setup.turn),
                     None,
                 ));

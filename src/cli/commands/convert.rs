@@ -25,7 +25,7 @@ use crate::pgn::replay::{Depth, Status};
 use crate::presentation::game_display::{ShownGame, game_of_position};
 use crate::query::{Derivation, Field, GameFacts, Scope};
 use crate::runtime::io::{Framing, Inputs, RecordWriter};
-use crate::runtime::pipeline::{InputGame, Job, Needs, Tags, Takes};
+use crate::runtime::pipeline::{InputGame, Job, Needs, Tags, Takes, VariantUse};
 use crate::ui::web::{Article, GamePage, require_room_on_page};
 
 /// Write each game in another notation or format
@@ -131,7 +131,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
             "say what to convert to: --to uci, san, lan, movetext, pgn, jsonl, csv, parquet, arrow or html",
         ));
     };
-    let start = option_values::position("--fen", arguments.fen.as_deref(), console.stderr_paint())?;
+    let rules = arguments.games.selection.rules(arguments.games.input.rules.usual);
+    let start = option_values::position("--fen", arguments.fen.as_deref(), rules, console.stderr_paint())?;
     let reading = Reading {
         games: &arguments.games,
         framing: if arguments.moves.is_some() { Framing::Lines } else { arguments.games.input.framing() },
@@ -310,6 +311,11 @@ impl Job for Convert {
             Form::Page(_) => false,
         };
         Needs {
+            variant_use: if matches!(self.form, Form::Pgn(_) | Form::Page(_)) {
+                VariantUse::All
+            } else {
+                needs.variant_use
+            },
             tags,
             rewrites_moves,
             takes: if needs_board { self.takes } else { Takes::LegalGamesAndVariants },

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::chess::notation::san;
 use crate::chess::rules::{Ending, Position};
-use crate::cli::arguments::{GameArgs, OutputArgs, PositionArgs, TextArgs, TextOrJson};
+use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, PositionArgs, RulesArgs, TextArgs, TextOrJson};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::findings::{Diagnostic, FindingJson, write_json_line};
@@ -43,6 +43,9 @@ pub(crate) struct Arguments {
 
     #[command(flatten)]
     text: TextArgs,
+
+    #[command(flatten)]
+    rules: RulesArgs,
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
@@ -50,6 +53,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let games = GameArgs {
         files: arguments.source.iter().map(PathBuf::from).collect(),
         text: arguments.text,
+        input: InputArgs { rules: arguments.rules, ..InputArgs::default() },
         ..GameArgs::default()
     };
     let typed = typed_lines(arguments, console)?;
@@ -93,8 +97,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
 
 /// The positions that were typed, one on each line, after any `--moves`. Returns `None` if there is an input to read.
 fn typed_lines(arguments: &Arguments, console: &Console) -> Result<Option<String>, Failure> {
-    let Arguments { position, source, text, .. } = arguments;
-    let typed = position.typed_fens(source);
+    let Arguments { position, source, text, rules, .. } = arguments;
+    let typed = position.typed_fens(source, rules.usual);
     if position.moves.is_none() {
         return Ok(typed);
     }
@@ -104,7 +108,7 @@ fn typed_lines(arguments: &Arguments, console: &Console) -> Result<Option<String
         None if io::stdin().is_terminal() => String::new(),
         None => io::read_to_string(io::stdin())?,
     };
-    let play = |fen| Ok(position.play_from(fen, text.lang, console)?.last_position().fen());
+    let play = |fen| Ok(position.play_from(fen, rules.usual, text.lang, console)?.last_position().fen());
     let lines: Result<Vec<String>, Failure> = starts.trim().split('\n').map(play).collect();
     Ok(Some(lines?.join("\n")))
 }
@@ -155,6 +159,8 @@ struct Description {
     input: Option<String>,
     valid: bool,
     fen: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variant: Option<&'static str>,
     check: Option<bool>,
     ending: Option<&'static str>,
     moves: Vec<MoveRecord>,
@@ -182,7 +188,17 @@ impl Job for Describe {
         let cell = position_cell(input);
         let line = game.position_line.or(cell.as_ref());
         let position = line.map_or(game.last().filter(|_| game.is_legal()), PositionLine::playable).copied();
+        // A line names its variant by itself, but the bare FEN of a game would not.
+        let is_unnamed = |position: &Position| game.position_line.is_none() && position.rules() != game.usual_rules;
+        let other_rules =
+            position.filter(|position| self.0 == TextOrJson::Text && is_unnamed(position)).map(|own| own.rules());
+        let position = position.filter(|_| other_rules.is_none());
         let faults = match &cell {
+            _ if let Some(rules) = other_rules => {
+                let message = format!("this is {rules}, and the output holds only {}", game.usual_rules);
+                let help = format!("--rules {rules} gives such positions, and --format json those of all variants");
+                vec![Fault::new(Code::BadFen, Span::empty(game.start()), message).help(help)]
+            }
             Some(PositionLine { position: Err(fault), .. }) => {
                 vec![Fault::new(Code::BadFen, fault.span, fault.message.clone())]
             }
@@ -215,6 +231,7 @@ impl Job for Describe {
                     input: line.map(|line| shown(line.span).into_owned()),
                     valid: faults.is_empty(),
                     fen: position.map(|position| position.fen()),
+                    variant: position.filter(Position::is_variant).map(|position| position.rules().name()),
                     check: position.map(|position| position.is_check()),
                     ending: position.and_then(|position| position.ending()).map(Ending::name),
                     moves,
@@ -232,7 +249,7 @@ fn position_cell(input: &InputGame<'_>) -> Option<PositionLine> {
     let game = &input.facts.game;
     let has_no_moves = game.history.len() == 0 && (game.is_legal() || game.last().is_none());
     let tag = game.header.get(KnownTag::Fen).filter(|_| input.framing() == Framing::Rows && has_no_moves)?;
-    Some(PositionLine::read(game.text, tag.value))
+    Some(PositionLine::read(game.text, tag.value, game.rules()?))
 }
 
 /// What keeps a game from having a last position, or a line from being valid.

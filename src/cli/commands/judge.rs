@@ -84,7 +84,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut queue = RulingQueue::new(out, format, arguments.nodes, console.paint(arguments.output.path()));
     let onward = |history| with_moves(history, arguments.position.moves.as_deref(), arguments.text.lang, console);
     let mut exit = Exit::Success;
-    session.run(PickScenes { ply: arguments.ply, purpose: SceneUse::Position }, |mut delivery| {
+    session.run(PickScenes { ply: arguments.ply, purpose: SceneUse::Ruling }, |mut delivery| {
         for mut picked in std::mem::take(&mut delivery.batch) {
             exit = exit.max(picked.explain(&delivery, console));
             let is_position = picked.is_line && !arguments.input.lines;

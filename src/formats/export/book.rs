@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
-use crate::chess::rules::{Move, Position};
+use crate::chess::rules::{ChessPosition, Move, Position};
 
 #[derive(Debug, Clone, Copy)]
 struct Entry {
@@ -49,7 +49,7 @@ impl Book {
 
     /// The legal moves that the book has in a position, each with its weight, the heaviest first.
     pub fn moves(&self, position: &Position) -> Vec<(Move, u64)> {
-        let key = position.key();
+        let Some(key) = position.in_chess().map(ChessPosition::polyglot_key) else { return Vec::new() };
         let legal = position.legal_moves();
         let entries = self.0[self.0.partition_point(|entry| entry.key < key)..].iter();
         let mut moves: Vec<(Move, u64)> = Vec::new();

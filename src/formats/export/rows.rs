@@ -7,6 +7,7 @@ use super::csv_lines::write_csv_lines;
 use super::row_text::{ColumnPrinter, guard_csv_cell};
 use super::{ColumnHeading, Template};
 use crate::chess::notation::{Language, write_operation};
+use crate::pgn::syntax::KnownTag;
 use crate::pgn::syntax::integer;
 use crate::query::{Computed, Field, GameFacts, Line, Property, Scope, Value};
 
@@ -107,6 +108,22 @@ impl RowWriter {
     }
 
     /// What comes before the first row.
+    /// Whether the rows hold moves or positions, and nothing in them says by which rules those are to be read.
+    pub fn hides_the_variant(&self) -> bool {
+        let tells = |field: &Field| {
+            matches!(
+                field,
+                Field::Computed(Computed::Variant | Computed::Tags) | Field::Tag { known: Some(KnownTag::Variant), .. }
+            )
+        };
+        let is_of_the_board = |field: &Field| {
+            let is_position =
+                matches!(field, Field::Computed(Computed::Start | Computed::LastFen | Computed::Variations));
+            is_position || field.scope() > Scope::Game || field.has(Property::HoldsMoves)
+        };
+        self.fields().any(is_of_the_board) && !self.fields().any(tells)
+    }
+
     pub fn heading(&self) -> Vec<u8> {
         let mut out = Vec::new();
         if self.format == RowFormat::Csv {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::row::CellKind;
 use crate::chess::notation::Language;
+use crate::chess::rules::Rules;
 use crate::finding::{excerpt, listed};
 use crate::pgn::syntax::{KnownTag, MOVES_COLUMNS, POSITION_COLUMNS, is_tag_name, plain_column_name};
 use crate::query::{Field, FieldType, Property};
@@ -27,6 +28,8 @@ pub(crate) struct Columns {
     /// The fields that the user's command reads.
     pub fields: Vec<Field>,
     pub language: &'static Language,
+    /// The rules of a row that names none.
+    pub rules: Rules,
     /// The names and values that every row has, from the names of the table's folders.
     pub partitions: Vec<(String, Vec<u8>)>,
     /// Whether each row's cells are passed on as they are, beside the game that is made of them.
@@ -51,6 +54,7 @@ impl Default for Columns {
             tags: None,
             fields: Vec::new(),
             language: &Language::ENGLISH,
+            rules: Rules::Chess,
             partitions: Vec::new(),
             keeps_cells: false,
             least_row: LeastRow::Record,

@@ -15,9 +15,9 @@ use super::start::{PlaceOfPosition, PositionFinder};
 use super::tag_values::{TagValue, result_of_winner, time_tag};
 use super::tag_writer::TagWriter;
 use super::{json_cells, move_notes, sites};
-use crate::chess::rules::Color;
+use crate::chess::rules::{Color, Rules};
 use crate::finding::Span;
-use crate::pgn::checks::PositionLine;
+use crate::pgn::checks::{PositionLine, VariantTag};
 use crate::pgn::syntax::{GameResult, KnownTag, integer};
 use crate::query::{Field, Property};
 
@@ -165,9 +165,16 @@ impl<'a> RowTagger<'a> {
         self.row.is_position && (self.moves.is_empty() || self.row.get("ply").is_some())
     }
 
+    /// The rules that the row names. Its column of variants may not have been given its tag yet.
+    fn rules(&self) -> Rules {
+        let cell = || self.row.filled_cells().find(|(column, _)| column.meaning == Meaning::Known(KnownTag::Variant));
+        let name = self.tags.get(KnownTag::Variant.name()).or_else(|| cell().map(|(_, value)| value));
+        VariantTag::named(name.unwrap_or_default()).rules(self.columns.rules).unwrap_or_default()
+    }
+
     /// Adds the position of a cell that may be EPD, and a tag for each of its opcodes.
     fn add_epd(&mut self, column: &MappedColumn, cell: &[u8]) {
-        let line = PositionLine::read(cell, Span::new(0, cell.len()));
+        let line = PositionLine::read(cell, Span::new(0, cell.len()), self.rules());
         let Some(position) = line.playable().filter(|_| line.fields_end < line.span.end) else {
             return self.add_fen(column, &cell[..line.fields_end]);
         };
@@ -195,7 +202,7 @@ impl<'a> RowTagger<'a> {
         }
         let has_start_column = self.row.cells().any(|(column, value)| column.name == "start" && value.is_empty());
         let start = self.tags.get(KnownTag::Fen.name()).or(has_start_column.then_some(b""));
-        match self.position_finder.place(fen, start, self.moves) {
+        match self.position_finder.place(fen, start, self.moves, self.rules()) {
             PlaceOfPosition::Start => self.add_fen(column, fen),
             PlaceOfPosition::End => {}
             PlaceOfPosition::Elsewhere if start == Some(fen) => {}
@@ -219,7 +226,8 @@ impl<'a> RowTagger<'a> {
                     self.doubt(Trouble::Annotations, column, value);
                 }
             }
-            Meaning::Known(KnownTag::Variant) if value.eq_ignore_ascii_case(b"standard") => {}
+            Meaning::Known(KnownTag::Variant)
+                if value.eq_ignore_ascii_case(b"standard") && self.columns.rules == Rules::Chess => {}
             Meaning::Known(known) => self.add_known(known, column, value),
             // This column was computed from the moves by `convert`, so it adds nothing.
             _ if is_our_own => {}

@@ -1,7 +1,7 @@
 //! Deciding what a column named `fen` means. Some tables give the first position under that name, and some the last.
 
 use crate::chess::notation::{Language, read_fen};
-use crate::chess::rules::Position;
+use crate::chess::rules::{Position, Rules};
 use crate::finding::Severity;
 use crate::pgn::replay::{Depth, Options, Parser};
 use crate::pgn::syntax::write_tag;
@@ -30,12 +30,13 @@ struct Trial {
 
 impl PositionFinder {
     pub fn new(language: &'static Language) -> Self {
-        Self { parser: Parser::new(Options { language, ..Options::new(Severity::Error) }), game: Vec::new() }
+        Self { parser: Parser::new(Options { language, ..Options::with_variants(Severity::Error) }), game: Vec::new() }
     }
 
     /// `start` is the position that another column gives as the start, if one does.
-    pub fn place(&mut self, fen: &[u8], start: Option<&[u8]>, moves: &[u8]) -> PlaceOfPosition {
-        let position = read_fen(fen).and_then(|fen| fen.position()).ok();
+    pub fn place(&mut self, fen: &[u8], start: Option<&[u8]>, moves: &[u8], rules: Rules) -> PlaceOfPosition {
+        self.parser.options.usual.rules = rules;
+        let position = read_fen(fen, rules).and_then(|fen| fen.position()).ok();
         let from_start = self.replay(start.unwrap_or_default(), moves);
         let is_reached = from_start.last.zip(position).is_some_and(|(last, position)| {
             from_start.is_legal && last.board == position.board && last.turn() == position.turn()

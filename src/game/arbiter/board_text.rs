@@ -1,13 +1,18 @@
 //! The sentences that are shown beside a board.
 
 use crate::chess::notation::san;
-use crate::chess::rules::{Ending, Move, Position, Square};
+use crate::chess::rules::{Ending, Move, Position, Square, VariantEnd};
 use crate::finding::counted;
 
 /// Says whose turn it is, whether that side is in check, and how the game has ended, if it has.
 pub(crate) fn situation(position: &Position, ending: Option<Ending>) -> String {
-    let turn = format!("{} to move{}", position.turn(), if position.is_check() { ", in check" } else { "" });
+    let variant = if position.is_variant() { format!("{}. ", position.rules().tag_value()) } else { String::new() };
+    let turn = format!("{variant}{} to move{}", position.turn(), if position.is_check() { ", in check" } else { "" });
     match ending {
+        _ if let Some(end) = position.variant_end() => match end {
+            VariantEnd::Won(winner) => format!("{variant}{winner} wins, as {}.", end.reason(position)),
+            VariantEnd::Drawn => format!("{variant}The game is drawn, as {}.", end.reason(position)),
+        },
         None => format!("{turn}."),
         Some(Ending::Checkmate) => format!("{turn}: checkmate. {} wins.", !position.turn()),
         Some(Ending::DeadPosition) => format!("{turn}. The game is drawn by dead position: neither side can mate."),

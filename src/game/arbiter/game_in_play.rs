@@ -9,7 +9,7 @@ use crate::pgn::checks::near_move;
 use crate::pgn::syntax::GameResult;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Rules {
+pub(crate) enum PlayRules {
     /// Moves may be taken back, and a draw that could be claimed ends the game at once.
     Friendly,
     /// Touch-move applies, moves cannot be taken back, a second illegal move loses, and some draws must be claimed.
@@ -41,7 +41,7 @@ pub(crate) struct Arbiter {
     pub history: History,
     pub position: Position,
     pub conclusion: Option<Conclusion>,
-    pub rules: Rules,
+    pub rules: PlayRules,
     pub language: &'static Language,
     /// The piece whose moves are shown.
     selected: Option<Square>,
@@ -59,7 +59,7 @@ fn said(text: impl Into<String>) -> Reply {
 }
 
 impl Arbiter {
-    pub fn new(history: History, rules: Rules, language: &'static Language) -> Self {
+    pub fn new(history: History, rules: PlayRules, language: &'static Language) -> Self {
         let position = history.last_position();
         let mut arbiter = Self {
             history,
@@ -86,7 +86,7 @@ impl Arbiter {
     }
 
     /// A piece that was touched under the old rules need not move.
-    pub fn change_rules(&mut self, rules: Rules) -> Reply {
+    pub fn change_rules(&mut self, rules: PlayRules) -> Reply {
         self.rules = rules;
         self.obligation = None;
         Reply::Changed
@@ -140,7 +140,7 @@ impl Arbiter {
                 moves.retain(|&played| self.objection_to(played).is_none());
                 said(format!("{turn} can play {}", move_names(&self.position, &moves).join(" ")))
             }
-            Request::Undo if self.rules == Rules::Tournament => said("A tournament game has no undo."),
+            Request::Undo if self.rules == PlayRules::Tournament => said("A tournament game has no undo."),
             Request::Undo if self.history.len() < plies_to_undo => said("There is no move to take back."),
             Request::Undo => {
                 (0..plies_to_undo).for_each(|_| _ = self.history.pop());
@@ -160,7 +160,7 @@ impl Arbiter {
                 said(format!("{turn} offers a draw, which stands until {} types accept or moves.", !turn))
             }
             Request::Accept if self.offer.is_none() || self.engine_side.is_some() => said("No draw is on offer."),
-            Request::Accept if self.rules == Rules::Tournament && self.position.move_number() < 2 => {
+            Request::Accept if self.rules == PlayRules::Tournament && self.position.move_number() < 2 => {
                 said("A draw can be agreed only once each player has moved.")
             }
             Request::Accept => self.conclude(Conclusion::Agreement),
@@ -186,7 +186,7 @@ impl Arbiter {
     }
 
     fn call_ending(&mut self) {
-        let calls_any = self.rules == Rules::Friendly && !self.awaits_claims;
+        let calls_any = self.rules == PlayRules::Friendly && !self.awaits_claims;
         let called = self.ending().filter(|ending| calls_any || !ending.must_be_claimed());
         self.conclusion = called.map(Conclusion::OnTheBoard);
     }
@@ -210,7 +210,7 @@ impl Arbiter {
              and the fifty-move count stands at {}.",
             self.position.halfmove_clock() / 2
         );
-        if self.rules == Rules::Tournament {
+        if self.rules == PlayRules::Tournament {
             self.offer = Some(claimant);
             refusal += &format!("\nThe claim stands as an offer, which {} may accept.", !claimant);
         }
@@ -269,7 +269,7 @@ impl Arbiter {
     /// The legal move that a typed word means, or else why it means none. Nothing is played.
     #[cfg(feature = "viewer")]
     pub fn read_move(position: Position, word: &str, language: &'static Language) -> Result<Move, String> {
-        let mut arbiter = Self::new(History::from(position), Rules::Friendly, language);
+        let mut arbiter = Self::new(History::from(position), PlayRules::Friendly, language);
         let Some(&action) = arbiter.readings(word).last() else {
             return Err(format!("`{}` is not a move.", excerpt(word.as_bytes())));
         };
@@ -310,7 +310,7 @@ impl Arbiter {
     /// Records that a piece was touched. The first obligation stands (FIDE Laws 4.3), and any touch declines the
     /// opponent's offer of a draw (9.1.2.1).
     fn touch(&mut self, obligation: Option<Obligation>) {
-        if self.rules == Rules::Tournament {
+        if self.rules == PlayRules::Tournament {
             self.obligation = self.obligation.or(obligation);
             self.decline_offer();
         }
@@ -346,12 +346,12 @@ impl Arbiter {
         let turn = self.position.turn();
         // A move that could not be made on a real board is taken for a typing mistake, and has no penalty.
         let is_offence = match refusal {
-            Refusal::Illegal(Illegal::NoSuchPiece { .. } | Illegal::NotOwnPiece { .. })
+            Refusal::Illegal(Illegal::NoSuchPiece { .. } | Illegal::NotOwnPiece { .. } | Illegal::NoDrops)
             | Refusal::Ambiguous(_)
-            | Refusal::Drop => false,
+            | Refusal::UnknownDrop => false,
             Refusal::Illegal(_) => !self.is_unnamed_capture(action),
         };
-        if self.rules == Rules::Friendly || !is_offence {
+        if self.rules == PlayRules::Friendly || !is_offence {
             let hint = hint.filter(|_| matches!(refusal, Refusal::Illegal(_)));
             return said(hint.iter().fold(reason, |reason, hint| format!("{reason}; {hint}")));
         }

@@ -11,7 +11,7 @@ mod scoresheet;
 mod touch;
 
 pub(crate) use board_text::{move_names, piece_moves, situation};
-pub(crate) use game_in_play::{Arbiter, Reply, Rules};
+pub(crate) use game_in_play::{Arbiter, PlayRules, Reply};
 pub(crate) use request::{HELP, Request};
 #[cfg(feature = "cli")]
 pub(crate) use ruling::Ruling;

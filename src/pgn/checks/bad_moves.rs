@@ -25,7 +25,7 @@ impl Checker<'_, '_> {
         let (help, edit) = match refusal {
             _ if !self.advice.is_given() || gap.is_some() || cause.is_some() => (cause, None),
             Refusal::Ambiguous(candidates) => self.remedy_for_ambiguous(candidates, span),
-            Refusal::Illegal(_) | Refusal::Drop => self.remedy_for_slip(span),
+            Refusal::Illegal(_) | Refusal::UnknownDrop => self.remedy_for_slip(span),
         };
         let code = if matches!(refusal, Refusal::Ambiguous(_)) { Code::AmbiguousMove } else { Code::IllegalMove };
         self.faults.report_with(code, span, || message, |fault| fault.at_move(ply, &position).help(help).edits(edit));

@@ -2,6 +2,7 @@
 
 use super::{Faults, Start};
 use crate::chess::notation::{FenFault, looks_like_fen, read_epd};
+use crate::chess::rules::Rules;
 use crate::finding::{Code, Span};
 use crate::pgn::syntax::Cursor;
 
@@ -31,8 +32,8 @@ pub(crate) fn line_prefix(line: &[u8], at: usize) -> (Option<Span>, usize) {
     }
 }
 
-pub(crate) fn start_from_bare_fen(text: &[u8], fen: Span, faults: &mut Faults) -> Start {
-    read_epd(fen.of(text)).and_then(|epd| epd.fen.position()).map(Start::At).unwrap_or_else(
+pub(crate) fn start_from_bare_fen(text: &[u8], fen: Span, rules: Rules, faults: &mut Faults) -> Start {
+    read_epd(fen.of(text), rules).and_then(|epd| epd.fen.position()).map(Start::At).unwrap_or_else(
         |FenFault { span, message }| {
             faults.report(Code::BadFen, Span::new(fen.start + span.start, fen.start + span.end), || {
                 format!("the FEN is invalid: {message}")

@@ -5,7 +5,7 @@ use super::slips::Suspects;
 use super::written_line::StepBudget;
 use super::{Faults, MoveNumber};
 use crate::chess::notation::Language;
-use crate::chess::rules::{Color, Ending, History, Move, MoveEntry, Position};
+use crate::chess::rules::{Color, Ending, History, Move, MoveEntry, Position, Rules};
 use crate::finding::{Severity, Span};
 use crate::pgn::syntax::{Header, Lexer, TokenKind};
 
@@ -184,7 +184,11 @@ impl<'r, 't> Checker<'r, 't> {
     }
 
     pub fn is_watching_for_draw(&self) -> bool {
-        self.draw == DrawState::NotYet && self.in_main_line() && self.faults.wants(Severity::Warning)
+        // In crazyhouse any earlier position can come again, so watching would cost time for each pair of plies.
+        self.draw == DrawState::NotYet
+            && self.in_main_line()
+            && self.faults.wants(Severity::Warning)
+            && self.history.start().rules() != Rules::Crazyhouse
     }
 
     /// Drops the cached search for slips in the current line, which has ended.

@@ -18,6 +18,7 @@ mod slips;
 mod start;
 mod tags;
 mod text;
+mod variant_tag;
 mod words;
 mod written_line;
 
@@ -31,6 +32,9 @@ pub(crate) use move_number::MoveNumber;
 pub(crate) use number_run::RunEnd;
 pub(crate) use position_line::{PositionLine, moves_of};
 pub(crate) use result::check_result;
-pub(crate) use start::{Start, Variant, names_its_variant, start_from_line, start_from_tags, starts_as_chess960};
+pub(crate) use start::{
+    Start, Usual, Variants, report_missing_variant, start_from_line, start_from_tags, starts_as_chess960,
+};
 pub(crate) use tags::{check_repeats, check_tags};
 pub(crate) use text::{check_leading_text, is_wordless};
+pub(crate) use variant_tag::{VariantTag, names_its_variant};

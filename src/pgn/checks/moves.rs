@@ -73,7 +73,8 @@ impl Checker<'_, '_> {
         let position = *self.line.position();
         let ply = self.ply();
         let message = format!("{} is played after the game was drawn by {ending}", self.quoted(span));
-        let help = is_by_count.then(|| "before July 2014, this draw had to be claimed".to_owned());
+        let help =
+            (is_by_count && !position.is_variant()).then(|| "before July 2014, this draw had to be claimed".to_owned());
         self.faults.report_with(
             Code::PlayedAfterEnd,
             span,

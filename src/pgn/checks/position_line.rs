@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use super::Fault;
 use super::advice::near_move;
+use super::variant_tag::VariantTag;
 use crate::chess::notation::{
     FenFault, Language, Operation, PositionForm, Refusal, is_perft_depth, names_moves, read_epd, resolve, whole_move,
     without_signs, write_fen, write_position,
 };
-use crate::chess::rules::{Move, Position};
+use crate::chess::rules::{Move, Position, Rules};
 use crate::finding::{Code, Span, excerpt};
 use crate::pgn::syntax::{Tag, after_padding, padding};
 
@@ -31,14 +32,25 @@ impl PositionLine {
         matches!(line, [b'#' | b'%' | b';', ..] | [b'/', b'/', ..])
     }
 
-    /// Reads the position and the operations. The moves that they name are not checked yet.
-    pub fn read(text: &[u8], line: Span) -> Self {
+    /// Reads the position and the operations. The moves that they name are not checked yet. An operation such as
+    /// `variant atomic` outranks the `usual` rules.
+    pub fn read(text: &[u8], line: Span, usual: Rules) -> Self {
+        let read = Self::read_by(text, line, usual);
+        let is_variant = |operation: &Operation| operation.opcode.of(text).eq_ignore_ascii_case(b"variant");
+        if read.position.is_ok() && !read.operations.iter().any(is_variant) {
+            return read;
+        }
+        let named = variant_named_in(line.of(text)).rules(usual);
+        named.filter(|&rules| rules != usual).map_or(read, |rules| Self::read_by(text, line, rules))
+    }
+
+    fn read_by(text: &[u8], line: Span, rules: Rules) -> Self {
         let start = after_padding(text, line);
         let spaced = with_spaces_for_padding(&text[start..line.end]);
         let spaced = spaced.trim_ascii_end();
         let shift = |span: &mut Span| *span = Span::new(start + span.start, start + span.end);
         let span = Span::new(start, start + spaced.len());
-        let mut line = match read_epd(spaced) {
+        let mut line = match read_epd(spaced, rules) {
             Ok(epd) => Self {
                 span,
                 position: epd.fen.position(),
@@ -110,7 +122,7 @@ impl PositionLine {
     /// How many of a FEN's six fields the line has.
     pub fn field_count(&self, text: &[u8]) -> usize {
         let fields = text[self.span.start..self.fields_end].split(|&byte| byte == b'_' || byte.is_ascii_whitespace());
-        fields.filter(|field| !field.is_empty()).count()
+        fields.filter(|field| !field.is_empty() && !field.contains(&b'+')).count()
     }
 
     /// The line in normal form. The position is written with six fields, or with four if the line is an EPD without
@@ -133,6 +145,14 @@ impl PositionLine {
         }
         out
     }
+}
+
+/// The variant that a line's operation names. The line is only searched, since its FEN may be unreadable without that.
+fn variant_named_in(line: &[u8]) -> VariantTag {
+    const OPCODE: &[u8] = b"variant ";
+    let start = line.windows(OPCODE.len()).position(|word| word.eq_ignore_ascii_case(OPCODE));
+    let operand = start.and_then(|start| line[start + OPCODE.len()..].split(|&byte| byte == b';').next());
+    operand.map_or(VariantTag::Silent, VariantTag::named)
 }
 
 /// Replaces each byte of padding with a space, so that offsets stay the same.

@@ -1,7 +1,7 @@
 //! Whether the Result tag, the closing marker and the board agree.
 
 use super::{Fault, Faults};
-use crate::chess::rules::{Ending, Position};
+use crate::chess::rules::{ChessPosition, Ending, Position};
 use crate::finding::{Certainty, Code, Edit, Span, excerpt};
 use crate::pgn::syntax::{
     Closing, Cursor, GameResult, Header, KnownTag, Lexer, line_around, line_ending, means_unknown,
@@ -24,12 +24,15 @@ pub(crate) fn check_result(
     let claim = tagged.filter(is_claim).or(marked.filter(is_claim));
     let (ending, proved) = match ending {
         Some(Ending::Checkmate) => (ending, Some(GameResult::Win(!last.turn()))),
+        Some(Ending::VariantRule) => (ending, last.variant_end().map(GameResult::from)),
         Some(Ending::Stalemate | Ending::InsufficientMaterial | Ending::DeadPosition) => {
             (ending, Some(GameResult::Draw))
         }
         // Fivefold repetition and the 75-move rule take precedence as the ending, but prove nothing in games older than
         // those rules. A dead position still proves the draw.
-        Some(Ending::FivefoldRepetition | Ending::SeventyFiveMoves) if last.is_dead() => {
+        Some(Ending::FivefoldRepetition | Ending::SeventyFiveMoves)
+            if last.in_chess().is_some_and(ChessPosition::is_dead) =>
+        {
             (Some(Ending::DeadPosition), Some(GameResult::Draw))
         }
         _ => (ending, None),
@@ -72,7 +75,7 @@ pub(crate) fn check_result(
     if let Some((GameResult::Win(winner), span)) = claim
         && faults.wants_warning(Code::Unwinnable)
         && ending != Some(Ending::Checkmate)
-        && last.cannot_mate(winner)
+        && last.in_chess().is_some_and(|last| last.cannot_mate(winner))
     {
         faults.report(Code::Unwinnable, marked.map_or(span, |marked| marked.1), || {
             if last.board.lacks_mating_material(winner) {
@@ -88,6 +91,7 @@ pub(crate) fn check_result(
 fn disproof(claimed: GameResult, ending: Ending, last: &Position) -> String {
     match ending {
         Ending::Checkmate => format!("the result is {claimed}, but {} is checkmated", last.turn()),
+        _ if let Some(end) = last.variant_end() => format!("the result is {claimed}, but {}", end.reason(last)),
         Ending::DeadPosition => {
             format!("the result is {claimed}, but the position is dead: neither side can ever mate")
         }

@@ -2,7 +2,7 @@
 
 use super::written_line::{LineMove, OutOfSteps, StepBudget, TrialLine, says_capture};
 use crate::chess::notation::{Action, Language, Mark, Written, legal_move, san, write_lan, write_san};
-use crate::chess::rules::{Move, Position, Role, Square};
+use crate::chess::rules::{Move, MoveKind, Position, Role, Square};
 use crate::finding::{Certainty, Edit, Span};
 
 /// The search stops once it has found this many slips, since it clearly cannot choose among them.
@@ -89,7 +89,15 @@ pub(super) fn find(
 
 /// Whether changing, adding or dropping one letter or digit makes `action` name `meant`.
 fn is_one_change_away(position: &Position, action: Action, meant: Move) -> bool {
+    if let Action::Drop { role, to } = action {
+        let changes = [role != Some(meant.role), to.file() != meant.to.file(), to.rank() != meant.to.rank()];
+        return meant.kind == MoveKind::Drop && changes.into_iter().filter(|&differs| differs).count() == 1;
+    }
     let Action::PieceMove { role, file, rank, captures, to, promotion } = action else { return false };
+    if meant.kind == MoveKind::Drop {
+        // The `@` may have been left out.
+        return !captures && (role.unwrap_or(Role::Pawn), to, file, rank) == (meant.role, meant.to, None, None);
+    }
     let names_it = |(role, file, rank)| {
         let changed = Action::PieceMove { role, file, rank, captures, to: meant.to(), promotion: meant.promotion() };
         legal_move(position, changed) == Some(meant)

@@ -1,58 +1,41 @@
 //! The rules and the position with which a game starts, from its tags.
 
+use super::variant_tag::VariantTag;
 use super::{Faults, PositionLine};
 use crate::chess::notation::{Fen, FenFault, read_fen, text_of, write_castling};
-use crate::chess::rules::{Board, CastlingClaim, ClaimedRook, Color, Position, Role, Square};
-use crate::finding::{Code, Edit, Severity, Span, listed};
+use crate::chess::rules::{Board, CastlingClaim, ClaimedRook, Color, Position, Role, Rules, Square};
+use crate::finding::{Certainty, Code, Edit, Severity, Span, listed};
 use crate::pgn::syntax::{Header, KnownTag, Tag, line_ending};
 
+/// What a reader makes of Lichess's variants.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Variant {
-    Standard,
-    Chess960,
-    Other,
+pub(crate) enum Variants {
+    /// They are left unread like any other variant, as the library leaves them.
+    Unsupported,
+    Played,
 }
 
-impl Variant {
-    /// The variant that a Variant tag's value names.
+/// What holds for a game whose tags do not say otherwise.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Usual {
+    pub rules: Rules,
+    /// Where the game starts, if not from the usual position of its rules.
+    pub start: Option<Position>,
+    pub variants: Variants,
+}
+
+impl Usual {
+    pub const CHESS: Self = Self { rules: Rules::Chess, start: None, variants: Variants::Unsupported };
+
+    /// Variants are played, and a game that names none follows these rules.
+    pub const fn playing(rules: Rules) -> Self {
+        Self { rules, start: None, variants: Variants::Played }
+    }
+
+    /// The rules by which a game with this tag is read, if it is read at all.
     #[inline]
-    pub fn named(name: &[u8]) -> Self {
-        if name == b"Standard" {
-            return Self::Standard;
-        }
-        let letters =
-            || name.iter().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()).map(u8::to_ascii_lowercase);
-        let is_among = |names: &[&str]| names.iter().any(|known| letters().eq(known.bytes()));
-        if is_among(&[
-            "",
-            "standard",
-            "normal",
-            "regular",
-            "thematic",
-            "chess",
-            "classical",
-            "orthodox",
-            "fromposition",
-            "standardchess",
-            "oddschess",
-            "odds",
-        ]) {
-            Self::Standard
-        } else if is_among(&[
-            "chess960",
-            "960",
-            "fischerandom",
-            "fischerrandom",
-            "fischerrandomchess",
-            "frc",
-            "dfrc",
-            "freestyle",
-            "wildfr",
-        ]) {
-            Self::Chess960
-        } else {
-            Self::Other
-        }
+    pub fn rules_for(&self, tag: VariantTag) -> Option<Rules> {
+        tag.rules(self.rules).filter(|&rules| rules == Rules::Chess || self.variants == Variants::Played)
     }
 }
 
@@ -65,44 +48,70 @@ pub(crate) enum Start {
 }
 
 #[inline]
-pub(crate) fn start_from_tags(text: &[u8], header: &Header, default: Option<Position>, faults: &mut Faults) -> Start {
-    let variant = header.get(KnownTag::Variant).map(|tag| Variant::named(tag.value.of(text)));
-    let mut position = match header.get(KnownTag::Fen) {
-        _ if variant == Some(Variant::Other) => return Start::OtherVariant,
-        Some(tag) if !tag.value.of(text).trim_ascii().is_empty() => match set_up(text, tag, variant, faults) {
+pub(crate) fn start_from_tags(text: &[u8], header: &Header, usual: &Usual, faults: &mut Faults) -> Start {
+    let variant = VariantTag::of(text, header);
+    let Some(rules) = usual.rules_for(variant) else { return Start::OtherVariant };
+    let mut position = match (header.get(KnownTag::Fen), &usual.start) {
+        (Some(tag), _) if !tag.value.of(text).trim_ascii().is_empty() => {
+            match set_up(text, tag, variant, rules, faults) {
+                Ok(position) => position,
+                Err(FenFault { span, message }) => {
+                    faults.report(Code::BadFen, within(tag, span), || format!("the FEN tag is invalid: {message}"));
+                    return Start::Unusable;
+                }
+            }
+        }
+        (_, Some(given)) => match given.under(rules) {
             Ok(position) => position,
-            Err(FenFault { span, message }) => {
-                faults.report(Code::BadFen, within(tag, span), || format!("the FEN tag is invalid: {message}"));
+            Err(fault) => {
+                let span = header.get(KnownTag::Variant).map_or(Span::empty(0), |tag| tag.value);
+                let describe = || format!("the given start is impossible in {rules}: {}", fault.describe(given.turn()));
+                faults.report(Code::BadFen, span, describe);
                 return Start::Unusable;
             }
         },
-        _ => default.unwrap_or_default(),
+        (_, None) => Position::start_of(rules),
     };
-    position.chess960 |= variant == Some(Variant::Chess960);
+    position.chess960 |= variant == VariantTag::Chess960;
     Start::At(position)
 }
 
 /// The start of a line of FEN or EPD, whose opcodes `header` holds.
-pub(crate) fn start_from_line(text: &[u8], header: &Header, line: &PositionLine) -> Start {
-    let variant = header.get(KnownTag::Variant).map(|tag| Variant::named(tag.value.of(text)));
+pub(crate) fn start_from_line(text: &[u8], header: &Header, line: &PositionLine, usual: &Usual) -> Start {
+    let variant = VariantTag::of(text, header);
     match line.playable() {
-        _ if variant == Some(Variant::Other) => Start::OtherVariant,
+        _ if usual.rules_for(variant).is_none() => Start::OtherVariant,
         Some(&(mut position)) => {
-            position.chess960 |= variant == Some(Variant::Chess960);
+            position.chess960 |= variant == VariantTag::Chess960;
             Start::At(position)
         }
         None => Start::Unusable,
     }
 }
 
-/// Whether the game has a Variant tag with at least one letter or digit in its value.
-pub(crate) fn names_its_variant(text: &[u8], header: &Header) -> bool {
-    header.get(KnownTag::Variant).is_some_and(|tag| tag.value.of(text).iter().any(u8::is_ascii_alphanumeric))
+/// Warns that a game is read as crazyhouse because of its drops. A game without tags is only a list of moves, and needs
+/// no tag.
+#[cold]
+pub(crate) fn report_missing_variant(text: &[u8], header: &Header, faults: &mut Faults) {
+    let Some(last) = header.tags.last() else { return };
+    let edit = || match header.get(KnownTag::Variant) {
+        Some(blank) => Edit::replace(blank.value, Rules::Crazyhouse.tag_value()),
+        None => {
+            Edit::insert(last.span.end, [line_ending(&text[last.span.end..]), b"[Variant \"Crazyhouse\"]"].concat())
+        }
+    };
+    faults.report_with(
+        Code::BadTag,
+        header.tags[0].span,
+        || "this game drops pieces, and no Variant tag says so; it is read as crazyhouse".to_owned(),
+        // Bughouse has drops too, but its moves would not replay as crazyhouse.
+        |fault| fault.edit(edit().with_certainty(Certainty::IfMovesAreRight)),
+    );
 }
 
 /// Whether the castling rights in the FEN tag make this a game of Chess960.
 pub(crate) fn starts_as_chess960(text: &[u8], header: &Header) -> bool {
-    let start = start_from_tags(text, header, None, &mut Faults::new(Severity::Error, 1));
+    let start = start_from_tags(text, header, &Usual::CHESS, &mut Faults::new(Severity::Error, 1));
     matches!(start, Start::At(position) if position.chess960)
 }
 
@@ -110,13 +119,20 @@ fn within(tag: &Tag, span: Span) -> Span {
     Span::new(tag.value.start + span.start, tag.value.start + span.end)
 }
 
-fn set_up(text: &[u8], tag: &Tag, variant: Option<Variant>, faults: &mut Faults) -> Result<Position, FenFault> {
-    let mut fen = read_fen(tag.value.of(text))?;
+fn set_up(
+    text: &[u8],
+    tag: &Tag,
+    variant: VariantTag,
+    rules: Rules,
+    faults: &mut Faults,
+) -> Result<Position, FenFault> {
+    let mut fen = read_fen(tag.value.of(text), rules)?;
     let board = fen.setup.board;
     let is_like_chess960 = looks_like_chess960(&fen);
-    let is_inferred = variant.is_none() && is_like_chess960;
+    let is_inferred = variant == VariantTag::Silent && rules == Rules::Chess && is_like_chess960;
     let holds = |claim: &CastlingClaim| match claim.rook {
-        _ if variant == Some(Variant::Chess960) || is_inferred => claim.pieces(&board).is_some(),
+        _ if !rules.has_castling() => true,
+        _ if variant == VariantTag::Chess960 || is_inferred || rules != Rules::Chess => claim.pieces(&board).is_some(),
         ClaimedRook::OnFile(_) => claim.pieces(&board).is_some(),
         ClaimedRook::Outermost(_) => claim.is_orthodox(&board),
     };

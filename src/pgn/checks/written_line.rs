@@ -86,6 +86,8 @@ pub(super) fn says_capture(written: Written) -> bool {
 /// The complaint about a check or mate mark, if the mark is false. `after` is the position after the marked move.
 pub(super) fn false_mark(mark: Mark, after: &Position) -> Option<&'static str> {
     match mark {
+        // Lichess marks the last move of a game that the variant's rule ends, whoever made it.
+        Mark::Check | Mark::Mate if after.is_variant() && after.variant_end().is_some() => None,
         Mark::Check if !after.is_check() => Some("is marked as check, but gives none"),
         Mark::Mate if !after.is_check() => Some("is marked as mate, but does not even give check"),
         Mark::Mate if !after.is_checkmate() => Some("is marked as mate, but is only check"),

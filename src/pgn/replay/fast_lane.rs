@@ -18,6 +18,9 @@ impl Replay<'_, '_> {
         if super::invariants::IS_LANE_CLOSED.get() {
             return;
         }
+        if self.checker.history.start().is_variant() {
+            return self.run_variant_lane(visitor);
+        }
         if self.checker.faults.wants(Severity::Note) || !self.checker.lexer.language.is_english() {
             let mode = GeneralMode::entering(&mut self.checker);
             let mode = MoveCache::with(|cache| {

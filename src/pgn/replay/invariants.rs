@@ -53,11 +53,11 @@ pub fn check_reading(text: &[u8]) {
         for (text, least) in
             [(&translated[..], Severity::Warning), (&translated, Severity::Note), (text, Severity::Warning)]
         {
-            check_lane(text, Options { language, ..Options::new(least) });
+            check_lane(text, Options { language, ..Options::with_variants(least) });
         }
     }
     let [mut fast, mut thorough, mut other] =
-        [Severity::Warning, Severity::Note, Severity::Warning].map(|least| Parser::new(Options::new(least)));
+        [Severity::Warning, Severity::Note, Severity::Warning].map(|least| Parser::new(Options::with_variants(least)));
     let mut at = 0;
     while at < text.len() {
         let game = fast.read(text, at, Depth::Annotations);

@@ -2,7 +2,7 @@
 
 use super::Item;
 use super::movetext::Visitor;
-use crate::chess::notation::{FileCapture, Refusal, Written, resolve, without_signs};
+use crate::chess::notation::{Action, FileCapture, Written, resolve, without_signs};
 use crate::chess::rules::{Move, Position};
 use crate::finding::{Code, Edit, Severity, Span};
 use crate::pgn::checks::{
@@ -16,7 +16,8 @@ const MAX_DEPTH: usize = 10_000;
 /// Why a line of play stops.
 enum Stop {
     Error,
-    OtherVariant,
+    /// A game that names no variant drops a piece, so it is not chess.
+    Drop,
 }
 
 pub(super) struct Replay<'r, 't> {
@@ -25,7 +26,7 @@ pub(super) struct Replay<'r, 't> {
 
 impl Replay<'_, '_> {
     /// Replays until the game or its main line ends. Returns the main line's last legal position,
-    /// unless the moves show that this is another variant.
+    /// unless a drop shows that this is not chess.
     pub fn run(&mut self, visitor: &mut impl Visitor) -> Option<Position> {
         let wants_notes = self.checker.faults.wants(Severity::Note);
         self.checker.watch_for_draw();
@@ -47,7 +48,7 @@ impl Replay<'_, '_> {
             }
             match self.step(token, visitor) {
                 Ok(()) => {}
-                Err(Stop::OtherVariant) => return None,
+                Err(Stop::Drop) => return None,
                 Err(Stop::Error) if self.checker.in_main_line() || self.checker.suspended.len() > MAX_DEPTH => break,
                 Err(Stop::Error) => self.abandon_variation(visitor),
             }
@@ -146,16 +147,12 @@ impl Replay<'_, '_> {
 
     fn play(&mut self, written: Written, span: Span) -> Result<Move, Stop> {
         let before = *self.checker.line.position();
-        let played = resolve(&before, written.action).map_err(|refusal| match refusal {
-            Refusal::Drop
-                if self.checker.in_main_line() && !names_its_variant(self.checker.text(), self.checker.header) =>
-            {
-                Stop::OtherVariant
-            }
-            _ => {
-                self.checker.report_refusal(&refusal, span);
-                Stop::Error
-            }
+        if matches!(written.action, Action::Drop { .. }) && self.may_prove_to_be_a_variant() {
+            return Err(Stop::Drop);
+        }
+        let played = resolve(&before, written.action).map_err(|refusal| {
+            self.checker.report_refusal(&refusal, span);
+            Stop::Error
         })?;
         let after = before.after(played);
         if let Some(number) = self.checker.number {
@@ -170,6 +167,13 @@ impl Replay<'_, '_> {
         self.checker.line.positions[after.turn() as usize] = after;
         self.checker.watch_for_draw();
         Ok(played)
+    }
+
+    fn may_prove_to_be_a_variant(&self) -> bool {
+        let checker = &self.checker;
+        !checker.line.position().is_variant()
+            && checker.in_main_line()
+            && !names_its_variant(checker.text(), checker.header)
     }
 
     fn open_variation(&mut self, opening: Span, visitor: &mut impl Visitor) -> Result<(), Stop> {

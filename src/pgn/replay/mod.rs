@@ -8,6 +8,7 @@ mod main_loop;
 mod movetext;
 mod parser;
 mod stream;
+mod variant_lane;
 mod view;
 
 pub(crate) use movetext::{Item, Movetext, Visit, Walk};

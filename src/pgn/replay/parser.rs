@@ -3,13 +3,15 @@
 use super::main_loop::Replay;
 use super::movetext::Movetext;
 use super::view::ReplaySummary;
+use super::view::has_drops;
 use super::{GameView, Item, Status};
 use crate::chess::notation::Language;
-use crate::chess::rules::{Board, Color, History, Position};
+use crate::chess::rules::{Color, History, Position, Rules};
 use crate::finding::{Code, Severity, Span};
 use crate::pgn::checks::{
-    Advice, Checker, Fault, Faults, PositionLine, Start, Suspended, check_layout, check_leading_text, check_repeats,
-    check_result, check_tags, line_prefix, start_from_bare_fen, start_from_line, start_from_tags,
+    Advice, Checker, Fault, Faults, PositionLine, Start, Suspended, Usual, Variants, check_layout, check_leading_text,
+    check_repeats, check_result, check_tags, line_prefix, names_its_variant, report_missing_variant,
+    start_from_bare_fen, start_from_line, start_from_tags,
 };
 use crate::pgn::syntax::{
     Closing, Cursor, Header, KnownTag, LOOKAHEAD, LeadingText, Lexer, MAX_GAME_BYTES, line_around, starts_movetext,
@@ -25,8 +27,7 @@ pub(crate) struct Options {
     pub advice: Advice,
     /// How many faults with the same code a game keeps in full. Any further ones are only counted.
     pub max_per_code: usize,
-    /// Where games without a FEN tag start, if not from the usual position.
-    pub start: Option<Position>,
+    pub usual: Usual,
     pub layout: Layout,
 }
 
@@ -44,6 +45,10 @@ pub(crate) enum Layout {
 const MAX_REMARK_BYTES: usize = 1 << 20;
 
 impl Options {
+    /// Like [`Self::new`], but Lichess's variants are played too.
+    pub const fn with_variants(least: Severity) -> Self {
+        Self { usual: Usual::playing(Rules::Chess), ..Self::new(least) }
+    }
     pub const fn new(least: Severity) -> Self {
         Self {
             language: &Language::ENGLISH,
@@ -51,7 +56,7 @@ impl Options {
             finds_traces: false,
             advice: Advice::Omitted,
             max_per_code: usize::MAX,
-            start: None,
+            usual: Usual::CHESS,
             layout: Layout::Pgn,
         }
     }
@@ -162,7 +167,7 @@ impl Parser {
         self.clear();
         let line = &text[..line_around(text, Span::new(at, text.len()), at).end];
         let (fen, moves_at) = line_prefix(line, at);
-        self.line_start = fen.map(|fen| start_from_bare_fen(line, fen, &mut self.faults));
+        self.line_start = fen.map(|fen| start_from_bare_fen(line, fen, self.options.usual.rules, &mut self.faults));
         let leading_text = LeadingText { span: Span::empty(at), leads_to_game: true, ..LeadingText::default() };
         OpenGame {
             leading_text,
@@ -186,9 +191,9 @@ impl Parser {
             }
             cursor.at = line.end;
             if !PositionLine::is_remark(line.of(text)) {
-                let position_line = PositionLine::read(text, line);
+                let position_line = PositionLine::read(text, line, self.options.usual.rules);
                 self.header.fill(text, &position_line.operations, &position_line.rest);
-                self.line_start = Some(start_from_line(text, &self.header, &position_line));
+                self.line_start = Some(start_from_line(text, &self.header, &position_line, &self.options.usual));
                 self.position_line = Some(position_line);
                 leading_text.leads_to_game = true;
                 break;
@@ -281,6 +286,7 @@ impl Parser {
             omitted_faults: &self.faults.omitted,
             movetext: &self.movetext,
             is_sideline: false,
+            usual_rules: self.options.usual.rules,
             position_line: self.position_line.as_ref(),
         }
     }
@@ -290,10 +296,10 @@ impl Parser {
         let lexer = &mut opened.lexer;
         let start = match self.line_start {
             Some(start) => start,
-            None => start_from_tags(text, &self.header, self.options.start, &mut self.faults),
+            None => start_from_tags(text, &self.header, &self.options.usual, &mut self.faults),
         };
         let last = match start {
-            Start::At(position) => self.replay(lexer, position, depth),
+            Start::At(position) => self.replay_by_its_rules(lexer, position, depth),
             Start::Unusable | Start::OtherVariant => None,
         };
         lexer.skip_to_end();
@@ -337,14 +343,57 @@ impl Parser {
         summary
     }
 
-    /// Replays the moves and returns the last legal position, or `None` if the moves show that this is another variant.
+    /// Replays the moves and returns the last legal position. A game that names no variant, and that drops a piece, is
+    /// replayed again as crazyhouse. If variants are not played, it gives `None`.
+    #[inline]
+    fn replay_by_its_rules(&mut self, lexer: &mut Lexer<'_>, start: Position, depth: Depth) -> Option<Position> {
+        let at_first_move = lexer.clone();
+        let last = self.replay(lexer, start, depth);
+        if last.is_some() && self.faults.list.is_empty() || self.options.usual.variants == Variants::Unsupported {
+            return last;
+        }
+        self.replay_if_crazyhouse(lexer, at_first_move, start, depth, last)
+    }
+
+    #[inline(never)]
+    fn replay_if_crazyhouse<'t>(
+        &mut self,
+        lexer: &mut Lexer<'t>,
+        at_first_move: Lexer<'t>,
+        start: Position,
+        depth: Depth,
+        last_in_chess: Option<Position>,
+    ) -> Option<Position> {
+        let text = lexer.cursor.text;
+        // An error may have stopped the replay before the first drop.
+        let mut has_later_drop = || {
+            let may_be_crazyhouse = !start.is_variant() && !names_its_variant(text, &self.header);
+            may_be_crazyhouse && self.faults.list.iter().any(Fault::is_error) && {
+                lexer.skip_to_end();
+                has_drops(at_first_move.clone(), lexer.cursor.at)
+            }
+        };
+        if last_in_chess.is_some() && !has_later_drop() {
+            return last_in_chess;
+        }
+        *lexer = at_first_move;
+        self.faults.forget_from(lexer.cursor.at);
+        self.movetext.clear();
+        let last = self.replay(lexer, start.under(Rules::Crazyhouse).ok()?, depth);
+        if self.faults.wants_warning(Code::BadTag) {
+            report_missing_variant(text, &self.header, &mut self.faults);
+        }
+        last
+    }
+
+    /// Replays the moves and returns the last legal position, or `None` if a drop shows that this is not chess.
     fn replay(&mut self, lexer: &mut Lexer<'_>, start: Position, depth: Depth) -> Option<Position> {
         self.history.restart(start);
         self.suspended.clear();
         let set_up = self
             .header
             .get(KnownTag::Fen)
-            .filter(|_| start.board != Board::START || start.turn() == Color::Black)
+            .filter(|_| start.board != Position::start_of(start.rules()).board || start.turn() == Color::Black)
             .map(|tag| tag.value);
         let checker = Checker::new(
             lexer,

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::movetext::Movetext;
 use crate::chess::notation::{Action, Language, Written};
-use crate::chess::rules::{Ending, History, Position};
+use crate::chess::rules::{Ending, History, Position, Rules};
 use crate::finding::{Certainty, Finding, Location, Span, excerpt};
-use crate::pgn::checks::{Fault, FaultSummary, PositionLine};
+use crate::pgn::checks::{Fault, FaultSummary, PositionLine, VariantTag};
 use crate::pgn::syntax::{Closing, Cursor, GameResult, Header, KnownTag, LeadingText, Lexer, Locator, TokenKind};
 
 /// What replaying a [`Game`](crate::Game) showed.
@@ -63,6 +63,8 @@ pub(crate) struct GameView<'a> {
     pub movetext: &'a Movetext,
     /// Whether the moves follow one of the game's variations, in which case the game's result does not apply to them.
     pub is_sideline: bool,
+    /// The rules of a game that names none.
+    pub usual_rules: Rules,
     /// The line of FEN or EPD that this game without moves was read from.
     pub position_line: Option<&'a PositionLine>,
 }
@@ -146,8 +148,11 @@ impl<'a> GameView<'a> {
         }
         Some(match self.faults.iter().find(|fault| fault.is_error()) {
             Some(fault) => (fault.span.start, fault.explanation()),
+            None if let Some(rules) = self.rules() => {
+                (self.start(), format!("its variant is {rules}, and this works only for chess"))
+            }
             None => {
-                let variant = self.tag(KnownTag::Variant).map_or("with piece drops".into(), |name| excerpt(&name));
+                let variant = excerpt(&self.tag(KnownTag::Variant).unwrap_or_default());
                 (self.start(), format!("its variant, {variant}, is not supported"))
             }
         })
@@ -165,18 +170,21 @@ impl<'a> GameView<'a> {
         self.fault_summaries().all(|fault| !fault.is_error() || fault.certainty >= Some(needed)).then_some(needed)
     }
 
-    /// Whether a move of the main line drops a piece. This needs only the lexer, not a replay.
-    pub fn has_drops(&self) -> bool {
-        let mut lexer = self.lexer(&Language::ENGLISH);
-        if memchr::memchr(b'@', lexer.cursor.rest()).is_none() {
-            return false;
+    /// The rules that the game is played by, unless its variant is unsupported. This needs no replay, but the end of a
+    /// game that names no variant must be known.
+    #[inline]
+    pub fn rules(&self) -> Option<Rules> {
+        if let Some(last) = self.last() {
+            return Some(last.rules());
         }
-        loop {
-            match lexer.next().kind {
-                TokenKind::Move(Written { action: Action::Drop, .. }) if lexer.depth == 0 => return true,
-                TokenKind::End => return false,
-                _ => {}
+        match VariantTag::of(self.text, self.header) {
+            VariantTag::Silent if self.position_line.is_some() => Some(self.usual_rules),
+            VariantTag::Silent
+                if self.usual_rules == Rules::Chess && has_drops(self.lexer(&Language::ENGLISH), self.span.end) =>
+            {
+                Some(Rules::Crazyhouse)
             }
+            tag => tag.rules(self.usual_rules),
         }
     }
 
@@ -193,5 +201,19 @@ impl<'a> GameView<'a> {
         let after_tags = self.header.tags.last().map_or(self.start(), |tag| tag.span.end);
         let start = if self.position_line.is_some() { self.span.end } else { after_tags };
         Lexer::new(Cursor::new(&self.text[..self.span.end], start), language, self.header.outcome(self.text))
+    }
+}
+
+/// Whether a move of the main line drops a piece. `lexer` is at the game's first move, and the game stops at `end`.
+pub(super) fn has_drops(mut lexer: Lexer<'_>, end: usize) -> bool {
+    if memchr::memchr(b'@', lexer.cursor.text.get(lexer.cursor.at..end).unwrap_or_default()).is_none() {
+        return false;
+    }
+    loop {
+        match lexer.next().kind {
+            TokenKind::Move(Written { action: Action::Drop { .. }, .. }) if lexer.depth == 0 => return true,
+            TokenKind::End => return false,
+            _ => {}
+        }
     }
 }

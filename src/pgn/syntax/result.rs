@@ -8,7 +8,7 @@ use nom::bytes::complete::tag;
 use nom::combinator::{all_consuming, opt, value};
 
 use crate::chess::notation::{NO_MATCH, Parsed, dash, spelling};
-use crate::chess::rules::Color;
+use crate::chess::rules::{Color, VariantEnd};
 
 /// The result of a game. It prints as PGN writes it.
 ///
@@ -105,6 +105,15 @@ impl GameResult {
             b"-/+" | b"-:+" | b"--+" | b"-+" | b"0-1F" | b"0F-1F" => Some(Self::Win(Color::Black)),
             b"-/-" | b"-:-" | b"---" | b"0F-0F" => Some(Self::BothLose),
             _ => None,
+        }
+    }
+}
+
+impl From<VariantEnd> for GameResult {
+    fn from(end: VariantEnd) -> Self {
+        match end {
+            VariantEnd::Won(winner) => Self::Win(winner),
+            VariantEnd::Drawn => Self::Draw,
         }
     }
 }

@@ -1,11 +1,12 @@
 //! A board as SVG: a picture that stands alone, or one of many that share a page's definitions.
 
 use std::fmt::Write;
+use std::iter::repeat_n;
 
 use super::Diagram;
 use super::contents::square_at;
 use super::coordinates::{FILES, RANKS};
-use crate::chess::rules::{Color, Piece, Role, Square};
+use crate::chess::rules::{Color, Piece, Role, Rules, Square, WINNING_CHECK};
 use crate::pgn::syntax::Marking;
 
 /// The side of a square, in the units in which the pieces are drawn. `web/scripts/board.js` uses these units too.
@@ -13,6 +14,9 @@ const SQUARE: i32 = 45;
 const SIDE: i32 = 8 * SQUARE;
 const MARGIN: i32 = 20;
 const WHOLE: i32 = SIDE + 2 * MARGIN;
+
+/// The height of the bands above and below the board that show pockets or checks.
+const BAND: i32 = 34;
 
 /// The pieces' licence asks for this wherever they are copied.
 pub(super) const CREDIT: &str = "Chess pieces: Copyright (c) 2006, Colin M. L. Burnett, under the BSD licence.";
@@ -28,19 +32,57 @@ enum Artwork {
 
 /// Draws a diagram as a complete SVG file.
 pub(crate) fn draw_svg(diagram: &Diagram) -> String {
-    let size = format!(r#"width="{WHOLE}" height="{WHOLE}""#);
+    let top = MARGIN + band_height(diagram);
+    let height = SIDE + 2 * top;
+    let size = format!(r#"width="{WHOLE}" height="{height}""#);
     let board = layers(diagram, Artwork::Own);
     let mut svg =
-        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WHOLE} {WHOLE}" role="img">"#);
+        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WHOLE} {height}" role="img">"#);
     svg += &format!(r##"<!-- {CREDIT} --><rect {size} fill="#fff"/>"##);
-    svg + &format!(r#"<g transform="translate({MARGIN} {MARGIN})">{board}</g></svg>"#) + "\n"
+    svg + &format!(r#"<g transform="translate({MARGIN} {top})">{board}</g></svg>"#) + "\n"
 }
 
 /// Draws a diagram for an HTML page that also holds the [`page_definitions`].
 pub(crate) fn draw_in_page(diagram: &Diagram) -> String {
     let label = diagram.turn.map_or("Diagram".to_owned(), |turn| format!("Diagram, {turn} to move"));
     let board = layers(diagram, Artwork::OfPage);
-    format!(r#"<svg viewBox="-{MARGIN} -{MARGIN} {WHOLE} {WHOLE}" role="img" aria-label="{label}">{board}</svg>"#)
+    let top = MARGIN + band_height(diagram);
+    let height = SIDE + 2 * top;
+    format!(r#"<svg viewBox="-{MARGIN} -{top} {WHOLE} {height}" role="img" aria-label="{label}">{board}</svg>"#)
+}
+
+fn band_height(diagram: &Diagram) -> i32 {
+    if matches!(diagram.variant.rules, Rules::Crazyhouse | Rules::ThreeCheck) { BAND } else { 0 }
+}
+
+/// A side's pocket as a row of small pieces, or its checks as three rings that fill up. No digits are needed, which a
+/// picture without fonts could not show.
+fn holdings(diagram: &Diagram, side: Color, artwork: Artwork) -> String {
+    const PIECE: f32 = 32.0;
+    let y = if side == diagram.viewer { SIDE + MARGIN } else { -BAND - 8 };
+    let mut svg = String::new();
+    if diagram.variant.rules == Rules::ThreeCheck {
+        for check in 0..WINNING_CHECK {
+            let fill = if check < diagram.variant.checks_given[side as usize] { "#e02020" } else { "none" };
+            let centre = format!(r#"cx="{}" cy="{}""#, 11 + 26 * check, y + BAND / 2);
+            let _ = write!(svg, r##"<circle {centre} r="9" fill="{fill}" stroke="#4a3728" stroke-width="1.5"/>"##);
+        }
+    }
+    let held = Vec::from_iter(diagram.variant.pocket(side).flat_map(|(role, count)| repeat_n(role, count.into())));
+    let step = PIECE.min((SIDE as f32 - PIECE) / held.len() as f32);
+    for (place, role) in held.into_iter().enumerate() {
+        let piece = piece_at(Piece { color: side, role }, (0, 0), artwork);
+        let placing = format!("translate({:.1} {y}) scale({:.2})", step * place as f32, PIECE / SQUARE as f32);
+        let _ = write!(svg, r#"<g transform="{placing}">{piece}</g>"#);
+    }
+    svg
+}
+
+fn piece_at(piece: Piece, (x, y): (i32, i32), artwork: Artwork) -> String {
+    match artwork {
+        Artwork::Own => format!(r#"<g transform="translate({x} {y})">{}</g>"#, glyph(piece)),
+        Artwork::OfPage => format!(r##"<use href="#piece-{}" x="{x}" y="{y}"/>"##, char::from(piece.letter())),
+    }
 }
 
 /// The definitions that a page's diagrams share. Each piece has the id `piece-` followed by its FEN letter, and the
@@ -90,12 +132,9 @@ fn layers(diagram: &Diagram, artwork: Artwork) -> String {
     }
     for square in diagram.board.occupied() {
         let Some(piece) = diagram.board.piece_at(square) else { continue };
-        let (x, y) = corner(square, viewer);
-        let _ = match artwork {
-            Artwork::Own => write!(svg, r#"<g transform="translate({x} {y})">{}</g>"#, glyph(piece)),
-            Artwork::OfPage => write!(svg, r##"<use href="#piece-{}" x="{x}" y="{y}"/>"##, char::from(piece.letter())),
-        };
+        svg += &piece_at(piece, corner(square, viewer), artwork);
     }
+    svg.extend(Color::ALL.map(|side| holdings(diagram, side, artwork)));
     for square in diagram.reachable() {
         let (x, y) = centre(square, viewer);
         let is_capture = diagram.board.occupied().contains(square);

@@ -29,6 +29,8 @@ pub(crate) fn draw_text(diagram: &Diagram, glyphs: Glyphs, in_color: bool) -> St
             let style = style(diagram, square, piece);
             let _ = if in_color { write!(text, "{style} {glyph} {style:#}") } else { write!(text, " {glyph}") };
         }
+        let side = [(0, !diagram.viewer), (7, diagram.viewer)].into_iter().find(|&(own, _)| own == row);
+        text.extend(side.and_then(|(_, side)| diagram.holdings(side)).map(|holdings| format!("  {holdings}")));
         text.push('\n');
     }
     let files = (0..8).map(|column| char::from(diagram.square_at(column, 0).name()[0]).to_string());

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::chess::rules::Color;
+use crate::chess::rules::{Color, Rules};
 use crate::finding::printable;
 use crate::game::Game;
 use crate::pgn::replay::GameView;
@@ -26,7 +26,7 @@ pub(crate) struct Heading {
     /// The chapter of a study, unless that is the title.
     pub chapter: Option<String>,
     pub event: Option<String>,
-    /// The event, place, round and date, as far as they are known.
+    /// The variant, event, place, round and date, as far as they are known.
     pub occasion: String,
     pub annotator: Option<String>,
     /// The result, which is empty if it is unknown.
@@ -38,14 +38,19 @@ pub(crate) struct Heading {
 
 impl Heading {
     pub fn of(game: &Game) -> Self {
-        Self::new(|name| game.tag_bytes(name).map(Cow::Borrowed), game.game_result())
+        let rules = game.start().map(|start| start.rules());
+        Self::new(|name| game.tag_bytes(name).map(Cow::Borrowed), game.game_result(), rules)
     }
 
     pub fn of_view(view: &GameView<'_>) -> Self {
-        Self::new(|name| Some(view.header.find(view.text, name.as_bytes())?.unescaped(view.text)), view.outcome())
+        Self::new(
+            |name| Some(view.header.find(view.text, name.as_bytes())?.unescaped(view.text)),
+            view.outcome(),
+            view.rules(),
+        )
     }
 
-    fn new<'a>(value_of: impl Fn(&str) -> Option<Cow<'a, [u8]>>, outcome: GameResult) -> Self {
+    fn new<'a>(value_of: impl Fn(&str) -> Option<Cow<'a, [u8]>>, outcome: GameResult, rules: Option<Rules>) -> Self {
         let tag = |name: &str| {
             let value = value_of(name).filter(|value| !means_unknown(value))?;
             Some(printable(String::from_utf8_lossy(&value).trim()))
@@ -76,7 +81,8 @@ impl Heading {
             None => Some(date),
         });
         let untold_event = event.clone().filter(|event| Some(event) != title.as_ref());
-        let occasion = [untold_event, site, tag("Round").map(|round| format!("round {round}")), date];
+        let variant = rules.filter(|&rules| rules != Rules::Chess).map(|rules| rules.tag_value().to_owned());
+        let occasion = [variant, untold_event, site, tag("Round").map(|round| format!("round {round}")), date];
         Self {
             teams: has_team.then(|| teams.map(|team| team.unwrap_or_else(|| "?".to_owned())).join(" – ")),
             has_players: names.len() == 2,

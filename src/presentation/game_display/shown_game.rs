@@ -173,12 +173,12 @@ fn nodes_of_faults(faults: &[Fault], game: &Game) -> Vec<Option<NodeId>> {
     let mut reached: HashMap<(usize, u64), Vec<Node<'_>>> = HashMap::default();
     if faults.iter().any(|fault| fault.at_move.is_some()) && game.start().is_some() {
         for (node, position) in game.nodes_with_positions() {
-            reached.entry((node.ply() + 1, position.key())).or_default().push(node);
+            reached.entry((node.ply() + 1, position.repetition_key())).or_default().push(node);
         }
     }
     let fault_node = |fault: &Fault| {
         let (ply, position) = fault.at_move.as_ref()?;
-        let nodes = reached.get(&(*ply, position.key()))?;
+        let nodes = reached.get(&(*ply, position.repetition_key()))?;
         let cut_short = nodes.iter().find(|node| fault.is_error() && node.next().is_none());
         Some(cut_short.copied().or(nodes[0].next()).unwrap_or(nodes[0]).id())
     };

@@ -6,7 +6,7 @@ use super::comparison::{Operand, Test, number_key};
 use super::material::Material;
 use super::number::Relation;
 use super::squares::Squares;
-use crate::chess::rules::{Board, Color, Move};
+use crate::chess::rules::{Board, Color, Move, Position, Rules};
 use crate::pgn::checks::names_its_variant;
 use crate::pgn::replay::Depth;
 use crate::query::facts::{GameFacts, Reach};
@@ -22,6 +22,8 @@ pub(crate) enum Condition {
     /// The set is not empty.
     Occupied(Squares),
     Is(Sought),
+    /// The game is played by these rules.
+    HasRules(Rules),
     /// The game's first moves, from the usual start.
     Starts(Vec<Move>),
     /// The inner condition holds at this many positions in a row.
@@ -106,7 +108,12 @@ impl Condition {
             | Self::Lasts(inner, _)
             | Self::Ever(inner)
             | Self::Either(inner) => std::slice::from_ref(inner),
-            Self::Test(..) | Self::Relation(_) | Self::Occupied(_) | Self::Is(_) | Self::Starts(_) => &[],
+            Self::Test(..)
+            | Self::Relation(_)
+            | Self::Occupied(_)
+            | Self::Is(_)
+            | Self::HasRules(_)
+            | Self::Starts(_) => &[],
         }
     }
 
@@ -124,7 +131,7 @@ impl Condition {
             Self::Test(field, _) => field.scope(),
             Self::Relation(relation) => relation.scope,
             Self::Occupied(squares) => squares.scope(),
-            Self::All(_) | Self::Any(_) | Self::Not(_) | Self::Starts(_) => Scope::Game,
+            Self::All(_) | Self::Any(_) | Self::Not(_) | Self::HasRules(_) | Self::Starts(_) => Scope::Game,
             Self::Is(_) | Self::Either(_) => Scope::Position,
             Self::For(..) | Self::Lasts(..) | Self::Then(_) | Self::Later(_) | Self::Ever(_) => Scope::Move,
         };
@@ -180,9 +187,15 @@ impl Condition {
             Self::Relation(relation) if relation.scope == Scope::Game && relation.fields.iter().all(is_known) => {
                 relation.holds_of_game(facts).into()
             }
+            Self::HasRules(rules)
+                if read_so_far == ReadSoFar::Moves || names_its_variant(facts.game.text, facts.game.header) =>
+            {
+                (facts.game.rules() == Some(*rules)).into()
+            }
             Self::Starts(moves) if read_so_far == ReadSoFar::Moves => {
                 let history = facts.game.history;
-                let is_usual = facts.game.last().is_some() && history.start().board == Board::START;
+                let is_usual = facts.game.last().is_some()
+                    && history.start().board == Position::start_of(history.start().rules()).board;
                 (is_usual && history.moves().take(moves.len()).eq(moves.iter().copied())).into()
             }
             Self::For(..) | Self::Lasts(..) | Self::Then(_) | Self::Later(_) | Self::Ever(_) => {

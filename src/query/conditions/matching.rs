@@ -7,7 +7,7 @@ use super::number::{Number, Relation};
 use super::plies::Plies;
 use super::squares::Squares;
 use crate::chess::notation::{Action, Language, whole_move};
-use crate::chess::rules::{Move, Role};
+use crate::chess::rules::{Move, Role, Rules};
 use crate::query::facts::Line;
 use crate::query::fields::{Computed, Field, Scope, Value};
 
@@ -42,7 +42,9 @@ impl Condition {
             Self::Occupied(Squares::Pieces(pieces)) => pieces.counted_among(line, |count| count > 0, wanted),
             Self::Occupied(squares) => wanted.keeping(|index| squares.at(line, index).any()),
             Self::Is(sought) => wanted.keeping(|index| sought.is(&line.board(index), line.turn(index))),
-            Self::Starts(_) => wanted.only_if(self.test(line.facts, ReadSoFar::Moves) == Answer::Yes),
+            Self::HasRules(_) | Self::Starts(_) => {
+                wanted.only_if(self.test(line.facts, ReadSoFar::Moves) == Answer::Yes)
+            }
             Self::For(inner, count) | Self::Lasts(inner, count) => {
                 let holds = inner.holds_among(line, Plies::starting_at(first, len));
                 let mut run_end = 0;
@@ -66,6 +68,10 @@ impl Condition {
                 here.without(&Plies::starting_at(pair[1].holds_among(line, after).last().unwrap_or(0), len))
             }
             Self::Ever(inner) => wanted.only_if(!inner.holds_among(line, Plies::all(len)).is_empty()),
+            // In these variants the two sides do not mirror each other.
+            Self::Either(inner) if matches!(line.rules(), Rules::Horde | Rules::RacingKings) => {
+                inner.holds_among(line, wanted)
+            }
             Self::Either(inner) => {
                 let left = wanted.clone().without(&inner.holds_among(line, wanted.clone()));
                 let failed = left.clone().without(&inner.holds_among(&line.flipped(), left));

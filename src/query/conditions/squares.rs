@@ -1,7 +1,7 @@
 //! Sets of squares, such as `P@d4` or `N attacks q`.
 
 use super::plies::Plies;
-use crate::chess::rules::{Bitboard, Board, Color, Move, Role};
+use crate::chess::rules::{Bitboard, Board, Color, Move, Role, Rules};
 use crate::processor::with_fastest_instructions;
 use crate::query::facts::Line;
 use crate::query::fields::Scope;
@@ -92,32 +92,38 @@ impl Pieces {
 
 impl Squares {
     pub fn at(&self, line: &Line<'_>, index: usize) -> Bitboard {
-        self.on(&line.board(index), line.turn(index), line.played(index))
+        self.on(&line.board(index), line, index)
     }
 
-    fn on(&self, board: &Board, turn: Color, played: Option<Move>) -> Bitboard {
+    /// `board` is that of the line's moment with this index.
+    fn on(&self, board: &Board, line: &Line<'_>, index: usize) -> Bitboard {
         let of_move = |square: fn(Move) -> _| {
-            played.filter(|played| !played.is_null()).map_or(Bitboard::EMPTY, |played| Bitboard::of(square(played)))
+            line.played(index)
+                .filter(|played| !played.is_null())
+                .map_or(Bitboard::EMPTY, |played| Bitboard::of(square(played)))
         };
         match self {
             Self::Pieces(pieces) => pieces.on(board),
-            Self::Named(NamedSet::From) => of_move(Move::from),
+            // A piece that is dropped comes from no square.
+            Self::Named(NamedSet::From) => of_move(Move::from) & board.occupied(),
             Self::Named(NamedSet::To) => of_move(Move::to),
-            Self::Named(NamedSet::Checkers) => board.checkers(turn),
+            Self::Named(NamedSet::Checkers) if line.rules() == Rules::Chess => board.checkers(line.turn(index)),
+            Self::Named(NamedSet::Checkers) => line.position(index).attackers_of_king(line.turn(index)),
+            Self::Named(NamedSet::Pinned) if line.rules() == Rules::Antichess => Bitboard::EMPTY,
             Self::Named(NamedSet::Pinned) => board.pinned(),
             Self::Named(NamedSet::Passed) => board.passed_pawns(),
             Self::Named(NamedSet::Isolated) => board.isolated_pawns(),
             Self::Named(NamedSet::Doubled) => board.doubled_pawns(),
             Self::AttackedBy(pieces) => pieces
-                .on(board, turn, played)
+                .on(board, line, index)
                 .into_iter()
                 .fold(Bitboard::EMPTY, |all, from| all | board.attacks_from(from)),
-            Self::Joined(left, join, right) => match (left.on(board, turn, played), join) {
-                (left, Join::Either) => left | right.on(board, turn, played),
+            Self::Joined(left, join, right) => match (left.on(board, line, index), join) {
+                (left, Join::Either) => left | right.on(board, line, index),
                 (left, _) if left.is_empty() => left,
-                (left, Join::Both) => left & right.on(board, turn, played),
+                (left, Join::Both) => left & right.on(board, line, index),
                 (left, Join::Attacks) => {
-                    let targets = right.on(board, turn, played);
+                    let targets = right.on(board, line, index);
                     left.filter(|from| (board.attacks_from(from) & targets).any())
                 }
             },

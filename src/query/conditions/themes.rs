@@ -2,6 +2,7 @@
 
 use super::condition::Condition;
 use super::grammar::parse_condition;
+use crate::chess::rules::Rules;
 use crate::finding::nearest;
 
 /// Paragraphs of three parts: a name with the theme's plies, a sentence, and a condition on the remaining lines.
@@ -47,8 +48,12 @@ impl Theme {
         found.saturating_sub(self.lead)..mate.unwrap_or(found + usual)
     }
 
+    /// The themes are those of chess, so they never hold in a variant.
     pub fn condition(self) -> Condition {
-        parse_condition(self.text).expect("a test reads every theme")
+        Condition::All(vec![
+            Condition::HasRules(Rules::Chess),
+            parse_condition(self.text).expect("a test reads every theme"),
+        ])
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::game_facts::GameFacts;
 use super::place::PlaceInGame;
-use crate::chess::rules::{Color, Ending, History, Position};
+use crate::chess::rules::{Color, Ending, History, Position, VariantEnd};
 use crate::pgn::replay::Item;
 use crate::pgn::syntax::{Evaluation, GameResult, Measures};
 
@@ -49,7 +49,11 @@ impl Advantage {
 
     /// The evaluation of a position in which the game is over.
     pub fn at_end(last: &Position, ending: Ending) -> Self {
-        if ending == Ending::Checkmate { Self::Mate(!last.turn(), 0) } else { Self::Centipawns(0) }
+        match (ending, last.variant_end()) {
+            (Ending::Checkmate, _) => Self::Mate(!last.turn(), 0),
+            (_, Some(VariantEnd::Won(winner))) => Self::Mate(winner, 0),
+            _ => Self::Centipawns(0),
+        }
     }
 
     /// The evaluation from the point of view of `side`, as if that side were White.
@@ -261,7 +265,7 @@ impl GameFacts<'_> {
         let mut advantages = Vec::from_iter(advantages);
         // A checkmate on the board overrides any score in the comment on the last move.
         if let [.., Some(_), last] = &mut advantages[..]
-            && (last.is_none() || self.game.ending() == Some(Ending::Checkmate))
+            && (last.is_none() || matches!(self.game.ending(), Some(Ending::Checkmate | Ending::VariantRule)))
         {
             *last = self.final_advantage().filter(|_| measures.iter().any(|measures| measures.evaluation.is_some()));
         }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::game_facts::GameFacts;
 use super::place::{PlaceInGame, Reach};
-use crate::chess::rules::{Board, Color, History, Move, Position, boards_along, positions_along};
+use crate::chess::rules::{Board, Color, History, Move, Position, Rules, boards_along, positions_along};
 use crate::pgn::replay::Depth;
 
 /// Which of a game's lines of play are looked at.
@@ -71,6 +71,10 @@ pub(crate) struct Line<'a> {
 impl Line<'_> {
     pub fn flipped(&self) -> Self {
         Self { is_flipped: !self.is_flipped, ..*self }
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.data.start.rules()
     }
 
     /// The number of moments, which is one more than the number of moves.

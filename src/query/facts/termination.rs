@@ -152,7 +152,9 @@ impl GameFacts<'_> {
         let is_won = matches!(outcome, GameResult::Win(_));
         let stated = || self.stated_termination(outcome);
         match ending {
-            Some(Ending::Checkmate | Ending::Stalemate | Ending::InsufficientMaterial) => ending.map(Ending::name),
+            Some(Ending::Checkmate | Ending::Stalemate | Ending::InsufficientMaterial | Ending::VariantRule) => {
+                ending.map(Ending::name)
+            }
             // Play may go on past a repetition, so such an ending explains neither a win nor a loss on time.
             Some(ending) if !is_won && stated() != Some("time") => Some(ending.name()),
             _ => stated(),

@@ -39,12 +39,9 @@ pub(super) fn roles() -> Names {
     Role::ALL.map(Role::name).into()
 }
 
-pub(super) fn captured_roles() -> Names {
-    Role::ALL.into_iter().filter(|&role| role != Role::King).map(Role::name).collect()
-}
-
+/// In antichess a pawn may become a king.
 pub(super) fn promotions() -> Names {
-    Role::PROMOTIONS.map(Role::name).into()
+    Role::PROMOTIONS.into_iter().chain([Role::King]).map(Role::name).collect()
 }
 
 pub(super) fn verdicts() -> Names {

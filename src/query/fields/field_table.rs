@@ -227,7 +227,7 @@ fields! {
     Uci           "uci"            Move     One(Text),      Replay      Anywhere  NoTags  [];
     Piece         "piece"          Move     One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::roles)];
     Capture       "capture"        Move     One(Bool),      Replay      Anywhere  NoTags  [];
-    Captured      "captured"       Move     One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::captured_roles)];
+    Captured      "captured"       Move     One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::roles)];
     Promotion     "promotion"      Move     One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::promotions)];
     Castles       "castles"        Move     One(Text),      Replay      Anywhere  NoTags  [OneOf(choices::wings)];
     EnPassant     "en_passant"     Move     One(Bool),      Replay      Anywhere  NoTags  [];

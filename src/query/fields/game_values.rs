@@ -3,10 +3,10 @@
 use super::field::Field;
 use super::field_table::{Computed, FieldType, Property};
 use super::value::{Value, thousandths};
-use crate::chess::rules::{Color, Ending, Position};
+use crate::chess::rules::{Color, Ending, Position, Rules};
 use crate::finding::{Code, Severity};
 use crate::game::Opening;
-use crate::pgn::checks::{Variant, names_its_variant, starts_as_chess960};
+use crate::pgn::checks::{VariantTag, starts_as_chess960};
 use crate::pgn::replay::Status;
 use crate::pgn::syntax::{KnownTag, Measures, SPEEDS, Tag, integer};
 use crate::query::facts::{GameFacts, measures_without_board, tenths, trimmed};
@@ -185,14 +185,13 @@ impl<'a> GameFacts<'a> {
     }
 
     fn variant(&self) -> Value<'a> {
-        let tag = self.tag(KnownTag::Variant).unwrap_or_default();
-        match Variant::named(&tag) {
-            Variant::Other => Value::bytes(tag.to_ascii_lowercase()),
-            Variant::Standard if !names_its_variant(self.game.text, self.game.header) && self.game.has_drops() => {
-                "crazyhouse".into()
-            }
-            Variant::Standard if !self.starts_as_chess960() => "standard".into(),
-            _ => "chess960".into(),
+        let is_chess960 =
+            || VariantTag::of(self.game.text, self.game.header) == VariantTag::Chess960 || self.starts_as_chess960();
+        match self.game.rules() {
+            None => Value::bytes(self.tag(KnownTag::Variant).unwrap_or_default().to_ascii_lowercase()),
+            Some(Rules::Chess) if is_chess960() => "chess960".into(),
+            Some(Rules::Chess) => "standard".into(),
+            Some(rules) => rules.name().into(),
         }
     }
 }

@@ -4,7 +4,7 @@ use super::field::Field;
 use super::field_table::{Computed, Property, Scope};
 use super::value::Value;
 use crate::chess::notation::{Language, Notation};
-use crate::chess::rules::{Color, Move, Role, Wing};
+use crate::chess::rules::{Color, Move, Role, Rules, Wing};
 use crate::finding::{Edit, Span, apply_edits};
 use crate::pgn::replay::Item;
 use crate::pgn::syntax::commands;
@@ -66,16 +66,20 @@ impl<'a> Line<'a> {
             Computed::Turn => turn.key().into(),
             Computed::Sideline => (place.line > 0).then(|| Value::count(place.line)).into(),
             Computed::PlyRandom => Value::Decimal(self.facts.random_at(place)),
-            Computed::Key => Value::bytes(format!("{:016x}", position().key()).into_bytes()),
+            Computed::Key => position()
+                .in_chess()
+                .map(|chess| Value::bytes(format!("{:016x}", chess.polyglot_key()).into_bytes()))
+                .into(),
             Computed::Check => Value::Bool(position().is_check()),
-            Computed::Checkmate => Value::Bool(position().is_check() && !self.goes_on(index)),
-            Computed::Stalemate => Value::Bool(!position().is_check() && !self.goes_on(index)),
+            Computed::Checkmate => Value::Bool(!self.is_played_from(index) && position().is_checkmate()),
+            Computed::Stalemate => Value::Bool(!self.is_played_from(index) && position().is_stalemate()),
             Computed::Repeats => Value::count(self.repeats(index)),
             Computed::PieceCount => Value::Integer(self.board(index).occupied().len().into()),
             Computed::Balance => self.board(index).balance().into(),
             Computed::Mover => self.facts.name(mover).map(Value::Text).into(),
             Computed::MoverElo => self.facts.rating(mover).map(Value::Integer).into(),
             Computed::OpponentElo => self.facts.rating(!mover).map(Value::Integer).into(),
+            Computed::GamePhase if self.rules() != Rules::Chess => Value::Missing,
             Computed::GamePhase => {
                 Phase::NAMES[Phase::of(&self.board(index), position().move_number()) as usize].into()
             }
@@ -135,8 +139,9 @@ impl<'a> Line<'a> {
         }
     }
 
-    fn goes_on(&self, index: usize) -> bool {
-        self.played(index).is_some_and(|played| !played.is_null()) || self.position(index).has_legal_move()
+    /// Whether the line goes on with a real move, which proves without a search that there is a legal one.
+    fn is_played_from(&self, index: usize) -> bool {
+        self.played(index).is_some_and(|played| !played.is_null())
     }
 
     fn score(&self, for_white: Option<i32>) -> Value<'a> {

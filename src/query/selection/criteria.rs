@@ -2,6 +2,7 @@
 
 use super::ranges::Ranges;
 use super::search::{Search, Searches};
+use crate::chess::rules::Rules;
 use crate::pgn::replay::{Depth, GameView};
 use crate::query::conditions::Answer;
 use crate::query::facts::{GameFacts, Players, RandomBasis};
@@ -20,6 +21,10 @@ pub(crate) struct Selection {
     pub seed: u64,
     /// The field on which a game's random number depends, in place of its text.
     pub random_by: Option<Field>,
+    /// The rules that the user asks about, where an answer must not mix variants.
+    pub rules: Rules,
+    /// Whether a search leaves out the games of other rules, although the user has not chosen a variant.
+    pub implies_rules: bool,
 }
 
 impl Selection {

@@ -20,6 +20,8 @@ pub(crate) struct Hints {
     pub other_spellings: NearNames,
     /// Whether an index has let the job ignore games that are of no use to it. Some of those may be selected.
     pub has_ignored_games: bool,
+    /// How many games a search for a position has left out because they are of another variant.
+    pub other_variants: u64,
 }
 
 impl Hints {
@@ -64,5 +66,6 @@ impl Hints {
         self.near_names.merge(other.near_names);
         self.other_spellings.merge(other.other_spellings);
         self.has_ignored_games |= other.has_ignored_games;
+        self.other_variants += other.other_variants;
     }
 }

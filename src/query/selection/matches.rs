@@ -37,7 +37,8 @@ impl Search {
 impl MatchFinder for Searches {
     /// Finds the first match of each search, and returns the latest of those places.
     fn first_match(&self, facts: &GameFacts<'_>) -> Option<PlaceInGame> {
-        let searches = self.0.iter().filter(|search| !matches!(search.condition, Condition::Starts(_)));
+        let searches =
+            self.0.iter().filter(|search| !matches!(search.condition, Condition::HasRules(_) | Condition::Starts(_)));
         let first = |search: &Search| {
             let Some((whole, number)) = facts.line_of() else { return search.first_match(facts) };
             // This game is one line of a larger game. The line is tested within that game, since it lacks the game's

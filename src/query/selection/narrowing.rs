@@ -2,7 +2,7 @@
 
 use super::criteria::Selection;
 use super::ranges::Ranges;
-use crate::chess::rules::{Move, Position};
+use crate::chess::rules::{Move, Position, Rules};
 use crate::query::conditions::{Condition, Sought, SummaryTest};
 use crate::query::facts::{Lines, Players};
 use crate::query::fields::{Computed, Field};
@@ -14,6 +14,8 @@ pub(crate) struct Narrowing {
     pub placement: Option<Position>,
     /// The game opens with these moves, of which there is at least one.
     pub first_moves: Option<Vec<Move>>,
+    /// The rules that the game is played by. An index lists only the positions of chess.
+    pub rules: Option<Rules>,
     pub players: Players,
     pub games: Option<Ranges>,
     pub tests: Vec<SummaryTest>,
@@ -35,6 +37,9 @@ impl Narrowing {
             ..Self::default()
         };
         selection.searches.0.iter().for_each(|search| narrowing.require(&search.condition, search.lines));
+        // A game that an index has listed under a position is known to be chess.
+        narrowing.is_exact &=
+            narrowing.rules.is_none() || narrowing.placement.is_some() || narrowing.first_moves.is_some();
         narrowing
     }
 
@@ -45,6 +50,7 @@ impl Narrowing {
             Condition::Is(Sought::Placement(board, turn)) if lines == Lines::Main => {
                 self.placement = Some(Position::of_board(*board, *turn));
             }
+            Condition::HasRules(rules) if self.rules.is_none_or(|own| own == *rules) => self.rules = Some(*rules),
             Condition::Lasts(inner, _) => {
                 self.require(inner, lines);
                 self.is_exact = false;
@@ -56,9 +62,15 @@ impl Narrowing {
         }
     }
 
+    /// Whether only games of a variant are selected.
+    pub fn excludes_chess(&self) -> bool {
+        self.rules.is_some_and(|rules| rules != Rules::Chess)
+    }
+
     /// Whether any game could be ruled out.
     pub fn is_partial(&self) -> bool {
-        self.placement.is_some()
+        self.excludes_chess()
+            || self.placement.is_some()
             || self.first_moves.is_some()
             || !self.players.is_empty()
             || self.games.is_some()

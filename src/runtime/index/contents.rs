@@ -12,7 +12,7 @@ pub(super) const MAGIC: &[u8; 16] = b"chesstool index\0";
 pub(super) const HEADER_BYTES: usize = 32;
 
 /// Raise this whenever the layout changes, or the way in which games are read.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// The magic bytes, a hash of the versions of the format and of the program, and the stamp of the PGN file. Another
 /// release may read a damaged game differently, so its index is not used.

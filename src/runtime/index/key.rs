@@ -15,8 +15,8 @@ pub(super) enum List {
     Faulty,
     /// The games with text that is not UTF-8.
     NotUtf8,
-    /// The games that are too long to have their positions listed.
-    TooLong,
+    /// The games whose positions are not listed, because they are too long or of a variant.
+    Unlisted,
     /// The first game of each chunk in which the file is read without an index.
     ChunkStarts,
 }

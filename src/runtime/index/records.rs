@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::key::{Key, List};
 use super::pages::Damaged;
 use super::postings::{Entry, Posting};
-use crate::chess::rules::{Color, Move, PackedMove, PackedRights, Position};
+use crate::chess::rules::{Color, Move, PackedMove, PackedRights, Position, Rules};
 use crate::finding::Location;
 use crate::processor::with_fastest_instructions;
 use crate::query::{GameFacts, GameSummary, Soundness, folded};
@@ -50,16 +50,16 @@ impl GameRecords {
         let summary = GameSummary::of(facts);
         let first_entry = self.entries.len();
         let main_line_start = self.main_lines.len();
-        let is_too_long = game.history.len() > MAX_PLIES;
+        let is_unlisted = game.history.len() > MAX_PLIES || game.rules().is_some_and(|rules| rules != Rules::Chess);
         let lists = [
             (List::Faulty, summary.soundness() != Soundness::Valid),
             (List::NotUtf8, simdutf8::basic::from_utf8(game.span.of(game.text)).is_err()),
-            (List::TooLong, is_too_long),
+            (List::Unlisted, is_unlisted),
             (List::ChunkStarts, self.games.is_empty()),
         ];
         lists.into_iter().filter(|(_, belongs)| *belongs).for_each(|(list, _)| self.list_under(Key::of_list(list)));
         self.add_names(facts);
-        if summary.soundness().has_positions() && !is_too_long {
+        if summary.soundness().has_positions() && !is_unlisted {
             self.add_main_line(facts);
         }
         let entries = first_entry..self.entries.len();

@@ -146,6 +146,9 @@ impl<'a> SegmentSearch<'a> {
     /// The games among these that have the wanted numbers, players and positions.
     fn listed_matches(&mut self, mut games: Option<Vec<GameId>>) -> Result<Vec<GameId>, Damaged> {
         let Narrowing { placement, first_moves, players, .. } = self.narrowing;
+        if self.narrowing.excludes_chess() {
+            return Ok(Vec::new());
+        }
         self.tally.has_ignored_games |= games.is_some();
         if !players.is_empty() {
             let [as_white, as_black] = &self.games_of_player;

@@ -105,7 +105,7 @@ impl<'a> SegmentReader<'a> {
 
     /// The games whose positions are not listed, and which may therefore reach any position.
     pub fn unlisted_games(&mut self) -> Result<Vec<GameId>, Damaged> {
-        self.list(List::TooLong)
+        self.list(List::Unlisted)
     }
 
     pub(super) fn games_of(&mut self, players: &Players, color: Color) -> Result<Vec<GameId>, Damaged> {

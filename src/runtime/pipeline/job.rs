@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::indexed_segment::IndexedSegment;
 use crate::chess::notation::Language;
-use crate::chess::rules::Position;
+use crate::chess::rules::{Position, Rules};
 use crate::finding::{Location, Severity};
 use crate::formats::export::{CopiedGames, Provenance, TextEnd};
 use crate::formats::import::{Columns, LeastRow, NamedColumn};
 use crate::formats::table_cell::TableCell;
-use crate::pgn::checks::Advice;
+use crate::pgn::checks::{Advice, Usual, Variants};
 use crate::pgn::replay::{Depth, Options};
 use crate::pgn::syntax::{Locator, RowFrame};
 use crate::query::{ADVICE, Computed, Field, GameFacts, Selection};
@@ -54,6 +54,7 @@ pub(crate) struct Needs {
     pub max_per_code: usize,
     pub advice: Advice,
     pub takes: Takes,
+    pub variant_use: VariantUse,
     pub numbering: Numbering,
     pub places: Places,
     pub copies: Copies,
@@ -110,6 +111,16 @@ pub(crate) enum Takes {
     LegalGamesAndVariants,
 }
 
+/// Which of Lichess's variants a job has a use for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum VariantUse {
+    All,
+    /// The output does not say which variant a game is of, so it holds only those of [`Selection::rules`].
+    One,
+    /// The work has a meaning only in chess. The variants are not replayed, and count as unsupported.
+    None,
+}
+
 /// Where the numbering of games starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Numbering {
@@ -135,6 +146,7 @@ impl Needs {
             max_per_code: usize::MAX,
             advice: Advice::Omitted,
             takes: Takes::AnyGame,
+            variant_use: VariantUse::All,
             numbering: Numbering::FromChunkStart,
             places: Places::Lines,
             copies: Copies::Nothing,
@@ -171,6 +183,8 @@ pub(crate) struct Plan {
     pub source: SourceOptions,
     /// Where games without a FEN tag start, if not from the usual position.
     pub start: Option<Position>,
+    /// The rules of games that name none.
+    pub rules: Rules,
     pub moves_column: Option<String>,
     pub named_columns: Vec<NamedColumn>,
     pub selection: Selection,
@@ -203,7 +217,11 @@ impl Plan {
             finds_traces: needs.rewrites_moves,
             advice: if explains_skips { ADVICE } else { needs.advice },
             max_per_code: needs.max_per_code,
-            start: self.start,
+            usual: Usual {
+                rules: self.rules,
+                start: self.start,
+                variants: if needs.variant_use == VariantUse::None { Variants::Unsupported } else { Variants::Played },
+            },
             layout: self.source.framing.layout(),
         }
     }
@@ -223,6 +241,7 @@ impl Plan {
             tags: tags(),
             fields: needs.fields.iter().chain(self.selection.fields()).cloned().collect(),
             language: self.source.language,
+            rules: self.rules,
             partitions: Vec::new(),
             least_row: needs.least_row,
             keeps_cells: matches!(needs.tags, Tags::AllWithCells),
@@ -238,6 +257,7 @@ impl Plan {
             && language.code == Language::ENGLISH.code
             && shard.is_none()
             && self.start.is_none()
+            && self.rules == Rules::Chess
             && self.moves_column.is_none()
     }
 

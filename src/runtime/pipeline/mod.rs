@@ -23,6 +23,7 @@ pub(crate) use indexed_segment::{IndexedSegment, StoredGame};
 pub(crate) use indexing::{Indexed, IndexingFailure, build_index};
 pub(crate) use job::{
     Copies, Delivery, IndexUse, InputGame, Job, Needs, Numbering, OnSkip, OtherEncodings, Places, Plan, Tags, Takes,
+    VariantUse,
 };
 pub(crate) use notice::{GameTrouble, Listener, Notice, SkipReason, Totals};
 pub(crate) use silent_pass::{count_selected, is_each_line_a_game};

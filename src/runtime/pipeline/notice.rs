@@ -65,6 +65,8 @@ pub(crate) enum GameTrouble {
 pub(crate) enum SkipReason {
     Error(Code),
     UnsupportedVariant,
+    /// The output holds one variant, and the game is of another.
+    OtherVariant,
     NotUtf8,
 }
 

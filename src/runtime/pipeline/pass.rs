@@ -3,9 +3,13 @@
 use super::any_job::AnyJob;
 use super::not_pgn::not_pgn;
 use super::work_item::{Assumptions, ChunkResult, NamedGame, WorkItem};
-use super::{Copies, GameTrouble, InputGame, Needs, Numbering, OtherEncodings, Plan, SkipReason, Takes, Totals};
+use super::{
+    Copies, GameTrouble, InputGame, Needs, Numbering, OtherEncodings, Plan, SkipReason, Takes, Totals, VariantUse,
+};
+use crate::chess::rules::Position;
 use crate::finding::{Code, Location};
 use crate::formats::export::CopiedGames;
+use crate::pgn::checks::names_its_variant;
 use crate::pgn::replay::{Depth, OpenGame, Options, Parser, Status};
 use crate::query::{Answer, Field, GameFacts, Hints, Narrowing, PlaceInFile};
 use crate::runtime::io::Framing;
@@ -160,6 +164,9 @@ impl<'a> Pass<'a> {
             if !self.is_in_other_shard(game.span.start) {
                 job.passed_over(&mut self.made.batch, input);
             }
+            if plan.selection.implies_rules && game.last().is_none_or(|last| last.rules() != plan.selection.rules) {
+                self.count_if_of_other_variant(input);
+            }
             if needs.seeks_other_spellings {
                 self.made.totals.hints.seek_other_spellings(&input.facts);
             }
@@ -179,6 +186,14 @@ impl<'a> Pass<'a> {
         };
         if !is_taken && let Some((at, reason)) = game.obstacle() {
             self.skip(input, at, SkipReason::of(game), reason);
+        } else if needs.variant_use == VariantUse::One
+            && let Some(rules) = game.last().map(Position::rules).filter(|&rules| rules != plan.selection.rules)
+        {
+            let reason = format!(
+                "it is {rules}, and this output holds only {}; --variant {rules} selects such games",
+                plan.selection.rules
+            );
+            self.skip(input, game.start(), SkipReason::OtherVariant, reason);
         } else if let Some(at) = self.letter_that_would_be_lost(input) {
             self.skip(
                 input,
@@ -193,6 +208,19 @@ impl<'a> Pass<'a> {
             }
         }
         self.note_encoding(input);
+    }
+
+    /// Counts a game that was not selected, if that may be only because of its variant.
+    #[inline(never)]
+    fn count_if_of_other_variant(&mut self, input: &InputGame<'_>) {
+        let game = &input.facts.game;
+        let selection = &self.worker.plan.selection;
+        // A game that names no variant and was not replayed has been ruled out by something else.
+        let is_known = game.last().is_some() || names_its_variant(game.text, game.header);
+        let is_other = is_known && game.rules().is_some_and(|rules| rules != selection.rules);
+        let is_wanted = selection.games.as_ref().is_none_or(|games| games.contains(input.number()));
+        self.made.totals.hints.other_variants +=
+            u64::from(is_other && is_wanted && !self.is_in_other_shard(game.span.start));
     }
 
     /// A game that was selected for a result which the board disproves is reported and left out.

@@ -1,6 +1,7 @@
 //! The opcodes that a record passes on to its answer in EPD.
 
 use crate::chess::notation::{is_text, write_operation};
+use crate::chess::rules::Rules;
 use crate::finding::Span;
 use crate::pgn::checks::PositionLine;
 use crate::pgn::replay::GameView;
@@ -36,7 +37,7 @@ impl Opcodes {
 
     /// Takes over the operations of a line of EPD, in place of any with the same opcodes.
     pub fn set_from(&mut self, text: &[u8]) {
-        let line = PositionLine::read(text, Span::new(0, text.len()));
+        let line = PositionLine::read(text, Span::new(0, text.len()), Rules::Chess);
         self.operations.retain(|(own, _)| line.operations.iter().all(|new| new.opcode.of(text) != own.as_bytes()));
         self.add_line(&line, text);
     }

@@ -23,7 +23,7 @@ pub(crate) const ENGINE_COLUMNS: [(&str, FieldType); 5] = [
 /// columns are replaced. So is `fen`, unless it is another position than the one that is analysed.
 pub(crate) fn kept_cells(mut cells: Vec<TableCell>, analysed: &Position) -> Vec<TableCell> {
     let is_analysed = |fen: &str| {
-        let position = read_fen(fen.as_bytes()).and_then(|fen| fen.position());
+        let position = read_fen(fen.as_bytes(), analysed.rules()).and_then(|fen| fen.position());
         position.is_ok_and(|position| position.fen() == analysed.fen())
     };
     let mut counts = HashMap::default();

@@ -12,7 +12,12 @@ pub(crate) type WideKey = [u64; 2];
 /// The key of a position, which leaves out the move counters.
 #[inline]
 pub(crate) fn position_key(position: &Position) -> WideKey {
-    let key = xxh3_128(position.identity().words().map(u64::to_le_bytes).as_flattened());
+    let words = position.identity().words().map(u64::to_le_bytes);
+    let key = if position.is_variant() {
+        xxh3_128([&words[..], &position.variant.words().map(u64::to_le_bytes)].concat().as_flattened())
+    } else {
+        xxh3_128(words.as_flattened())
+    };
     [key as u64, (key >> 64) as u64]
 }
 

@@ -61,7 +61,7 @@ pub(super) struct Repairer {
 
 /// The parser's options with which games must be read before they are mended.
 pub(crate) fn reading_for_repair(language: &'static Language) -> Options {
-    Options { language, advice: ADVICE, ..Options::new(Severity::Note) }
+    Options { language, advice: ADVICE, ..Options::with_variants(Severity::Note) }
 }
 
 impl Default for Repairer {
@@ -81,6 +81,7 @@ impl Repairer {
         self.in_context.clear();
         self.in_context.resize(start, b'\n');
         self.in_context.extend(text.iter().chain(if is_followed { &b"[Event \"?\"]"[..] } else { b"" }));
+        self.parser.options.usual.rules = original.usual_rules;
         self.parser.read(&self.in_context, start, depth)
     }
 

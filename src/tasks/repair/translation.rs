@@ -25,8 +25,8 @@ pub(super) fn into_english(game: &GameView<'_>, language: &Language) -> Translat
         let in_english = || whole_move(word, &Language::ENGLISH);
         match kind {
             TokenKind::End => break,
-            // A drop keeps its word, which the grammar takes only with English letters or none.
-            TokenKind::Move(Written { action: Action::Drop, .. }) => {}
+            // The drop of an unknown piece keeps its word.
+            TokenKind::Move(Written { action: Action::Drop { role: None, .. }, .. }) => {}
             TokenKind::Move(written) if in_english() != Some(written) => {
                 foreign_moves += usize::from(in_english().is_none());
                 let mut spelt = Vec::new();

@@ -65,7 +65,11 @@ type Edge = ([u32; 2], Move);
 
 impl Explorer {
     fn key(&self, position: &Position) -> [u32; 2] {
-        let by_placement = || FixedState::default().hash_one((position.board, position.turn()));
+        let by_placement = || {
+            // Pockets and checks decide which moves there are, so they count even where rights do not.
+            let variant = position.is_variant().then(|| position.variant.words());
+            FixedState::default().hash_one((position.board, position.turn(), variant))
+        };
         let hash = match self {
             Self { is_book: true, .. } => position.key(),
             Self { ignores_rights: true, .. } => by_placement(),
@@ -81,7 +85,7 @@ impl Explorer {
     fn is_root(&self, position: &Position) -> bool {
         let root = &self.root;
         if self.ignores_rights {
-            position.board == root.board && position.turn() == root.turn()
+            position.board == root.board && position.turn() == root.turn() && position.variant == root.variant
         } else {
             position.repeats(root)
         }

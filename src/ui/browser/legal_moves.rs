@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::steps::StepData;
 use crate::chess::notation::{Language, move_label, text_of, write_san};
 use crate::chess::rules::{History, Move, Position, Square};
-use crate::game::arbiter::{Arbiter, Reply, Rules, piece_moves, situation};
+use crate::game::arbiter::{Arbiter, PlayRules, Reply, piece_moves, situation};
 
 #[derive(Serialize)]
 pub(super) struct Choices {
@@ -65,7 +65,7 @@ impl LegalMove {
 
 /// The arbiter's words for a move that is not legal.
 pub(super) fn explain_attempt(position: Position, from: Square, to: Square) -> Option<String> {
-    match Arbiter::new(History::from(position), Rules::Friendly, &Language::ENGLISH).attempt(from, to) {
+    match Arbiter::new(History::from(position), PlayRules::Friendly, &Language::ENGLISH).attempt(from, to) {
         Reply::Said(reason) => Some(reason),
         Reply::Changed | Reply::Selected(_) => None,
     }

@@ -11,7 +11,7 @@ use crate::chess::notation::{self, Language};
 use crate::chess::rules::{Color, Ending, Position};
 use crate::finding::printable;
 use crate::game::Game;
-use crate::game::arbiter::{Arbiter, Reply, Request, Rules, Scoresheet, situation};
+use crate::game::arbiter::{Arbiter, PlayRules, Reply, Request, Scoresheet, situation};
 use crate::pgn::checks::Fault;
 use crate::pgn::replay::Depth;
 use crate::pgn::syntax::{GameResult, KnownTag, means_unknown};
@@ -92,7 +92,7 @@ impl Table {
         Self {
             leading_text: String::from_utf8_lossy(view.leading_text.span.of(view.text)).into_owned(),
             faults: view.faults.to_vec(),
-            arbiter: Arbiter::new(scoresheet.history(), Rules::Friendly, language).leaving_claims_to_players(),
+            arbiter: Arbiter::new(scoresheet.history(), PlayRules::Friendly, language).leaving_claims_to_players(),
             closed: reason.map(|reason| (ShownGame::of_view(&view, language), reason)),
             scoresheet,
             pgn,
@@ -103,7 +103,9 @@ impl Table {
     pub fn act(&mut self, act: &Act) -> Result<Option<String>, Box<dyn Error>> {
         let arbiter = &mut self.arbiter;
         let reply = match act {
-            Act::Tournament(is_on) => arbiter.change_rules(if *is_on { Rules::Tournament } else { Rules::Friendly }),
+            Act::Tournament(is_on) => {
+                arbiter.change_rules(if *is_on { PlayRules::Tournament } else { PlayRules::Friendly })
+            }
             _ if self.closed.is_some() => Reply::Changed,
             Act::Tag(name, value) => self.scoresheet.game.set_tag(name, &printable(value)).map(|()| Reply::Changed)?,
             Act::Undo => arbiter.answer(Request::Undo),
@@ -155,8 +157,8 @@ impl Table {
             said,
             situation,
             is_closed,
-            is_tournament: arbiter.rules == Rules::Tournament,
-            can_undo: !is_closed && arbiter.rules == Rules::Friendly && arbiter.history.len() > 0,
+            is_tournament: arbiter.rules == PlayRules::Tournament,
+            can_undo: !is_closed && arbiter.rules == PlayRules::Friendly && arbiter.history.len() > 0,
             can_claim: goes_on && ending.is_some_and(Ending::must_be_claimed),
             has_offer: goes_on && arbiter.offer().is_some(),
             pgn,

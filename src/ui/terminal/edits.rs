@@ -113,6 +113,7 @@ pub(super) fn play(game: &mut Game, from: NodeId, moves: &[Move]) -> Result<Node
         match game.ending().zip(game.final_position()) {
             Some((Ending::Checkmate, end)) => game.set_result(GameResult::Win(!end.turn())),
             Some((Ending::Stalemate, _)) => game.set_result(GameResult::Draw),
+            Some((_, end)) if let Some(end) = end.variant_end() => game.set_result(end.into()),
             _ => {}
         }
     }
@@ -124,7 +125,7 @@ pub(super) fn drop_outdated_result(old: &Game, game: &mut Game) -> bool {
     let is_outdated = game.moves() != old.moves()
         && game.game_result() == old.game_result()
         && game.game_result() != GameResult::Unknown
-        && matches!(old.ending(), Some(Ending::Checkmate | Ending::Stalemate))
+        && matches!(old.ending(), Some(Ending::Checkmate | Ending::Stalemate | Ending::VariantRule))
         && (game.ending() != old.ending() || game.moves().len() % 2 != old.moves().len() % 2);
     if is_outdated {
         game.set_result(GameResult::Unknown);

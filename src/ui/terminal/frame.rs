@@ -5,7 +5,7 @@ use ratatui::style::Color as Ink;
 
 use super::ColorMode;
 use super::board::BoardArea;
-use super::canvas::{CHOSEN, Canvas, FAINT, PLAIN, STRONG, indented};
+use super::canvas::{CHOSEN, Canvas, FAINT, PLAIN, STRONG, indented, width};
 use super::sprites::SquareSize;
 use crate::chess::rules::Color;
 use crate::presentation::diagram::Diagram;
@@ -74,7 +74,11 @@ impl Frame {
             }
             let clock = step.clocks[side as usize].map_or(String::new(), |left| format!(" {} ", clock_text(left)));
             let (name_style, clock_style) = if is_to_move { (STRONG, CHOSEN) } else { (PLAIN, PLAIN) };
-            canvas.write_ends(row, (&players[side as usize], name_style), (&clock, clock_style));
+            canvas.write_ends(row, ("", PLAIN), (&clock, clock_style));
+            let before_clock =
+                Rect { width: row.width.saturating_sub(width(&clock) + u16::from(!clock.is_empty())), ..row };
+            let holdings = diagram.holdings(side).unwrap_or_default();
+            canvas.write_ends(before_clock, (&players[side as usize], name_style), (&holdings, STRONG));
         }
     }
 

@@ -9,7 +9,7 @@ use super::play_screen::{Button, Dialog};
 use super::{ColorMode, PlayScreen};
 use crate::chess::notation::move_label;
 use crate::chess::rules::Move;
-use crate::game::arbiter::{HELP, Request, Rules, situation};
+use crate::game::arbiter::{HELP, PlayRules, Request, situation};
 
 impl PlayScreen {
     pub fn draw(&mut self, buffer: &mut Buffer, look: ColorMode) {
@@ -19,7 +19,7 @@ impl PlayScreen {
         self.buttons = Vec::new();
         let (Some(frame), Some(step)) = (frame, self.shown.steps.last()) else { return };
         let opening = step.opening.map(|opening| opening.to_string());
-        let rules = if self.arbiter.rules == Rules::Tournament { "Tournament rules" } else { "" };
+        let rules = if self.arbiter.rules == PlayRules::Tournament { "Tournament rules" } else { "" };
         frame.draw_header(canvas, &opening.unwrap_or_else(|| self.players.join(" – ")), rules);
         frame.draw_board(canvas, &self.diagram(), &self.players, step);
         self.draw_panel(canvas, frame.panel);
@@ -53,7 +53,7 @@ impl PlayScreen {
     }
 
     fn offered_buttons(&self) -> Vec<(String, Button)> {
-        let is_friendly = self.arbiter.rules == Rules::Friendly;
+        let is_friendly = self.arbiter.rules == PlayRules::Friendly;
         let is_on = self.arbiter.conclusion.is_none();
         let has_offer = self.arbiter.offer().is_some() && self.arbiter.engine_side.is_none();
         // Accept is in a different place from Draw, so that a double click on Draw does not accept the offer.

@@ -11,7 +11,7 @@ use super::*;
 use crate::chess::notation::Language;
 use crate::chess::rules::{Color, History, Position, Square};
 use crate::finding::Severity;
-use crate::game::arbiter::{Arbiter, Rules};
+use crate::game::arbiter::{Arbiter, PlayRules};
 use crate::pgn::replay::{Depth, Options, Parser};
 use crate::presentation::game_display::Heading;
 use crate::testing::{damaged_pgn, seeded};
@@ -32,7 +32,7 @@ impl Collection for Texts {
     }
 
     fn open(&mut self, index: u64) -> io::Result<OpenedGame> {
-        let mut parser = Parser::new(Options::new(Severity::Warning));
+        let mut parser = Parser::new(Options::with_variants(Severity::Warning));
         let view = parser.read(&self.0[index as usize], 0, Depth::Annotations);
         Ok(OpenedGame::of(&view, &Language::ENGLISH, "a.pgn".to_owned(), index + 1))
     }
@@ -122,11 +122,11 @@ fn a_move_is_shown_with_what_is_known_of_it() {
 
 #[test]
 fn a_faulty_game_is_shown_as_far_as_it_goes() {
-    let mut viewer = Viewer::of(&["1. e4 e5 2. Ke3 Nc6 *", "[Variant \"Atomic\"]\n\n1. e4 *"]);
+    let mut viewer = Viewer::of(&["1. e4 e5 2. Ke3 Nc6 *", "[Variant \"Sittuyin\"]\n\n1. e4 *"]);
     let rows = viewer.typed("⇥");
     assert!(point_of(&rows, "error: 2. Ke3").x > point_of(&rows, "1. e4 e5").x);
     assert_eq!(viewer.last_move(), "e7e5");
-    point_of(&viewer.typed("n→"), "Atomic");
+    point_of(&viewer.typed("n→"), "Sittuyin");
 }
 
 #[test]
@@ -195,7 +195,7 @@ fn a_small_window_says_so() {
 }
 
 impl PlayScreen {
-    fn of(fen: &str, rules: Rules) -> Self {
+    fn of(fen: &str, rules: PlayRules) -> Self {
         let arbiter = Arbiter::new(History::from(Position::from_fen(fen).unwrap()), rules, &Language::ENGLISH);
         Self::new(arbiter, ["A".to_owned(), "B".to_owned()], Color::White)
     }
@@ -222,7 +222,7 @@ impl PlayScreen {
 #[test]
 fn a_game_is_played_to_mate_with_the_mouse_alone() {
     for size in [(56, 13), (80, 24), (160, 50)] {
-        let mut screen = PlayScreen::of("7k/P5pp/8/8/8/8/8/4K2R w K - 0 1", Rules::Friendly);
+        let mut screen = PlayScreen::of("7k/P5pp/8/8/8/8/8/4K2R w K - 0 1", PlayRules::Friendly);
         screen.click("e1 g1 h8 g8 a7 a8 knight Undo a7 a8 rook", size);
         assert_eq!(screen.arbiter.position.fen(), "R5k1/6pp/8/8/8/8/8/5RK1 b - - 0 2");
         point_of(&screen.rows(size), "Checkmate.");
@@ -231,7 +231,7 @@ fn a_game_is_played_to_mate_with_the_mouse_alone() {
 
 #[test]
 fn a_clicked_piece_shows_dots_and_in_a_tournament_must_move() {
-    let mut screen = PlayScreen::of(&Position::new().fen(), Rules::Tournament);
+    let mut screen = PlayScreen::of(&Position::new().fen(), PlayRules::Tournament);
     let size = (80, 24);
     screen.click("g1", size);
     assert_eq!(screen.rows(size).concat().matches('●').count(), 2);
@@ -243,7 +243,7 @@ fn a_clicked_piece_shows_dots_and_in_a_tournament_must_move() {
 
 #[test]
 fn in_chess960_the_king_castles_onto_its_rook() {
-    let mut screen = PlayScreen::of("k7/8/8/8/8/8/8/5K1R w H - 0 1", Rules::Friendly);
+    let mut screen = PlayScreen::of("k7/8/8/8/8/8/8/5K1R w H - 0 1", PlayRules::Friendly);
     screen.click("f1 g1", (80, 24));
     assert!(screen.arbiter.position.fen().starts_with("k7/8/8/8/8/8/8/6KR"));
     screen.click("Undo f1 h1", (80, 24));
@@ -252,7 +252,7 @@ fn in_chess960_the_king_castles_onto_its_rook() {
 
 #[test]
 fn typing_works_too() {
-    let mut screen = PlayScreen::of("6k1/P7/8/8/8/8/8/4K2R w K - 0 1", Rules::Friendly);
+    let mut screen = PlayScreen::of("6k1/P7/8/8/8/8/8/4K2R w K - 0 1", PlayRules::Friendly);
     keys("castle\ng8 g7\nflip\na8\nn").for_each(|input| _ = screen.take(input));
     assert_eq!((&*screen.arbiter.position.fen(), screen.viewer), ("N7/6k1/8/8/8/8/8/5RK1 b - - 0 2", Color::Black));
 }
@@ -279,7 +279,7 @@ proptest! {
     ) {
         let rows = Viewer::new(Texts(vec![text, LESSON.into()])).after(inputs.clone(), size, look);
         prop_assert!(!rows.concat().contains(char::is_control));
-        let mut screen = PlayScreen::of(&Position::new().fen(), Rules::Friendly);
+        let mut screen = PlayScreen::of(&Position::new().fen(), PlayRules::Friendly);
         for input in inputs {
             screen.take(input);
             drawn(size, |buffer| screen.draw(buffer, look));

@@ -219,7 +219,7 @@ impl<C: Collection> Viewer<C> {
         };
         let reference = self.reference.as_ref().filter(|reference| reference.is_about(&position));
         let Some(example) = reference.and_then(|reference| reference.examples.get(place)) else { return };
-        let mut parser = Parser::new(Options::new(Severity::Error));
+        let mut parser = Parser::new(Options::with_variants(Severity::Error));
         let view = parser.read(&example.text, 0, Depth::Annotations);
         let opened = OpenedGame::of(&view, self.games.language(), example.file.clone(), 0);
         let step = opened.game.steps.iter().position(|step| step.position.repeats(&position)).unwrap_or(0);

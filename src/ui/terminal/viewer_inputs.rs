@@ -13,7 +13,7 @@ use super::viewer::{Mode, Question, SaveRequest, Viewer};
 use super::{Collection, Flow, Input, OpenedGame};
 use crate::chess::rules::{History, Role, Square};
 use crate::finding::{counted, printable};
-use crate::game::arbiter::{Arbiter, Reply, Rules};
+use crate::game::arbiter::{Arbiter, PlayRules, Reply};
 
 impl<C: Collection> Viewer<C> {
     pub fn take(&mut self, input: Input) -> io::Result<Flow> {
@@ -258,7 +258,7 @@ impl<C: Collection> Viewer<C> {
     fn explain_attempt(&mut self, point: Point) {
         let Some(((from, _), position)) = self.selected.take().zip(self.position()) else { return };
         let [to] = self.squares_at(point)[..] else { return };
-        let mut arbiter = Arbiter::new(History::from(position), Rules::Friendly, self.games.language());
+        let mut arbiter = Arbiter::new(History::from(position), PlayRules::Friendly, self.games.language());
         if let Reply::Said(reason) = arbiter.attempt(from, to) {
             self.tell(&reason);
         }

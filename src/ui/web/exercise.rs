@@ -8,6 +8,7 @@ use serde_json::json;
 use super::templates::script_data;
 use crate::chess::notation::{Error, Language};
 use crate::chess::rules::{Color, Move, Position, Role};
+use crate::game::arbiter::situation;
 use crate::game::{Game, Node, NodeId};
 use crate::presentation::diagram::{Diagram, draw_in_page};
 use crate::presentation::game_display::{Heading, ShownGame, words_of};
@@ -66,6 +67,7 @@ impl Exercise {
     ) -> io::Result<Self> {
         let is_over = position.is_some_and(|position| position.legal_moves().is_empty());
         let caption = match (diagram.turn, diagram.check) {
+            _ if let Some(variant) = position.filter(Position::is_variant) => situation(&variant, variant.ending()),
             (Some(turn), Some(_)) if is_over => format!("{turn} is checkmated"),
             (Some(turn), None) if is_over => format!("{turn} is stalemated"),
             (turn, _) => turn.map_or(String::new(), |turn| format!("{turn} to move")),
@@ -85,7 +87,8 @@ impl Exercise {
         }
         let is_flipped = diagram.viewer == Color::Black;
         let data = |position| json!({ "step": StepData::at(&position), "is_flipped": is_flipped, "answers": answers });
-        exercise.data = position.filter(|_| !is_over).map(|own| script_data(&data(own))).transpose()?;
+        exercise.data =
+            position.filter(|own| !is_over && !own.is_variant()).map(|own| script_data(&data(own))).transpose()?;
         Ok(exercise)
     }
 

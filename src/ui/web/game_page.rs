@@ -68,6 +68,8 @@ struct GameData {
     pgn: Option<String>,
     /// Whether that is only the legal part of the game.
     is_partial: bool,
+    /// The page's rules are those of chess, so no moves can be tried in a variant.
+    is_variant: bool,
 }
 
 impl GameData {
@@ -77,8 +79,9 @@ impl GameData {
             data.share = step.whites_share().map(|share| (100.0 * share).round() as u8);
         }
         let is_partial = game.as_ref().is_some_and(|game| !game.is_whole());
-        let legal_part = game.and_then(|mut game| game.keep_legal_part().ok().map(|()| game));
-        Self { steps, pgn: legal_part.map(|game| text_of(|out| game.export(out))), is_partial }
+        let is_variant = shown.steps.first().is_some_and(|start| start.position.is_variant());
+        let legal_part = game.filter(|_| !is_variant).and_then(|mut game| game.keep_legal_part().ok().map(|()| game));
+        Self { steps, pgn: legal_part.map(|game| text_of(|out| game.export(out))), is_partial, is_variant }
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::table::table_data;
 use super::templates::{render, script_data};
-use crate::chess::rules::Color;
+use crate::chess::rules::{Color, Rules};
 use crate::finding::{counted, grouped, printable};
 use crate::presentation::diagram::draw_in_page;
 use crate::tasks::report::{Chart, Page, Passage, Plot, Section, Streamed, Table, TreeRoot, percent};
@@ -69,7 +69,8 @@ fn root_data(root: &TreeRoot) -> io::Result<RootData> {
         "is_flipped": root.diagram.viewer == Color::Black,
         "depth": root.depth,
         // So many fields of a FEN tell the tree's positions apart.
-        "fields": if root.ignores_rights { 2 } else { 4 },
+        "fields": if root.ignores_rights { 2 } else { 4 + usize::from(root.position.rules() == Rules::ThreeCheck) },
+        "is_variant": root.position.is_variant(),
     });
     Ok(RootData { svg: draw_in_page(&root.diagram), data: script_data(&data)? })
 }

@@ -26,7 +26,7 @@ impl Position {
                 _ if position.board.lacks_mating_material(color) => return (forced, Obstacle::Material),
                 [] => return (forced, Obstacle::GameOver),
                 _ if position.walls_prevent_mate(color) => return (forced, Obstacle::Walls),
-                [only] => position = position.after(*forced.push_mut(only)),
+                [only] => position = position.after_in_chess(*forced.push_mut(only)),
                 _ => break,
             }
         }

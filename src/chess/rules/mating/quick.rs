@@ -31,7 +31,7 @@ impl Position {
 
     /// Whether the quick test shows that neither side can mate. The position must not be checkmate itself.
     #[inline]
-    pub(crate) fn is_dead(&self) -> bool {
+    pub(in crate::chess::rules) fn is_dead(&self) -> bool {
         // The side that has just moved is tested first. It is the less likely to be forced into anything, so its test
         // tends to fail sooner.
         [!self.turn, self.turn].into_iter().all(|color| self.no_line_mates(color, &mut Vec::new()))
@@ -53,7 +53,7 @@ impl Position {
             return false;
         }
         // A shortcut: most checks leave the king a step after which both sides have spare moves.
-        if seen.is_empty() && self.king_moves().any(|step| self.after(step).stays_open_for(winner)) {
+        if seen.is_empty() && self.king_moves().any(|step| self.after_in_chess(step).stays_open_for(winner)) {
             return false;
         }
         let identity = self.identity();
@@ -65,7 +65,7 @@ impl Position {
         if moves.is_empty() {
             return !self.check || self.turn == winner;
         }
-        moves.into_iter().all(|played| self.after(played).no_line_mates(winner, seen))
+        moves.into_iter().all(|played| self.after_in_chess(played).no_line_mates(winner, seen))
     }
 
     fn stays_open_for(&self, winner: Color) -> bool {

@@ -137,7 +137,7 @@ fn best_first(start: &Position, winner: Color, limits: Limits) -> Mating {
         moves.clear();
         position.generate(&mut moves);
         for &played in &moves {
-            let next = position.after(played);
+            let next = position.after_in_chess(played);
             if !next.board.lacks_mating_material(winner) {
                 reached.push((played, Packed::of(&next), next.halfmoves == 0));
             }

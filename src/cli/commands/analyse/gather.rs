@@ -7,7 +7,7 @@ use crate::formats::export::{Records, RowWriter};
 use crate::formats::table_cell::TableCell;
 use crate::pgn::replay::Depth;
 use crate::query::{GameFacts, PlaceInGame, PlyChoice};
-use crate::runtime::pipeline::{InputGame, Job, Needs, OtherEncodings, Tags, Takes};
+use crate::runtime::pipeline::{InputGame, Job, Needs, OtherEncodings, Tags, Takes, VariantUse};
 use crate::tasks::analysis::{Expectation, Opcodes, Question, kept_cells};
 
 /// What the output keeps of each record.
@@ -41,7 +41,7 @@ impl Job for Gather {
     type Batch = Vec<Gathered>;
 
     fn needs(&self) -> Needs {
-        let needs = Needs { takes: Takes::LegalGames, ..Needs::new(Depth::Replay) };
+        let needs = Needs { variant_use: VariantUse::None, takes: Takes::LegalGames, ..Needs::new(Depth::Replay) };
         let in_rows = Needs { other_encodings: OtherEncodings::Skipped, ..needs.clone() };
         match &self.kept {
             Kept::Name | Kept::Opcodes(None) => needs,

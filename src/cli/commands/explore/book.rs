@@ -20,7 +20,9 @@ pub(super) fn run(arguments: &Arguments, approach: &History, format: Format, con
     // For a book, this option only names the position.
     selection.position = None;
     let is_about_games = arguments.side.is_some() || arguments.within.is_some() || arguments.examples.is_some();
-    if is_about_games || arguments.min_games > 1 || selection.resolve(arguments.games.text.lang, console)?.is_partial()
+    if is_about_games
+        || arguments.min_games > 1
+        || selection.resolve(arguments.games.text.lang, approach.start().rules(), console)?.is_partial()
     {
         return Err(Failure::new("a book holds no games, so none can be selected, counted or named"));
     }

@@ -25,12 +25,15 @@ pub(in crate::cli) struct Explored {
     unread: [Shortlist<StoredGame>; 2],
     /// Whether a game has variations that a book leaves out.
     pub has_variations: bool,
+    /// How many games were left out because their rules are not the tree's.
+    pub other_variants: u64,
 }
 
 impl Explored {
     pub fn merge(&mut self, other: Self, number_base: u64, examples: Examples) {
         self.trees.merge(other.trees, number_base, examples);
         self.has_variations |= other.has_variations;
+        self.other_variants += other.other_variants;
         for (side, unread) in Color::ALL.into_iter().zip(other.unread) {
             self.unread[side as usize].merge(unread, 0, self.trees.of_side(Some(side)).room(examples));
         }
@@ -114,6 +117,9 @@ impl Job for Explore {
     }
 
     fn game(&self, explored: &mut Explored, input: &InputGame<'_>) {
+        if input.facts.game.last().is_some_and(|last| last.rules() != self.explorer.root.rules()) {
+            return explored.other_variants += 1;
+        }
         self.explorer.add(&mut explored.trees, &input.facts, input.source());
         if self.explorer.is_book && self.explorer.lines == Lines::Main && !explored.has_variations {
             explored.has_variations = input.facts.game.has_variations();
@@ -125,6 +131,9 @@ impl Job for Explore {
             return segment.search.candidates(None);
         }
         let reader = &mut segment.search.reader;
+        if self.explorer.root.is_variant() {
+            return reader.unlisted_games();
+        }
         let likeness = if self.explorer.ignores_rights { Likeness::Placement } else { Likeness::Identity };
         let visits = reader.visits(&self.explorer.root, likeness)?;
         // Games that go elsewhere count too: a faulty one sets the status, and a player's shows which colours they had.

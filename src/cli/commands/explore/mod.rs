@@ -10,17 +10,17 @@ use std::sync::Arc;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use crate::chess::rules::Color;
+use crate::chess::rules::{Color, Rules};
 use crate::cli::arguments::{GameArgs, OutputArgs, ReportArgs};
 use crate::cli::books::{is_book, read_repertoire};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::format_name;
 use crate::cli::help::examples;
+use crate::cli::hints::tell_of_other_variants;
 use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Report};
-use crate::finding::counted;
 use crate::tasks::report::{ExampleOrder, Examples, ExploreReport, Explorer, Medium, Page, Table};
 pub(super) use job::{Explore, Explored};
 
@@ -97,23 +97,29 @@ const USUAL_EXAMPLES: u16 = 5;
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let games = &arguments.games;
     let paint = console.stderr_paint();
+    let rules = games.selection.rules(games.input.rules.usual);
     let start = match (&arguments.fen, &games.selection.position) {
-        (None, Some(fen)) => option_values::position_with_all_rights("--position", fen, paint),
-        (fen, _) => option_values::position("--fen", fen.as_deref(), paint),
+        (None, Some(fen)) => option_values::position_with_all_rights("--position", fen, rules, paint),
+        (fen, _) => option_values::position("--fen", fen.as_deref(), rules, paint),
     };
     let moves_to_root = start.and_then(|start| {
         option_values::moves("--moves", arguments.moves.as_deref().unwrap_or_default(), start, games.text.lang, paint)
     });
     let moves_to_root = moves_to_root.map_err(Failure::into_usage_error)?;
     let format = arguments.output.format(arguments.format).unwrap_or(Format::Text);
-    if games.files.iter().any(|file| is_book(file)) {
+    let reads_book = games.files.iter().any(|file| is_book(file));
+    if rules != Rules::Chess && (reads_book || matches!(format, Format::Polyglot)) {
+        return Err(Failure::new(format!("a Polyglot book holds only chess, and not {rules}")));
+    }
+    if reads_book {
         return book::run(arguments, &moves_to_root, format, console);
     }
     let is_book = matches!(format, Format::Polyglot);
     if is_book && arguments.output.path().is_none() && io::stdout().is_terminal() {
         return Err(Failure::new("a book is not text; write it to a file, with -o book.bin"));
     }
-    let within = arguments.within.as_deref().map(|file| read_repertoire(file, games.text, console)).transpose()?;
+    let within =
+        arguments.within.as_deref().map(|file| read_repertoire(file, games.text, rules, console)).transpose()?;
     let exit = within.as_ref().map_or(Exit::Success, |(_, exit)| *exit);
     let usual_depth = if is_book { BOOK_DEPTH } else { 1 };
     let usual_examples = if matches!(format, Format::Text | Format::Html) { USUAL_EXAMPLES } else { 0 };
@@ -146,10 +152,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if explored.has_variations {
         console.tell("The book has only the main lines; --variations adds the moves of the variations.");
     }
+    tell_of_other_variants(totals.unsupported + explored.other_variants, console);
     let trees = explored.into_trees(examples)?;
-    if totals.unsupported > 0 {
-        console.tell(&format!("Left out {} in other variants.", counted(totals.unsupported, "game")));
-    }
 
     let player = games.selection.player.first().map(String::as_str);
     let report_of =

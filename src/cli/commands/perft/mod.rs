@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use crate::chess::notation::Language;
 use crate::chess::rules::perft;
-use crate::cli::arguments::{OutputArgs, PositionArgs};
+use crate::cli::arguments::{OutputArgs, PositionArgs, RulesArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::file_names::check_extension;
@@ -33,6 +33,9 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     position: PositionArgs,
 
+    #[command(flatten)]
+    rules: RulesArgs,
+
     /// First give the count for each legal move
     #[arg(long)]
     divide: bool,
@@ -54,7 +57,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         None if arguments.source == ["-"] => std::io::read_to_string(std::io::stdin())?,
         None => arguments.source.join(" "),
     };
-    let position = arguments.position.play_from(&fen, &Language::ENGLISH, console)?.last_position();
+    let position =
+        arguments.position.play_from(&fen, arguments.rules.usual, &Language::ENGLISH, console)?.last_position();
     check_extension(arguments.output.path(), "text", console);
     let mut out = console.output(arguments.output.path())?;
     let mut total = u64::from(arguments.depth == 0);

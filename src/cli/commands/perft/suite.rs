@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Arguments;
 use crate::chess::notation::is_perft_depth;
 use crate::chess::rules::{Position, perft};
-use crate::cli::arguments::GameArgs;
+use crate::cli::arguments::{GameArgs, InputArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::outputs::Writes;
@@ -61,7 +61,8 @@ impl Job for ReadCounts {
 }
 
 pub(super) fn run(file: &Path, arguments: &Arguments, console: &Console) -> CommandResult {
-    let games = GameArgs { files: vec![file.to_owned()], ..GameArgs::default() };
+    let input = InputArgs { rules: arguments.rules, ..InputArgs::default() };
+    let games = GameArgs { files: vec![file.to_owned()], input, ..GameArgs::default() };
     let mut session =
         Session::open("perft", Reading { framing: Framing::Positions, ..Reading::from(&games) }, console)?;
     let mut out = session.output(arguments.output.path(), Writes::Other("text"))?;

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
+use crate::chess::rules::Rules;
 use crate::chess::rules::{Move, Position};
 use crate::cli::arguments::{GameArgs, SelectionArgs};
 use crate::cli::console::Console;
@@ -73,8 +74,8 @@ impl GameFile {
         let saved = output.and_then(|path| FileState::of(path).ok());
         let (text, trailing_text, may_replace) = match arguments.typed_start() {
             Some(fen) => {
-                let opening = arguments.position.play_from(&fen, arguments.text.lang, console)?;
-                options.start = Some(*opening.start());
+                let opening = arguments.position.play_from(&fen, Rules::Chess, arguments.text.lang, console)?;
+                options.usual.start = Some(*opening.start());
                 let uci = |(position, played): (Position, Option<Move>)| Some(position.uci(played?) + " ");
                 let moves: String = opening.positions().filter_map(uci).collect();
                 let today = chrono::Local::now().format("%Y.%m.%d");

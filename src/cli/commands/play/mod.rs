@@ -11,7 +11,7 @@ mod page;
 use crate::chess::rules::Color;
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit};
-use crate::game::arbiter::{Arbiter, Rules};
+use crate::game::arbiter::{Arbiter, PlayRules};
 use crate::pgn::syntax::GameResult;
 pub(super) use arguments::Arguments;
 use dialogue::Dialogue;
@@ -19,7 +19,7 @@ use game_file::GameFile;
 use opponent::Opponent;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    let rules = if arguments.tournament { Rules::Tournament } else { Rules::Friendly };
+    let rules = if arguments.tournament { PlayRules::Tournament } else { PlayRules::Friendly };
     if let Some(path) = arguments.output.as_deref().filter(|path| page::is_wanted(path)) {
         return page::write(arguments, rules, path, console);
     }

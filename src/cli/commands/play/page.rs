@@ -7,7 +7,7 @@ use super::arguments::Arguments;
 use super::game_file::GameFile;
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
-use crate::game::arbiter::Rules;
+use crate::game::arbiter::PlayRules;
 use crate::pgn::syntax::KnownTag;
 use crate::runtime::engine::Purpose;
 use crate::ui::web::play_page;
@@ -16,7 +16,7 @@ pub(super) fn is_wanted(output: &Path) -> bool {
     output.extension().is_some_and(|own| own.eq_ignore_ascii_case("html") || own.eq_ignore_ascii_case("htm"))
 }
 
-pub(super) fn write(arguments: &Arguments, rules: Rules, path: &Path, console: &Console) -> CommandResult {
+pub(super) fn write(arguments: &Arguments, rules: PlayRules, path: &Path, console: &Console) -> CommandResult {
     if arguments.engine.settings(Purpose::Analysis).is_some() {
         return Err(Failure::new("a page is for two people, and cannot run an engine; leave out --engine or -o"));
     }

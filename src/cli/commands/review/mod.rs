@@ -8,6 +8,7 @@ mod stage;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::chess::rules::Rules;
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
 use crate::cli::console::Console;
 use crate::cli::engine_options::EngineArgs;
@@ -87,7 +88,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut read = |option, file: &Option<PathBuf>| {
         let Some(file) = file else { return Ok::<_, Failure>(None) };
         session.protect(option, file);
-        let (lines, status) = read_repertoire(file, games.text, console)?;
+        let (lines, status) = read_repertoire(file, games.text, Rules::Chess, console)?;
         exit = exit.max(status);
         Ok(Some(Arc::new(lines)))
     };

@@ -10,7 +10,7 @@ use crate::cli::reference::Reference;
 use crate::pgn::replay::Depth;
 use crate::query::Soundness;
 use crate::runtime::index::{Damaged, GameId, Key, Likeness, SegmentReader};
-use crate::runtime::pipeline::{IndexUse, IndexedSegment, InputGame, Job, Needs};
+use crate::runtime::pipeline::{IndexUse, IndexedSegment, InputGame, Job, Needs, VariantUse};
 use crate::tasks::review::{
     DatedGame, Day, Days, NoveltySearch, Originality, PositionId, Precedent, SoughtGame, SoughtPositions,
 };
@@ -78,7 +78,7 @@ impl Job for FindPrecedents {
     type Batch = Vec<Precedent>;
 
     fn needs(&self) -> Needs {
-        Needs { index_use: IndexUse::Always, ..Needs::new(Depth::Replay) }
+        Needs { variant_use: VariantUse::None, index_use: IndexUse::Always, ..Needs::new(Depth::Replay) }
     }
 
     fn game(&self, precedents: &mut Self::Batch, input: &InputGame<'_>) {

@@ -12,7 +12,7 @@ use crate::game::Game;
 use crate::pgn::replay::Depth;
 use crate::presentation::game_display::Heading;
 use crate::query::GameFacts;
-use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
+use crate::runtime::pipeline::{InputGame, Job, Needs, Takes, VariantUse};
 use crate::tasks::review::{
     Analysis, GameRecord, GameReview, Originality, PlayerGame, PuzzleMoment, RepertoireLines, annotated, game_record,
     puzzles, shown_with_review,
@@ -152,7 +152,12 @@ impl Job for Reviewer {
 
     fn needs(&self) -> Needs {
         let rewrites_moves = self.format == Format::Pgn;
-        Needs { takes: Takes::LegalGames, rewrites_moves, ..Needs::new(Depth::Annotations) }
+        Needs {
+            variant_use: VariantUse::None,
+            takes: Takes::LegalGames,
+            rewrites_moves,
+            ..Needs::new(Depth::Annotations)
+        }
     }
 
     fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {

@@ -13,7 +13,7 @@ use crate::pgn::replay::{Depth, Layout, Parser};
 use crate::query::GameFacts;
 use crate::runtime::engine::{Engine, EnginePool, PoolEvent, Settings, Task};
 use crate::runtime::io::{is_interrupted, threads};
-use crate::runtime::pipeline::{InputGame, Job, Needs, Plan, Takes};
+use crate::runtime::pipeline::{InputGame, Job, Needs, Plan, Takes, VariantUse};
 use crate::tasks::review::{Analysis, DatedGame, Originality, PuzzleMoment};
 
 /// Games are gathered before the engines start, so that the time left can be estimated. Once this much text is waiting,
@@ -47,7 +47,12 @@ impl Job for Gather {
     type Batch = Vec<(WaitingGame, Option<Task>)>;
 
     fn needs(&self) -> Needs {
-        Needs { takes: Takes::LegalGames, rewrites_moves: self.rewrites_moves, ..Needs::new(Depth::Replay) }
+        Needs {
+            variant_use: VariantUse::None,
+            takes: Takes::LegalGames,
+            rewrites_moves: self.rewrites_moves,
+            ..Needs::new(Depth::Replay)
+        }
     }
 
     fn game(&self, batch: &mut Self::Batch, input: &InputGame<'_>) {

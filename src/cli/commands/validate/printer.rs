@@ -7,7 +7,7 @@ use serde_json::{Map, json};
 
 use super::job::{Batch, Content, Entry, Format, Tally};
 use crate::chess::notation::move_label;
-use crate::chess::rules::Ending;
+use crate::chess::rules::{Ending, Position};
 use crate::cli::console::{Console, Paint};
 use crate::cli::findings::{Diagnostic, FindingJson, write_json_line};
 use crate::finding::{Code, Severity, counted, grouped, printable};
@@ -44,6 +44,8 @@ struct GameJson {
     result: &'static str,
     ending: Option<&'static str>,
     fen: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variant: Option<&'static str>,
 }
 
 impl Printer {
@@ -96,6 +98,7 @@ impl Printer {
                         result,
                         ending,
                         fen,
+                        variant: summary.last.filter(Position::is_variant).map(|last| last.rules().name()),
                     };
                     write_json_line(&mut text, &Record { r#type: "game", file, game, rest, shard: self.shard })?;
                 }

@@ -60,6 +60,9 @@ impl LiveEngine {
             self.errand.ask(None);
             self.errand.update(|panel| panel.fault = None);
         }
+        if line.0.last().is_some_and(Position::is_variant) {
+            return EnginePanel { fault: Some("The engine analyses only chess.".to_owned()), ..self.errand.ask(None) };
+        }
         let is_open = line.0.last().is_some_and(Position::has_legal_move);
         let panel = self.errand.ask(Some(line).filter(|_| is_open && !*is_paused));
         self.has_told_fault = panel.fault.is_some();

@@ -194,7 +194,8 @@ fn open<'a>(arguments: &Arguments, selection: SelectionArgs, console: &'a Consol
     let has_moves = arguments.position.moves.is_some();
     let usual_start = (has_moves && games.files.is_empty()).then(String::new);
     if let Some(fen) = arguments.position.typed_fen(&arguments.source).or(usual_start) {
-        let position = arguments.position.play_from(&fen, arguments.text.lang, console)?.last_position();
+        let position =
+            arguments.position.play_from(&fen, games.input.rules.usual, arguments.text.lang, console)?.last_position();
         let line = if fen.contains('/') && !has_moves { fen.replace(['\n', '\r'], " ") } else { position.fen() };
         let reading = Reading { framing: Framing::Positions, ..Reading::from(&games) };
         return Session::over(Inputs::argument("FEN", &line), reading, console);

@@ -4,7 +4,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::finding::Severity;
 use crate::game::Game;
+use crate::pgn::replay::{Depth, GameView, Options, Parser};
 use crate::runtime::io::{Output, share_access};
 use crate::ui::terminal::{Edits, UnsavedGame};
 
@@ -42,7 +44,9 @@ impl Recovery {
             let (place, pgn) = part.split_once('\n')?;
             let (number, checksum) = place.split_once(", checksum ")?;
             let index = number.parse::<u64>().ok()?.checked_sub(1)?;
-            Some(UnsavedGame { index, replaces: checksum.parse().ok()?, game: pgn.parse().ok()? })
+            let mut parser = Parser::new(Options::with_variants(Severity::Error));
+            let view = Some(parser.read(pgn.as_bytes(), 0, Depth::Annotations)).filter(GameView::is_legal)?;
+            Some(UnsavedGame { index, replaces: checksum.parse().ok()?, game: Game::of(&view) })
         };
         let games = text.split(&format!("\n{MARK}")).skip(1).map(read).collect::<Option<Vec<_>>>().unwrap_or_default();
         self.earlier = Some(path.clone()).filter(|_| !games.is_empty());

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::chess::notation::Language;
 use crate::finding::Severity;
+use crate::pgn::checks::Usual;
 use crate::pgn::replay::{Depth, GameView, Layout, Options, Parser};
 use crate::presentation::game_display::Heading;
 use crate::query::ADVICE;
@@ -75,7 +76,7 @@ pub(super) struct SpooledGames {
 impl SpooledGames {
     pub fn new(spool: Arc<Spool>, is_growing: Arc<AtomicBool>, plan: Plan) -> Self {
         let language = plan.source.language;
-        let defaults = Options::new(Severity::Warning);
+        let defaults = Options { usual: Usual::playing(plan.rules), ..Options::new(Severity::Warning) };
 
         let options = Options { language, advice: ADVICE, max_per_code: MAX_FINDINGS, finds_traces: true, ..defaults };
         Self { spool, is_growing, plan, parser: Parser::new(options) }

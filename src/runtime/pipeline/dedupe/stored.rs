@@ -34,7 +34,7 @@ impl StoredGames {
         GameLoader {
             games: self,
             input_parser: Parser::new(self.input_options),
-            reference_parser: Parser::new(Options::new(self.input_options.least)),
+            reference_parser: Parser::new(Options::with_variants(self.input_options.least)),
             text: Vec::new(),
         }
     }
