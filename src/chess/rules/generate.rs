@@ -95,9 +95,11 @@ impl Position {
     }
 
     pub(crate) fn has_legal_move(&self) -> bool {
-        if self.is_variant() {
-            return self.variant_moves().next().is_some();
-        }
+        if self.is_variant() { self.has_move_in_variant() } else { self.has_move_on_board() }
+    }
+
+    /// Whether a piece can move by the rules of chess.
+    pub(super) fn has_move_on_board(&self) -> bool {
         // Nearly always a pawn that cannot be pinned can advance, or the king can step somewhere.
         let us = self.turn;
         let king = self.board.king(self.turn);

@@ -146,10 +146,30 @@ impl Position {
         Some(played)
     }
 
-    /// In a variant, the move that `plain` names if just one piece has a clear path and it captures exactly if it says so.
-    /// The move is only pseudo-legal.
+    /// Like [`Self::play_plain`], in a variant.
     #[inline(always)]
-    pub(crate) fn plain_candidate(&self, plain: &PlainMove) -> Option<Move> {
+    pub(crate) fn play_plain_in_variant(
+        &self,
+        plain: &PlainMove,
+        next: &mut Self,
+        history: &mut History,
+    ) -> Option<Move> {
+        if !self.rules().moves_as_in_chess() {
+            return self.play_if_allowed(self.plain_candidate(plain)?, next, history);
+        }
+        if self.goal_reached().is_some() {
+            return None;
+        }
+        self.prepare_next(next);
+        let played = self.play_plain(self.turn, plain, &mut KingTables::of(self), next, history)?;
+        next.variant = self.variant;
+        self.update_holdings(played, next);
+        Some(played)
+    }
+
+    /// The pseudo-legal move that `plain` names, if just one piece has a clear path and it captures exactly if it says so.
+    #[inline(always)]
+    fn plain_candidate(&self, plain: &PlainMove) -> Option<Move> {
         let us = self.turn;
         let occupied = self.board.occupied();
         let at_target = SquareTables::of(plain.to);
@@ -161,11 +181,14 @@ impl Position {
         Some(Move::plain(plain.role, movers.first().filter(|_| fits)?, plain.to))
     }
 
-    /// In a variant, the position after a pseudo-legal move, if that move is legal.
+    /// In a variant, plays a pseudo-legal move into `next` and `history`, and returns it if it is legal.
     #[inline(always)]
-    pub(crate) fn after_if_allowed(&self, played: Move) -> Option<Self> {
-        let after = self.variant_successor(played);
-        (self.goal_reached().is_none() && self.allows(played, &after)).then_some(after)
+    pub(crate) fn play_if_allowed(&self, played: Move, next: &mut Self, history: &mut History) -> Option<Move> {
+        *next = self.variant_successor(played);
+        (self.goal_reached().is_none() && self.allows(played, next)).then(|| {
+            history.push(self, played);
+            played
+        })
     }
 
     /// Works out `check` in full after a move by `us`, and says whether their own king is safe.

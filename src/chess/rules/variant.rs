@@ -28,6 +28,12 @@ impl Rules {
         Self::RacingKings,
     ];
 
+    /// Whether the pieces on the board move, capture and give check exactly as in chess.
+    #[inline(always)]
+    pub(super) fn moves_as_in_chess(self) -> bool {
+        matches!(self, Self::Chess | Self::Crazyhouse | Self::ThreeCheck | Self::KingOfTheHill)
+    }
+
     pub fn has_castling(self) -> bool {
         !matches!(self, Self::Antichess | Self::RacingKings)
     }

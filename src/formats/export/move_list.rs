@@ -1,6 +1,6 @@
 //! A game as one line of bare moves.
 
-use crate::chess::notation::{Language, Notation, write_fen, write_number, write_uci_list};
+use crate::chess::notation::{Language, Notation, each_san_word, write_fen, write_number, write_uci_list, write_word};
 use crate::chess::rules::{Color, Position};
 use crate::pgn::replay::GameView;
 
@@ -15,6 +15,10 @@ pub(crate) struct MoveListStyle {
 }
 
 impl MoveListStyle {
+    fn is_bare_english_san(&self) -> bool {
+        self.notation == Notation::San && !self.is_numbered && self.language.is_english()
+    }
+
     pub fn write(&self, out: &mut Vec<u8>, game: &GameView<'_>) {
         let start = game.history.start();
         let line_start = out.len();
@@ -27,6 +31,11 @@ impl MoveListStyle {
         if self.notation == Notation::Uci {
             // UCI needs no positions, so the game is not played again.
             write_uci_list(out, game.history.moves(), start.chess960);
+        } else if let Some(last) = game.last().filter(|_| self.is_bare_english_san()) {
+            each_san_word(game.history, last, |word, len| {
+                write_word(out, word, len);
+                out.push(b' ');
+            });
         } else {
             for (position, played) in
                 game.history.positions().filter_map(|(position, played)| Some((position, played?)))

@@ -4,14 +4,14 @@
 use super::main_loop::Replay;
 use super::movetext::{Item, Visitor};
 use crate::chess::notation::{common_castling, common_drop};
-use crate::chess::rules::{History, Move, Position};
+use crate::chess::rules::{Color, History, Move, Position};
 use crate::finding::Severity;
 use crate::pgn::checks::DrawState;
 use crate::pgn::syntax::{FastLexer, MoveCache, MoveNote};
 use crate::processor::with_fastest_instructions;
 
-/// A written move that is pseudo-legal.
-struct Candidate {
+/// A move that has been played, with what its text says beside it.
+struct ReadMove {
     played: Move,
     says_check: bool,
     /// The NAG that signs such as `?!` after the move stand for, or 0.
@@ -49,52 +49,53 @@ impl Replay<'_, '_> {
             })
         })?;
         let checker = &mut self.checker;
-        let position = checker.line.position();
+        let (position, next) = match (&mut checker.line.positions, checker.line.turn) {
+            ([white, black], Color::White) => (&*white, black),
+            ([white, black], Color::Black) => (&*black, white),
+        };
         let mut ahead = *lexer;
         let word = ahead.skip_number(word, position.move_number(), position.turn())?;
-        let Candidate { played, says_check, nag } = candidate(word, position, &mut ahead, cache)?;
-        let after = position.after_if_allowed(played).filter(|after| after.is_check() == says_check)?;
-        checker.history.push(position, played);
-        checker.line.turn = after.turn();
-        checker.line.positions[after.turn() as usize] = after;
+        let ReadMove { played, says_check, nag } = play(word, &mut ahead, cache, position, next, checker.history)?;
+        if says_check != next.is_check() {
+            checker.history.pop();
+            return None;
+        }
+        let may_be_drawn = History::may_be_drawn(next);
+        checker.line.turn = !checker.line.turn;
         *lexer = ahead;
         visitor.visit(Item::Move(played));
         if nag != 0 {
             visitor.visit(Item::Nag(nag));
         }
-        if History::may_be_drawn(&after) {
+        if may_be_drawn {
             checker.watch_for_draw();
         }
         (!matches!(checker.draw, DrawState::Reached(_))).then_some(())
     }
 }
 
-/// Reads the move that `word` starts with, and moves `lexer` past it.
+/// Plays the move that `word` starts with into `next` and `history`, and moves `lexer` past it. `next` holds the position
+/// that a variation would start from, so it is overwritten only once the token is certainly a move.
 #[inline(always)]
-fn candidate(
+fn play(
     word: u64,
-    position: &Position,
     lexer: &mut FastLexer<'_>,
     cache: &mut MoveCache<'_>,
-) -> Option<Candidate> {
-    if let Some(drop) = common_drop(word) {
-        lexer.skip_token(word, drop.len)?;
+    position: &Position,
+    next: &mut Position,
+    history: &mut History,
+) -> Option<ReadMove> {
+    let (candidate, len, says_check) = if let Some(drop) = common_drop(word) {
         let (role, to) = drop.intent;
-        return Some(Candidate {
-            played: position.unchecked_drop(role, to).ok()?,
-            says_check: drop.says_check,
-            nag: 0,
-        });
-    }
-    if let Some((plain, len)) = cache.decode(word) {
+        (position.unchecked_drop(role, to).ok()?, drop.len, drop.says_check)
+    } else if let Some((plain, len)) = cache.decode(word) {
         lexer.skip(len);
-        return Some(Candidate {
-            played: position.plain_candidate(plain)?,
-            says_check: plain.says_check,
-            nag: plain.nag,
-        });
-    }
-    let castling = common_castling(word)?;
-    lexer.skip_token(word, castling.len)?;
-    Some(Candidate { played: position.castling(castling.intent).ok()?, says_check: castling.says_check, nag: 0 })
+        let played = position.play_plain_in_variant(plain, next, history)?;
+        return Some(ReadMove { played, says_check: plain.says_check, nag: plain.nag });
+    } else {
+        let castling = common_castling(word)?;
+        (position.castling(castling.intent).ok()?, castling.len, castling.says_check)
+    };
+    lexer.skip_token(word, len)?;
+    Some(ReadMove { played: position.play_if_allowed(candidate, next, history)?, says_check, nag: 0 })
 }

@@ -21,6 +21,17 @@ impl Position {
         on_board.chain(drops).filter(|&played| self.is_allowed_in_variant(played)).chain(castlings)
     }
 
+    #[inline(never)]
+    pub(in crate::chess::rules) fn has_move_in_variant(&self) -> bool {
+        if !self.rules().moves_as_in_chess() {
+            return self.variant_moves().next().is_some();
+        }
+        let is_double_check = || self.attackers_of_king(self.turn).has_several();
+        let can_drop =
+            || self.variant.pocket(self.turn).any(|(role, _)| self.drop_targets(role).any()) && !is_double_check();
+        self.goal_reached().is_none() && (self.has_move_on_board() || can_drop())
+    }
+
     /// The pseudo-legal moves of one piece, apart from castling.
     fn moves_from(&self, role: Role, from: Square) -> impl Iterator<Item = Move> {
         let us = self.turn;

@@ -20,17 +20,25 @@ impl Position {
                 next.board = self.board;
                 next.halfmoves = self.halfmoves.wrapping_add(1);
             }
-            Rules::Crazyhouse => self.update_pockets(played, &mut next),
+
             Rules::Atomic if self.is_capture(played) => next.explode(played.to),
             // A pawn that advances two squares from the first rank cannot be taken en passant.
             Rules::Horde if played.from.rank() == 0 => next.passed = Bitboard::EMPTY,
             _ => {}
         }
         next.check = next.attackers_of_king(!us).any();
-        if self.rules() == Rules::ThreeCheck {
-            next.variant.checks_given[us as usize] += u8::from(next.check);
-        }
+        self.update_holdings(played, &mut next);
         next
+    }
+
+    /// Updates the pockets or the count of checks in `next`, which is otherwise the position after the move.
+    #[inline(always)]
+    pub(in crate::chess::rules) fn update_holdings(&self, played: Move, next: &mut Self) {
+        match self.rules() {
+            Rules::Crazyhouse => self.update_pockets(played, next),
+            Rules::ThreeCheck => next.variant.checks_given[self.turn as usize] += u8::from(next.check),
+            _ => {}
+        }
     }
 
     #[inline(always)]
@@ -42,14 +50,15 @@ impl Position {
             next.halfmoves *= u32::from(played.role != Role::Pawn);
             return;
         }
-        if self.is_capture(played) {
-            // The sum finds the role without a branch, and is 0 for a pawn, en passant too.
-            let target = Bitboard::of(played.to) & !promoted;
-            let taken: usize =
-                Role::ALL.map(|role| role as usize * usize::from((self.board.role(role) & target).any())).iter().sum();
-            pocket[taken] += 1;
+        // This has no branch, since the processor cannot predict whether a move captures. The sum is the number of the
+        // role that is taken, and is 0 for a pawn, en passant too.
+        let target = Bitboard::of(played.to) & !promoted;
+        let mut taken = 0;
+        for role in [Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {
+            taken += role as usize * usize::from((self.board.role(role) & target).any());
         }
-        let is_promoted = promoted.contains(played.from) || played.promotion().is_some();
+        pocket[taken.min(Role::Queen as usize)] += u8::from(self.is_capture(played));
+        let is_promoted = promoted.contains(played.from) | played.promotion().is_some();
         let touched = Bitboard::of(played.from) | Bitboard::of(played.to);
         next.variant.promoted = promoted & !touched | Bitboard::of(played.to) & Bitboard::all_if(is_promoted);
     }
@@ -103,7 +112,8 @@ impl Position {
             Rules::RacingKings => !after.check,
             _ => true,
         };
-        obeys_own_rule && after.attackers_of_king(us).is_empty()
+        // A drop cannot uncover a check.
+        obeys_own_rule && (played.kind == MoveKind::Drop && !self.check || after.attackers_of_king(us).is_empty())
     }
 
     /// Whether the side to move attacks any piece, or could capture en passant.
