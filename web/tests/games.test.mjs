@@ -154,3 +154,20 @@ test("a review's card opens its own move with both arrows, and the summary keeps
   await reader.press("Games");
   await reader.shows("f3 e5 g4");
 });
+
+const VARIANTS = written(["convert"], '[Variant "Crazyhouse"]\n\n1. e4 d5 2. exd5 Qxd5 3. Nc3 Qxa2 4. P@e4 *\n\n[Variant "Three-check"]\n\n1. e4 f5 2. Qh5+ *\n');
+
+test("a variant's pockets and checks stand beside its players", async () => {
+  const { page } = await open(`${VARIANTS}#1.6`);
+  await page.locator("#far .holdings", { hasText: "2" }).waitFor();
+  assert.equal(await page.locator("#near .holdings svg").getAttribute("aria-label"), "white pawn in the pocket");
+  await page.goto(`${VARIANTS}#2.3`);
+  await page.locator("#near .holdings", { hasText: "checks 1/3" }).waitFor();
+});
+
+test("the rules of chess are not applied to a variant", async () => {
+  const { page } = await open(VARIANTS);
+  await page.locator('[data-square="e2"]').click();
+  await page.locator("#status", { hasText: "only in chess" }).waitFor();
+  assert.equal(await page.locator("[data-target]").count(), 0);
+});

@@ -99,7 +99,8 @@ impl Position {
 
     #[inline(always)]
     pub(crate) const fn rules(&self) -> Rules {
-        self.variant.rules
+        // Only the commands play variants. Saying so here keeps their code out of the library and the pages.
+        if cfg!(feature = "cli") { self.variant.rules } else { Rules::Chess }
     }
 
     #[inline(always)]
