@@ -114,7 +114,7 @@ pub(super) struct SelectionArgs {
 
     /// Games of one variant (see --rules)
     #[arg(long, value_name = "NAME", value_parser = option_values::RulesParser, hide_possible_values = true)]
-    variant: Option<Rules>,
+    pub variant: Option<Rules>,
 
     /// Games that reach this placement and side to move
     #[arg(long, value_name = "FEN")]
@@ -197,6 +197,11 @@ impl SelectionArgs {
 
     pub fn resolve(&self, language: &'static Language, usual: Rules, console: &Console) -> Result<Selection, Failure> {
         let rules = self.rules(usual);
+        if !self.theme.is_empty() && self.variant.is_some_and(|variant| variant != Rules::Chess) {
+            return Err(
+                Failure::new(format!("the themes are those of chess, and none holds in {rules}")).into_usage_error()
+            );
+        }
         let paint = console.stderr_paint();
         let search = |effect| move |condition| Search::new(condition, effect, self.lines());
         let typed = self.condition.iter().map(|text| option_values::condition(text, paint));
@@ -228,7 +233,8 @@ impl SelectionArgs {
         };
         searches.extend(sought.map(condition).map(search(Effect::SelectsGames)));
         // The same pieces or moves are another position under other rules.
-        let implies_rules = self.variant.is_none() && (self.position.is_some() || self.starts.is_some());
+        let seeks_position = self.position.is_some() || self.starts.is_some() || self.material.is_some();
+        let implies_rules = self.variant.is_none() && seeks_position;
         if self.variant.is_some() || implies_rules {
             searches.insert(0, search(Effect::SelectsGames)(Condition::HasRules(rules)));
         }

@@ -9,7 +9,7 @@ use super::session::Session;
 use crate::chess::rules::Rules;
 use crate::formats::export::Book;
 use crate::pgn::replay::Depth;
-use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
+use crate::runtime::pipeline::{InputGame, Job, Needs, Takes, VariantUse};
 use crate::tasks::review::RepertoireLines;
 
 /// A Polyglot book has no header, so only its name tells what it is.
@@ -49,7 +49,7 @@ impl Job for ReadRepertoire {
     type Batch = RepertoireLines;
 
     fn needs(&self) -> Needs {
-        Needs { takes: Takes::LegalGames, ..Needs::new(Depth::Annotations) }
+        Needs { variant_use: VariantUse::One, takes: Takes::LegalGames, ..Needs::new(Depth::Annotations) }
     }
 
     fn game(&self, lines: &mut RepertoireLines, input: &InputGame<'_>) {

@@ -84,7 +84,9 @@ fn game_complaint(trouble: GameTrouble, reason: &str) -> String {
 pub(super) fn common_problem(trouble: GameTrouble) -> String {
     let problem = match trouble {
         GameTrouble::Skipped(SkipReason::Error(code)) => &format!("with the error {}", code.name()),
-        GameTrouble::Skipped(SkipReason::UnsupportedVariant) => return "of an unsupported variant".to_owned(),
+        GameTrouble::Skipped(SkipReason::UnsupportedVariant) => {
+            return "of a variant that this command does not support".to_owned();
+        }
         GameTrouble::Skipped(SkipReason::OtherVariant) => return "of another variant than the output".to_owned(),
         GameTrouble::Skipped(SkipReason::NotUtf8) => return "with text that is not UTF-8".to_owned(),
         GameTrouble::DisprovedResult => "with a result that the board disproves",

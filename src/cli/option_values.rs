@@ -8,7 +8,7 @@ use super::findings::Diagnostic;
 use crate::chess::notation::{Fen, FenFault, Language, looks_like_fen, read_epd};
 use crate::chess::rules::{CastlingClaim, ClaimedRook, Color, History, Position, Rules, Wing};
 use crate::finding::{Code, Severity, Span};
-use crate::pgn::checks::{Fault, Usual, VariantTag, Variants};
+use crate::pgn::checks::{Fault, Usual, VariantTag, Variants, variant_named_in};
 use crate::pgn::replay::{Depth, Layout, Options, Parser};
 use crate::pgn::syntax::Locator;
 use crate::query::{ADVICE, Condition, parse_condition};
@@ -46,8 +46,21 @@ pub(super) fn bad_fen(FenFault { span, message }: FenFault) -> Fault {
     Fault::new(Code::BadFen, span, message)
 }
 
+/// The rules that a typed EPD names with an operation such as `variant atomic`, or else the `usual` ones.
+pub(super) fn rules_of(text: &str, usual: Rules) -> Rules {
+    variant_named_in(text.as_bytes()).rules(usual).unwrap_or(usual)
+}
+
 /// Parses a FEN or EPD. It must be well formed, but its position may be impossible.
 pub(super) fn fen(name: &str, text: &str, rules: Rules, paint: Paint) -> Result<Fen, Failure> {
+    let message = match variant_named_in(text.as_bytes()).rules(rules) {
+        Some(named) if named == rules => None,
+        Some(named) => Some(format!("this position is of {named}, and would be read as {rules}; add --rules {named}")),
+        None => Some("this position is of a variant that is not supported".to_owned()),
+    };
+    if let Some(message) = message {
+        return Err(refusal(name, text, &Fault::new(Code::BadFen, Span::new(0, text.len()), message), paint));
+    }
     read_epd(text.as_bytes(), rules).map(|epd| epd.fen).map_err(|fault| refusal(name, text, &bad_fen(fault), paint))
 }
 
@@ -103,17 +116,12 @@ pub(super) fn read_moves(text: &str, start: Position, language: &'static Languag
     let mut opened = parser.open(text.as_bytes(), 0);
     parser.finish(&mut opened, Depth::Replay);
     let game = parser.view(&opened);
-    match game
-        .faults
-        .iter()
-        .find(|fault| fault.code != Code::WrongResult)
-        .filter(|_| game.history.start().rules() == start.rules())
-    {
+    if game.history.start().rules() != start.rules() {
+        let message = "a move drops a piece, which only crazyhouse allows; --rules crazyhouse plays it".to_owned();
+        return Err(Fault::new(Code::IllegalMove, Span::new(0, text.len()), message).into());
+    }
+    match game.faults.iter().find(|fault| fault.code != Code::WrongResult) {
         Some(fault) => Err(fault.clone().into()),
-        None if game.history.start().rules() != start.rules() => {
-            let message = "a move drops a piece, which only crazyhouse allows; --rules crazyhouse plays it".to_owned();
-            Err(Fault::new(Code::IllegalMove, Span::new(0, text.len()), message).into())
-        }
         None => Ok(game.history.clone()),
     }
 }

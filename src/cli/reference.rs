@@ -9,6 +9,7 @@ use super::exit::Failure;
 use super::hints::suggest_index;
 use super::listener::ConsoleListener;
 use super::plan::Reading;
+use crate::chess::rules::Rules;
 use crate::runtime::io::Inputs;
 use crate::runtime::pipeline::{Delivery, Job, Plan, Totals, run_job};
 
@@ -17,6 +18,8 @@ use crate::runtime::pipeline::{Delivery, Job, Plan, Totals, run_job};
 pub(super) struct Reference {
     pub option: &'static str,
     pub inputs: Inputs,
+    /// The rules of games that name none. They are the input's, or else a game would differ from its own copy.
+    pub rules: Rules,
     pub ignores_indexes: bool,
 }
 
@@ -34,7 +37,7 @@ impl Reference {
         mut sink: impl FnMut(Delivery<'_, J::Batch>) -> io::Result<()>,
     ) -> Result<Totals, Failure> {
         let whole = Reading::from(&GameArgs::default()).resolve(console)?;
-        let plan = Plan { ignores_indexes: self.ignores_indexes, ..whole };
+        let plan = Plan { rules: self.rules, ignores_indexes: self.ignores_indexes, ..whole };
         let started = Instant::now();
         let mut listener = ConsoleListener::new(console);
         console.start_progress(self.inputs.stored_bytes());

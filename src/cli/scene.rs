@@ -29,6 +29,7 @@ pub(super) struct Scene {
 
 impl Scene {
     pub fn of_fen(fen: &str, rules: Rules, console: &Console) -> Result<Self, Failure> {
+        let rules = option_values::rules_of(fen, rules);
         let history = match option_values::position("FEN", Some(fen), rules, console.stderr_paint()) {
             Ok(position) => Ok(History::from(position)),
             Err(_) => {

@@ -115,7 +115,7 @@ impl<'a> Session<'a> {
                 self.protect(option, path);
             }
         }
-        Reference { option, inputs, ignores_indexes: self.plan.ignores_indexes }
+        Reference { option, inputs, rules: self.plan.rules, ignores_indexes: self.plan.ignores_indexes }
     }
 
     /// Takes `--limit` out of the selection, for a command that applies it to its output.

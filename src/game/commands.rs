@@ -78,8 +78,8 @@ impl Game {
         self.replace_command(id, drawings, (!markings.is_empty()).then(|| marking_commands(markings)))
     }
 
-    /// Replaces ChessBase's `%evp`, which lists a score for each ply of the main line, by a score on each move. The list
-    /// would be wrong once one score or the main line has changed.
+    /// Replaces ChessBase's `%evp`, which lists a score for each ply of the main line, by a score on each move. The
+    /// list would be wrong once one score or the main line has changed.
     pub(super) fn spread_score_list(&mut self) -> Result<(), Error> {
         if self.root().comments().all(|comment| profile_span(comment.as_bytes()).is_none()) {
             return Ok(());

@@ -254,3 +254,64 @@ fn drops_are_translated() {
     assert!(german.out.ends_with("@e4 S@f4\n"), "{}", german.out);
     pipe(&["fix", "--lang", "de"], game("Crazyhouse", &german.out)).prints("N@f4");
 }
+
+#[test]
+fn a_game_is_mended_by_the_rules_and_the_start_that_fix_gives_it() {
+    let given = "[Result \"1-0\"]\n\n1. f3 e5 2. g4 Qh4 1-0\n";
+    let fixed = pipe(&["fix", "--set", "Variant=Antichess"], given).exits(0).out;
+    assert_eq!(fixed, given.replace("]\n", "]\n[Variant \"Antichess\"]\n"));
+    let without_queen = "FEN=rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBK1BNR w kq - 0 1";
+    assert!(pipe(&["fix", "--set", without_queen], given).exits(0).out.ends_with("Qh4 1-0\n"));
+}
+
+#[test]
+fn epd_with_fields_keeps_the_checks() {
+    let moves = game("Three-check", "1. e4 e5 2. Bc4 Nc6 3. Bxf7+ Kxf7 *");
+    let line = pipe(&["positions", "--plies", "6", "--to", "epd", "--fields", "variant"], moves).exits(0).out;
+    assert!(line.ends_with(" w KQ - 2+3 variant \"three-check\";\n"), "{line}");
+}
+
+#[test]
+fn a_typed_epd_that_names_its_variant_is_never_read_as_chess() {
+    let epd = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - variant atomic;";
+    assert_eq!(run(&["perft", "4", epd]).exits(0).out, "197326\n");
+    run(&["board", epd]).exits(0).prints("Atomic.");
+    run(&["fen", epd, "--moves", "e4"]).exits(1).complains("add --rules atomic");
+    pipe(&["filter", "--position", epd], "1. e4 *").exits(2).complains("add --rules atomic");
+}
+
+#[test]
+fn rows_name_a_variant_that_no_tag_does() {
+    for given in ["1. e4 d5 2. exd5 *", "[Variant \"?\"]\n\n1. e4 d5 2. exd5 *"] {
+        let rows = pipe(&["convert", "--rules", "atomic", "--fields", "tags,Variant,uci"], given).exits(0);
+        assert!(rows.out.starts_with(r#"{"tags":{"Variant":"Atomic"},"Variant":"Atomic","#), "{}", rows.out);
+    }
+}
+
+#[test]
+fn the_rules_hold_for_the_games_that_the_input_is_compared_with() {
+    let folder = Folder::new();
+    let given = "[White \"A\"]\n[Black \"B\"]\n\n1. e4 d5 2. exd5 e6 3. Qh5 *\n";
+    folder.write("other.pgn", given).write("atomic.pgn", game("Atomic", "1. e4 *"));
+    assert_eq!(folder.pipe(&["dedupe", "--rules", "atomic", "--against", "other.pgn"], given).exits(0).out, "");
+    folder.pipe(&["explore", "--within", "atomic.pgn"], given).exits(2).complains("it is atomic");
+}
+
+#[test]
+fn lichess_may_give_a_variant_as_an_object() {
+    let reply = r#"{"players":{"white":{"name":"A"}},"status":"started","variant":{"key":"atomic","name":"Atomic"},"moves":"e4"}"#;
+    assert_eq!(pipe(&["convert", "--template", "{Variant} {variant}"], reply).exits(0).out, "Atomic atomic\n");
+}
+
+#[test]
+fn conditions_know_variants_drops_pockets_and_checks() {
+    let games = game("Crazyhouse", "1. e4 d5 2. exd5 Qxd5 3. P@c4 Qxg2 4. Bxg2 a6 5. Q@e4 *")
+        + &game("3check", "1. e4 e5 2. Bc4 Nc6 3. Bxf7+ Kxf7 *")
+        + &game("KOTH", "1. e4 *");
+    let count = |condition: &str| pipe(&["filter", "--count", "--where", condition], games.clone()).exits(0).out;
+    let asked = ["variant = koth", "variant in (ZH, chess)", "san = Q@e4", "uci = P@c4", "legal_moves = Q@a3"];
+    for condition in asked.into_iter().chain(["pocket = queen", "checks_given = 1", "ply = 7 and balance = 16"]) {
+        assert_eq!(count(condition), "1\n", "{condition}");
+    }
+    assert_eq!(pipe(&["filter", "--count", "--material", "KQ*R*B*N*P*vKQ*R*B*N*P*"], games).out, "0\n");
+}

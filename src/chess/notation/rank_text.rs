@@ -52,8 +52,8 @@ impl RankSpeller {
         }
     }
 
-    /// Gives a rank's text and a `/` as a little-endian number, and its length. `letters` has a byte for each file, and `occupied`
-    /// a bit.
+    /// Gives a rank's text and a `/` as a little-endian number, and its length. `letters` has a byte for each file, and
+    /// `occupied` a bit.
     #[inline(always)]
     pub fn spell(self, letters: u64, occupied: u8) -> (u128, u8) {
         let form = &RANK_FORMS[usize::from(occupied)];

@@ -1,6 +1,6 @@
 //! What players see in a position beyond its legal moves: attacks, pins, pawn structure and material.
 
-use super::{Bitboard, Board, Color, Role, Square, attacks};
+use super::{Bitboard, Board, Color, Position, Role, Square, attacks};
 
 impl Board {
     /// The squares that the piece on a square attacks, pinned or not, whoever stands on them.
@@ -47,8 +47,21 @@ impl Board {
     /// White's material less Black's, in pawns.
     pub fn balance(&self) -> i32 {
         let lead = |role| self.pieces(Color::White, role).len() as i32 - self.pieces(Color::Black, role).len() as i32;
-        Role::ALL.into_iter().zip([1, 3, 3, 5, 9]).map(|(role, worth)| worth * lead(role)).sum()
+        worth_of(lead)
     }
+}
+
+impl Position {
+    /// Like [`Board::balance`], but the pieces in the pockets count too.
+    pub(crate) fn balance_with_pockets(&self) -> i32 {
+        let [white, black] = self.variant.pockets;
+        self.board.balance() + worth_of(|role| i32::from(white[role as usize]) - i32::from(black[role as usize]))
+    }
+}
+
+/// The worth in pawns of so many pieces of each kind.
+fn worth_of(count: impl Fn(Role) -> i32) -> i32 {
+    Role::ALL.into_iter().zip([1, 3, 3, 5, 9]).map(|(role, worth)| worth * count(role)).sum()
 }
 
 fn beside(square: Square) -> Bitboard {

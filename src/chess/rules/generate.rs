@@ -118,8 +118,8 @@ impl Position {
         )
     }
 
-    /// Whether a piece other than the king can move. A king that cannot step cannot castle in standard chess either, but
-    /// in Chess960 it may.
+    /// Whether a piece other than the king can move. A king that cannot step cannot castle in standard chess either,
+    /// but in Chess960 it may.
     #[inline(always)]
     fn has_other_move(&self, king: Square) -> bool {
         let mut count = MoveCount(0);

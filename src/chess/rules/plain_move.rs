@@ -167,7 +167,8 @@ impl Position {
         Some(played)
     }
 
-    /// The pseudo-legal move that `plain` names, if just one piece has a clear path and it captures exactly if it says so.
+    /// The pseudo-legal move that `plain` names, if just one piece has a clear path and it captures exactly if it says
+    /// so.
     #[inline(always)]
     fn plain_candidate(&self, plain: &PlainMove) -> Option<Move> {
         let us = self.turn;

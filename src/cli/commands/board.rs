@@ -34,7 +34,8 @@ pub(crate) struct Arguments {
     #[arg(value_name = "FEN|FILE")]
     source: Vec<String>,
 
-    /// After so many plies, after a move (12w, 12b), or where the selection first holds (match, match-1) [default: the end]
+    /// After so many plies, after a move (12w, 12b), or where the selection first holds (match, match-1) [default: the
+    /// end]
     #[arg(long, value_name = "N")]
     ply: Option<PlyChoice>,
 
@@ -129,13 +130,15 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if writer.kind != OutputKind::Worksheet && (arguments.title.is_some() || arguments.to_lang.is_some()) {
         return Err(Failure::new("--title and --to-lang are for a worksheet, such as -o sheet.html"));
     }
-    let rules = arguments.input.rules.usual;
+    let rules = arguments.selection.rules(arguments.input.rules.usual);
     let has_no_input = arguments.source.is_empty() && io::stdin().is_terminal();
     if let Some(fen) = arguments.position.typed_fen(&arguments.source).or(has_no_input.then(String::new)) {
-        if arguments.ply.is_some() || arguments.selection.resolve(arguments.text.lang, rules, console)?.is_partial() {
+        let mut selection = arguments.selection.clone();
+        selection.variant = None;
+        if arguments.ply.is_some() || selection.resolve(arguments.text.lang, rules, console)?.is_partial() {
             console.warning("--ply and the selection are for games, and do nothing to a FEN");
         }
-        let scene = Scene::of_fen(&fen, arguments.selection.rules(rules), console)?;
+        let scene = Scene::of_fen(&fen, rules, console)?;
         let picture = [writer.draw(scene, None, "board")?, writer.finish(&[])?].concat();
         check_extension(arguments.output.path(), writer.kind.format(), console);
         return writer.open(|path| Ok(console.output(path)?)).and_then(|mut out| {

@@ -37,7 +37,8 @@ pub(crate) struct Arguments {
     #[arg(long)]
     crosstable: bool,
 
-    /// What parts players on equal points, in order [default: in a Swiss Buchholz Cut 1, Buchholz and SB, else SB and Buchholz]
+    /// What parts players on equal points, in order [default: in a Swiss Buchholz Cut 1, Buchholz and SB, else SB and
+    /// Buchholz]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = one_of(&TieBreak::NAMED))]
     tiebreak: Vec<TieBreak>,
 

@@ -41,8 +41,8 @@ impl TypedLine {
             } else if !word.starts_with('-') || word == "-" {
                 line.words.push_back(Word::Plain(word));
             } else {
-                // `--color` chooses whether to use colour, but is easily taken for the colour of the pieces. Among other
-                // words, `-V` is pgn-extract's flag and no request for the version.
+                // `--color` chooses whether to use colour, but is easily taken for the colour of the pieces. Among
+                // other words, `-V` is pgn-extract's flag and no request for the version.
                 let is_side = |value: &str| ["white", "black"].contains(&&*value.to_lowercase());
                 let names_a_side = word == "--color" && arguments.peek().is_some_and(|value| is_side(value))
                     || word.strip_prefix("--color=").is_some_and(is_side);

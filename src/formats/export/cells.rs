@@ -8,7 +8,7 @@ use super::{AddedComments, PgnStyle};
 use crate::chess::notation::{FenWriter, Language, PositionForm, each_san_word, uci_word, write_fen};
 use crate::chess::rules::{Color, Move, Position, Role, Transition};
 use crate::pgn::replay::{GameView, Status};
-use crate::pgn::syntax::Measures;
+use crate::pgn::syntax::{KnownTag, Measures};
 use crate::processor::with_fastest_instructions;
 use crate::query::{Computed, Field, GameFacts, Line, Scope, Value};
 
@@ -16,6 +16,12 @@ impl Column {
     pub(super) fn push_game(&mut self, field: &Field, facts: &GameFacts<'_>, language: &'static Language) {
         use Computed::{Clocks, Evals, LastFen, Mates, SanList, Start, UciList};
         let game = &facts.game;
+        // Without its variant, a row would be read back as chess.
+        if let Field::Tag { known: Some(KnownTag::Variant), .. } = field
+            && let Some(name) = game.unnamed_variant()
+        {
+            return self.push_value(&name.into(), facts);
+        }
         let Field::Computed(computed) = field else { return self.push_value(&facts.value(field), facts) };
         match computed {
             _ if game.status() == Some(Status::Unsupported) && field.needs_board() => self.push_missing(),

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::chess::notation::{Language, Notation, text_of};
 use crate::pgn::replay::Item;
+use crate::pgn::syntax::KnownTag;
 use crate::pgn::syntax::commands;
 use crate::query::{GameFacts, LineOfPlay};
 
@@ -26,11 +27,19 @@ impl Tags<'_> {
             }
         };
         out.push(b'{');
-        for tag in facts.game.header.effective() {
+        // Without its variant, a row would be read back as chess.
+        let added = facts.game.unnamed_variant();
+        let variant = KnownTag::Variant.name().as_bytes();
+        for tag in
+            facts.game.header.effective().filter(|tag| added.is_none() || tag.name_in(facts.game.text) != variant)
+        {
             write_string(out, tag.name_in(facts.game.text));
             out.push(b':');
             write_string(out, &tag.unescaped(facts.game.text));
             out.push(b',');
+        }
+        if let Some(name) = added {
+            out.extend(format!("\"Variant\":\"{name}\"").bytes());
         }
         out.pop_if(|last| *last == b',');
         out.push(b'}');

@@ -7,8 +7,7 @@ use super::csv_lines::write_csv_lines;
 use super::row_text::{ColumnPrinter, guard_csv_cell};
 use super::{ColumnHeading, Template};
 use crate::chess::notation::{Language, write_operation};
-use crate::pgn::syntax::KnownTag;
-use crate::pgn::syntax::integer;
+use crate::pgn::syntax::{KnownTag, integer};
 use crate::query::{Computed, Field, GameFacts, Line, Property, Scope, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -107,7 +106,6 @@ impl RowWriter {
         self.fields().any(|field| field.has(Property::HoldsMoves) && field.scope() == Scope::Game)
     }
 
-    /// What comes before the first row.
     /// Whether the rows hold moves or positions, and nothing in them says by which rules those are to be read.
     pub fn hides_the_variant(&self) -> bool {
         let tells = |field: &Field| {
@@ -124,6 +122,7 @@ impl RowWriter {
         self.fields().any(is_of_the_board) && !self.fields().any(tells)
     }
 
+    /// What comes before the first row.
     pub fn heading(&self) -> Vec<u8> {
         let mut out = Vec::new();
         if self.format == RowFormat::Csv {
@@ -193,7 +192,7 @@ impl RowWriter {
     fn write_epd(&self, out: &mut Vec<u8>, printers: &[ColumnPrinter<'_>], row: usize) {
         let start = out.len();
         printers[0].write_bare(out, row, false);
-        let counters = memchr::memchr_iter(b' ', &out[start..]).nth(3);
+        let counters = memchr::memrchr_iter(b' ', &out[start..]).nth(1);
         out.truncate(counters.map_or(out.len(), |at| start + at));
         let is_blacks_turn = out[start..].split(|&byte| byte == b' ').nth(1) == Some(b"b");
         let mut value = Vec::new();

@@ -8,6 +8,7 @@ use super::origin::Origin;
 use super::row::Row;
 use super::tag_writer::TagWriter;
 use crate::chess::rules::Color;
+use crate::pgn::checks::VariantTag;
 use crate::pgn::syntax::KnownTag;
 
 /// Whether a cell needs no tag of its own, because this module reads it or it only repeats the row's PGN.
@@ -16,7 +17,7 @@ pub(super) fn is_read(origin: Origin, column: &MappedColumn, value: &[u8]) -> bo
     match origin {
         Origin::Lichess => match name.strip_prefix("players.white.").or(name.strip_prefix("players.black.")) {
             Some(key) => PLAYER_KEYS.contains(&key),
-            None => ["clock.initial", "clock.increment", "opening.eco", "opening.name", "variant"].contains(&name),
+            None => GAME_KEYS.contains(&name),
         },
         Origin::ChessCom => match column.meaning {
             Meaning::Position | Meaning::Start(_) => true,
@@ -26,6 +27,18 @@ pub(super) fn is_read(origin: Origin, column: &MappedColumn, value: &[u8]) -> bo
         _ => false,
     }
 }
+
+/// The keys of a Lichess game whose values go into the usual tags. Its streams give the variant as an object.
+const GAME_KEYS: [&str; 8] = [
+    "clock.initial",
+    "clock.increment",
+    "opening.eco",
+    "opening.name",
+    "variant",
+    "variant.key",
+    "variant.name",
+    "variant.short",
+];
 
 /// The keys of a Lichess player whose values go into the usual tags.
 const PLAYER_KEYS: [&str; 10] =
@@ -89,7 +102,7 @@ fn add_lichess_tags(row: &Row, add: &mut dyn FnMut(&str, Option<&str>)) {
         let berserk = of_side(color, "berserk").filter(|value| value.eq_ignore_ascii_case("true"));
         add(&format!("{color}Berserk"), berserk.and(Some("true")));
     }
-    add("Variant", text(row, "variant").map(variant_name));
+    add("Variant", text(row, "variant").or(text(row, "variant.key")).map(variant_name));
     let clock = number(row, "clock.initial").zip(number(row, "clock.increment"));
     let is_by_post = text(row, "speed") == Some("correspondence") || row.get("daysPerTurn").is_some();
     let by_post = is_by_post.then_some("-");
@@ -120,9 +133,7 @@ fn variant_name(key: &str) -> &str {
         "standard" => "Standard",
         "chess960" => "Chess960",
         "fromPosition" => "From Position",
-        "kingOfTheHill" => "King of the Hill",
-        "threeCheck" => "Three-check",
-        "racingKings" => "Racing Kings",
+        _ if let VariantTag::Variant(rules) = VariantTag::named(key.as_bytes()) => rules.tag_value(),
         other => other,
     }
 }

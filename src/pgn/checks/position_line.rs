@@ -148,7 +148,7 @@ impl PositionLine {
 }
 
 /// The variant that a line's operation names. The line is only searched, since its FEN may be unreadable without that.
-fn variant_named_in(line: &[u8]) -> VariantTag {
+pub(crate) fn variant_named_in(line: &[u8]) -> VariantTag {
     const OPCODE: &[u8] = b"variant ";
     let start = line.windows(OPCODE.len()).position(|word| word.eq_ignore_ascii_case(OPCODE));
     let operand = start.and_then(|start| line[start + OPCODE.len()..].split(|&byte| byte == b';').next());

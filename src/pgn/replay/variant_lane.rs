@@ -1,5 +1,5 @@
-//! The fast lane for the variants. Like that of chess, it handles correct move numbers, ordinary legal moves with correct
-//! marks, and short comments, and it leaves any other token to the main loop.
+//! The fast lane for the variants. Like that of chess, it handles correct move numbers, ordinary legal moves with
+//! correct marks, and short comments, and it leaves any other token to the main loop.
 
 use super::main_loop::Replay;
 use super::movetext::{Item, Visitor};
@@ -74,8 +74,8 @@ impl Replay<'_, '_> {
     }
 }
 
-/// Plays the move that `word` starts with into `next` and `history`, and moves `lexer` past it. `next` holds the position
-/// that a variation would start from, so it is overwritten only once the token is certainly a move.
+/// Plays the move that `word` starts with into `next` and `history`, and moves `lexer` past it. `next` holds the
+/// position that a variation would start from, so it is overwritten only once the token is certainly a move.
 #[inline(always)]
 fn play(
     word: u64,

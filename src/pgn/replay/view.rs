@@ -170,6 +170,13 @@ impl<'a> GameView<'a> {
         self.fault_summaries().all(|fault| !fault.is_error() || fault.certainty >= Some(needed)).then_some(needed)
     }
 
+    /// The value that the Variant tag lacks, if the game was replayed as a variant that no tag names.
+    #[inline]
+    pub fn unnamed_variant(&self) -> Option<&'static str> {
+        let last = self.last().filter(|last| last.is_variant())?;
+        (VariantTag::of(self.text, self.header) == VariantTag::Silent).then(|| last.rules().tag_value())
+    }
+
     /// The rules that the game is played by, unless its variant is unsupported. This needs no replay, but the end of a
     /// game that names no variant must be known.
     #[inline]

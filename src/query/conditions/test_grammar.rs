@@ -14,6 +14,7 @@ use super::syntax::{Checked, Parsed, next_word, refuse};
 use crate::chess::notation::{Language, whole_move};
 use crate::chess::rules::Color;
 use crate::finding::{listed, nearest};
+use crate::pgn::checks::VariantTag;
 use crate::pgn::syntax::{Date, DateReading, KnownTag, TimeControl, read_date};
 use crate::query::fields::{Computed, Field, FieldType, natural_key};
 
@@ -202,6 +203,14 @@ fn operand(field: &Field, comparison: Comparison, text: &str) -> Result<Operand,
             (None, None) => Err(format!("{field} is {}", listed(choices, "or"))),
         };
     }
+    if *field == Field::Computed(Computed::Variant) {
+        return Ok(Operand::Text(match VariantTag::named(text.as_bytes()) {
+            VariantTag::Standard => "standard".to_owned(),
+            VariantTag::Chess960 => "chess960".to_owned(),
+            VariantTag::Variant(rules) => rules.name().to_owned(),
+            VariantTag::Silent | VariantTag::Unsupported => text.to_ascii_lowercase(),
+        }));
+    }
     const ONE_CODE: &str = "expected a code such as B90; for several, use `eco in (B90-B99)` or `eco ~ ^B9`";
     if *field == Field::Computed(Computed::Eco) {
         let code = text.to_ascii_uppercase();
@@ -245,7 +254,9 @@ fn operand(field: &Field, comparison: Comparison, text: &str) -> Result<Operand,
 /// Returns `None` for a field that has no such rule.
 fn spelling_rule(field: &Field, text: &str) -> Option<Result<(), &'static str>> {
     let is_square = |at: usize| matches!(text.as_bytes().get(at..at + 2), Some([b'a'..=b'h', b'1'..=b'8']));
-    let is_uci = is_square(0) && is_square(2) && matches!(&text[4..], "" | "q" | "r" | "b" | "n");
+    let is_uci = is_square(0) && is_square(2) && matches!(&text[4..], "" | "q" | "r" | "b" | "n" | "k");
+    let is_drop =
+        |text: &str| matches!(text.as_bytes(), [b'P' | b'N' | b'B' | b'R' | b'Q', b'@', _, _]) && is_square(2);
     let is_san = || {
         let is_spelt_so =
             text.trim_end_matches(['+', '#']).bytes().all(|byte| b"NBRQKabcdefgh12345678x=".contains(&byte)) && !is_uci;
@@ -256,11 +267,12 @@ fn spelling_rule(field: &Field, text: &str) -> Option<Result<(), &'static str>> 
             && (is_spelt_so || text.starts_with("O-O") || text == "--")
     };
     let (holds, rule) = match field {
-        Field::Computed(Computed::San) => {
-            (is_san(), "expected a move in SAN, with its marks: Nf3, Bxh7+, e8=Q# or O-O")
-        }
+        Field::Computed(Computed::San) => (
+            is_san() || is_drop(text.trim_end_matches(['+', '#'])),
+            "expected a move in SAN, with its marks: Nf3, Bxh7+, e8=Q# or O-O",
+        ),
         Field::Computed(Computed::Uci | Computed::LegalMoves) => {
-            (is_uci || text == "0000", "expected a move in UCI, such as e2e4 or e7e8q")
+            (is_uci || is_drop(text) || text == "0000", "expected a move in UCI, such as e2e4 or e7e8q")
         }
         Field::Computed(Computed::Key) => (
             text.len() == 16 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f')),

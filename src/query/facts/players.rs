@@ -48,8 +48,8 @@ impl Players {
         self.names.contains(&folded(&String::from_utf8_lossy(name)))
     }
 
-    /// A quick test that rules out most names which have no [`Self::nearness`]. A typing mistake adds at most one letter
-    /// to a name and takes at most one away.
+    /// A quick test that rules out most names which have no [`Self::nearness`]. A typing mistake adds at most one
+    /// letter to a name and takes at most one away.
     fn may_be_near(&self, name: &[u8]) -> bool {
         let letters = letters(name);
         let is_within_two_typos = |own: &u64| (own & !letters).count_ones().max((letters & !own).count_ones()) <= 2;

@@ -211,6 +211,8 @@ fields! {
     Repeats       "repeats"        Position One(Integer),   Replay      Anywhere  NoTags  [FromStart];
     PieceCount    "piece_count"    Position One(Integer),   Replay      Anywhere  NoTags  [];
     Balance       "balance"        Position One(Integer),   Replay      Anywhere  NoTags  [];
+    Pocket        "pocket"         Position Many(Text),     Replay      Anywhere  NoTags  [OneOf(choices::roles)];
+    ChecksGiven   "checks_given"   Position One(Integer),   Replay      Anywhere  NoTags  [];
     Mover         "mover"          Position One(Text),      Replay      Anywhere  NAMES   [HoldsNames];
     MoverElo      "mover_elo"      Position One(Integer),   Replay      Anywhere  RATINGS [MayBeStated];
     OpponentElo   "opponent_elo"   Position One(Integer),   Replay      Anywhere  RATINGS [MayBeStated];

@@ -75,7 +75,15 @@ impl<'a> Line<'a> {
             Computed::Stalemate => Value::Bool(!self.is_played_from(index) && position().is_stalemate()),
             Computed::Repeats => Value::count(self.repeats(index)),
             Computed::PieceCount => Value::Integer(self.board(index).occupied().len().into()),
+            Computed::Balance if self.rules() == Rules::Crazyhouse => position().balance_with_pockets().into(),
             Computed::Balance => self.board(index).balance().into(),
+            Computed::Pocket if self.rules() == Rules::Crazyhouse => {
+                let pieces = |(role, count): (Role, u8)| vec![role.name().into(); count.into()];
+                Value::List(position().variant.pocket(turn).flat_map(pieces).collect())
+            }
+            Computed::ChecksGiven if self.rules() == Rules::ThreeCheck => {
+                Value::Integer(position().variant.checks_given[turn as usize].into())
+            }
             Computed::Mover => self.facts.name(mover).map(Value::Text).into(),
             Computed::MoverElo => self.facts.rating(mover).map(Value::Integer).into(),
             Computed::OpponentElo => self.facts.rating(!mover).map(Value::Integer).into(),

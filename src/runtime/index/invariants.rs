@@ -50,7 +50,8 @@ static SAMPLE: LazyLock<(NamedTempFile, Vec<u8>)> = LazyLock::new(|| {
     (pgn, content)
 });
 
-/// The sample's index after some edits, with checksums that fit. An edit is a byte, and two more that say where it goes.
+/// The sample's index after some edits, with checksums that fit. An edit is a byte, and two more that say where it
+/// goes.
 fn edited_index(edits: &[u8]) -> Option<Index> {
     let (pgn, content) = &*SAMPLE;
     let mut body = content[HEADER_BYTES..].to_vec();

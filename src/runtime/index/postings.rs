@@ -29,8 +29,8 @@ pub(super) struct Entry {
     pub posting: Posting,
 }
 
-/// A game, and what it was like when it first reached a position. Its parts share one word, which is far quicker to copy
-/// and to change than separate fields.
+/// A game, and what it was like when it first reached a position. Its parts share one word, which is far quicker to
+/// copy and to change than separate fields.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Posting(u64);
 

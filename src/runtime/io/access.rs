@@ -27,8 +27,8 @@ pub(super) fn copy_access(_: &Path, _: &File) -> io::Result<()> {
     Ok(())
 }
 
-/// Makes a file that reveals what another holds no easier to read than that one. If the other's rights cannot be copied,
-/// the new file is closed to its group, which may not be the other's.
+/// Makes a file that reveals what another holds no easier to read than that one. If the other's rights cannot be
+/// copied, the new file is closed to its group, which may not be the other's.
 pub(crate) fn share_access(original: &Path, new: &File) -> io::Result<()> {
     #[cfg(unix)]
     if copy_access(original, new).is_err() {

@@ -86,8 +86,8 @@ impl<'a> Pass<'a> {
         Self { worker, work_item, assumptions, max_games, utf8_len, names_other_encoding, made }
     }
 
-    /// Whether to read on. Nothing is read after the last game that `--limit` or `--games` allows, unless the job copies
-    /// the rest.
+    /// Whether to read on. Nothing is read after the last game that `--limit` or `--games` allows, unless the job
+    /// copies the rest.
     #[inline]
     pub fn wants_more(&self) -> bool {
         let totals = &self.made.totals;

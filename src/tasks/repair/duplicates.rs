@@ -56,7 +56,8 @@ pub(crate) struct GameDigest {
     key: u64,
     /// A hash of the start and the main line, or of the text if the game is not compared by its moves.
     pub line: u64,
-    /// A hash of all the game's bytes, with the text before it. A heading has zeros, since it may be repeated on purpose.
+    /// A hash of all the game's bytes, with the text before it. A heading has zeros, since it may be repeated on
+    /// purpose.
     text: [u64; 2],
     occasion: Occasion,
     /// The length of the main line, or 0 if the game is not compared by its moves.

@@ -52,24 +52,40 @@ impl Fixer {
         if let Some(line) = game.position_line {
             return self.fix_line(line, edits, facts);
         }
-        let draft = self.in_english(game, settings.language);
+        let mut draft = self.in_english(game, settings.language);
+        let has_edits = game.is_game() && !edits.is_empty();
+        let is_edited = has_edits && !edits.would_mix_encodings(facts);
+        // Marks and results must not be mended by rules, or from a start, that the user says are wrong.
+        if let Some(first) = is_edited.then(|| edits.of_the_start()).filter(|first| !first.is_empty()) {
+            self.edit_literally(&first, game, &mut draft);
+            self.derive(&first, facts, &mut draft);
+        }
         let mut mended = self.repairer.mend(game, &draft, settings.repairs);
-        let is_edited = game.is_game() && !edits.is_empty();
-        if is_edited && edits.would_mix_encodings(facts) {
+        if is_edited {
+            let has_changed = self.edit_literally(edits, game, &mut mended.draft);
+            self.mend_again_if(has_changed, game, &mut mended, settings.repairs);
+            let has_changed = self.derive(edits, facts, &mut mended.draft);
+            self.mend_again_if(has_changed, game, &mut mended, settings.repairs);
+        } else if has_edits {
             mended.repairs.push(mixed_encodings(facts));
-        } else if is_edited {
-            let current = self.repairer.read(game, &mended.draft, Depth::Replay);
-            let changes = edits.literal(&current, &mut self.matched);
-            mended.draft.apply(current.text, current.span, &changes);
-            self.mend_again_if(!changes.is_empty(), game, &mut mended, settings.repairs);
-
-            let current = self.repairer.read(game, &mended.draft, Depth::Annotations);
-            let changes =
-                facts.with_game(current, Derivation::Mended, |current| edits.derived(current, &mut self.matched));
-            mended.draft.apply(current.text, current.span, &changes);
-            self.mend_again_if(!changes.is_empty(), game, &mut mended, settings.repairs);
         }
         self.conclude(game, mended)
+    }
+
+    /// Sets and removes tags, and renames players. Returns whether the draft has changed.
+    fn edit_literally(&mut self, edits: &TagEdits, game: &GameView<'_>, draft: &mut Draft) -> bool {
+        let current = self.repairer.read(game, draft, Depth::Replay);
+        let changes = edits.literal(&current, &mut self.matched);
+        draft.apply(current.text, current.span, &changes);
+        !changes.is_empty()
+    }
+
+    /// Sets tags from fields. Returns whether the draft has changed.
+    fn derive(&mut self, edits: &TagEdits, facts: &GameFacts<'_>, draft: &mut Draft) -> bool {
+        let current = self.repairer.read(&facts.game, draft, Depth::Annotations);
+        let changes = facts.with_game(current, Derivation::Mended, |current| edits.derived(current, &mut self.matched));
+        draft.apply(current.text, current.span, &changes);
+        !changes.is_empty()
     }
 
     /// A line of FEN or EPD has no repairs that could be proved, so only its opcodes are edited.

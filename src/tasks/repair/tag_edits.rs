@@ -40,6 +40,18 @@ impl TagEdits {
         removals.chain(derivations).chain(self.rename.keys().cloned().map(EditOption::Rename))
     }
 
+    /// The edits of the tags that decide the rules and the start, and so what each move means.
+    pub(super) fn of_the_start(&self) -> Self {
+        let decides =
+            |name: &str| matches!(KnownTag::from_name(name.as_bytes()), Some(KnownTag::Variant | KnownTag::Fen));
+        Self {
+            set: self.set.iter().filter(|(name, _)| decides(name)).cloned().collect(),
+            remove: self.remove.iter().filter(|name| decides(name)).cloned().collect(),
+            derive: self.derive.iter().filter(|(name, _)| decides(name)).cloned().collect(),
+            ..Self::default()
+        }
+    }
+
     /// Whether a value that is not ASCII would be written into a game whose own text is not UTF-8. The two
     /// encodings could never be told apart again.
     pub(super) fn would_mix_encodings(&self, facts: &GameFacts<'_>) -> bool {

@@ -65,6 +65,9 @@ impl Serialize for JsonNode<'_> {
         let (score, position) = match branch {
             None => {
                 map.serialize_entry("fen", &position.fen())?;
+                if position.is_variant() {
+                    map.serialize_entry("variant", position.rules().name())?;
+                }
                 (report.tree.reached, position)
             }
             Some(branch) => {
@@ -268,13 +271,14 @@ impl<'a> ExploreReport<'a> {
             .then(|| numbered_line(self.approach.start(), &Vec::from_iter(self.approach.moves())));
         let diagram = Diagram { viewer, last_move: self.approach.moves().next_back(), ..Diagram::of(root) };
         let Explorer { depth, ignores_rights, .. } = *self.explorer;
+        let variant = root.is_variant().then(|| root.rules().tag_value().to_owned());
         Page {
             title: format!(
                 "{}{whose} {} this position",
                 counted(games, "game"),
                 if games == 1 { "reaches" } else { "reach" }
             ),
-            facts: [self.opening().map(|opening| opening.to_string()), line, Some(root.fen())]
+            facts: [variant, self.opening().map(|opening| opening.to_string()), line, Some(root.fen())]
                 .into_iter()
                 .flatten()
                 .collect(),

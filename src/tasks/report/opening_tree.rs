@@ -150,7 +150,8 @@ impl OpeningTree {
         self.has_selected_game = true;
     }
 
-    /// Adds a game that reaches the root, with the edges that it follows. `by_mover` gives it as White and as Black see it.
+    /// Adds a game that reaches the root, with the edges that it follows. `by_mover` gives it as White and as Black see
+    /// it.
     fn add_game(&mut self, edges: &[(Edge, Color)], by_mover: [OneGame; 2]) {
         self.reached += Score::of(by_mover[0].outcome, by_mover[0].side);
         for &(edge, mover) in edges {

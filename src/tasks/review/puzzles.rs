@@ -12,7 +12,8 @@ const KEPT_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"
 const MAX_SOLUTION_PLIES: usize = 5;
 const MAX_MATE_PLIES: usize = 11;
 
-/// A second move is as good as the first if the chances of winning differ by no more than this many points in a hundred.
+/// A second move is as good as the first if the chances of winning differ by no more than this many points in a
+/// hundred.
 const MAX_EQUAL_GAP: f64 = 2.5;
 /// The NAG that says "equivalent".
 const EQUAL_NAG: u8 = 144;

@@ -61,8 +61,8 @@ pub(crate) struct StepData {
     /// The square of the king that is in check.
     #[serde(skip_serializing_if = "Option::is_none")]
     check: Option<String>,
-    /// The square on which a capture en passant is not legal, and which the FEN therefore lacks. Only with it can such a
-    /// capture be explained.
+    /// The square on which a capture en passant is not legal, and which the FEN therefore lacks. Only with it can such
+    /// a capture be explained.
     #[serde(skip_serializing_if = "Option::is_none")]
     passed: Option<String>,
     /// The clock of the side that has just moved.

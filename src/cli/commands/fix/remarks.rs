@@ -27,7 +27,8 @@ pub(super) struct RemarkCounts {
     pub unedited: u64,
 }
 
-/// Whether a repair only tidies how a game is written, and leaves its start, its moves and its result as they were read.
+/// Whether a repair only tidies how a game is written, and leaves its start, its moves and its result as they were
+/// read.
 fn is_routine(code: Code) -> bool {
     code.severity() != Severity::Error && code != Code::ResultMismatch
 }

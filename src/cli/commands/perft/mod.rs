@@ -12,6 +12,7 @@ use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::file_names::check_extension;
 use crate::cli::help::examples;
+use crate::cli::option_values;
 use crate::runtime::io::InOrder;
 
 /// Count the legal move sequences of a given length, to test a move generator
@@ -57,8 +58,8 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         None if arguments.source == ["-"] => std::io::read_to_string(std::io::stdin())?,
         None => arguments.source.join(" "),
     };
-    let position =
-        arguments.position.play_from(&fen, arguments.rules.usual, &Language::ENGLISH, console)?.last_position();
+    let rules = option_values::rules_of(&fen, arguments.rules.usual);
+    let position = arguments.position.play_from(&fen, rules, &Language::ENGLISH, console)?.last_position();
     check_extension(arguments.output.path(), "text", console);
     let mut out = console.output(arguments.output.path())?;
     let mut total = u64::from(arguments.depth == 0);

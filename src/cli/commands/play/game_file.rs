@@ -4,8 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
-use crate::chess::rules::Rules;
-use crate::chess::rules::{Move, Position};
+use crate::chess::rules::{Move, Position, Rules};
 use crate::cli::arguments::{GameArgs, SelectionArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Failure};

@@ -19,6 +19,7 @@ use crate::cli::console::Console;
 use crate::cli::engine_options::EngineArgs;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::help::examples;
+use crate::cli::option_values;
 use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::cli::terminal::Terminal;
@@ -194,8 +195,10 @@ fn open<'a>(arguments: &Arguments, selection: SelectionArgs, console: &'a Consol
     let has_moves = arguments.position.moves.is_some();
     let usual_start = (has_moves && games.files.is_empty()).then(String::new);
     if let Some(fen) = arguments.position.typed_fen(&arguments.source).or(usual_start) {
-        let position =
-            arguments.position.play_from(&fen, games.input.rules.usual, arguments.text.lang, console)?.last_position();
+        // After moves only a bare FEN is left, which cannot name its rules.
+        let usual = games.input.rules.usual;
+        let rules = if has_moves { usual } else { option_values::rules_of(&fen, usual) };
+        let position = arguments.position.play_from(&fen, rules, arguments.text.lang, console)?.last_position();
         let line = if fen.contains('/') && !has_moves { fen.replace(['\n', '\r'], " ") } else { position.fen() };
         let reading = Reading { framing: Framing::Positions, ..Reading::from(&games) };
         return Session::over(Inputs::argument("FEN", &line), reading, console);

@@ -41,7 +41,8 @@ pub(super) struct Saver<'a> {
     pub trailing_text: Arc<Mutex<Vec<u8>>>,
 }
 
-/// A game in the place of the text that it was read from. What stood before and after it stays, and so do its line ends.
+/// A game in the place of the text that it was read from. What stood before and after it stays, and so do its line
+/// ends.
 fn in_place_of(old: &GameView<'_>, game: &Game) -> io::Result<Vec<u8>> {
     let own = old.span.of(old.text);
     let mut new = Vec::new();

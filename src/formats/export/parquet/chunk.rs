@@ -30,7 +30,8 @@ pub(super) struct ChunkStyle {
 /// The contents of the data page that is being filled.
 #[derive(Default)]
 struct OpenPage {
-    /// For a single value, 1 if it is present. In a list: 0 for no list, 1 for an empty one, 2 for a null, 3 for an item.
+    /// For a single value, 1 if it is present. In a list: 0 for no list, 1 for an empty one, 2 for a null, 3 for an
+    /// item.
     definitions: Vec<u8>,
     /// In a column of lists: 0 where a row starts, and otherwise 1.
     repetitions: Vec<u8>,

@@ -3,6 +3,7 @@
 use std::io;
 
 use crate::formats::export::{Provenance, TextEnd};
+use crate::pgn::checks::Usual;
 use crate::pgn::replay::{Depth, GameView, Layout, Options, Parser};
 use crate::runtime::io::{GameWriter, Store};
 
@@ -34,7 +35,10 @@ impl StoredGames {
         GameLoader {
             games: self,
             input_parser: Parser::new(self.input_options),
-            reference_parser: Parser::new(Options::with_variants(self.input_options.least)),
+            reference_parser: Parser::new(Options {
+                usual: Usual::playing(self.input_options.usual.rules),
+                ..Options::new(self.input_options.least)
+            }),
             text: Vec::new(),
         }
     }
