@@ -265,11 +265,12 @@ pub(crate) fn write_uci_list(out: &mut Vec<u8>, moves: impl ExactSizeIterator<It
     let mut end = out.len();
     out.resize(end + 8 * moves.len(), 0);
     let room = &mut out[..];
-    for played in moves {
+    // A `for` loop would spend four instructions a move on unpacking its `Option`.
+    moves.for_each(|played| {
         let (word, len) = uci_word(played, chess960);
-        room[end..end + 8].copy_from_slice(&word);
+        room[end..][..8].copy_from_slice(&word);
         end += len + 1;
-    }
+    });
     out.truncate(end);
 }
 
@@ -277,14 +278,22 @@ pub(crate) fn write_uci_list(out: &mut Vec<u8>, moves: impl ExactSizeIterator<It
 /// rook.
 #[inline(always)]
 pub(crate) fn uci_word(played: Move, chess960: bool) -> ([u8; 8], usize) {
-    let name = |square: Square| u64::from(SQUARE_NAMES[square.index()]);
-    let word = |to: Square, fifth: u8| {
-        (name(played.from) | name(to) << 16 | u64::from(fifth) << 32 | u64::from(b' ') << 40).to_le_bytes()
-    };
-    if played.kind == MoveKind::Plain {
-        return (word(played.to, b' '), 4);
+    match played.kind {
+        MoveKind::Plain => (uci_squares(played.from, played.to, b' '), 4),
+        _ => special_uci_word(played, chess960),
     }
-    std::hint::cold_path();
+}
+
+#[inline(always)]
+fn uci_squares(from: Square, to: Square, fifth: u8) -> [u8; 8] {
+    let name = |square: Square| u64::from(SQUARE_NAMES[square.index()]);
+    (name(from) | name(to) << 16 | u64::from(fifth) << 32 | u64::from(b' ') << 40).to_le_bytes()
+}
+
+#[cold]
+#[inline(never)]
+fn special_uci_word(played: Move, chess960: bool) -> ([u8; 8], usize) {
+    let word = |to, fifth| uci_squares(played.from, to, fifth);
     match played.promotion() {
         Some(role) => (word(played.to, role.letter().to_ascii_lowercase()), 5),
         None if played.is_null() => (*b"0000    ", 4),
