@@ -33,6 +33,34 @@ pub(super) struct GameArgs {
     pub input: InputArgs,
 }
 
+/// The input of a command that takes a typed position as well as files.
+#[derive(Debug, Args)]
+pub(super) struct FenOrGameArgs {
+    /// A FEN, startpos, or files of games or positions [default: standard input]
+    #[arg(value_name = "FEN|FILE", help_heading = None)]
+    pub source: Vec<String>,
+
+    #[command(flatten)]
+    pub selection: SelectionArgs,
+
+    #[command(flatten)]
+    pub text: TextArgs,
+
+    #[command(flatten)]
+    pub input: InputArgs,
+}
+
+impl FenOrGameArgs {
+    pub fn as_files(&self) -> GameArgs {
+        GameArgs {
+            files: self.source.iter().map(PathBuf::from).collect(),
+            selection: self.selection.clone(),
+            text: self.text,
+            input: self.input.clone(),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default, Args)]
 #[command(next_help_heading = "Reading")]
 pub(super) struct InputArgs {
@@ -100,7 +128,7 @@ fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
 #[derive(Debug, Clone, Default, Args)]
 #[command(next_help_heading = "Selection")]
 pub(super) struct SelectionArgs {
-    /// Games that meet a condition, on them or on a position: 'WhiteElo >= 2500 and P@d4 and not P@c,e'
+    /// Games that meet a condition: 'WhiteElo >= 2500 and P@d4'
     #[arg(long = "where", value_name = "CONDITION")]
     condition: Vec<String>,
 
@@ -259,7 +287,7 @@ pub(super) struct PositionArgs {
     #[arg(long, conflicts_with = "source")]
     pub fen: Option<String>,
 
-    /// Then play these moves
+    /// Play these moves from the start, or from the position given
     #[arg(long, allow_hyphen_values = true)]
     pub moves: Option<String>,
 }
@@ -310,7 +338,7 @@ pub(super) enum TextOrJson {
 
 #[derive(Debug, Args)]
 pub(super) struct OutputArgs {
-    /// Write here, whole or not at all; the extension implies the format, and .zst or .gz compresses
+    /// Write here, whole or not at all; .zst or .gz compresses
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -357,7 +385,7 @@ impl SkipArgs {
 
 #[derive(Debug, Default, Args)]
 pub(super) struct ReportArgs {
-    /// Exit with 0 although games have errors
+    /// Exit with 0 although games with errors were counted
     #[arg(long)]
     skip_invalid: bool,
 }

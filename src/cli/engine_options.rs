@@ -15,7 +15,7 @@ pub(super) struct EngineArgs {
     #[arg(long = "engine-arg", value_name = "ARG", requires = "engine", allow_hyphen_values = true)]
     arguments: Vec<String>,
 
-    /// How many nodes it searches in each position [default: 100000; view searches on to depth 40]
+    /// Search so many nodes in each position [default: 100000; view searches on to depth 40]
     #[arg(long, value_name = "N", requires = "engine")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
@@ -30,7 +30,7 @@ pub(super) struct EngineArgs {
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     movetime: Option<u64>,
 
-    /// Set one of its options; repeat it for more
+    /// Set an option of the engine; repeat it for more
     #[arg(long = "option", value_name = "NAME=VALUE", requires = "engine", value_parser = parse_option)]
     options: Vec<(String, String)>,
 }

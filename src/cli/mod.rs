@@ -101,7 +101,9 @@ pub fn run_command_line() -> ExitCode {
 /// clap's own message.
 fn parse_arguments() -> Result<Cli, Correction> {
     let typed = Vec::from_iter(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()));
-    let mut whole = command_line();
+    // An option that the short help hides is still parsed, so it does no harm if this `-h` is only a value.
+    let asks_short_help = typed.iter().any(|word| word == "-h");
+    let mut whole = if asks_short_help { help::shortened(command_line()) } else { command_line() };
     let parsed =
         whole.try_get_matches_from_mut(std::env::args_os()).and_then(|matches| Cli::from_arg_matches(&matches));
     match parsed {
@@ -130,7 +132,7 @@ fn command_line() -> clap::Command {
 }
 
 fn usage(command: &str) -> String {
-    let mut cli = command_line();
+    let mut cli = help::shortened(command_line());
     cli.build();
     cli.find_subcommand_mut(command).map(|command| command.render_help().ansi().to_string()).unwrap_or_default()
 }

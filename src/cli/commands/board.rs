@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::chess::notation::Language;
 use crate::chess::rules::{Color, History, Square};
-use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, PositionArgs, SelectionArgs, TextArgs, language_parser};
+use crate::cli::arguments::{FenOrGameArgs, OutputArgs, PositionArgs, language_parser};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::{check_extension, page_name};
@@ -30,12 +30,7 @@ use crate::ui::web::{Exercise, worksheet};
     "board puzzles.pgn -o worksheet.html",
 ]))]
 pub(crate) struct Arguments {
-    /// A FEN, quoted or not, startpos, or a file of games or positions [default: standard input, or the start]
-    #[arg(value_name = "FEN|FILE")]
-    source: Vec<String>,
-
-    /// After so many plies, after a move (12w, 12b), or where the selection first holds (match, match-1) [default: the
-    /// end]
+    /// In a game: after so many plies, after a move (12w, 12b), or at the match (match, match-1) [default: the end]
     #[arg(long, value_name = "N")]
     ply: Option<PlyChoice>,
 
@@ -58,7 +53,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
 
-    /// Write a worksheet's solutions in this language (see --lang), or as figurines
+    /// Write piece letters in this language (see --lang), or as figurines, in a worksheet's solutions
     #[arg(long, value_name = "CODE", value_parser = language_parser(), ignore_case = true, hide_possible_values = true)]
     to_lang: Option<&'static Language>,
 
@@ -66,13 +61,7 @@ pub(crate) struct Arguments {
     output: OutputArgs,
 
     #[command(flatten)]
-    selection: SelectionArgs,
-
-    #[command(flatten)]
-    text: TextArgs,
-
-    #[command(flatten)]
-    input: InputArgs,
+    given: FenOrGameArgs,
 }
 
 /// The most diagrams in a worksheet, which is a thousand printed sheets.
@@ -117,7 +106,7 @@ impl<'a> OutputKind<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    arguments.selection.require_search_for(arguments.ply)?;
+    arguments.given.selection.require_search_for(arguments.ply)?;
     let mut writer = DiagramWriter {
         arguments,
         console,
@@ -130,12 +119,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if writer.kind != OutputKind::Worksheet && (arguments.title.is_some() || arguments.to_lang.is_some()) {
         return Err(Failure::new("--title and --to-lang are for a worksheet, such as -o sheet.html"));
     }
-    let rules = arguments.selection.rules(arguments.input.rules.usual);
-    let has_no_input = arguments.source.is_empty() && io::stdin().is_terminal();
-    if let Some(fen) = arguments.position.typed_fen(&arguments.source).or(has_no_input.then(String::new)) {
-        let mut selection = arguments.selection.clone();
+    let rules = arguments.given.selection.rules(arguments.given.input.rules.usual);
+    let has_no_input = arguments.given.source.is_empty() && io::stdin().is_terminal();
+    if let Some(fen) = arguments.position.typed_fen(&arguments.given.source).or(has_no_input.then(String::new)) {
+        let mut selection = arguments.given.selection.clone();
         selection.variant = None;
-        if arguments.ply.is_some() || selection.resolve(arguments.text.lang, rules, console)?.is_partial() {
+        if arguments.ply.is_some() || selection.resolve(arguments.given.text.lang, rules, console)?.is_partial() {
             console.warning("--ply and the selection are for games, and do nothing to a FEN");
         }
         let scene = Scene::of_fen(&fen, rules, console)?;
@@ -148,17 +137,14 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         });
     }
 
-    let games = GameArgs {
-        files: arguments.source.iter().map(PathBuf::from).collect(),
-        selection: arguments.selection.clone(),
-        text: arguments.text,
-        input: arguments.input.clone(),
-    };
+    let games = arguments.given.as_files();
     let mut session = Session::open("board", &games, console)?;
     let mut out = writer.open(|path| session.output(path, Writes::Other(writer.kind.format())))?;
     let mut exit = Exit::Success;
     let purpose = match writer.kind {
-        OutputKind::Worksheet => SceneUse::exercise(arguments.text.lang, arguments.selection.theme.first().copied()),
+        OutputKind::Worksheet => {
+            SceneUse::exercise(arguments.given.text.lang, arguments.given.selection.theme.first().copied())
+        }
         _ => SceneUse::Position,
     };
     let totals = session.run(PickScenes { ply: arguments.ply, purpose }, |mut delivery| {
@@ -278,9 +264,12 @@ impl DiagramWriter<'_> {
         let arguments = self.arguments;
         let viewer = if arguments.flip { Color::Black } else { Color::White };
         let mut history = match &scene.history {
-            Ok(history) => {
-                with_moves(history.clone(), arguments.position.moves.as_deref(), arguments.text.lang, self.console)?
-            }
+            Ok(history) => with_moves(
+                history.clone(),
+                arguments.position.moves.as_deref(),
+                arguments.given.text.lang,
+                self.console,
+            )?,
             Err(_) if arguments.position.moves.is_some() || arguments.square.is_some() => {
                 return Err(Failure::Rendered(
                     "error: nothing can move in an impossible position".to_owned(),

@@ -37,7 +37,7 @@ use crate::ui::web::{Article, GamePage, require_room_on_page};
     "convert dump.pgn.zst --fields WhiteElo,result,eco,uci -o games.parquet",
 ]))]
 pub(crate) struct Arguments {
-    /// The format to write [default: what the extension of -o implies, or jsonl with --fields]
+    /// The format to write [default: by the extension of -o, or jsonl with --fields]
     #[arg(long, value_name = "FORMAT")]
     to: Option<Target>,
 
@@ -50,13 +50,13 @@ pub(crate) struct Arguments {
     fen: Option<String>,
 
     /// The columns of jsonl, csv, parquet and arrow: tags and computed fields
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',')]
     fields: Vec<String>,
 
     /// Write a line for each game, with its fields in braces: '{White} - {Black} {result}'
-    #[arg(long, value_name = "TEXT", conflicts_with_all = ["to", "fields"], allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEMPLATE", conflicts_with_all = ["to", "fields"], allow_hyphen_values = true)]
     template: Option<Template>,
-    /// Keep only the first plies of each game
+    /// Keep only the first N plies of each line
     #[arg(long, value_name = "N")]
     max_plies: Option<usize>,
 

@@ -27,7 +27,7 @@ use crate::tasks::repair::{Membership, SameIf};
     "dedupe book.epd --by position -o distinct.epd",
 ]))]
 pub(crate) struct Arguments {
-    /// Also drop the games that this file or folder has; its own are never written. Repeat it for more
+    /// Also drop the games that this file or folder has, which is only read; repeat it for more
     #[arg(long, value_name = "FILE")]
     against: Vec<PathBuf>,
 
@@ -43,7 +43,7 @@ pub(crate) struct Arguments {
     #[arg(long, conflicts_with = "duplicates")]
     similar: bool,
 
-    /// The form of that list [default: text]
+    /// The format in which to write that list [default: by the extension of -o, or text]
     #[arg(long, requires = "similar")]
     format: Option<TextOrJson>,
 

@@ -34,7 +34,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     position: PositionArgs,
 
-    /// text gives each valid position in its normal form; json describes each [default: text]
+    /// The format to write; text is the normal FEN, and json describes each position [default: by the extension of -o, or text]
     #[arg(long)]
     format: Option<TextOrJson>,
 

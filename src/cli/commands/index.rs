@@ -14,13 +14,11 @@ use crate::runtime::io::{Input, Inputs, NotSeekable};
 use crate::runtime::pipeline::{Indexed, IndexingFailure, build_index};
 
 /// Index PGN files, so that positions and players are found at once
-///
-/// The index of games.pgn is games.pgn.ctx. Every command uses it by itself, and gives the same answers with it as
-/// without it. The games' own file is never changed.
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&["index master.pgn", "index dumps/", "explore master.pgn --moves \"e4 c5\""]))]
 pub(crate) struct Arguments {
-    /// Files or folders of PGN, plain or packed by pzstd
+    /// Files or folders of PGN, plain or packed by pzstd. Each stays as it is, and gets a FILE.ctx beside it that every
+    /// command then uses
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 

@@ -1,12 +1,11 @@
 //! The `judge` command, which rules on positions as an arbiter would.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use textwrap::WordSplitter::NoHyphenation;
 
 use crate::chess::rules::History;
-use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, PositionArgs, SelectionArgs, TextArgs, TextOrJson};
+use crate::cli::arguments::{FenOrGameArgs, OutputArgs, PositionArgs, TextOrJson};
 use crate::cli::console::{Console, Paint};
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::format_name;
@@ -28,10 +27,6 @@ use crate::runtime::io::{Framing, InOrder, Output};
     "judge --format json positions.fen",
 ]))]
 pub(crate) struct Arguments {
-    /// FENs, startpos, or a file of games or of positions [default: standard input, or the start]
-    #[arg(value_name = "FEN|FILE")]
-    source: Vec<String>,
-
     /// In a game: after so many plies, after a move (12w, 12b), or at the match (match, match-1) [default: the end]
     #[arg(long, value_name = "N")]
     ply: Option<PlyChoice>,
@@ -43,7 +38,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]
     nodes: u32,
 
-    /// The form of the rulings [default: text]
+    /// The format to write [default: by the extension of -o, or text]
     #[arg(long)]
     format: Option<TextOrJson>,
 
@@ -51,13 +46,7 @@ pub(crate) struct Arguments {
     output: OutputArgs,
 
     #[command(flatten)]
-    selection: SelectionArgs,
-
-    #[command(flatten)]
-    text: TextArgs,
-
-    #[command(flatten)]
-    input: InputArgs,
+    given: FenOrGameArgs,
 }
 
 /// How many rulings may be queued for each thread. A hard position takes as long as thousands of easy ones, and the
@@ -66,28 +55,22 @@ const RULINGS_PER_THREAD: usize = 512;
 const TEXT_WIDTH: usize = 80;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    arguments.selection.require_search_for(arguments.ply)?;
+    arguments.given.selection.require_search_for(arguments.ply)?;
     let format = arguments.output.format(arguments.format).unwrap_or(TextOrJson::Text);
-    let files = arguments.source.iter().map(PathBuf::from).collect();
-    let games = GameArgs {
-        files,
-        selection: arguments.selection.clone(),
-        text: arguments.text,
-        input: arguments.input.clone(),
-    };
+    let games = arguments.given.as_files();
     let mut session =
-        Session::open_or_typed("judge", &arguments.source, &arguments.position, Reading::from(&games), console)?;
+        Session::open_or_typed("judge", &arguments.given.source, &arguments.position, Reading::from(&games), console)?;
     if session.plan().source.framing == Framing::Positions && arguments.ply.is_some() {
         return Err(Failure::new("--ply is for games, and this input has positions; --moves plays on from one"));
     }
     let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
     let mut queue = RulingQueue::new(out, format, arguments.nodes, console.paint(arguments.output.path()));
-    let onward = |history| with_moves(history, arguments.position.moves.as_deref(), arguments.text.lang, console);
+    let onward = |history| with_moves(history, arguments.position.moves.as_deref(), arguments.given.text.lang, console);
     let mut exit = Exit::Success;
     session.run(PickScenes { ply: arguments.ply, purpose: SceneUse::Ruling }, |mut delivery| {
         for mut picked in std::mem::take(&mut delivery.batch) {
             exit = exit.max(picked.explain(&delivery, console));
-            let is_position = picked.is_line && !arguments.input.lines;
+            let is_position = picked.is_line && !arguments.given.input.lines;
             let game = (!is_position).then(|| (delivery.number_base + picked.number, picked.title(&delivery)));
             let history = picked.scene.and_then(|scene| scene.history.ok());
             queue.add(history.map(onward).transpose()?, game)?;

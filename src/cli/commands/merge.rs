@@ -24,7 +24,7 @@ use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
     "merge games.pgn --player NAME --where 'color = black' --max-plies 16 -o black.pgn",
 ]))]
 pub(crate) struct Arguments {
-    /// Keep only the first plies of each line
+    /// Keep only the first N plies of each line
     #[arg(long, value_name = "N")]
     max_plies: Option<usize>,
 

@@ -30,16 +30,16 @@ use crate::tasks::repair::{WideKey, position_key};
     "positions games.pgn --template '{fen} | {eval} | {white_points}' -o tuning.txt",
 ]))]
 pub(crate) struct Arguments {
-    /// The format to write [default: fen, or jsonl with --fields]
+    /// The format to write [default: by the extension of -o, or jsonl with --fields, or fen]
     #[arg(long, value_name = "FORMAT")]
     to: Option<Target>,
 
     /// The columns of a table, or the opcodes of epd: a position's fields, and its game's. NAME=FIELD renames one
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',')]
     fields: Vec<String>,
 
     /// Write a line for each position, with its fields in braces: '{fen} | {white_points}'
-    #[arg(long, value_name = "TEXT", conflicts_with_all = ["to", "fields"], allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEMPLATE", conflicts_with_all = ["to", "fields"], allow_hyphen_values = true)]
     template: Option<Template>,
     /// Only the positions after so many plies (8 or 10-40), after a move (12w), or at the match (match, match-1)
     #[arg(long, alias = "ply", value_name = "NUMBERS")]

@@ -57,7 +57,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FIELDS", value_delimiter = ',', value_parser = parse_field)]
     by: Vec<Field>,
 
-    /// The form of the report [default: text]
+    /// The format to write [default: by the extension of -o, or text]
     #[arg(long)]
     format: Option<Format>,
 

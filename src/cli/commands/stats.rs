@@ -36,7 +36,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", requires = "by")]
     min_games: Option<u64>,
 
-    /// The form of the report [default: text]
+    /// The format to write [default: by the extension of -o, or text]
     #[arg(long)]
     format: Option<Format>,
 

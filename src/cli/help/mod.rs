@@ -1,10 +1,14 @@
 //! The parts of the help that clap does not derive: examples, the groups of commands, and each command's own wording
 //! for shared options.
 
+mod short;
+
 use std::fmt::Write;
 
 use anstyle::Style;
 use clap::Command;
+
+pub(super) use short::shortened;
 
 const HEADING: Style = Style::new().bold().underline();
 const NAME: Style = Style::new().bold();
@@ -31,6 +35,7 @@ const HELP_OVERRIDES: &[(&str, &str, &str)] = &[
     ("stats", "player", "One player's games, from their side except in CSV; repeat it for each of their names"),
     ("explore", "player", "One player's games, scored from their side; repeat it for each of their names"),
     ("view", "player", "One player's games, with their side at the bottom"),
+    ("view", "source", "A FEN, or files of games or positions [default: standard input, or a new game]"),
     ("fix", "limit", "Repair only this many selected games, and copy the rest"),
     ("fix", "lines", "Each line is a game of bare moves, to be written as PGN"),
     ("board", "output", "Write text, .svg or .png here; an .html worksheet; or with FOLDER/ a picture of each game"),
@@ -42,15 +47,7 @@ const HELP_OVERRIDES: &[(&str, &str, &str)] = &[
     ("sort", "limit", "Keep only the first so many games after sorting"),
     ("explore", "position", "Start the tree at this position"),
     ("standings", "player", "Count only one player's games; in a match, see it from their side"),
-    ("names", "output", "Write the proposals here"),
-    ("perft", "output", "Write the counts here"),
-    ("filter", "output", WRITES_PGN),
-    ("fix", "output", WRITES_PGN),
-    ("sort", "output", WRITES_PGN),
-    ("dedupe", "output", WRITES_PGN),
-    ("merge", "output", WRITES_PGN),
 ];
-const WRITES_PGN: &str = "Write the games here, whole or not at all; .zst or .gz compresses";
 
 pub(super) fn examples(lines: &[&str]) -> String {
     let commands: Vec<String> = lines

@@ -6,9 +6,7 @@ mod printer;
 mod table;
 mod text;
 
-use std::path::PathBuf;
-
-use crate::cli::arguments::{GameArgs, InputArgs, OutputArgs, PositionArgs, SelectionArgs, SkipArgs, TextArgs};
+use crate::cli::arguments::{FenOrGameArgs, OutputArgs, PositionArgs, SkipArgs};
 use crate::cli::console::Console;
 use crate::cli::engine_options::EngineArgs;
 use crate::cli::exit::{CommandResult, Exit, Failure};
@@ -37,9 +35,6 @@ use text::TextPrinter;
     "analyse positions.parquet --engine stockfish --depth 10 -o labelled.parquet",
 ]))]
 pub(crate) struct Arguments {
-    /// FENs, startpos, or files of positions or games [default: standard input]
-    #[arg(value_name = "FEN|FILE")]
-    source: Vec<String>,
     /// In a game: after so many plies, after a move (12w, 12b), or at the match (match, match-1) [default: the start
     /// of a set-up game, and otherwise the end]
     #[arg(long, value_name = "N")]
@@ -49,11 +44,11 @@ pub(crate) struct Arguments {
     /// How many of the best moves get a line each
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
     multipv: u8,
-    /// The form of the answers [default: what the extension of -o implies, or text]
+    /// The format to write [default: by the extension of -o, or text]
     #[arg(long)]
     format: Option<Format>,
     /// The fields to write beside the engine's [default: a table's own columns, or else tags]
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "moves")]
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',', conflicts_with = "moves")]
     fields: Vec<String>,
     #[command(flatten)]
     output: OutputArgs,
@@ -62,11 +57,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
-    selection: SelectionArgs,
-    #[command(flatten)]
-    text: TextArgs,
-    #[command(flatten)]
-    input: InputArgs,
+    given: FenOrGameArgs,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -81,15 +72,11 @@ enum Format {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    arguments.selection.require_search_for(arguments.ply)?;
-    let games = GameArgs {
-        files: arguments.source.iter().map(PathBuf::from).collect(),
-        selection: arguments.selection.clone(),
-        text: arguments.text,
-        input: arguments.input.clone(),
-    };
+    arguments.given.selection.require_search_for(arguments.ply)?;
+    let games = arguments.given.as_files();
     let reading = Reading { skips: Some(&arguments.skips), ..Reading::from(&games) };
-    let mut session = Session::open_or_typed("analyse", &arguments.source, &arguments.position, reading, console)?;
+    let mut session =
+        Session::open_or_typed("analyse", &arguments.given.source, &arguments.position, reading, console)?;
     let Some(mut settings) = arguments.engine.settings(Purpose::Analysis) else {
         return Err(Failure::new("analyse needs an engine; name one, as in --engine stockfish"));
     };
@@ -109,7 +96,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let job = Gather {
         ply: arguments.ply,
         moves: arguments.position.moves.clone(),
-        language: arguments.text.lang,
+        language: arguments.given.text.lang,
         kept: kept(format, arguments, &session)?,
     };
 

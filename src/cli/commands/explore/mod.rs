@@ -34,7 +34,7 @@ pub(super) use job::{Explore, Explored};
     "explore book.bin --moves e4",
 ]))]
 pub(crate) struct Arguments {
-    /// Explore the position after these moves
+    /// Play these moves from the start, or from the position given
     #[arg(long, allow_hyphen_values = true)]
     moves: Option<String>,
 
@@ -43,7 +43,7 @@ pub(crate) struct Arguments {
     fen: Option<String>,
 
     /// Take one side: the games in which --player had this colour, and in a book only this side's moves
-    #[arg(long = "as", value_name = "COLOUR", value_parser = option_values::color(), ignore_case = true)]
+    #[arg(long = "as", value_name = "SIDE", value_parser = option_values::color(), ignore_case = true)]
     side: Option<Color>,
     /// Follow only the lines of this repertoire, and one move beyond them
     #[arg(long, value_name = "FILE")]
@@ -62,11 +62,11 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
     depth: Option<u8>,
 
-    /// Leave out moves played in fewer games
+    /// Leave out the moves that have fewer games
     #[arg(long, value_name = "N", default_value_t = 1)]
     min_games: u64,
 
-    /// The form of the report; pgn is the tree as variations, and polyglot a book (.bin) [default: text]
+    /// The format to write; pgn is the tree as variations, and polyglot a book [default: by the extension of -o, or text]
     #[arg(long)]
     format: Option<Format>,
 

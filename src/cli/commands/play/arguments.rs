@@ -19,7 +19,7 @@ use crate::query::Ranges;
     "play --engine stockfish --elo 1500 --as black",
 ]))]
 pub(crate) struct Arguments {
-    /// A position to start from, or a saved game to go on with
+    /// A FEN to start from, or a saved game to go on with [default: the usual start]
     #[arg(value_name = "FEN|FILE")]
     pub(super) source: Vec<String>,
 
@@ -50,19 +50,19 @@ pub(crate) struct Arguments {
     #[arg(long)]
     pub(super) plain: bool,
 
-    /// Draw figurines instead of letters on that board
+    /// Draw figurines instead of letters, with --plain
     #[arg(long)]
     pub(super) unicode: bool,
 
     #[command(flatten)]
     pub(super) engine: EngineArgs,
 
-    /// The rating at which it plays
+    /// The rating at which the engine plays
     #[arg(long, value_name = "N", requires = "engine", help_heading = "Engine")]
     pub(super) elo: Option<u32>,
 
-    /// Your colour against it [default: the one that a saved game does not give it, or white]
-    #[arg(long = "as", value_name = "COLOUR", requires = "engine", help_heading = "Engine")]
+    /// Your side against the engine [default: the one that a saved game leaves you, or white]
+    #[arg(long = "as", value_name = "SIDE", requires = "engine", help_heading = "Engine")]
     #[arg(value_parser = option_values::color(), ignore_case = true)]
     pub(super) side: Option<Color>,
 

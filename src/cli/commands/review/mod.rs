@@ -48,7 +48,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FILE", requires = "player", conflicts_with = "repertoire")]
     black_repertoire: Option<PathBuf>,
 
-    /// Find each game's novelty: its first move that the games of this file or folder do not know. Repeat it for more
+    /// Find each game's novelty, its first move that no game of this file or folder has; repeat it for more
     #[arg(long, value_name = "FILE")]
     reference: Vec<PathBuf>,
 
@@ -61,7 +61,7 @@ pub(crate) struct Arguments {
     #[arg(value_parser = one_of(&[("before", PuzzleMoment::Before), ("after", PuzzleMoment::After)]))]
     puzzles_from: Option<PuzzleMoment>,
 
-    /// The form of the report; pgn is the games with the review as their notes [default: text]
+    /// The format to write; pgn is the games with the review as notes [default: by the extension of -o, or text]
     #[arg(long)]
     format: Option<Format>,
 

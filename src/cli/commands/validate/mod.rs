@@ -23,7 +23,7 @@ use printer::Printer;
     "validate --format json --each lichess_db.pgn.zst",
 ]))]
 pub(crate) struct Arguments {
-    /// How to show findings [default: text]
+    /// The format to write [default: by the extension of -o, or text]
     #[arg(long)]
     format: Option<Format>,
 

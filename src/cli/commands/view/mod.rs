@@ -14,7 +14,7 @@ use std::sync::{Arc, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crate::cli::arguments::{GameArgs, InputArgs, PositionArgs, SelectionArgs, TextArgs};
+use crate::cli::arguments::{FenOrGameArgs, GameArgs, PositionArgs, SelectionArgs};
 use crate::cli::console::Console;
 use crate::cli::engine_options::EngineArgs;
 use crate::cli::exit::{CommandResult, Exit, Failure};
@@ -41,14 +41,10 @@ use spooled::{SpoolGames, SpooledGames, add_to_spool};
     "view -o new.pgn",
 ]))]
 pub(crate) struct Arguments {
-    /// Files or folders of games or positions, or a FEN [default: standard input, or else a new game]
-    #[arg(value_name = "FILE|FEN")]
-    source: Vec<String>,
-
     #[command(flatten)]
     position: PositionArgs,
 
-    /// Show what the games of this file or folder, or a Polyglot book, play in each position. Repeat it for more
+    /// Show what the games of this file or folder, or a Polyglot book, play in each position; repeat it for more
     #[arg(long, value_name = "FILE")]
     reference: Vec<PathBuf>,
 
@@ -59,19 +55,13 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     engine: EngineArgs,
 
-    /// How many of its best lines it shows
+    /// How many of the best moves get a line each
     #[arg(long, value_name = "N", default_value_t = 3, requires = "engine", help_heading = "Engine")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=9))]
     multipv: u8,
 
     #[command(flatten)]
-    selection: SelectionArgs,
-
-    #[command(flatten)]
-    text: TextArgs,
-
-    #[command(flatten)]
-    input: InputArgs,
+    given: FenOrGameArgs,
 }
 
 /// How long to wait for the first game. If the input ends within this time and has no game, the screen is never opened.
@@ -98,7 +88,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     }
     // The console is leaked because the reading thread may outlive this function: a pipe can keep it waiting for ever.
     let held: &'static Console = Box::leak(Box::new(Console::holding_messages()));
-    let mut session = open(arguments, arguments.selection.clone(), held)?;
+    let mut session = open(arguments, arguments.given.selection.clone(), held)?;
     let mut workers = Workers::start(arguments, &mut session)?;
     let trailing_text = workers.saver.trailing_text.clone();
     let spool = Arc::new(Spool::new()?);
@@ -190,15 +180,14 @@ impl<'a> Workers<'a> {
 }
 
 fn open<'a>(arguments: &Arguments, selection: SelectionArgs, console: &'a Console) -> Result<Session<'a>, Failure> {
-    let files = arguments.source.iter().map(PathBuf::from).collect();
-    let games = GameArgs { files, selection, text: arguments.text, input: arguments.input.clone() };
+    let games = GameArgs { selection, ..arguments.given.as_files() };
     let has_moves = arguments.position.moves.is_some();
     let usual_start = (has_moves && games.files.is_empty()).then(String::new);
-    if let Some(fen) = arguments.position.typed_fen(&arguments.source).or(usual_start) {
+    if let Some(fen) = arguments.position.typed_fen(&arguments.given.source).or(usual_start) {
         // After moves only a bare FEN is left, which cannot name its rules.
         let usual = games.input.rules.usual;
         let rules = if has_moves { usual } else { option_values::rules_of(&fen, usual) };
-        let position = arguments.position.play_from(&fen, rules, arguments.text.lang, console)?.last_position();
+        let position = arguments.position.play_from(&fen, rules, arguments.given.text.lang, console)?.last_position();
         let line = if fen.contains('/') && !has_moves { fen.replace(['\n', '\r'], " ") } else { position.fen() };
         let reading = Reading { framing: Framing::Positions, ..Reading::from(&games) };
         return Session::over(Inputs::argument("FEN", &line), reading, console);
