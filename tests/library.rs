@@ -404,3 +404,22 @@ fn a_list_of_scores_stays_with_its_moves_when_the_main_line_changes() {
     assert!(text.contains(" 1. d4 (1. e4 {[%eval 0.20]} 1... e5 {[%eval 0.30]}) 1... d5 *"), "{text}");
     assert!(!text.contains("evp"));
 }
+
+#[test]
+fn listed_scores_stay_with_their_moves_through_edits() {
+    let scores = |game: &Game| Vec::from_iter(game.main_line().map(|node| node.evaluation()));
+    let score = |centipawns| Some(Evaluation::Centipawns(centipawns));
+    let listed: Game = "{[%evp 0,3,10,20,30,40]} 1. e4 (1. d4) e5 2. Nf3 *".parse().unwrap();
+    let mut other: Game = "1. d4 d5 *".parse().unwrap();
+    other.merge(&listed).unwrap();
+    assert_eq!(scores(&other), [None, None]);
+
+    let mut merged = Game::new();
+    merged.merge(&listed).unwrap();
+    assert_eq!(scores(&merged), [score(20), score(30), score(40)]);
+    assert_eq!(merged.root().evaluation(), score(10));
+
+    let mut cleared = listed.clone();
+    cleared.clear_comments(listed.main_line().nth(1).unwrap().id()).unwrap();
+    assert_eq!(scores(&cleared), [score(20), None, score(40)]);
+}

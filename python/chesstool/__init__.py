@@ -7,6 +7,7 @@ frame = polars.DataFrame(chesstool.games("dump.pgn.zst", fields=["White", "elo",
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Generator, Iterable, Mapping
 from typing import Any, TypedDict, Unpack
@@ -22,19 +23,27 @@ _GAME_FIELDS = (
     "game,Event,Site,Date,Round,White,Black,WhiteElo,BlackElo,TimeControl,result,ending,plies,eco,start,san,variant"
 )
 _POSITION_FIELDS = "game,ply,turn,fen,check,eval,mate,san,uci,capture,clock,result"
+# The options that take a list as one value.
+_SEPARATORS = {"shard": "/", "games": ",", "plies": ","}
 
 
 class Options(TypedDict, total=False):
-    """Options that are passed to the command under the same names. `None` omits an option, and a list repeats it."""
+    """Options that are passed to the command under the same names. `None` omits an option, and a list repeats it.
+
+    These select games: where, theme, player, variant, position, material, starts, variations, games, limit, sample,
+    seed, random_by and shard. These say how to read them: lines, moves_column, column, lang, encoding, rules and
+    threads.
+    """
 
     where: str | list[str] | None
     theme: str | list[str] | None
     player: str | list[str] | None
+    variant: str | None
     position: str | None
     material: str | None
     starts: str | None
     variations: bool
-    games: str | None
+    games: str | list[int] | None
     limit: int | None
     sample: float | None
     seed: int | None
@@ -45,6 +54,7 @@ class Options(TypedDict, total=False):
     column: str | list[str] | None
     lang: str | None
     encoding: str | None
+    rules: str | None
     threads: int | None
 
 
@@ -62,7 +72,7 @@ def positions(
     paths: Paths,
     fields: Iterable[str] | str | None = None,
     *,
-    plies: int | str | None = None,
+    plies: int | str | list[int] | None = None,
     unique: bool = False,
     **options: Unpack[Options],
 ) -> Rows:
@@ -127,13 +137,19 @@ def _arguments(paths: Paths, options: Options, own: dict[str, Any]) -> list[str]
     arguments = []
     for name, given in {**options, **own}.items():
         flag = "--" + name.replace("_", "-")
-        value = "/".join(map(str, given)) if name == "shard" and isinstance(given, tuple | list) else given
-        if isinstance(value, bool):
-            arguments += [flag] * value
-        elif isinstance(value, list | tuple | set):
-            arguments += [f"{flag}={item}" for item in value]
-        elif value is not None:
-            arguments.append(f"{flag}={value}")
+        if isinstance(given, bool):
+            arguments += [flag] * given
+        elif isinstance(given, Iterable) and not isinstance(given, str):
+            items = [str(item) for item in given]
+            # To leave the option out would select every game.
+            if not items and name in ("player", "theme", "games", "plies"):
+                raise Error(f"{name} is an empty list, which selects nothing")
+            values = [_SEPARATORS[name].join(items)] if name in _SEPARATORS else items
+            arguments += [f"{flag}={value}" for value in values]
+        elif given is not None:
+            arguments.append(f"{flag}={given}")
+    if isinstance(paths, io.IOBase):
+        raise TypeError("give the file's path, and not an open file")
     files = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not files:
         raise Error("no file is named")

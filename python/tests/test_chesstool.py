@@ -128,3 +128,16 @@ def test_analyse_streams_records_and_a_table() -> None:
 def test_a_split_by_a_field_keeps_its_games_together() -> None:
     rows = list(chesstool.games(GAMES, ["result", "random"], random_by="result"))
     assert len({row["random"] for row in rows}) == len({row["result"] for row in rows}) < len(rows)
+
+
+def test_an_option_takes_any_collection_and_refuses_an_empty_one() -> None:
+    assert [row["game"] for row in chesstool.games(GAMES, ["game"], games=[1, 3])] == [1, 3]
+    names = polars.Series(["Anderssen, Adolf"])
+    assert len(list(chesstool.games(GAMES, ["game"], player=names))) == 2  # type: ignore[arg-type]
+    with pytest.raises(chesstool.Error, match="empty list"):
+        chesstool.games(GAMES, player=[])
+
+
+def test_a_variant_can_be_selected() -> None:
+    rows = chesstool.positions(GAMES.with_name("variants.pgn"), ["uci"], variant="atomic", plies=[0, 1])
+    assert [row["uci"] for row in rows] == ["g1f3", "a7a6"]

@@ -23,8 +23,14 @@ fn refusal(name: &str, text: &str, fault: &Fault, paint: Paint) -> Failure {
 /// Joins the arguments into one FEN, which may be quoted or not. Returns `None` if they look like a file's name.
 pub(super) fn as_fen(words: &[String]) -> Option<String> {
     let first = words.first()?;
-    let is_fen = first == "startpos" || first.trim().is_empty() || looks_like_fen(first.as_bytes());
-    (is_fen && !std::path::Path::new(first).exists()).then(|| words.join(" "))
+    let is_fen = first == "startpos" || first.trim().is_empty() || looks_like_fen(unlabelled(first).as_bytes());
+    (is_fen && !std::path::Path::new(first).exists()).then(|| unlabelled(&words.join(" ")).to_owned())
+}
+
+/// A FEN without what is copied along with it: the label that `board` prints, or the rest of a FEN tag.
+fn unlabelled(typed: &str) -> &str {
+    let in_tag = typed.strip_prefix("[FEN \"").and_then(|rest| rest.strip_suffix("\"]"));
+    in_tag.or(typed.strip_prefix("FEN: ")).unwrap_or(typed)
 }
 
 /// Reads the arguments as FENs, quoted or not, and returns one on each line. Returns `None` if they look like the names
@@ -39,7 +45,7 @@ pub(super) fn typed_fens(words: &[String], rules: Rules) -> Option<String> {
 
 /// A typed FEN, or `startpos`, as a line of a file of positions.
 pub(super) fn fen_line(typed: &str, rules: Rules) -> String {
-    if typed == "startpos" { Position::start_of(rules).fen() } else { typed.replace(['\n', '\r'], " ") }
+    if typed == "startpos" { Position::start_of(rules).fen() } else { unlabelled(typed).replace(['\n', '\r'], " ") }
 }
 
 pub(super) fn bad_fen(FenFault { span, message }: FenFault) -> Fault {
@@ -105,7 +111,8 @@ pub(super) fn moves(
 
 /// Like [`moves`], but returns the bare fault.
 pub(super) fn read_moves(text: &str, start: Position, language: &'static Language) -> Result<History, Box<Fault>> {
-    let text = text.replace(['\n', '\r'], " ");
+    // In PGN a semicolon starts a comment, but people type it between moves.
+    let text = text.replace(['\n', '\r', ';'], " ");
     let mut parser = Parser::new(Options {
         language,
         advice: ADVICE,

@@ -165,7 +165,7 @@ impl PickScenes {
                 // A game that is set up is a puzzle already, of which the theme may be only the end.
                 let theme = theme.as_ref().filter(|_| game.custom_start().is_none());
                 let plies = theme.and_then(|(theme, search)| Some(theme.plies(search.first_match(facts)?.ply, mate)));
-                let error = game.faults.iter().find(|fault| fault.is_error());
+                let error = game.faults.iter().find(|fault| fault.is_error()).filter(|_| !game.is_legal());
                 let origin = Origin {
                     has_equal_lines: of_line.is_some(),
                     game: of_line.unwrap_or_else(|| Game::of(game)),
@@ -186,8 +186,10 @@ impl Job for PickScenes {
     type Batch = Vec<PickedScene>;
 
     fn needs(&self) -> Needs {
-        let variant_use = if matches!(self.purpose, SceneUse::Ruling) { VariantUse::None } else { VariantUse::All };
-        Needs { advice: ADVICE, variant_use, ..Needs::new(Depth::Annotations) }
+        let is_ruling = matches!(self.purpose, SceneUse::Ruling);
+        let variant_use = if is_ruling { VariantUse::None } else { VariantUse::All };
+        // A ruling counts moves and repetitions, so it must not hide that a move may be missing.
+        Needs { advice: ADVICE, variant_use, rewrites_moves: is_ruling, ..Needs::new(Depth::Annotations) }
     }
 
     fn game(&self, batch: &mut Vec<PickedScene>, input: &InputGame<'_>) {

@@ -155,7 +155,7 @@ codes! {
         "1. e4 e5 *\n\nRound two\n\n1. d4 d5 *"
         "Delete it, or let `chesstool fix` hide it from other programs. Make sure that it is not part of a game.";
     Unwinnable "unwinnable" Warning
-        "The winner could never mate, for want of material or because of the position."
+        "The winner could never mate, for want of material, because of the position, or as the game was drawn."
         "[FEN \"4k3/7p/8/8/8/8/8/4K3 w - - 0 1\"]\n\n1. Kd2 1-0"
         "A flag fall or a resignation is then a draw (FIDE Laws 5.1.2 and 6.9). `chesstool judge` says why.";
     MisplacedVariation "misplaced-variation" Warning

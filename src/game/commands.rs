@@ -12,7 +12,8 @@ use crate::pgn::syntax::{
 
 impl Game {
     /// Sets the time that the mover has left after a move, or with `None` removes it. The rest of the move's comments
-    /// is kept. As with any clock, [`Node::clock`] does not give back one that the time control rules out.
+    /// is kept. As with any clock, [`Node::clock`] gives none if the game's first clocks are 30 times more or
+    /// less than its time control allows.
     /// ```
     /// use std::time::Duration;
     ///
@@ -31,7 +32,8 @@ impl Game {
     }
 
     /// Sets a move's evaluation, from White's point of view, or with `None` removes it. A checkmate on the board needs
-    /// no evaluation, so `Mate(0)` also removes it. Readers take a score of 290 pawns or more for a mate.
+    /// no evaluation, so `Mate(0)` also removes it. Engines write a mate as 290 to 327.68 pawns, or as over 999, so
+    /// such a score reads back as `None`.
     ///
     /// ```
     /// use chesstool::{Evaluation, Game};
@@ -81,16 +83,23 @@ impl Game {
     /// Replaces ChessBase's `%evp`, which lists a score for each ply of the main line, by a score on each move. The
     /// list would be wrong once one score or the main line has changed.
     pub(super) fn spread_score_list(&mut self) -> Result<(), Error> {
-        if self.root().comments().all(|comment| profile_span(comment.as_bytes()).is_none()) {
+        if !self.has_score_list() {
             return Ok(());
         }
-        let lacks_own_score =
-            |node: &Node<'_>| node.comments().all(|comment| evaluation_spans(comment.as_bytes()).next().is_none());
-        let scores = self.main_line().filter(lacks_own_score).map(|node| (node.id(), node.evaluation()));
+        let has_no_score = |comment: &[u8]| evaluation_spans(comment).all(|span| Some(span) == profile_span(comment));
+        let lacks_own_score = |node: &Node<'_>| node.comments().all(|comment| has_no_score(comment.as_bytes()));
+        let scores = std::iter::once(self.root())
+            .chain(self.main_line())
+            .filter(lacks_own_score)
+            .map(|node| (node.id(), node.evaluation()));
         for (id, score) in Vec::from_iter(scores) {
             score.and_then(Evaluation::command).map_or(Ok(()), |command| self.add_comment(id, &command))?;
         }
         self.replace_command(NodeId::ROOT, |comment| Vec::from_iter(profile_span(comment)), None)
+    }
+
+    pub(super) fn has_score_list(&self) -> bool {
+        self.root().comments().any(|comment| profile_span(comment.as_bytes()).is_some())
     }
 
     /// Cuts the spans that `find_old` gives out of each comment after a move, and adds `new` as a comment.

@@ -1,5 +1,6 @@
 //! Changing a game. Whatever is done, every move in its tree stays legal.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::owned::Completeness;
@@ -106,7 +107,8 @@ impl Game {
     }
 
     /// Makes a move the continuation of its parent's line, so that the old continuation becomes a variation. PGN cannot
-    /// hold comments before such a move, so they become comments after its parent. The same happens to the variation
+    /// hold comments before such a move, so they become comments after its parent, and any clock or score in
+    /// them is then the parent's. The same happens to the variation
     /// that [`Self::remove`] promotes.
     ///
     /// # Errors
@@ -172,6 +174,8 @@ impl Game {
     /// # Errors
     /// If the node has been removed.
     pub fn clear_comments(&mut self, id: NodeId) -> Result<(), Error> {
+        self.tree_with(id)?;
+        self.spread_score_list()?;
         self.retain_notes(id, |note| !matches!(note, Note::Comment(_)))
     }
 
@@ -184,7 +188,8 @@ impl Game {
     }
 
     /// Adds every move, comment and NAG of another game that this one lacks. This game's lines keep their order, and
-    /// its tags stay as they are. If the other game has an error, the moves before that error are added.
+    /// its tags stay as they are. If the other game has an error, the moves before that error are added. A variation
+    /// that repeats a move joins that move, and so may lengthen its line.
     ///
     /// ```
     /// let mut games = chesstool::Reader::new("1. e4 e5 *  1. e4 {Sharp.} c5 *".as_bytes());
@@ -201,7 +206,12 @@ impl Game {
         if other.start().is_none_or(|start| !start.repeats(&tree.start)) {
             return Err(refusal("the games do not start from the same position"));
         }
-        tree.absorb(&other.tree, &mut HeldComments::default());
+        let mut other = Cow::Borrowed(other);
+        if other.has_score_list() {
+            other.to_mut().spread_score_list()?;
+        }
+        self.spread_score_list()?;
+        self.tree_with(NodeId::ROOT)?.absorb(&other.tree, &mut HeldComments::default());
         Ok(())
     }
 

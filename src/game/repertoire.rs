@@ -2,11 +2,9 @@
 
 use foldhash::HashMap;
 
+use super::Game;
 use super::editing::HeldComments;
-use super::tree::{Note, Tree};
-use super::{Game, Node, NodeId};
-use crate::finding::{Edit, Span, apply_edits};
-use crate::pgn::syntax::{KnownTag, profile_span};
+use crate::pgn::syntax::KnownTag;
 
 #[derive(Debug, Default)]
 pub(crate) struct Repertoire {
@@ -32,7 +30,11 @@ impl Repertoire {
         for name in Vec::from_iter(joined.tags().filter(differs).map(|(name, _)| name.to_owned())) {
             joined.tags.set(&name, None);
         }
-        game.spell_out_profile();
+        // These fail only for a game without a start, which has no moves to score.
+        let _ = game.spread_score_list();
+        if !self.held_comments.contains_key(&place) {
+            let _ = joined.spread_score_list();
+        }
         joined.tree.absorb(&game.tree, self.held_comments.entry(place).or_default());
         joined.forget_end();
     }
@@ -56,38 +58,5 @@ impl Game {
                 self.tags.set(name, None);
             }
         }
-    }
-
-    /// Replaces ChessBase's `%evp` by an evaluation on each move. `%evp` lists the scores of the main line, so after a
-    /// merge it would be taken for the scores of a different main line.
-    fn spell_out_profile(&mut self) {
-        if !self.root().comments().any(|comment| profile_span(comment.as_bytes()).is_some()) {
-            return;
-        }
-        let scores = Vec::from_iter(self.main_line().map(Node::evaluation));
-        self.tree.forget_profile();
-        self.measures = Default::default();
-        let unscored = self.main_line().zip(scores).filter(|(node, _)| node.evaluation().is_none());
-        for (id, command) in Vec::from_iter(unscored.filter_map(|(node, score)| Some((node.id(), score?.command()?)))) {
-            let note = self.tree.comment(command.as_bytes());
-            self.tree.notes_mut(id).after.push(note);
-        }
-    }
-}
-
-impl Tree {
-    fn forget_profile(&mut self) {
-        let mut kept = Vec::new();
-        for note in std::mem::take(&mut self.notes_mut(NodeId::ROOT).after) {
-            let comment = if let Note::Comment(span) = note { span.of(&self.text) } else { &[] };
-            match profile_span(comment) {
-                None => kept.push(note),
-                Some(profile) => {
-                    let rest = apply_edits(comment, Span::new(0, comment.len()), &[Edit::delete(profile)]);
-                    kept.extend((!rest.trim_ascii().is_empty()).then(|| self.comment(&rest)));
-                }
-            }
-        }
-        self.notes_mut(NodeId::ROOT).after = kept;
     }
 }

@@ -101,19 +101,28 @@ impl Tree {
 
     /// The clocks and evaluations in the comments, by node index.
     pub fn measures(&self, tags: &Tags) -> Vec<Measures> {
+        // The scores are read with the main line's first, which an edit may have left anywhere among the nodes.
+        let mut places = vec![None; self.len()];
+        let mut count = 0;
+        let main_line = || std::iter::successors(Some(NodeId::ROOT), |&id| self.slot(id).first_child);
+        for id in main_line().chain(self.descendants(NodeId::ROOT)) {
+            places[id.index()].get_or_insert_with(|| {
+                count += 1;
+                count - 1
+            });
+        }
+        let places = &places;
         let comments = self.descendants(NodeId::ROOT).flat_map(|id| {
             let mover = if self.slot(id).ply % 2 == 1 { self.start.turn() } else { !self.start.turn() };
             self.notes(id).after.iter().filter_map(move |note| match note {
-                Note::Comment(span) => Some((id.index(), mover, span.of(&self.text))),
+                Note::Comment(span) => Some((places[id.index()]?, mover, span.of(&self.text))),
                 Note::Nag(_) | Note::Escape(_) => None,
             })
         });
-        // A node's index equals its ply only as far as the main line has not been edited.
-        let main_line = std::iter::successors(Some(NodeId::ROOT), |&id| self.slot(id).first_child);
-        let main_places = main_line.enumerate().take_while(|(ply, id)| id.index() == *ply).count();
-        let written = WrittenMeasures::read(self.len(), main_places, comments);
+        let main_places = main_line().count();
+        let written = WrittenMeasures::read(count, main_places, comments);
         let mut measures = written.measures(written.views());
         tags.discard_impossible_times(&mut measures, main_places, &self.start);
-        measures
+        places.iter().map(|place| place.map_or_else(Measures::default, |place| measures[place])).collect()
     }
 }

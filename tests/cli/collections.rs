@@ -244,3 +244,30 @@ fn an_accented_letter_sorts_with_its_plain_one() {
     let games = |names: [&str; 3]| names.map(|name| format!("[White \"{name}\"]\n\n1. e4 *\n\n")).concat();
     assert_eq!(pipe(&["sort", "--by", "White"], games(["Z", "É", "F"])).exits(0).out, games(["É", "F", "Z"]));
 }
+
+#[test]
+fn dedupe_does_not_empty_its_input_against_a_copy() {
+    let folder = Folder::new();
+    folder.write("master.pgn", "1. e4 *\n").write("copy.pgn", "1. e4 *\n");
+    folder.run(&["dedupe", "master.pgn", "--against", "copy.pgn", "-o", "master.pgn"]).exits(2);
+    assert_eq!(folder.read("master.pgn"), "1. e4 *\n");
+}
+
+#[test]
+fn a_folder_gives_the_games_of_a_zip_once() {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    zip.start_file("week.pgn", zip::write::SimpleFileOptions::default()).unwrap();
+    std::io::Write::write_all(&mut zip, b"1. e4 *\n").unwrap();
+    let folder = Folder::new();
+    folder.write("week1g.zip", zip.finish().unwrap().into_inner()).write("mine.pgn", "1. d4 *\n");
+    assert_eq!(folder.run(&["filter", ".", "--count"]).exits(0).out, "2\n");
+    folder.write("week.pgn", "1. e4 *\n");
+    assert_eq!(folder.run(&["filter", ".", "--count"]).exits(0).out, "2\n");
+}
+
+#[test]
+fn two_spellings_of_castling_rights_are_one_start() {
+    let game = "[White \"A\"]\n[Black \"B\"]\n[Date \"2020.01.01\"]\n[Variant \"Chess960\"]\n\
+                [FEN \"1r2k1r1/8/8/8/8/8/8/1R2K1R1 w KQkq - 0 1\"]\n\n1. Ra1 *\n\n";
+    pipe(&["dedupe"], game.to_owned() + &game.replace("KQkq", "GBgb")).exits(0).complains("Dropped 1 duplicate");
+}

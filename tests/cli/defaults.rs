@@ -42,7 +42,11 @@ fn a_disproved_result_is_not_scored() {
     let mated = game_won_by_the_mated_side();
     let report = |command| pipe(&[command, "--format", "json"], &mated).exits(1).complains("game 1").json();
     assert_eq!(report("stats")["results"], json!({ "*": 1 }));
-    assert_eq!(report("standings")["players"], json!([]));
+    let players = report("standings")["players"].clone();
+    assert_eq!(
+        [0, 1].map(|row| (players[row]["games"].as_u64(), players[row]["points"].as_u64())),
+        [(Some(0), Some(0)); 2]
+    );
     assert_eq!(report("explore")["white"], 0);
     pipe(&["stats", "--skip-invalid"], &mated).exits(0);
 }

@@ -1,6 +1,7 @@
 //! The binary, end to end.
 
 mod analysing;
+mod as_typed;
 mod asking;
 mod boards;
 mod collections;

@@ -130,3 +130,23 @@ fn a_game_that_was_drawn_earlier_does_not_go_on() {
     assert!(!pipe(&["judge"], &game).prints("8...Ng8, by fivefold").out.contains("flag"));
     assert_eq!(pipe(&["judge", "--format", "json"], &game).json()["drawn_earlier"]["ply"], 16);
 }
+
+const FIVEFOLD: &str = "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 5. Nf3 Nf6 6. Ng1 Ng8 7. Nf3 Nf6 8. Ng1 Ng8";
+
+#[test]
+fn a_mate_after_an_automatic_draw_disproves_no_draw() {
+    let game = format!("{FIVEFOLD} 9. f3 e5 10. g4 Qh4# 1/2-1/2\n");
+    assert_eq!(codes(&[], &game), ["played-after-end"]);
+    assert_eq!(pipe(&["fix"], &game).exits(0).out, game);
+}
+
+#[test]
+fn a_win_in_an_automatic_draw_is_reported_unless_the_game_is_older_than_the_rule() {
+    assert_eq!(codes(&[], format!("{FIVEFOLD} 1-0")), ["unwinnable"]);
+    assert_eq!(codes(&[], format!("[Date \"1990.01.01\"]\n\n{FIVEFOLD} 1-0")), [""; 0]);
+}
+
+#[test]
+fn a_ruling_says_that_a_move_may_be_missing() {
+    pipe(&["judge"], "1. Nf3 Nf6 2. Ng1 Ng8 4. Nf3 Nf6 5. Ng1 Ng8 *").complains("wrong or missing move");
+}

@@ -207,7 +207,7 @@ fn merge_keeps_each_note_once() {
 #[test]
 fn merge_puts_the_notes_of_later_games_on_their_own_moves() {
     let later = "1. d4 {Mine} *\n\n{[%evp 0,2,15,20,30]} 1. e4 c5 *\n\n1. d4 $1 *";
-    pipe(&["merge"], later).prints("\n1. d4 $1 {Mine} (1. e4 {[%eval 0.20]} 1... c5 {[%eval 0.30]}) *");
+    pipe(&["merge"], later).prints("\n{[%eval 0.15]} 1. d4 $1 {Mine} (1. e4 {[%eval 0.20]} 1... c5 {[%eval 0.30]}) *");
 }
 
 #[test]

@@ -256,3 +256,16 @@ fn a_perft_suite_names_each_wrong_count() {
         .exits(1)
         .prints(":2: 4k3/8/8/8/8/8/8/4K2R w K - 0 1: D2 is 66, not 67");
 }
+
+#[test]
+fn a_table_of_positions_keeps_the_castling_rights_of_chess960() {
+    let fen = "4k3/8/8/8/8/8/8/R1K4R w KQ - 0 1\n";
+    assert_eq!(pipe(&["positions"], format!("fen,id\n{},a\n", fen.trim())).exits(0).out, fen);
+}
+
+#[test]
+fn clocks_read_back_beside_tags() {
+    let game = "[White \"A\"]\n\n1. e4 {[%clk 0:01:00]} *";
+    let table = pipe(&["convert", "--fields", "tags,san,clocks"], game).exits(0).out;
+    assert_eq!(pipe(&["convert", "--fields", "clocks"], table).exits(0).out, "{\"clocks\":[60]}\n");
+}

@@ -37,4 +37,6 @@ pub(crate) use move_writer::{move_label, needed_origin, san, write_as_written, w
 pub(crate) use numbered::{numbered, numbered_line};
 pub(crate) use parsing::{NO_MATCH, Parsed, byte, counter, number_word, spelling, text_of, write_number, write_word};
 pub(crate) use resolve::{Refusal, legal_move, resolve};
-pub(crate) use written::{Action, Mark, Written, dash, move_action, move_mark, whole_move, without_signs};
+pub(crate) use written::{
+    Action, Mark, Written, dash, move_action, move_in_capitals, move_mark, whole_move, without_signs,
+};

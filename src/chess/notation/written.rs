@@ -3,8 +3,9 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
-use nom::combinator::{all_consuming, opt, value};
-use nom::sequence::{delimited, preceded};
+use nom::character::complete::one_of;
+use nom::combinator::{all_consuming, not, opt, value};
+use nom::sequence::{delimited, preceded, terminated};
 
 use super::{Language, NO_MATCH, Parsed, byte, spelling};
 use crate::chess::rules::{Role, Square, Wing};
@@ -51,6 +52,12 @@ pub(crate) enum Mark {
 pub(crate) fn whole_move(text: &[u8], language: &Language) -> Option<Written> {
     let (_, (action, mark)) = all_consuming((|input| move_action(input, language), opt(move_mark))).parse(text).ok()?;
     Some(Written { action, mark: mark.unwrap_or(Mark::None) })
+}
+
+/// Parses a word that would be a move if its squares were in small letters, such as `E4` or `NF3`.
+pub(crate) fn move_in_capitals(word: &[u8]) -> Option<Written> {
+    let has_capital_file = word.windows(2).any(|pair| matches!(pair, [b'A'..=b'H', b'1'..=b'8']));
+    whole_move(without_signs(&word.to_ascii_lowercase()), &Language::ENGLISH).filter(|_| has_capital_file)
 }
 
 /// Strips the `!`, `?` and punctuation that may follow a move.
@@ -167,7 +174,11 @@ fn castle(input: &[u8]) -> Parsed<'_, Action> {
     let o_or_zero = || alt((letter, value((), tag("0"))));
     let dashed = preceded((o_or_zero(), dash, o_or_zero()), opt((dash, o_or_zero())).map(|third| third.is_some()));
     let bare = preceded(tag("OO"), opt(tag("O")).map(|third| third.is_some()));
-    alt((dashed, bare)).map(|is_long| Action::Castle(if is_long { Wing::Queen } else { Wing::King })).parse(input)
+    // More digits or a dot would make the zeros part of a number.
+    let zeros = preceded(tag("00"), terminated(opt(tag("0")), not(one_of("0123456789.")))).map(|third| third.is_some());
+    alt((dashed, bare, zeros))
+        .map(|is_long| Action::Castle(if is_long { Wing::Queen } else { Wing::King }))
+        .parse(input)
 }
 
 fn pass(input: &[u8]) -> Parsed<'_, Action> {

@@ -202,6 +202,20 @@ impl History {
         current.draw_after(self.occurrences(current, 5)).filter(|ending| !ending.must_be_claimed())
     }
 
+    /// Whether an automatic draw had ended the game before its last move.
+    #[cold]
+    pub fn was_drawn_earlier(&self) -> bool {
+        let mut so_far = Self::from(self.start);
+        let mut moves = self.positions().filter_map(|(position, played)| Some((position, played?)));
+        // In crazyhouse any earlier position can come again, so looking would cost time for each pair of plies.
+        self.start.rules() != Rules::Crazyhouse
+            && moves.any(|(position, played)| {
+                let is_drawn = so_far.automatic_draw(&position).is_some();
+                so_far.push(&position, played);
+                is_drawn
+            })
+    }
+
     /// How often `current` has occurred; the count is exact if it is at least `wanted`.
     #[inline]
     fn occurrences(&mut self, current: &Position, wanted: usize) -> usize {

@@ -17,7 +17,7 @@ use crate::finding::{counted, grouped};
 use crate::runtime::pipeline::{Catalogue, Decided, Job, MakeKeys, SeenKeys};
 use crate::tasks::repair::{Membership, SameIf};
 
-/// Drop repeated games, keeping the fullest moves and notes, and every tag
+/// Drop repeated games, keeping the fullest copy and adding the tags that it lacks
 #[derive(Debug, clap::Args)]
 #[command(after_help = examples(&[
     "dedupe twic/ mine.pgn -o all.pgn",
@@ -108,6 +108,12 @@ fn write_games(arguments: &Arguments, mut session: Session<'_>, reference: &Refe
     let console = session.console();
     let mut dropped = session.side_output("--duplicates", arguments.duplicates.as_deref(), arguments.output.path())?;
     let mut kept = session.game_output(&arguments.output, Writes::DistinctGames)?;
+    if session.is_in_place() && dropped.is_none() && !reference.is_empty() {
+        return Err(Failure::new(
+            "the input will not be replaced, since --against drops the only copy that it has of a game; \
+             keep those with --duplicates FILE, or write to another file",
+        ));
+    }
     let (decided, games) = decide(&mut session, Catalogue::default(), reference)?;
     decided.write(&mut kept, dropped.as_mut())?;
     // The dropped games come first, so that they are safe on disk before the input can be replaced.

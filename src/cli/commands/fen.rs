@@ -34,7 +34,8 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     position: PositionArgs,
 
-    /// The format to write; text is the normal FEN, and json describes each position [default: by the extension of -o, or text]
+    /// The format to write; text is the normal FEN, and json describes each position [default: by the extension of -o,
+    /// or text]
     #[arg(long)]
     format: Option<TextOrJson>,
 

@@ -32,7 +32,7 @@ const HELP_OVERRIDES: &[(&str, &str, &str)] = &[
     ("positions", "condition", "Only the games and the positions that meet a condition: 'elo > 2000 and ply > 10'"),
     ("positions", "theme", "Only the positions with a theme, such as iqp; `chesstool explain` lists them"),
     ("review", "player", "Report on this player over all their games; repeat it for each of their names"),
-    ("stats", "player", "One player's games, from their side except in CSV; repeat it for each of their names"),
+    ("stats", "player", "One player's games, scored from their side; repeat it for each of their names"),
     ("explore", "player", "One player's games, scored from their side; repeat it for each of their names"),
     ("view", "player", "One player's games, with their side at the bottom"),
     ("view", "source", "A FEN, or files of games or positions [default: standard input, or a new game]"),

@@ -22,9 +22,11 @@ impl Origin {
 
     pub fn of_names<'a, Names: Iterator<Item = &'a [u8]>>(names: impl Fn() -> Names) -> Self {
         let has = |wanted: &[&str]| names().any(|name| wanted.iter().any(|wanted| wanted.as_bytes() == name));
+        let has_tags = || names().any(|name| name == b"tags" || name.starts_with(b"tags."));
+        let has_own_columns = || has(&["start"]) || has(&["clocks", "evals", "mates"]) && has_tags();
         if names().any(|name| name.starts_with(b"players.white")) && has(&["status", "createdAt", "clock.initial"]) {
             Self::Lichess
-        } else if has(&["start"]) && has(&["san", "uci", "movetext"]) && !has(&["ply"]) {
+        } else if has_own_columns() && has(&["san", "uci", "movetext"]) && !has(&["ply"]) {
             Self::Chesstool
         } else if has(&["white.username"]) && has(&["pgn", "time_class"]) {
             Self::ChessCom

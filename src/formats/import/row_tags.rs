@@ -15,6 +15,7 @@ use super::start::{PlaceOfPosition, PositionFinder};
 use super::tag_values::{TagValue, result_of_winner, time_tag};
 use super::tag_writer::TagWriter;
 use super::{json_cells, move_notes, sites};
+use crate::chess::notation::read_epd;
 use crate::chess::rules::{Color, Rules};
 use crate::finding::Span;
 use crate::pgn::checks::{PositionLine, VariantTag};
@@ -74,7 +75,8 @@ impl<'a> RowTagger<'a> {
 
     /// Reads a cell as the value of a tag, and records any doubt about that value.
     fn value_for(&mut self, tag: &str, column: &MappedColumn, cell: &'a [u8]) -> TagValue<'a> {
-        let value = TagValue::read(tag, cell);
+        let of_bye = (tag == "Result").then(|| self.result_of_bye(cell)).flatten();
+        let value = TagValue::read(tag, of_bye.map_or(cell, |result| result.name().as_bytes()));
         if let Some(trouble) = value.trouble {
             self.doubt(trouble, column, cell);
         }
@@ -165,11 +167,43 @@ impl<'a> RowTagger<'a> {
         self.row.is_position && (self.moves.is_empty() || self.row.get("ply").is_some())
     }
 
-    /// The rules that the row names. Its column of variants may not have been given its tag yet.
+    /// The value that the row has for a tag. Its column may not have been given that tag yet.
+    fn value_of(&self, known: KnownTag) -> Option<&[u8]> {
+        let gives = |column: &MappedColumn| matches!(column.meaning, Meaning::Known(own) | Meaning::Synonym(own) if own == known);
+        self.tags.get(known.name()).or_else(|| Some(self.row.filled_cells().find(|(column, _)| gives(column))?.1))
+    }
+
+    fn variant(&self) -> VariantTag {
+        VariantTag::named(self.value_of(KnownTag::Variant).unwrap_or_default())
+    }
+
     fn rules(&self) -> Rules {
-        let cell = || self.row.filled_cells().find(|(column, _)| column.meaning == Meaning::Known(KnownTag::Variant));
-        let name = self.tags.get(KnownTag::Variant.name()).or_else(|| cell().map(|(_, value)| value));
-        VariantTag::named(name.unwrap_or_default()).rules(self.columns.rules).unwrap_or_default()
+        self.variant().rules(self.columns.rules).unwrap_or_default()
+    }
+
+    /// The result that a lone score such as `1` stands for, if the opponent is a bye.
+    fn result_of_bye(&self, cell: &[u8]) -> Option<GameResult> {
+        let half_points = match cell {
+            b"1" | b"1.0" | b"1,0" | b"+" => 2,
+            b"0.5" | b"0,5" => 1,
+            _ => return None,
+        };
+        let is_bye = |side| self.value_of(side).is_some_and(|name| name.eq_ignore_ascii_case(b"bye"));
+        let player = Color::ALL.into_iter().find(|color| is_bye(color.pick(KnownTag::Black, KnownTag::White)))?;
+        Some(if half_points == 2 { GameResult::Win(player) } else { GameResult::Draw })
+    }
+
+    /// Names Chess960 if a position's castling rights need it. A line of FEN keeps such rights, but a FEN tag alone
+    /// would lose them.
+    fn name_chess960(&mut self, fen: &[u8]) {
+        let has_rights = fen.split(|&byte| byte == b' ').nth(2).is_some_and(|rights| rights != b"-");
+        let is_chess960 = || {
+            let position = read_epd(fen, Rules::Chess).and_then(|epd| epd.fen.position());
+            position.is_ok_and(|position| position.is_chess960())
+        };
+        if has_rights && self.columns.rules == Rules::Chess && self.variant() == VariantTag::Silent && is_chess960() {
+            let _ = self.tags.add(KnownTag::Variant.name(), b"Chess960");
+        }
     }
 
     /// Adds the position of a cell that may be EPD, and a tag for each of its opcodes.
@@ -198,7 +232,12 @@ impl<'a> RowTagger<'a> {
         if self.starts_at_its_position() {
             // Most cells are a FEN alone, which has at most five spaces.
             let may_have_more = fen.contains(&b';') || memchr::memchr_iter(b' ', fen).count() > 5;
-            return if may_have_more { self.add_epd(column, fen) } else { self.add_fen(column, fen) };
+            if may_have_more {
+                self.add_epd(column, fen)
+            } else {
+                self.add_fen(column, fen)
+            }
+            return self.name_chess960(fen);
         }
         let has_start_column = self.row.cells().any(|(column, value)| column.name == "start" && value.is_empty());
         let start = self.tags.get(KnownTag::Fen.name()).or(has_start_column.then_some(b""));

@@ -5,7 +5,7 @@ use super::{Request, move_names};
 use crate::chess::notation::{Action, FileCapture, Language, Refusal, resolve, whole_move};
 use crate::chess::rules::{Bitboard, Color, Ending, History, Illegal, Move, Position, Role, Square, Wing};
 use crate::finding::excerpt;
-use crate::pgn::checks::near_move;
+use crate::pgn::checks::{beginners_move, near_move};
 use crate::pgn::syntax::GameResult;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -252,7 +252,8 @@ impl Arbiter {
     fn try_move(&mut self, text: &str) -> Reply {
         let actions = self.readings(text);
         let Some(&plain) = actions.last() else {
-            return said(format!("`{}` is neither a move nor a command; type help.", excerpt(text.as_bytes())));
+            let advice = beginners_move(&self.position, text.as_bytes()).unwrap_or_else(|| "type help.".to_owned());
+            return said(format!("`{}` is neither a move nor a command; {advice}", excerpt(text.as_bytes())));
         };
         if let Action::PieceMove { role: None, file: None, rank: None, captures: false, to, .. } = plain {
             let is_target = actions.len() > 1 && resolve(&self.position, actions[0]).is_ok();

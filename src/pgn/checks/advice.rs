@@ -1,8 +1,10 @@
 //! What the writer of a bad move probably meant, judged by the moves that follow it.
 
 use super::written_line::{StepBudget, read_entries};
-use crate::chess::notation::{Action, Language, Refusal, resolve, san, whole_move, without_signs};
-use crate::chess::rules::{Move, Position};
+use crate::chess::notation::{
+    Action, Language, Refusal, legal_move, move_in_capitals, resolve, san, whole_move, without_signs,
+};
+use crate::chess::rules::{Move, Position, Role};
 use crate::finding::{Span, listed};
 use crate::pgn::syntax::Lexer;
 
@@ -63,7 +65,19 @@ pub(super) fn for_illegal(
 
 /// Advice that names the legal moves that look most like `written`. This is for a move that no other moves follow.
 pub(crate) fn near_move(position: &Position, written: &[u8]) -> Option<String> {
-    suggest(position, written, &[])
+    beginners_move(position, written).or_else(|| suggest(position, written, &[]))
+}
+
+/// Advice on a legal move that is written as beginners write it: in capitals, or castling as a move of the king.
+pub(crate) fn beginners_move(position: &Position, written: &[u8]) -> Option<String> {
+    if let Some(played) = move_in_capitals(written).and_then(|meant| legal_move(position, meant.action)) {
+        return Some(format!("did you mean {}? Squares are written in small letters.", san(position, played)));
+    }
+    let Action::PieceMove { role: Some(Role::King), to, .. } = whole_move(written, &Language::ENGLISH)?.action else {
+        return None;
+    };
+    let castling = position.legal_moves().into_iter().find(|played| played.wing().is_some() && played.to() == to)?;
+    Some(format!("did you mean to castle? That is written {}.", san(position, castling)))
 }
 
 /// Up to two languages in which the word at `span` is a move. Those in which most of the following moves replay are

@@ -81,8 +81,8 @@ impl Checker<'_, '_> {
     fn remedy_for_slip(&mut self, span: Span) -> Remedy {
         let position = *self.line.position();
         let suspects = self.suspects();
-        let help = self
-            .name_suspects(&suspects, span)
+        let help = advice::beginners_move(&position, span.of(self.text()))
+            .or_else(|| self.name_suspects(&suspects, span))
             .or_else(|| advice::for_illegal(&position, span, self.lexer, &mut self.budget));
         (help, suspects.edit(None))
     }

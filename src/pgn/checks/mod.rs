@@ -22,7 +22,7 @@ mod variant_tag;
 mod words;
 mod written_line;
 
-pub(crate) use advice::near_move;
+pub(crate) use advice::{beginners_move, near_move};
 pub(crate) use bare_line::{line_prefix, start_from_bare_fen};
 pub(crate) use checker::{Advice, Checker, DrawState, OpenLine, PreviousToken, Suspended};
 pub(crate) use fault::{Fault, Faults};

@@ -7,7 +7,7 @@ use super::{Checker, DrawState, MoveNumber};
 use crate::chess::notation::{Language, Mark, Written, move_label, san, whole_move, write_san};
 use crate::chess::rules::{Ending, Move, Position};
 use crate::finding::{Certainty, Code, Edit, Severity, Span, excerpt};
-use crate::pgn::syntax::{Date, is_space};
+use crate::pgn::syntax::is_space;
 
 impl Checker<'_, '_> {
     pub(super) fn ply(&self) -> usize {
@@ -66,8 +66,7 @@ impl Checker<'_, '_> {
     #[cold]
     fn report_play_after(&mut self, ending: Ending, span: Span) {
         let is_by_count = ending != Ending::InsufficientMaterial;
-        let is_old = |date: Date| (date.year, date.month.unwrap_or(12)) < (Some(2014), 7);
-        if is_by_count && self.header.date(self.text()).is_some_and(is_old) {
+        if is_by_count && super::result::is_before_automatic_draws(self.text(), self.header) {
             return;
         }
         let position = *self.line.position();

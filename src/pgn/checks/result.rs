@@ -1,7 +1,7 @@
 //! Whether the Result tag, the closing marker and the board agree.
 
 use super::{Fault, Faults};
-use crate::chess::rules::{ChessPosition, Ending, Position};
+use crate::chess::rules::{ChessPosition, Ending, History, Position};
 use crate::finding::{Certainty, Code, Edit, Span, excerpt};
 use crate::pgn::syntax::{
     Closing, Cursor, GameResult, Header, KnownTag, Lexer, line_around, line_ending, means_unknown,
@@ -12,6 +12,7 @@ use crate::pgn::syntax::{
 pub(crate) fn check_result(
     lexer: &Lexer<'_>,
     header: &Header,
+    history: &History,
     last: Option<&Position>,
     ending: Option<Ending>,
     faults: &mut Faults,
@@ -37,6 +38,11 @@ pub(crate) fn check_result(
         }
         _ => (ending, None),
     };
+    // A mate does not count if it was played after the game had been drawn.
+    let is_late = |truth| {
+        truth != GameResult::Draw && matches!(claim, Some((GameResult::Draw, _))) && history.was_drawn_earlier()
+    };
+    let proved = proved.filter(|&truth| !is_late(truth));
     // The repair makes both the Result tag and the marker say what the board proves.
     let corrections = |truth: GameResult| {
         [tagged, marked]
@@ -84,8 +90,20 @@ pub(crate) fn check_result(
                 format!("{winner} is given the win, but could not mate by any series of legal moves")
             }
         });
+    } else if let (Some((GameResult::Win(winner), span)), Some(ending)) = (claim, ending)
+        && matches!(ending, Ending::FivefoldRepetition | Ending::SeventyFiveMoves)
+        && !is_before_automatic_draws(text, header)
+    {
+        faults.report(Code::Unwinnable, marked.map_or(span, |marked| marked.1), || {
+            format!("{winner} is given the win, but the game was drawn by {ending}")
+        });
     }
     true
+}
+
+/// Whether the game is dated before July 2014, when fivefold repetition and seventy-five moves began to end a game.
+pub(super) fn is_before_automatic_draws(text: &[u8], header: &Header) -> bool {
+    header.date(text).is_some_and(|date| (date.year, date.month.unwrap_or(12)) < (Some(2014), 7))
 }
 
 fn disproof(claimed: GameResult, ending: Ending, last: &Position) -> String {

@@ -73,6 +73,9 @@ fn report_date(text: &[u8], tag: &Tag, reading: DateReading, faults: &mut Faults
                 fault.edit(Edit::replace(tag.value, date.to_string()))
             });
         }
+        DateReading::Ambiguous(_) if tag.value.of(text).trim_ascii().len() == "2010/11".len() => {
+            faults.report(Code::BadTag, tag.value, || about("may be a season; a date is written YYYY.MM.DD"))
+        }
         DateReading::Ambiguous(_) => faults.report(Code::BadTag, tag.value, || {
             about("could have its day or its month first; a date is written YYYY.MM.DD")
         }),
@@ -111,7 +114,8 @@ fn check_form(text: &[u8], header: &Header, faults: &mut Faults) {
         let proper_name = needs_case.map_or(name, |known| known.name().as_bytes());
         let rewritten = || {
             let mut out = Vec::new();
-            write_tag(&mut out, proper_name, &tag.unescaped(text));
+            let joined = Vec::from_iter(proper_name.iter().copied().filter(|&byte| byte != b' '));
+            write_tag(&mut out, &joined, &tag.unescaped(text));
             Edit::replace(tag.span, out)
         };
         let is_tight = tag.name.start == tag.span.start + 1

@@ -144,6 +144,9 @@ impl Checker<'_, '_> {
         let apart = |word: String| if gap.is_empty() { format!(" {word}") } else { word };
         let (complaint, edit) = match kind {
             TokenKind::Nag(_) if spelt[0] == b'$' => return,
+            TokenKind::Nag(_) if self.repeats_forfeit(span) => {
+                ("is no result that the export format has".to_owned(), removal(text, span))
+            }
             TokenKind::Nag(nag @ 1..=6) if spelt.len() <= 2 => {
                 return self.faults.report_once(Code::NonStandardSymbol, span, || {
                     format!("`{}` is ${nag} in the export format", excerpt(spelt))

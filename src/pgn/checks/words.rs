@@ -2,8 +2,9 @@
 
 use super::Checker;
 use crate::chess::notation::{legal_move, whole_move};
+use crate::chess::rules::Color;
 use crate::finding::{Code, Span, excerpt};
-use crate::pgn::syntax::{Cursor, Lexer, Token, TokenKind, is_closing_word, is_prose, is_small_word};
+use crate::pgn::syntax::{Cursor, KnownTag, Lexer, Token, TokenKind, is_closing_word, is_prose, is_small_word};
 
 impl Checker<'_, '_> {
     /// Skips and reports the words that start at `first`, if they end their line of play and cannot hide a move. Such
@@ -67,7 +68,24 @@ impl Checker<'_, '_> {
         if is_move { Some(Span::new(span.start, next.span.end)) } else { self.number.map(|_| span) }
     }
 
-    /// Reports a `;` comment that holds nothing but legal next moves of the game.
+    /// Whether a number without a dot stands where a move must be meant, as in `4. c3 66 1-0` or `4. 0 - 0`. No later
+    /// move would show that one was lost there.
+    #[cold]
+    pub fn is_mistyped_move(&self, number: u32) -> bool {
+        let next = self.lexer.clone().next().kind;
+        let ends_line = matches!(next, TokenKind::Result(_) | TokenKind::Close);
+        number != self.line.position().move_number() && (ends_line || number == 0 && next == TokenKind::Stray)
+    }
+
+    /// Whether a sign such as `+/-` only repeats the forfeit in the Result tag, and so is no assessment.
+    pub fn repeats_forfeit(&self, sign: Span) -> bool {
+        let text = self.text();
+        let is_tagged = || self.header.get(KnownTag::Result).is_some_and(|tag| tag.value.of(text) == sign.of(text));
+        is_tagged() && matches!(self.lexer.clone().next().kind, TokenKind::End | TokenKind::Result(_))
+    }
+
+    /// Reports a `;` comment that holds nothing but the next moves of the game. The first must be legal, or have the
+    /// number that is due.
     #[cold]
     pub fn check_line_comment(&mut self, comment: Span) {
         let text = self.text();
@@ -76,16 +94,21 @@ impl Checker<'_, '_> {
             Vec::from_iter(comment.of(text).iter().map(|&byte| if byte == b';' { b' ' } else { byte }));
         let mut lexer = Lexer::new(Cursor::new(&without_semicolons, 0), self.lexer.language, None);
         let mut plies = 0;
+        let mut is_due = false;
+        let mut is_lost = false;
         loop {
             match lexer.next().kind {
-                TokenKind::Move(written) => match legal_move(&position, written.action) {
-                    Some(played) => {
-                        position = position.after(played);
-                        plies += 1;
+                TokenKind::Move(written) => {
+                    match legal_move(&position, written.action).filter(|_| !is_lost) {
+                        Some(played) => position = position.after(played),
+                        None if plies > 0 || is_due => is_lost = true,
+                        None => return,
                     }
-                    None => return,
-                },
-                TokenKind::Number { value, .. } if value == position.move_number() => {}
+                    plies += 1;
+                }
+                TokenKind::Number { value, .. } if is_lost || value == position.move_number() => {
+                    is_due = position.turn() == Color::White;
+                }
                 TokenKind::Filler
                 | TokenKind::Dots(_)
                 | TokenKind::Nag(_)

@@ -75,10 +75,15 @@ impl Replay<'_, '_> {
                 }
                 visitor.visit(Item::Move(self.play(written, span)?));
             }
+            TokenKind::Number { value, dots: 0 } if self.checker.is_mistyped_move(value) => {
+                self.checker.report_unreadable(span);
+                return Err(Stop::Error);
+            }
             TokenKind::Number { .. } | TokenKind::Dots(_) => {
                 MoveNumber::note(&mut self.checker.number, Token { kind, span })
             }
             TokenKind::Mark(mark) => self.checker.check_detached_mark(mark, span),
+            TokenKind::Nag(_) if self.checker.repeats_forfeit(span) => {}
             TokenKind::Nag(nag) => {
                 let is_letter = self.checker.text()[span.start].is_ascii_uppercase();
                 if is_letter && let Some(split) = self.checker.split_move(span) {

@@ -327,7 +327,7 @@ impl Parser {
         let is_legal = !self.faults.list.iter().any(Fault::is_error);
         let ending = last.and_then(|last| self.history.ending(&last));
         let mut summary = ReplaySummary { status: Status::Invalid, is_legal, last, ending };
-        if is_legal && check_result(lexer, &self.header, last.as_ref(), ending, &mut self.faults) {
+        if is_legal && check_result(lexer, &self.header, &self.history, last.as_ref(), ending, &mut self.faults) {
             summary.status = Status::Valid;
         }
         if opened.is_line {

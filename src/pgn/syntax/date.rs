@@ -16,7 +16,8 @@ pub(crate) enum DateReading {
     Standard(Date),
     /// The date is not in the standard form, but can be read only one way.
     Loose(Date),
-    /// The day and the month could be either way round, so only the year is kept.
+    /// The day and the month could be either way round, or the month could be a season's second year, so only the year
+    /// is kept.
     Ambiguous(Date),
     /// There is no such day.
     Impossible,
@@ -113,6 +114,12 @@ pub(crate) fn means_unknown(value: &[u8]) -> bool {
         || words.iter().any(|word| word.eq_ignore_ascii_case(value.trim_ascii()))
 }
 
+/// Whether two numbers may be the years of a season, as in 2010/11, rather than a year and a month.
+fn is_season(year: &[u8], next: &[u8]) -> bool {
+    let follows = matches!((part(year), part(next)), (Ok(Some(year)), Ok(Some(next))) if (year + 1) % 100 == next);
+    follows && year.len() == 4 && next.len() == 2
+}
+
 #[cold]
 fn read_loose_date(text: &[u8]) -> Result<DateReading, NoPart> {
     const MONTHS: [&[u8]; 12] =
@@ -129,6 +136,9 @@ fn read_loose_date(text: &[u8]) -> Result<DateReading, NoPart> {
         _ if means_unknown(text) => (None, None, None),
         [] => (None, None, None),
         [year] if year.len() == 4 || matches!(part(year), Ok(None)) => (part(year)?, None, None),
+        [year, next] if is_season(year, next) && text[4] != b'.' => {
+            return Ok(DateReading::Ambiguous(Date { year: part(year)?, ..Date::default() }));
+        }
         [year, month] | [month, year] if year.len() == 4 && part(year).is_ok() => {
             (part(year)?, month_named(month).or(part(month))?, None)
         }
@@ -172,6 +182,8 @@ mod tests {
             ("Wed Jan 13 2021", "loose 2021.01.13"),
             ("4 July 1976", "loose 1976.07.04"),
             ("01/02/2024", "ambiguous 2024.??.??"),
+            ("2010/11", "ambiguous 2010.??.??"),
+            ("2010/10", "loose 2010.10.??"),
             ("last year", "Unreadable"),
             ("1890.05.00", "loose 1890.05.??"),
             ("0000.00.00", "loose ????.??.??"),

@@ -7,7 +7,7 @@ use super::result::{game_result, starts_result};
 use super::tag::{TagContext, is_tag};
 use super::token::{parenthesised, word};
 use super::{Cursor, GameResult, Token, TokenKind, is_descriptive, is_line_end};
-use crate::chess::notation::{Action, Language, Written};
+use crate::chess::notation::{Action, Language, Written, move_in_capitals};
 use crate::finding::Span;
 
 #[derive(Debug, Clone)]
@@ -266,7 +266,9 @@ pub(crate) fn starts_movetext(cursor: &Cursor<'_>, language: &Language) -> bool 
             TokenKind::Unreadable => {
                 let word = token.span.of(ahead);
                 let has_square = word.windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_digit());
-                return is_numbered && (has_square || is_descriptive(word));
+                let is_shouted = |word| move_in_capitals(word).is_some();
+                return is_numbered && (has_square || is_descriptive(word))
+                    || is_shouted(word) && (is_numbered || is_shouted(lexer.next().span.of(ahead)));
             }
             _ => return false,
         }

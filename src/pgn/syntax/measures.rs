@@ -3,11 +3,14 @@
 
 use super::clocks::{clock, time_spent};
 use super::plain_comment::PlainComment;
-use super::scores::{Profile, ScoreForm, ScoreValue, WrittenScore, profile, score};
+use super::scores::{DepthForm, Profile, ScoreForm, ScoreValue, WrittenScore, profile, score};
 use crate::chess::rules::Color;
 
 /// When two engines both see an advantage of this many centipawns, they nearly always agree on who is ahead.
 const LARGE_SCORE: i32 = 100;
+
+/// Below this many centipawns, the sign of a score says nothing.
+const TELLING_SCORE: i32 = 25;
 
 /// The fewest pairs of consecutive large scores that can show a point of view. Fewer might be explained by blunders.
 const LEAST_EVIDENCE: usize = 3;
@@ -153,16 +156,25 @@ impl WrittenMeasures {
         }
         let is_from_chessgui = scores().any(|score| score.form == ScoreForm::Command { follows_line: true });
         // The programs that score from the mover's point of view put a sign before every score but zero.
-        let is_signless = scores().any(|score| {
-            score.form == ScoreForm::WithDepth { is_bare: true } && score.value.is_some_and(|value| value.number() != 0)
-        });
+        let has = |form, mover: Option<Color>| {
+            self.scores.iter().flatten().any(|&(score, own)| {
+                let is_not_zero = score.value.is_some_and(|value| value.number() != 0);
+                score.form == ScoreForm::WithDepth(form) && is_not_zero && mover.is_none_or(|mover| mover == own)
+            })
+        };
+        // Black is better throughout. In the mover's view, both engines would always think that they are worse.
+        let is_never_positive = || {
+            !has(DepthForm::Signed, None)
+                && Color::ALL.into_iter().all(|mover| has(DepthForm::BareButForMinus, Some(mover)))
+        };
+        let is_signless = has(DepthForm::Bare, None) || is_never_positive();
         PointsOfView {
             command: self.shown_view(|form| matches!(form, ScoreForm::Command { .. })).unwrap_or(if is_from_chessgui {
                 PointOfView::Mover
             } else {
                 PointOfView::White
             }),
-            with_depth: self.shown_view(|form| matches!(form, ScoreForm::WithDepth { .. })).unwrap_or(if is_signless {
+            with_depth: self.shown_view(|form| matches!(form, ScoreForm::WithDepth(_))).unwrap_or(if is_signless {
                 PointOfView::White
             } else {
                 PointOfView::Mover
@@ -201,19 +213,17 @@ impl WrittenMeasures {
         })
     }
 
-    /// The point of view that the large scores show: White's if they nearly all keep their sign from move to move, and
-    /// the mover's if they nearly all change it.
+    /// The point of view that the large scores show. Weak engines may long disagree on who is winning, so it does not
+    /// hold if the smaller scores show the other one.
     fn shown_view(&self, is_of_kind: impl Fn(ScoreForm) -> bool) -> Option<PointOfView> {
-        let is_large =
-            |value: &ScoreValue| !matches!(value, ScoreValue::Centipawns(score) if score.abs() < LARGE_SCORE);
-        let mut all = 0;
-        let mut alike = 0;
-        for [first, second] in self.pairs(is_of_kind).filter(|pair| pair.iter().all(is_large)) {
-            all += 1;
-            alike += usize::from((first.number() > 0) == (second.number() > 0));
-        }
-        let is_nearly_all = |count: usize| all >= LEAST_EVIDENCE && 5 * count >= 4 * all;
-        is_nearly_all(alike).then_some(PointOfView::White).or(is_nearly_all(all - alike).then_some(PointOfView::Mover))
+        let size = |value| if let ScoreValue::Centipawns(score) = value { score.abs() } else { i32::MAX };
+        let view_among = |sizes: std::ops::RangeInclusive<i32>| {
+            view_of_signs(
+                self.pairs(&is_of_kind).filter(|&[first, second]| sizes.contains(&size(first).min(size(second)))),
+            )
+        };
+        let view = view_among(LARGE_SCORE..=i32::MAX)?;
+        view_among(TELLING_SCORE..=LARGE_SCORE - 1).is_none_or(|other| other == view).then_some(view)
     }
 
     /// The measures at each place, with evaluations converted to White's point of view.
@@ -226,10 +236,25 @@ impl WrittenMeasures {
             clock: self.clocks[place],
             depth: self.scores[place].and_then(|(score, _)| score.depth),
             spent: self.spent[place].or_else(|| self.scores[place]?.0.seconds),
-            evaluation: self.scores[place].map_or_else(|| profiled(place), |(score, mover)| views.read(score, mover)),
+            // A move that has a reply has not given mate, whatever the engine says.
+            evaluation: self.scores[place]
+                .map_or_else(|| profiled(place), |(score, mover)| views.read(score, mover))
+                .filter(|&score| score != Evaluation::Mate(0) || place + 1 >= self.main_places),
         };
         (0..self.scores.len()).map(measures).collect()
     }
+}
+
+/// White's point of view if nearly all the pairs keep their sign, and the mover's if nearly all change it.
+fn view_of_signs(pairs: impl Iterator<Item = [ScoreValue; 2]>) -> Option<PointOfView> {
+    let mut all = 0;
+    let mut alike = 0;
+    for [first, second] in pairs {
+        all += 1;
+        alike += usize::from((first.number() > 0) == (second.number() > 0));
+    }
+    let is_nearly_all = |count: usize| all >= LEAST_EVIDENCE && 5 * count >= 4 * all;
+    is_nearly_all(alike).then_some(PointOfView::White).or(is_nearly_all(all - alike).then_some(PointOfView::Mover))
 }
 
 impl PointsOfView {
@@ -237,7 +262,7 @@ impl PointsOfView {
         let view = match score.form {
             ScoreForm::FromWhitesSide => PointOfView::White,
             ScoreForm::Command { .. } => self.command,
-            ScoreForm::WithDepth { .. } => self.with_depth,
+            ScoreForm::WithDepth(_) => self.with_depth,
             // After White's move the two points of view agree.
             ScoreForm::Alone => self.alone.or((mover == Color::White).then_some(PointOfView::White))?,
             ScoreForm::Fraction => return None,
@@ -299,6 +324,13 @@ mod tests {
             ("[%eval 210,9]|[%eval -215,9]|[%eval 240,9]|[%eval -255,9]", "210 215 240 255"),
             ("[%eval 2.1]|[%eval -2.15]|[%eval 2.4]|[%eval -2.55]|[%eval #-1]", "210 -215 240 -255 #-1"),
             ("wv=2.10|wv=-2.15|wv=2.40|wv=-2.55", "210 -215 240 -255"),
+            ("0.00/20 5|-1.10/20 5|-0.30/20 5|-1.10/20 5", "0 -110 -30 -110"),
+            ("-0.10/20 5s|-0.20/20 5s", "-10 20"),
+            (
+                "+0.40/9 1|-0.30/9 1|+0.50/9 1|-0.30/9 1|0.00/9 1|+1.20/9 1|+1.10/9 1|+1.20/9 1|+1.10/9 1",
+                "40 30 50 30 0 -120 110 -120 110",
+            ),
+            ("+M1/9 1|-0.30/9 1|+M1/9 1", "_ 30 #0"),
             ("+0.57|||+0.80", "57 _ _ _"),
             ("0.31/18|0.25/18|+299.95/20 1s|[%eval +0,45]", "31 25 _ _"),
         ] {

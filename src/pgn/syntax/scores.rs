@@ -59,12 +59,22 @@ pub(super) enum ScoreForm {
     Command { follows_line: bool },
     /// `+0.98/18 0.17s`, which is from the mover's point of view. The bare form `0.98/18 52`, without a sign or a unit,
     /// is from White's.
-    WithDepth { is_bare: bool },
+    WithDepth(DepthForm),
     /// OpenBench's `+0.57`, which is from the mover's point of view.
     Alone,
     /// `30/12`, which c-chess-cli writes if it is told to omit times. People write fractions the same way, so this is
     /// never read as a score. It only shows that the game's mate scores may count moves rather than plies.
     Fraction,
+}
+
+/// What the sign and the time of a score with a depth say about the program that wrote it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum DepthForm {
+    /// `0.98/18 52`.
+    Bare,
+    /// `-0.98/18 52`, which the programs that write the bare form share with some others.
+    BareButForMinus,
+    Signed,
 }
 
 impl ScoreValue {
@@ -94,7 +104,7 @@ fn c_chess_cli_score(comment: &[u8]) -> Option<WrittenScore> {
         Some(milliseconds) => WrittenScore {
             value: centipawns(value),
             is_command: false,
-            form: ScoreForm::WithDepth { is_bare: false },
+            form: ScoreForm::WithDepth(DepthForm::Signed),
             depth: Some(depth),
             seconds: Some(f64::from(milliseconds) / 1000.0),
             span,
@@ -193,7 +203,7 @@ fn leading_score(comment: &[u8]) -> Option<WrittenScore> {
     let may_stand_alone = line.is_none() && (sign.is_some() || matches!(figure, Figure::Pawns(0.0)));
     let alone = verify(nothing_more, |_| may_stand_alone);
     let (rest, ScoreSuffix { form, depth, seconds, mate_unit }) =
-        alt((banksia_figures, |rest| depth_and_time(rest, sign.is_some()), openbench_figures, alone))
+        alt((banksia_figures, |rest| depth_and_time(rest, sign, line.is_some()), openbench_figures, alone))
             .parse(rest)
             .ok()?;
     let signed = |count: u32| sign.unwrap_or(1) * count as i32;
@@ -219,7 +229,7 @@ fn leading_score(comment: &[u8]) -> Option<WrittenScore> {
 
 /// Parses the depth and the time in cutechess's and fastchess's `+0.98/18 0.17s`, Arena's `(c2c4) +0,10/8 3`, and early
 /// TCEC's `2.10/35 202`.
-fn depth_and_time(input: &[u8], is_signed: bool) -> Parsed<'_, ScoreSuffix> {
+fn depth_and_time(input: &[u8], sign: Option<i32>, follows_line: bool) -> Parsed<'_, ScoreSuffix> {
     let in_milliseconds = terminated(decimal, tag("ms")).map(|count| (count / 1000.0, TimeUnit::Milliseconds));
     let in_seconds = terminated(decimal, tag("s")).map(|count| (count, TimeUnit::Seconds));
     let with_unit = alt((in_milliseconds, in_seconds));
@@ -227,11 +237,15 @@ fn depth_and_time(input: &[u8], is_signed: bool) -> Parsed<'_, ScoreSuffix> {
     let timing = delimited(multispace1, alt((with_unit, bare)), alt((multispace1, tag(","), eof)));
     let (rest, (depth, timing)) = (preceded((tag("/"), multispace0), counter), peek(opt(timing))).parse(input)?;
     // `3.50/5 before this round` is a player's score.
-    if !is_signed && timing.is_none() && !matches!(rest.trim_ascii_start(), [] | [b',' | b'(', ..]) {
+    if sign.is_none() && timing.is_none() && !matches!(rest.trim_ascii_start(), [] | [b',' | b'(', ..]) {
         return Err(NO_MATCH);
     }
     let unit = timing.map(|(_, unit)| unit);
-    let form = ScoreForm::WithDepth { is_bare: !is_signed && matches!(unit, None | Some(TimeUnit::Unnamed)) };
+    let form = ScoreForm::WithDepth(match (sign, unit) {
+        (None, None | Some(TimeUnit::Unnamed)) => DepthForm::Bare,
+        (Some(-1), Some(TimeUnit::Unnamed)) if !follows_line => DepthForm::BareButForMinus,
+        _ => DepthForm::Signed,
+    });
     // Only cutechess and fastchess count mates in plies. They give times in `s`, whereas c-chess-cli gives them in
     // `ms`.
     let mate_unit = if matches!(unit, None | Some(TimeUnit::Seconds)) { MateUnit::Plies } else { MateUnit::Moves };
@@ -251,7 +265,7 @@ fn banksia_figures(input: &[u8]) -> Parsed<'_, ScoreSuffix> {
     let nodes = (multispace1, digit1, alt((multispace1, tag(";"), tag(","), eof)));
     let milliseconds = peek(delimited(multispace1, counter, nodes));
     let suffix = |(depth, milliseconds)| ScoreSuffix {
-        form: ScoreForm::WithDepth { is_bare: false },
+        form: ScoreForm::WithDepth(DepthForm::Signed),
         depth: Some(depth),
         seconds: Some(f64::from(milliseconds) / 1000.0),
         mate_unit: None,
@@ -262,7 +276,7 @@ fn banksia_figures(input: &[u8]) -> Parsed<'_, ScoreSuffix> {
 /// Parses the two depths and the milliseconds in OpenBench's `+0.57 17/28 583 363004`. The last number counts nodes.
 fn openbench_figures(input: &[u8]) -> Parsed<'_, ScoreSuffix> {
     let suffix = |(_, depth, _, _, (_, milliseconds))| ScoreSuffix {
-        form: ScoreForm::WithDepth { is_bare: false },
+        form: ScoreForm::WithDepth(DepthForm::Signed),
         depth: Some(depth),
         seconds: Some(f64::from(milliseconds) / 1000.0),
         mate_unit: Some(MateUnit::Plies),

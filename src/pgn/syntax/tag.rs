@@ -6,7 +6,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till1, take_while};
 use nom::character::complete::space0;
-use nom::combinator::{recognize, verify};
+use nom::combinator::{peek, recognize, verify};
 use nom::multi::many0_count;
 use nom::sequence::delimited;
 
@@ -38,6 +38,7 @@ pub(crate) enum TagDamage {
     InnerQuote,
     FinalBackslash,
     Wrapped,
+    SpaceInName,
 }
 
 impl TagDamage {
@@ -46,6 +47,7 @@ impl TagDamage {
             Self::OpeningBracket => "has lost its opening [",
             Self::ClosingBracket => "does not end with \"]",
             Self::ClosingQuote => "has lost its closing quote",
+            Self::SpaceInName => "has a space in its name",
             Self::Wrapped => "has a value that wraps onto the next line",
             Self::NoQuotes => "does not have its value in straight double quotes",
             Self::InnerQuote => "has a quote in its value that is not written \\\"",
@@ -222,7 +224,10 @@ pub(super) fn read_tag(cursor: &mut Cursor<'_>) -> Tag {
     let has_bracket = cursor.peek() == Some(b'[');
     let inside = &cursor.rest()[usize::from(has_bracket)..];
     let at_name = gap(inside).map_or(inside, |(rest, ())| rest);
-    let after_name = name(at_name).map_or(at_name, |(rest, _)| rest);
+    let after_word = name(at_name).map_or(at_name, |(rest, _)| rest);
+    // Read by its first word, `[White Elo "2700"]` would replace the player's name.
+    let second_word = (tag(" "), name, peek((tag(" "), quoted_value))).parse(after_word).ok();
+    let after_name = second_word.map_or(after_word, |(rest, _)| rest);
     let name = Span::new(cursor.offset_of(at_name), cursor.offset_of(after_name));
     let at_value = gap(after_name).map_or(after_name, |(rest, ())| rest);
     cursor.at = cursor.offset_of(at_value);
@@ -232,7 +237,8 @@ pub(super) fn read_tag(cursor: &mut Cursor<'_>) -> Tag {
         Err(_) => wrapped_value(cursor).unwrap_or_else(|| damaged_value(cursor)),
     };
     cursor.at = end;
-    let damage = damage.or((!has_bracket).then_some(TagDamage::OpeningBracket));
+    let damage =
+        damage.or(second_word.map(|_| TagDamage::SpaceInName)).or((!has_bracket).then_some(TagDamage::OpeningBracket));
     let has_escapes = value.of(cursor.text).contains(&b'\\') && damage != Some(TagDamage::FinalBackslash)
         || damage == Some(TagDamage::Wrapped);
     Tag {

@@ -92,6 +92,8 @@ impl Test {
             (Self::Between(first, last), _) => {
                 first.order_of(value).is_some_and(Ordering::is_ge) && last.order_of(value).is_some_and(Ordering::is_le)
             }
+            // A table's column of truth values has become a tag.
+            (Self::Holds, Value::Text(text)) => !text.eq_ignore_ascii_case(b"false"),
             (Self::Holds, _) => *value != Value::Bool(false),
             (Self::Matches { pattern, wanted }, _) => pattern.is_match(&value.to_bytes()) == *wanted,
             (Self::Compare(comparison, Operand::Date(given)), _) => {

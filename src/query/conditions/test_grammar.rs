@@ -244,6 +244,22 @@ fn operand(field: &Field, comparison: Comparison, text: &str) -> Result<Operand,
             _ => Err("expected a date, such as 2020, 2020.03 or 2020.03.20".to_owned()),
         },
         (FieldType::Round, _) if text.starts_with(|c: char| c.is_ascii_digit()) => Ok(round_parts(text)),
+        // A long id has more digits than a number here can tell apart.
+        (_, Some(_))
+            if comparison.is_equality()
+                && !field.is_numeric()
+                && text.len() > f64::DIGITS as usize
+                && text.bytes().all(|byte| byte.is_ascii_digit()) =>
+        {
+            Ok(Operand::Text(text.to_owned()))
+        }
+        // Times of day are compared as text, and tags give their hour with two digits.
+        _ if field.name().ends_with("Time")
+            && matches!(text.as_bytes(), [b'0'..=b'9', b':', ..])
+            && !comparison.is_equality() =>
+        {
+            Ok(Operand::Text(format!("0{text}")))
+        }
         (_, Some(number)) => Ok(Operand::Number(number)),
         _ if !field.is_numeric() => Ok(Operand::Text(text.to_owned())),
         _ => Err(format!("{field} is a number, and this is not")),

@@ -228,6 +228,9 @@ impl Field {
     pub fn random_basis(name: &str) -> Result<Self, String> {
         let field = match Self::named(name) {
             _ if name == "fen" => Self::Computed(Computed::Key),
+            field if field.scope() == Scope::Move => {
+                return Err(format!("{name} is one move's; moves_before stands for all the moves of a game"));
+            }
             field if field.scope() > Scope::Game => field,
             _ => Self::key(name)?,
         };

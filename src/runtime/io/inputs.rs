@@ -148,6 +148,20 @@ fn handle_of(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
+/// Whether a file is a zip with a PGN file that has not been unpacked beside it, or into a folder of the zip's name. A
+/// zip that cannot be opened counts too, so that its fault is reported.
+fn is_zip_of_other_games(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if !name.to_ascii_lowercase().ends_with(".zip") || name.starts_with("._") {
+        return false;
+    }
+    let Ok(archive) = std::fs::File::open(path).map_err(Into::into).and_then(zip::ZipArchive::new) else { return true };
+    let is_unpacked =
+        |member: &str| path.with_file_name(member).exists() || path.with_extension("").join(member).exists();
+    let mut members = (0..archive.len()).filter_map(|index| archive.name_for_index(index)?.ok());
+    members.any(|member| is_pgn_name(&member) && !is_unpacked(&member))
+}
+
 /// The PGN files in a folder. If it has none, its Parquet files are taken, failing those its CSV and JSON files,
 /// and failing those its files of positions.
 fn in_folder(folder: &Path) -> Vec<Input> {
@@ -160,7 +174,8 @@ fn in_folder(folder: &Path) -> Vec<Input> {
         Vec::from_iter(entries.filter_map(|entry| {
             match entry {
                 Ok(entry) => (entry.file_type().is_file()
-                    && is_named_as(extensions, &entry.file_name().to_string_lossy()))
+                    && (is_named_as(extensions, &entry.file_name().to_string_lossy())
+                        || extensions == [".pgn"] && is_zip_of_other_games(entry.path())))
                 .then(|| Input::InFolder(entry.into_path())),
                 Err(error) => Some(Input::Unreadable(error.path().unwrap_or(folder).to_owned(), error.into())),
             }

@@ -78,6 +78,8 @@ fn comparable_tags(game: &GameView<'_>) -> Vec<(Vec<u8>, TagParts)> {
             // The result is compared by its meaning, and so are the names.
             Some(KnownTag::White | KnownTag::Black | KnownTag::Result) => continue,
             _ if !is_known_value(name, &value) => continue,
+            // Chess960's castling rights have two spellings.
+            Some(KnownTag::Fen) => TagParts(vec![Some(game.history.start().fen().into_bytes())]),
             _ if name.ends_with(b"Date") => TagParts::date(&value),
             _ => TagParts(vec![Some(game_address(&value).unwrap_or_else(|| value.trim_ascii().to_vec()))]),
         };

@@ -81,7 +81,11 @@ impl PlayerReview {
         });
         let mut table = Table::of_rows(["Opening", "With", "Games", "Score", "Accuracy", RATE], rows);
         let repeated = self.openings.values().filter(|record| record.games > 1).count();
-        table.notes.extend((repeated > MAX_ROWS).then(|| format!("These are the commonest {MAX_ROWS} of {repeated}.")));
+        table.notes.extend(
+            (repeated > MAX_ROWS).then(|| {
+                format!("These are the commonest {MAX_ROWS} of the {repeated} that were played more than once.")
+            }),
+        );
         table
     }
 

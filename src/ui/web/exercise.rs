@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::templates::script_data;
 use crate::chess::notation::{Error, Language};
-use crate::chess::rules::{Color, Move, Position, Role};
+use crate::chess::rules::{Color, Move, Position, Role, Rules};
 use crate::game::arbiter::situation;
 use crate::game::{Game, Node, NodeId};
 use crate::presentation::diagram::{Diagram, draw_in_page};
@@ -47,6 +47,9 @@ pub(crate) struct Exercise {
     /// Whose turn it is, or how the game has ended.
     caption: String,
     pub(super) task: String,
+    /// Whether pockets or checks stand above and below the board.
+    #[serde(skip)]
+    pub(super) is_tall: bool,
     /// The first comment, unless the task is the whole of it.
     introduction: Option<String>,
     pub(super) heading: Heading,
@@ -75,8 +78,9 @@ impl Exercise {
         // The arrows of a comment often show the solution.
         let diagram = Diagram { markings: Vec::new(), turn: diagram.turn.filter(|_| !is_over), ..diagram.clone() };
         let remark = if is_over { "The game is over in this position." } else { "No solution is recorded." };
+        let is_tall = matches!(diagram.variant.rules, Rules::Crazyhouse | Rules::ThreeCheck);
         let mut exercise =
-            Self { svg: draw_in_page(&diagram), caption, remark: Some(remark.to_owned()), ..Self::default() };
+            Self { svg: draw_in_page(&diagram), caption, is_tall, remark: Some(remark.to_owned()), ..Self::default() };
         let mut answers = Answers::default();
         if let Some((mut origin, moves)) = origin {
             exercise.heading = Heading::of(&origin.game);
@@ -153,8 +157,10 @@ fn without_answers(text: &str, position: &Position, answers: &[Move]) -> String 
             piece
                 .is_some_and(|piece| (1..=5).contains(&piece.chars().count()) && !piece.starts_with(char::is_lowercase))
         };
-        answers.iter().any(|answer| answer.role() != Role::Pawn && is_foreign(answer))
-            || move_in(bare).is_some_and(|played| scored.is_some() || answers.contains(&played))
+        let is_answer = answers.iter().any(|answer| answer.role() != Role::Pawn && is_foreign(answer))
+            || move_in(bare).is_some_and(|played| scored.is_some() || answers.contains(&played));
+        // A blunder is no answer, although the answer may take the piece on that square.
+        is_answer && !word.contains("??")
     };
     let ends_sentence = |word: &str| {
         let stem = word.trim_end_matches(['.', '!', '?']);
@@ -181,6 +187,7 @@ mod tests {
             ("White is to play. Why not 1. e4? Good luck!", "White is to play. Why not 1. e4? Good luck!"),
             ("Develop. The move is 1.Nf3! with ease. Go on.", "Develop. Go on."),
             ("Look. 1. Nf3! wins", "Look."),
+            ("Black played 9...Bf3?? Punish it.", "Black played 9...Bf3?? Punish it."),
             ("g1f3", ""),
             ("Watch f3. Try 1.♘f3. Or (Sf3).", "Watch f3."),
             ("e4=10, d4=3", ""),

@@ -11,6 +11,7 @@ use crate::chess::notation::Language;
 /// The room on a printed sheet, counted in lines of a task's text, and how much of it a row of diagrams takes.
 const LINES_ON_SHEET: usize = 68;
 const LINES_OF_DIAGRAM: usize = 20;
+const LINES_OF_POCKETS: usize = 5;
 const CHARS_ON_LINE: usize = 52;
 
 #[derive(Serialize)]
@@ -23,11 +24,13 @@ struct SheetData<'a> {
 
 /// Divides the exercises into sheets. A sheet has three rows of two, or fewer if their tasks are long.
 fn sheets(mut exercises: &[Exercise]) -> Vec<&[Exercise]> {
-    let task_lines = |exercise: &Exercise| exercise.task.chars().count().div_ceil(CHARS_ON_LINE);
+    let more_lines = |exercise: &Exercise| {
+        exercise.task.chars().count().div_ceil(CHARS_ON_LINE) + if exercise.is_tall { LINES_OF_POCKETS } else { 0 }
+    };
     let mut sheets = Vec::new();
     while !exercises.is_empty() {
         let heights = exercises.chunks(2).scan(0, |lines, row| {
-            *lines += LINES_OF_DIAGRAM + row.iter().map(task_lines).max().unwrap_or(0);
+            *lines += LINES_OF_DIAGRAM + row.iter().map(more_lines).max().unwrap_or(0);
             Some(*lines)
         });
         let rows = heights.take_while(|&lines| lines <= LINES_ON_SHEET).count().max(1);

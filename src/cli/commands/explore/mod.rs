@@ -21,6 +21,7 @@ use crate::cli::hints::tell_of_other_variants;
 use crate::cli::option_values;
 use crate::cli::outputs::Writes;
 use crate::cli::reports::{self, Report};
+use crate::finding::counted;
 use crate::tasks::report::{ExampleOrder, Examples, ExploreReport, Explorer, Medium, Page, Table};
 pub(super) use job::{Explore, Explored};
 
@@ -66,7 +67,8 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1)]
     min_games: u64,
 
-    /// The format to write; pgn is the tree as variations, and polyglot a book [default: by the extension of -o, or text]
+    /// The format to write; pgn is the tree as variations, and polyglot a book [default: by the extension of -o, or
+    /// text]
     #[arg(long)]
     format: Option<Format>,
 
@@ -153,6 +155,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         console.tell("The book has only the main lines; --variations adds the moves of the variations.");
     }
     tell_of_other_variants(totals.unsupported + explored.other_variants, console);
+    let other_variants = explored.other_variants;
     let trees = explored.into_trees(examples)?;
 
     let player = games.selection.player.first().map(String::as_str);
@@ -180,6 +183,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
             return Ok(reports::finish(session, out)?.max(exit));
         }
         Format::Polyglot => {
+            let has_all_games = player.is_none() && moves_to_root.len() == 0;
+            let elsewhere = (totals.selected - totals.unsupported).saturating_sub(other_variants + report.games());
+            if has_all_games && elsewhere > 0 {
+                let games = counted(elsewhere, "game");
+                console.tell(&format!("Left out {games} without the book's first position; --fen gives another."));
+            }
             let book = Some(report.book()).filter(|book| !book.is_empty());
             book.ok_or_else(|| Failure::new("no move is left for the book"))?.write(&mut out)?;
             return Ok(reports::finish(session, out)?.max(exit));

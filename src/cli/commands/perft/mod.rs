@@ -9,7 +9,7 @@ use crate::chess::notation::Language;
 use crate::chess::rules::perft;
 use crate::cli::arguments::{OutputArgs, PositionArgs, RulesArgs};
 use crate::cli::console::Console;
-use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::check_extension;
 use crate::cli::help::examples;
 use crate::cli::option_values;
@@ -58,6 +58,9 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         None if arguments.source == ["-"] => std::io::read_to_string(std::io::stdin())?,
         None => arguments.source.join(" "),
     };
+    if fen.lines().filter(|line| line.contains('/')).count() > 1 {
+        return Err(Failure::new("perft counts from one position; --suite FILE checks the counts of many"));
+    }
     let rules = option_values::rules_of(&fen, arguments.rules.usual);
     let position = arguments.position.play_from(&fen, rules, &Language::ENGLISH, console)?.last_position();
     check_extension(arguments.output.path(), "text", console);

@@ -39,7 +39,8 @@ impl Job for ReadCounts {
         let Some(line) = input.facts.game.position_line else {
             return batch.push((location, Err("this is no line of EPD".to_owned())));
         };
-        let counts = line.operations.iter().filter(|operation| is_perft_depth(operation.opcode.of(text)));
+        let counts =
+            line.operations.iter().filter(|operation| is_perft_depth(&operation.opcode.of(text).to_ascii_uppercase()));
         let position = match &line.position {
             Ok(position) => *position,
             Err(fault) => return batch.push((location, Err(fault.message.clone()))),

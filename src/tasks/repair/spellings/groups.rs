@@ -82,8 +82,10 @@ impl Groups {
         usage
     }
 
-    /// The fullest of some spellings. Among equally full ones, one with accents wins, and then the commonest.
+    /// The fullest of some spellings. Among equally full ones, one with accents wins, and then the commonest. Accents
+    /// in under a tenth as many games as the commonest spelling has are more likely damage, and do not count.
     pub fn fullest(&self, ids: &[NameId]) -> NameId {
+        let most_games = ids.iter().map(|&id| self.usage(id).games).max().unwrap_or_default();
         let rank = |&&id: &&NameId| {
             let own = self.spelling(id);
             let is_fuller = |&&other: &&NameId| {
@@ -94,7 +96,7 @@ impl Groups {
             (
                 ids.iter().filter(is_fuller).count(),
                 own.has_only_initials(),
-                !has_accents,
+                !has_accents || self.usage(id).games < most_games / 10,
                 Reverse(self.usage(id).games),
                 !own.text.contains(", "),
                 id,

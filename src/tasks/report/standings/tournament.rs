@@ -117,7 +117,7 @@ impl Tournament {
         self.add_event(game);
         // An unfinished game gives its players a row only where it is a round of the event. Elsewhere it is more likely
         // an analysis or a fragment.
-        let is_being_played = game.round.is_some() && !game.is_disproved;
+        let is_being_played = game.round.is_some();
         let are_both_known = || names.iter().all(|name| self.indices.contains_key(name));
         if !(is_finished || is_being_played || are_both_known()) {
             return;
