@@ -9,9 +9,6 @@ use crate::chess::rules::Color;
 /// When two engines both see an advantage of this many centipawns, they nearly always agree on who is ahead.
 const LARGE_SCORE: i32 = 100;
 
-/// Below this many centipawns, the sign of a score says nothing.
-const TELLING_SCORE: i32 = 25;
-
 /// The fewest pairs of consecutive large scores that can show a point of view. Fewer might be explained by blunders.
 const LEAST_EVIDENCE: usize = 3;
 
@@ -213,17 +210,19 @@ impl WrittenMeasures {
         })
     }
 
-    /// The point of view that the large scores show. Weak engines may long disagree on who is winning, so it does not
-    /// hold if the smaller scores show the other one.
+    /// The point of view that the large scores show: White's if they nearly all keep their sign from move to move, and
+    /// the mover's if they nearly all change it.
     fn shown_view(&self, is_of_kind: impl Fn(ScoreForm) -> bool) -> Option<PointOfView> {
-        let size = |value| if let ScoreValue::Centipawns(score) = value { score.abs() } else { i32::MAX };
-        let view_among = |sizes: std::ops::RangeInclusive<i32>| {
-            view_of_signs(
-                self.pairs(&is_of_kind).filter(|&[first, second]| sizes.contains(&size(first).min(size(second)))),
-            )
-        };
-        let view = view_among(LARGE_SCORE..=i32::MAX)?;
-        view_among(TELLING_SCORE..=LARGE_SCORE - 1).is_none_or(|other| other == view).then_some(view)
+        let is_large =
+            |value: &ScoreValue| !matches!(value, ScoreValue::Centipawns(score) if score.abs() < LARGE_SCORE);
+        let mut all = 0;
+        let mut alike = 0;
+        for [first, second] in self.pairs(is_of_kind).filter(|pair| pair.iter().all(is_large)) {
+            all += 1;
+            alike += usize::from((first.number() > 0) == (second.number() > 0));
+        }
+        let is_nearly_all = |count: usize| all >= LEAST_EVIDENCE && 5 * count >= 4 * all;
+        is_nearly_all(alike).then_some(PointOfView::White).or(is_nearly_all(all - alike).then_some(PointOfView::Mover))
     }
 
     /// The measures at each place, with evaluations converted to White's point of view.
@@ -243,18 +242,6 @@ impl WrittenMeasures {
         };
         (0..self.scores.len()).map(measures).collect()
     }
-}
-
-/// White's point of view if nearly all the pairs keep their sign, and the mover's if nearly all change it.
-fn view_of_signs(pairs: impl Iterator<Item = [ScoreValue; 2]>) -> Option<PointOfView> {
-    let mut all = 0;
-    let mut alike = 0;
-    for [first, second] in pairs {
-        all += 1;
-        alike += usize::from((first.number() > 0) == (second.number() > 0));
-    }
-    let is_nearly_all = |count: usize| all >= LEAST_EVIDENCE && 5 * count >= 4 * all;
-    is_nearly_all(alike).then_some(PointOfView::White).or(is_nearly_all(all - alike).then_some(PointOfView::Mover))
 }
 
 impl PointsOfView {
@@ -326,10 +313,6 @@ mod tests {
             ("wv=2.10|wv=-2.15|wv=2.40|wv=-2.55", "210 -215 240 -255"),
             ("0.00/20 5|-1.10/20 5|-0.30/20 5|-1.10/20 5", "0 -110 -30 -110"),
             ("-0.10/20 5s|-0.20/20 5s", "-10 20"),
-            (
-                "+0.40/9 1|-0.30/9 1|+0.50/9 1|-0.30/9 1|0.00/9 1|+1.20/9 1|+1.10/9 1|+1.20/9 1|+1.10/9 1",
-                "40 30 50 30 0 -120 110 -120 110",
-            ),
             ("+M1/9 1|-0.30/9 1|+M1/9 1", "_ 30 #0"),
             ("+0.57|||+0.80", "57 _ _ _"),
             ("0.31/18|0.25/18|+299.95/20 1s|[%eval +0,45]", "31 25 _ _"),
