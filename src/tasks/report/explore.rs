@@ -128,7 +128,6 @@ impl<'a> ExploreReport<'a> {
         Self { explorer, tree, branches: explorer.branches(tree), viewpoint, approach, player }
     }
 
-    #[cfg(feature = "viewer")]
     pub fn games(&self) -> u64 {
         self.tree.reached.games
     }
