@@ -51,6 +51,18 @@ fn pgn_extracts_flags_are_translated() {
 #[test]
 fn moves_in_place_of_files_are_answered_with_the_option() {
     assert_eq!(suggestion("convert 1.e4 e5 --to uci"), "chesstool convert --moves '1.e4 e5' --to uci");
+    assert_eq!(suggestion("board --moves e4 e5 Nf3"), "chesstool board --moves 'e4 e5 Nf3'");
+}
+
+#[test]
+fn an_option_that_one_command_is_thought_to_have_is_answered_with_its_own() {
+    for (typed, meant) in [
+        ("convert --uci a.pgn", "convert a.pgn --to uci"),
+        ("board --png", "board -o board.png"),
+        ("play --computer --color black", "play --engine stockfish --as black"),
+    ] {
+        assert_eq!(suggestion(typed), format!("chesstool {meant}"));
+    }
 }
 
 #[test]

@@ -70,8 +70,10 @@ pub(super) fn for_refused(arguments: &[String], whole: &clap::Command) -> Option
             }
             Word::Known(option) => kept.extend(option),
             Word::Unknown(option) => {
+                let command = typed.command.clone().unwrap_or_default();
                 let mut value = || typed.take_value();
-                let equivalent = pgn_extract::equivalent(&option, &mut value);
+                let equivalent = options::equivalent_in(&command, &option, &mut value)
+                    .or_else(|| pgn_extract::equivalent(&option, &mut value));
                 equivalents.push(equivalent.or_else(|| options::equivalent(&option, &mut value))?);
                 unknown.push(option);
             }
@@ -145,9 +147,12 @@ pub(super) fn for_moves_as_files(arguments: &[String], whole: &clap::Command) ->
         .filter(|command| ["convert", "board", "fen", "judge", "play", "view"].contains(&command.as_str()))?;
     let mut line = vec![command];
     let mut moves = Vec::new();
+    // Without quotes, `--moves` takes only the first move.
+    let mut first_move = None;
     for word in typed.words {
         match word {
             Word::Plain(word) if !Path::new(&word).exists() => moves.push(word),
+            Word::Known(mut option) if option[0] == "--moves" && moves.is_empty() => first_move = option.pop(),
             Word::Known(option) if !option[0].starts_with("--moves") => line.extend(option),
             _ => return None,
         }
@@ -169,6 +174,7 @@ pub(super) fn for_moves_as_files(arguments: &[String], whole: &clap::Command) ->
     if !words.first().is_some_and(is_move) {
         return None;
     }
+    let moves = first_move.map_or(String::new(), |first| first + " ") + &moves;
     line.splice(1..1, ["--moves".to_owned(), moves]);
     Some(Correction {
         mistake: "these look like moves, and no file has that name".to_owned(),

@@ -20,6 +20,23 @@ pub(super) fn containing(text: &str) -> String {
     regex::escape(text).replace(r"\-", "-")
 }
 
+/// What to type for an option that one command is often thought to have.
+pub(super) fn equivalent_in(
+    command: &str,
+    option: &str,
+    value: &mut dyn FnMut() -> Option<String>,
+) -> Option<Equivalent> {
+    let words: &[&str] = match (command, option.strip_prefix("--")?) {
+        ("convert", format @ ("uci" | "san" | "lan" | "pgn" | "json" | "csv" | "html")) => &["--to", format],
+        ("board", "png") => &["-o", "board.png"],
+        ("board", "svg") => &["-o", "board.svg"],
+        ("play", "computer") => &["--engine", "stockfish"],
+        ("play", "color" | "colour" | "side") => &["--as", &value()?],
+        _ => return None,
+    };
+    Some(Equivalent::new(None, words))
+}
+
 /// What to type for a long option that does not exist. `value` takes the word after it.
 pub(super) fn equivalent(option: &str, value: &mut dyn FnMut() -> Option<String>) -> Option<Equivalent> {
     let name = option.strip_prefix("--")?.to_ascii_lowercase().replace('-', "_");
