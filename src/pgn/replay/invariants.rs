@@ -110,6 +110,13 @@ mod tests {
     }
 
     #[test]
+    fn the_lane_ends_a_game_without_tags_where_the_grammar_does() {
+        for start in ["(1. e4)", "$1 1. e4", "1. e4"] {
+            check_reading(format!("{start}\n\n1. d4 d5 2. c4 *\n\n{}", " ".repeat(100)).as_bytes());
+        }
+    }
+
+    #[test]
     fn each_example_earns_its_code() {
         for code in crate::finding::Code::ALL.iter().filter(|code| !code.explanation().example.starts_with('<')) {
             let text = code.explanation().example.as_bytes();

@@ -36,7 +36,9 @@ impl Replay<'_, '_> {
                 && !matches!(self.checker.draw, DrawState::Reached(_));
             // Entering the lane costs more than a token, so it is not entered for a bracket that would end it at once.
             let is_at_bracket = matches!(self.checker.lexer.cursor.rest(), [b'(' | b')', ..] | [b' ', b'(' | b')', ..]);
-            if is_routine && !is_at_bracket && self.checker.lexer.is_among_moves() {
+            // In a game without tags, `1.` may start the next game, which only the lexer can tell.
+            let may_end = self.checker.lexer.is_tagless() && self.checker.line.position().move_number() == 1;
+            if is_routine && !is_at_bracket && !may_end && self.checker.lexer.is_among_moves() {
                 self.run_fast_lane(visitor);
             }
             let token = self.checker.lexer.next();

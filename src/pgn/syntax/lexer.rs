@@ -65,6 +65,11 @@ impl<'a> Lexer<'a> {
         self.tagless_from = Some(ahead.cursor.at);
     }
 
+    #[inline]
+    pub fn is_tagless(&self) -> bool {
+        self.tagless_from.is_some()
+    }
+
     /// The next token. After [`TokenKind::End`] the cursor is where the next game's text starts.
     pub fn next(&mut self) -> Token {
         let (start, kind) = match self.closing {
