@@ -281,6 +281,15 @@ fn a_typed_epd_that_names_its_variant_is_never_read_as_chess() {
 }
 
 #[test]
+fn the_word_variant_in_a_comment_names_no_variant() {
+    let epd = "4k3/8/8/8/8/8/8/4K3 w - - c0 \"a variant of it\";";
+    assert_eq!(run(&["perft", "1", epd]).exits(0).out, "5\n");
+    let with_pocket = "4k3/8/8/8/8/8/8/4K3[N] w - - c0 \"a variant of it\"; variant crazyhouse;";
+    assert_eq!(run(&["perft", "1", with_pocket]).exits(0).out, "67\n");
+    pipe(&["fen"], with_pocket).exits(0);
+}
+
+#[test]
 fn rows_name_a_variant_that_no_tag_does() {
     for given in ["1. e4 d5 2. exd5 *", "[Variant \"?\"]\n\n1. e4 d5 2. exd5 *"] {
         let rows = pipe(&["convert", "--rules", "atomic", "--fields", "tags,Variant,uci"], given).exits(0);

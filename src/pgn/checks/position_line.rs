@@ -36,11 +36,10 @@ impl PositionLine {
     /// `variant atomic` outranks the `usual` rules.
     pub fn read(text: &[u8], line: Span, usual: Rules) -> Self {
         let read = Self::read_by(text, line, usual);
-        let is_variant = |operation: &Operation| operation.opcode.of(text).eq_ignore_ascii_case(b"variant");
-        if read.position.is_ok() && !read.operations.iter().any(is_variant) {
+        if read.position.is_ok() && !read.operations.iter().any(|operation| names_variant(text, operation)) {
             return read;
         }
-        let named = variant_named_in(line.of(text)).rules(usual);
+        let named = variant_named_in(read.span.of(text)).rules(usual);
         named.filter(|&rules| rules != usual).map_or(read, |rules| Self::read_by(text, line, rules))
     }
 
@@ -147,12 +146,18 @@ impl PositionLine {
     }
 }
 
-/// The variant that a line's operation names. The line is only searched, since its FEN may be unreadable without that.
+fn names_variant(text: &[u8], operation: &Operation) -> bool {
+    operation.opcode.of(text).eq_ignore_ascii_case(b"variant")
+}
+
+/// The variant that a line's operation names. All the rules are tried, since the FEN may be unreadable by any but
+/// that variant's own.
 pub(crate) fn variant_named_in(line: &[u8]) -> VariantTag {
-    const OPCODE: &[u8] = b"variant ";
-    let start = line.windows(OPCODE.len()).position(|word| word.eq_ignore_ascii_case(OPCODE));
-    let operand = start.and_then(|start| line[start + OPCODE.len()..].split(|&byte| byte == b';').next());
-    operand.map_or(VariantTag::Silent, VariantTag::named)
+    let line = with_spaces_for_padding(line);
+    let mut operations = Rules::ALL.into_iter().flat_map(|rules| read_epd(&line, rules)).flat_map(|epd| epd.operations);
+    operations
+        .find(|operation| names_variant(&line, operation))
+        .map_or(VariantTag::Silent, |operation| VariantTag::named(&line[operation.opcode.end..operation.span.end]))
 }
 
 /// Replaces each byte of padding with a space, so that offsets stay the same.
