@@ -340,3 +340,25 @@ fn a_board_without_its_round_is_no_team_match() {
 fn names_that_differ_only_in_case_are_named() {
     pipe(&["standings"], games(&["1 Ab B 1-0", "2 AB C 1-0"])).complains("Ab and AB are ranked apart");
 }
+
+#[test]
+fn stats_counts_a_bye_neither_as_a_game_nor_as_a_player() {
+    let sheet = "Round;White;Black;Result\n1;A;B;1-0\n1;C;BYE;1-0\n2;spielfrei;A;1\n";
+    let report = pipe(&["stats", "--format", "json"], sheet).exits(0).json();
+    assert_eq!([&report["games"], &report["valid"], &report["byes"]], [1, 1, 2]);
+    assert_eq!(report["top_players"].as_array().unwrap().len(), 2);
+    pipe(&["stats"], sheet).exits(0).prints("2 players").prints("2 byes left out");
+}
+
+#[test]
+fn a_lone_score_against_any_word_for_a_bye_is_the_players() {
+    let sheet = "Round;White;Black;Result\n1;A;B;1-0\n2;spielfrei;A;1\n";
+    let report = pipe(&["standings", "--format", "json"], sheet).exits(0).json();
+    assert_eq!(report["players"][0]["points"], 2);
+}
+
+#[test]
+fn a_win_that_the_laws_make_a_draw_is_named() {
+    let game = "[White \"A\"]\n[Black \"B\"]\n[FEN \"4k3/8/8/8/8/8/r7/4K3 w - - 0 1\"]\n\n1. Kd1 1-0\n";
+    pipe(&["standings"], game).exits(0).complains("A - B: White is given the win, but has no material");
+}

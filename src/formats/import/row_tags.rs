@@ -19,7 +19,7 @@ use crate::chess::notation::read_epd;
 use crate::chess::rules::{Color, Rules};
 use crate::finding::Span;
 use crate::pgn::checks::{PositionLine, VariantTag};
-use crate::pgn::syntax::{GameResult, KnownTag, integer};
+use crate::pgn::syntax::{GameResult, KnownTag, integer, means_bye};
 use crate::query::{Field, Property};
 
 pub(super) struct RowTagger<'a> {
@@ -188,7 +188,7 @@ impl<'a> RowTagger<'a> {
             b"0.5" | b"0,5" => 1,
             _ => return None,
         };
-        let is_bye = |side| self.value_of(side).is_some_and(|name| name.eq_ignore_ascii_case(b"bye"));
+        let is_bye = |side| self.value_of(side).is_some_and(|name| means_bye(name, !self.moves.is_empty()));
         let player = Color::ALL.into_iter().find(|color| is_bye(color.pick(KnownTag::Black, KnownTag::White)))?;
         Some(if half_points == 2 { GameResult::Win(player) } else { GameResult::Draw })
     }

@@ -31,7 +31,7 @@ pub(crate) use layout::check_layout;
 pub(crate) use move_number::MoveNumber;
 pub(crate) use number_run::RunEnd;
 pub(crate) use position_line::{PositionLine, moves_of, variant_named_in};
-pub(crate) use result::check_result;
+pub(crate) use result::{check_result, why_unwinnable};
 pub(crate) use start::{
     Start, Usual, Variants, report_missing_variant, start_from_line, start_from_tags, starts_as_chess960,
 };

@@ -1,7 +1,7 @@
 //! Whether the Result tag, the closing marker and the board agree.
 
 use super::{Fault, Faults};
-use crate::chess::rules::{ChessPosition, Ending, History, Position};
+use crate::chess::rules::{ChessPosition, Color, Ending, History, Position};
 use crate::finding::{Certainty, Code, Edit, Span, excerpt};
 use crate::pgn::syntax::{
     Closing, Cursor, GameResult, Header, KnownTag, Lexer, line_around, line_ending, means_unknown,
@@ -80,25 +80,39 @@ pub(crate) fn check_result(
     }
     if let Some((GameResult::Win(winner), span)) = claim
         && faults.wants_warning(Code::Unwinnable)
-        && ending != Some(Ending::Checkmate)
-        && last.in_chess().is_some_and(|last| last.cannot_mate(winner))
+        && let Some(message) = why_unwinnable(winner, last, ending, text, header)
     {
-        faults.report(Code::Unwinnable, marked.map_or(span, |marked| marked.1), || {
-            if last.board.lacks_mating_material(winner) {
-                format!("{winner} is given the win, but has no material with which to mate")
-            } else {
-                format!("{winner} is given the win, but could not mate by any series of legal moves")
-            }
-        });
-    } else if let (Some((GameResult::Win(winner), span)), Some(ending)) = (claim, ending)
-        && matches!(ending, Ending::FivefoldRepetition | Ending::SeventyFiveMoves)
-        && !is_before_automatic_draws(text, header)
-    {
-        faults.report(Code::Unwinnable, marked.map_or(span, |marked| marked.1), || {
-            format!("{winner} is given the win, but the game was drawn by {ending}")
-        });
+        faults.report(Code::Unwinnable, marked.map_or(span, |marked| marked.1), || message);
     }
     true
+}
+
+/// Says why the Laws make a draw of a game that is given as a win, if they do.
+#[inline]
+pub(crate) fn why_unwinnable(
+    winner: Color,
+    last: &Position,
+    ending: Option<Ending>,
+    text: &[u8],
+    header: &Header,
+) -> Option<String> {
+    let reason = match ending {
+        Some(Ending::Checkmate) => return None,
+        _ if last.in_chess().is_some_and(|last| last.cannot_mate(winner)) => {
+            if last.board.lacks_mating_material(winner) {
+                "has no material with which to mate".to_owned()
+            } else {
+                "could not mate by any series of legal moves".to_owned()
+            }
+        }
+        Some(ending @ (Ending::FivefoldRepetition | Ending::SeventyFiveMoves))
+            if !is_before_automatic_draws(text, header) =>
+        {
+            format!("the game was drawn by {ending}")
+        }
+        _ => return None,
+    };
+    Some(format!("{winner} is given the win, but {reason}"))
 }
 
 /// Whether the game is dated before July 2014, when fivefold repetition and seventy-five moves began to end a game.

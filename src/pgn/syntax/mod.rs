@@ -2,6 +2,7 @@
 //! Nothing here knows whether a move is legal.
 
 mod boundary;
+mod byes;
 mod clocks;
 mod commands;
 mod comment;
@@ -34,6 +35,7 @@ mod timing;
 mod token;
 
 pub(crate) use boundary::{LOOKAHEAD, MAX_GAME_BYTES, resume_point};
+pub(crate) use byes::means_bye;
 pub(crate) use clocks::{clock, clock_command, clock_spans, time_left_spans};
 pub(crate) use commands::commands;
 pub(crate) use comment::MAX_DOUBTFUL_COMMENT_BYTES;

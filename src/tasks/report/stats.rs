@@ -7,7 +7,8 @@ use super::rating_history::RatingHistory;
 use super::score::Score;
 use crate::chess::rules::{Color, Ending};
 use crate::game::Opening;
-use crate::pgn::syntax::{Date, GameResult, SPEEDS};
+use crate::pgn::replay::Status;
+use crate::pgn::syntax::{Date, GameResult, SPEEDS, means_bye};
 use crate::query::{Field, GameFacts};
 
 pub(super) const PLIES_PER_BAND: usize = 20;
@@ -65,6 +66,8 @@ impl Ratings {
 /// The statistics whose size does not grow with the number of games.
 #[derive(Debug, Default)]
 pub(super) struct Counts {
+    /// The byes, which count in no other figure.
+    pub byes: u64,
     pub plies: u64,
     pub results: Bands<{ GameResult::ALL.len() }>,
     pub endings: Bands<{ Ending::ALL.len() }>,
@@ -111,9 +114,21 @@ impl Counts {
     }
 }
 
+/// Whether a valid record without moves gives one player a bye.
+fn is_bye(facts: &GameFacts<'_>) -> bool {
+    let stands_for_bye = |color| facts.name(color).map(|name| means_bye(&name, false));
+    facts.game.history.len() == 0
+        && facts.game.status() == Some(Status::Valid)
+        && matches!(Color::ALL.map(stands_for_bye), [Some(white), Some(black)] if white != black)
+}
+
 impl StatsBatch {
     pub fn add(&mut self, facts: &GameFacts<'_>, by: &[Field]) {
         let counts = &mut self.counts;
+        if is_bye(facts) {
+            counts.byes += 1;
+            return;
+        }
         let game = &facts.game;
         let outcome = facts.scored_result();
         let side = facts.side();
@@ -157,6 +172,7 @@ impl Stats {
     pub fn merge(&mut self, batch: StatsBatch) {
         let own = &mut self.counts;
         let other = batch.counts;
+        own.byes += other.byes;
         own.plies += other.plies;
         own.opponents_ratings.merge(&other.opponents_ratings);
         own.results.merge(&other.results);

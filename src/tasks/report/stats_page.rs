@@ -184,10 +184,11 @@ impl StatsReport<'_> {
         };
         let mut report = json!({
             "games": self.games(),
-            "valid": self.statuses.valid,
+            "valid": self.statuses.valid - counts.byes,
             "invalid": self.statuses.invalid,
             "unsupported": self.statuses.unsupported,
-            "plies": counts.plies,
+            "byes": counts.byes,
+        "plies": counts.plies,
             "first_date": counts.dates.map(|(first, _)| first.to_string()),
             "last_date": counts.dates.map(|(_, last)| last.to_string()),
             "results": map(self.results()),
@@ -274,9 +275,10 @@ impl StatsReport<'_> {
         };
         let faults = [(self.statuses.invalid, "invalid"), (self.statuses.unsupported, "in other variants")]
             .map(|(count, what)| (count > 0).then(|| format!("{} {what}", grouped(count))));
+        let byes = (counts.byes > 0).then(|| format!("{} left out", counted(counts.byes, "bye")));
         let lines = [
             [dates, players, length, rating].into_iter().flatten().collect::<Vec<_>>(),
-            faults.into_iter().flatten().collect(),
+            faults.into_iter().chain([byes]).flatten().collect(),
         ];
         lines.into_iter().filter(|parts| !parts.is_empty()).map(|parts| parts.join("; ")).collect()
     }

@@ -16,17 +16,19 @@ pub(super) enum EventDoubt {
     Copy,
     Unfinished,
     Contradiction,
+    Unwinnable,
     Rounds,
     Forfeits,
     BlankBye,
     Spelling,
 }
 
-const PLURALS: [&str; 8] = [
+const PLURALS: [&str; 9] = [
     "players are paired twice in a round",
     "games are given twice",
     "games are unfinished",
     "games have two results",
+    "wins should be draws",
     "Round tags are doubtful",
     "events have many wins without moves",
     "byes have no result",
@@ -54,6 +56,11 @@ impl EventDoubts {
             self.add(EventDoubt::Contradiction, || {
                 let result = game.outcome;
                 format!("{}: the Result tag says {result}, and counts, but the moves end with {marked}", game.label())
+            });
+        }
+        if let Some(why) = &game.why_unwinnable {
+            self.add(EventDoubt::Unwinnable, || {
+                format!("{}: {why}; the win counts until it is corrected", game.label())
             });
         }
         if game.outcome == GameResult::Unknown && game.bye.is_some() {

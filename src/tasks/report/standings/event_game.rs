@@ -9,49 +9,10 @@ use super::broadcast::{Broadcast, round_named};
 use super::record::{Mark, Outcome, Play};
 use crate::chess::rules::Color;
 use crate::finding::excerpt;
-use crate::pgn::syntax::{Date, GameResult, KnownTag, means_unknown, read_date};
+use crate::pgn::checks::why_unwinnable;
+use crate::pgn::syntax::{Date, GameResult, KnownTag, means_bye, means_unknown, read_date};
 use crate::query::{Field, GameFacts, Mishap};
 use crate::tasks::report::GroupKey;
-
-/// What pairing programs and arbiters write as the opponent of a player who has a bye. Words that are also surnames are
-/// left out.
-const BYES: [&str; 35] = [
-    "",
-    "n a",
-    "half point bye",
-    "full point bye",
-    "zero point bye",
-    "not paired",
-    "unpaired",
-    "spielfrei",
-    "freilos",
-    "exempt",
-    "exempte",
-    "libre",
-    "descansa",
-    "descanso",
-    "descansa bye",
-    "riposo",
-    "folga",
-    "livre",
-    "vrij",
-    "oneven",
-    "vrijloting",
-    "frirond",
-    "frirunde",
-    "oversidder",
-    "vapaakierros",
-    "pauza",
-    "wolny los",
-    "volno",
-    "voľno",
-    "volný los",
-    "erőnyerő",
-    "свободен",
-    "пропуск",
-    "вільний",
-    "轮空",
-];
 
 /// One game of a tournament, reduced to what the standings need.
 #[derive(Debug, Clone)]
@@ -78,6 +39,8 @@ pub(crate) struct EventGame {
     pub(super) contrary_marker: Option<GameResult>,
     /// Whether the board disproves the written result, so that the game counts as unfinished.
     pub(super) is_disproved: bool,
+    /// Why the Laws make a draw of a game that is given as a win.
+    pub(super) why_unwinnable: Option<String>,
     pub(super) is_forfeit: bool,
     pub(super) mishap: Option<Mishap>,
     pub(super) has_moves: bool,
@@ -107,18 +70,6 @@ fn with_plain_spaces(name: &[u8]) -> Vec<u8> {
         Ok(name) if name.contains('\u{a0}') => name.replace('\u{a0}', " ").trim_ascii().into(),
         _ => name.trim_ascii().into(),
     }
-}
-
-/// Whether a name stands for a bye. In a game with moves only "bye" itself does, since the other words could be the
-/// name of a real player.
-pub(super) fn means_bye(name: &[u8], has_moves: bool) -> bool {
-    if has_moves {
-        return name.eq_ignore_ascii_case(b"bye");
-    }
-    let lower = String::from_utf8_lossy(name).to_lowercase();
-    let words = Vec::from_iter(lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())).join(" ");
-    let is_sign = lower.chars().all(|c| "-*–—".contains(c));
-    words == "bye" || BYES.contains(&&*words) && (is_sign || !words.is_empty())
 }
 
 impl EventGame {
@@ -173,6 +124,12 @@ impl EventGame {
                 .outcome()
                 .filter(|marked| marked.marker() != outcome.marker() && !game.has_disproved_result()),
             is_disproved: game.has_disproved_result(),
+            why_unwinnable: match (outcome, game.last()) {
+                (GameResult::Win(winner), Some(last)) if has_moves => {
+                    why_unwinnable(winner, last, game.ending(), game.text, game.header)
+                }
+                _ => None,
+            },
             first_eight: first_plies(8),
             first_moves: first_plies(10),
             broadcast: broadcast.name,

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::event_game::means_bye;
 use super::record::{Mark, Outcome, Play, Record};
 use super::scoring::Points;
 use super::{EventGame, Scoring};
 use crate::chess::rules::Color;
+use crate::pgn::syntax::means_bye;
 use crate::pgn::syntax::{Date, GameResult};
 
 #[derive(Debug, Default)]
