@@ -423,3 +423,16 @@ fn listed_scores_stay_with_their_moves_through_edits() {
     cleared.clear_comments(listed.main_line().nth(1).unwrap().id()).unwrap();
     assert_eq!(scores(&cleared), [score(20), None, score(40)]);
 }
+
+#[test]
+fn scores_keep_their_point_of_view_when_the_main_line_changes() {
+    let text = "1. e4 {+2.10/9 1s} e5 {+2.15/9 1s} 2. Nf3 {+2.40/9 1s} (2. d4) Nc6 {+2.55/9 1s} *";
+    let mut game: Game = text.parse().unwrap();
+    let reply = game.main_line().nth(1).unwrap();
+    let (reply, variation) = (reply.id(), reply.children().nth(1).unwrap().id());
+    game.promote(variation).unwrap();
+    let expected = Some(chesstool::Evaluation::Centipawns(215));
+    assert_eq!(game.node(reply).unwrap().evaluation(), expected);
+    let reread: Game = game.to_pgn().unwrap().parse().unwrap();
+    assert_eq!(reread.main_line().nth(1).unwrap().evaluation(), expected);
+}

@@ -13,14 +13,15 @@ use crate::chess::notation::Language;
 use crate::chess::rules::{History, Position, Rules};
 use crate::formats::import::NamedColumn;
 use crate::query::{
-    Condition, Effect, Field, Lines, Material, Players, PlyChoice, Ranges, Search, Searches, Selection, Sought, Theme,
+    Computed, Condition, Effect, Field, Lines, Material, Players, PlyChoice, Ranges, Search, Searches, Selection,
+    Sought, Theme,
 };
 use crate::runtime::io::{Framing, Shard};
 
-#[derive(Debug, Default, Args)]
+#[derive(Debug, Clone, Default, Args)]
 pub(super) struct GameArgs {
     /// Files or folders of PGN, EPD, Parquet, CSV or JSON, plain or compressed [default: standard input]
-    #[arg(value_name = "FILE", help_heading = None)]
+    #[arg(id = "source", value_name = "FILE", help_heading = None)]
     pub files: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -33,31 +34,15 @@ pub(super) struct GameArgs {
     pub input: InputArgs,
 }
 
-/// The input of a command that takes a typed position as well as files.
-#[derive(Debug, Args)]
-pub(super) struct FenOrGameArgs {
-    /// A FEN, startpos, or files of games or positions [default: standard input]
-    #[arg(value_name = "FEN|FILE", help_heading = None)]
-    pub source: Vec<String>,
-
-    #[command(flatten)]
-    pub selection: SelectionArgs,
-
-    #[command(flatten)]
-    pub text: TextArgs,
-
-    #[command(flatten)]
-    pub input: InputArgs,
+/// Describes the input of a command that takes a typed position as well as files.
+pub(super) fn or_fen(source: clap::Arg) -> clap::Arg {
+    source.value_name("FEN|FILE").help("A FEN, startpos, or files of games or positions [default: standard input]")
 }
 
-impl FenOrGameArgs {
-    pub fn as_files(&self) -> GameArgs {
-        GameArgs {
-            files: self.source.iter().map(PathBuf::from).collect(),
-            selection: self.selection.clone(),
-            text: self.text,
-            input: self.input.clone(),
-        }
+impl GameArgs {
+    /// The words that stand in the place of the files, which some commands let be a FEN.
+    pub fn words(&self) -> Vec<String> {
+        self.files.iter().map(|file| file.to_string_lossy().into_owned()).collect()
     }
 }
 
@@ -183,6 +168,7 @@ pub(super) struct SelectionArgs {
     /// Let random and --sample depend on this field alone, and not on the game's text
     #[arg(long, value_name = "FIELD", value_parser = Field::random_basis)]
     random_by: Option<Field>,
+
     /// The Kth of N parts, which together hold every game once
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
@@ -229,6 +215,11 @@ impl SelectionArgs {
             return Err(
                 Failure::new(format!("the themes are those of chess, and none holds in {rules}")).into_usage_error()
             );
+        }
+        let is_game_number = |field: &Field| *field.source() == Field::Computed(Computed::GameNumber);
+        if self.shard.is_some() && self.random_by.as_ref().is_some_and(is_game_number) {
+            let message = "each shard numbers its games from 1, so --random-by game would draw the same in all of them";
+            return Err(Failure::new(message).into_usage_error());
         }
         let paint = console.stderr_paint();
         let search = |effect| move |condition| Search::new(condition, effect, self.lines());

@@ -9,7 +9,7 @@ use super::{Game, NodeId};
 use crate::chess::notation::{Error, ErrorKind};
 use crate::chess::rules::Move;
 use crate::pgn::replay::Item;
-use crate::pgn::syntax::{GameResult, KnownTag, is_tag_name};
+use crate::pgn::syntax::{GameResult, KnownTag, Measures, is_tag_name};
 
 fn refusal(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::InvalidEdit, message)
@@ -108,8 +108,7 @@ impl Game {
 
     /// Makes a move the continuation of its parent's line, so that the old continuation becomes a variation. PGN cannot
     /// hold comments before such a move, so they become comments after its parent, and any clock or score in
-    /// them is then the parent's. The same happens to the variation
-    /// that [`Self::remove`] promotes.
+    /// them is then the parent's. The same happens to the variation that [`Self::remove`] promotes.
     ///
     /// # Errors
     /// If the node is the root, or has been removed.
@@ -118,8 +117,8 @@ impl Game {
     }
 
     /// Swaps a move with the next alternative from the same position, if there is one. If the move continued its line,
-    /// the first variation takes its place.
-    /// Comments before a move are treated as in [`Self::promote`], and the game's result stays as it is.
+    /// the first variation takes its place. Comments before a move are treated as in [`Self::promote`], and the game's
+    /// result stays as it is.
     ///
     /// ```
     /// let mut game: chesstool::Game = "1. e4 (1. d4) (1. c4) *".parse()?;
@@ -262,10 +261,33 @@ impl Game {
 
     fn set_children(&mut self, parent: NodeId, children: &[NodeId]) -> Result<(), Error> {
         let tree = self.tree_with(parent)?;
-        if tree.children(parent).next() != children.first().copied() {
-            self.spread_score_list()?;
+        if tree.children(parent).next() == children.first().copied() {
+            tree.set_children(parent, children);
+            return Ok(());
         }
-        self.tree_with(parent).map(|tree| tree.set_children(parent, children))
+        self.spread_score_list()?;
+        let before =
+            self.main_line().any(|node| node.comments().next().is_some()).then(|| self.tree.measures(&self.tags));
+        self.tree_with(parent)?.set_children(parent, children);
+        before.map_or(Ok(()), |before| self.restore_scores(&before))
+    }
+
+    /// The main line may be what shows whose point of view an engine's scores take. If a new main line changes how any
+    /// is read, each move gets its old score as an `%eval`, which comes first and so outranks the rest.
+    fn restore_scores(&mut self, before: &[Measures]) -> Result<(), Error> {
+        let after = self.tree.measures(&self.tags);
+        let old_score = |id: NodeId| Some((id, before[id.index()].evaluation?));
+        let scores = Vec::from_iter(self.tree.descendants(NodeId::ROOT).filter_map(old_score));
+        if scores.iter().all(|&(id, score)| after[id.index()].evaluation == Some(score)) {
+            return Ok(());
+        }
+        for (id, command) in scores.into_iter().filter_map(|(id, score)| Some((id, score.command()?))) {
+            let tree = self.tree_with(id)?;
+            let note = tree.comment(command.as_bytes());
+            let notes = &mut tree.notes_mut(id).after;
+            notes.insert(notes.iter().take_while(|note| matches!(note, Note::Nag(_))).count(), note);
+        }
+        Ok(())
     }
 
     fn retain_notes(&mut self, id: NodeId, is_kept: impl Fn(&Note) -> bool) -> Result<(), Error> {

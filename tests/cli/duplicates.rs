@@ -179,3 +179,21 @@ fn a_master_does_not_take_games_in_another_encoding() {
 fn an_empty_download_with_a_compressed_name_is_an_error() {
     Folder::new().write("week.pgn.gz", "").run(&["dedupe", "week.pgn.gz"]).exits(2).complains("it is empty");
 }
+
+#[test]
+fn copies_that_differ_in_a_tag_are_counted() {
+    let copy = |tags: &str| game(&format!("White=Side, Ann|Black=Other, B|{tags}"), &format!("{LONG} 1-0"));
+    pipe(&["dedupe"], copy("WhiteElo=2100") + &copy("WhiteElo=2150")).exits(0).complains("of 1 game differ in a tag");
+    let agreeing = pipe(&["dedupe"], copy("Date=2025.03.01") + &copy("Date=2025.??.??|ECO=E59")).exits(0);
+    assert!(!agreeing.err.contains("differ"), "{}", agreeing.err);
+}
+
+#[test]
+fn against_counts_the_games_whose_dropped_copies_have_more_tags() {
+    let copy = |tags: &str| game(&format!("White=Side, Ann|Black=Other, B|{tags}"), &format!("{LONG} 1-0"));
+    let folder = Folder::new();
+    folder.write("master.pgn", copy("WhiteElo=2100"));
+    let against = |tags| folder.pipe(&["dedupe", "--against", "master.pgn"], copy(tags)).exits(0);
+    against("ECO=E59").complains("more tags for 1 game");
+    assert!(!against("WhiteElo=2150").err.contains("more tags"));
+}

@@ -126,3 +126,23 @@ fn a_tar_archive_without_a_magic_word_is_known_by_its_checksum() {
     }
     assert_eq!(pipe(&["convert", "--to", "san"], archive.into_inner().unwrap()).exits(0).out, "e4\n");
 }
+
+#[test]
+fn a_folder_gives_the_games_of_a_tar_archive_unless_they_are_unpacked() {
+    let archive_of = |name: &str| {
+        let mut archive = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
+        let mut header = tar::Header::new_gnu();
+        header.set_size(7);
+        archive.append_data(&mut header, name, &b"1. e4 *"[..]).unwrap();
+        archive.into_inner().unwrap().finish().unwrap()
+    };
+    let folder = crate::harness::Folder::new();
+    folder
+        .write("in/a.pgn", "1. d4 *")
+        .write("in/b.tar.gz", archive_of("b.pgn"))
+        .write("in/c.tgz", archive_of("c.txt"));
+    let moves = || folder.run(&["convert", "in", "--to", "san"]).exits(0).out;
+    assert_eq!(moves(), "d4\ne4\n");
+    folder.write("in/b/b.pgn", "1. e4 *");
+    assert_eq!(moves(), "d4\ne4\n");
+}

@@ -99,6 +99,14 @@ fn a_review_names_the_move_that_left_the_repertoire() {
 }
 
 #[test]
+fn an_annotated_game_says_once_where_it_left_the_repertoire() {
+    let folder = folder_with_repertoire();
+    let annotate = |pgn: &str| folder.pipe(&["review", "--format", "pgn", "--repertoire", "book.pgn"], pgn).exits(0);
+    let once = annotate("1. e4 e5 2. Qh5 *").prints("2. Qh5 {White left the repertoire with 2.Qh5;").out;
+    assert_eq!(annotate(&once).out, once);
+}
+
+#[test]
 fn a_blunder_becomes_a_puzzle() {
     let folder = folder_with_repertoire();
     review_with_repertoire_and_puzzles(&folder);

@@ -112,3 +112,17 @@ fn a_split_by_a_field_survives_rewriting() {
 fn a_random_number_cannot_depend_on_itself() {
     run(&["filter", &sample("games.pgn"), "--random-by", "random"]).exits(2);
 }
+
+#[test]
+fn a_comment_has_the_language_of_its_game() {
+    pipe(&["convert", "--to", "pgn", "--to-lang", "de", "--comment", "{san}"], "1. e4 Nf6 *")
+        .exits(0)
+        .prints("1. e4 {Sf6} 1... Sf6 *");
+}
+
+#[test]
+fn game_numbers_are_no_basis_for_a_sample_of_shards() {
+    pipe(&["filter", "--shard", "1/2", "--sample", "0.5", "--random-by", "game"], "1. e4 *")
+        .exits(2)
+        .complains("shard");
+}

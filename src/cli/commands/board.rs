@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::chess::notation::Language;
 use crate::chess::rules::{Color, History, Square};
-use crate::cli::arguments::{FenOrGameArgs, OutputArgs, PositionArgs, language_parser};
+use crate::cli::arguments::{GameArgs, OutputArgs, PositionArgs, language_parser, or_fen};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::{check_extension, page_name};
@@ -23,6 +23,7 @@ use crate::ui::web::{Exercise, worksheet};
 
 /// Draw a position, from a FEN or from a game; or many, as a worksheet
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("source", or_fen))]
 #[command(after_help = examples(&[
     "board --moves \"e4 e5\" --square g1",
     "board games.pgn --games 3 --ply 12b -o diagram.png",
@@ -61,7 +62,7 @@ pub(crate) struct Arguments {
     output: OutputArgs,
 
     #[command(flatten)]
-    given: FenOrGameArgs,
+    games: GameArgs,
 }
 
 /// The most diagrams in a worksheet, which is a thousand printed sheets.
@@ -106,7 +107,7 @@ impl<'a> OutputKind<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    arguments.given.selection.require_search_for(arguments.ply)?;
+    arguments.games.selection.require_search_for(arguments.ply)?;
     let mut writer = DiagramWriter {
         arguments,
         console,
@@ -119,12 +120,12 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     if writer.kind != OutputKind::Worksheet && (arguments.title.is_some() || arguments.to_lang.is_some()) {
         return Err(Failure::new("--title and --to-lang are for a worksheet, such as -o sheet.html"));
     }
-    let rules = arguments.given.selection.rules(arguments.given.input.rules.usual);
-    let has_no_input = arguments.given.source.is_empty() && io::stdin().is_terminal();
-    if let Some(fen) = arguments.position.typed_fen(&arguments.given.source).or(has_no_input.then(String::new)) {
-        let mut selection = arguments.given.selection.clone();
+    let rules = arguments.games.selection.rules(arguments.games.input.rules.usual);
+    let has_no_input = arguments.games.files.is_empty() && io::stdin().is_terminal();
+    if let Some(fen) = arguments.position.typed_fen(&arguments.games.words()).or(has_no_input.then(String::new)) {
+        let mut selection = arguments.games.selection.clone();
         selection.variant = None;
-        if arguments.ply.is_some() || selection.resolve(arguments.given.text.lang, rules, console)?.is_partial() {
+        if arguments.ply.is_some() || selection.resolve(arguments.games.text.lang, rules, console)?.is_partial() {
             console.warning("--ply and the selection are for games, and do nothing to a FEN");
         }
         let scene = Scene::of_fen(&fen, rules, console)?;
@@ -137,13 +138,13 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         });
     }
 
-    let games = arguments.given.as_files();
-    let mut session = Session::open("board", &games, console)?;
+    let games = &arguments.games;
+    let mut session = Session::open("board", games, console)?;
     let mut out = writer.open(|path| session.output(path, Writes::Other(writer.kind.format())))?;
     let mut exit = Exit::Success;
     let purpose = match writer.kind {
         OutputKind::Worksheet => {
-            SceneUse::exercise(arguments.given.text.lang, arguments.given.selection.theme.first().copied())
+            SceneUse::exercise(arguments.games.text.lang, arguments.games.selection.theme.first().copied())
         }
         _ => SceneUse::Position,
     };
@@ -267,7 +268,7 @@ impl DiagramWriter<'_> {
             Ok(history) => with_moves(
                 history.clone(),
                 arguments.position.moves.as_deref(),
-                arguments.given.text.lang,
+                arguments.games.text.lang,
                 self.console,
             )?,
             Err(_) if arguments.position.moves.is_some() || arguments.square.is_some() => {

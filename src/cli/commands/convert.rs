@@ -42,7 +42,7 @@ pub(crate) struct Arguments {
     to: Option<Target>,
 
     /// Convert these moves instead of a file
-    #[arg(long, conflicts_with_all = ["files", "lines"], allow_hyphen_values = true)]
+    #[arg(long, conflicts_with_all = ["source", "lines"], allow_hyphen_values = true)]
     moves: Option<String>,
 
     /// The start of games that give none of their own
@@ -258,7 +258,7 @@ impl Convert {
     fn added_comments(&self, facts: &GameFacts<'_>) -> AddedComments<'_> {
         let mut added = AddedComments::default();
         added.mark = self.mark.as_ref().and_then(|text| Some((facts.first_match()?.ply, text.as_bytes())));
-        self.comment.iter().for_each(|template| added.fill(template, facts));
+        self.comment.iter().for_each(|template| added.fill(template, facts, self.language));
         added
     }
 

@@ -125,6 +125,18 @@ fn write_games(arguments: &Arguments, mut session: Session<'_>, reference: &Refe
         summary += &format!(", of which {} took tags from copies", grouped(decided.changed()));
     }
     console.tell(&(summary + "."));
+    if decided.disputed() > 0 && arguments.duplicates.is_none() {
+        let games = counted(decided.disputed(), "game");
+        console.tell(&format!(
+            "The copies of {games} differ in a tag; the first wins, and --duplicates saves the others."
+        ));
+    }
+    if decided.poorer_in_reference() > 0 {
+        let games = counted(decided.poorer_in_reference(), "game");
+        console.tell(&format!(
+            "The dropped copies have more tags for {games} of --against; a plain dedupe of both adds those."
+        ));
+    }
     if decided.similar_groups() > 0 {
         let groups = counted(decided.similar_groups(), "group");
         console.tell(&format!("Kept apart {groups} of games with the same moves, which --similar lists."));

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use textwrap::WordSplitter::NoHyphenation;
 
 use crate::chess::rules::History;
-use crate::cli::arguments::{FenOrGameArgs, OutputArgs, PositionArgs, TextOrJson};
+use crate::cli::arguments::{GameArgs, OutputArgs, PositionArgs, TextOrJson, or_fen};
 use crate::cli::console::{Console, Paint};
 use crate::cli::exit::{CommandResult, Exit, Failure};
 use crate::cli::file_names::format_name;
@@ -21,6 +21,7 @@ use crate::runtime::io::{Framing, InOrder, Output};
 
 /// Rule on a position: is the game over, can a draw be claimed, and who can still mate
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("source", or_fen))]
 #[command(after_help = examples(&[
     "judge \"7k/6Q1/8/8/8/8/8/K7 b\"",
     "judge round3.pgn --games 12 --ply 58w",
@@ -46,7 +47,7 @@ pub(crate) struct Arguments {
     output: OutputArgs,
 
     #[command(flatten)]
-    given: FenOrGameArgs,
+    games: GameArgs,
 }
 
 /// How many rulings may be queued for each thread. A hard position takes as long as thousands of easy ones, and the
@@ -55,22 +56,22 @@ const RULINGS_PER_THREAD: usize = 512;
 const TEXT_WIDTH: usize = 80;
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    arguments.given.selection.require_search_for(arguments.ply)?;
+    arguments.games.selection.require_search_for(arguments.ply)?;
     let format = arguments.output.format(arguments.format).unwrap_or(TextOrJson::Text);
-    let games = arguments.given.as_files();
+    let games = &arguments.games;
     let mut session =
-        Session::open_or_typed("judge", &arguments.given.source, &arguments.position, Reading::from(&games), console)?;
+        Session::open_or_typed("judge", &arguments.games.words(), &arguments.position, Reading::from(games), console)?;
     if session.plan().source.framing == Framing::Positions && arguments.ply.is_some() {
         return Err(Failure::new("--ply is for games, and this input has positions; --moves plays on from one"));
     }
     let out = session.output(arguments.output.path(), Writes::Other(&format_name(&format)))?;
     let mut queue = RulingQueue::new(out, format, arguments.nodes, console.paint(arguments.output.path()));
-    let onward = |history| with_moves(history, arguments.position.moves.as_deref(), arguments.given.text.lang, console);
+    let onward = |history| with_moves(history, arguments.position.moves.as_deref(), arguments.games.text.lang, console);
     let mut exit = Exit::Success;
     session.run(PickScenes { ply: arguments.ply, purpose: SceneUse::Ruling }, |mut delivery| {
         for mut picked in std::mem::take(&mut delivery.batch) {
             exit = exit.max(picked.explain(&delivery, console));
-            let is_position = picked.is_line && !arguments.given.input.lines;
+            let is_position = picked.is_line && !arguments.games.input.lines;
             let game = (!is_position).then(|| (delivery.number_base + picked.number, picked.title(&delivery)));
             let history = picked.scene.and_then(|scene| scene.history.ok());
             queue.add(history.map(onward).transpose()?, game)?;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use clap::ValueEnum;
 use foldhash::HashSet;
 
-use crate::chess::notation::PositionForm;
+use crate::chess::notation::{Language, PositionForm};
 use crate::cli::arguments::{GameArgs, OutputArgs, SkipArgs};
 use crate::cli::console::Console;
 use crate::cli::exit::{CommandResult, Exit, Failure};
@@ -178,7 +178,7 @@ impl Positions {
     fn write(&self, batch: &mut Batch, line: &Line<'_>, moments: &[usize]) {
         let left_out_before = batch.records.left_out.len();
         match &self.form {
-            Form::Rows(rows) => rows.add_positions(&mut batch.records, line, moments),
+            Form::Rows(rows) => rows.add_positions(&mut batch.records, line, moments, &Language::ENGLISH),
             Form::Fen => write_position_lines(&mut batch.records.text, line, moments, PositionForm::Fen),
             Form::Epd => write_position_lines(&mut batch.records.text, line, moments, PositionForm::Epd),
         }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::column::{Column, Texts};
 use super::nested::{Comments, Nags, Tags, Variations};
 use super::{AddedComments, PgnStyle};
-use crate::chess::notation::{FenWriter, Language, PositionForm, each_san_word, uci_word, write_fen};
+use crate::chess::notation::{FenWriter, Language, Notation, PositionForm, each_san_word, uci_word, write_fen};
 use crate::chess::rules::{Color, Move, Position, Role, Transition};
 use crate::pgn::replay::{GameView, Status};
 use crate::pgn::syntax::{KnownTag, Measures};
@@ -71,13 +71,19 @@ impl Column {
     }
 
     /// Adds a cell for each of the chosen positions of a line. `moments` holds their indices, and must not be empty.
-    pub(super) fn push_positions(&mut self, field: &Field, line: &Line<'_>, moments: &[usize]) {
+    pub(super) fn push_positions(
+        &mut self,
+        field: &Field,
+        line: &Line<'_>,
+        moments: &[usize],
+        language: &'static Language,
+    ) {
         let facts = line.facts;
         let positions = line.real_positions();
         let with_moves = || moments.iter().map(|&index| (index, line.played(index)));
         match field {
             _ if field.scope() == Scope::Game => {
-                self.push_game(field, facts, &Language::ENGLISH);
+                self.push_game(field, facts, language);
                 self.repeat_last(moments.len() - 1);
             }
             // A record of one position may have these as tags.
@@ -105,6 +111,12 @@ impl Column {
                 self.extend_bools(with_moves().map(|(index, played)| Some(positions[index].is_capture(played?))))
             }
             Field::Computed(Computed::Fen) => self.extend_texts(|texts| write_fens(texts, positions, moments)),
+            Field::Computed(Computed::San) if !language.is_english() => {
+                for (index, played) in with_moves() {
+                    let san = played.map(|played| Value::spelt(Notation::San, &positions[index], played, language));
+                    self.push_value(&san.into(), facts);
+                }
+            }
             Field::Computed(Computed::San) => self.push_moves(
                 line,
                 moments,

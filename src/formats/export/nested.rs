@@ -6,8 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::chess::notation::{Language, Notation, text_of};
 use crate::pgn::replay::Item;
-use crate::pgn::syntax::KnownTag;
-use crate::pgn::syntax::commands;
+use crate::pgn::syntax::{KnownTag, commands};
 use crate::query::{GameFacts, LineOfPlay};
 
 pub(super) struct Tags<'a>(pub &'a GameFacts<'a>);

@@ -24,14 +24,14 @@ pub(crate) struct AddedComments<'a> {
 
 impl AddedComments<'_> {
     /// Fills in a template for the position after each move. A move gets no comment if a field has no value there.
-    pub fn fill(&mut self, template: &RowWriter, facts: &GameFacts<'_>) {
+    pub fn fill(&mut self, template: &RowWriter, facts: &GameFacts<'_>, language: &'static Language) {
         let reach = template.fields().map(Field::reach).fold(Reach::FromBranch, Reach::max);
         let mut records = Records::default();
         facts.each_line(Lines::All, reach, |line| {
             let own = line.place(line.len() - 1).line;
             let moves = facts.annotations().lines[own].moves.len();
             for (number, index) in (1..).zip(line.len() - moves..line.len()) {
-                template.add_positions(&mut records, line, &[index]);
+                template.add_positions(&mut records, line, &[index], language);
                 if records.text.pop().is_some() {
                     self.after_moves.insert((own, number), std::mem::take(&mut records.text));
                 }

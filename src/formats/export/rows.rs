@@ -140,9 +140,15 @@ impl RowWriter {
     }
 
     /// `moments` are indices into the line.
-    pub fn add_positions(&self, records: &mut Records, line: &Line<'_>, moments: &[usize]) {
+    pub fn add_positions(
+        &self,
+        records: &mut Records,
+        line: &Line<'_>,
+        moments: &[usize],
+        language: &'static Language,
+    ) {
         if !moments.is_empty() {
-            self.add(records, self.fields(), |column, field| column.push_positions(field, line, moments));
+            self.add(records, self.fields(), |column, field| column.push_positions(field, line, moments, language));
         }
     }
 

@@ -97,7 +97,7 @@ fn read_date_cell(cell: &[u8]) -> TagValue<'_> {
     let text = match read_date(day) {
         DateReading::Standard(_) => day.into(),
         DateReading::Loose(date) => date.to_string().into_bytes().into(),
-        DateReading::Ambiguous(_) => return as_written(Trouble::AmbiguousDate),
+        DateReading::Ambiguous(..) => return as_written(Trouble::AmbiguousDate),
         DateReading::Impossible | DateReading::Unreadable => return as_written(Trouble::UnreadableDate),
     };
     // A column of dates is often saved as timestamps at midnight, which say nothing about the time of day.

@@ -3,7 +3,9 @@
 use super::Faults;
 use super::text::{check_escape, removal};
 use crate::finding::{Code, Edit, Span, excerpt};
-use crate::pgn::syntax::{DateReading, GameResult, Header, KnownTag, Tag, means_unknown, read_date, write_tag};
+use crate::pgn::syntax::{
+    DateDoubt, DateReading, GameResult, Header, KnownTag, Tag, means_unknown, read_date, write_tag,
+};
 
 #[inline]
 pub(crate) fn check_tags(text: &[u8], header: &Header, faults: &mut Faults) {
@@ -73,10 +75,10 @@ fn report_date(text: &[u8], tag: &Tag, reading: DateReading, faults: &mut Faults
                 fault.edit(Edit::replace(tag.value, date.to_string()))
             });
         }
-        DateReading::Ambiguous(_) if tag.value.of(text).trim_ascii().len() == "2010/11".len() => {
+        DateReading::Ambiguous(_, DateDoubt::Season) => {
             faults.report(Code::BadTag, tag.value, || about("may be a season; a date is written YYYY.MM.DD"))
         }
-        DateReading::Ambiguous(_) => faults.report(Code::BadTag, tag.value, || {
+        DateReading::Ambiguous(_, DateDoubt::Order) => faults.report(Code::BadTag, tag.value, || {
             about("could have its day or its month first; a date is written YYYY.MM.DD")
         }),
         DateReading::Impossible => {

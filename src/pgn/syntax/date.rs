@@ -16,18 +16,25 @@ pub(crate) enum DateReading {
     Standard(Date),
     /// The date is not in the standard form, but can be read only one way.
     Loose(Date),
-    /// The day and the month could be either way round, or the month could be a season's second year, so only the year
-    /// is kept.
-    Ambiguous(Date),
+    /// Only the year is certain, and so only that is kept.
+    Ambiguous(Date, DateDoubt),
     /// There is no such day.
     Impossible,
     Unreadable,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum DateDoubt {
+    /// The day and the month could be either way round.
+    Order,
+    /// The month could be a season's second year, as in 2010/11.
+    Season,
+}
+
 impl DateReading {
     pub fn date(self) -> Option<Date> {
         match self {
-            Self::Standard(date) | Self::Loose(date) | Self::Ambiguous(date) => Some(date),
+            Self::Standard(date) | Self::Loose(date) | Self::Ambiguous(date, _) => Some(date),
             Self::Impossible | Self::Unreadable => None,
         }
     }
@@ -137,7 +144,7 @@ fn read_loose_date(text: &[u8]) -> Result<DateReading, NoPart> {
         [] => (None, None, None),
         [year] if year.len() == 4 || matches!(part(year), Ok(None)) => (part(year)?, None, None),
         [year, next] if is_season(year, next) && text[4] != b'.' => {
-            return Ok(DateReading::Ambiguous(Date { year: part(year)?, ..Date::default() }));
+            return Ok(DateReading::Ambiguous(Date { year: part(year)?, ..Date::default() }, DateDoubt::Season));
         }
         [year, month] | [month, year] if year.len() == 4 && part(year).is_ok() => {
             (part(year)?, month_named(month).or(part(month))?, None)
@@ -151,7 +158,7 @@ fn read_loose_date(text: &[u8]) -> Result<DateReading, NoPart> {
         [first, second, year] if year.len() == 4 => match (part(first)?, part(second)?) {
             (day @ Some(13..), month) | (month, day @ Some(13..)) => (part(year)?, month, day),
             (month, day) if month == day => (part(year)?, month, day),
-            _ => return Ok(DateReading::Ambiguous(Date { year: part(year)?, ..Date::default() })),
+            _ => return Ok(DateReading::Ambiguous(Date { year: part(year)?, ..Date::default() }, DateDoubt::Order)),
         },
         _ => return Err(NoPart),
     };
@@ -167,7 +174,7 @@ mod tests {
         let read = |text: &str| match read_date(text.as_bytes()) {
             DateReading::Standard(date) => format!("standard {date}"),
             DateReading::Loose(date) => format!("loose {date}"),
-            DateReading::Ambiguous(date) => format!("ambiguous {date}"),
+            DateReading::Ambiguous(date, _) => format!("ambiguous {date}"),
             other => format!("{other:?}"),
         };
         for (text, expected) in [

@@ -9,6 +9,9 @@ use crate::chess::rules::Color;
 /// When two engines both see an advantage of this many centipawns, they nearly always agree on who is ahead.
 const LARGE_SCORE: i32 = 100;
 
+/// Beyond this many centipawns a game is won, and the size of a score says no more.
+const DECISIVE_SCORE: i32 = 1000;
+
 /// The fewest pairs of consecutive large scores that can show a point of view. Fewer might be explained by blunders.
 const LEAST_EVIDENCE: usize = 3;
 
@@ -70,8 +73,9 @@ enum PointOfView {
 /// The point of view of one game's scores, for each form of score on which programs differ.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct PointsOfView {
-    command: PointOfView,
-    with_depth: PointOfView,
+    /// These two are `None` if the game speaks against the form's usual point of view, and does not settle the other.
+    command: Option<PointOfView>,
+    with_depth: Option<PointOfView>,
     /// The point of view of scores that stand alone. `None` if they are too few to be an engine's, and may be an
     /// annotator's.
     alone: Option<PointOfView>,
@@ -145,8 +149,8 @@ impl WrittenMeasures {
         let scores = || self.scores.iter().flatten().map(|(score, _)| score);
         if scores().all(|score| score.form == ScoreForm::FromWhitesSide) {
             return PointsOfView {
-                command: PointOfView::White,
-                with_depth: PointOfView::Mover,
+                command: Some(PointOfView::White),
+                with_depth: Some(PointOfView::Mover),
                 alone: None,
                 has_fractions: false,
             };
@@ -165,20 +169,36 @@ impl WrittenMeasures {
                 && Color::ALL.into_iter().all(|mover| has(DepthForm::BareButForMinus, Some(mover)))
         };
         let is_signless = has(DepthForm::Bare, None) || is_never_positive();
+        let usual_of_commands = if is_from_chessgui { PointOfView::Mover } else { PointOfView::White };
+        let usual_with_depth = if is_signless { PointOfView::White } else { PointOfView::Mover };
         PointsOfView {
-            command: self.shown_view(|form| matches!(form, ScoreForm::Command { .. })).unwrap_or(if is_from_chessgui {
-                PointOfView::Mover
-            } else {
-                PointOfView::White
-            }),
-            with_depth: self.shown_view(|form| matches!(form, ScoreForm::WithDepth(_))).unwrap_or(if is_signless {
-                PointOfView::White
-            } else {
-                PointOfView::Mover
-            }),
+            command: self.view_against(usual_of_commands, |form| matches!(form, ScoreForm::Command { .. })),
+            with_depth: self.view_against(usual_with_depth, |form| matches!(form, ScoreForm::WithDepth(_))),
             alone: self.view_of_lone_scores(),
             has_fractions: scores().any(|score| score.form == ScoreForm::Fraction),
         }
+    }
+
+    /// The point of view of a form of score that has a `usual` one. Two weak engines may both think that they are ahead
+    /// for many moves, so the signs alone do not prove the other view. It must also make the scores far steadier.
+    fn view_against(&self, usual: PointOfView, is_of_kind: impl Fn(ScoreForm) -> bool + Copy) -> Option<PointOfView> {
+        match self.shown_view(is_of_kind) {
+            Some(shown) if shown != usual => {
+                (3 * self.unsteadiness(shown, is_of_kind) <= self.unsteadiness(usual, is_of_kind)).then_some(shown)
+            }
+            _ => Some(usual),
+        }
+    }
+
+    /// The sum of the changes from each score to the next, in centipawns, if they are read from this point of view.
+    fn unsteadiness(&self, view: PointOfView, is_of_kind: impl Fn(ScoreForm) -> bool) -> i64 {
+        let bounded = |value| match value {
+            ScoreValue::Centipawns(score) => score.clamp(-DECISIVE_SCORE, DECISIVE_SCORE),
+            mate => mate.number().signum() * DECISIVE_SCORE,
+        };
+        let change =
+            |[first, second]: [i32; 2]| if view == PointOfView::White { first - second } else { first + second };
+        self.pairs(is_of_kind).map(|pair| i64::from(change(pair.map(bounded)).abs())).sum()
     }
 
     /// The point of view of scores that stand alone. OpenBench writes them from the mover's, but scripts and people
@@ -190,10 +210,9 @@ impl WrittenMeasures {
         if let Some(view) = self.shown_view(is_alone) {
             return Some(view);
         }
-        let pairs = || self.pairs(is_alone).map(|pair| pair.map(|value| i64::from(value.number())));
-        let change_for_white: i64 = pairs().map(|[first, second]| (first - second).abs()).sum();
-        let change_for_mover: i64 = pairs().map(|[first, second]| (first + second).abs()).sum();
-        match pairs().count() {
+        let change_for_white = self.unsteadiness(PointOfView::White, is_alone);
+        let change_for_mover = self.unsteadiness(PointOfView::Mover, is_alone);
+        match self.pairs(is_alone).count() {
             0 => None,
             _ if change_for_mover <= change_for_white => Some(PointOfView::Mover),
             count => {
@@ -247,13 +266,14 @@ impl WrittenMeasures {
 impl PointsOfView {
     fn read(self, score: WrittenScore, mover: Color) -> Option<Evaluation> {
         let view = match score.form {
-            ScoreForm::FromWhitesSide => PointOfView::White,
+            ScoreForm::FromWhitesSide => Some(PointOfView::White),
             ScoreForm::Command { .. } => self.command,
             ScoreForm::WithDepth(_) => self.with_depth,
-            // After White's move the two points of view agree.
-            ScoreForm::Alone => self.alone.or((mover == Color::White).then_some(PointOfView::White))?,
+            ScoreForm::Alone => self.alone,
             ScoreForm::Fraction => return None,
         };
+        // After White's move the two points of view agree.
+        let view = view.or((mover == Color::White).then_some(PointOfView::White))?;
         let for_white = score.value?.number() * if view == PointOfView::Mover { mover.pick(1, -1) } else { 1 };
         let is_movers_mate = (for_white > 0) == (mover == Color::White);
         Some(match score.value? {
@@ -319,6 +339,12 @@ mod tests {
         ] {
             assert_eq!(evaluations("", comments), expected, "{comments}");
         }
+    }
+
+    #[test]
+    fn engines_that_both_think_they_are_ahead_settle_no_view() {
+        let comments = "+0.20/9 4|+1.50/9 4|+1.40/9 4|+1.10/9 4|+1.30/9 4|+1.80/9 4|+0.10/9 4|+2.60/9 4|-0.30/9 4";
+        assert_eq!(evaluations("", comments), "20 _ 140 _ 130 _ 10 _ -30");
     }
 
     #[test]

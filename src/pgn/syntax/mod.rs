@@ -41,7 +41,7 @@ pub(crate) use commands::commands;
 pub(crate) use comment::MAX_DOUBTFUL_COMMENT_BYTES;
 pub(crate) use cursor::{BYTE_ORDER_MARK, Cursor, has_blank_line, is_line_end, is_space, padding};
 pub(crate) use cuts::{certain_tag, likely_cut, line_cut};
-pub(crate) use date::{Date, DateReading, means_unknown, read_date};
+pub(crate) use date::{Date, DateDoubt, DateReading, means_unknown, read_date};
 pub(crate) use export_format::{MAX_LINE_CHARS, export_rank};
 pub(crate) use fast::{FastLexer, MoveNote};
 pub(crate) use header::Header;

@@ -235,7 +235,7 @@ fn operand(field: &Field, comparison: Comparison, text: &str) -> Result<Operand,
     match (field.kind(), number) {
         (FieldType::Date, _) => match date.date() {
             Some(Date { year: None, .. }) if comparison.is_equality() => Ok(Operand::Text(text.to_owned())),
-            Some(given @ Date { year: Some(_), .. }) if !matches!(date, DateReading::Ambiguous(_)) => {
+            Some(given @ Date { year: Some(_), .. }) if !matches!(date, DateReading::Ambiguous(..)) => {
                 Ok(Operand::Date(given))
             }
             _ if text.len() == 9 && text.as_bytes()[4] == b'-' => {

@@ -7,14 +7,14 @@ use std::sync::atomic::Ordering;
 use super::Opener;
 use super::content::Stream;
 use super::inputs::{POSITION_EXTENSIONS, is_named_as, is_pgn_name};
+use super::members::archive_stem;
 use super::source::SourceCallback;
 
 /// The limit on archives within archives, which is needed because an archive can be made to contain itself.
 const MAX_NESTING: usize = 3;
 
 fn may_hold_games(member: &str) -> bool {
-    let is_archive = |end: &&str| member.to_ascii_lowercase().ends_with(end) && !member.contains("._");
-    is_pgn_name(member) || [".zip", ".tar", ".tgz", ".tar.gz", ".tar.zst", ".tar.bz2", ".tar.xz"].iter().any(is_archive)
+    is_pgn_name(member) || archive_stem(member).is_some() && !member.contains("._")
 }
 
 impl Opener<'_> {

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use walkdir::{DirEntry, WalkDir};
 
+use super::members::{archive_stem, has_member};
+
 #[derive(Debug)]
 pub(crate) enum Input {
     Stdin,
@@ -148,18 +150,14 @@ fn handle_of(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
-/// Whether a file is a zip with a PGN file that has not been unpacked beside it, or into a folder of the zip's name. A
-/// zip that cannot be opened counts too, so that its fault is reported.
-fn is_zip_of_other_games(path: &Path) -> bool {
+/// Whether a file is an archive with a PGN file that has not been unpacked beside it, or into a folder of the archive's
+/// name. An archive that cannot be read counts too, so that its fault is reported.
+fn is_archive_of_other_games(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    if !name.to_ascii_lowercase().ends_with(".zip") || name.starts_with("._") {
-        return false;
-    }
-    let Ok(archive) = std::fs::File::open(path).map_err(Into::into).and_then(zip::ZipArchive::new) else { return true };
+    let Some(stem) = archive_stem(&name).filter(|_| !name.starts_with("._")) else { return false };
     let is_unpacked =
-        |member: &str| path.with_file_name(member).exists() || path.with_extension("").join(member).exists();
-    let mut members = (0..archive.len()).filter_map(|index| archive.name_for_index(index)?.ok());
-    members.any(|member| is_pgn_name(&member) && !is_unpacked(&member))
+        |member: &str| path.with_file_name(member).exists() || path.with_file_name(stem).join(member).exists();
+    has_member(path, |member| is_pgn_name(member) && !is_unpacked(member)).unwrap_or(true)
 }
 
 /// The PGN files in a folder. If it has none, its Parquet files are taken, failing those its CSV and JSON files,
@@ -175,7 +173,7 @@ fn in_folder(folder: &Path) -> Vec<Input> {
             match entry {
                 Ok(entry) => (entry.file_type().is_file()
                     && (is_named_as(extensions, &entry.file_name().to_string_lossy())
-                        || extensions == [".pgn"] && is_zip_of_other_games(entry.path())))
+                        || extensions == [".pgn"] && is_archive_of_other_games(entry.path())))
                 .then(|| Input::InFolder(entry.into_path())),
                 Err(error) => Some(Input::Unreadable(error.path().unwrap_or(folder).to_owned(), error.into())),
             }

@@ -15,6 +15,7 @@ mod in_order;
 mod inputs;
 mod interruption;
 mod kind;
+mod members;
 mod new_file;
 mod output;
 #[cfg(feature = "parquet")]

@@ -30,11 +30,18 @@ pub(crate) struct NewTags {
     values: Vec<(String, Vec<u8>)>,
     /// The tags to remove, unless `values` gives them a new value.
     stale: Vec<String>,
+    /// Whether a copy has a value that gives way to another.
+    pub overrules_a_copy: bool,
 }
 
 impl NewTags {
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
+    }
+
+    /// Whether these hold a value that `other` lacks, where both are for the same game.
+    pub fn has_more_than(&self, other: &Self) -> bool {
+        self.values.iter().any(|value| !other.values.contains(value))
     }
 
     /// The game's text with these tags, and every other byte as it was.
@@ -57,6 +64,7 @@ pub(crate) struct TagMerger {
     /// The merged names and values, in the order in which the tags first appeared.
     merged: Vec<(String, Vec<u8>)>,
     places: HashMap<String, usize>,
+    overrules_a_copy: bool,
 }
 
 /// The tags whose values are not placeholders for unknown, each with its name and value.
@@ -84,6 +92,7 @@ impl TagMerger {
             has_result: kept.outcome() != GameResult::Unknown,
             merged: Vec::new(),
             places: HashMap::default(),
+            overrules_a_copy: false,
         }
     }
 
@@ -114,27 +123,24 @@ impl TagMerger {
     fn offer(&mut self, key: String, name: String, value: Vec<u8>) {
         let is_date = key.ends_with("date");
         let place = *self.places.entry(key).or_insert(self.merged.len());
-        match self.merged.get_mut(place) {
-            None => self.merged.push((name, value)),
-            Some((_, first)) if is_date => {
-                if let Some(fuller) = completed_date(first, &value) {
-                    *first = fuller.to_string().into_bytes();
-                }
-            }
+        let Some((_, first)) = self.merged.get_mut(place) else { return self.merged.push((name, value)) };
+        match is_date.then(|| joined_dates(first, &value)).flatten() {
+            Some((own, joined)) if own != joined => *first = joined.to_string().into_bytes(),
             Some(_) => {}
+            None => self.overrules_a_copy |= *first != value,
         }
     }
 
     pub fn finish(mut self) -> NewTags {
         self.merged.retain(|(name, value)| self.own.get(&name.to_ascii_lowercase()) != Some(value));
         let stale = OF_THE_END.iter().filter(|_| self.is_finished && !self.has_result);
-        NewTags { values: self.merged, stale: stale.map(|known| known.name().to_owned()).collect() }
+        let stale = stale.map(|known| known.name().to_owned()).collect();
+        NewTags { values: self.merged, stale, overrules_a_copy: self.overrules_a_copy }
     }
 }
 
-/// Fills the unknown parts of the first date from the second. Returns `None` if the dates disagree or nothing is
-/// gained.
-fn completed_date(first: &[u8], second: &[u8]) -> Option<Date> {
+/// Returns the first date, and that date with its unknown parts filled from the second, unless the two disagree.
+fn joined_dates(first: &[u8], second: &[u8]) -> Option<(Date, Date)> {
     let read = |text| match read_date(text) {
         DateReading::Standard(date) | DateReading::Loose(date) => Some(date),
         _ => None,
@@ -147,5 +153,5 @@ fn completed_date(first: &[u8], second: &[u8]) -> Option<Date> {
         day: own.day.or(other.day),
     };
     let joined = with_parts_of(first, second);
-    (joined != first && joined == with_parts_of(second, first)).then_some(joined)
+    (joined == with_parts_of(second, first)).then_some((first, joined))
 }

@@ -22,6 +22,7 @@ const WAS_BEST: &str = " was best.";
 pub(crate) fn annotated(view: &GameView<'_>, review: &GameReview, analysis: Option<&Analysis>) -> Result<Game, Error> {
     let mut game = Game::of(view);
     mark_novelty(&mut game, review)?;
+    mark_deviation(&mut game, review)?;
     let Some(eval_graph) = &review.eval_graph else { return Ok(game) };
     let nodes = main_nodes(&game);
     if analysis.is_some() {
@@ -83,6 +84,7 @@ pub(crate) fn shown_with_review(
     };
     let mut game = Game::of(view);
     mark_novelty(&mut game, review)?;
+    mark_deviation(&mut game, review)?;
     let nodes = main_nodes(&game);
     withdraw_earlier_review(&mut game, &nodes)?;
     for &id in &nodes {
@@ -135,10 +137,20 @@ fn mark_novelty(game: &mut Game, review: &GameReview) -> Result<(), Error> {
     }
     let parent = nodes[novelty.ply - 1];
     let last = novelty.continuation.iter().try_fold(parent, |node, &played| game.add_move(node, played))?;
-    // Comments are compared by their words, since writing a game wraps them afresh.
-    let is_citation = |comment: &str| comment.split_ascii_whitespace().eq(novelty.precedent.split_ascii_whitespace());
-    let is_cited = game.node(last).into_iter().flat_map(Node::comments).any(|comment| is_citation(&comment));
-    if last == parent || is_cited { Ok(()) } else { game.add_comment(last, &novelty.precedent) }
+    if last == parent { Ok(()) } else { add_comment_once(game, last, &novelty.precedent) }
+}
+
+fn mark_deviation(game: &mut Game, review: &GameReview) -> Result<(), Error> {
+    let Some(deviation) = &review.deviation else { return Ok(()) };
+    let id = main_nodes(game)[deviation.ply];
+    add_comment_once(game, id, &deviation.sentence())
+}
+
+/// Comments are compared by their words, since writing a game wraps them afresh.
+fn add_comment_once(game: &mut Game, id: NodeId, new: &str) -> Result<(), Error> {
+    let is_same = |comment: &str| comment.split_ascii_whitespace().eq(new.split_ascii_whitespace());
+    let is_there = game.node(id).into_iter().flat_map(Node::comments).any(|comment| is_same(&comment));
+    if is_there { Ok(()) } else { game.add_comment(id, new) }
 }
 
 /// The root node, and the node of each move of the main line.

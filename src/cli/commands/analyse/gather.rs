@@ -104,7 +104,7 @@ impl Gather {
 
 fn row_text(rows: &RowWriter, facts: &GameFacts<'_>, place: PlaceInGame) -> Vec<u8> {
     let mut records = Records::default();
-    facts.at_place(place, |line, index| rows.add_positions(&mut records, line, &[index]));
+    facts.at_place(place, |line, index| rows.add_positions(&mut records, line, &[index], &Language::ENGLISH));
     records.text
 }
 

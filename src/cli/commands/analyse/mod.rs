@@ -6,7 +6,7 @@ mod printer;
 mod table;
 mod text;
 
-use crate::cli::arguments::{FenOrGameArgs, OutputArgs, PositionArgs, SkipArgs};
+use crate::cli::arguments::{GameArgs, OutputArgs, PositionArgs, SkipArgs, or_fen};
 use crate::cli::console::Console;
 use crate::cli::engine_options::EngineArgs;
 use crate::cli::exit::{CommandResult, Exit, Failure};
@@ -28,6 +28,7 @@ use text::TextPrinter;
 
 /// Ask an engine for the best lines in a position, a test suite or a table of positions
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("source", or_fen))]
 #[command(alias = "analyze", after_help = examples(&[
     "analyse --moves \"e4 e5 Nf3\" --engine stockfish --multipv 3",
     "analyse suite.epd --engine stockfish --nodes 1000000",
@@ -57,7 +58,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
-    given: FenOrGameArgs,
+    games: GameArgs,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -72,11 +73,11 @@ enum Format {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
-    arguments.given.selection.require_search_for(arguments.ply)?;
-    let games = arguments.given.as_files();
-    let reading = Reading { skips: Some(&arguments.skips), ..Reading::from(&games) };
+    arguments.games.selection.require_search_for(arguments.ply)?;
+    let games = &arguments.games;
+    let reading = Reading { skips: Some(&arguments.skips), ..Reading::from(games) };
     let mut session =
-        Session::open_or_typed("analyse", &arguments.given.source, &arguments.position, reading, console)?;
+        Session::open_or_typed("analyse", &arguments.games.words(), &arguments.position, reading, console)?;
     let Some(mut settings) = arguments.engine.settings(Purpose::Analysis) else {
         return Err(Failure::new("analyse needs an engine; name one, as in --engine stockfish"));
     };
@@ -96,7 +97,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let job = Gather {
         ply: arguments.ply,
         moves: arguments.position.moves.clone(),
-        language: arguments.given.text.lang,
+        language: arguments.games.text.lang,
         kept: kept(format, arguments, &session)?,
     };
 

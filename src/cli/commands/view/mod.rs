@@ -14,7 +14,7 @@ use std::sync::{Arc, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crate::cli::arguments::{FenOrGameArgs, GameArgs, PositionArgs, SelectionArgs};
+use crate::cli::arguments::{GameArgs, PositionArgs, SelectionArgs, or_fen};
 use crate::cli::console::Console;
 use crate::cli::engine_options::EngineArgs;
 use crate::cli::exit::{CommandResult, Exit, Failure};
@@ -34,6 +34,7 @@ use spooled::{SpoolGames, SpooledGames, add_to_spool};
 
 /// Step through games, enter them and analyse them, on a board that fills the terminal
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("source", or_fen))]
 #[command(after_help = examples(&[
     "view games.pgn",
     "view dump.pgn.zst --theme greek-gift",
@@ -61,7 +62,7 @@ pub(crate) struct Arguments {
     multipv: u8,
 
     #[command(flatten)]
-    given: FenOrGameArgs,
+    games: GameArgs,
 }
 
 /// How long to wait for the first game. If the input ends within this time and has no game, the screen is never opened.
@@ -88,7 +89,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     }
     // The console is leaked because the reading thread may outlive this function: a pipe can keep it waiting for ever.
     let held: &'static Console = Box::leak(Box::new(Console::holding_messages()));
-    let mut session = open(arguments, arguments.given.selection.clone(), held)?;
+    let mut session = open(arguments, arguments.games.selection.clone(), held)?;
     let mut workers = Workers::start(arguments, &mut session)?;
     let trailing_text = workers.saver.trailing_text.clone();
     let spool = Arc::new(Spool::new()?);
@@ -180,14 +181,14 @@ impl<'a> Workers<'a> {
 }
 
 fn open<'a>(arguments: &Arguments, selection: SelectionArgs, console: &'a Console) -> Result<Session<'a>, Failure> {
-    let games = GameArgs { selection, ..arguments.given.as_files() };
+    let games = GameArgs { selection, ..arguments.games.clone() };
     let has_moves = arguments.position.moves.is_some();
     let usual_start = (has_moves && games.files.is_empty()).then(String::new);
-    if let Some(fen) = arguments.position.typed_fen(&arguments.given.source).or(usual_start) {
+    if let Some(fen) = arguments.position.typed_fen(&arguments.games.words()).or(usual_start) {
         // After moves only a bare FEN is left, which cannot name its rules.
         let usual = games.input.rules.usual;
         let rules = if has_moves { usual } else { option_values::rules_of(&fen, usual) };
-        let position = arguments.position.play_from(&fen, rules, arguments.given.text.lang, console)?.last_position();
+        let position = arguments.position.play_from(&fen, rules, arguments.games.text.lang, console)?.last_position();
         let line = if fen.contains('/') && !has_moves { fen.replace(['\n', '\r'], " ") } else { position.fen() };
         let reading = Reading { framing: Framing::Positions, ..Reading::from(&games) };
         return Session::over(Inputs::argument("FEN", &line), reading, console);

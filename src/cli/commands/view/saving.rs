@@ -144,7 +144,7 @@ impl<'a> Saver<'a> {
 
     /// The input, if it is one file that may take the edits.
     pub fn only_input(&self) -> Option<&Path> {
-        let is_named = |path: &&Path| self.arguments.given.source.iter().any(|own| Path::new(own) == *path);
+        let is_named = |path: &&Path| self.arguments.games.files.iter().any(|own| own == path);
         let [(path, _)] = &self.inputs[..] else { return None };
         Some(path.as_path()).filter(is_named).filter(|_| self.takes_edits && self.can_reread)
     }

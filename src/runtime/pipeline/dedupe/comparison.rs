@@ -37,6 +37,8 @@ pub(super) struct Decisions {
     pub merged: HashMap<usize, Merged>,
     /// Text that is not UTF-8 may have kept two copies apart.
     pub compared_other_encoding: bool,
+    /// How many games of the reference lack a tag that a dropped copy has.
+    pub poorer_in_reference: u64,
 }
 
 /// What one task finds in its groups.
@@ -44,6 +46,7 @@ pub(super) struct Decisions {
 struct Found {
     dropped: Vec<usize>,
     merged: Vec<(usize, Merged)>,
+    poorer_in_reference: u64,
     compared_other_encoding: bool,
 }
 
@@ -51,6 +54,7 @@ impl Decisions {
     fn add(&mut self, found: Found) {
         found.dropped.iter().for_each(|&index| self.destinations[index] = Destination::Dropped);
         self.compared_other_encoding |= found.compared_other_encoding;
+        self.poorer_in_reference += found.poorer_in_reference;
         for (place, merged) in found.merged {
             self.destinations[merged.kept] = Destination::Merged;
             self.merged.insert(place, merged);
@@ -78,6 +82,7 @@ pub(super) fn compare(digests: &mut [GameDigest], games: &Arc<StoredGames>) -> i
         destinations: vec![Destination::Kept; games.provenances.len()],
         merged: HashMap::default(),
         compared_other_encoding: false,
+        poorer_in_reference: 0,
     };
     let mut comparing: InOrder<io::Result<Found>> = InOrder::new(2);
     let mut groups = suspect_groups(digests).peekable();
@@ -124,6 +129,13 @@ fn compare_groups(groups: &[Vec<usize>], games: &StoredGames) -> io::Result<Foun
             if games.is_reference(kept) {
                 // The reference is never changed, so a copy that brings a result which it lacks must stay.
                 survivor = first_finished.filter(|&index| !games.is_reference(index));
+                if survivor.is_none() && !games.is_reference(copies[0]) {
+                    let (input, reference) = copies.split_at(copies.partition_point(|&own| !games.is_reference(own)));
+                    let mut tags_with =
+                        |copies: &[usize]| merged_tags(&mut loader, kept, copies, first_finished.is_some());
+                    found.poorer_in_reference +=
+                        u64::from(tags_with(&[reference, input].concat())?.has_more_than(&tags_with(reference)?));
+                }
             } else {
                 let tags = merged_tags(&mut loader, kept, &copies, first_finished.is_some())?;
                 found.merged.push((copies[0], Merged { kept, tags }));

@@ -57,6 +57,16 @@ impl Decided {
         self.decisions.merged.values().filter(|merged| !merged.tags.is_empty()).count() as u64
     }
 
+    /// How many games are kept with a tag for which one of their copies has another value.
+    pub fn disputed(&self) -> u64 {
+        self.decisions.merged.values().filter(|merged| merged.tags.overrules_a_copy).count() as u64
+    }
+
+    /// How many games of the reference lack a tag that a dropped copy has.
+    pub fn poorer_in_reference(&self) -> u64 {
+        self.decisions.poorer_in_reference
+    }
+
     /// Whether text that is not UTF-8 may have kept two copies apart.
     pub fn has_compared_other_encoding(&self) -> bool {
         self.decisions.compared_other_encoding
