@@ -180,25 +180,19 @@ impl WrittenMeasures {
     }
 
     /// The point of view of a form of score that has a `usual` one. Two weak engines may both think that they are ahead
-    /// for many moves, so the signs alone do not prove the other view. It must also make the scores far steadier.
+    /// for many moves, so the signs alone do not prove the other view. It must also make the scores far steadier,
+    /// or make the two engines' scores rise and fall together.
     fn view_against(&self, usual: PointOfView, is_of_kind: impl Fn(ScoreForm) -> bool + Copy) -> Option<PointOfView> {
-        match self.shown_view(is_of_kind) {
-            Some(shown) if shown != usual => {
-                (3 * self.unsteadiness(shown, is_of_kind) <= self.unsteadiness(usual, is_of_kind)).then_some(shown)
-            }
-            _ => Some(usual),
-        }
+        let Some(shown) = self.shown_view(is_of_kind).filter(|&shown| shown != usual) else { return Some(usual) };
+        let is_steadier = 3 * self.unsteadiness(shown, is_of_kind) <= self.unsteadiness(usual, is_of_kind);
+        let pairs = Vec::from_iter(self.pairs(is_of_kind).map(|pair| shown.seen_by_white(pair).map(f64::from)));
+        (is_steadier || correlation(&pairs) >= 0.25).then_some(shown)
     }
 
     /// The sum of the changes from each score to the next, in centipawns, if they are read from this point of view.
     fn unsteadiness(&self, view: PointOfView, is_of_kind: impl Fn(ScoreForm) -> bool) -> i64 {
-        let bounded = |value| match value {
-            ScoreValue::Centipawns(score) => score.clamp(-DECISIVE_SCORE, DECISIVE_SCORE),
-            mate => mate.number().signum() * DECISIVE_SCORE,
-        };
-        let change =
-            |[first, second]: [i32; 2]| if view == PointOfView::White { first - second } else { first + second };
-        self.pairs(is_of_kind).map(|pair| i64::from(change(pair.map(bounded)).abs())).sum()
+        let pairs = self.pairs(is_of_kind).map(|pair| view.seen_by_white(pair));
+        pairs.map(|[white, black]| i64::from(white.abs_diff(black))).sum()
     }
 
     /// The point of view of scores that stand alone. OpenBench writes them from the mover's, but scripts and people
@@ -221,11 +215,13 @@ impl WrittenMeasures {
         }
     }
 
-    /// The pairs of consecutive scores in the main line whose forms both satisfy `is_of_kind`.
+    /// The pairs of consecutive scores in the main line whose forms both satisfy `is_of_kind`. In each, the score of
+    /// White's move comes first.
     fn pairs(&self, is_of_kind: impl Fn(ScoreForm) -> bool) -> impl Iterator<Item = [ScoreValue; 2]> {
         self.scores[..self.main_places].windows(2).filter_map(move |pair| {
             let value = |index: usize| pair[index].filter(|(score, _)| is_of_kind(score.form))?.0.value;
-            Some([value(0)?, value(1)?])
+            let white = pair[0]?.1 as usize;
+            Some([value(white)?, value(1 - white)?])
         })
     }
 
@@ -261,6 +257,26 @@ impl WrittenMeasures {
         };
         (0..self.scores.len()).map(measures).collect()
     }
+}
+
+impl PointOfView {
+    /// The scores of a move by White and one by Black, as centipawns for White up to [`DECISIVE_SCORE`].
+    fn seen_by_white(self, pair: [ScoreValue; 2]) -> [i32; 2] {
+        let [white, black] = pair.map(|value| match value {
+            ScoreValue::Centipawns(score) => score.clamp(-DECISIVE_SCORE, DECISIVE_SCORE),
+            mate => mate.number().signum() * DECISIVE_SCORE,
+        });
+        [white, if self == Self::White { black } else { -black }]
+    }
+}
+
+/// Pearson's correlation of the first numbers with the second. It is not a number if either never changes.
+fn correlation(pairs: &[[f64; 2]]) -> f64 {
+    let means = [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).sum::<f64>() / pairs.len() as f64);
+    let covariance = |one: usize, other: usize| -> f64 {
+        pairs.iter().map(|pair| (pair[one] - means[one]) * (pair[other] - means[other])).sum()
+    };
+    covariance(0, 1) / (covariance(0, 0) * covariance(1, 1)).sqrt()
 }
 
 impl PointsOfView {
@@ -345,6 +361,12 @@ mod tests {
     fn engines_that_both_think_they_are_ahead_settle_no_view() {
         let comments = "+0.20/9 4|+1.50/9 4|+1.40/9 4|+1.10/9 4|+1.30/9 4|+1.80/9 4|+0.10/9 4|+2.60/9 4|-0.30/9 4";
         assert_eq!(evaluations("", comments), "20 _ 140 _ 130 _ 10 _ -30");
+    }
+
+    #[test]
+    fn scores_of_different_scales_that_rise_together_are_whites_view() {
+        let comments = "+3.00/9 4s|+1.00/9 4s|+5.00/9 4s|+1.20/9 4s|+7.00/9 4s|+1.50/9 4s|+9.00/9 4s|+2.00/9 4s";
+        assert_eq!(evaluations("", comments), "300 100 500 120 700 150 900 200");
     }
 
     #[test]
