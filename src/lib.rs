@@ -43,6 +43,7 @@
 
 // The layers, lowest first. Each imports only from those before it, and `tests/layers.rs` holds them to that.
 mod processor;
+mod sorting;
 
 mod finding;
 

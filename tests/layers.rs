@@ -5,8 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Lowest first. A file belongs to the last of these that its path starts with.
-const LAYERS: [&str; 29] = [
+const LAYERS: [&str; 30] = [
     "processor",
+    "sorting",
     "finding",
     "chess/rules",
     "chess/notation",

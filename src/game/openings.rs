@@ -1,8 +1,10 @@
 //! Naming the opening of a game from its moves, with Lichess's table in `data/`.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::LazyLock;
 
+use crate::chess::notation::{Language, resolve, whole_move};
 use crate::chess::rules::{History, Position, fingerprint};
 
 /// The last ply at which a name is looked for. Every line in the table is shorter, and Lichess has the same limit.
@@ -56,12 +58,16 @@ static TABLE: LazyLock<OpeningTable> = LazyLock::new(|| {
     let mut table = OpeningTable { by_key: Vec::new(), fingerprints: vec![0; 1 << 13] };
     // The moves of the row before, each with the position after it. Neighbouring rows share most of their moves.
     let mut line: Vec<(&str, Position)> = Vec::new();
+    // The table has only a few hundred different words, so each is parsed once.
+    let mut actions = HashMap::new();
     for (opening, moves) in rows() {
         let mut last = Position::new();
         for (ply, san) in moves.split_ascii_whitespace().filter(|word| !word.ends_with('.')).enumerate() {
             if line.get(ply).is_none_or(|known| known.0 != san) {
                 line.truncate(ply);
-                line.push((san, last.parse_san(san).map_or(last, |played| last.after(played))));
+                let read = || whole_move(san.as_bytes(), &Language::ENGLISH).map(|written| written.action);
+                let played = actions.entry(san).or_insert_with(read).and_then(|action| resolve(&last, action).ok());
+                line.push((san, played.map_or(last, |played| last.after(played))));
             }
             last = line[ply].1;
         }

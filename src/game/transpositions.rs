@@ -10,6 +10,7 @@ use super::tree::Tree;
 use super::{Game, Node, NodeId};
 use crate::chess::notation::numbered_line;
 use crate::chess::rules::{Identity, Move, Position};
+use crate::sorting::SharedSort;
 
 /// What makes two positions the same. Chess960 is kept apart, since it writes castling differently.
 type Key = (Identity, bool);
@@ -46,7 +47,7 @@ fn hosts_first(trees: &[Game]) -> Vec<&Game> {
         held.filter(|&&own| own != tree).for_each(|&own| is_held_elsewhere[own] = true);
     }
     let mut order = Vec::from_iter(trees.iter().zip(is_held_elsewhere));
-    order.sort_by_key(|&(game, is_held)| is_held && !game.tree.start.is_usual_start());
+    order.shared_sort_by_key(|&(game, is_held)| is_held && !game.tree.start.is_usual_start());
     order.into_iter().map(|(game, _)| game).collect()
 }
 
@@ -57,7 +58,7 @@ pub(super) fn with_transpositions_joined(trees: &[Game]) -> Vec<Game> {
     for (tree, game) in old.iter().enumerate() {
         let main_line = Vec::from_iter([NodeId::ROOT].into_iter().chain(game.main_line().map(Node::id)));
         let mut nodes = Vec::from_iter(game.nodes_with_positions());
-        nodes.sort_by_key(|(node, _)| node.id().index());
+        nodes.shared_sort_by_key(|(node, _)| node.id().index());
         for (node, position) in nodes {
             let known = continuations.entry(key(&position)).or_default();
             for (played, child) in node.children().filter_map(|child| Some((child.played()?, child))) {

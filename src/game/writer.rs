@@ -191,7 +191,8 @@ fn write_comment(lines: &mut LineWrapper<'_>, comment: &[u8]) {
         return lines.end_line();
     }
     lines.word().push(b'{');
-    for (gap, word) in comment_words(comment) {
+    // `for_each` compiles to a faster loop over a chain of iterators than `for` does.
+    comment_words(comment).for_each(|(gap, word)| {
         match gap {
             Gap::None => {}
             Gap::NonBreaking => lines.same_word().push(b' '),
@@ -199,7 +200,7 @@ fn write_comment(lines: &mut LineWrapper<'_>, comment: &[u8]) {
             Gap::Paragraph => (0..2).for_each(|_| lines.end_line()),
         }
         lines.same_word().extend(word);
-    }
+    });
     lines.same_word().push(b'}');
 }
 

@@ -3,6 +3,7 @@
 use super::{Refusal, san};
 use crate::chess::rules::{Bitboard, CastlingFault, Color, Ending, Illegal, Position, Role, Rules, Square, Wing};
 use crate::finding::listed;
+use crate::sorting::SharedSort;
 
 impl Refusal {
     /// A sentence about the move spelt `written`, such as "Ne4 is illegal: the knight...".
@@ -11,7 +12,7 @@ impl Refusal {
             Self::Illegal(illegal) => format!("{written} is illegal: {}", reason(position, *illegal)),
             Self::Ambiguous(candidates) => {
                 let mut spelt: Vec<String> = candidates.iter().map(|&candidate| san(position, candidate)).collect();
-                spelt.sort();
+                spelt.shared_sort();
                 format!("{written} is ambiguous: it could be {}", listed(spelt, "or"))
             }
             Self::UnknownDrop => format!("{written} is illegal: no piece of chess has that letter"),
@@ -86,7 +87,7 @@ fn reason(position: &Position, illegal: Illegal) -> String {
         Illegal::PawnDroppedOnBackRank => "a pawn cannot be dropped on the first or the last rank".to_owned(),
         Illegal::CaptureIsCompulsory => {
             let mut captures = Vec::from_iter(position.legal_moves().into_iter().map(|played| san(position, played)));
-            captures.sort();
+            captures.shared_sort();
             format!("capturing is compulsory in antichess, so {us} must play {}", listed(captures, "or"))
         }
         Illegal::GivesCheck => "it gives check, which no move may do in racing-kings".to_owned(),

@@ -22,6 +22,7 @@ use crate::pgn::replay::{Depth, GameView};
 use crate::pgn::syntax::KnownTag;
 use crate::runtime::io::{Framing, Inputs};
 use crate::runtime::pipeline::{InputGame, Job, Needs};
+use crate::sorting::SharedSort;
 
 /// Check and normalise positions in FEN or EPD, and list their legal moves
 #[derive(Debug, clap::Args)]
@@ -221,7 +222,7 @@ impl Job for Describe {
                         .map(|played| MoveRecord { san: san(position, played), uci: position.uci(played) })
                 });
                 let mut moves: Vec<MoveRecord> = legal.collect();
-                moves.sort();
+                moves.shared_sort();
                 let operations = line.into_iter().flat_map(|line| &line.operations).map(|operation| {
                     (
                         shown(operation.opcode).into_owned(),

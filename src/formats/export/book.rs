@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use crate::chess::rules::{ChessPosition, Move, Position};
+use crate::sorting::SharedSort;
 
 #[derive(Debug, Clone, Copy)]
 struct Entry {
@@ -61,7 +62,7 @@ impl Book {
                 None => moves.push((played, entry.weight)),
             }
         }
-        moves.sort_by_key(|&(_, weight)| Reverse(weight));
+        moves.shared_sort_by_key(|&(_, weight)| Reverse(weight));
         moves
     }
 

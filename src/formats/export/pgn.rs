@@ -11,6 +11,7 @@ use crate::game::{Game, MovetextWriter, TagSection, essential_tag};
 use crate::pgn::replay::{GameView, Item};
 use crate::pgn::syntax::{KnownTag, MAX_LINE_CHARS, Tag, clock_spans, evaluation_spans, hidden_lines, profile_span};
 use crate::query::{Field, GameFacts, Lines, Reach};
+use crate::sorting::SharedSort;
 
 /// The comments that the user has asked to have added to a game.
 #[derive(Debug, Default)]
@@ -84,7 +85,7 @@ pub(crate) fn write_text_among_tags(out: &mut Vec<u8>, game: &GameView<'_>) {
     let header = game.header;
     let mut spans = [&header.escapes[..], &header.stray[..]].concat();
     spans.extend(header.repeats.iter().map(|&(earlier, _)| header.tags[earlier].span));
-    spans.sort_by_key(|span| span.start);
+    spans.shared_sort_by_key(|span| span.start);
     spans.into_iter().for_each(|span| write_hidden(out, game.text, span));
 }
 

@@ -3,6 +3,7 @@
 use crate::chess::notation::san;
 use crate::chess::rules::{Ending, Move, Position, Square, VariantEnd};
 use crate::finding::counted;
+use crate::sorting::SharedSort;
 
 /// Says whose turn it is, whether that side is in check, and how the game has ended, if it has.
 pub(crate) fn situation(position: &Position, ending: Option<Ending>) -> String {
@@ -24,7 +25,7 @@ pub(crate) fn situation(position: &Position, ending: Option<Ending>) -> String {
 /// The moves in SAN, sorted.
 pub(crate) fn move_names(position: &Position, moves: &[Move]) -> Vec<String> {
     let mut names: Vec<String> = moves.iter().map(|&played| san(position, played)).collect();
-    names.sort();
+    names.shared_sort();
     names
 }
 

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use crate::chess::notation::san;
 use crate::chess::rules::{Color, Ending, History, Mating, Move, Position};
+use crate::sorting::SharedSort;
 
 /// The answers to those questions for the last position of a game.
 pub(crate) struct Ruling {
@@ -121,7 +122,7 @@ fn claims(position: &Position, count: impl Fn(&Position) -> usize) -> Vec<Claim>
         }
         let mut moves = position.legal_moves();
         moves.retain(|&played| holds(rule, &position.after(played), count(&position.after(played)) + 1));
-        moves.sort_by_cached_key(|&played| san(position, played));
+        moves.shared_sort_by_key(|&played| san(position, played));
         claims.extend(moves.into_iter().map(|played| Claim { rule, announced: Some(played) }));
     }
     claims

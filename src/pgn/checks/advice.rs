@@ -7,6 +7,7 @@ use crate::chess::notation::{
 use crate::chess::rules::{Move, Position, Role};
 use crate::finding::{Span, listed};
 use crate::pgn::syntax::Lexer;
+use crate::sorting::SharedSort;
 
 /// A suggestion that fits this many later moves is as good as one that fits them all.
 const ENOUGH_PLIES: usize = 400;
@@ -123,7 +124,7 @@ fn suggest(position: &Position, written: &[u8], rest: &[Action]) -> Option<Strin
     let best @ (fits, std::cmp::Reverse(distance), _) = scored.iter().map(|(score, _)| *score).max()?;
     let mut names: Vec<String> =
         scored.into_iter().filter(|(score, _)| *score == best).map(|(_, spelt)| spelt).collect();
-    names.sort();
+    names.shared_sort();
     if distance > 1 && names.len() > 2 {
         return None;
     }

@@ -138,7 +138,12 @@ impl Faults {
     #[cold]
     #[inline(never)]
     pub fn push(&mut self, make: impl FnOnce() -> Fault) {
-        let fault = make();
+        self.keep(make());
+    }
+
+    /// This is apart from [`Self::push`], which is compiled again for each of its callers.
+    #[inline(never)]
+    fn keep(&mut self, fault: Fault) {
         let kept = &mut self.kept[fault.code as usize];
         if *kept < self.max_per_code {
             *kept += 1;

@@ -6,6 +6,7 @@ use crate::chess::notation::{Fen, FenFault, read_fen, text_of, write_castling};
 use crate::chess::rules::{Board, CastlingClaim, ClaimedRook, Color, Position, Role, Rules, Square};
 use crate::finding::{Certainty, Code, Edit, Severity, Span, listed};
 use crate::pgn::syntax::{Header, KnownTag, Tag, line_ending};
+use crate::sorting::SharedSort;
 
 /// What a reader makes of Lichess's variants.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -197,7 +198,7 @@ fn looks_like_chess960(fen: &Fen) -> bool {
         let own = claims.iter().filter(|claim| claim.color == color);
         let mut files: Vec<_> =
             own.map(|claim| claim.pieces(board).map(|(king, rook)| (king.file(), rook.file()))).collect();
-        files.sort_unstable();
+        files.shared_sort();
         files
     };
     let is_unusual =

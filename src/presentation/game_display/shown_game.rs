@@ -17,6 +17,7 @@ use crate::pgn::checks::Fault;
 use crate::pgn::replay::{GameView, Item};
 use crate::pgn::syntax::{Evaluation, Marking, markings};
 use crate::presentation::diagram::Diagram;
+use crate::sorting::SharedSort;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ShownGame {
@@ -278,7 +279,7 @@ impl<'a> Builder<'a> {
         text += &text_of(|out| write_san(out, &before, played, self.language));
         // `!` and `?` come before the signs that judge the position.
         let mut signs = Vec::from_iter(node.nags().map(nag_text));
-        signs.sort_by_key(|sign| sign.starts_with(' '));
+        signs.shared_sort_by_key(|sign| sign.starts_with(' '));
         signs.dedup();
         text.extend(signs);
         let step = self.add_step(node, Some(parent), before.after(played));

@@ -9,6 +9,7 @@ use super::postings::{Buckets, Entry, GameId, PART_BITS, bucket_bits, encode_par
 use super::records::{GameRecord, GameRecords, MAX_TAG_NAMES};
 use crate::finding::Location;
 use crate::runtime::io::{InOrder, TextLayout};
+use crate::sorting::SharedSort;
 
 pub(super) const MAX_SEGMENT_GAMES: usize = 1 << GameId::BITS;
 
@@ -132,7 +133,7 @@ impl<W: Write> IndexWriter<W> {
         let mut tables = std::mem::take(&mut self.tables);
         tables.add_boundary(self.end.location());
         let mut names = Vec::from_iter(tables.names);
-        names.sort_unstable();
+        names.shared_sort();
         let names = names.join(&b'\n');
         let bucket_bits = bucket_bits(tables.entries);
         let segment = Segment {

@@ -1,5 +1,6 @@
 //! The members of zip and tar archives.
 
+use crate::sorting::SharedSort;
 use std::fs::File;
 use std::io::{self, BufReader, Seek};
 use std::sync::atomic::Ordering;
@@ -44,7 +45,7 @@ impl Opener<'_> {
         if members.is_empty() {
             return self.no_pgn().map_or(Ok(()), |error| take(Err((name.to_owned(), error))));
         }
-        members.sort();
+        members.shared_sort();
         for (member, index) in members {
             let entry = archive.by_index(index).map_err(io::Error::from);
             let stored_bytes = entry.as_ref().map_or(0, |entry| entry.compressed_size());

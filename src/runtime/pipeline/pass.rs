@@ -101,6 +101,7 @@ impl<'a> Pass<'a> {
             + 1
     }
 
+    #[inline]
     pub fn facts<'p>(&self, parser: &'p Parser, opened: &OpenGame<'p>) -> GameFacts<'p>
     where
         'a: 'p,

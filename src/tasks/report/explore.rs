@@ -15,6 +15,7 @@ use crate::finding::counted;
 use crate::formats::export::Book;
 use crate::game::{Game, NodeId, Opening, opening_of};
 use crate::presentation::diagram::Diagram;
+use crate::sorting::SharedSort;
 
 /// A line is named among a player's worst only if it has so many finished games.
 const MIN_GAMES_TO_JUDGE: u64 = 2;
@@ -162,7 +163,7 @@ impl<'a> ExploreReport<'a> {
                 lines.push((losses - wins, score, Vec::from_iter(path.iter().map(|&(played, _)| played))));
             }
         }
-        lines.sort_by_key(|(deficit, score, _)| (std::cmp::Reverse(*deficit), score.games));
+        lines.shared_sort_by_key(|(deficit, score, _)| (std::cmp::Reverse(*deficit), score.games));
         let row = |(_, score, line): &(u64, Score, Vec<Move>)| ReportRow {
             split: None,
             ..score.row(self.viewpoint, [numbered_line(&self.explorer.root, line)])

@@ -13,6 +13,7 @@ use super::score::Score;
 use crate::chess::notation::san;
 use crate::chess::rules::{Color, Move, PackedMove, Position, positions_along};
 use crate::pgn::replay::{Item, Visit};
+use crate::sorting::SharedSort;
 
 use crate::query::{GameFacts, GameSummary, Lines, PlaceInFile};
 
@@ -141,7 +142,7 @@ impl OpeningTree {
     /// All the games that reach the root in the order of the input, or none if there are too many to list.
     pub(super) fn named_games(&self) -> Vec<&(Rank, NamedGame)> {
         let mut all = Vec::from_iter(self.named.0.iter().filter(|_| self.reached.games <= MAX_NAMED as u64));
-        all.sort_by_key(|(rank, _)| (rank.source, rank.number));
+        all.shared_sort_by_key(|(rank, _)| (rank.source, rank.number));
         all
     }
 
@@ -347,7 +348,7 @@ impl Explorer {
             |played| Some(Branch { depth, played, transposes: false, games: *tree.edges.get(&(key, played))? });
         let mut next: Vec<Branch> = from.legal_moves().into_iter().filter_map(branch).collect();
         next.retain(|&branch| tree.score_of(branch).games >= self.min_games);
-        next.sort_by_cached_key(|&branch| (Reverse(tree.score_of(branch).games), san(from, branch.played)));
+        next.shared_sort_by_key(|&branch| (Reverse(tree.score_of(branch).games), san(from, branch.played)));
         for branch in next {
             let to = from.after(branch.played);
             let transposes = grown.get(&self.key(&to)).is_some_and(|&earlier| earlier <= depth + 1);

@@ -14,6 +14,7 @@ use crate::chess::rules::{Color, Ending};
 use crate::finding::{counted, grouped};
 use crate::pgn::syntax::{Date, GameResult, SPEEDS};
 use crate::query::Field;
+use crate::sorting::SharedSort;
 
 /// How many games had each status.
 #[derive(Debug, Clone, Copy)]
@@ -58,7 +59,7 @@ fn leaders<'a>(scores: impl Iterator<Item = (&'a [u8], Score)>, most: usize) -> 
         all.select_nth_unstable_by_key(most, rank);
         all.truncate(most);
     }
-    all.sort_unstable_by_key(rank);
+    all.shared_sort_by_key(rank);
     all.into_iter().map(|(name, score)| (String::from_utf8_lossy(name).into_owned(), score)).collect()
 }
 
@@ -144,7 +145,7 @@ impl StatsReport<'_> {
         let families = self.stats.counts.families_by_color[color as usize].iter();
         let judged = families.filter(|(_, score)| finished(score) >= MIN_GAMES_TO_JUDGE);
         let mut worst = Vec::from_iter(judged.map(|(name, score)| (name.to_string(), *score)));
-        worst.sort_by(|one, other| share(&one.1).total_cmp(&share(&other.1)).then_with(|| one.0.cmp(&other.0)));
+        worst.shared_sort_by(|one, other| share(&one.1).total_cmp(&share(&other.1)).then_with(|| one.0.cmp(&other.0)));
         // The better half of a short list does not belong among the worst.
         worst.truncate(MAX_WORST_OPENINGS.min(worst.len() / 2));
         let mut table = score_table(&format!("Worst as {color}"), worst, Viewpoint::Player);
@@ -155,7 +156,7 @@ impl StatsReport<'_> {
     fn terminations(&self) -> Vec<(String, u64)> {
         let mut all: Vec<_> =
             self.stats.counts.terminations.iter().map(|(how, count)| ((*how).to_owned(), *count)).collect();
-        all.sort_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
+        all.shared_sort_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
         all
     }
 

@@ -8,6 +8,7 @@ use crate::pgn::syntax::Marking;
 use crate::presentation::diagram::Diagram;
 use crate::processor::with_fastest_instructions;
 use crate::query::{Advantage, EvalGraph, GameFacts, Phase, PlaceInGame, Swing, Verdict};
+use crate::sorting::SharedSort;
 
 /// An engine's evaluation of a position.
 #[derive(Debug, Clone)]
@@ -144,9 +145,9 @@ impl GameReview {
         let least = self.faults.iter().map(|fault| fault.verdict).max().min(Some(Verdict::Mistake));
         let mut points = Vec::from_iter(self.faults.iter().filter(|fault| Some(fault.verdict) >= least));
         if points.len() > MAX_NAMED {
-            points.sort_by_cached_key(|fault| std::cmp::Reverse(fault.cost()));
+            points.shared_sort_by_key(|fault| std::cmp::Reverse(fault.cost()));
             points.truncate(MAX_NAMED);
-            points.sort_by_key(|fault| fault.ply);
+            points.shared_sort_by_key(|fault| fault.ply);
         }
         points
     }

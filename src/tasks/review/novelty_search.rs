@@ -18,6 +18,7 @@ use crate::pgn::replay::{Depth, Layout, Options, Parser};
 use crate::presentation::game_display::Heading;
 use crate::processor::with_fastest_instructions;
 use crate::query::GameFacts;
+use crate::sorting::SharedSort;
 use crate::tasks::repair::{WideKey, position_key};
 
 /// Unrelated games meet by chance in endings with so few pieces, kings and pawns included. Such a position counts only
@@ -131,7 +132,7 @@ impl SoughtPositions {
         if hits.is_empty() {
             return None;
         }
-        hits.sort_unstable();
+        hits.shared_sort();
         hits.dedup_by_key(|(id, _)| *id);
         hits.sort_unstable_by_key(|&(_, ply)| Reverse(ply));
         let ratings = Color::ALL.map(|color| facts.rating(color));
@@ -299,7 +300,7 @@ fn originality(sought: &SoughtGame, mut visitors: BTreeMap<usize, Visitors>) -> 
         return Originality::Known;
     };
     let position = sought.position_at(ply);
-    moves.sort_by_cached_key(|&(known, games)| (Reverse(games), san(&position, known)));
+    moves.shared_sort_by_key(|&(known, games)| (Reverse(games), san(&position, known)));
     let (precedent, own_ply) = best;
     let sequel = precedent.game.moves[own_ply..].iter().copied().take(MAX_CONTINUATION_PLIES);
     Originality::Novelty(Box::new(Novelty {

@@ -12,6 +12,7 @@ use crate::finding::excerpt;
 use crate::game::Opening;
 use crate::presentation::game_display::date_text;
 use crate::query::{Advantage, GameFacts, Verdict};
+use crate::sorting::SharedSort;
 
 const MAX_WORST_MOVES: usize = 12;
 const MAX_LOSSES_ON_TIME: usize = 10;
@@ -171,7 +172,7 @@ impl PlayerReview {
         self.lost_on_time += 1;
         last.inspect(|last| self.needless_flags.add(last.capped_for(game.side) >= NOT_LOST));
         self.flags.push((citation, last.map(|last| (last, game.side))));
-        self.flags.sort_by_key(|(_, last)| Reverse(last.map(|(last, side)| last.capped_for(side))));
+        self.flags.shared_sort_by_key(|(_, last)| Reverse(last.map(|(last, side)| last.capped_for(side))));
         self.flags.truncate(MAX_LOSSES_ON_TIME);
     }
 

@@ -8,6 +8,7 @@ use super::tally::{MoveTally, TIME_BANDS};
 use super::{PlayerReview, advantage_text};
 use crate::finding::{counted, grouped};
 use crate::query::Phase;
+use crate::sorting::SharedSort;
 use crate::tasks::report::{Cell, ReportRow, Table};
 
 const MAX_ROWS: usize = 10;
@@ -63,7 +64,7 @@ impl PlayerReview {
     /// The openings that the table lists, each keyed by the player's colour and the opening's family.
     pub(super) fn commonest_openings(&self) -> Vec<(&(&'static str, &'static str), &OpeningRecord)> {
         let mut openings = Vec::from_iter(self.openings.iter().filter(|(_, record)| record.games > 1));
-        openings.sort_by_key(|(_, record)| Reverse(record.games));
+        openings.shared_sort_by_key(|(_, record)| Reverse(record.games));
         openings.truncate(MAX_ROWS);
         openings
     }
@@ -92,7 +93,7 @@ impl PlayerReview {
     /// The table of moves that left the repertoire. The player's own moves come before the opponents'.
     fn deviation_table(&self) -> Table<'static> {
         let mut deviations = Vec::from_iter(&self.deviations);
-        deviations.sort_by_cached_key(|&(&(key, _, is_own), (left, games))| {
+        deviations.shared_sort_by_key(|&(&(key, _, is_own), (left, games))| {
             (Reverse((is_own, *games)), left.ply, left.label(), key)
         });
         let of_side =

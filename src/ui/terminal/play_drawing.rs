@@ -10,6 +10,7 @@ use super::{ColorMode, PlayScreen};
 use crate::chess::notation::move_label;
 use crate::chess::rules::Move;
 use crate::game::arbiter::{HELP, PlayRules, Request, situation};
+use crate::sorting::SharedSort;
 
 impl PlayScreen {
     pub fn draw(&mut self, buffer: &mut Buffer, look: ColorMode) {
@@ -87,7 +88,7 @@ impl PlayScreen {
         let (title, buttons) = match dialog {
             Dialog::Help => return canvas.help(HELP),
             Dialog::Promotion(mut moves) => {
-                moves.sort_by_key(|played| std::cmp::Reverse(played.promotion()));
+                moves.shared_sort_by_key(|played| std::cmp::Reverse(played.promotion()));
                 let labelled = |played: Move| {
                     let role = played.promotion()?;
                     Some((format!("{} {role}", char::from(role.letter())), Button::Play(played)))

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use crate::cli::console::Console;
 use crate::finding::{Code, Severity, counted, grouped, listed};
+use crate::sorting::SharedSort;
 use crate::tasks::repair::{Remark, RemarkKind};
 
 /// Which repairs are listed one by one.
@@ -74,7 +75,7 @@ impl RemarkCounts {
     /// The routine repairs by kind, the commonest first, if there were any that were only counted.
     pub fn routine_summary(&self) -> Option<String> {
         let mut kinds = self.routine.clone();
-        kinds.sort_by_key(|&(_, count)| Reverse(count));
+        kinds.shared_sort_by_key(|&(_, count)| Reverse(count));
         let total = counted(kinds.iter().map(|(_, count)| count).sum(), "routine repair");
         let counts = listed(kinds.iter().map(|(code, count)| format!("{} {}", grouped(*count), code.name())), "and");
         (self.listing == Listing::Changes && !kinds.is_empty())

@@ -14,6 +14,7 @@ use crate::cli::file_names::check_extension;
 use crate::cli::help::examples;
 use crate::cli::option_values;
 use crate::runtime::io::InOrder;
+use crate::sorting::SharedSort;
 
 /// Count the legal move sequences of a given length, to test a move generator
 #[derive(Debug, clap::Args)]
@@ -68,7 +69,7 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut total = u64::from(arguments.depth == 0);
     if let Some(depth) = arguments.depth.checked_sub(1) {
         let mut moves = position.legal_moves();
-        moves.sort_by_key(|&played| position.uci(played));
+        moves.shared_sort_by_key(|&played| position.uci(played));
         let mut counting = InOrder::new(moves.len());
         for &played in &moves {
             counting.push(move || perft(&position.after(played), depth));

@@ -10,6 +10,7 @@ use super::stored::StoredGames;
 use super::survey::NumberAndLine;
 use crate::pgn::replay::Depth;
 use crate::runtime::io::GameWriter;
+use crate::sorting::SharedSort;
 use crate::tasks::repair::{GameDigest, GamePlace, Membership, SHORTEST_SIMILAR, SimilarGames};
 
 /// Where the surveyed games are.
@@ -48,7 +49,7 @@ impl Decided {
             .filter(|group| group.len() > 1 && group[0].membership == Membership::Input)
             .map(|group| group.iter().map(|digest| digest.index as usize).collect())
             .collect();
-        similar.sort_unstable();
+        similar.shared_sort();
         Self { games, decisions, similar, places, dropped }
     }
 

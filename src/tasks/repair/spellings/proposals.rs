@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::census::{Census, Encounter, FideIds, NameId};
 use super::groups::{Evidence, Groups, MAX_SPELLINGS, Objection};
 use super::spelling::{Fit, Reading};
+use crate::sorting::SharedSort;
 use crate::tasks::repair::duplicates::hash;
 
 /// A shortened name is not taken for a full one whose games lie more years away than this, or whose ratings lie
@@ -119,7 +120,7 @@ impl Proposals {
             if let (FideIds::One(fide_id), true) = (usage.fide_ids, is_certain) { Some((fide_id, id)) } else { None }
         });
         let mut identified = Vec::from_iter(identified);
-        identified.sort_unstable();
+        identified.shared_sort();
         // An id with very many names is a placeholder.
         for names in identified.chunk_by(|a, b| a.0 == b.0).filter(|names| names.len() <= MAX_SPELLINGS) {
             let ids = Vec::from_iter(names.iter().map(|(_, id)| *id));

@@ -7,6 +7,7 @@ use super::groups::{Evidence, Objection};
 use super::proposals::{Doubt, Proposals};
 use super::spelling::Fit;
 use crate::finding::{counted, listed};
+use crate::sorting::SharedSort;
 use crate::tasks::repair::renaming_line;
 
 /// A remark names at most this many of the people that a short name fits.
@@ -74,7 +75,7 @@ impl Proposals {
 
         for new in groups.ids().filter(|&id| new_names[id as usize] == id && groups.members(id).len() > 1) {
             let mut others = Vec::from_iter(groups.members(new).iter().copied().filter(|&member| member != new));
-            others.sort_unstable();
+            others.shared_sort();
             writeln!(out, "{}# {}", if counts.people > 0 { "\n" } else { "" }, self.described(new))?;
             for &old in &others {
                 let reason = evidence_text(evidence(old, new));
@@ -87,7 +88,7 @@ impl Proposals {
 
         let mut remarks = self.doubtful_pairs(&new_names);
         remarks.extend(groups.ids().filter_map(|id| Some((id, self.ambiguity(id, &new_names)?))));
-        remarks.sort();
+        remarks.shared_sort();
         if !remarks.is_empty() {
             let gap = if counts.people > 0 { "\n" } else { "" };
             writeln!(
@@ -123,11 +124,11 @@ impl Proposals {
         let mut pairs = Vec::new();
         for (pair, doubt) in &self.doubts {
             let mut pair = pair.map(|id| new_names[id as usize]);
-            pair.sort_unstable();
+            pair.shared_sort();
             // Doubts about letters alone come last, so that the stronger evidence is the one that is told.
             pairs.push((pair, !matches!(doubt, Doubt::Refused(..)), *doubt));
         }
-        pairs.sort_by_key(|(pair, is_weak, _)| (*pair, *is_weak));
+        pairs.shared_sort_by_key(|(pair, is_weak, _)| (*pair, *is_weak));
         pairs.dedup_by_key(|(pair, ..)| *pair);
         let remark = |([one, other], _, doubt): ([NameId; 2], bool, Doubt)| {
             let all = [groups.members(one), groups.members(other)].concat();
@@ -153,7 +154,7 @@ impl Proposals {
                 .filter(|fit| !is_no_clearer(fit))
                 .map(|(other, _)| new_names[*other as usize]),
         );
-        people.sort_unstable();
+        people.shared_sort();
         people.dedup();
         if !self.is_ambiguous[id as usize] || self.groups.members(id).len() > 1 || people.is_empty() {
             return None;

@@ -1,5 +1,6 @@
 //! Putting the players in order.
 
+use crate::sorting::SharedSort;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -66,7 +67,7 @@ impl<'a> Standings<'a> {
         };
         let with_sums = tournament.entrants.iter().zip(tournament.sums(regulations.scoring));
         let mut all = Vec::from_iter(with_sums.enumerate().map(standing));
-        all.sort_by_key(|standing| &standing.entrant.name);
+        all.shared_sort_by_key(|standing| &standing.entrant.name);
         let rows = match rating_list {
             Some(_) => ranked_by_ratings(all),
             None => with_ranks(ties_after_tie_breaks(all, tournament, regulations)),
@@ -108,7 +109,9 @@ fn with_ranks(ties: Vec<Tie<'_>>) -> Vec<Standing<'_>> {
 fn ranked_by_ratings(mut rows: Vec<Standing<'_>>) -> Vec<Standing<'_>> {
     // Ratings that differ only by the noise of the arithmetic are equal.
     let merit = |fitted: FittedRating| (fitted.group, Reverse((fitted.rating * 1000.0).round() as i64));
-    rows.sort_by_key(|standing| (standing.fitted.is_none(), standing.fitted.map(merit), Reverse(standing.points)));
+    rows.shared_sort_by_key(|standing| {
+        (standing.fitted.is_none(), standing.fitted.map(merit), Reverse(standing.points))
+    });
     let group = |standing: &Standing<'_>| standing.fitted.map(|fitted| fitted.group);
     for members in rows.chunk_by_mut(|one, other| group(one) == group(other)) {
         let mut rank = 1;
@@ -175,7 +178,7 @@ impl Encounters {
         if ranges.iter().all(|range| range.least == range.most) {
             return parted_by(tie, |standing| range(standing).least);
         }
-        ranges.sort_by_key(|range| range.least);
+        ranges.shared_sort_by_key(|range| range.least);
         let mut lowest_sure = Points::MAX;
         while let Some(best) = ranges.pop().filter(|best| ranges.iter().all(|other| other.most < best.least)) {
             lowest_sure = best.least;

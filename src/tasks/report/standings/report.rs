@@ -8,6 +8,7 @@ use super::ranking::Standings;
 use super::team_tables::{TEAM_HEADINGS, team_rows};
 use super::{Regulations, TieBreak, Tournament};
 use crate::query::Field;
+use crate::sorting::SharedSort;
 use crate::tasks::report::{Cell, GroupKey, ReportRow, Table};
 
 pub(crate) struct StandingsReport<'a> {
@@ -46,7 +47,7 @@ impl<'a> StandingsReport<'a> {
             }
             events.push((key, Standings::new(tournament, regulations).map_err(in_group)?));
         }
-        events.sort_by_cached_key(|(key, _)| key.natural());
+        events.shared_sort_by_key(|(key, _)| key.natural());
         Ok(Self { events, regulations, by, style, wants_teams })
     }
 

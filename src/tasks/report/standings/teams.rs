@@ -11,6 +11,7 @@ use super::{EventGame, Scoring};
 use crate::chess::rules::Color;
 use crate::pgn::syntax::means_bye;
 use crate::pgn::syntax::{Date, GameResult};
+use crate::sorting::SharedSort;
 
 #[derive(Debug, Default)]
 pub(super) struct Teams {
@@ -73,7 +74,7 @@ impl Teams {
             _ => return self.teamless += u64::from(game.outcome != GameResult::Unknown),
         };
         let mut sorted = names.clone();
-        sorted.sort();
+        sorted.shared_sort();
         let index = *self.indices.entry((game.round_key, sorted)).or_insert(self.matches.len());
         if index == self.matches.len() {
             self.matches.push(TeamMatch {
@@ -116,7 +117,7 @@ impl Teams {
     /// The matches in the order of their rounds.
     pub fn matches(&self) -> Vec<&TeamMatch> {
         let mut matches = Vec::from_iter(&self.matches);
-        matches.sort_by_key(|team_match| team_match.round);
+        matches.shared_sort_by_key(|team_match| team_match.round);
         matches
     }
 
@@ -140,7 +141,7 @@ impl Teams {
         let named = |(name, team)| TeamStanding { name: String::from_utf8_lossy(name).into_owned(), ..team };
         let mut table = Vec::from_iter(teams.into_iter().map(named));
         let merit = |team: &TeamStanding| Reverse((team.match_points(), team.points));
-        table.sort_by_key(merit);
+        table.shared_sort_by_key(merit);
         for place in 0..table.len() {
             let is_tied = place > 0 && merit(&table[place - 1]) == merit(&table[place]);
             table[place].rank = if is_tied { table[place - 1].rank } else { place + 1 };

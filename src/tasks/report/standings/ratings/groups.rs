@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::sorting::SharedSort;
 use crate::tasks::report::standings::entrant::Entrant;
 use crate::tasks::report::standings::record::{Outcome, Play};
 
@@ -20,7 +21,7 @@ pub(super) fn comparable(entrants: &[Entrant]) -> Vec<Vec<usize>> {
     let components = finished.into_iter().rev().map(|start| reached(entrants, start, Outcome::Loss, &mut is_seen));
     let mut groups = Vec::from_iter(components.filter(|members| members.len() > 1));
     groups.iter_mut().for_each(|members| members.sort_unstable());
-    groups.sort_by_key(|members| (Reverse(members.len()), members[0]));
+    groups.shared_sort_by_key(|members| (Reverse(members.len()), members[0]));
     groups
 }
 

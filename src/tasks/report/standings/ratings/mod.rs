@@ -12,6 +12,7 @@ use super::entrant::Entrant;
 use super::match_elo::Z_95;
 use super::record::Play;
 use crate::finding::{excerpt, nearest};
+use crate::sorting::SharedSort;
 
 /// The fit works with strengths, whose difference is the logarithm of the odds. This turns them into Elo.
 const ELO_PER_STRENGTH: f64 = 400.0 / LN_10;
@@ -82,7 +83,7 @@ impl RatingList {
             Some((members.binary_search(&index).ok()?, rating))
         };
         let mut groups = groups::comparable(entrants);
-        groups.sort_by_key(|members| anchor_in(members).is_none());
+        groups.shared_sort_by_key(|members| anchor_in(members).is_none());
         if let Some((index, _)) = anchor.filter(|_| groups.first().and_then(|members| anchor_in(members)).is_none()) {
             let name = excerpt(entrants[index].name.as_bytes());
             return Err(format!("{name} cannot be the anchor, since the games give that player no rating"));
