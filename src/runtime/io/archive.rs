@@ -1,6 +1,5 @@
 //! The members of zip and tar archives.
 
-use crate::sorting::SharedSort;
 use std::fs::File;
 use std::io::{self, BufReader, Seek};
 use std::sync::atomic::Ordering;
@@ -10,6 +9,7 @@ use super::content::Stream;
 use super::inputs::{POSITION_EXTENSIONS, is_named_as, is_pgn_name};
 use super::members::archive_stem;
 use super::source::SourceCallback;
+use crate::sorting::SharedSort;
 
 /// The limit on archives within archives, which is needed because an archive can be made to contain itself.
 const MAX_NESTING: usize = 3;

@@ -11,7 +11,6 @@ use super::score::{Score, Viewpoint};
 use crate::chess::rules::Color;
 use crate::finding::listed;
 use crate::query::{Computed, Field, FieldType, GameFacts, Value, natural_key, thousandths};
-use crate::sorting::SharedSort;
 
 /// The key of a group, which has one value for each field that the games are grouped by.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -151,7 +150,7 @@ impl Groups {
         let order = grouping.order.unwrap_or(if is_ordered { GroupOrder::Key } else { GroupOrder::Games });
         let large_enough = self.0.iter().filter(|(_, score)| score.games >= grouping.least_games);
         let mut groups: Vec<_> = large_enough.map(|(key, score)| (key, *score)).collect();
-        groups.shared_sort_by_key(|&(key, score)| {
+        groups.sort_by_cached_key(|&(key, score)| {
             let [wins, draws, losses] = score.split(viewpoint).map(u128::from);
             let share =
                 ((2 * wins + draws) << 60).checked_div(wins + draws + losses).filter(|_| order == GroupOrder::Score);

@@ -5,7 +5,6 @@ use super::event_game::hashed;
 use super::record::Outcome;
 use crate::chess::rules::Color;
 use crate::pgn::syntax::GameResult;
-use crate::sorting::SharedSort;
 
 /// The games of a match, from the first player's point of view.
 #[derive(Debug, Default)]
@@ -71,7 +70,7 @@ impl GamePairs {
     fn partners_by_opening(&self) -> Vec<Option<usize>> {
         let games = &self.0;
         let mut order = Vec::from_iter((0..games.len()).filter(|&index| games[index].opening.is_some()));
-        order.shared_sort_by_key(|&index| (games[index].opening, games[index].round));
+        order.sort_by_key(|&index| (games[index].opening, games[index].round));
         let mut partners = vec![None; games.len()];
         for alike in order.chunk_by(|&one, &other| games[one].opening == games[other].opening) {
             let with = |color| alike.iter().copied().filter(move |&index| games[index].color == color);

@@ -1,6 +1,5 @@
 //! Putting the players in order.
 
-use crate::sorting::SharedSort;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -12,6 +11,7 @@ use super::record::{Outcome, Play, Record};
 use super::scoring::Points;
 use super::tie_breaks::TieBreakSums;
 use super::{Scoring, Sprt, TieBreak, Tournament};
+use crate::sorting::SharedSort;
 
 /// Mean scores are multiplied by this, which makes them whole numbers for up to 16 games.
 const PARTS: Points = 720_720;

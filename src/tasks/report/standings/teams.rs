@@ -9,8 +9,7 @@ use super::record::{Mark, Outcome, Play, Record};
 use super::scoring::Points;
 use super::{EventGame, Scoring};
 use crate::chess::rules::Color;
-use crate::pgn::syntax::means_bye;
-use crate::pgn::syntax::{Date, GameResult};
+use crate::pgn::syntax::{Date, GameResult, means_bye};
 use crate::sorting::SharedSort;
 
 #[derive(Debug, Default)]
