@@ -103,15 +103,15 @@ impl<'a> Session<'a> {
     pub fn reference(&mut self, option: &'static str, paths: &[PathBuf]) -> Reference {
         let mut inputs = if paths.is_empty() { Inputs(Vec::new()) } else { Inputs::find(paths) };
         // A file that is an input and merely lies in such a folder would otherwise be compared with itself.
-        inputs.0.retain(|input| !matches!(input, Input::InFolder(path) if self.inputs.include(path)));
+        inputs.0.retain(|input| !matches!(input, Input::InFolder(path, _) if self.inputs.include(path)));
         // A file that is named twice, or also through its folder, counts once.
         let mut seen = std::collections::HashSet::new();
         inputs.0.retain(|input| match input {
-            Input::File(path) | Input::InFolder(path) => path.canonicalize().map_or(true, |real| seen.insert(real)),
+            Input::File(path) | Input::InFolder(path, _) => path.canonicalize().map_or(true, |real| seen.insert(real)),
             _ => true,
         });
         for input in &inputs.0 {
-            if let Input::File(path) | Input::InFolder(path) = input {
+            if let Input::File(path) | Input::InFolder(path, _) = input {
                 self.protect(option, path);
             }
         }

@@ -271,3 +271,32 @@ fn two_spellings_of_castling_rights_are_one_start() {
                 [FEN \"1r2k1r1/8/8/8/8/8/8/1R2K1R1 w KQkq - 0 1\"]\n\n1. Ra1 *\n\n";
     pipe(&["dedupe"], game.to_owned() + &game.replace("KQkq", "GBgb")).exits(0).complains("Dropped 1 duplicate");
 }
+
+fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in members {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, content).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn moves_in(folder: &Folder) -> String {
+    folder.run(&["convert", ".", "--to", "san"]).exits(0).out
+}
+
+#[test]
+fn only_a_member_whose_bytes_lie_beside_its_archive_is_passed_over() {
+    let folder = Folder::new();
+    folder.write("a.pgn", "1. e4 *").write("b.pgn", "1. d4 *");
+    folder.write("week.zip", zipped(&[("a.pgn", b"1. e4 *"), ("b.pgn", b"1. c4 *")]));
+    folder.write("a.pgn.zip", zipped(&[("a.pgn", b"1. e4 *")]));
+    assert_eq!(moves_in(&folder), "e4\nd4\nc4\n");
+}
+
+#[test]
+fn a_folder_gives_the_games_of_an_archive_inside_another() {
+    let folder = Folder::new();
+    folder.write("a.pgn", "1. e4 *").write("year.zip", zipped(&[("week.zip", &zipped(&[("a.pgn", b"1. d4 *")]))]));
+    assert_eq!(moves_in(&folder), "e4\nd4\n");
+}

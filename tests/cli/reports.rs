@@ -166,3 +166,10 @@ fn a_book_keeps_both_twins_of_a_position_with_a_pinned_en_passant_capture() {
     let arguments = ["explore", "--format", "polyglot", "--fen", "4k3/8/8/8/4p3/8/3P4/K3R3 w - - 0 1"];
     assert_eq!(pipe(&arguments, games).exits(0).bytes.len(), 10 * 16);
 }
+
+#[test]
+fn groups_of_typed_dates_are_in_the_order_of_time() {
+    let games = ["13.01.2026", "15.12.2025"].map(|date| format!("[Date \"{date}\"]\n\n1. e4 *\n\n")).concat();
+    let report = pipe(&["stats", "--by", "Date", "--format", "json"], games).exits(0).json();
+    assert_eq!(report["groups"][0]["key"], "15.12.2025");
+}

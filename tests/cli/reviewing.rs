@@ -107,6 +107,22 @@ fn an_annotated_game_says_once_where_it_left_the_repertoire() {
 }
 
 #[test]
+fn a_later_review_withdraws_only_its_own_words_on_the_repertoire() {
+    let folder = folder_with_repertoire();
+    let own = "{Black left the repertoire with 1...e5; it has c5, e6 or O-O.}";
+    let edited = "{White left the repertoire with 2.Nf3; it has Bc4. I forgot!}";
+    let pgn = format!("1. e4 e5 {own} 2. Nf3 {edited} *");
+    let annotated = folder.pipe(&["review", "--format", "pgn", "--repertoire", "book.pgn"], pgn).exits(0);
+    assert!(!annotated.prints("forgot!").out.contains("Black left"));
+}
+
+#[test]
+fn a_players_only_game_has_scores_from_that_players_side() {
+    let pgn = "[Black \"B\"]\n\n1. e4 {[%eval 0.3]} f6 {[%eval 4.0]} *";
+    pipe(&["review", "--player", "B"], pgn).exits(0).prints("from Black's side").prints("-0.3 to -4.0");
+}
+
+#[test]
 fn a_blunder_becomes_a_puzzle() {
     let folder = folder_with_repertoire();
     review_with_repertoire_and_puzzles(&folder);

@@ -32,11 +32,11 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
     let mut fresh = 0;
     for input in Inputs::find(&arguments.files).0 {
         let indexed = match &input {
-            Input::File(path) | Input::InFolder(path) if !arguments.force && is_fresh(path) => {
+            Input::File(path) | Input::InFolder(path, _) if !arguments.force && is_fresh(path) => {
                 fresh += 1;
                 continue;
             }
-            Input::File(path) | Input::InFolder(path) => index_file(path, console),
+            Input::File(path) | Input::InFolder(path, _) => index_file(path, console),
             Input::Unreadable(path, error) => Err(Failure::new(format!("cannot read {}: {error}", path.display()))),
             Input::Stdin | Input::Argument { .. } => Err(not_a_file("standard input")),
         };

@@ -197,7 +197,7 @@ impl WrittenMeasures {
 
     /// The point of view of scores that stand alone. OpenBench writes them from the mover's, but scripts and people
     /// write the same form from White's. If the large scores do not settle it, the right point of view is the one in
-    /// which the scores change little from move to move.
+    /// which the scores change far less from move to move.
     fn view_of_lone_scores(&self) -> Option<PointOfView> {
         const LEAST_SMALL_PAIRS: usize = 6;
         let is_alone = |form| form == ScoreForm::Alone;
@@ -208,7 +208,7 @@ impl WrittenMeasures {
         let change_for_mover = self.unsteadiness(PointOfView::Mover, is_alone);
         match self.pairs(is_alone).count() {
             0 => None,
-            _ if change_for_mover <= change_for_white => Some(PointOfView::Mover),
+            _ if 2 * change_for_mover <= change_for_white => Some(PointOfView::Mover),
             count => {
                 (count >= LEAST_SMALL_PAIRS && 4 * change_for_white <= change_for_mover).then_some(PointOfView::White)
             }
@@ -380,6 +380,7 @@ mod tests {
         assert_eq!(evaluations("", "+0.30|+0.35|+0.30|+0.28|+0.31|+0.40|+0.35"), "30 35 30 28 31 40 35");
         assert_eq!(evaluations("", "+0.30|-0.35|+0.30|-0.28"), "30 35 30 28");
         assert_eq!(evaluations("", "+0.30|+0.35|+0.30|+0.28"), "30 _ 30 _");
+        assert_eq!(evaluations("", "+0.30|-0.05|+0.30|-0.05"), "30 _ 30 _");
     }
 
     #[test]

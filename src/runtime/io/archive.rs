@@ -6,17 +6,13 @@ use std::sync::atomic::Ordering;
 
 use super::Opener;
 use super::content::Stream;
-use super::inputs::{POSITION_EXTENSIONS, is_named_as, is_pgn_name};
-use super::members::archive_stem;
+use super::inputs::{POSITION_EXTENSIONS, is_named_as, may_hold_games};
+
 use super::source::SourceCallback;
 use crate::sorting::SharedSort;
 
 /// The limit on archives within archives, which is needed because an archive can be made to contain itself.
 const MAX_NESTING: usize = 3;
-
-fn may_hold_games(member: &str) -> bool {
-    is_pgn_name(member) || archive_stem(member).is_some() && !member.contains("._")
-}
 
 impl Opener<'_> {
     /// The error for an archive without games. A nested archive gives none, since it is just another unrelated file.
@@ -112,7 +108,10 @@ impl Opener<'_> {
         entry: io::Result<Stream<'_>>,
         take: SourceCallback<'_, E>,
     ) -> Result<(), E> {
-        let inner = Self { nesting: self.nesting + 1, ..*self };
+        if self.unpacked_members.is_some_and(|unpacked| unpacked.contains(member)) {
+            return Ok(());
+        }
+        let inner = Self { nesting: self.nesting + 1, unpacked_members: None, ..*self };
         let opened = match entry {
             _ if inner.nesting > MAX_NESTING => Err(io::Error::other("archives lie too deep in one another")),
             entry => entry.and_then(|entry| inner.unpacked(member, entry)),

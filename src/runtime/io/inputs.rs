@@ -3,17 +3,19 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use same_file::Handle;
 use walkdir::{DirEntry, WalkDir};
 
-use super::members::{archive_stem, has_member};
+use super::members::{Members, archive_stem};
 
 #[derive(Debug)]
 pub(crate) enum Input {
     Stdin,
     File(PathBuf),
-    /// A file that the search of a folder found.
-    InFolder(PathBuf),
+    /// A file that the search of a folder found. An archive comes with the names of the members that the search finds
+    /// unpacked, which are not read a second time.
+    InFolder(PathBuf, HashSet<String>),
     /// Text from the command line, under the name of its option.
     Argument {
         name: &'static str,
@@ -28,6 +30,11 @@ pub(crate) struct Inputs(pub Vec<Input>);
 /// Whether the name is like `games.pgn`, `GAMES.PGN` or `games.pgn.zst`.
 pub(super) fn is_pgn_name(name: &str) -> bool {
     is_named_as(&[".pgn"], name)
+}
+
+/// Whether a member of an archive is named as PGN, or as another archive.
+pub(super) fn may_hold_games(member: &str) -> bool {
+    is_pgn_name(member) || archive_stem(member).is_some() && !member.contains("._")
 }
 
 /// The extensions of files that hold a position on each line.
@@ -58,7 +65,7 @@ impl Inputs {
             _ => vec![Input::File(path.clone())],
         };
         // A pattern such as `*` takes in the index of each file too.
-        let given = foldhash::HashSet::from_iter(arguments);
+        let given = HashSet::from_iter(arguments);
         let is_own_index = |path: &PathBuf| {
             path.extension().is_some_and(|end| end == INDEX_EXTENSION) && given.contains(&path.with_extension(""))
         };
@@ -77,7 +84,7 @@ impl Inputs {
 
     fn are_named_as(&self, extensions: &[&str]) -> bool {
         self.0.iter().all(|input| match input {
-            Input::File(path) | Input::InFolder(path) => is_named_as(extensions, &path.to_string_lossy()),
+            Input::File(path) | Input::InFolder(path, _) => is_named_as(extensions, &path.to_string_lossy()),
             _ => false,
         })
     }
@@ -91,7 +98,7 @@ impl Inputs {
     pub fn stored_bytes(&self) -> Option<u64> {
         let size = |input: &Input| match input {
             Input::Stdin => None,
-            Input::File(path) | Input::InFolder(path) => {
+            Input::File(path) | Input::InFolder(path, _) => {
                 path.metadata().map_or(Some(0), |metadata| metadata.is_file().then_some(metadata.len()))
             }
             Input::Argument { .. } | Input::Unreadable(..) => Some(0),
@@ -126,19 +133,19 @@ impl Inputs {
     pub fn leave_out(&mut self, output: Option<&Path>) -> Option<PathBuf> {
         let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file());
         let output = output.map_or_else(|| Handle::stdout().ok().filter(is_file), handle_of)?;
-        let found = self.0.extract_if(.., |input| matches!(input, Input::InFolder(_)) && input.is(&output));
-        let Some(Input::InFolder(path)) = found.last() else { return None };
+        let found = self.0.extract_if(.., |input| matches!(input, Input::InFolder(..)) && input.is(&output));
+        let Some(Input::InFolder(path, _)) = found.last() else { return None };
         Some(path)
     }
 }
 
 impl Input {
     pub fn path(&self) -> Option<&Path> {
-        if let Self::File(path) | Self::InFolder(path) = self { Some(path) } else { None }
+        if let Self::File(path) | Self::InFolder(path, _) = self { Some(path) } else { None }
     }
     fn is(&self, file: &Handle) -> bool {
         match self {
-            Self::File(path) | Self::InFolder(path) => handle_of(path).as_ref() == Some(file),
+            Self::File(path) | Self::InFolder(path, _) => handle_of(path).as_ref() == Some(file),
             Self::Stdin => Handle::stdin().is_ok_and(|handle| handle == *file),
             Self::Argument { .. } | Self::Unreadable(..) => false,
         }
@@ -150,14 +157,19 @@ fn handle_of(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
-/// Whether a file is an archive with a PGN file that has not been unpacked beside it, or into a folder of the archive's
-/// name. An archive that cannot be read counts too, so that its fault is reported.
-fn is_archive_of_other_games(path: &Path) -> bool {
+/// The input that a file of a folder gives, if it may hold games that are not unpacked beside it.
+fn games_in_folder(path: PathBuf) -> Option<Input> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let Some(stem) = archive_stem(&name).filter(|_| !name.starts_with("._")) else { return false };
-    let is_unpacked =
-        |member: &str| path.with_file_name(member).exists() || path.with_file_name(stem).join(member).exists();
-    has_member(path, |member| is_pgn_name(member) && !is_unpacked(member)).unwrap_or(true)
+    if archive_stem(&name).is_none() || name.starts_with("._") {
+        return is_pgn_name(&name).then(|| Input::InFolder(path, HashSet::default()));
+    }
+    // An archive that cannot be looked through is read as it is, so that its fault is reported.
+    let Ok(members) = Members::of(&path, may_hold_games) else {
+        return Some(Input::InFolder(path, HashSet::default()));
+    };
+    // The one member of `games.pgn.zip` is read whatever its name.
+    let has_games = !members.packed.is_empty() || members.unpacked.is_empty() && is_pgn_name(&name);
+    has_games.then(|| Input::InFolder(path, members.unpacked.into_iter().collect()))
 }
 
 /// The PGN files in a folder. If it has none, its Parquet files are taken, failing those its CSV and JSON files,
@@ -171,10 +183,10 @@ fn in_folder(folder: &Path) -> Vec<Input> {
         let entries = entries.filter_entry(|entry| extensions == [".pgn"] || !is_private(entry));
         Vec::from_iter(entries.filter_map(|entry| {
             match entry {
-                Ok(entry) => (entry.file_type().is_file()
-                    && (is_named_as(extensions, &entry.file_name().to_string_lossy())
-                        || extensions == [".pgn"] && is_archive_of_other_games(entry.path())))
-                .then(|| Input::InFolder(entry.into_path())),
+                Ok(entry) if !entry.file_type().is_file() => None,
+                Ok(entry) if extensions == [".pgn"] => games_in_folder(entry.into_path()),
+                Ok(entry) => is_named_as(extensions, &entry.file_name().to_string_lossy())
+                    .then(|| Input::InFolder(entry.into_path(), HashSet::default())),
                 Err(error) => Some(Input::Unreadable(error.path().unwrap_or(folder).to_owned(), error.into())),
             }
         }))

@@ -44,6 +44,8 @@ pub(crate) struct SourceOptions {
 pub(crate) struct Opener<'a> {
     /// How many archives the input is nested in.
     pub nesting: usize,
+    /// The members of the archive that are read from a folder instead.
+    pub unpacked_members: Option<&'a foldhash::HashSet<String>>,
     pub options: SourceOptions,
     pub columns: &'a Columns,
     /// Gathers what the user must be told about the tables that are read.
@@ -56,7 +58,7 @@ impl Opener<'_> {
     pub fn open<E>(&self, input: &Input, take: SourceCallback<'_, E>) -> Result<(), E> {
         let (name, opened) = match input {
             Input::Stdin => ("<stdin>".to_owned(), self.open_stream("", io::stdin().lock())),
-            Input::File(path) | Input::InFolder(path) => {
+            Input::File(path) | Input::InFolder(path, _) => {
                 let name = path.display().to_string();
                 let opened = File::open(path).and_then(|file| self.open_file(&name, file));
                 (name, opened)
@@ -69,7 +71,8 @@ impl Opener<'_> {
                 (path.display().to_string(), Err(io::Error::new(error.kind(), error.to_string())))
             }
         };
-        self.give(name, opened, take)
+        let unpacked_members = if let Input::InFolder(_, unpacked) = input { Some(unpacked) } else { None };
+        Opener { unpacked_members, ..*self }.give(name, opened, take)
     }
 
     pub(super) fn give<E>(

@@ -122,8 +122,14 @@ impl<E: From<io::Error>> Feeder<'_, E> {
     fn feed_inputs(&mut self, inputs: &Inputs) -> Result<(), Stop<E>> {
         let Worker { plan, needs, .. } = &**self.worker;
         let columns = plan.columns_for(needs);
-        let opener =
-            Opener { options: plan.source, columns: &columns, doubts: self.doubts, meter: self.meter, nesting: 0 };
+        let opener = Opener {
+            options: plan.source,
+            columns: &columns,
+            doubts: self.doubts,
+            meter: self.meter,
+            nesting: 0,
+            unpacked_members: None,
+        };
         let mut indexed_files = Vec::new();
         for input in &inputs.0 {
             match self.index_of(input)? {

@@ -92,15 +92,18 @@ impl GroupKey {
         })
     }
 
-    /// A key for natural sorting, which puts numbers and rounds in numerical order.
-    pub(super) fn natural(&self) -> impl Ord + use<> {
-        let rank = |part: &Part| {
+    /// A key for natural sorting, which puts the numbers, rounds and dates of these fields in their own order.
+    pub(super) fn natural(&self, fields: &[Field]) -> impl Ord + use<> {
+        let rank = |(part, field): (&Part, &Field)| {
             let Part::Text(text) = part else { return Err(part.clone()) };
             let mut key = Vec::new();
+            if field.kind() == FieldType::Date {
+                field.write_sort_key(&mut key, &Value::Text(text.into()), false);
+            }
             natural_key(&mut key, text);
             Ok(key)
         };
-        self.0.iter().map(rank).collect::<Vec<_>>()
+        self.0.iter().zip(fields).map(rank).collect::<Vec<_>>()
     }
 }
 
@@ -154,7 +157,7 @@ impl Groups {
             let [wins, draws, losses] = score.split(viewpoint).map(u128::from);
             let share =
                 ((2 * wins + draws) << 60).checked_div(wins + draws + losses).filter(|_| order == GroupOrder::Score);
-            (Reverse((share, if order == GroupOrder::Key { 0 } else { score.games })), key.natural(), key)
+            (Reverse((share, if order == GroupOrder::Key { 0 } else { score.games })), key.natural(grouping.by), key)
         });
         groups
     }

@@ -1,5 +1,6 @@
 //! Writing a review into its game as annotations.
 
+use super::repertoire::Deviation;
 use super::score_record::ScoreRecord;
 use super::{Analysis, FaultyMove, GameReview, advantage_text};
 use crate::chess::notation::{Error, Language};
@@ -140,16 +141,29 @@ fn mark_novelty(game: &mut Game, review: &GameReview) -> Result<(), Error> {
     if last == parent { Ok(()) } else { add_comment_once(game, last, &novelty.precedent) }
 }
 
+/// Says where the game left the repertoire, in place of what an earlier review has said of that.
 fn mark_deviation(game: &mut Game, review: &GameReview) -> Result<(), Error> {
-    let Some(deviation) = &review.deviation else { return Ok(()) };
-    let id = main_nodes(game)[deviation.ply];
-    add_comment_once(game, id, &deviation.sentence())
+    if !review.has_repertoire {
+        return Ok(());
+    }
+    let nodes = main_nodes(game);
+    let new = review.deviation.as_ref().map(|deviation| (nodes[deviation.ply], deviation.sentence()));
+    for id in nodes {
+        let own = new.as_ref().filter(|(marked, _)| *marked == id);
+        let is_true =
+            |comment: &[u8]| own.is_some_and(|(_, new)| has_same_words(&String::from_utf8_lossy(comment), new));
+        game.retain_comments(id, |comment| is_true(comment) || !Deviation::is_sentence(comment))?;
+    }
+    new.map_or(Ok(()), |(id, sentence)| add_comment_once(game, id, &sentence))
 }
 
 /// Comments are compared by their words, since writing a game wraps them afresh.
+fn has_same_words(one: &str, other: &str) -> bool {
+    one.split_ascii_whitespace().eq(other.split_ascii_whitespace())
+}
+
 fn add_comment_once(game: &mut Game, id: NodeId, new: &str) -> Result<(), Error> {
-    let is_same = |comment: &str| comment.split_ascii_whitespace().eq(new.split_ascii_whitespace());
-    let is_there = game.node(id).into_iter().flat_map(Node::comments).any(|comment| is_same(&comment));
+    let is_there = game.node(id).into_iter().flat_map(Node::comments).any(|comment| has_same_words(&comment, new));
     if is_there { Ok(()) } else { game.add_comment(id, new) }
 }
 

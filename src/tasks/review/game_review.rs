@@ -56,6 +56,7 @@ pub(crate) struct GameReview {
     pub(super) accuracies: [Option<f64>; 2],
     pub(super) tallies: [Tallies; 2],
     pub faults: Vec<FaultyMove>,
+    pub(super) has_repertoire: bool,
     pub deviation: Option<Deviation>,
     /// How far the game follows the reference, if there is one.
     pub originality: Option<Originality>,
@@ -77,6 +78,7 @@ impl GameReview {
             eval_graph: None,
             tallies: Default::default(),
             faults: Vec::new(),
+            has_repertoire: repertoire.is_some(),
             deviation: repertoire.and_then(|repertoire| repertoire.deviation(history)),
             originality: None,
         };

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::chess::notation::{numbered, san};
+use crate::chess::notation::{Language, numbered, san, whole_move};
 use crate::chess::rules::{History, Move, Position};
 use crate::finding::listed;
 use crate::game::{Opening, opening_of};
@@ -74,6 +74,17 @@ impl RepertoireLines {
 impl Deviation {
     pub fn label(&self) -> String {
         numbered(&self.position, self.played)
+    }
+
+    /// Whether a comment is a [`Self::sentence`] to which nobody has added a word.
+    pub(super) fn is_sentence(comment: &[u8]) -> bool {
+        let words = Vec::from_iter(str::from_utf8(comment).unwrap_or_default().split_ascii_whitespace());
+        let ["White" | "Black", "left", "the", "repertoire", "with", _, "it", "has", book @ ..] = &words[..] else {
+            return false;
+        };
+        let is_move =
+            |word: &str| whole_move(word.trim_end_matches([',', '.']).as_bytes(), &Language::ENGLISH).is_some();
+        book.iter().all(|&word| word == "or" || is_move(word))
     }
 
     pub fn sentence(&self) -> String {

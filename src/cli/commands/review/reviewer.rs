@@ -123,8 +123,12 @@ impl Reviewer {
             }
             text.extend_from_slice(if review.faults.is_empty() { b"Neither side erred.\n" } else { b"" });
         }
+        let side = facts.side().unwrap_or(Color::White);
+        if side == Color::Black && !review.faults.is_empty() {
+            writeln!(text, "The scores are from Black's side.")?;
+        }
         for fault in review.turning_points() {
-            writeln!(text, "{} {}", self.paint.bold(fault.label()), fault.description(Color::White))?;
+            writeln!(text, "{} {}", self.paint.bold(fault.label()), fault.description(side))?;
         }
         review.opening_remarks().iter().try_for_each(|remark| writeln!(text, "{remark}"))?;
         Ok(ReviewOutput::Text(format!("{} {}", heading.title, heading.result), text))

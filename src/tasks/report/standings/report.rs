@@ -47,7 +47,7 @@ impl<'a> StandingsReport<'a> {
             }
             events.push((key, Standings::new(tournament, regulations).map_err(in_group)?));
         }
-        events.shared_sort_by_key(|(key, _)| key.natural());
+        events.shared_sort_by_key(|(key, _)| key.natural(by));
         Ok(Self { events, regulations, by, style, wants_teams })
     }
 
