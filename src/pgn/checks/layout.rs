@@ -12,7 +12,6 @@ const MAX_VALUE_CHARS: usize = 255;
 
 /// `game` runs from the first tag or move to where the next game's text starts.
 pub(crate) fn check_layout(text: &[u8], game: Span, header: &Header, faults: &mut Faults) {
-    check_roster(text, game, header, faults);
     let newline = line_ending(game.of(text));
     let mut expect_breaks = |after: usize, breaks: usize, complaint: &str| {
         let gap = Span::new(after, after + text[after..game.end].iter().take_while(|&&byte| is_space(byte)).count());
@@ -44,7 +43,9 @@ pub(crate) fn check_layout(text: &[u8], game: Span, header: &Header, faults: &mu
         });
     }
     check_line_ends(text, game, faults);
+}
 
+pub(crate) fn check_line_lengths(text: &[u8], game: Span, header: &Header, faults: &mut Faults) {
     let movetext = Span::new(header.tags.last().map_or(game.start, |tag| tag.span.end), game.end);
     if let Some(long) = lines(text, movetext).find(|line| {
         line.len() > MAX_LINE_CHARS && String::from_utf8_lossy(line.of(text)).chars().count() > MAX_LINE_CHARS
@@ -74,7 +75,7 @@ pub(super) fn check_line_ends(text: &[u8], span: Span, faults: &mut Faults) {
     }
 }
 
-fn check_roster(text: &[u8], game: Span, header: &Header, faults: &mut Faults) {
+pub(crate) fn check_roster(text: &[u8], game: Span, header: &Header, faults: &mut Faults) {
     let required = KnownTag::ROSTER.into_iter().chain(header.get(KnownTag::Fen).map(|_| KnownTag::SetUp));
     let missing: Vec<&str> = required.filter(|&known| header.get(known).is_none()).map(KnownTag::name).collect();
     if !missing.is_empty() {

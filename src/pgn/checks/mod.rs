@@ -27,7 +27,7 @@ pub(crate) use bare_line::{line_prefix, start_from_bare_fen};
 pub(crate) use checker::{Advice, Checker, DrawState, OpenLine, PreviousToken, Suspended};
 pub(crate) use fault::{Fault, Faults};
 pub(crate) use fault_summary::FaultSummary;
-pub(crate) use layout::check_layout;
+pub(crate) use layout::{check_layout, check_line_lengths, check_roster};
 pub(crate) use move_number::MoveNumber;
 pub(crate) use number_run::RunEnd;
 pub(crate) use position_line::{PositionLine, moves_of, variant_named_in};

@@ -10,8 +10,8 @@ use crate::chess::rules::{Color, History, Position, Rules};
 use crate::finding::{Code, Severity, Span};
 use crate::pgn::checks::{
     Advice, Checker, Fault, Faults, PositionLine, Start, Suspended, Usual, Variants, check_layout, check_leading_text,
-    check_repeats, check_result, check_tags, line_prefix, names_its_variant, report_missing_variant,
-    start_from_bare_fen, start_from_line, start_from_tags,
+    check_line_lengths, check_repeats, check_result, check_roster, check_tags, line_prefix, names_its_variant,
+    report_missing_variant, start_from_bare_fen, start_from_line, start_from_tags,
 };
 use crate::pgn::syntax::{
     Closing, Cursor, Header, KnownTag, LOOKAHEAD, LeadingText, Lexer, MAX_GAME_BYTES, line_around, starts_movetext,
@@ -24,6 +24,8 @@ pub(crate) struct Options {
     pub least: Severity,
     /// Whether to look for the warnings that suggest a wrong or missing move, even if other warnings are not wanted.
     pub finds_traces: bool,
+    /// Whether a note is of use only if it carries a repair, so that the costly ones without any may be left out.
+    pub is_for_repair: bool,
     pub advice: Advice,
     /// How many faults with the same code a game keeps in full. Any further ones are only counted.
     pub max_per_code: usize,
@@ -54,6 +56,7 @@ impl Options {
             language: &Language::ENGLISH,
             least,
             finds_traces: false,
+            is_for_repair: false,
             advice: Advice::Omitted,
             max_per_code: usize::MAX,
             usual: Usual::CHESS,
@@ -333,12 +336,14 @@ impl Parser {
         if opened.is_line {
             self.faults.list.retain(|fault| ![Code::MissingResult, Code::MoveNumberFormat].contains(&fault.code));
         } else if self.faults.wants(Severity::Note) {
-            check_layout(
-                text,
-                Span::new(opened.leading_text.span.end, lexer.cursor.at),
-                &self.header,
-                &mut self.faults,
-            );
+            let game = Span::new(opened.leading_text.span.end, lexer.cursor.at);
+            if !self.options.is_for_repair {
+                check_roster(text, game, &self.header, &mut self.faults);
+            }
+            check_layout(text, game, &self.header, &mut self.faults);
+            if !self.options.is_for_repair {
+                check_line_lengths(text, game, &self.header, &mut self.faults);
+            }
         }
         summary
     }

@@ -53,6 +53,8 @@ pub(crate) struct Needs {
     /// How many findings of each code a game keeps in full.
     pub max_per_code: usize,
     pub advice: Advice,
+    /// Whether the job has use for a note only if it carries a repair.
+    pub is_for_repair: bool,
     pub takes: Takes,
     pub variant_use: VariantUse,
     pub numbering: Numbering,
@@ -156,6 +158,7 @@ impl Needs {
             shows_findings: false,
             rewrites_moves: false,
             other_encodings: OtherEncodings::NamedIfUsed,
+            is_for_repair: false,
             index_use: IndexUse::ForSelection,
             seeks_other_spellings: false,
         }
@@ -215,6 +218,7 @@ impl Plan {
                 .map(Field::least_severity)
                 .fold(needs.least, Severity::min),
             finds_traces: needs.rewrites_moves,
+            is_for_repair: needs.is_for_repair,
             advice: if explains_skips { ADVICE } else { needs.advice },
             max_per_code: needs.max_per_code,
             usual: Usual {

@@ -61,7 +61,7 @@ pub(super) struct Repairer {
 
 /// The parser's options with which games must be read before they are mended.
 pub(crate) fn reading_for_repair(language: &'static Language) -> Options {
-    Options { language, advice: ADVICE, ..Options::with_variants(Severity::Note) }
+    Options { language, advice: ADVICE, is_for_repair: true, ..Options::with_variants(Severity::Note) }
 }
 
 impl Default for Repairer {

@@ -46,8 +46,14 @@ impl Job for Fix {
 
     fn needs(&self) -> Needs {
         let derived = self.settings.tag_edits.derive.iter().map(|(_, field)| field.clone());
-        let Options { least, advice, .. } = reading_for_repair(self.settings.language);
-        Needs { least, advice, copies: Copies::Everything, ..Needs::new(Depth::Replay).with_fields(derived) }
+        let Options { least, advice, is_for_repair, .. } = reading_for_repair(self.settings.language);
+        Needs {
+            least,
+            advice,
+            is_for_repair,
+            copies: Copies::Everything,
+            ..Needs::new(Depth::Replay).with_fields(derived)
+        }
     }
 
     fn game(&self, batch: &mut Batch, input: &InputGame<'_>) {
