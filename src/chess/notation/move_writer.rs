@@ -262,16 +262,16 @@ pub(crate) fn write_uci(out: &mut Vec<u8>, played: Move, chess960: bool) {
 
 /// Writes each move in UCI, with a space after it.
 pub(crate) fn write_uci_list(out: &mut Vec<u8>, moves: impl ExactSizeIterator<Item = Move>, chess960: bool) {
-    let mut end = out.len();
-    out.resize(end + 8 * moves.len(), 0);
-    let room = &mut out[..];
-    // A `for` loop would spend four instructions a move on unpacking its `Option`.
-    moves.for_each(|played| {
+    let start = out.len();
+    out.resize(start + 8 * moves.len(), 0);
+    // A `for` loop would unpack an `Option` for each move, and `for_each` would keep the slice in memory.
+    let unused = moves.fold(&mut out[start..], move |room, played| {
         let (word, len) = uci_word(played, chess960);
-        room[end..][..8].copy_from_slice(&word);
-        end += len + 1;
+        room[..8].copy_from_slice(&word);
+        &mut room[len + 1..]
     });
-    out.truncate(end);
+    let unused = unused.len();
+    out.truncate(out.len() - unused);
 }
 
 /// The move's UCI text padded with spaces, and its length. In Chess960, castling is written as the king taking its
