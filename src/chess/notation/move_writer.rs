@@ -264,7 +264,7 @@ pub(crate) fn write_uci(out: &mut Vec<u8>, played: Move, chess960: bool) {
 pub(crate) fn write_uci_list(out: &mut Vec<u8>, moves: impl ExactSizeIterator<Item = Move>, chess960: bool) {
     let start = out.len();
     out.resize(start + 8 * moves.len(), 0);
-    // A `for` loop would unpack an `Option` for each move, and `for_each` would keep the slice in memory.
+    // A `for` loop would spend four instructions a move on unpacking its `Option`.
     let unused = moves.fold(&mut out[start..], move |room, played| {
         let (word, len) = uci_word(played, chess960);
         room[..8].copy_from_slice(&word);
