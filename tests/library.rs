@@ -436,3 +436,15 @@ fn scores_keep_their_point_of_view_when_the_main_line_changes() {
     let reread: Game = game.to_pgn().unwrap().parse().unwrap();
     assert_eq!(reread.main_line().nth(1).unwrap().evaluation(), expected);
 }
+
+#[test]
+fn scores_keep_their_point_of_view_in_a_merge() {
+    let whites: Game = "1. e4 {+2.10/9 1s} e5 {+2.15/9 1s} 2. Nf3 {+2.40/9 1s} Nc6 {+2.55/9 1s} *".parse().unwrap();
+    let movers: Game = "1. e4 {+1.10/9 1s} c5 {-1.15/9 1s} *".parse().unwrap();
+    for (mut merged, other, expected) in [(whites.clone(), &movers, [215, 115]), (movers.clone(), &whites, [115, 215])]
+    {
+        merged.merge(other).unwrap();
+        let scores = Vec::from_iter(merged.root().next().unwrap().children().map(|reply| reply.evaluation()));
+        assert_eq!(scores, expected.map(|score| Some(Evaluation::Centipawns(score))));
+    }
+}

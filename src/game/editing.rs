@@ -1,17 +1,14 @@
 //! Changing a game. Whatever is done, every move in its tree stays legal.
 
-use std::borrow::Cow;
-use std::collections::{HashMap, HashSet, VecDeque};
-
+use super::kept_scores::KeptScores;
 use super::owned::Completeness;
 use super::tree::{Note, Notes, Tree};
 use super::{Game, NodeId};
 use crate::chess::notation::{Error, ErrorKind};
 use crate::chess::rules::Move;
-use crate::pgn::replay::Item;
-use crate::pgn::syntax::{GameResult, KnownTag, Measures, is_tag_name};
+use crate::pgn::syntax::{GameResult, KnownTag, is_tag_name};
 
-fn refusal(message: impl Into<String>) -> Error {
+pub(super) fn refusal(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::InvalidEdit, message)
 }
 
@@ -186,34 +183,6 @@ impl Game {
         self.retain_notes(id, |note| !matches!(note, Note::Nag(_)))
     }
 
-    /// Adds every move, comment and NAG of another game that this one lacks. This game's lines keep their order, and
-    /// its tags stay as they are. If the other game has an error, the moves before that error are added. A variation
-    /// that repeats a move joins that move, and so may lengthen its line.
-    ///
-    /// ```
-    /// let mut games = chesstool::Reader::new("1. e4 e5 *  1. e4 {Sharp.} c5 *".as_bytes());
-    /// let mut merged = games.next().unwrap()?;
-    /// merged.merge(&games.next().unwrap()?)?;
-    /// assert!(merged.to_pgn()?.ends_with("1. e4 {Sharp.} 1... e5 (1... c5) *\n\n"));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the two do not start from the same position.
-    pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
-        let tree = self.tree_with(NodeId::ROOT)?;
-        if other.start().is_none_or(|start| !start.repeats(&tree.start)) {
-            return Err(refusal("the games do not start from the same position"));
-        }
-        let mut other = Cow::Borrowed(other);
-        if other.has_score_list() {
-            other.to_mut().spread_score_list()?;
-        }
-        self.spread_score_list()?;
-        self.tree_with(NodeId::ROOT)?.absorb(&other.tree, &mut HeldComments::default());
-        Ok(())
-    }
-
     /// Accepts the moves before each error as the whole game, so that the game can be written. The result becomes `*`,
     /// since the end of the game may be lost. A game that was read whole stays as it is.
     ///
@@ -238,7 +207,7 @@ impl Game {
 
     /// Returns the tree for an edit at a node, after checking that the node exists. The cached clocks, evaluations and
     /// ending are cleared.
-    fn tree_with(&mut self, id: NodeId) -> Result<&mut Tree, Error> {
+    pub(super) fn tree_with(&mut self, id: NodeId) -> Result<&mut Tree, Error> {
         if self.completeness == Completeness::Nothing {
             return Err(Error::new(ErrorKind::IncompleteGame, "the game has no position to start from"));
         }
@@ -266,27 +235,9 @@ impl Game {
             return Ok(());
         }
         self.spread_score_list()?;
-        let before =
-            self.main_line().any(|node| node.comments().next().is_some()).then(|| self.tree.measures(&self.tags));
+        let scores = KeptScores::of(self);
         self.tree_with(parent)?.set_children(parent, children);
-        before.map_or(Ok(()), |before| self.restore_scores(&before))
-    }
-
-    /// The main line may be what shows whose point of view an engine's scores take. If a new main line changes how any
-    /// is read, each move gets its old score as an `%eval`, which comes first and so outranks the rest.
-    fn restore_scores(&mut self, before: &[Measures]) -> Result<(), Error> {
-        let after = self.tree.measures(&self.tags);
-        let old_score = |id: NodeId| Some((id, before[id.index()].evaluation?));
-        let scores = Vec::from_iter(self.tree.descendants(NodeId::ROOT).filter_map(old_score));
-        if scores.iter().all(|&(id, score)| after[id.index()].evaluation == Some(score)) {
-            return Ok(());
-        }
-        for (id, command) in scores.into_iter().filter_map(|(id, score)| Some((id, score.command()?))) {
-            let tree = self.tree_with(id)?;
-            let note = tree.comment(command.as_bytes());
-            let notes = &mut tree.notes_mut(id).after;
-            notes.insert(notes.iter().take_while(|note| matches!(note, Note::Nag(_))).count(), note);
-        }
+        scores.restore(self);
         Ok(())
     }
 
@@ -373,7 +324,7 @@ impl Game {
 }
 
 /// A NAG goes ahead of the comments, since other programs look for it straight after the move.
-fn put_in_place(notes: &mut Vec<Note>, note: Note) {
+pub(super) fn put_in_place(notes: &mut Vec<Note>, note: Note) {
     let is_nag = |note: &Note| matches!(note, Note::Nag(_));
     let place = if is_nag(&note) { notes.iter().take_while(|note| is_nag(note)).count() } else { notes.len() };
     notes.insert(place, note);
@@ -387,73 +338,5 @@ fn editable(name: &str) -> Result<Option<KnownTag>, Error> {
             Err(refusal(format!("the {name} tag follows from the game's start")))
         }
         known => Ok(known),
-    }
-}
-
-/// A hash set of the notes of each node that has many, so that a merge need not compare a new note with each in turn.
-/// Every note that the tree gains must pass through [`Self::admit`].
-#[derive(Debug, Default)]
-pub(super) struct HeldComments(HashMap<NodeId, HashSet<Vec<u8>>>);
-
-impl HeldComments {
-    /// Whether a node lacks this note. If so, the caller must add the note, since it may have been recorded as held.
-    fn admit(&mut self, tree: &Tree, node: NodeId, item: Item<&[u8]>) -> bool {
-        const MAX_NOTES_COMPARED: usize = 16;
-        let key = |item: Item<&[u8]>| match item {
-            Item::Comment(text) => [b"{", text].concat(),
-            Item::Escape(line) => [b"%", line].concat(),
-            Item::Nag(nag) => vec![b'$', nag],
-            _ => Vec::new(),
-        };
-        let Notes { before, after } = tree.notes(node);
-        let mut items = before.iter().chain(after).map(|&note| tree.item(note));
-        if before.len() + after.len() <= MAX_NOTES_COMPARED {
-            return items.all(|held| held != item);
-        }
-        self.0.entry(node).or_insert_with(|| items.map(key).collect()).insert(key(item))
-    }
-}
-
-impl Tree {
-    /// Adds the moves and notes of another tree that this one lacks. Both trees must start from the same position.
-    pub(super) fn absorb(&mut self, other: &Self, held: &mut HeldComments) {
-        let mut pending = vec![(NodeId::ROOT, NodeId::ROOT, self.start)];
-        while let Some((own, theirs, position)) = pending.pop() {
-            self.absorb_notes(own, other, theirs, held);
-            let first = pending.len();
-            // Two variations may start with the same move. Each child in `other` is paired with a different child
-            // here, as long as one with the same move is left.
-            let mut unpaired =
-                VecDeque::from_iter(self.children(own).filter_map(|child| Some((self.played(child)?, child))));
-            for child in other.children(theirs) {
-                let Some(played) = other.played(child) else { continue };
-                let counterpart = unpaired
-                    .iter()
-                    .position(|candidate| candidate.0 == played)
-                    .and_then(|index| unpaired.remove(index))
-                    .map(|candidate| candidate.1);
-                pending.push((
-                    counterpart.unwrap_or_else(|| self.child(own, &position, played)),
-                    child,
-                    position.after(played),
-                ));
-            }
-            pending[first..].reverse();
-        }
-    }
-
-    pub(super) fn absorb_notes(&mut self, own: NodeId, other: &Self, theirs: NodeId, held: &mut HeldComments) {
-        let Notes { before, after } = other.notes(theirs);
-        // If the move continues its line in this tree, the comments that introduce it go after the move before.
-        let fork = self.parent(own).filter(|&parent| self.slot(parent).first_child == Some(own));
-        for (&note, is_before) in before.iter().map(|note| (note, true)).chain(after.iter().map(|note| (note, false))) {
-            let item = other.item(note);
-            let holder = fork.filter(|_| is_before && !matches!(note, Note::Nag(_))).unwrap_or(own);
-            if held.admit(self, holder, item) {
-                let Some(note) = self.note(item) else { continue };
-                let notes = self.notes_mut(holder);
-                put_in_place(if is_before && fork.is_none() { &mut notes.before } else { &mut notes.after }, note);
-            }
-        }
     }
 }

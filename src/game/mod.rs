@@ -5,6 +5,8 @@ mod borrowed;
 mod commands;
 mod comment_words;
 mod editing;
+mod kept_scores;
+mod merging;
 mod node;
 mod openings;
 mod owned;
@@ -33,5 +35,7 @@ pub use reader::Reader;
 #[cfg(feature = "cli")]
 pub(crate) use repertoire::Repertoire;
 pub use tags::Tags;
+#[cfg(feature = "cli")]
+pub(crate) use transpositions::with_transpositions_joined;
 pub use tree::NodeId;
 pub(crate) use writer::{MovetextWriter, TagSection, essential_tag};

@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 
 use super::Game;
-use super::editing::HeldComments;
+use super::kept_scores::KeptScores;
+use super::merging::HeldComments;
 use crate::pgn::syntax::KnownTag;
 
 #[derive(Debug, Default)]
@@ -12,8 +13,8 @@ pub(crate) struct Repertoire {
     trees: Vec<Game>,
     /// The index of each tree, by the key of its starting position and whether it is Chess960.
     places: HashMap<(u64, bool), usize>,
-    /// The notes held by each tree that a game has been merged into, by the tree's index.
-    held_comments: HashMap<usize, HeldComments>,
+    /// The notes and scores held by each tree that a game has been merged into, by the tree's index.
+    held: HashMap<usize, (HeldComments, KeptScores)>,
 }
 
 impl Repertoire {
@@ -32,20 +33,20 @@ impl Repertoire {
         }
         // These fail only for a game without a start, which has no moves to score.
         let _ = game.spread_score_list();
-        if !self.held_comments.contains_key(&place) {
+        let (comments, scores) = self.held.entry(place).or_insert_with(|| {
             let _ = joined.spread_score_list();
-        }
-        joined.tree.absorb(&game.tree, self.held_comments.entry(place).or_default());
+            (HeldComments::default(), KeptScores::of(joined))
+        });
+        let added = KeptScores::of(&game);
+        joined.tree.absorb(&game.tree, comments, |own, theirs| scores.offer(own, added.get(theirs)));
         joined.forget_end();
     }
 
-    /// Makes each position go on in one place only. No game may be added after this.
-    pub fn join_transpositions(&mut self) {
-        self.trees = super::transpositions::with_transpositions_joined(&self.trees);
-    }
-
-    pub fn trees(&self) -> &[Game] {
-        &self.trees
+    pub fn into_trees(mut self) -> Vec<Game> {
+        for (place, (_, scores)) in self.held {
+            scores.restore(&mut self.trees[place]);
+        }
+        self.trees
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
 
-use super::editing::HeldComments;
+use super::kept_scores::KeptScores;
+use super::merging::HeldComments;
 use super::tree::Tree;
 use super::{Game, Node, NodeId};
 use crate::chess::notation::numbered_line;
@@ -31,8 +32,9 @@ type Continuations = Vec<(Move, Vec<Source>)>;
 
 struct Rebuilder<'a> {
     old: &'a [&'a Game],
+    old_scores: Vec<KeptScores>,
     continuations: HashMap<Key, Continuations>,
-    new: Vec<(Game, HeldComments)>,
+    new: Vec<(Game, HeldComments, KeptScores)>,
     /// The new tree and the node at which each position is continued.
     homes: HashMap<Key, (usize, NodeId)>,
 }
@@ -52,7 +54,7 @@ fn hosts_first(trees: &[Game]) -> Vec<&Game> {
 }
 
 /// A tree that starts from a position of another tree becomes part of that one.
-pub(super) fn with_transpositions_joined(trees: &[Game]) -> Vec<Game> {
+pub(crate) fn with_transpositions_joined(trees: &[Game]) -> Vec<Game> {
     let old = &hosts_first(trees);
     let mut continuations: HashMap<Key, Continuations> = HashMap::default();
     for (tree, game) in old.iter().enumerate() {
@@ -74,9 +76,13 @@ pub(super) fn with_transpositions_joined(trees: &[Game]) -> Vec<Game> {
             own.filter(|_| known[0].1[0].tree == tree).inspect(|&place| known[..=place].rotate_right(1));
         }
     }
-    let mut rebuilder = Rebuilder { old, continuations, new: Vec::new(), homes: HashMap::default() };
+    let old_scores = Vec::from_iter(old.iter().map(|game| KeptScores::of(game)));
+    let mut rebuilder = Rebuilder { old, old_scores, continuations, new: Vec::new(), homes: HashMap::default() };
     old.iter().for_each(|tree| rebuilder.add_tree(tree));
-    rebuilder.new.into_iter().map(|(game, _)| game).collect()
+    for (game, _, scores) in &mut rebuilder.new {
+        scores.restore(game);
+    }
+    rebuilder.new.into_iter().map(|(game, ..)| game).collect()
 }
 
 impl Rebuilder<'_> {
@@ -89,10 +95,10 @@ impl Rebuilder<'_> {
             game.tree = Tree::new(start);
             game.measures = Default::default();
             game.ending = Default::default();
-            self.new.push((game, HeldComments::default()));
+            self.new.push((game, HeldComments::default(), KeptScores::default()));
         }
         let (tree, home) = self.homes[&key(&start)];
-        let (game, held) = &mut self.new[tree];
+        let (game, held, _) = &mut self.new[tree];
         game.tree.absorb_notes(home, &old.tree, NodeId::ROOT, held);
         if is_new {
             self.grow(start);
@@ -129,10 +135,11 @@ impl Rebuilder<'_> {
         let after = position.after(*played);
         let tree = self.new.len() - 1;
         let pointer = self.homes.get(&key(&after)).map(|&home| self.pointer_to(home, tree));
-        let (game, held) = &mut self.new[tree];
+        let (game, held, scores) = &mut self.new[tree];
         let child = game.tree.child(parent, position, *played);
         for source in sources {
             game.tree.absorb_notes(child, &self.old[source.tree].tree, NodeId::at(source.node), held);
+            scores.offer(child, self.old_scores[source.tree].get(NodeId::at(source.node)));
         }
         let Some(pointer) = pointer else {
             self.homes.insert(key(&after), (tree, child));

@@ -211,6 +211,29 @@ fn merge_puts_the_notes_of_later_games_on_their_own_moves() {
 }
 
 #[test]
+fn merge_keeps_the_scores_of_programs_that_differ_in_their_point_of_view() {
+    let whites = "1. e4 {+2.10/9 1s} e5 {+2.15/9 1s} 2. Nf3 {+2.40/9 1s} Nc6 {+2.55/9 1s} *\n\n";
+    let movers = "1. d4 {+1.10/9 1s} d5 {-1.15/9 1s} 2. c4 {+1.40/9 1s} e6 {-1.55/9 1s} *\n\n";
+    let set_up = "[FEN \"r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3\"]\n\n\
+                  3. Bb5 {+0.40/9 1s} a6 {-0.45/9 1s} *\n\n";
+    let scores = |games: &str| {
+        let table = pipe(&["positions", "--variations", "--to", "csv", "--fields", "eval"], games).out;
+        let mut scores = Vec::from_iter(table.lines().filter_map(|score| score.parse::<i32>().ok()));
+        scores.sort_unstable();
+        scores
+    };
+    let transposing = &["merge", "--transpositions"][..];
+    for (call, games) in
+        [(&["merge"][..], [whites, movers]), (&["merge"], [movers, whites]), (transposing, [whites, set_up])]
+    {
+        let games = games.concat();
+        assert!(scores(&games).contains(&215));
+        assert_eq!(scores(&pipe(call, &games).out), scores(&games), "{games}");
+    }
+    assert!(!pipe(&["merge"], movers.to_owned() + &movers.replace("d5", "Nf6")).out.contains("%eval"));
+}
+
+#[test]
 fn merge_cuts_every_line_at_the_limit_of_plies() {
     pipe(&["merge", "--max-plies", "2"], "1. e4 e5 (1... c5 2. c3) 2. Nf3 1-0").prints("1. e4 e5 (1... c5) *");
 }

@@ -362,3 +362,11 @@ fn a_win_that_the_laws_make_a_draw_is_named() {
     let game = "[White \"A\"]\n[Black \"B\"]\n[FEN \"4k3/8/8/8/8/8/r7/4K3 w - - 0 1\"]\n\n1. Kd1 1-0\n";
     pipe(&["standings"], game).exits(0).complains("A - B: White is given the win, but has no material");
 }
+
+#[test]
+fn a_blank_opponent_is_named_as_a_possible_bye() {
+    for (row, player) in [("2,C,,1", "C in round 2"), ("1,,C,0-1", "C in round 1")] {
+        pipe(&["standings"], format!("Round,White,Black,Result\n1,A,B,1-0\n{row}\n"))
+            .complains(&format!("{player} has no opponent, and scores nothing; for a bye, write BYE"));
+    }
+}

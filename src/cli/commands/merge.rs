@@ -12,7 +12,7 @@ use crate::cli::plan::Reading;
 use crate::cli::session::Session;
 use crate::finding::counted;
 use crate::formats::export::{DerivedGame, write_hidden_text};
-use crate::game::{Game, Repertoire};
+use crate::game::{Game, Repertoire, with_transpositions_joined};
 use crate::pgn::replay::Depth;
 use crate::pgn::syntax::{GameResult, means_unknown};
 use crate::runtime::pipeline::{InputGame, Job, Needs, Takes};
@@ -64,14 +64,15 @@ pub(super) fn run(arguments: &Arguments, console: &Console) -> CommandResult {
         }
         batch.games.into_iter().for_each(|game| repertoire.add(game));
     })?;
+    let mut trees = repertoire.into_trees();
     if arguments.transpositions {
-        repertoire.join_transpositions();
+        trees = with_transpositions_joined(&trees);
     }
     out.write_all(&hidden_text)?;
-    repertoire.trees().iter().try_for_each(|tree| tree.write_pgn(&mut out))?;
+    trees.iter().try_for_each(|tree| tree.write_pgn(&mut out))?;
     let exit = session.finish([out], Exit::Success)?;
     let games = totals.selected - totals.skipped;
-    let trees = repertoire.trees().len() as u64;
+    let trees = trees.len() as u64;
     let reason = if trees > 1 { ", one for each starting position" } else { "" };
     console.tell(&format!("Merged {} into {}{reason}.", counted(games, "game"), counted(trees, "tree")));
     if players.len() > 2 && arguments.games.selection.player.is_empty() {

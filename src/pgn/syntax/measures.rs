@@ -84,6 +84,12 @@ pub(crate) struct PointsOfView {
     has_fractions: bool,
 }
 
+/// Whether the score that a move's comments give depends on their game's [`PointsOfView`].
+pub(crate) fn needs_point_of_view(comments: impl Iterator<Item = impl AsRef<str>>) -> bool {
+    let scores = comments.filter_map(|comment| score(comment.as_ref().as_bytes()));
+    scores.min_by_key(|score| !score.is_command).is_some_and(|score| score.form != ScoreForm::FromWhitesSide)
+}
+
 /// The clocks, times and scores in a game's comments, as they are written. Each list is indexed by place, which is
 /// either the start of the game or a move. The main line's places come first, so their indices are their plies.
 pub(crate) struct WrittenMeasures {

@@ -52,7 +52,7 @@ pub(crate) use lines::{Locator, after_padding, hidden_lines, line_around, line_e
 pub use markings::{Marking, MarkingColor};
 pub(crate) use markings::{marking_commands, markings};
 pub use measures::Evaluation;
-pub(crate) use measures::{Measures, PointsOfView, WrittenMeasures};
+pub(crate) use measures::{Measures, PointsOfView, WrittenMeasures, needs_point_of_view};
 pub(crate) use move_cache::MoveCache;
 pub(crate) use prose::{is_closing_word, is_descriptive, is_prose, is_small_word};
 pub use result::GameResult;

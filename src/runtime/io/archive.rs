@@ -7,7 +7,6 @@ use std::sync::atomic::Ordering;
 use super::Opener;
 use super::content::Stream;
 use super::inputs::{POSITION_EXTENSIONS, is_named_as, may_hold_games};
-
 use super::source::SourceCallback;
 use crate::sorting::SharedSort;
 

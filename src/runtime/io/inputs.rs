@@ -143,6 +143,7 @@ impl Input {
     pub fn path(&self) -> Option<&Path> {
         if let Self::File(path) | Self::InFolder(path, _) = self { Some(path) } else { None }
     }
+
     fn is(&self, file: &Handle) -> bool {
         match self {
             Self::File(path) | Self::InFolder(path, _) => handle_of(path).as_ref() == Some(file),

@@ -189,7 +189,7 @@ impl StatsReport<'_> {
             "invalid": self.statuses.invalid,
             "unsupported": self.statuses.unsupported,
             "byes": counts.byes,
-        "plies": counts.plies,
+            "plies": counts.plies,
             "first_date": counts.dates.map(|(first, _)| first.to_string()),
             "last_date": counts.dates.map(|(_, last)| last.to_string()),
             "results": map(self.results()),

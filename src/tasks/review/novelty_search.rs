@@ -132,7 +132,7 @@ impl SoughtPositions {
         if hits.is_empty() {
             return None;
         }
-        hits.shared_sort();
+        hits.sort_unstable();
         hits.dedup_by_key(|(id, _)| *id);
         hits.sort_unstable_by_key(|&(_, ply)| Reverse(ply));
         let ratings = Color::ALL.map(|color| facts.rating(color));

@@ -11,7 +11,6 @@ use crate::pgn::replay::Depth;
 use crate::query::Soundness;
 use crate::runtime::index::{Damaged, GameId, Key, Likeness, SegmentReader};
 use crate::runtime::pipeline::{IndexUse, IndexedSegment, InputGame, Job, Needs, VariantUse};
-use crate::sorting::SharedSort;
 use crate::tasks::review::{
     DatedGame, Day, Days, NoveltySearch, Originality, PositionId, Precedent, SoughtGame, SoughtPositions,
 };
@@ -137,7 +136,7 @@ impl Visitors {
             // Its date is in doubt, so it is always read and proves nothing.
             _ => (0, visit.game, PackedMove::NONE),
         }));
-        games.shared_sort_by_key(|&(day, ..)| day);
+        games.sort_unstable_by_key(|&(day, ..)| day);
         let mut going_on = games.iter().filter(|(.., next)| *next != PackedMove::NONE);
         let fork = going_on.next().and_then(|(.., first)| going_on.find(|(.., next)| next != first));
         Ok(Self { fork_day: fork.map_or(Day::MAX, |&(day, ..)| day), games, wanted_until: 0 })

@@ -20,10 +20,11 @@ pub(super) enum EventDoubt {
     Rounds,
     Forfeits,
     BlankBye,
+    BlankOpponent,
     Spelling,
 }
 
-const PLURALS: [&str; 9] = [
+const PLURALS: [&str; 10] = [
     "players are paired twice in a round",
     "games are given twice",
     "games are unfinished",
@@ -32,6 +33,7 @@ const PLURALS: [&str; 9] = [
     "Round tags are doubtful",
     "events have many wins without moves",
     "byes have no result",
+    "players have no opponent",
     "names may be misspelt",
 ];
 
@@ -63,7 +65,12 @@ impl EventDoubts {
                 format!("{}: {why}; the win counts until it is corrected", game.label())
             });
         }
-        if game.outcome == GameResult::Unknown && game.bye.is_some() {
+        if let Some(name) = &game.unopposed {
+            self.add(EventDoubt::BlankOpponent, || {
+                let player = excerpt(name) + &game.in_round();
+                format!("{player} has no opponent, and scores nothing; for a bye, write BYE as the opponent")
+            });
+        } else if game.outcome == GameResult::Unknown && game.bye.is_some() {
             self.add(EventDoubt::BlankBye, || format!("the bye {} has no result, and scores nothing", game.label()));
         } else if game.outcome == GameResult::Unknown && !game.is_disproved {
             self.add(EventDoubt::Unfinished, || format!("{} is unfinished, and scores nothing", game.label()));

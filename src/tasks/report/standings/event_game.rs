@@ -41,6 +41,8 @@ pub(crate) struct EventGame {
     pub(super) is_disproved: bool,
     /// Why the Laws make a draw of a game that is given as a win.
     pub(super) why_unwinnable: Option<String>,
+    /// The one player who is named, if there are neither moves nor teams. The other may be unknown, or a bye.
+    pub(super) unopposed: Option<Vec<u8>>,
     pub(super) is_forfeit: bool,
     pub(super) mishap: Option<Mishap>,
     pub(super) has_moves: bool,
@@ -96,7 +98,10 @@ impl EventGame {
             white.zip(black).filter(|(white, black)| white != black).map(<[_; 2]>::from)
         };
 
-        let names = both(Color::ALL.map(|color| text(facts.name(color))));
+        let players = Color::ALL.map(|color| text(facts.name(color)));
+        let only_player = players[0].as_ref().xor(players[1].as_ref()).cloned();
+        let names = both(players);
+        let teams = ["WhiteTeam", "BlackTeam"].map(|name| text(facts.other_tag(name)));
         let event = broadcast.event.or_else(|| text(facts.tag(KnownTag::Event)));
         let round_tag = text(facts.tag(KnownTag::Round)).filter(|round| round != b"-");
         let named_round = || round_named(str::from_utf8(round_tag.as_deref()?).ok()?);
@@ -110,7 +115,8 @@ impl EventGame {
             bye: names
                 .as_ref()
                 .and_then(|names| Color::ALL.into_iter().find(|&color| means_bye(&names[color as usize], has_moves))),
-            teams: ["WhiteTeam", "BlackTeam"].map(|name| text(facts.other_tag(name))),
+            unopposed: only_player.filter(|name| !has_moves && teams == [None, None] && !means_bye(name, false)),
+            teams,
             side: facts.side(),
             ratings: Color::ALL.map(|color| facts.rating(color)),
             round: round.and_then(|round| round.try_into().ok()),
@@ -169,10 +175,12 @@ impl EventGame {
     pub(super) fn label(&self) -> String {
         let [white, black] =
             self.names.as_ref().map_or(["?".into(), "?".into()], |names| names.each_ref().map(|name| excerpt(name)));
-        format!(
-            "{white} - {black}{}",
-            self.round_tag.as_ref().map_or(String::new(), |round| format!(" in round {}", excerpt(round)))
-        )
+        format!("{white} - {black}{}", self.in_round())
+    }
+
+    /// The words that follow a player's name in a message, such as " in round 3".
+    pub(super) fn in_round(&self) -> String {
+        self.round_tag.as_ref().map_or(String::new(), |round| format!(" in round {}", excerpt(round)))
     }
 }
 

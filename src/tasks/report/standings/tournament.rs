@@ -113,7 +113,9 @@ impl Tournament {
         if is_finished || game.bye.is_none() {
             self.teams.add(game);
         }
-        let Some(names) = &game.names else { return self.nameless += u64::from(is_finished) };
+        let Some(names) = &game.names else {
+            return self.nameless += u64::from(is_finished && game.unopposed.is_none());
+        };
         self.add_event(game);
         // An unfinished game gives its players a row only where it is a round of the event. Elsewhere it is more likely
         // an analysis or a fragment.
