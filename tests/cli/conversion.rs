@@ -248,3 +248,10 @@ fn a_cell_may_start_with_any_space() {
     let game = "[White \"\u{a0}-\"]\n[Black \"\u{a0}=1\"]\n\n1. e4 *";
     assert_eq!(converted(&["--to", "csv", "--fields", "White,Black"], game), "White,Black\n\u{a0}-,'\u{a0}=1\n");
 }
+
+#[test]
+fn a_list_in_uci_has_its_promotions_among_moves_of_every_other_kind() {
+    let games = "1. e4 Nf6 2. e5 d5 3. exd6 e6 4. dxc7 Be7 5. cxb8=N O-O 6. Nf3 *\n\n1. e4 -- 2. d4 *";
+    let expected = "e2e4 g8f6 e4e5 d7d5 e5d6 e7e6 d6c7 f8e7 c7b8n e8g8 g1f3\ne2e4 0000 d2d4\n";
+    assert_eq!(pipe(&["convert", "--to", "uci"], games).out, expected);
+}

@@ -261,17 +261,25 @@ pub(crate) fn write_uci(out: &mut Vec<u8>, played: Move, chess960: bool) {
 }
 
 /// Writes each move in UCI, with a space after it.
-pub(crate) fn write_uci_list(out: &mut Vec<u8>, moves: impl ExactSizeIterator<Item = Move>, chess960: bool) {
+pub(crate) fn write_uci_list(out: &mut Vec<u8>, moves: impl ExactSizeIterator<Item = Move> + Clone, chess960: bool) {
+    // Every move but a promotion has four characters, and equal steps need no checks of bounds.
     let start = out.len();
-    out.resize(start + 8 * moves.len(), 0);
+    out.resize(start + 5 * moves.len(), b' ');
+    let mut all_lengths = 4;
     // A `for` loop would spend four instructions a move on unpacking its `Option`.
-    let unused = moves.fold(&mut out[start..], move |room, played| {
+    out[start..].as_chunks_mut::<5>().0.iter_mut().zip(moves.clone()).for_each(|(room, played)| {
         let (word, len) = uci_word(played, chess960);
-        room[..8].copy_from_slice(&word);
-        &mut room[len + 1..]
+        room[..4].copy_from_slice(&word[..4]);
+        all_lengths |= len;
     });
-    let unused = unused.len();
-    out.truncate(out.len() - unused);
+    let has_promotion = all_lengths != 4;
+    if has_promotion {
+        out.truncate(start);
+        for played in moves {
+            write_uci(out, played, chess960);
+            out.push(b' ');
+        }
+    }
 }
 
 /// The move's UCI text padded with spaces, and its length. In Chess960, castling is written as the king taking its
