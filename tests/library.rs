@@ -448,3 +448,13 @@ fn scores_keep_their_point_of_view_in_a_merge() {
         assert_eq!(scores, expected.map(|score| Some(Evaluation::Centipawns(score))));
     }
 }
+
+#[test]
+fn further_merges_do_not_write_a_score_again() {
+    let text = "1. f3 {-0.50/9 1s} e5 {+0.60/9 1s} 2. g4 {-M2/9 1s} Qh4# {+M1/9 1s} 0-1";
+    let mut merged: Game = text.parse().unwrap();
+    for first in ["e4", "d4", "c4"] {
+        merged.merge(&format!("1. {first} {{+0.30/9 1s}} *").parse().unwrap()).unwrap();
+    }
+    assert_eq!(merged.to_string().matches("[%eval -0.50]").count(), 1);
+}

@@ -40,7 +40,8 @@ impl Game {
         self.spread_score_list()?;
         // Checking afterwards, as a repertoire does, would read all of this game again for each game that is merged.
         let added = KeptScores::of(&other);
-        if !added.is_empty() && self.main_line().any(has_engine_score) {
+        // The last move may have given mate, for which there is no `%eval`.
+        if !added.is_empty() && self.main_line().any(|node| node.next().is_some() && has_engine_score(node)) {
             KeptScores::of(self).write(self);
         }
         if !added.is_empty() && other.nodes_with_positions().any(|(node, _)| has_engine_score(node)) {

@@ -234,6 +234,22 @@ fn merge_keeps_the_scores_of_programs_that_differ_in_their_point_of_view() {
 }
 
 #[test]
+fn merge_gives_no_value_to_a_score_whose_side_is_unclear() {
+    let moves = ["e4", "e5", "Nf3", "Nc6", "Bb5", "a6", "Ba4", "Nf6", "O-O"];
+    let scores = [20, 150, 140, 110, 130, 180, 10, 260, -30];
+    let with_depth = |score: i32| format!("{:+.2}/9 4", f64::from(score) / 100.0);
+    let as_chessgui = |score: i32| format!("(a3) [%eval {score},9]");
+    for form in [with_depth, as_chessgui] {
+        let game = Vec::from_iter(moves.iter().zip(scores).map(|(san, score)| format!("{san} {{{}}}", form(score))));
+        let merged = pipe(&["merge"], format!("1. d4 *\n\n1. {} *", game.join(" "))).exits(0).out;
+        let table = pipe(&["positions", "--variations", "--to", "csv", "--fields", "eval"], &merged).out;
+        let read = Vec::from_iter(table.lines().filter_map(|score| score.parse::<i32>().ok()));
+        assert_eq!(read, [20, 140, 130, 10, -30], "{merged}");
+        assert_eq!(merged.matches("Unclear").count(), 4);
+    }
+}
+
+#[test]
 fn merge_cuts_every_line_at_the_limit_of_plies() {
     pipe(&["merge", "--max-plies", "2"], "1. e4 e5 (1... c5 2. c3) 2. Nf3 1-0").prints("1. e4 e5 (1... c5) *");
 }

@@ -87,7 +87,8 @@ pub(crate) struct PointsOfView {
 /// Whether the score that a move's comments give depends on their game's [`PointsOfView`].
 pub(crate) fn needs_point_of_view(comments: impl Iterator<Item = impl AsRef<str>>) -> bool {
     let scores = comments.filter_map(|comment| score(comment.as_ref().as_bytes()));
-    scores.min_by_key(|score| !score.is_command).is_some_and(|score| score.form != ScoreForm::FromWhitesSide)
+    let ruling = scores.min_by_key(|score| !score.is_command);
+    ruling.is_some_and(|score| score.value.is_some() && score.form != ScoreForm::FromWhitesSide)
 }
 
 /// The clocks, times and scores in a game's comments, as they are written. Each list is indexed by place, which is
